@@ -1,0 +1,160 @@
+"""A position of TulpenMania, and the questions that rules and bots alike ask of it."""
+
+from enum import IntEnum
+from typing import Annotated
+
+from sim.games.tulpenmania.rules import (
+    BACKS,
+    FACES,
+    KINDS,
+    LINE,
+    MOST_CARDS,
+    MOST_FUTURES,
+    STEPS,
+    Rules,
+)
+from sim.kernel import BaseState, detail_of, move_of
+
+SEATS = 4
+MATURE = 0  # The place in the line of this week's contract.
+
+
+class Move(IntEnum):
+    """A turn's bids are placed one contract at a time, from the soonest to the latest."""
+
+    NO_BID = 0
+    BID = 1  # With the number of tokens.
+    PAY = 2
+    WALK_AWAY = 3
+    PLANT = 4  # With the kind of tulip.
+    SELL = 5  # With the kind and the number: see `sale_of`.
+    DRAW = 6
+    END_TURN = 7
+
+
+class Phase(IntEnum):
+    OPENING = 0
+    BIDDING = 1
+    PAYING = 2
+    ACTING = 3
+
+
+class Ending(IntEnum):
+    NO_BIDS = 0
+    PILE_RAN_OUT = 1
+
+
+class Ledger:
+    """What the report counts. No rule reads it."""
+
+    turns_paid: int
+    walked_away: int
+    paid_to_rivals: int
+    paid_by_rivals: int
+    cards_drawn: int
+    spent_on_cards: int
+    tulips_sold: int
+    sales: int
+
+
+class Player:
+    money: int
+    tokens: int  # Not on any contract.
+    hand: Annotated[list[int], KINDS]  # Hidden from the others, who see only the cards' backs.
+    hand_by_back: Annotated[list[list[int]], BACKS, KINDS]
+    hand_size: int
+    planted: Annotated[list[int], KINDS]
+    ledger: Ledger
+
+
+class Place:
+    """A contract in the line."""
+
+    card: int
+    bids: Annotated[list[int], SEATS]
+
+
+class Turn:
+    bidding_on: int  # A place in the line.
+    may_place: int
+    has_planted: bool
+    has_sold: bool
+    has_drawn: bool
+
+
+class State(BaseState):
+    """`round` is the week. The opening bids come at the start of week 1."""
+
+    phase: Phase
+    order: Annotated[list[int], SEATS]
+    turns_taken: int  # This week.
+    turn: Turn
+    last_week: int  # 0 until the end is in sight.
+    players: Annotated[list[Player], SEATS]
+
+    line: Annotated[list[Place], LINE]
+    face_up: int
+    futures_pile: Annotated[list[int], MOST_FUTURES]  # 1 for each card under the face-up one.
+    futures_discards: Annotated[list[int], MOST_FUTURES]
+    pool: Annotated[list[int], FACES]
+
+    pile: Annotated[list[list[int]], BACKS, KINDS]  # Hidden, but for the top card's back.
+    cards_left: int
+    top_back: int
+    sold: Annotated[list[int], MOST_CARDS]  # The kind of each card sold, in order.
+    sold_count: int
+    forgotten: int  # How many of those have left the market history.
+    in_history: Annotated[list[int], KINDS]
+
+
+def sale_of(kind: int, count: int) -> int:
+    return move_of(Move.SELL, count * KINDS + kind)
+
+
+def batch_of(sale: int) -> tuple[int, int]:
+    """The kind and the number of tulips in a sale."""
+    return detail_of(sale) % KINDS, detail_of(sale) // KINDS
+
+
+def price_now(state: State, rules: Rules, kind: int) -> int:
+    return rules.tulips[kind].price[min(state.in_history[kind], STEPS - 1)]
+
+
+def cost_of_turn(state: State, rules: Rules, seat: int) -> int:
+    """What a bidder must pay now: for every token that others have on the mature contract."""
+    bids, tokens = state.line[MATURE].bids, 0
+    for rival in range(SEATS):
+        tokens += bids[rival]
+    return (tokens - bids[seat]) * rules.token_price
+
+
+def cost_of_card(state: State, rules: Rules) -> int:
+    return rules.backs[state.top_back].cost
+
+
+def can_grow(state: State, rules: Rules, kind: int) -> bool:
+    enough = True
+    for face in range(FACES):
+        enough &= state.pool[face] >= rules.tulips[kind].needs[face]
+    return enough
+
+
+def first_pick_value(state: State, rules: Rules, seat: int, card: int) -> float:
+    """The expected price, over a contract's roll, of the best card that a seat could then plant."""
+    hand, chance = state.players[seat].hand, rules.chance[card]
+    value, dearer = 0.0, 0
+    while True:
+        best, best_price = -1, -1
+        for kind in range(KINDS):
+            if hand[kind] > 0 and not dearer >> kind & 1:
+                if price_now(state, rules, kind) > best_price:
+                    best, best_price = kind, price_now(state, rules, kind)
+        if best < 0:
+            return value
+        value += best_price * (chance[dearer | 1 << best] - chance[dearer])
+        dearer |= 1 << best
+
+
+def forced_price(rules: Rules) -> int:
+    """The least that first pick can cost when everyone bids, since bids must differ."""
+    return rules.players * (rules.players - 1) // 2 * rules.token_price

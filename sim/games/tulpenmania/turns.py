@@ -1,0 +1,156 @@
+"""On your turn: bid, pay or walk away, then plant, sell and find new customers."""
+
+from sim.games.tulpenmania.rules import FACES, KINDS, LINE, History, Rules, TokensLeave
+from sim.games.tulpenmania.state import (
+    MATURE,
+    SEATS,
+    Ending,
+    Move,
+    Phase,
+    State,
+    batch_of,
+    can_grow,
+    cost_of_card,
+    cost_of_turn,
+    price_now,
+    sale_of,
+)
+from sim.games.tulpenmania.weeks import announce_last_week, end_turn, reclaim_tokens, take_top_card
+from sim.kernel import Luck, Moves, Rng, detail_of, kind_of, move_of, offer
+
+
+def list_moves(state: State, rules: Rules, moves: Moves) -> None:
+    if state.phase == Phase.ACTING:
+        list_actions(state, rules, moves)
+    elif state.phase == Phase.PAYING:
+        offer(moves, Move.WALK_AWAY)
+        if cost_of_turn(state, rules, state.to_move) <= state.players[state.to_move].money:
+            offer(moves, Move.PAY)
+    else:
+        list_bids(state, moves)
+
+
+def list_bids(state: State, moves: Moves) -> None:
+    """No total may equal a rival's. Ruling: it may jump over one, and several may have none."""
+    bids, taken = state.line[state.turn.bidding_on].bids, 0
+    for seat in range(SEATS):
+        taken |= 1 << bids[seat]
+    offer(moves, Move.NO_BID)
+    for tokens in range(1, state.turn.may_place + 1):
+        if not taken >> (bids[state.to_move] + tokens) & 1:
+            offer(moves, move_of(Move.BID, tokens))
+
+
+def list_actions(state: State, rules: Rules, moves: Moves) -> None:
+    """Any or all of the three, once each, in any order."""
+    player, turn = state.players[state.to_move], state.turn
+    offer(moves, Move.END_TURN)
+    if not turn.has_planted:
+        for kind in range(KINDS):
+            if player.hand[kind] > 0 and can_grow(state, rules, kind):
+                offer(moves, move_of(Move.PLANT, kind))
+    if not turn.has_sold:
+        for kind in range(KINDS):
+            for count in range(1, player.planted[kind] + 1):
+                offer(moves, sale_of(kind, count))
+    if not turn.has_drawn and state.cards_left > 0 and cost_of_card(state, rules) <= player.money:
+        offer(moves, Move.DRAW)
+
+
+def play_move(state: State, rules: Rules, move: int, luck: Luck) -> None:
+    kind, turn_is_over = kind_of(move), False
+    if kind == Move.NO_BID or kind == Move.BID:
+        turn_is_over = place_tokens(state, detail_of(move))
+    elif kind == Move.PAY:
+        pay_rivals(state, rules)
+    elif kind == Move.WALK_AWAY:
+        state.players[state.to_move].ledger.walked_away += 1
+        turn_is_over = True
+    elif kind == Move.PLANT:
+        plant(state, rules, detail_of(move))
+    elif kind == Move.SELL:
+        sell(state, rules, move)
+    elif kind == Move.DRAW:
+        find_customer(state, rules, luck.seat[state.to_move])
+    else:
+        turn_is_over = True
+    if turn_is_over:
+        if state.phase != Phase.OPENING and rules.tokens_leave == TokensLeave.ON_TURN:
+            reclaim_tokens(state, state.to_move)
+        end_turn(state, rules, luck.table)
+
+
+def place_tokens(state: State, tokens: int) -> bool:
+    """Says whether the turn is over: in the opening, or with no token on the mature contract."""
+    seat, turn = state.to_move, state.turn
+    state.line[turn.bidding_on].bids[seat] += tokens
+    state.players[seat].tokens -= tokens
+    turn.may_place -= tokens
+    turn.bidding_on += 1
+    if turn.bidding_on < LINE and turn.may_place > 0:
+        return False
+    if state.phase == Phase.OPENING or state.line[MATURE].bids[seat] == 0:
+        return True
+    state.phase = Phase.PAYING
+    return False
+
+
+def pay_rivals(state: State, rules: Rules) -> None:
+    payer = state.players[state.to_move]
+    for seat in range(rules.players):
+        if seat != state.to_move:
+            due, rival = state.line[MATURE].bids[seat] * rules.token_price, state.players[seat]
+            payer.money -= due
+            rival.money += due
+            payer.ledger.paid_to_rivals += due
+            rival.ledger.paid_by_rivals += due
+    payer.ledger.turns_paid += 1
+    state.phase = Phase.ACTING
+
+
+def plant(state: State, rules: Rules, kind: int) -> None:
+    for face in range(FACES):
+        state.pool[face] -= rules.tulips[kind].needs[face]
+    player, back = state.players[state.to_move], 0
+    while player.hand_by_back[back][kind] == 0:  # No rule tells two cards of a kind apart.
+        back += 1
+    player.hand_by_back[back][kind] -= 1
+    player.hand[kind] -= 1
+    player.hand_size -= 1
+    player.planted[kind] += 1
+    state.turn.has_planted = True
+
+
+def sell(state: State, rules: Rules, sale: int) -> None:
+    """The whole batch fetches the price found before the sale."""
+    player, (kind, count) = state.players[state.to_move], batch_of(sale)
+    earnings = count * price_now(state, rules, kind)
+    player.money += earnings
+    player.planted[kind] -= count
+    player.ledger.sales += earnings
+    player.ledger.tulips_sold += count
+    for _ in range(count):
+        state.sold[state.sold_count] = kind
+        state.sold_count += 1
+    state.in_history[kind] += count
+    update_history(state, rules)
+    state.turn.has_sold = True
+
+
+def update_history(state: State, rules: Rules) -> None:
+    if state.sold_count - state.forgotten >= rules.history_size:
+        keep = 0 if rules.history == History.PILE else rules.history_size
+        while state.sold_count - state.forgotten > keep:
+            state.in_history[state.sold[state.forgotten]] -= 1
+            state.forgotten += 1
+
+
+def find_customer(state: State, rules: Rules, rng: Rng) -> None:
+    player, cost = state.players[state.to_move], cost_of_card(state, rules)
+    player.money -= cost
+    player.ledger.spent_on_cards += cost
+    player.ledger.cards_drawn += 1
+    take_top_card(state, state.to_move, rng)
+    if state.cards_left == 0:
+        announce_last_week(state, Ending.PILE_RAN_OUT)
+    state.turn.has_drawn = True

@@ -1,0 +1,147 @@
+"""Set-up, the weeks and the end of the game."""
+
+from sim.games.tulpenmania.rules import BACKS, COLOURS, FACES, KINDS, LINE, OpeningWeek, Rules
+from sim.games.tulpenmania.state import MATURE, SEATS, Ending, Phase, State
+from sim.kernel import GAME_OVER, Luck, Rng, Scores, below, copy_record, draw_from, total
+
+
+def setup(state: State, rules: Rules, luck: Luck) -> None:
+    for card in range(rules.futures_count):
+        state.futures_pile[card] = 1
+    for place in range(LINE):
+        state.line[place].card = draw_from(luck.table, state.futures_pile)
+    turn_up_contract(state, luck.table)
+
+    for back in range(BACKS):
+        for kind in range(KINDS):
+            state.pile[back][kind] = rules.tulips[kind].copies[back]
+    state.cards_left = rules.cards
+    uncover_next_back(state)
+
+    for seat in range(rules.players):
+        state.players[seat].money = rules.starting_money[seat]
+        state.players[seat].tokens = rules.tokens
+        state.order[seat] = seat
+    for _ in range(rules.starting_cards):
+        for seat in range(rules.players):
+            take_top_card(state, seat, luck.seat[seat])
+    begin_turn(state, rules)
+
+
+def take_top_card(state: State, seat: int, rng: Rng) -> None:
+    player = state.players[seat]
+    kind = draw_from(rng, state.pile[state.top_back])
+    player.hand[kind] += 1
+    player.hand_by_back[state.top_back][kind] += 1
+    player.hand_size += 1
+    state.cards_left -= 1
+    uncover_next_back(state)
+
+
+def uncover_next_back(state: State) -> None:
+    while state.cards_left > 0 and total(state.pile[state.top_back]) == 0:
+        state.top_back += 1
+
+
+def begin_week(state: State, rules: Rules, rng: Rng) -> None:
+    roll_dice(state, rules, rng)
+    decide_order(state, rules)
+    if total(state.line[MATURE].bids) == 0:
+        announce_last_week(state, Ending.NO_BIDS)
+    state.phase, state.turns_taken = Phase.BIDDING, 0
+
+
+def roll_dice(state: State, rules: Rules, rng: Rng) -> None:
+    for face in range(FACES):
+        state.pool[face] = 0
+    contract = rules.futures[state.line[MATURE].card]
+    for colour in range(COLOURS):
+        for _ in range(contract.dice[colour]):
+            state.pool[rules.dice[colour].side[below(rng, 6)]] += 1
+
+
+def decide_order(state: State, rules: Rules) -> None:
+    """Most tokens first. Those with none follow, clockwise from the lowest bidder."""
+    bids, bidders = state.line[MATURE].bids, 0
+    for seat in range(rules.players):
+        outbid_by = 0
+        for rival in range(SEATS):
+            outbid_by += bids[rival] > bids[seat]
+        if bids[seat] > 0:
+            state.order[outbid_by] = seat
+            bidders += 1
+    seat = state.order[bidders - 1] if bidders else -1  # Ruling: with no bidder, in seat order.
+    for position in range(bidders, rules.players):
+        seat = left_of(rules, seat)
+        while bids[seat] > 0:
+            seat = left_of(rules, seat)
+        state.order[position] = seat
+
+
+def left_of(rules: Rules, seat: int) -> int:
+    return seat + 1 if seat + 1 < rules.players else 0
+
+
+def begin_turn(state: State, rules: Rules) -> None:
+    state.to_move = state.order[state.turns_taken]
+    turn = state.turn
+    turn.has_planted = turn.has_sold = turn.has_drawn = False
+    if state.phase == Phase.OPENING:
+        turn.bidding_on, allowed = MATURE, rules.opening_tokens
+    else:
+        state.phase = Phase.BIDDING
+        turn.bidding_on, allowed = MATURE + 1, rules.tokens_a_turn
+    turn.may_place = min(allowed, state.players[state.to_move].tokens)
+
+
+def end_turn(state: State, rules: Rules, rng: Rng) -> None:
+    state.turns_taken += 1
+    if state.turns_taken == rules.players:
+        if state.round == state.last_week:
+            state.to_move = GAME_OVER
+            return
+        is_opening = state.phase == Phase.OPENING
+        if not is_opening or rules.opening_week == OpeningWeek.DISCARD:
+            advance_contracts(state, rules, rng)
+        if not is_opening:
+            state.round += 1
+        begin_week(state, rules, rng)
+    begin_turn(state, rules)
+
+
+def reclaim_tokens(state: State, seat: int) -> None:
+    state.players[seat].tokens += state.line[MATURE].bids[seat]
+    state.line[MATURE].bids[seat] = 0
+
+
+def advance_contracts(state: State, rules: Rules, rng: Rng) -> None:
+    for seat in range(rules.players):
+        reclaim_tokens(state, seat)
+    state.futures_discards[state.line[MATURE].card] = 1
+    for place in range(LINE - 1):
+        copy_record(state.line[place], state.line[place + 1])
+    newest = state.line[LINE - 1]
+    newest.card = state.face_up
+    for seat in range(SEATS):
+        newest.bids[seat] = 0
+    turn_up_contract(state, rng)
+
+
+def turn_up_contract(state: State, rng: Rng) -> None:
+    if total(state.futures_pile) == 0:
+        for card in range(len(state.futures_pile)):
+            state.futures_pile[card] = state.futures_discards[card]
+            state.futures_discards[card] = 0
+    state.face_up = draw_from(rng, state.futures_pile)
+
+
+def announce_last_week(state: State, ending: Ending) -> None:
+    """The following week is the last. Ruling: the first of the two endings stands."""
+    if state.last_week == 0:
+        state.last_week, state.ending = state.round + 1, ending
+
+
+def score(state: State, rules: Rules, scores: Scores) -> None:
+    """Ruling: unsold tulips are worth nothing, and tied players share the win."""
+    for seat in range(rules.players):
+        scores.points[seat] = state.players[seat].money

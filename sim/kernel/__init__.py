@@ -1,0 +1,43 @@
+"""What a game or a bot is written with. Importing this does not import numba."""
+
+from sim.kernel.chance import MAX_SEATS, Luck, PerSeat, Rng, below, draw_from, roll, total, uniform
+from sim.kernel.declarations import column, knob, printed, ruling, stand_in
+from sim.kernel.errors import InputError
+from sim.kernel.game import GAME_OVER, BaseRules, BaseState, Game, bot
+from sim.kernel.moves import Moves, detail_of, is_offered, kind_of, move_of, offer
+from sim.kernel.records import copy_record
+from sim.kernel.scoring import Scores
+from sim.kernel.trace import Trace, quote
+
+__all__ = [
+    "GAME_OVER",
+    "MAX_SEATS",
+    "BaseRules",
+    "BaseState",
+    "Game",
+    "InputError",
+    "Luck",
+    "Moves",
+    "PerSeat",
+    "Rng",
+    "Scores",
+    "Trace",
+    "below",
+    "bot",
+    "column",
+    "copy_record",
+    "detail_of",
+    "draw_from",
+    "is_offered",
+    "kind_of",
+    "knob",
+    "move_of",
+    "offer",
+    "printed",
+    "quote",
+    "roll",
+    "ruling",
+    "stand_in",
+    "total",
+    "uniform",
+]

@@ -1,0 +1,151 @@
+"""The interfaces: a game is a few plain functions over one record, and a bot is one function."""
+
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import Any, TypeVar
+
+from sim.kernel.chance import MAX_SEATS, Luck, Rng
+from sim.kernel.declarations import ruling
+from sim.kernel.moves import Moves, detail_of, kind_of
+from sim.kernel.scoring import Scores
+from sim.kernel.trace import Trace
+
+GAME_OVER = -1
+Function = Callable[..., Any]
+BotFunction = TypeVar("BotFunction", bound=Callable[..., int])
+
+
+class BaseRules:
+    players: int
+    max_moves: int = ruling(
+        20_000, "A game still going after this many moves is unfinished", 1, 10_000_000
+    )
+
+
+class BaseState:
+    """A state starts as zeros, in round 1. Seats count from 0 here, and from 1 for readers."""
+
+    to_move: int  # A seat, or GAME_OVER.
+    round: int
+    ending: int
+
+
+class Nothing:
+    """The knobs of a bot that has none, and the columns of a game that adds none."""
+
+
+class Ending(IntEnum):
+    FINISHED = 0
+
+
+def do_nothing(rules: Any) -> None:
+    """The `derive` of a game with no tables to work out."""
+
+
+def no_names(rules: Any) -> Sequence[str]:
+    return ()
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Game:
+    """Everything that the kernel needs to know of a game. `docs/writing-a-game.md` has the parts."""
+
+    name: str
+    title: str = ""
+    credit: str = ""
+    about: str = ""
+    players: tuple[int, int]
+    usual_players: int = 4
+    cooperative: bool = False
+
+    rules: type[BaseRules]
+    state: type[BaseState]
+    kinds: type[IntEnum]
+    endings: type[IntEnum] = Ending
+    setup: Callable[[Any, Any, Luck], None]
+    list_moves: Callable[[Any, Any, Moves], None]
+    play_move: Callable[[Any, Any, int, Luck], None]
+    score: Callable[[Any, Any, Scores], None]
+    redeal: Callable[[Any, Any, int, Rng], None] | None  # None declares that nothing is hidden.
+
+    derive: Callable[[Any], None] = do_nothing
+    check: Callable[[Any, Any], None] | None = None
+    measure_game: Callable[[Any, Any, Any], None] | None = None
+    measure_seat: Callable[[Any, Any, int, Any], None] | None = None
+    watch: Callable[[Any, Any, int, Trace], None] | None = None
+    goods: Callable[[Any], Sequence[str]] = no_names
+    items: Callable[[Any], Sequence[str]] = no_names
+
+    tell_move: Callable[[Any, Any, int], str] | None = None
+    tell_state: Callable[[Any, Any], str] | None = None
+    round_name: str = "round"
+    score_unit: str = "points"
+    rulings: Mapping[str, str] = field(default_factory=dict)  # Those that have no switch.
+    market_note: str = ""
+    items_note: str = ""
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.players[0] <= self.players[1] <= MAX_SEATS:
+            raise ValueError(f"{self.name}: players must lie between 1 and {MAX_SEATS}")
+        if not issubclass(self.rules, BaseRules) or not issubclass(self.state, BaseState):
+            raise TypeError(f"{self.name}: Rules must extend BaseRules, and State BaseState")
+
+    @property
+    def default_players(self) -> int:
+        return min(max(self.usual_players, self.players[0]), self.players[1])
+
+    @property
+    def game_columns(self) -> type:
+        return record_taken_by(self.measure_game, 2)
+
+    @property
+    def seat_columns(self) -> type:
+        return record_taken_by(self.measure_seat, 3)
+
+    def move_in_words(self, state: Any, rules: Any, move: int) -> str:
+        if self.tell_move:
+            return self.tell_move(state, rules, move)
+        kind = self.kinds(kind_of(move)).name.lower().replace("_", " ")
+        return f"{kind} {detail_of(move)}" if detail_of(move) else kind
+
+
+@dataclass(frozen=True)
+class Bot:
+    choose: Function
+    game: Game | None = None  # None plays any game.
+
+    @property
+    def name(self) -> str:
+        return self.choose.__name__
+
+    @property
+    def about(self) -> str:
+        """The first paragraph of the docstring."""
+        return " ".join((inspect.getdoc(self.choose) or "").partition("\n\n")[0].split())
+
+    @property
+    def knobs(self) -> type:
+        return record_taken_by(self.choose, 3)
+
+
+def bot(game: Game | None = None) -> Callable[[BotFunction], BotFunction]:
+    """Marks `def careful(state, rules, moves, knobs, rng) -> move` as a bot for `game`, or for all.
+
+    The function stays a plain function, so that one bot can call another.
+    """
+
+    def mark(choose: BotFunction) -> BotFunction:
+        vars(choose)["bot"] = Bot(choose, game)
+        return choose
+
+    return mark
+
+
+def record_taken_by(function: Function | None, position: int) -> type:
+    """The class that annotates one of a function's parameters."""
+    if function is None:
+        return Nothing
+    parameter = list(inspect.signature(function, eval_str=True).parameters.values())[position]
+    return Nothing if parameter.annotation in (parameter.empty, Any) else parameter.annotation

@@ -1,0 +1,32 @@
+"""Generic code calls these, and `linking` swaps in the game's own parts.
+
+A part that a game leaves out keeps the empty body that it has here.
+"""
+
+from typing import Any
+
+from sim.kernel.chance import Luck, Rng
+from sim.kernel.game import Function, Game
+from sim.kernel.moves import Moves
+from sim.kernel.scoring import Scores
+from sim.kernel.trace import Trace
+
+
+def setup(state: Any, rules: Any, luck: Luck) -> None: ...
+def list_moves(state: Any, rules: Any, moves: Moves) -> None: ...
+def play_move(state: Any, rules: Any, move: int, luck: Luck) -> None: ...
+def score(state: Any, rules: Any, scores: Scores) -> None: ...
+def redeal(state: Any, rules: Any, seat: int, rng: Rng) -> None: ...
+def check(state: Any, rules: Any) -> None: ...
+def measure_game(state: Any, rules: Any, row: Any) -> None: ...
+def measure_seat(state: Any, rules: Any, seat: int, row: Any) -> None: ...
+def watch(state: Any, rules: Any, move: int, trace: Trace) -> None: ...
+
+
+def parts_of(game: Game) -> dict[Function, Function]:
+    hooks = setup, list_moves, play_move, score, redeal, check, measure_game, measure_seat, watch
+    return {hook: getattr(game, hook.__name__) or hook for hook in hooks}
+
+
+def call_bot(address: int, state: Any, rules: Any, moves: Moves, knobs: Any, rng: Rng) -> Any:
+    """Ask the bot at an address for its move. A new line-up therefore compiles nothing."""

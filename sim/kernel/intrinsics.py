@@ -1,0 +1,66 @@
+"""The few operations that numba cannot compile from plain Python, written for LLVM."""
+
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from sim.kernel import hooks, records
+
+Typed = tuple[Any, Callable[..., Any]] | None
+WORD = ir.IntType(64)
+
+
+def call_bot(
+    _: Any, address: Any, state: Any, rules: Any, moves: Any, knobs: Any, rng: Any
+) -> Typed:
+    """Calls by numba's own convention. A C callback would swallow what the bot raises."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        at, *arguments = values
+        words = context.make_array(knobs)(context, builder, arguments[3]).data
+        arguments[3] = builder.bitcast(words, arguments[4].type)
+        kinds = state, rules, moves, rng, rng  # Any record is passed as a pointer.
+        convention = context.call_conv
+        bot = builder.inttoptr(at, convention.get_function_type(types.int64, kinds).as_pointer())
+        status, move = convention.call_function(builder, bot, types.int64, kinds, arguments)
+        with cgutils.if_unlikely(builder, status.is_error):
+            convention.return_status_propagate(builder, status)
+        return move
+
+    return types.int64(address, state, rules, moves, knobs, rng), emit
+
+
+def clear(_: Any, record: Any) -> Typed:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        cgutils.memset(builder, values[0], WORD(record.size), 0)
+
+    return types.none(record), emit
+
+
+def copy_record(_: Any, target: Any, source: Any) -> Typed:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        cgutils.raw_memmove(builder, values[0], values[1], WORD(source.size), 1)
+
+    return (types.none(target, source), emit) if target == source else None
+
+
+def same(_: Any, one: Any, other: Any) -> Typed:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        pointers = [builder.bitcast(value, cgutils.voidptr_t) for value in values]
+        kind = ir.FunctionType(ir.IntType(32), [cgutils.voidptr_t, cgutils.voidptr_t, WORD])
+        memcmp = cgutils.get_or_insert_function(builder.module, kind, "memcmp")
+        return cgutils.is_null(builder, builder.call(memcmp, [*pointers, WORD(one.size)]))
+
+    return (types.boolean(one, other), emit) if one == other else None
+
+
+TWINS = {
+    hooks.call_bot: intrinsic(call_bot),
+    records.clear: intrinsic(clear),
+    records.copy_record: intrinsic(copy_record),
+    records.same: intrinsic(same),
+}

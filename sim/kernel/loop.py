@@ -1,0 +1,143 @@
+"""The play loop: plain Python that `linking` binds to a game, and that runs compiled or not."""
+
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sim.kernel import hooks
+from sim.kernel.chance import (
+    BOT_STREAMS,
+    REFEREE_STREAM,
+    SEAT_STREAMS,
+    TABLE_STREAM,
+    Luck,
+    PerSeat,
+    Rng,
+    keyed,
+    start,
+)
+from sim.kernel.game import GAME_OVER
+from sim.kernel.moves import Moves, is_offered
+from sim.kernel.records import clear
+from sim.kernel.rows import Rows, write_items, write_result, write_round
+from sim.kernel.scoring import Scores
+from sim.kernel.trace import Trace
+
+
+class Job:
+    seed: int
+    first: int
+    traced: bool
+    goods: int
+    game: int  # The game in play, so that a fault can be played again uncompiled.
+    round_rows: int
+    market_rows: int
+
+
+class Seat:
+    bot: int  # An address.
+    rng: Rng
+
+
+class Play:
+    """All of one game in progress. `play_record` adds the game's `state`, and a `spare` one."""
+
+    moves_made: int
+    luck: Luck
+    seats: PerSeat[Seat]
+    moves: Moves
+    scores: Scores
+    trace: Trace
+    spare_moves: Moves
+    spare_rng: Rng
+    referee_rng: Rng
+
+
+@cache
+def play_record(state: type) -> type:
+    return type("Play", (Play,), {"__annotations__": {"state": state, "spare": state}})
+
+
+class LineUp(NamedTuple):
+    """The bots, and which of them sits where in each game. Knobs travel as rows of words."""
+
+    addresses: Any
+    knobs: Any
+    seating: Any
+
+
+def play_games(
+    jobs: Any, rule_sets: Any, line_up: LineUp, plays: Any, knobs: Any, rows: Rows, stop: Any
+) -> None:
+    """Play one game for each row of the seating, unless another thread raises the `stop` flag."""
+    job, rules, play = jobs[0], rule_sets[0], plays[0]
+    for index in range(len(line_up.seating)):
+        if stop[0]:
+            return
+        job.game = job.first + index
+        seat_bots(play, line_up, index, knobs)
+        begin(play, rules, job)
+        advance(play, rules, job, knobs, rows)
+        if job.traced:
+            write_round(play, rules, job, play.state.round, rows)
+            write_items(play, index, rows)
+        write_result(play, rules, play.state.to_move == GAME_OVER, index, rows)
+
+
+def seat_bots(play: Any, line_up: LineUp, index: int, knobs: Any) -> None:
+    """Each seat gets its own copy of its bot's knobs, so no memory outlives a game."""
+    for seat in range(line_up.seating.shape[1]):
+        bot = line_up.seating[index, seat]
+        play.seats[seat].bot = line_up.addresses[bot]
+        for word in range(knobs.shape[1]):
+            knobs[seat, word] = line_up.knobs[bot, word]
+
+
+def begin(play: Any, rules: Any, job: Job) -> None:
+    key = keyed(np.uint64(job.seed), job.game)
+    start(play.luck.table, keyed(key, TABLE_STREAM))
+    start(play.referee_rng, keyed(key, REFEREE_STREAM))
+    for seat in range(rules.players):
+        start(play.luck.seat[seat], keyed(key, SEAT_STREAMS + seat))
+        start(play.seats[seat].rng, keyed(key, BOT_STREAMS + seat))
+    clear(play.state)
+    play.state.round, play.moves_made = 1, 0
+    hooks.setup(play.state, rules, play.luck)
+    inspect(play, rules)
+
+
+def advance(play: Any, rules: Any, job: Job, knobs: Any, rows: Rows) -> None:
+    """Play on until the game ends or reaches `max_moves`. No bot is asked for a forced move."""
+    state, moves, traced = play.state, play.moves, job.traced
+    while state.to_move != GAME_OVER and play.moves_made < rules.max_moves:
+        moves.count = 0
+        hooks.list_moves(state, rules, moves)
+        if moves.count > 1:
+            move = decide(play, rules, knobs)
+            if not is_offered(moves, move):
+                raise ValueError("a bot chose a move that is not legal")
+        elif moves.count == 1:
+            move = moves.move[0]
+        else:
+            raise ValueError("the game is not over, but there is no legal move")
+        round = state.round
+        if traced:
+            hooks.watch(state, rules, move, play.trace)
+        hooks.play_move(state, rules, move, play.luck)
+        play.moves_made += 1
+        inspect(play, rules)
+        if traced and state.round != round:
+            write_round(play, rules, job, round, rows)
+
+
+# The checked build swaps these two for the referee's.
+
+
+def decide(play: Any, rules: Any, knobs: Any) -> Any:
+    mover = play.state.to_move
+    seat = play.seats[mover]
+    return hooks.call_bot(seat.bot, play.state, rules, play.moves, knobs[mover], seat.rng)
+
+
+def inspect(play: Any, rules: Any) -> None: ...

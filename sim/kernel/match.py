@@ -1,0 +1,161 @@
+"""A game, its rules and its bots, bound to the play loop and ready to play."""
+
+import hashlib
+import traceback
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sim.kernel import hooks, loop, referee
+from sim.kernel.chance import Rng
+from sim.kernel.errors import PlayError
+from sim.kernel.game import Bot, Function, Game
+from sim.kernel.linking import Linker, code_hash
+from sim.kernel.moves import Moves
+from sim.kernel.records import layout, new
+from sim.kernel.rows import GameRow, MarketRow, RoundRow, Rows, SeatRow
+from sim.kernel.trace import MAX_GOODS, MAX_ITEMS, Pick
+
+REFEREE: dict[Function, Function] = {loop.decide: referee.decide, loop.inspect: referee.inspect}
+
+
+class Player(NamedTuple):
+    bot: Bot
+    knobs: Any  # An array of one record.
+
+
+class Stopped(Exception):
+    """The stop flag went up before the last game was played."""
+
+
+class Match:
+    """Any number of threads may `play` at once. Every build plays the same games.
+
+    A `checked` build tests bounds and division and has a referee. One that is not `compiled` is
+    thousands of times slower, and gives a debugger and line numbers. `overrides` puts Python
+    functions in the place of hooks there.
+    """
+
+    def __init__(
+        self,
+        game: Game,
+        rules: Any,
+        players: Sequence[Player],
+        *,
+        compiled: bool = True,
+        checked: bool = False,
+        on_compile: Callable[[], None] = lambda: None,
+        overrides: Mapping[Function, Function] | None = None,
+    ) -> None:
+        self.game, self.rules, self.players = game, rules, players
+        self.compiled, self.checked = compiled, checked
+        self.goods, self.items = len(game.goods(rules[0])), len(game.items(rules[0]))
+        if self.goods > MAX_GOODS or self.items > MAX_ITEMS:
+            raise PlayError(f"a game may name at most {MAX_GOODS} goods and {MAX_ITEMS} items")
+        self.stop = np.zeros(1, np.int64)
+        self.rounds_expected = 64.0
+
+        words = [np.frombuffer(player.knobs.tobytes(), np.int64) for player in players]
+        self.knobs = np.zeros((len(players), max(map(len, words))), np.int64)
+        for row, own in zip(self.knobs, words, strict=True):
+            row[: len(own)] = own
+
+        swaps = hooks.parts_of(game) | (REFEREE if checked else {})
+        self.addresses = np.arange(len(players))
+        self.loop = self.compile(swaps, on_compile) if compiled else self.link(swaps, overrides)
+
+    def compile(self, swaps: Mapping[Function, Function], hear: Callable[[], None]) -> Function:
+        from sim.kernel.compiler import build  # numba is slow to import.
+
+        for index, (bot, _) in enumerate(self.players):
+            records = self.game.state, self.game.rules, Moves, bot.knobs, Rng
+            examples = [new(record)[0] for record in records]
+            self.addresses[index] = build(
+                bot.choose, swaps, examples, is_bot=True, checked=self.checked, on_compile=hear
+            ).address
+        arguments = self.arguments(0, 0, np.zeros((0, self.rules[0].players), np.int64), False)
+        return build(
+            loop.play_games, swaps, arguments, is_bot=False, checked=self.checked, on_compile=hear
+        ).call
+
+    def link(
+        self, swaps: Mapping[Function, Function], overrides: Mapping[Function, Function] | None
+    ) -> Function:
+        bots = [(Linker(swaps).link(bot.choose), layout(bot.knobs)) for bot, _ in self.players]
+
+        def call_bot(index: int, state: Any, rules: Any, moves: Any, words: Any, rng: Rng) -> Any:
+            choose, knobs = bots[index]
+            return choose(state, rules, moves, np.frombuffer(words, knobs, 1)[0], rng)
+
+        linked: Function = Linker(swaps, {hooks.call_bot: call_bot, **(overrides or {})}).link(
+            loop.play_games
+        )
+        return linked
+
+    def arguments(self, seed: int, first: int, seating: Any, traced: bool) -> tuple[Any, ...]:
+        games, seats = seating.shape
+        job = new(loop.Job)
+        job[0].seed, job[0].first, job[0].traced, job[0].goods = seed, first, traced, self.goods
+        rounds = int(games * self.rounds_expected) if traced else 0
+        rows = Rows(
+            games=new(GameRow, games),
+            seats=new(SeatRow, games, seats),
+            items=new(Pick, games if traced else 0, seats, self.items),
+            rounds=new(RoundRow, rounds * seats),
+            market=new(MarketRow, rounds * self.goods),
+            game_columns=new(self.game.game_columns, games),
+            seat_columns=new(self.game.seat_columns, games, seats),
+        )
+        line_up = loop.LineUp(self.addresses, self.knobs, seating)
+        knobs = np.zeros((seats + 1, self.knobs.shape[1]), np.int64)  # And the referee's copy.
+        play = new(loop.play_record(self.game.state))
+        return job, self.rules, line_up, play, knobs, rows, self.stop
+
+    def play(self, seed: int, first: int, seating: Any, *, traced: bool = False) -> Rows:
+        """Play games `first`, `first + 1`, ... Each row of `seating` gives each seat's player."""
+        seating = np.array(seating, np.int64, order="C")
+        if seating.shape[1:] != (self.rules[0].players,) or not (
+            (seating >= 0).all() and (seating < len(self.players)).all()
+        ):
+            raise ValueError("the seating must name one of the players for every seat")
+        while True:
+            arguments = self.arguments(seed, first, seating, traced)
+            job, rows = arguments[0][0], arguments[5]
+            try:
+                self.loop(*arguments)
+            except Exception as error:
+                raise self.fault(error, seed, job.game, seating[job.game - first], traced) from (
+                    error
+                )
+            if self.stop[0]:
+                raise Stopped
+            if job.round_rows <= len(rows.rounds):
+                rounds, market = rows.rounds[: job.round_rows], rows.market[: job.market_rows]
+                return rows._replace(rounds=rounds, market=market)  # type: ignore[no-any-return]
+            self.rounds_expected = 1.25 * job.round_rows / seating.size + 1
+
+    def fault(self, error: Exception, seed: int, game: int, table: Any, traced: bool) -> PlayError:
+        """Compiled code has no traceback, so play that game again uncompiled to find the line."""
+        if self.compiled:
+            plain = Match(self.game, self.rules, self.players, compiled=False, checked=self.checked)
+            try:
+                plain.play(seed, game, [table], traced=traced)
+            except PlayError as located:
+                return located
+        frames = traceback.extract_tb(error.__traceback__)
+        outside = [frame for frame in frames if Path(frame.filename).parent != Path(__file__).parent]
+        place = f" ({outside[-1].filename}, line {outside[-1].lineno})" if outside else ""
+        bots = ", ".join(self.players[index].bot.name for index in table)
+        return PlayError(
+            f"{self.game.name} failed in game {game} of seed {seed}, between {bots}: "
+            f"{str(error) or type(error).__name__}{place}"
+        )
+
+
+def code_of(game: Game, bots: Sequence[Bot]) -> str:
+    """A hash of all the code that decides how a game goes and what is noted of it."""
+    swaps = hooks.parts_of(game)
+    parts = [code_hash(entry, swaps) for entry in (loop.play_games, *(bot.choose for bot in bots))]
+    return hashlib.sha256(repr((parts, layout(game.state).descr)).encode()).hexdigest()[:16]

@@ -1,0 +1,41 @@
+"""A move is a small integer: a named kind, and a detail such as which card or how many."""
+
+from typing import Annotated
+
+MAX_MOVES = 1024
+KIND_BITS = 8
+
+
+class Moves:
+    """The legal moves are `move[0]` to `move[count - 1]`."""
+
+    count: int
+    move: Annotated[list[int], MAX_MOVES]
+
+
+def move_of(kind: int, detail: int) -> int:
+    """A kind with no detail is a move as it stands."""
+    return kind | detail << KIND_BITS
+
+
+def kind_of(move: int) -> int:
+    return move & ((1 << KIND_BITS) - 1)
+
+
+def detail_of(move: int) -> int:
+    return move >> KIND_BITS
+
+
+def offer(moves: Moves, move: int) -> None:
+    """Add a legal move to the list."""
+    if moves.count == MAX_MOVES:
+        raise ValueError("more than 1,024 legal moves: split the turn into smaller decisions")
+    moves.move[moves.count] = move
+    moves.count += 1
+
+
+def is_offered(moves: Moves, move: int) -> bool:
+    found = False
+    for index in range(moves.count):
+        found |= moves.move[index] == move
+    return found

@@ -1,0 +1,61 @@
+"""The checked build's extra duties. It plays the same games as the fast one, and trusts nobody."""
+
+from typing import Any
+
+from sim.kernel import hooks
+from sim.kernel.game import GAME_OVER
+from sim.kernel.moves import Moves
+from sim.kernel.records import copy_record, same
+
+
+def inspect(play: Any, rules: Any) -> None:
+    """Called on every position."""
+    state = play.state
+    if state.to_move != GAME_OVER and not 0 <= state.to_move < rules.players:
+        raise ValueError("to_move is neither a seat nor GAME_OVER")
+    hooks.check(state, rules)
+    if state.to_move != GAME_OVER:
+        copy_record(play.spare, state)
+        list_spare_moves(play, rules)
+        if not same(play.spare, state):
+            raise ValueError("list_moves changed the state")
+
+
+def decide(play: Any, rules: Any, knobs: Any) -> Any:
+    """Ask the bot twice, with the same luck and memory: after a redeal, and in the real game."""
+    state, mover = play.state, play.state.to_move
+    seat = play.seats[mover]
+
+    copy_record(play.spare, state)
+    hooks.redeal(play.spare, rules, mover, play.referee_rng)
+    hooks.check(play.spare, rules)
+    list_spare_moves(play, rules)
+    if play.spare.to_move != mover or not same_moves(play.spare_moves, play.moves):
+        raise ValueError("a redeal changed the legal moves")
+    copy_record(play.spare_rng, seat.rng)
+    spare_knobs = knobs[rules.players]
+    for word in range(len(spare_knobs)):
+        spare_knobs[word] = knobs[mover, word]
+    blind = hooks.call_bot(seat.bot, play.spare, rules, play.moves, spare_knobs, play.spare_rng)
+
+    copy_record(play.spare, state)
+    move = hooks.call_bot(seat.bot, state, rules, play.moves, knobs[mover], seat.rng)
+    if not same(play.spare, state):
+        raise ValueError("a bot changed the state")
+    if not same_moves(play.spare_moves, play.moves):
+        raise ValueError("a bot changed the list of moves")
+    if move != blind:
+        raise ValueError("a bot chose differently after a redeal: it uses what its seat cannot see")
+    return move
+
+
+def list_spare_moves(play: Any, rules: Any) -> None:
+    play.spare_moves.count = 0
+    hooks.list_moves(play.spare, rules, play.spare_moves)
+
+
+def same_moves(one: Moves, other: Moves) -> bool:
+    agree = one.count == other.count
+    for index in range(one.count):
+        agree &= one.move[index] == other.move[index]
+    return agree

@@ -1,0 +1,96 @@
+"""The rows that the play loop fills, one record for each of the five tables."""
+
+from typing import Any, NamedTuple
+
+from sim.kernel import hooks
+from sim.kernel.records import clear
+from sim.kernel.scoring import rank_seats
+
+
+class GameRow:
+    rounds: int
+    moves: int
+    finished: bool
+    ending: int
+
+
+class SeatRow:
+    score: float
+    rank: int
+    win: float
+
+
+class RoundRow:
+    game: int
+    round: int
+    seat: int
+    score: float
+
+
+class MarketRow:
+    game: int
+    round: int
+    good: int
+    price: float
+    value: float
+    traded: bool
+
+
+class Rows(NamedTuple):
+    """Arrays of records. `rounds` and `market` are lists; the rest have an entry for each game."""
+
+    games: Any
+    seats: Any
+    items: Any
+    rounds: Any
+    market: Any
+    game_columns: Any
+    seat_columns: Any
+
+
+def take_scores(play: Any, rules: Any) -> None:
+    clear(play.scores)
+    for seat in range(rules.players):
+        play.scores.side[seat] = seat
+    hooks.score(play.state, rules, play.scores)
+
+
+def write_round(play: Any, rules: Any, job: Any, round: int, rows: Rows) -> None:
+    """Rows that do not fit are counted all the same, so that the caller can make room for them."""
+    if round < 1:
+        return
+    take_scores(play, rules)
+    for seat in range(rules.players):
+        if job.round_rows < len(rows.rounds):
+            row = rows.rounds[job.round_rows]
+            row.game, row.round, row.seat = job.game, round, seat + 1
+            row.score = play.scores.points[seat]
+        job.round_rows += 1
+    for good in range(job.goods):
+        quote = play.trace.market[good]
+        if quote.is_quoted:
+            if job.market_rows < len(rows.market):
+                price = rows.market[job.market_rows]
+                price.game, price.round, price.good = job.game, round, good
+                price.price, price.value, price.traded = quote.price, quote.value, quote.traded
+            job.market_rows += 1
+        clear(quote)
+
+
+def write_items(play: Any, index: int, rows: Rows) -> None:
+    for seat in range(rows.items.shape[1]):
+        for item in range(rows.items.shape[2]):
+            pick, row = play.trace.picks[seat][item], rows.items[index, seat, item]
+            row.offered, row.taken = pick.offered, pick.taken
+            clear(pick)
+
+
+def write_result(play: Any, rules: Any, finished: bool, index: int, rows: Rows) -> None:
+    state, row = play.state, rows.games[index]
+    row.rounds, row.moves = state.round, play.moves_made
+    row.finished, row.ending = finished, state.ending
+    take_scores(play, rules)
+    rank_seats(play.scores, rules.players, finished, rows.seats[index])
+    hooks.measure_game(state, rules, rows.game_columns[index])
+    for seat in range(rules.players):
+        hooks.measure_seat(state, rules, seat, rows.seat_columns[index, seat])

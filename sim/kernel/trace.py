@@ -1,0 +1,33 @@
+"""What a game's `watch` notes down in the traced games: prices, and items offered and taken."""
+
+from typing import Annotated
+
+from sim.kernel.chance import MAX_SEATS
+
+MAX_GOODS, MAX_ITEMS = 32, 256
+
+
+class Quote:
+    is_quoted: bool
+    price: float
+    value: float
+    traded: bool
+
+
+class Pick:
+    offered: int
+    taken: int
+
+
+class Trace:
+    """`market[good]` starts afresh each round, and `picks[seat][item]` each game."""
+
+    market: Annotated[list[Quote], MAX_GOODS]
+    picks: Annotated[list[list[Pick]], MAX_SEATS, MAX_ITEMS]
+
+
+def quote(trace: Trace, good: int, price: float, value: float) -> None:
+    """This round's price of a good, and what it is worth: `math.nan` where nobody can say."""
+    trace.market[good].is_quoted = True
+    trace.market[good].price = price
+    trace.market[good].value = value

@@ -1,0 +1,54 @@
+"""Games and bots, found by name in the modules that installed packages advertise."""
+
+import importlib
+import pkgutil
+from collections.abc import Iterator
+from functools import cache
+from importlib.metadata import entry_points
+from types import FunctionType, ModuleType
+
+from sim.kernel.game import Bot, Game
+from sim.runs.typed import find
+
+ENTRY_POINTS = "playtest_sim.plugins"
+DEFAULT = "default"
+
+
+@cache
+def plugins() -> list[ModuleType]:
+    """Each advertised module and, if it is a package, the modules directly inside it."""
+    modules = []
+    for entry in entry_points(group=ENTRY_POINTS):
+        top = entry.load()
+        inside = pkgutil.iter_modules(getattr(top, "__path__", ()), f"{top.__name__}.")
+        modules += [top, *(importlib.import_module(module.name) for module in inside)]
+    return modules
+
+
+def contents() -> Iterator[object]:
+    for module in plugins():
+        yield from vars(module).values()
+
+
+def games() -> dict[str, Game]:
+    return dict(sorted({g.name: g for g in contents() if isinstance(g, Game)}.items()))
+
+
+def find_game(name: str) -> Game:
+    known = games()
+    return known[find(name, known, "game")]
+
+
+def bots(game: Game) -> dict[str, Bot]:
+    """`default` first, then the house bots, then those that play any game."""
+    marks = (vars(item).get("bot") for item in contents() if isinstance(item, FunctionType))
+    found = [b for b in marks if isinstance(b, Bot) and (not b.game or b.game.name == game.name)]
+    ordered: dict[str, Bot] = {}
+    for bot in sorted(found, key=lambda bot: (bot.game is None, bot.name != DEFAULT, bot.name)):
+        ordered.setdefault(bot.name, bot)
+    return ordered
+
+
+def find_bot(game: Game, name: str) -> Bot:
+    known = bots(game)
+    return known[find(name, known, "bot", f"for {game.name}")]

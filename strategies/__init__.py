@@ -1,0 +1,1 @@
+"""The shipped bots: the generic ones, and a module for each game."""
