@@ -20,7 +20,7 @@ BotFunction = TypeVar("BotFunction", bound=Callable[..., int])
 class BaseRules:
     players: int
     max_moves: int = ruling(
-        20_000, "A game still going after this many moves is unfinished", 1, 10_000_000
+        20_000, "A game still going after this many moves is unfinished", 1, 1_000_000
     )
 
 

@@ -145,7 +145,9 @@ class Match:
             except PlayError as located:
                 return located
         frames = traceback.extract_tb(error.__traceback__)
-        outside = [frame for frame in frames if Path(frame.filename).parent != Path(__file__).parent]
+        outside = [
+            frame for frame in frames if Path(frame.filename).parent != Path(__file__).parent
+        ]
         place = f" ({outside[-1].filename}, line {outside[-1].lineno})" if outside else ""
         bots = ", ".join(self.players[index].bot.name for index in table)
         return PlayError(

@@ -28,10 +28,15 @@ def detail_of(move: int) -> int:
 
 def offer(moves: Moves, move: int) -> None:
     """Add a legal move to the list."""
+    offer_if(True, moves, move)
+
+
+def offer_if(is_legal: bool, moves: Moves, move: int) -> None:
+    """Quicker than an `if` round `offer`, where the processor cannot guess the answer."""
     if moves.count == MAX_MOVES:
         raise ValueError("more than 1,024 legal moves: split the turn into smaller decisions")
     moves.move[moves.count] = move
-    moves.count += 1
+    moves.count += 1 if is_legal else 0
 
 
 def is_offered(moves: Moves, move: int) -> bool:

@@ -47,6 +47,8 @@ def tell(game: Game, rules: Any, seated: Sequence[Player], seed: int, number: in
     endings = {value: name for name, value in names_of(game.endings).items()}
     ending = endings[rows.games[0].ending] if rows.games[0].finished else "unfinished"
     winners = [f"seat {seat}" for seat, row in enumerate(rows.seats[0], 1) if row.win]
-    result = f"  {ending.replace('_', ' ').capitalize()}. Won by {' and '.join(winners) or 'nobody'}."
+    result = (
+        f"  {ending.replace('_', ' ').capitalize()}. Won by {' and '.join(winners) or 'nobody'}."
+    )
     heading = f"{game.title or game.name}, game {number} of seed {seed}"
     return "\n".join([heading, *teller.lines, result, ""])

@@ -9,7 +9,8 @@ from pathlib import Path
 from sim.kernel.declarations import Declared, declared
 from sim.kernel.errors import InputError
 from sim.kernel.records import TEXT_LENGTH
-from sim.runs.typed import Scalar, plain, quoted, setting
+from sim.runs.manifest import Scalar
+from sim.runs.typed import plain, quoted, setting
 
 Row = dict[str, Scalar]
 Line = tuple[int, list[str]]
@@ -82,7 +83,9 @@ def split_at_header(text: str, wanted: list[str], place: str) -> tuple[str, Line
     """The delimiter and the line that show most of the wanted headers, and the lines below it."""
     keys, best, found = {plain(name) for name in wanted}, 0, None
     for delimiter in ",;\t|":
-        reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+        reader = csv.reader(
+            io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True
+        )
         try:
             lines = [(reader.line_num, [cell.strip(" \t\xa0\x1a") for cell in r]) for r in reader]
         except csv.Error:
@@ -120,6 +123,10 @@ def read_cell(cell: str, what: str, column: Declared, delimiter: str) -> Scalar:
     if not cell:
         raise InputError(f"{what} is empty")
     if GROUPED.fullmatch(cell) and ("," in cell or delimiter != "," or column.kind is int):
-        raise InputError(f"{what} is {quoted(cell)}, which can be read in two ways. Write it plainly")
+        raise InputError(
+            f"{what} is {quoted(cell)}, which can be read in two ways. Write it plainly"
+        )
     is_decimal_comma = re.fullmatch(r"[+-]?\d+,\d+", cell)
-    return setting(cell.replace(",", ".") if is_decimal_comma else cell, what, column, suffixes=False)
+    return setting(
+        cell.replace(",", ".") if is_decimal_comma else cell, what, column, suffixes=False
+    )

@@ -10,9 +10,8 @@ from sim.kernel.errors import InputError
 from sim.kernel.game import Bot, Game
 from sim.kernel.records import fields, new
 from sim.runs.components import NAME, Row, columns_of, name_header_of, read_table
-from sim.runs.typed import Scalar, find, plain, quoted, setting, whole
-
-Value = Scalar | list[Scalar] | list[Row]
+from sim.runs.manifest import Scalar, Value
+from sim.runs.typed import find, plain, quoted, setting, whole
 
 
 def rule_values(game: Game, players: int, typed: Mapping[str, object]) -> dict[str, Value]:

@@ -11,8 +11,8 @@ import numpy as np
 
 from sim.kernel.declarations import Declared
 from sim.kernel.errors import InputError
+from sim.runs.manifest import Scalar
 
-Scalar = bool | int | float | str
 NUMBER = re.compile(r"([+-]?(?:\d+(?:_\d+)*\.?\d*|\.\d+)(?:e[+-]?\d{1,3})?)\s*([km]?)")
 MULTIPLES = {"": 1, "k": 1000, "m": 1_000_000}
 SWITCHES = dict.fromkeys(["true", "yes", "on", "1"], True) | dict.fromkeys(

@@ -52,7 +52,9 @@ def chances_of(rules: Rules, contract: Contract) -> NDArray[np.float64]:
     ways[0] = 1
     for die, count in zip(rules.dice, contract.dice, strict=True):
         for _ in range(count):
-            ways = np.sum([np.bincount(with_one_more[f], ways, len(ways)) for f in die.side], axis=0)
+            ways = np.sum(
+                [np.bincount(with_one_more[f], ways, len(ways)) for f in die.side], axis=0
+            )
 
     will_grow = (pools[None] >= needs[:, :, None]).all(axis=1).T @ (1 << np.arange(KINDS))
     sets = np.arange(1 << KINDS)

@@ -9,11 +9,11 @@ from sim.games.tulpenmania.state import (
     Phase,
     State,
     batch_of,
-    can_grow,
+    includes,
+    plantable,
     cost_of_turn,
     first_pick_value,
     forced_price,
-    price_now,
 )
 from sim.kernel import Trace, column, detail_of, kind_of, quote, total
 
@@ -82,8 +82,7 @@ def watch(state: State, rules: Rules, move: int, trace: Trace) -> None:
     if kind == Move.PLANT or (kind == Move.END_TURN and not state.turn.has_planted):
         picks = trace.picks[state.to_move]
         for tulip in range(KINDS):
-            if state.players[state.to_move].hand[tulip] > 0 and can_grow(state, rules, tulip):
-                picks[tulip].offered += 1
+            picks[tulip].offered += includes(plantable(state), tulip)
         if kind == Move.PLANT:
             picks[detail_of(move)].taken += 1
 
@@ -93,4 +92,4 @@ def quote_opening_prices(state: State, rules: Rules, trace: Trace) -> None:
     value = first_pick_value(state, rules, top, contract.card) if contract.bids[top] else 0.0
     quote(trace, FIRST_PICK, cost_of_turn(state, rules, top), max(value, forced_price(rules)))
     for kind in range(KINDS):
-        quote(trace, FIRST_TULIP + kind, price_now(state, rules, kind), math.nan)
+        quote(trace, FIRST_TULIP + kind, state.price[kind], math.nan)

@@ -92,12 +92,12 @@ class Rules(BaseRules):
     )
 
     tulips: Annotated[list[Tulip], KINDS] = stand_in(
-        DATA / "tulips.csv",
+        DATA / "tulips-stand-in.csv",
         "The 8 exotic tulips: dice, prices and copies. The rulebook gives one figure, Semper "
         "Augustus's second price",
     )
     futures: Annotated[list[Contract], MOST_FUTURES] = stand_in(
-        DATA / "futures.csv", "The futures cards, and the dice that each rolls"
+        DATA / "futures-stand-in.csv", "The futures cards, and the dice that each rolls"
     )
     futures_count: int
 

@@ -1,4 +1,7 @@
-"""A position of TulpenMania, and the questions that rules and bots alike ask of it."""
+"""A position of TulpenMania, and the questions that rules and bots alike ask of it.
+
+A set of kinds of exotic tulip is a number with a bit for each kind.
+"""
 
 from enum import IntEnum
 from typing import Annotated
@@ -10,7 +13,6 @@ from sim.games.tulpenmania.rules import (
     LINE,
     MOST_CARDS,
     MOST_FUTURES,
-    STEPS,
     Rules,
 )
 from sim.kernel import BaseState, detail_of, move_of
@@ -97,6 +99,7 @@ class State(BaseState):
     futures_pile: Annotated[list[int], MOST_FUTURES]  # 1 for each card under the face-up one.
     futures_discards: Annotated[list[int], MOST_FUTURES]
     pool: Annotated[list[int], FACES]
+    will_grow: int  # The kinds for which the pool has the dice.
 
     pile: Annotated[list[list[int]], BACKS, KINDS]  # Hidden, but for the top card's back.
     cards_left: int
@@ -105,6 +108,8 @@ class State(BaseState):
     sold_count: int
     forgotten: int  # How many of those have left the market history.
     in_history: Annotated[list[int], KINDS]
+    price: Annotated[list[int], KINDS]  # As the history sets it.
+    dearer: Annotated[list[int], KINDS]  # For each kind, those ahead of it by price.
 
 
 def sale_of(kind: int, count: int) -> int:
@@ -116,8 +121,8 @@ def batch_of(sale: int) -> tuple[int, int]:
     return detail_of(sale) % KINDS, detail_of(sale) // KINDS
 
 
-def price_now(state: State, rules: Rules, kind: int) -> int:
-    return rules.tulips[kind].price[min(state.in_history[kind], STEPS - 1)]
+def includes(kinds: int, kind: int) -> bool:
+    return kinds >> kind & 1 == 1
 
 
 def cost_of_turn(state: State, rules: Rules, seat: int) -> int:
@@ -132,27 +137,26 @@ def cost_of_card(state: State, rules: Rules) -> int:
     return rules.backs[state.top_back].cost
 
 
-def can_grow(state: State, rules: Rules, kind: int) -> bool:
-    enough = True
-    for face in range(FACES):
-        enough &= state.pool[face] >= rules.tulips[kind].needs[face]
-    return enough
+def kinds_in_hand(state: State, seat: int) -> int:
+    kinds = 0
+    for kind in range(KINDS):
+        kinds |= (state.players[seat].hand[kind] > 0) << kind
+    return kinds
+
+
+def plantable(state: State) -> int:
+    """The kinds that the player to move holds and that the pool will grow."""
+    return kinds_in_hand(state, state.to_move) & state.will_grow
 
 
 def first_pick_value(state: State, rules: Rules, seat: int, card: int) -> float:
     """The expected price, over a contract's roll, of the best card that a seat could then plant."""
-    hand, chance = state.players[seat].hand, rules.chance[card]
-    value, dearer = 0.0, 0
-    while True:
-        best, best_price = -1, -1
-        for kind in range(KINDS):
-            if hand[kind] > 0 and not dearer >> kind & 1:
-                if price_now(state, rules, kind) > best_price:
-                    best, best_price = kind, price_now(state, rules, kind)
-        if best < 0:
-            return value
-        value += best_price * (chance[dearer | 1 << best] - chance[dearer])
-        dearer |= 1 << best
+    held, chance, value = kinds_in_hand(state, seat), rules.chance[card], 0.0
+    for kind in range(KINDS):
+        better = held & state.dearer[kind]
+        chance_of_being_best = chance[better | (held & 1 << kind)] - chance[better]
+        value += chance_of_being_best * state.price[kind]
+    return value
 
 
 def forced_price(rules: Rules) -> int:

@@ -1,6 +1,7 @@
 """On your turn: bid, pay or walk away, then plant, sell and find new customers."""
 
-from sim.games.tulpenmania.rules import FACES, KINDS, LINE, History, Rules, TokensLeave
+from sim.games.tulpenmania.market import add_to_history, survey_pool
+from sim.games.tulpenmania.rules import FACES, KINDS, LINE, Rules, TokensLeave
 from sim.games.tulpenmania.state import (
     MATURE,
     SEATS,
@@ -9,14 +10,14 @@ from sim.games.tulpenmania.state import (
     Phase,
     State,
     batch_of,
-    can_grow,
+    includes,
+    plantable,
     cost_of_card,
     cost_of_turn,
-    price_now,
     sale_of,
 )
 from sim.games.tulpenmania.weeks import announce_last_week, end_turn, reclaim_tokens, take_top_card
-from sim.kernel import Luck, Moves, Rng, detail_of, kind_of, move_of, offer
+from sim.kernel import Luck, Moves, Rng, detail_of, kind_of, move_of, offer, offer_if, total
 
 
 def list_moves(state: State, rules: Rules, moves: Moves) -> None:
@@ -37,8 +38,8 @@ def list_bids(state: State, moves: Moves) -> None:
         taken |= 1 << bids[seat]
     offer(moves, Move.NO_BID)
     for tokens in range(1, state.turn.may_place + 1):
-        if not taken >> (bids[state.to_move] + tokens) & 1:
-            offer(moves, move_of(Move.BID, tokens))
+        is_free = taken >> (bids[state.to_move] + tokens) & 1 == 0
+        offer_if(is_free, moves, move_of(Move.BID, tokens))
 
 
 def list_actions(state: State, rules: Rules, moves: Moves) -> None:
@@ -46,10 +47,10 @@ def list_actions(state: State, rules: Rules, moves: Moves) -> None:
     player, turn = state.players[state.to_move], state.turn
     offer(moves, Move.END_TURN)
     if not turn.has_planted:
+        kinds = plantable(state)
         for kind in range(KINDS):
-            if player.hand[kind] > 0 and can_grow(state, rules, kind):
-                offer(moves, move_of(Move.PLANT, kind))
-    if not turn.has_sold:
+            offer_if(includes(kinds, kind), moves, move_of(Move.PLANT, kind))
+    if not turn.has_sold and total(player.planted) > 0:
         for kind in range(KINDS):
             for count in range(1, player.planted[kind] + 1):
                 offer(moves, sale_of(kind, count))
@@ -111,6 +112,7 @@ def pay_rivals(state: State, rules: Rules) -> None:
 def plant(state: State, rules: Rules, kind: int) -> None:
     for face in range(FACES):
         state.pool[face] -= rules.tulips[kind].needs[face]
+    survey_pool(state, rules)
     player, back = state.players[state.to_move], 0
     while player.hand_by_back[back][kind] == 0:  # No rule tells two cards of a kind apart.
         back += 1
@@ -124,25 +126,13 @@ def plant(state: State, rules: Rules, kind: int) -> None:
 def sell(state: State, rules: Rules, sale: int) -> None:
     """The whole batch fetches the price found before the sale."""
     player, (kind, count) = state.players[state.to_move], batch_of(sale)
-    earnings = count * price_now(state, rules, kind)
+    earnings = count * state.price[kind]
     player.money += earnings
     player.planted[kind] -= count
     player.ledger.sales += earnings
     player.ledger.tulips_sold += count
-    for _ in range(count):
-        state.sold[state.sold_count] = kind
-        state.sold_count += 1
-    state.in_history[kind] += count
-    update_history(state, rules)
+    add_to_history(state, rules, kind, count)
     state.turn.has_sold = True
-
-
-def update_history(state: State, rules: Rules) -> None:
-    if state.sold_count - state.forgotten >= rules.history_size:
-        keep = 0 if rules.history == History.PILE else rules.history_size
-        while state.sold_count - state.forgotten > keep:
-            state.in_history[state.sold[state.forgotten]] -= 1
-            state.forgotten += 1
 
 
 def find_customer(state: State, rules: Rules, rng: Rng) -> None:

@@ -1,5 +1,6 @@
 """Set-up, the weeks and the end of the game."""
 
+from sim.games.tulpenmania.market import set_prices, survey_pool
 from sim.games.tulpenmania.rules import BACKS, COLOURS, FACES, KINDS, LINE, OpeningWeek, Rules
 from sim.games.tulpenmania.state import MATURE, SEATS, Ending, Phase, State
 from sim.kernel import GAME_OVER, Luck, Rng, Scores, below, copy_record, draw_from, total
@@ -17,6 +18,7 @@ def setup(state: State, rules: Rules, luck: Luck) -> None:
             state.pile[back][kind] = rules.tulips[kind].copies[back]
     state.cards_left = rules.cards
     uncover_next_back(state)
+    set_prices(state, rules)
 
     for seat in range(rules.players):
         state.players[seat].money = rules.starting_money[seat]
@@ -58,6 +60,7 @@ def roll_dice(state: State, rules: Rules, rng: Rng) -> None:
     for colour in range(COLOURS):
         for _ in range(contract.dice[colour]):
             state.pool[rules.dice[colour].side[below(rng, 6)]] += 1
+    survey_pool(state, rules)
 
 
 def decide_order(state: State, rules: Rules) -> None:

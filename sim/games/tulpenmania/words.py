@@ -8,7 +8,6 @@ from sim.games.tulpenmania.state import (
     batch_of,
     cost_of_card,
     cost_of_turn,
-    price_now,
 )
 from sim.kernel import GAME_OVER, detail_of, kind_of
 
@@ -29,7 +28,7 @@ def tell_move(state: State, rules: Rules, move: int) -> str:
             return f"plants {rules.tulips[detail_of(move)].name}"
         case Move.SELL:
             kind, count = batch_of(move)
-            earnings = count * price_now(state, rules, kind)
+            earnings = count * state.price[kind]
             return f"sells {count} {rules.tulips[kind].name} for {earnings}k"
         case Move.DRAW:
             return f"draws a card for {cost_of_card(state, rules)}k"
@@ -41,7 +40,11 @@ def tell_state(state: State, rules: Rules) -> str:
     lines = []
     if state.to_move != GAME_OVER:
         if state.phase != Phase.OPENING:
-            dice = [name.title() for name, n in zip(FACE_NAMES, state.pool, strict=True) for _ in range(n)]
+            dice = [
+                name.title()
+                for name, n in zip(FACE_NAMES, state.pool, strict=True)
+                for _ in range(n)
+            ]
             lines.append("Dice: " + " ".join(dice))
         lines.append("Bids: " + " | ".join(bids_on(state, rules, place) for place in range(LINE)))
     end = f". Week {state.last_week} is the last" if state.last_week else ""

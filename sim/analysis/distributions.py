@@ -1,0 +1,46 @@
+"""How often each value comes up, in a form that adds up over chunks and stays small."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from sim.analysis.sums import MEASURE
+
+FIGURES = 4  # Significant figures kept of a value that is not a whole number.
+PERCENTILES = {"p5": 5, "p50": 50, "p95": 95, "max": 100}
+
+
+def counts(rows: pd.DataFrame, values: Sequence[str]) -> pd.DataFrame:
+    """A row for each measure and value. Missing values are left out."""
+    found = [count_values(rows[name].to_numpy()) for name in values]
+    measures = np.repeat(values, [len(distinct) for distinct, _ in found])
+    distinct, times = (np.concatenate(column) for column in zip(*found, strict=True))
+    index = pd.MultiIndex.from_arrays([measures, distinct.astype(float)], names=[MEASURE, "value"])
+    return pd.DataFrame({"count": times}, index)
+
+
+def count_values(values: Any) -> tuple[Any, Any]:
+    values = values[np.isfinite(values)]
+    if values.dtype.kind == "f" and (fractions := values != np.rint(values)).any():
+        scale = 10.0 ** (FIGURES - 1 - np.floor(np.log10(np.abs(values[fractions]).clip(1e-30))))
+        values[fractions] = np.rint(values[fractions] * scale) / scale
+    return np.unique(values, return_counts=True)
+
+
+def histogram(tally: pd.DataFrame, measure: str) -> pd.Series:
+    """The count of each value, in order."""
+    rows = tally[tally.index.get_level_values(MEASURE) == measure]
+    return rows["count"].droplevel(MEASURE).sort_index()
+
+
+def percentiles(times: pd.Series) -> dict[str, float]:
+    """The lowest value that each share of the rows does not exceed."""
+    if times.empty:
+        return dict.fromkeys(PERCENTILES, np.nan)
+    running = times.to_numpy().cumsum()
+    return {
+        name: float(times.index[np.searchsorted(100 * running, percent * running[-1])])
+        for name, percent in PERCENTILES.items()
+    }

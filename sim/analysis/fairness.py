@@ -1,0 +1,83 @@
+"""Win rates by seat and by bot, and whether the seats are fair."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from sim.analysis.intervals import win_rates
+from sim.analysis.line_ups import MIXED, SOLE_BOT
+from sim.analysis.sums import MEASURE, pool, where
+
+Verdict = Literal["fair", "tilted", "undecided"]
+
+
+@dataclass(frozen=True)
+class Fairness:
+    """The seats of one set of games."""
+
+    bot: str | None  # That held every seat. None for mixed tables, which are not judged.
+    games: int
+    seats: pd.DataFrame  # win, low and high; family_low and family_high, corrected over the seats.
+    fair_share: float
+    verdict: Verdict | None
+    games_to_decide: float | None  # Of this set, for an undecided verdict. May be infinite.
+
+
+def fairness(tally: pd.DataFrame, bot: str | None, tolerance: float | None) -> Fairness:
+    """From the wins tallied by sole bot and seat. No tolerance, a fraction, gives no verdict."""
+    by_seat = pool(tally if bot is None else where(tally, **{SOLE_BOT: bot}), ["seat"])
+    family = win_rates(by_seat, family=len(by_seat))
+    seats = win_rates(by_seat).assign(family_low=family["low"], family_high=family["high"])
+    games, share = int(seats["games"].max()), float(seats["win"].mean())
+    if bot is None or tolerance is None:
+        return Fairness(bot, games, seats, share, None, None)
+    verdict = verdict_on(family, share, tolerance)
+    needed = games_to_decide(family, share, tolerance) if verdict == "undecided" else None
+    return Fairness(bot, games, seats, share, verdict, needed)
+
+
+def verdict_on(seats: pd.DataFrame, share: float, tolerance: float) -> Verdict:
+    if share == 0:  # Nobody ever won, so the seats were never put to the test.
+        return "undecided"
+    if ((seats["low"] > share + tolerance) | (seats["high"] < share - tolerance)).any():
+        return "tilted"
+    inside = (seats["low"] >= share - tolerance) & (seats["high"] <= share + tolerance)
+    return "fair" if inside.all() else "undecided"
+
+
+def games_to_decide(seats: pd.DataFrame, share: float, tolerance: float) -> float:
+    """If the rates stay where they are, while the intervals shrink with the root of the games."""
+    room = tolerance - (seats["win"] - share).abs()
+    if share == 0 or room.min() == 0:
+        return np.inf
+    half = np.maximum(seats["high"] - seats["win"], seats["win"] - seats["low"])
+    needed = seats["games"] * (half / room.where(room != 0)) ** 2
+    return float(needed.max() if (room > 0).all() else needed[room < 0].min())
+
+
+def sole_bots(tally: pd.DataFrame, preferred: Sequence[str]) -> list[str]:
+    """Those of the bots that had tables to themselves, in the order given."""
+    found = set(tally.index.get_level_values(SOLE_BOT))
+    return [bot for bot in preferred if bot in found]
+
+
+def against_others(tally: pd.DataFrame) -> pd.DataFrame:
+    """From sums by `mixed` and bot: leave out a bot's own tables, if it sat at others."""
+    bots = tally.index.get_level_values("bot")
+    mixed = tally.index.get_level_values(MIXED).to_numpy(bool)
+    return tally[mixed | ~bots.isin(bots[mixed])]
+
+
+def bot_win_rates(tally: pd.DataFrame, family: int = 1) -> pd.DataFrame:
+    """A win rate for each seat that a bot held, from sums by `mixed` and bot."""
+    wins = where(against_others(tally), **{MEASURE: "win"})
+    rates = win_rates(wins, family)
+    # Alone at the table, in games that all had one winner, a bot's rate is arithmetic, not luck.
+    games, alone = wins["games"], ~wins.index.get_level_values(MIXED).to_numpy(bool)
+    certain = alone & np.isclose(wins["x"], games, 1e-12) & np.isclose(wins["xx"], games, 1e-12)
+    for end in ("low", "high"):
+        rates[end] = rates[end].mask(certain & (wins["n"] > games), rates["win"])
+    return rates.droplevel([MEASURE, MIXED])

@@ -1,0 +1,41 @@
+"""Who was at the table. `seats` has the same number of rows for every game."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+SOLE_BOT, MIXED, LINE_UP = "sole_bot", "mixed", "line_up"
+NOBODY = ""  # The sole bot of a mixed table. No label is empty.
+
+
+def bots_by_game(seats: pd.DataFrame) -> Any:
+    """A row of the bots' codes for each game."""
+    players = int(seats["seat"].max()) if len(seats) else 1
+    return seats["bot"].cat.codes.to_numpy().reshape(-1, players)
+
+
+def with_sole_bot(seats: pd.DataFrame) -> pd.DataFrame:
+    """Adds the bot that held every seat of the game, if one did, and whether none did."""
+    bots, labels = bots_by_game(seats), list(seats["bot"].cat.categories)
+    mixed = np.zeros(len(bots), bool)
+    for seat in range(1, bots.shape[1]):
+        mixed |= bots[:, seat] != bots[:, 0]
+    codes = np.where(mixed, len(labels), bots[:, 0]).repeat(bots.shape[1])
+    sole = pd.Categorical.from_codes(codes, [*labels, NOBODY], validate=False)
+    return seats.assign(**{SOLE_BOT: sole, MIXED: mixed.repeat(bots.shape[1])})
+
+
+def line_ups(seats: pd.DataFrame) -> pd.Series:
+    """Each game's bots, whatever their order, as in "3 × chaser + value"."""
+    bots, labels = bots_by_game(seats), seats["bot"].cat.categories
+    tables, which = np.unique(np.sort(bots, axis=1), axis=0, return_inverse=True)
+    names = [
+        " + ".join(
+            f"{count} × {labels[bot]}" if count > 1 else labels[bot]
+            for bot, count in zip(*np.unique(table, return_counts=True), strict=True)
+        )
+        for table in tables
+    ]
+    games = seats["game"].to_numpy()[:: bots.shape[1]]
+    return pd.Series(np.array(names, object)[which.ravel()], games, "str", LINE_UP)

@@ -1,0 +1,1 @@
+"""A summary in words, figures, a terminal and a page."""

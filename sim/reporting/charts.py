@@ -1,0 +1,128 @@
+"""The shapes of picture that reports use, sized so that they can be read on a phone."""
+
+import io
+import math
+import textwrap
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+# Okabe and Ito's colours, which the colour-blind can tell apart. Markers differ too, for print.
+COLOURS = "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9"
+MARKERS = "osD^vP"
+GREY = "#555555"
+WIDTH = 5.0  # Inches.
+MOST_BARS = 60
+
+
+class Chart(Figure):
+    """A figure that shows itself in a notebook without pyplot."""
+
+    def _repr_png_(self) -> bytes:
+        image = io.BytesIO()
+        self.savefig(image, format="png", dpi=120)
+        return image.getvalue()
+
+
+def text(words: object, longest: int = 200) -> str:
+    """A user's text stays text: matplotlib would read $...$ as mathematics."""
+    shown = str(words)
+    if len(shown) > longest:
+        shown = f"{shown[: longest // 2]}…{shown[1 - longest // 2 :]}"
+    return shown.replace("$", r"\$")
+
+
+def chart(title: str, height: float) -> Chart:
+    figure = Chart(figsize=(WIDTH, height), layout="constrained")
+    figure.suptitle(text(textwrap.fill(title, 52)), fontsize=11, fontweight="bold")
+    return figure
+
+
+def plain_axes(figure: Figure, *place: int, **shared: Any) -> Axes:
+    axes: Axes = figure.add_subplot(*place, **shared)
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.set_axisbelow(True)
+    return axes
+
+
+def legend(figure: Figure, handles: list[Any], columns: int = 3) -> None:
+    """Labels are given outright, since matplotlib hides those that start with an underscore."""
+    labels = [handle.get_gid() for handle in handles]
+    columns = min(columns, max(60 // (max(map(len, labels)) + 6), 1))
+    figure.legend(handles, labels, loc="outside lower center", ncols=columns, frameon=False)
+
+
+def dots(axes: Axes, at: Any, rows: pd.DataFrame, style: int, name: str, *, upright: bool) -> Any:
+    """An estimate and its interval for each row, whose columns are the estimate, low and high."""
+    middle, low, high = rows.to_numpy(float).T
+    colour = COLOURS[style % len(COLOURS)]
+    (axes.vlines if upright else axes.hlines)(at, low, high, color=colour, linewidth=1.6)
+    x, y = (at, middle) if upright else (middle, at)
+    (line,) = axes.plot(
+        x, y, MARKERS[style % len(MARKERS)], color=colour, markersize=5, clip_on=False
+    )
+    line.set_gid(text(name, 24))
+    return line
+
+
+def forest(
+    title: str,
+    groups: dict[str, pd.DataFrame],
+    label: str,
+    *,
+    line: tuple[float, str] | None,
+    share: bool,
+) -> Chart:
+    """Named rows down the side, each with a dot and an interval for each group."""
+    names = pd.Index(list(dict.fromkeys(name for rows in groups.values() for name in rows.index)))
+    figure = chart(title, 1.6 + len(names) * (0.2 if len(names) > 12 else 0.32))
+    axes, handles = plain_axes(figure), []
+    for style, (group, rows) in enumerate(groups.items()):
+        at = names.get_indexer(list(rows.index)) + 0.25 * (style - (len(groups) - 1) / 2)
+        handles.append(dots(axes, at, rows, style, group, upright=False))
+    handles = handles if len(handles) > 1 else []
+    if line:
+        handles.append(axes.axvline(line[0], color=GREY, linestyle="--", linewidth=1, gid=line[1]))
+    axes.set_yticks(range(len(names)), [text(name, 36) for name in names], fontsize=9)
+    axes.set(ylim=(len(names) - 0.5, -0.5), xlabel=text(textwrap.fill(label, 34)))
+    axes.grid(color="#e6e6e6")
+    axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 2.5, 5, 10]))
+    if share:
+        axes.xaxis.set_major_formatter(PercentFormatter(1))
+        axes.set_xlim(0, min(axes.get_xlim()[1], 1))
+    if handles:
+        legend(figure, handles)
+    return figure
+
+
+def histogram(title: str, counts: dict[str, pd.Series], label: str, of: str) -> Chart:
+    """The share of each value, from how often it came up. Whole numbers get whole bars."""
+    values = np.concatenate([times.index.to_numpy(float) for times in counts.values()])
+    low, span = values.min(), np.ptp(values)
+    if (values == np.rint(values)).all():
+        width = max(math.ceil(span / MOST_BARS), 1)
+        edges = low - 0.5 + width * np.arange(span // width + 2)
+    else:
+        edges = np.histogram_bin_edges(values, MOST_BARS)
+    figure = chart(title, 2.9)
+    axes, handles = plain_axes(figure), []
+    for style, (name, times) in enumerate(counts.items()):
+        heights = np.histogram(times.index, edges, weights=times / times.sum())[0]
+        look: Any = {
+            "color": COLOURS[style],
+            "fill": style == 0,
+            "linewidth": 2 * style,
+            "gid": name,
+        }
+        handles.append(axes.stairs(heights, edges, **look))
+    axes.set(xlabel=text(label), ylabel=f"Share of {of}")
+    axes.xaxis.set_major_locator(MaxNLocator(7, integer=True))
+    axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    if len(handles) > 1:
+        legend(figure, handles)
+    return figure

@@ -1,0 +1,142 @@
+"""The report's figures, drawn from a summary."""
+
+import math
+
+import numpy as np
+import pandas as pd
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from sim.analysis import distributions
+from sim.analysis.line_ups import NOBODY
+from sim.analysis.sums import where
+from sim.reporting import charts
+from sim.reporting.charts import COLOURS, GREY, Chart, text
+from sim.runs.manifest import GameSheet
+from sim.summary.markets import Markets
+from sim.summary.whole import Summary
+
+WIN, MEAN = ["win", "low", "high"], ["mean", "low", "high"]
+MOST_ROWS, MOST_PANELS = 40, 6
+FEWEST_GAMES = 10  # For a round's mean price to be drawn.
+
+
+def seats(summary: Summary) -> Chart:
+    judged = summary.outcomes.fairness
+    tables = [judged, *summary.outcomes.other_fairness][: len(COLOURS)]
+    title = "with one bot in every seat" if judged.bot else "at mixed tables"
+    figure = charts.chart(f"Win rate by seat, {title}", 3.7)
+    axes, handles = charts.plain_axes(figure), []
+    for style, table in enumerate(tables):
+        at = table.seats.index + 0.12 * (style - (len(tables) - 1) / 2)
+        name = table.bot or "all games"
+        handles.append(charts.dots(axes, at, table.seats[WIN], style, name, upright=True))
+    share, tolerance = judged.fair_share, summary.manifest.experiment.tolerance
+    handles.append(axes.axhline(share, color=GREY, linestyle="--", linewidth=1, gid="fair share"))
+    if judged.verdict:
+        low, high = max(share - tolerance / 100, 0), min(share + tolerance / 100, 1)
+        band = axes.axhspan(low, high, color="#e6e6e6", zorder=0, gid=f"± {tolerance:g} points")
+        handles.append(band)
+    axes.use_sticky_edges = False
+    axes.set(xlabel="Seat", ylabel="Win rate, with 95% interval", xticks=judged.seats.index)
+    axes.set_xlim(0.5, len(judged.seats) + 0.5)
+    axes.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    charts.legend(figure, handles)
+    return figure
+
+
+def bots(summary: Summary) -> Chart:
+    ranked = summary.outcomes.bots.sort_values("win", ascending=False, kind="stable")
+    return charts.forest(
+        "Win rate by bot",
+        {"": ranked[WIN]},
+        "Wins for each seat held, with 95% interval",
+        line=(summary.outcomes.mean_win, "fair share"),
+        share=True,
+    )
+
+
+def lengths(summary: Summary) -> Chart:
+    times = distributions.histogram(summary.outcomes.counts, "rounds")
+    unit = f"{summary.manifest.sheet.round_name.capitalize()}s"
+    return charts.histogram("Length of a game", {"": times}, unit, "games")
+
+
+def scores(summary: Summary) -> Chart:
+    times = distributions.histogram(summary.outcomes.counts, "score")
+    unit = summary.manifest.sheet.score_unit.capitalize()
+    return charts.histogram("Final scores", {"": times}, unit, "seats")
+
+
+def picks(rates: pd.DataFrame) -> Chart:
+    return charts.forest(
+        "How often each item is taken when offered",
+        {"": rates[["pick_rate", "low", "high"]].head(MOST_ROWS)},
+        "Pick rate, with 95% interval",
+        line=None,
+        share=True,
+    )
+
+
+def bubbles_by_line_up(markets: Markets) -> Chart:
+    rows, title = markets.by_line_up, "How often each line-up has a bubble"
+    if len(rows) > MOST_ROWS:
+        rows = pd.concat([rows.head(MOST_ROWS // 2), rows.tail(MOST_ROWS // 2)])
+        title += f": the highest and lowest of {len(markets.by_line_up):,}"
+    return charts.forest(
+        title,
+        {"": rows[["bubble", "bubble_low", "bubble_high"]]},
+        "Games with a bubble, with 95% interval",
+        line=None,
+        share=True,
+    )
+
+
+def prices(markets: Markets, sheet: GameSheet) -> Chart:
+    tables = list(markets.by_sole_bot.index)
+    tables = ([bot for bot in tables if bot != NOBODY] or tables)[:MOST_PANELS]
+    columns = min(len(tables), 2)
+    rows = math.ceil(len(tables) / columns)
+    goods = markets.goods[0] if len(markets.goods) == 1 else "all goods"
+    figure = charts.chart(f"Mean price and value of {goods}, with 95% bands", 1.3 + 1.7 * rows)
+    first = None
+    for panel, bot in enumerate(tables):
+        axes = charts.plain_axes(figure, rows, columns, panel + 1, sharex=first, sharey=first)
+        first, handles = first or axes, []
+        for measure, colour, dashes in (("price", COLOURS[4], "-"), ("value", COLOURS[0], "--")):
+            path = where(markets.paths, measure=measure, sole_bot=bot).sort_index()
+            path = path[path["games"] >= min(FEWEST_GAMES, path["games"].max())]
+            rounds = path.index.get_level_values("round")
+            handles += axes.plot(rounds, path["mean"], dashes, color=colour, gid=measure)
+            axes.fill_between(rounds, path["low"], path["high"], color=colour, alpha=0.2, lw=0)
+        axes.set_title(f"All {text(bot, 20)}" if bot else "Mixed tables", fontsize=10)
+        axes.xaxis.set_major_locator(MaxNLocator(4, integer=True, steps=[1, 2, 5, 10]))
+        if panel + columns >= len(tables):
+            axes.set_xlabel(text(sheet.round_name.capitalize()))
+    figure.supylabel(text(sheet.score_unit.capitalize()), fontsize=10)
+    charts.legend(figure, handles)
+    return figure
+
+
+def bubble_timing(markets: Markets, sheet: GameSheet) -> Chart:
+    times = {f"{m}s": distributions.histogram(markets.timing, m) for m in ("start", "burst")}
+    seen = {name: counts for name, counts in times.items() if len(counts)}
+    title = f"When a game's first bubble {' and '.join(seen)}"
+    return charts.histogram(title, seen, sheet.round_name.capitalize(), "those bubbles")
+
+
+def gains(markets: Markets, sheet: GameSheet) -> Chart:
+    is_bubble = np.asarray(markets.gains.index.get_level_values("in_bubble"), bool)
+    rows = markets.gains[MEAN].droplevel("in_bubble")
+    if markets.gainers == "seat":
+        rows = rows.rename(index="Seat {}".format)
+    return charts.forest(
+        "Who gains from a bubble",
+        {
+            f"bubble {sheet.round_name}s": rows[is_bubble],
+            f"other {sheet.round_name}s": rows[~is_bubble],
+        },
+        f"{sheet.score_unit.capitalize()} gained in a {sheet.round_name}, with 95% interval",
+        line=(0, "table's mean"),
+        share=False,
+    )

@@ -1,0 +1,194 @@
+"""What each section of the page shows under its answer: figures, then tables and notes."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from sim.analysis.bubbles import SIZES
+from sim.reporting import figures
+from sim.reporting.answers import verdict_in_words
+from sim.reporting.charts import Chart
+from sim.reporting.wording import DASH, counted, mean, number, rate
+from sim.summary.markets import Markets
+from sim.summary.whole import Summary
+
+SIZE_NAMES = {
+    "rad": "RAD: how far price is from value, as a share of the mean value",
+    "rd": "RD: the same with its sign, so that under-pricing counts against it",
+    "amplitude": "Amplitude: the range of price less value, as a share of the mean value",
+    "boom": "Boom: the longest run with price above value",
+    "turnover": "Turnover: the share of prices that were paid",
+}
+
+
+@dataclass
+class Table:
+    caption: str
+    header: list[str]
+    rows: Iterable[list[str]]
+    folded: bool = False
+
+
+@dataclass
+class Section:
+    topic: str
+    title: str
+    charts: list[Chart]
+    tables: list[Table]
+    notes: list[str] = field(default_factory=list)
+
+
+def sections(summary: Summary) -> list[Section]:
+    found = [seats(summary)]
+    if summary.outcomes.has_mixed_tables:
+        found.append(bots(summary))
+    found.append(length(summary))
+    if summary.markets:
+        found.append(bubbles(summary, summary.markets))
+    if len(summary.picks):
+        found.append(picks(summary, summary.picks))
+    return found
+
+
+def seats(summary: Summary) -> Section:
+    tables = [summary.outcomes.fairness, *summary.outcomes.other_fairness]
+    rows = [
+        ["Verdict", *map(verdict_in_words, tables)],
+        *(
+            [f"Seat {seat}", *(rate(table.seats.loc[seat]) for table in tables)]
+            for seat in tables[0].seats.index
+        ),
+        ["Games", *(number(table.games) for table in tables)],
+    ]
+    note = (
+        "Seats are judged only between equal bots. They are fair if every seat's interval lies "
+        "inside the grey band, and tilted if one lies wholly outside it. For that test the "
+        "intervals are a little wider than those shown, so that they hold for all seats at once."
+    )
+    header = ["Played by", *(table.bot or "mixed tables" for table in tables)]
+    table = Table("Win rate by seat", header, rows)
+    return Section(
+        "seats", "Seats", [figures.seats(summary)], [table], [note] * bool(tables[0].verdict)
+    )
+
+
+def names_of_measures(summary: Summary) -> dict[str, str]:
+    sheet = summary.manifest.sheet
+    own = {"rounds": f"{sheet.round_name.capitalize()}s", "moves": "Moves"}
+    names = own | {"score": f"Score ({sheet.score_unit})"} | sheet.columns
+    return {measure: names.get(measure, measure) for measure in summary.outcomes.measures.index}
+
+
+def bots(summary: Summary) -> Section:
+    found = summary.outcomes
+    labels, by_bot = list(found.bots.index), found.measures_by_bot
+    rows = [
+        ["Win rate", *(rate(found.bots.loc[bot]) for bot in labels)],
+        *(
+            [name, *(cell(by_bot, (measure, bot), mean) for bot in labels)]
+            for measure, name in names_of_measures(summary).items()
+            if measure in by_bot.index
+        ),
+        ["Games", *(number(found.bots.loc[bot, "games"]) for bot in labels)],
+    ]
+    table = Table("For each seat held at a mixed table", ["Bot", *labels], rows)
+    note = "A bot's rate depends on its company: it holds for these rivals, not for any table."
+    return Section("bots", "Bots", [figures.bots(summary)], [table], [note])
+
+
+def cell(rows: pd.DataFrame, key: object, show: Callable[[pd.Series], str]) -> str:
+    return show(rows.loc[key]) if key in rows.index else DASH
+
+
+def length(summary: Summary) -> Section:
+    found, names = summary.outcomes, names_of_measures(summary)
+    endings = (
+        [str(ending).replace("_", " ").capitalize(), number(row["count"]), rate(row, "share")]
+        for ending, row in found.endings.iterrows()
+    )
+    measures = (
+        [names[measure], mean(row), *map(number, row[["p5", "p50", "p95", "max"]])]
+        for measure, row in found.measures.iterrows()
+    )
+    tables = [
+        Table("How games end", ["Ending", "Games", "Share"], endings),
+        Table("Over all games and seats", ["", "Mean", "5%", "Median", "95%", "Most"], measures),
+    ]
+    if len(found.lengths_by_sole_bot) > 1:
+        rows = (
+            [f"All {bot}" if bot else "Mixed", number(row["games"]), mean(row)]
+            for bot, row in found.lengths_by_sole_bot.iterrows()
+        )
+        tables.insert(0, Table("Length by table", ["Table", "Games", names["rounds"]], rows))
+    charts = [figures.lengths(summary), figures.scores(summary)]
+    return Section("length", "Length, endings and scores", charts, tables)
+
+
+def bubbles(summary: Summary, markets: Markets) -> Section:
+    sheet = summary.manifest.sheet
+    charts = [figures.prices(markets, sheet)]
+    sizes = ([SIZE_NAMES[name], mean(markets.overall, name, f"{name}_")] for name in SIZES)
+    tables = [Table("Mispricing in a mean game", ["Measure", "Mean"], sizes)]
+    notes = [
+        f"From the first {counted(summary.sample.traced, 'game')} (--trace).",
+        sheet.market_note,
+    ]
+    if markets.overall["bubble"] > 0:
+        charts += [figures.bubble_timing(markets, sheet), figures.gains(markets, sheet)]
+        tables.append(bubble_winners(markets))
+        notes.append(
+            f"A bubble bursts in the first later {sheet.round_name} with price at or below value. "
+            "Who gains is an association, not an effect: games with a bubble have other line-ups."
+        )
+    if len(markets.by_line_up) > 1:
+        charts.append(figures.bubbles_by_line_up(markets))
+    tables.append(bubbles_by_line_up(markets, sheet.round_name))
+    if markets.left_out:
+        notes.append(f"Left out, with a mean value of 0: {counted(markets.left_out, 'market')}.")
+    return Section("bubbles", "Price bubbles", charts, tables, [note for note in notes if note])
+
+
+def bubble_winners(markets: Markets) -> Table:
+    rows = (
+        [str(who), *(cell(markets.wins, (had_bubble, who), rate) for had_bubble in (True, False))]
+        for who in markets.wins.index.unique(markets.gainers)
+    )
+    return Table("Win rate", [markets.gainers.capitalize(), "With a bubble", "Without"], rows)
+
+
+def bubbles_by_line_up(markets: Markets, unit: str) -> Table:
+    header = ["Line-up", "Games", "Bubble", "Of those, burst", f"Burst {unit}", "RAD", "RD"]
+    rows = (
+        [
+            line_up,
+            number(row["games"]),
+            *(rate(row, name, f"{name}_") for name in ("bubble", "has_burst")),
+            *(mean(row, name, f"{name}_") for name in ("burst", "rad", "rd", "amplitude", "boom")),
+        ]
+        for line_up, row in markets.by_line_up.iterrows()
+    )
+    return Table(
+        "Bubbles by line-up, whatever its order", [*header, "Amplitude", "Boom"], rows, True
+    )
+
+
+def picks(summary: Summary, rates: pd.DataFrame) -> Section:
+    rows = (
+        [
+            str(item),
+            rate(row, "pick_rate"),
+            f"{row['taken_per_seat']:.2f}",
+            rate(row, "takers_win", "takers_"),
+        ]
+        for item, row in rates.iterrows()
+    )
+    table = Table(
+        "Pick rates", ["Item", "Taken when offered", "Taken by a seat", "Takers win"], rows
+    )
+    notes = [
+        f"From the first {counted(summary.sample.traced, 'game')} (--trace).",
+        summary.manifest.sheet.items_note,
+        "That an item's takers win more does not show that the item wins: it is an association.",
+    ]
+    return Section("picks", "Pick rates", [figures.picks(rates)], [table], [n for n in notes if n])

@@ -1,0 +1,50 @@
+"""Plain text for `playtest games` and `playtest describe`."""
+
+from collections.abc import Iterable
+
+from sim.reporting.wording import is_table, table_cells, value_of, wrap
+from sim.runs.manifest import GameSheet, SettingSheet
+
+ORIGINS = {
+    "printed": "Rules",
+    "ruling": "Rulings: where the rulebook leaves a point open",
+    "stand-in": "Stand-ins: numbers that we invented",
+}
+
+
+def players_of(sheet: GameSheet) -> str:
+    low, high = sheet.players
+    return f"{low}-{high} players" if low < high else f"{low} player{'s' * (low > 1)}"
+
+
+def games_text(sheets: Iterable[GameSheet]) -> str:
+    return "\n".join(f"{s.name} ({players_of(s)})\n{wrap(s.about, 2)}" for s in sheets)
+
+
+def sheet_text(sheet: GameSheet) -> str:
+    lines = [f"{sheet.title} ({sheet.name}), {players_of(sheet)}"]
+    lines += [wrap(text) for text in (sheet.credit, sheet.about) if text]
+    for origin, title in ORIGINS.items():
+        entries = [setting_text(rule, 2) for rule in sheet.rules if rule.origin == origin]
+        if origin == "ruling":
+            entries += [f"  {point}\n{wrap(text, 6)}" for point, text in sheet.rulings.items()]
+        lines += ["", title, *(entries or ["  None."])]
+    lines += ["", "Kinds of move", wrap(", ".join(sheet.kinds), 2), "", "Bots"]
+    for bot in sheet.bots:
+        lines += [f"  {bot.name}", wrap(bot.about, 6), *(setting_text(k, 6) for k in bot.knobs)]
+    return "\n".join(lines)
+
+
+def setting_text(setting: SettingSheet, indent: int) -> str:
+    head = wrap(f"{setting.name} = {value_of(setting.default)}  [{setting.allowed}]", indent)
+    lines = [head, wrap(setting.help, indent + 4)]
+    if is_table(setting.default):
+        lines += [" " * (indent + 4) + line for line in grid(table_cells(setting.default))]
+    return "\n".join(lines)
+
+
+def grid(cells: list[list[str]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return [
+        " ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in cells
+    ]

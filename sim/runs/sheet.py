@@ -1,0 +1,58 @@
+"""A game's declarations, gathered for `describe`, the manifest and the report."""
+
+import math
+from collections.abc import Mapping
+
+from sim.kernel.declarations import Declared, declared, names_of
+from sim.kernel.game import Game
+from sim.runs import catalog
+from sim.runs.components import columns_of
+from sim.runs.manifest import BotSheet, GameSheet, SettingSheet, Value
+from sim.runs.settings import knob_values, rule_values
+
+
+def sheet_of(game: Game) -> GameSheet:
+    columns = declared(game.game_columns) | declared(game.seat_columns)
+    return GameSheet(
+        name=game.name,
+        title=game.title or game.name,
+        credit=game.credit,
+        about=game.about,
+        players=game.players,
+        default_players=game.default_players,
+        cooperative=game.cooperative,
+        round_name=game.round_name,
+        score_unit=game.score_unit,
+        rules=settings_of(game.rules, rule_values(game, game.default_players, {})),
+        rulings=dict(game.rulings),
+        kinds=list(names_of(game.kinds)),
+        endings=list(names_of(game.endings)),
+        columns={name: column.help for name, column in columns.items()},
+        market_note=game.market_note,
+        items_note=game.items_note,
+        bots=[
+            BotSheet(name=name, about=bot.about, knobs=settings_of(bot.knobs, knob_values(bot, {})))
+            for name, bot in catalog.bots(game).items()
+        ],
+    )
+
+
+def settings_of(record: type, defaults: Mapping[str, Value]) -> list[SettingSheet]:
+    return [
+        SettingSheet(
+            name=name, help=r.help, origin=r.origin, default=defaults[name], allowed=allowed(r)
+        )
+        for name, r in declared(record).items()
+    ]
+
+
+def allowed(rule: Declared) -> str:
+    if rule.is_table:
+        return f"a CSV file: a name, then {', '.join(columns_of(rule.kind))}"
+    if rule.choices or rule.kind is bool:
+        values = " or ".join(rule.choices or ["true", "false"])
+    elif math.isinf(rule.low) and math.isinf(rule.high):
+        values = "any number"
+    else:
+        values = f"{rule.low:,} to {rule.high:,}"
+    return f"{values}, for each seat" if rule.is_per_seat else values

@@ -1,0 +1,112 @@
+"""What the traced games show of prices: how often they bubble, when, and who gains."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from sim.analysis import bubbles, distributions, intervals
+from sim.analysis.line_ups import LINE_UP, MIXED, SOLE_BOT, line_ups, with_sole_bot
+from sim.analysis.sums import MEASURE, pool, sums, where
+from sim.runs.sample import Part, Sample
+from sim.summary.tallying import Tallies, add_up
+
+SHARES = ["bubble", "has_burst"]
+
+
+@dataclass(frozen=True)
+class Markets:
+    goods: list[str]  # Those that have a value.
+    overall: pd.Series  # As one row of `table_of`.
+    by_sole_bot: pd.DataFrame
+    by_line_up: pd.DataFrame
+    left_out: int  # With a mean value of 0.
+    timing: pd.DataFrame  # Counts of the rounds in which first bubbles start and burst.
+    paths: pd.DataFrame  # Mean price and value, by sole bot and round.
+    gainers: str  # "bot" where there are mixed tables, otherwise "seat".
+    gains: pd.DataFrame  # By `in_bubble` and gainer.
+    wins: pd.DataFrame  # By `had_bubble` and gainer.
+
+
+def markets(sample: Sample) -> Markets | None:
+    """None where no traced game has a good with a value."""
+    tallies = add_up(sample, tally, traced=True)
+    if not tallies:
+        return None
+    series = tallies["series"]
+    is_mixed = not where(tallies["wins by bot"], **{MIXED: True}).empty
+    gainers = "bot" if is_mixed else "seat"
+    gains, wins = (
+        where(tallies[f"{t} by {gainers}"], **{MIXED: is_mixed}) for t in ("gains", "wins")
+    )
+    return Markets(
+        goods=list(tallies["goods"].index.get_level_values("good")),
+        overall=table_of(pd.concat({0: series}, names=["all"]), ["all"]).iloc[0],
+        by_sole_bot=table_of(series, [SOLE_BOT]),
+        by_line_up=table_of(series, [LINE_UP]).sort_values(
+            "bubble", ascending=False, kind="stable"
+        ),
+        left_out=int(where(series, measure="left_out")["x"].sum()),
+        timing=tallies["timing"],
+        paths=intervals.means(tallies["paths"]),
+        gainers=gainers,
+        gains=intervals.means(gains).droplevel([MEASURE, MIXED]),
+        wins=intervals.win_rates(wins).droplevel([MEASURE, MIXED]),
+    )
+
+
+def per_game(sample: Sample, periods: int, ratio: float) -> pd.DataFrame:
+    """A row for each traced game and good that has a value."""
+
+    def measured(part: Part) -> pd.DataFrame:
+        marked = bubbles.mark_bubbles(part.read("market"), periods, ratio)
+        seats = part.read("seats", ["game", "seat", "bot"])
+        return with_line_up(bubbles.measure_bubbles(marked), seats)
+
+    rows = list(sample.map(measured, traced=True)) or [measured(sample.parts[0])]
+    return pd.concat(rows, ignore_index=True)
+
+
+def with_line_up(series: pd.DataFrame, seats: pd.DataFrame) -> pd.DataFrame:
+    series.insert(1, LINE_UP, line_ups(seats).loc[series["game"]].to_numpy())
+    return series
+
+
+def tally_series(series: pd.DataFrame, by: list[str]) -> pd.DataFrame:
+    rows = series.assign(
+        has_burst=series["burst"].notna().astype(float).where(series["bubble"] == 1),
+        left_out=series["bubble"].isna(),
+    )
+    return sums(rows, [*SHARES, "start", "burst", *bubbles.SIZES, "left_out"], by)
+
+
+def table_of(tally: pd.DataFrame, by: list[str]) -> pd.DataFrame:
+    """For each group: games, then each measure with its `_low` and `_high`."""
+    tally, columns = pool(tally, [MEASURE, *by]), {}
+    for name in [*SHARES, "start", "burst", *bubbles.SIZES]:
+        rows = where(tally, measure=name).droplevel(MEASURE)
+        found = intervals.shares(rows, "mean") if name in SHARES else intervals.means(rows)
+        columns.setdefault("games", found["games"])
+        columns |= {name: found["mean"], f"{name}_low": found["low"], f"{name}_high": found["high"]}
+    return pd.DataFrame(columns)
+
+
+def tally(part: Part) -> Tallies:
+    market = part.read("market")
+    if market["value"].isna().all():
+        return {}
+    seats = with_sole_bot(part.read("seats", ["game", "seat", "bot", "win"]))
+    sole = seats.loc[seats["seat"] == 1, ["game", SOLE_BOT]]
+    marked = bubbles.mark_bubbles(market)
+    series = with_line_up(bubbles.measure_bubbles(marked), seats).merge(sole)
+    seats["had_bubble"] = seats["game"].isin(series.loc[series["bubble"] == 1, "game"])
+    gains = bubbles.gains(marked, part.read("rounds"), seats)
+    tallies = {
+        "goods": sums(series, ["bubble"], ["good"]),
+        "series": tally_series(series, [SOLE_BOT, LINE_UP]),
+        "timing": distributions.counts(series, ["start", "burst"]),
+        "paths": sums(marked.merge(sole), ["price", "value"], [SOLE_BOT, "round"]),
+    }
+    for who in ("bot", "seat"):
+        tallies[f"gains by {who}"] = sums(gains, ["gain"], [MIXED, "in_bubble", who])
+        tallies[f"wins by {who}"] = sums(seats, ["win"], [MIXED, "had_bubble", who])
+    return tallies

@@ -1,0 +1,86 @@
+"""What any player reads off the table: who has bid what, what will sell, and how long is left."""
+
+from sim.games.tulpenmania.rules import KINDS, OpeningWeek, Rules, TokensLeave
+from sim.games.tulpenmania.state import MATURE, SEATS, Move, Phase, State, includes, plantable
+from sim.kernel import Moves, detail_of
+
+DRAWS_A_WEEK = 0.5  # By each player, roughly.
+DULL_WEEKS = 5
+
+
+class Memory:
+    dealings: int  # Cards drawn and sold, when it last looked.
+    last_dealing: int  # The week in which that number last rose.
+    is_sober: bool
+
+
+def has_stalled(state: State, rules: Rules, memory: Memory) -> bool:
+    """After weeks in which nobody draws or sells, people stop bidding for show, and for good."""
+    dealings = rules.cards - state.cards_left + state.sold_count
+    memory.last_dealing = state.round if dealings != memory.dealings else memory.last_dealing
+    memory.dealings = dealings
+    memory.is_sober |= state.round - memory.last_dealing >= DULL_WEEKS
+    return memory.is_sober
+
+
+def is_bidding(state: State) -> bool:
+    return state.phase == Phase.OPENING or state.phase == Phase.BIDDING
+
+
+def will_mature(state: State, rules: Rules) -> bool:
+    """Whether the contract on offer will ever be played."""
+    place = state.turn.bidding_on
+    if state.phase == Phase.OPENING:
+        return place != MATURE or rules.opening_week != OpeningWeek.DISCARD
+    return state.last_week == 0 or state.round + place <= state.last_week
+
+
+def weeks_left(state: State, rules: Rules) -> float:
+    """A guess at the weeks to come after this one."""
+    if state.last_week > 0:
+        return float(state.last_week - state.round)
+    return 1 + (state.cards_left - 1) / (DRAWS_A_WEEK * rules.players)
+
+
+def own_bid(state: State) -> int:
+    return state.line[state.turn.bidding_on].bids[state.to_move]
+
+
+def top_rival_bid(state: State, place: int) -> int:
+    top = 0
+    for seat in range(SEATS):
+        top = max(top, state.line[place].bids[seat] * (seat != state.to_move))
+    return top
+
+
+def cost_of_bid(state: State, rules: Rules, bid: int) -> int:
+    """What a total on the contract on offer would cost, if the others' bids stay as they are."""
+    bids, tokens = state.line[state.turn.bidding_on].bids, 0
+    pays_everyone = rules.tokens_leave == TokensLeave.AT_WEEK_END
+    for seat in range(SEATS):
+        tokens += bids[seat] * ((seat != state.to_move) & (pays_everyone | (bids[seat] < bid)))
+    return tokens * rules.token_price
+
+
+def cheapest_place(state: State, rules: Rules, moves: Moves, worth: float) -> int:
+    """The lowest free bid, if it has none and a turn is worth what that would cost."""
+    lowest = moves.move[1]
+    if own_bid(state) == 0 and cost_of_bid(state, rules, detail_of(lowest)) < worth:
+        return lowest
+    return Move.NO_BID
+
+
+def best_to_plant_now(state: State) -> int:
+    """The price of the dearest card in hand that the pool will grow."""
+    kinds, best = plantable(state), 0
+    for kind in range(KINDS):
+        best = max(best, includes(kinds, kind) * state.price[kind])
+    return best
+
+
+def best_batch(state: State, seat: int) -> int:
+    """What the best of a seat's planted batches would fetch."""
+    best = 0
+    for kind in range(KINDS):
+        best = max(best, state.players[seat].planted[kind] * state.price[kind])
+    return best
