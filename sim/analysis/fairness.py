@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from sim.analysis.intervals import win_rates
+from sim.analysis.intervals import win_rates, with_family
 from sim.analysis.line_ups import MIXED, SOLE_BOT
 from sim.analysis.sums import MEASURE, pool, where
 
@@ -29,11 +29,11 @@ class Fairness:
 def fairness(tally: pd.DataFrame, bot: str | None, tolerance: float | None) -> Fairness:
     """From the wins tallied by sole bot and seat. No tolerance, a fraction, gives no verdict."""
     by_seat = pool(tally if bot is None else where(tally, **{SOLE_BOT: bot}), ["seat"])
-    family = win_rates(by_seat, family=len(by_seat))
-    seats = win_rates(by_seat).assign(family_low=family["low"], family_high=family["high"])
+    seats = with_family(win_rates, by_seat)
     games, share = int(seats["games"].max()), float(seats["win"].mean())
     if bot is None or tolerance is None:
         return Fairness(bot, games, seats, share, None, None)
+    family = seats.assign(low=seats["family_low"], high=seats["family_high"])
     verdict = verdict_on(family, share, tolerance)
     needed = games_to_decide(family, share, tolerance) if verdict == "undecided" else None
     return Fairness(bot, games, seats, share, verdict, needed)

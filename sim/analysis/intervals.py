@@ -1,5 +1,6 @@
 """Estimates and 95% intervals, from the sums over games."""
 
+from collections.abc import Callable
 from statistics import NormalDist
 from typing import Any
 
@@ -41,6 +42,13 @@ def win_rates(sums: pd.DataFrame, family: int = 1) -> pd.DataFrame:
     """A group takes at most one win from a game, however many seats it holds, except in teams."""
     most = (sums["xx"] / sums["x"]).clip(lower=1).fillna(1)
     return bounded(sums, most, "win", family)
+
+
+def with_family(estimate: Callable[..., pd.DataFrame], sums: pd.DataFrame) -> pd.DataFrame:
+    """Each row's own interval, and as `family_low` and `family_high` those that hold all at once."""
+    alone = estimate(sums)
+    together = estimate(sums, family=len(alone))
+    return alone.assign(family_low=together["low"], family_high=together["high"])
 
 
 def bounded(sums: pd.DataFrame, most: Any, name: str, family: int) -> pd.DataFrame:

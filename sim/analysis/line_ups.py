@@ -26,6 +26,12 @@ def with_sole_bot(seats: pd.DataFrame) -> pd.DataFrame:
     return seats.assign(**{SOLE_BOT: sole, MIXED: mixed.repeat(bots.shape[1])})
 
 
+def company(seats: pd.DataFrame) -> pd.DataFrame:
+    """A row for each game and each bot of the run, which says whether it `is_seated`."""
+    held = seats.groupby(["game", "bot"], observed=False).size()
+    return (held > 0).rename("is_seated").reset_index()
+
+
 def line_ups(seats: pd.DataFrame) -> pd.Series:
     """Each game's bots, whatever their order, as in "3 × chaser + value"."""
     bots, labels = bots_by_game(seats), seats["bot"].cat.categories

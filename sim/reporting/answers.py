@@ -31,7 +31,7 @@ def seats(summary: Summary) -> Answer:
     best, worst = wins.idxmax(), wins.iloc[::-1].idxmin()
     band = f"{counted(tolerance, 'point')} of the fair share, {percent(judged.fair_share)}"
     extremes = (
-        f"seat {best} wins {rate(judged.seats.loc[best])} and seat {worst} "
+        f"seat {best} wins {rate(judged.seats.loc[best])} and seat {worst} wins "
         f"{rate(judged.seats.loc[worst])}"
     )
     basis = f"In {counted(judged.games, 'game')} between {judged.bot} bots, {extremes}."
@@ -68,9 +68,7 @@ def second_opinions(summary: Summary) -> list[str]:
     differing = [
         f"{verdict_in_words(other)} between {other.bot} bots"
         for other in others
-        if other.verdict != "undecided"
-        and verdict_in_words(other) != verdict_in_words(judged)
-        and disagrees(judged, other)
+        if other.verdict != "undecided" and disagrees(judged, other)
     ]
     undecided = [other.bot for other in others if other.verdict == "undecided"]
     notes = []
@@ -104,7 +102,7 @@ def bots(summary: Summary) -> Answer | None:
     ranked = found.bots.sort_values("win", ascending=False, kind="stable")
     close = ranked.index[ranked["family_high"] >= ranked["family_low"].iloc[0]]
     if len(close) == 1:
-        headline = f"{close[0]} wins most."
+        headline = f"The {close[0]} bot wins most."
     else:
         headline = f"These games do not separate {listed(close)}."
     rates = listed(f"{bot} {rate(row)}" for bot, row in ranked.iterrows())
@@ -120,7 +118,7 @@ def length(summary: Summary) -> Answer:
     headline = f"{mean(rounds)} {unit}s on average."
     details = [
         f"Nine in ten last {number(rounds['p5'])} to {number(rounds['p95'])} {unit}s, and the "
-        f"longest took {number(rounds['max'])}. {percent(found.ties / games)} end in a tie."
+        f"longest took {number(rounds['max'])}. The win is shared in {percent(found.ties / games)} of games."
     ]
     if found.unfinished:
         limit = summary.manifest.experiment.rules["max_moves"]
@@ -137,22 +135,33 @@ def bubbles(summary: Summary) -> Answer | None:
     if markets is None:
         return None
     overall = markets.overall
-    what = "games" if len(markets.goods) == 1 else "games, for each good"
-    headline = f"In {rate(overall, 'bubble', 'bubble_')} of the traced {what}."
+    what = "traced games" if len(markets.goods) == 1 else "traced games, for each good"
+    how_often = f"{rate(overall, 'bubble', 'bubble_')} of the {what}"
     details = [
         f"A bubble is {PERIODS} {unit}s running with the price of {' or '.join(markets.goods)} "
-        f"at least {RATIO} times its value."
+        f"at least {RATIO} times its value. There is one in {how_often}."
     ]
     alone = markets.by_sole_bot.drop(NOBODY, errors="ignore").sort_values("bubble", kind="stable")
-    table = markets.by_line_up
-    if table["bubble_low"].max() > table["bubble_high"].min():
-        headline = f"That depends on who plays. {headline}"
     if len(markets.by_sole_bot) > 1 and len(alone):
         rates = (f"{bot} {rate(row, 'bubble', 'bubble_')}" for bot, row in alone.iterrows())
         details.append(f"With one bot in every seat: {listed(rates)}.")
     if overall["bubble"] > 0:
         details += [timing(markets, unit), *gainers(markets, summary)]
+    headline = bubbly_company(markets) or f"In {percent(overall['bubble'])} of the {what}."
     return Answer("bubbles", "When do prices bubble?", headline, details)
+
+
+def bubbly_company(markets: Markets) -> str | None:
+    """Names the bot whose presence goes most clearly with bubbles, if any's does."""
+    rates = markets.by_company.unstack("is_seated")
+    if len(rates["share"].columns) < 2:
+        return None
+    clear_by = (rates["family_low", True] - rates["family_high", False]).dropna()
+    if not (clear_by > 0).any():
+        return None
+    bot = clear_by.idxmax()
+    present, absent = (rate(markets.by_company.loc[bot, seated], "share") for seated in (True, False))
+    return f"Most often with {bot} at the table: in {present} of games, against {absent} without."
 
 
 def timing(markets: Markets, unit: str) -> str:
@@ -161,7 +170,7 @@ def timing(markets: Markets, unit: str) -> str:
     if markets.overall["has_burst"] == 0:
         return f"{starts}, and none burst."
     share = rate(markets.overall, "has_burst", "has_burst_")
-    return f"{starts}. {share} burst, half of those by {unit} {number(burst)}."
+    return f"{starts}. Of them all, {share} burst, half of those by {unit} {number(burst)}."
 
 
 def gainers(markets: Markets, summary: Summary) -> list[str]:
@@ -174,7 +183,7 @@ def gainers(markets: Markets, summary: Summary) -> list[str]:
         return [f"These games do not show that one {markets.gainers} gains more than another."]
     who = "seat " if markets.gainers == "seat" else ""
     return [
-        f"In a bubble {sheet.round_name}, {who}{best} gains {mean(during.loc[best], sign='+')} "
-        f"{sheet.score_unit} on the table's mean, and {who}{worst} "
+        f"In a bubble {sheet.round_name}, against the table's mean, {who}{best} does best, at "
+        f"{mean(during.loc[best], sign='+')} {sheet.score_unit}, and {who}{worst} worst, at "
         f"{mean(during.loc[worst], sign='+')}."
     ]

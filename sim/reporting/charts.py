@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
 # Okabe and Ito's colours, which the colour-blind can tell apart. Markers differ too, for print.
 COLOURS = "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9"
@@ -26,6 +26,10 @@ class Chart(Figure):
         image = io.BytesIO()
         self.savefig(image, format="png", dpi=120)
         return image.getvalue()
+
+
+def as_percent(share: float, _: object) -> str:
+    return f"{round(100 * share, 6):g}%"
 
 
 def text(words: object, longest: int = 200) -> str:
@@ -92,7 +96,7 @@ def forest(
     axes.grid(color="#e6e6e6")
     axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 2.5, 5, 10]))
     if share:
-        axes.xaxis.set_major_formatter(PercentFormatter(1))
+        axes.xaxis.set_major_formatter(as_percent)
         axes.set_xlim(0, min(axes.get_xlim()[1], 1))
     if handles:
         legend(figure, handles)
@@ -122,7 +126,7 @@ def histogram(title: str, counts: dict[str, pd.Series], label: str, of: str) -> 
     axes.set(xlabel=text(label), ylabel=f"Share of {of}")
     axes.xaxis.set_major_locator(MaxNLocator(7, integer=True))
     axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.yaxis.set_major_formatter(as_percent)
     if len(handles) > 1:
         legend(figure, handles)
     return figure

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pandas as pd
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
 from sim.analysis import distributions
 from sim.analysis.line_ups import NOBODY
@@ -40,7 +40,7 @@ def seats(summary: Summary) -> Chart:
     axes.set(xlabel="Seat", ylabel="Win rate, with 95% interval", xticks=judged.seats.index)
     axes.set_xlim(0.5, len(judged.seats) + 0.5)
     axes.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.yaxis.set_major_formatter(charts.as_percent)
     charts.legend(figure, handles)
     return figure
 
@@ -50,7 +50,7 @@ def bots(summary: Summary) -> Chart:
     return charts.forest(
         "Win rate by bot",
         {"": ranked[WIN]},
-        "Wins for each seat held, with 95% interval",
+        "Win rate, with 95% interval",
         line=(summary.outcomes.mean_win, "fair share"),
         share=True,
     )
@@ -86,7 +86,7 @@ def bubbles_by_line_up(markets: Markets) -> Chart:
     return charts.forest(
         title,
         {"": rows[["bubble", "bubble_low", "bubble_high"]]},
-        "Games with a bubble, with 95% interval",
+        "Share of games, with 95% interval",
         line=None,
         share=True,
     )
@@ -113,6 +113,7 @@ def prices(markets: Markets, sheet: GameSheet) -> Chart:
         axes.xaxis.set_major_locator(MaxNLocator(4, integer=True, steps=[1, 2, 5, 10]))
         if panel + columns >= len(tables):
             axes.set_xlabel(text(sheet.round_name.capitalize()))
+    axes.set_ylim(bottom=min(axes.get_ylim()[0], 0))
     figure.supylabel(text(sheet.score_unit.capitalize()), fontsize=10)
     charts.legend(figure, handles)
     return figure

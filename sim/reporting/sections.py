@@ -184,7 +184,7 @@ def picks(summary: Summary, rates: pd.DataFrame) -> Section:
         for item, row in rates.iterrows()
     )
     table = Table(
-        "Pick rates", ["Item", "Taken when offered", "Taken by a seat", "Takers win"], rows
+        "Pick rates", ["Item", "Taken when offered", "Times a seat takes it", "Takers win"], rows
     )
     notes = [
         f"From the first {counted(summary.sample.traced, 'game')} (--trace).",

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from sim.analysis import bubbles, distributions, intervals
-from sim.analysis.line_ups import LINE_UP, MIXED, SOLE_BOT, line_ups, with_sole_bot
+from sim.analysis.line_ups import LINE_UP, MIXED, SOLE_BOT, company, line_ups, with_sole_bot
 from sim.analysis.sums import MEASURE, pool, sums, where
 from sim.runs.sample import Part, Sample
 from sim.summary.tallying import Tallies, add_up
@@ -19,6 +19,7 @@ class Markets:
     overall: pd.Series  # As one row of `table_of`.
     by_sole_bot: pd.DataFrame
     by_line_up: pd.DataFrame
+    by_company: pd.DataFrame  # The share with a bubble, by bot and whether it `is_seated`.
     left_out: int  # With a mean value of 0.
     timing: pd.DataFrame  # Counts of the rounds in which first bubbles start and burst.
     paths: pd.DataFrame  # Mean price and value, by sole bot and round.
@@ -45,6 +46,7 @@ def markets(sample: Sample) -> Markets | None:
         by_line_up=table_of(series, [LINE_UP]).sort_values(
             "bubble", ascending=False, kind="stable"
         ),
+        by_company=intervals.with_family(intervals.shares, tallies["company"]).droplevel(MEASURE),
         left_out=int(where(series, measure="left_out")["x"].sum()),
         timing=tallies["timing"],
         paths=intervals.means(tallies["paths"]),
@@ -103,6 +105,7 @@ def tally(part: Part) -> Tallies:
     tallies = {
         "goods": sums(series, ["bubble"], ["good"]),
         "series": tally_series(series, [SOLE_BOT, LINE_UP]),
+        "company": sums(series.merge(company(seats)), ["bubble"], ["bot", "is_seated"]),
         "timing": distributions.counts(series, ["start", "burst"]),
         "paths": sums(marked.merge(sole), ["price", "value"], [SOLE_BOT, "round"]),
     }

@@ -35,9 +35,7 @@ class Outcomes:
 def outcomes(sample: Sample, manifest: Manifest) -> Outcomes:
     tallies = add_up(sample, tally)
     judged, *others = seat_verdicts(tallies["seats"], manifest, sample.condition.players)
-    bots = bot_win_rates(tallies["bots"])
-    family = bot_win_rates(tallies["bots"], family=len(bots))
-    bots = bots.assign(family_low=family["low"], family_high=family["high"])
+    bots = intervals.with_family(bot_win_rates, tallies["bots"])
 
     summed = pd.concat([tallies["games"], tallies["scores"]])
     order = ["rounds", "moves", "score", *manifest.sheet.columns]

@@ -1,0 +1,97 @@
+import numpy as np
+import pandas as pd
+import pig_solver
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+from support import play
+
+from sim.analysis import distributions, intervals
+from sim.analysis.sums import add, sums
+from sim.games import pig
+
+
+def rows(values, games=None, **columns):
+    games = range(len(values)) if games is None else games
+    return pd.DataFrame({"game": games, "x": values, **columns})
+
+
+def test_a_mean_has_students_interval():
+    values = [3, 1, 4, 1, 5, 9, 2, 6]
+    found = intervals.means(sums(rows(values), ["x"])).iloc[0]
+    expected = stats.ttest_1samp(values, 0).confidence_interval()
+    assert (found["mean"], found["low"], found["high"]) == pytest.approx((31 / 8, *expected))
+
+
+def test_one_game_gives_a_mean_no_interval():
+    assert intervals.means(sums(rows([3, 5], [0, 0]), ["x"]))[["low", "high"]].isna().all(axis=None)
+
+
+def test_a_second_seat_with_the_same_result_is_no_second_sample():
+    values = [3, 1, 4, 1, 5]
+    once = intervals.means(sums(rows(values), ["x"]))
+    twice = intervals.means(sums(rows(np.repeat(values, 2), np.repeat(range(5), 2)), ["x"]))
+    pd.testing.assert_frame_equal(once, twice)
+
+
+def test_one_seat_has_agresti_and_coulls_interval():
+    z2 = 1.959964**2
+    centre = (30 + z2 / 2) / (100 + z2)
+    half = (z2 * centre * (1 - centre) / (100 + z2)) ** 0.5
+    found = intervals.win_rates(sums(rows([1] * 30 + [0] * 70), ["x"])).iloc[0]
+    assert tuple(found[["win", "low", "high"]]) == pytest.approx((0.3, centre - half, centre + half))
+
+
+def test_a_bot_that_never_won_is_not_certain_never_to():
+    found = intervals.win_rates(sums(rows([0] * 100), ["x"])).iloc[0]
+    assert found["low"] == 0 and 0.03 < found["high"] < 0.05
+
+
+@pytest.mark.parametrize(("seats", "chance"), [(1, 0.25), (1, 0.01), (3, 0.75), (3, 0.99)])
+def test_intervals_hold_the_truth_for_a_bot_in_any_number_of_seats(seats, chance):
+    """One of the bot's seats wins with this chance. 2,000 trials know coverage to ± 1 point."""
+    trials, games = 2000, 200
+    wins = np.zeros((trials * games, seats))
+    wins[:, 0] = np.random.default_rng(1).random(trials * games) < chance
+    game = np.arange(trials * games).repeat(seats)
+    found = intervals.win_rates(sums(rows(wins.ravel(), game, trial=game // games), ["x"], ["trial"]))
+    covered = ((found["low"] <= chance / seats) & (chance / seats <= found["high"])).mean()
+    assert 0.935 <= covered <= (0.97 if 0.1 < chance < 0.9 else 0.995)
+
+
+def test_intervals_hold_pigs_exact_win_rate():
+    trials, games = 1000, 400
+    wins = play(pig.GAME, ["hold_at"] * 2, trials * games).seats["win"][:, 0]
+    found = intervals.win_rates(sums(rows(wins, trial=np.arange(trials).repeat(games)), ["x"], ["trial"]))
+    truth = pig_solver.win_rates([pig_solver.hold_at(20)] * 2)[0]
+    assert 0.925 <= ((found["low"] <= truth) & (truth <= found["high"])).mean() <= 0.975
+
+
+cases = st.lists(
+    st.tuples(st.integers(0, 40), st.sampled_from("abc"), st.integers(0, 2), st.none() | st.integers(-9, 9)),
+    min_size=1,
+    max_size=40,
+)
+
+
+@given(cases, st.integers(0, 40))
+def test_sums_are_those_of_pandas_however_the_games_are_split(cases, split):
+    table = pd.DataFrame(cases, columns=["game", "a", "b", "x"]).astype({"x": float})
+    parts = table[table["game"] < split], table[table["game"] >= split]
+    found = add(sums(part, ["x"], ["a", "b"]) for part in parts).loc["x"]
+    each = table.groupby(["a", "b", "game"])["x"].agg(x="sum", n="count")
+    each = each.assign(games=each.n > 0, nn=each.n**2, xn=each.x * each.n, xx=each.x**2)
+    assert found.to_dict() == each.groupby(["a", "b"]).sum().to_dict()
+
+
+@given(st.lists(st.integers(-50, 50), min_size=1, max_size=60))
+def test_percentiles_are_numpys(values):
+    counts = distributions.histogram(distributions.counts(rows(values), ["x"]), "x")
+    expected = np.percentile(values, [5, 50, 95, 100], method="inverted_cdf")
+    assert list(distributions.percentiles(counts).values()) == list(expected)
+
+
+def test_counts_of_fractions_stay_few():
+    values = 1 + np.random.default_rng(1).random(100_000)
+    assert len(distributions.counts(rows(values), ["x"])) <= 1001

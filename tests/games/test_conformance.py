@@ -1,0 +1,113 @@
+"""What must hold of every game. A new game joins by existing.
+
+The checked build's referee does the watching: after every move it asks the game's own `check`,
+and it asks every bot twice, once after a redeal. `tests/kernel/test_referee.py` shows it at work.
+"""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support import player, rules_for, same_rows
+
+from sim.kernel.declarations import declared
+from sim.kernel.match import Match
+from sim.kernel.telling import tell
+from sim.runs import catalog
+
+GAMES = 200
+PLAYTHROUGHS = Path(__file__).parent / "playthroughs"
+
+
+def readings(game):
+    """The usual rules, then each other choice of each switch."""
+    yield {}
+    for name, rule in declared(game.rules).items():
+        if rule.choices:
+            yield from ({name: c} for c, value in rule.choices.items() if value != rule.default)
+        elif rule.kind is bool:
+            yield {name: not rule.default}
+
+
+def case(game, *values):
+    name = "-".join(map(str, [game.name, *values]))
+    return pytest.param(game, *values, id=name, marks=pytest.mark.xdist_group(game.name))
+
+
+def counts(game):
+    return range(game.players[0], game.players[1] + 1)
+
+
+ALL = catalog.games().values()
+each_game = pytest.mark.parametrize("game", [case(game) for game in ALL])
+each_table = pytest.mark.parametrize(
+    ("game", "players", "rules"),
+    [case(game, n, rules) for game in ALL for n in counts(game) for rules in readings(game)],
+)
+
+
+def match_of(game, players, rules, **build):
+    bots = [player(game, name) for name in catalog.bots(game)]
+    return Match(game, rules_for(game, players, rules), bots, **build)
+
+
+def mixed_seating(game, players, games):
+    return np.random.default_rng(1).integers(len(catalog.bots(game)), size=(games, players))
+
+
+@each_table
+def test_every_bot_plays_by_the_rules(game, players, rules):
+    match = match_of(game, players, rules, checked=True)
+    alone = [np.full((GAMES // 4, players), bot) for bot in range(len(match.players))]
+    rows = match.play(1, 0, np.vstack([mixed_seating(game, players, GAMES), *alone]), traced=True)
+
+    finished, wins = rows.games["finished"] == 1, rows.seats["win"]
+    assert finished.any()
+    assert (rows.games["moves"][~finished] == match.rules[0].max_moves).all()
+    assert not wins[~finished].any()
+    assert (rows.seats["rank"][wins > 0] == 1).all()
+    if game.cooperative:
+        assert (wins == wins[:, :1]).all()
+    else:
+        assert wins[finished].sum(axis=1) == pytest.approx(1)
+
+    assert (rows.items["taken"] <= rows.items["offered"]).all()
+    last = rows.rounds[rows.rounds["round"] == rows.games["rounds"][rows.rounds["game"]]]
+    assert np.array_equal(last["score"], rows.seats["score"].ravel())
+    assert len(rows.rounds) == rows.games["rounds"].sum() * players
+
+
+@each_table
+def test_compiled_and_uncompiled_games_agree(game, players, rules):
+    seating = mixed_seating(game, players, 1 if rules else 3)
+    compiled = match_of(game, players, rules, checked=True).play(2, 7, seating, traced=True)
+    plain = match_of(game, players, rules, compiled=False).play(2, 7, seating, traced=True)
+    assert same_rows(compiled, plain)
+
+
+@each_game
+def test_a_game_cut_short_is_unfinished_and_won_by_nobody(game):
+    match = match_of(game, game.default_players, {"max_moves": 3}, checked=True)
+    rows = match.play(1, 0, mixed_seating(game, game.default_players, 20))
+    assert (rows.games["moves"] == 3).all()
+    assert not rows.games["finished"].any()
+    assert not rows.seats["win"].any()
+
+
+@each_game
+def test_the_game_has_a_default_bot_and_says_what_it_conserves(game):
+    assert "default" in catalog.bots(game)
+    assert game.check is not None
+    assert all(bot.about for bot in catalog.bots(game).values())
+
+
+@each_game
+def test_the_playthrough_is_as_it_was_told(game, request):
+    """A change of rule or bot shows as a diff. Read it, then keep it with `pytest --retell`."""
+    own = [name for name, bot in catalog.bots(game).items() if bot.game]
+    seated = [player(game, own[seat % len(own)]) for seat in range(game.default_players)]
+    told = tell(game, rules_for(game, len(seated)), seated, seed=1, number=0)
+    path = PLAYTHROUGHS / f"{game.name}.txt"
+    if request.config.getoption("--retell"):
+        path.write_text(told, encoding="utf-8")
+    assert told == path.read_text(encoding="utf-8")

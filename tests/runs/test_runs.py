@@ -1,0 +1,197 @@
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from filelock import FileLock
+from support import run
+
+import sim
+from sim.runs import catalog, chunks
+
+TABLES = {
+    "games": ["condition", "game", "rounds", "moves", "finished", "ending"],
+    "seats": ["condition", "game", "seat", "bot", "score", "rank", "win"],
+    "rounds": ["condition", "game", "round", "seat", "score"],
+    "market": ["condition", "game", "round", "good", "price", "value", "traded"],
+    "items": ["condition", "game", "seat", "item", "offered", "taken"],
+}
+SMALL = {"games": 3000, "trace": 700}
+
+
+@pytest.fixture(autouse=True)
+def small_chunks(monkeypatch):
+    monkeypatch.setattr(chunks, "FEWEST_MOVES", 30_000)
+
+
+def assert_same_rows(one, other):
+    for table in TABLES:
+        pd.testing.assert_frame_equal(*(pd.read_parquet(Path(f, table)) for f in (one, other)))
+
+
+def files(folder):
+    return {path: path.stat().st_mtime_ns for path in Path(folder).glob("*/*")}
+
+
+@pytest.mark.parametrize("trace", [0, 10])
+@pytest.mark.parametrize("game", ["pig", "tulpenmania"])
+def test_pandas_opens_all_five_tables_with_their_columns(game, trace):
+    results = run(game, games=50, trace=trace, players=3)
+    for table, columns in TABLES.items():
+        stored = pd.read_parquet(results.out / table)
+        assert list(stored)[: len(columns)] == columns
+        assert stored["game"].dtype == "int64"
+        pd.testing.assert_frame_equal(stored, getattr(results, table))
+    assert results.games["game"].tolist() == list(range(50))
+    assert results.seats["seat"].tolist() == [1, 2, 3] * 50
+    assert set(results.rounds["game"]) == set(range(trace))
+
+
+@pytest.mark.parametrize("game", ["pig", "tulpenmania"])
+def test_the_rows_are_identical_for_any_jobs(game):
+    one, three = (run(game, out=str(jobs), jobs=jobs, **SMALL) for jobs in (1, 3))
+    assert len(list(Path("3/games").iterdir())) > 5
+    assert_same_rows("1", "3")
+    assert one.summary()["conditions"] == three.summary()["conditions"]
+
+
+def test_the_manifest_has_every_default_and_table_filled_in():
+    manifest = json.loads((run("tulpenmania", games=1).out / "manifest.json").read_text("utf-8"))
+    assert manifest["format"] == 1
+    assert manifest["experiment"]["rules"]["tulips"][7]["price_2"] == 12
+    assert manifest["experiment"]["rules"]["history"] == "pile"
+    assert {"numba", "python", "playtest-sim"} <= set(manifest["versions"])
+
+
+def test_the_same_run_again_plays_nothing():
+    before = files(run(**SMALL).out)
+    assert files(run(**SMALL).out) == before
+
+
+def test_more_games_extend_a_run():
+    run(out="grown", games=333, trace=700)
+    grown, whole = run(out="grown", **SMALL), run(out="whole", **SMALL)
+    assert_same_rows("grown", "whole")
+    assert grown.summary()["conditions"] == whole.summary()["conditions"]
+
+
+def test_fewer_games_summarise_the_first_and_lose_none():
+    run(out="big", **SMALL)
+    few, fresh = (run(out=out, games=450, trace=700) for out in ("big", "fresh"))
+    assert few.summary()["conditions"] == fresh.summary()["conditions"]
+    assert len(sim.load("big").games) == 3000
+
+
+def cut_short(path):
+    path.write_bytes(path.read_bytes()[:200])
+
+
+@pytest.mark.parametrize("damage", [Path.unlink, cut_short])
+@pytest.mark.parametrize("table", ["games", "seats", "rounds"])
+def test_a_lost_chunk_is_noticed_and_played_again(table, damage):
+    run(out="whole", **SMALL)
+    shutil.copytree("whole", "hurt")
+    damage(sorted(Path("hurt", table).iterdir())[1])
+    with pytest.warns(UserWarning, match="partial"):
+        hurt = sim.load("hurt")
+    assert hurt.summary()["partial"]
+    assert "Partial: only" in repr(hurt)
+    assert "Partial: only" in hurt.report().read_text("utf-8")
+    assert not run(out="hurt", **SMALL).partial
+    assert_same_rows("whole", "hurt")
+
+
+def test_a_changed_byte_is_noticed():
+    path = sorted((run(out="run", **SMALL).out / "seats").iterdir())[0]
+    data = bytearray(path.read_bytes())
+    data[len(data) // 4] ^= 255
+    path.write_bytes(data)
+    with pytest.raises(sim.InputError, match="damaged"):
+        sim.load("run").summary()
+
+
+@pytest.mark.parametrize(
+    ("options", "difference"),
+    [({"seed": 2}, r"seed \(1 there, 2 here\)"), ({"rules": {"sides": 8}}, "rule sides")],
+)
+def test_a_folder_with_another_experiment_is_refused(options, difference):
+    before = files(run(out="run", games=10).out)
+    with pytest.raises(sim.InputError, match=difference):
+        run(out="run", games=10, **options)
+    assert files("run") == before
+
+
+def test_a_folder_with_results_of_other_code_is_refused(monkeypatch):
+    run(out="run", games=10)
+    monkeypatch.setattr("sim.games.pig.end_turn", lambda state, rules: None)
+    with pytest.raises(sim.InputError, match="differs in code"):
+        run(out="run", games=10)
+
+
+@pytest.mark.parametrize("name", ["notes.txt", "manifest.json"])
+def test_someones_own_files_are_left_alone(name):
+    Path(name).write_text("{}")
+    for out in (".", name, f"{name}/below"):
+        with pytest.raises(sim.InputError):
+            run(out=out, games=10)
+    assert [(path.name, path.read_text()) for path in Path().iterdir()] == [(name, "{}")]
+
+
+def test_a_second_run_in_one_folder_is_refused():
+    with FileLock(run(out="run", games=10).out / ".lock"), pytest.raises(sim.InputError, match="another"):
+        run(out="run", games=20)
+
+
+def test_a_full_disk_is_a_clear_fault_and_the_run_resumes(monkeypatch):
+    run(out="run", games=100, trace=700)
+
+    def full(table, path, **_):
+        path.write_bytes(b"PAR1")
+        raise OSError(28, "No space left on device")
+
+    with monkeypatch.context() as patch:
+        patch.setattr("pyarrow.parquet.write_table", full)
+        with pytest.raises(sim.PlayError, match="No space left"):
+            run(out="run", **SMALL)
+    assert_same_rows(run(out="run", **SMALL).out, run(out="whole", **SMALL).out)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="sends SIGINT")
+@pytest.mark.parametrize("jobs", ["1", "2"])
+def test_ctrl_c_stops_compiled_play_and_keeps_what_was_stored(jobs):
+    command = [sys.executable, "-m", "sim", "run", "pig", "--games=1e11", "--out=run", "--jobs", jobs]
+    with subprocess.Popen(
+        command,
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        try:
+            while process.poll() is None and len(list(Path("run/seats").glob("c*"))) < 2:
+                time.sleep(0.05)
+            process.send_signal(signal.SIGINT)
+            assert "interrupted" in process.communicate(timeout=120)[1]
+        finally:
+            process.kill()
+    assert process.returncode == 130
+    with pytest.warns(UserWarning, match="partial"):
+        assert sim.load("run").games["game"].is_unique
+
+
+def test_stored_results_open_without_the_games_code(monkeypatch):
+    out = run("tulpenmania", games=40).out
+    monkeypatch.setattr(catalog, "plugins", list)
+    assert "Semper Augustus" in sim.report(out).read_text("utf-8")
+
+
+def test_a_newer_format_is_refused():
+    path = run(games=1).out / "manifest.json"
+    path.write_text(json.dumps({"format": 99}))
+    with pytest.raises(sim.InputError, match="newer playtest-sim"):
+        sim.load(path.parent)

@@ -1,0 +1,79 @@
+"""What the tests share: games set up by name, and stepped by hand."""
+
+import math
+import subprocess
+import sys
+
+import numpy as np
+
+import sim
+from sim.kernel import Luck, Moves
+from sim.kernel.chance import keyed, start
+from sim.kernel.match import Match, Player
+from sim.kernel.records import new
+from sim.runs import catalog
+from sim.runs.settings import filled, knob_values, rule_values, rules_record
+
+
+def rules_for(game, players, rules=None):
+    return rules_record(game, players, rule_values(game, players, rules or {}))
+
+
+def player(game, bot, **knobs):
+    found = catalog.find_bot(game, bot) if isinstance(bot, str) else bot.bot
+    return Player(found, filled(found.knobs, knob_values(found, knobs)))
+
+
+def play(game, bots, games=1, *, rules=None, seed=1, first=0, traced=False, **build):
+    """Games with `bots[n]` in seat n."""
+    players = [bot if isinstance(bot, Player) else player(game, bot) for bot in bots]
+    match = Match(game, rules_for(game, len(bots), rules), players, **build)
+    return match.play(seed, first, np.tile(range(len(bots)), (games, 1)), traced=traced)
+
+
+def same_rows(one, other):
+    return all(a.tobytes() == b.tobytes() for a, b in zip(one, other, strict=True))
+
+
+def near(rate, truth, games):
+    """Within four standard errors, which a right answer misses once in 16,000 seeds."""
+    return abs(rate - truth) <= 4 * math.sqrt(truth * (1 - truth) / games)
+
+
+def run(game="pig", **options):
+    return sim.run(game, **{"progress": False, "report": False, **options})
+
+
+def playtest(*arguments, **options):
+    command = [sys.executable, "-m", "sim", *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=600, **options)
+
+
+class Position:
+    """One game, uncompiled, a move at a time."""
+
+    def __init__(self, game, players, rules=None, seed=1):
+        self.game, self.rules = game, rules_for(game, players, rules)[0]
+        self.state, self.luck = new(game.state)[0], new(Luck)[0]
+        for stream, rng in enumerate([self.luck.table, *self.luck.seat]):
+            start(rng, keyed(np.uint64(seed), stream))
+        self.state.round = 1
+        game.setup(self.state, self.rules, self.luck)
+
+    def listed(self):
+        moves = new(Moves)[0]
+        self.game.list_moves(self.state, self.rules, moves)
+        return moves
+
+    def moves(self):
+        moves = self.listed()
+        return moves.move[: moves.count].tolist()
+
+    def play(self, *moves):
+        for move in moves:
+            assert move in self.moves()
+            self.game.play_move(self.state, self.rules, move, self.luck)
+
+    def choice_of(self, bot, **knobs):
+        bot, knobs = player(self.game, bot, **knobs)
+        return bot.choose(self.state, self.rules, self.listed(), knobs[0], self.luck.seat[5])

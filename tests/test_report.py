@@ -1,0 +1,100 @@
+import base64
+import html
+import json
+import re
+import shlex
+from html.parser import HTMLParser
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pandas as pd
+import pytest
+from support import playtest, run
+
+from sim.games.tulpenmania.rules import DATA
+from sim.reporting import wording
+
+
+class Page(HTMLParser):
+    def __init__(self, results):
+        super().__init__()
+        self.tags, self.words, self.source = [], [], results.report().read_text("utf-8")
+        self.feed(self.source)
+        self.text = " ".join("".join(self.words).split())
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append((tag, dict(attributes)))
+
+    def handle_data(self, data):
+        self.words.append(data)
+
+    def figures(self):
+        return [attributes for tag, attributes in self.tags if tag == "img"]
+
+
+@pytest.fixture(scope="module")
+def page(tmp_path_factory):
+    return Page(run("tulpenmania", games=2000, out=tmp_path_factory.mktemp("run")))
+
+
+def test_the_page_needs_nothing_outside_itself(page):
+    links = [a[name] for _, a in page.tags for name in ("src", "href") if name in a]
+    anchors = {f"#{a['id']}" for _, a in page.tags if "id" in a}
+    assert links and all(link.startswith("data:") or link in anchors for link in links)
+    assert "script" not in {tag for tag, _ in page.tags}
+    assert "url(" not in page.source
+
+
+def test_every_figure_is_a_picture_with_a_title(page):
+    assert len(page.figures()) == 9
+    for figure in page.figures():
+        assert figure["alt"]
+        assert ElementTree.fromstring(base64.b64decode(figure["src"].split(",")[1])).tag.endswith("svg")
+
+
+def test_the_page_opens_with_its_stand_ins_and_its_answers(page):
+    top = html.unescape(page.source[page.source.index("<body") : page.source.index("<img")])
+    for words in ("Stand-ins", "seat favoured?", "playing wins?", "with chaser at the table"):
+        assert words in top
+
+
+def test_the_page_names_what_it_rests_on(page):
+    for words in (
+        "Bids to be paid",
+        "tokens_leave: on_turn",
+        "tulips: 8 rows stand-in",
+        "futures: 24 rows stand-in",
+        "None is wild",
+        "leaves out the worth of selling and drawing",
+        "association",
+    ):
+        assert words in page.text
+
+
+def test_a_users_text_stays_text():
+    label = "_<script>$\\frac$ & [red]'日本"
+    results = run(bots=[f"{label}=hold_at", "random"], seating="mixes", games=200)
+    page = Page(results)
+    assert label in page.text and label in repr(results)
+    assert "script" not in {tag for tag, _ in page.tags}
+    assert "<script>" not in results._repr_html_()
+
+
+def test_the_pages_command_repeats_the_run():
+    Path("mine.csv").write_text((DATA / "tulips-stand-in.csv").read_text().replace(",16,", ",18,"))
+    first = run(
+        "tulpenmania",
+        games=60,
+        players=3,
+        bots=["it's me=value:mood=0.1", "chaser:jump=3", "Rentier"],
+        rules={"tulips": "mine.csv", "starting_money@3": 55, "history": "last_ten"},
+    )
+    command = html.unescape(re.search("<pre><code>(.*)</code>", Page(first).source)[1])
+    again = playtest(*shlex.split(command)[1:], "--json")
+    assert "already stored" in again.stderr
+    assert json.loads(again.stdout) == first.summary()
+
+
+def test_an_interval_is_never_rounded_inwards():
+    assert wording.rate({"win": 0, "low": 0, "high": 0.0004}) == "0.0% (0.0–0.1)"
+    assert wording.mean(pd.Series({"mean": 20, "low": 19.99, "high": 20.01})) == "20.0 ± 0.1"
