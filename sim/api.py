@@ -109,7 +109,7 @@ def load(
 
 
 def describe(game: str | None = None) -> str:
-    """A game's rules, rulings, stand-ins, kinds of move, bots and knobs; or what games there are."""
+    """A game's rules, rulings, stand-ins, kinds of move, bots and knobs; or the list of games."""
     from sim.reporting.sheets import games_text, sheet_text
 
     if game is None:

@@ -25,7 +25,9 @@ def test_run_ends_with_the_summary_and_the_path_of_the_report():
 def test_every_option_reaches_the_run_and_json_stands_alone():
     options = "--games 500 --players 3 --seed 9 --seating fixed --tolerance 1.5 --trace 7 --jobs 1"
     bots = "--bot", "timid=hold_at:total=5", "--bot", "random"
-    done = playtest("run", "pig", *options.split(), *bots, "--set", "sides=4", "--out", "é x", "--json")
+    done = playtest(
+        "run", "pig", *options.split(), *bots, "--set", "sides=4", "--out", "é x", "--json"
+    )
     summary = json.loads(done.stdout)
     assert list(summary) == ["format", "game", "out", "partial", "conditions"]
     assert (summary["out"], summary["conditions"][0]["games"]) == ("é x", 500)
@@ -43,7 +45,9 @@ def test_games_and_describe():
     rulings, stand_ins = rest.split("Stand-ins")
     assert "tokens = 20" in rules
     assert "history = pile  [pile or last_ten]" in rulings
-    assert all(word in stand_ins for word in ("Semper Augustus", "walk_away", "chaser", "reserve ="))
+    assert all(
+        word in stand_ins for word in ("Semper Augustus", "walk_away", "chaser", "reserve =")
+    )
 
 
 @pytest.mark.parametrize(

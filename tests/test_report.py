@@ -49,7 +49,9 @@ def test_every_figure_is_a_picture_with_a_title(page):
     assert len(page.figures()) == 9
     for figure in page.figures():
         assert figure["alt"]
-        assert ElementTree.fromstring(base64.b64decode(figure["src"].split(",")[1])).tag.endswith("svg")
+        assert ElementTree.fromstring(base64.b64decode(figure["src"].split(",")[1])).tag.endswith(
+            "svg"
+        )
 
 
 def test_the_page_opens_with_its_stand_ins_and_its_answers(page):

@@ -111,7 +111,9 @@ def test_mixed_tables_get_no_verdict():
 
 def test_the_verdict_rests_on_default_or_else_the_first_listed():
     for bots, judge in ((["random", "default"], "default"), (["random", "hold_at"], "random")):
-        assert f"between {judge} bots, seat" in " ".join(repr(run(bots=bots, seating="mixes", games=999)).split())
+        assert f"between {judge} bots, seat" in " ".join(
+            repr(run(bots=bots, seating="mixes", games=999)).split()
+        )
 
 
 def test_the_summary_says_when_another_bot_gives_another_verdict():
@@ -124,7 +126,12 @@ def test_the_summary_says_when_another_bot_gives_another_verdict():
 def test_unfinished_games_are_counted_and_said():
     results = run(games=2000, rules={"max_moves": 80})
     unfinished = (~results.games["finished"]).sum()
-    assert 0 < unfinished == condition(results)["unfinished"] == (results.games["ending"] == "unfinished").sum()
+    assert (
+        0
+        < unfinished
+        == condition(results)["unfinished"]
+        == (results.games["ending"] == "unfinished").sum()
+    )
     assert f"{unfinished:,} of 2,000 games never finished" in repr(results)
     assert condition(results)["fair_share"] < 0.5
 

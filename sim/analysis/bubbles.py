@@ -35,7 +35,7 @@ def mark_bubbles(
 
 
 def run_lengths(holds: Any, breaks: Any) -> Any:
-    """For each period, the length of the unbroken run in which something holds: 0 if it does not."""
+    """For each period, the length of the unbroken run in which something holds, or 0."""
     run = (breaks | (holds != np.roll(holds, 1))).cumsum()
     return np.bincount(run)[run] * holds
 

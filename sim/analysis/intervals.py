@@ -45,7 +45,7 @@ def win_rates(sums: pd.DataFrame, family: int = 1) -> pd.DataFrame:
 
 
 def with_family(estimate: Callable[..., pd.DataFrame], sums: pd.DataFrame) -> pd.DataFrame:
-    """Each row's own interval, and as `family_low` and `family_high` those that hold all at once."""
+    """Each row's own interval, and in `family_low` and `family_high` those that hold at once."""
     alone = estimate(sums)
     together = estimate(sums, family=len(alone))
     return alone.assign(family_low=together["low"], family_high=together["high"])

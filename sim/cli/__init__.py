@@ -1,4 +1,4 @@
-"""The `playtest` command. Exit status: 0 done, 1 a fault while playing, 2 bad input, 130 interrupted."""
+"""The `playtest` command. It exits with 0 done, 1 a fault in play, 2 bad input, 130 interrupted."""
 
 import io
 import os

@@ -55,7 +55,7 @@ def run(
         option(
             "--seating",
             "orders|fixed|mixes",
-            "Every order of the line-up (the default), the order given, or every table with repeats.",
+            "Every order of the bots (the default), the order given, or every table with repeats.",
         ),
     ] = None,
     changes: Annotated[

@@ -34,6 +34,8 @@ TOOLS = (
     *(Path(file).read_bytes() for file in (__file__, intrinsics.__file__)),
     Path(__file__).with_name("linking.py").read_bytes(),
 )
+ALLOCATES = "Compiled play cannot make a new array or list: keep it in the state or the knobs."
+SIGNS_OF_ALLOCATING = "NRT required but not enabled", "Only accept returning of array passed"
 loaded: dict[str, "Build"] = {}  # Never emptied: an address is good only while its build lives.
 
 
@@ -84,7 +86,7 @@ def compile_anew(
         "error_model": "python" if checked else "numpy",
         "boundscheck": checked,
         "no_cfunc_wrapper": True,
-        "_nrt": False,
+        "_nrt": False,  # No allocation, so no record can outlive its array.
     }
 
     def jit(copy: FunctionType) -> Any:
@@ -96,7 +98,8 @@ def compile_anew(
     try:
         dispatcher.compile(signature)
     except (NumbaError, UnsupportedBytecodeError) as error:
-        raise PlayError(f"numba cannot compile {entry.__name__}: {error}") from error
+        reason = ALLOCATES if any(sign in str(error) for sign in SIGNS_OF_ALLOCATING) else ""
+        raise PlayError(f"numba cannot compile {entry.__name__}. {reason}\n{error}") from error
     (result,) = dispatcher.overloads.values()
     if not result.library.has_dynamic_globals:  # Such as the address of a large constant array.
         cache.write(key, serialize.dumps(result._reduce()))

@@ -50,7 +50,7 @@ def no_names(rules: Any) -> Sequence[str]:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Game:
-    """Everything that the kernel needs to know of a game. `docs/writing-a-game.md` has the parts."""
+    """All that the kernel needs to know of a game. `docs/writing-a-game.md` explains the parts."""
 
     name: str
     title: str = ""
@@ -61,7 +61,7 @@ class Game:
     cooperative: bool = False
 
     rules: type[BaseRules]
-    state: type[BaseState]
+    state: type
     kinds: type[IntEnum]
     endings: type[IntEnum] = Ending
     setup: Callable[[Any, Any, Luck], None]

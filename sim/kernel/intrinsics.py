@@ -58,7 +58,7 @@ def same(_: Any, one: Any, other: Any) -> Typed:
     return (types.boolean(one, other), emit) if one == other else None
 
 
-TWINS = {
+TWINS: dict[Callable[..., Any], Any] = {
     hooks.call_bot: intrinsic(call_bot),
     records.clear: intrinsic(clear),
     records.copy_record: intrinsic(copy_record),

@@ -123,7 +123,7 @@ def fingerprint(value: Any) -> object:
     if isinstance(value, np.ndarray):
         return value.dtype.descr, value.shape, hashlib.sha256(value.tobytes()).hexdigest()
     if isinstance(value, EnumType):
-        return [repr(member) for member in value.__members__.items()]
+        return repr(value.__members__)
     if isinstance(value, frozenset | set):
         return sorted(map(repr, value))
     if isinstance(value, Enum) or not hasattr(value, "__name__"):

@@ -55,7 +55,7 @@ def is_record(kind: object) -> bool:
 @cache
 def layout(record: type) -> np.dtype[Any]:
     """The record as a NumPy type whose fields are also attributes, as they are when compiled."""
-    columns = [
+    columns: list[Any] = [
         (name, layout(kind) if is_record(kind) else SCALARS.get(kind, "i8"), shape)
         for name, (kind, shape) in fields(record).items()
     ]

@@ -118,7 +118,8 @@ def length(summary: Summary) -> Answer:
     headline = f"{mean(rounds)} {unit}s on average."
     details = [
         f"Nine in ten last {number(rounds['p5'])} to {number(rounds['p95'])} {unit}s, and the "
-        f"longest took {number(rounds['max'])}. The win is shared in {percent(found.ties / games)} of games."
+        f"longest took {number(rounds['max'])}. "
+        f"The win is shared in {percent(found.ties / games)} of games."
     ]
     if found.unfinished:
         limit = summary.manifest.experiment.rules["max_moves"]
@@ -160,7 +161,9 @@ def bubbly_company(markets: Markets) -> str | None:
     if not (clear_by > 0).any():
         return None
     bot = clear_by.idxmax()
-    present, absent = (rate(markets.by_company.loc[bot, seated], "share") for seated in (True, False))
+    present, absent = (
+        rate(markets.by_company.loc[bot, seated], "share") for seated in (True, False)
+    )
     return f"Most often with {bot} at the table: in {present} of games, against {absent} without."
 
 

@@ -83,7 +83,8 @@ def tally_series(series: pd.DataFrame, by: list[str]) -> pd.DataFrame:
 
 def table_of(tally: pd.DataFrame, by: list[str]) -> pd.DataFrame:
     """For each group: games, then each measure with its `_low` and `_high`."""
-    tally, columns = pool(tally, [MEASURE, *by]), {}
+    tally = pool(tally, [MEASURE, *by])
+    columns: dict[str, pd.Series] = {}
     for name in [*SHARES, "start", "burst", *bubbles.SIZES]:
         rows = where(tally, measure=name).droplevel(MEASURE)
         found = intervals.shares(rows, "mean") if name in SHARES else intervals.means(rows)

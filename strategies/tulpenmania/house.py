@@ -16,12 +16,14 @@ from sim.kernel import Moves, Rng, below, bot, detail_of, kind_of, knob, uniform
 from strategies.tulpenmania.sense import (
     Memory,
     best_batch,
-    cheapest_place,
-    has_stalled,
-    own_bid,
     best_to_plant_now,
+    cheapest_place,
     cost_of_bid,
+    dearest_planting,
+    has_stalled,
     is_bidding,
+    may_draw,
+    own_bid,
     top_rival_bid,
     weeks_left,
     will_mature,
@@ -61,8 +63,8 @@ def value(state: State, rules: Rules, moves: Moves, knobs: Value, rng: Rng) -> i
 
 class Chaser(Habits):
     jump: int = knob(2, "The most by which it tops the highest bid", 1, 10)
-    reserve: int = knob(25, "With less cash than this (thousands) it retreats", 0, 1000)
-    overpay: float = knob(2.0, "How many times a turn's worth it will pay, until then", 1, 10)
+    reserve: int = knob(35, "With less cash than this (thousands) it retreats", 0, 1000)
+    overpay: float = knob(1.25, "How many times a turn's worth it will pay, until then", 1, 10)
 
 
 @bot(GAME)
@@ -154,15 +156,16 @@ def take_turn(state: State, rules: Rules, moves: Moves, knobs: Habits, overpay: 
         worth = best_to_plant_now(state) + side_value(state, rules, knobs)
         pays = cost_of_turn(state, rules, state.to_move) <= overpay * worth
         return Move.PAY if pays else Move.WALK_AWAY
-    if moves.move[moves.count - 1] == Move.DRAW and gain_from_card(state, rules, knobs) > 0:
+    if may_draw(moves) and gain_from_card(state, rules, knobs) > 0:
         return Move.DRAW
-    planting, best_price, sale, best_earnings = -1, -1, -1, -1
+    planting = dearest_planting(state, moves)
+    return planting if planting != Move.END_TURN else richest_sale(state, moves)
+
+
+def richest_sale(state: State, moves: Moves) -> int:
+    best, best_earnings = int(Move.END_TURN), -1
     for index in range(moves.count):
-        move = moves.move[index]
-        if kind_of(move) == Move.PLANT and state.price[detail_of(move)] > best_price:
-            planting, best_price = move, state.price[detail_of(move)]
-        elif kind_of(move) == Move.SELL:
-            kind, count = batch_of(move)
-            if count * state.price[kind] > best_earnings:
-                sale, best_earnings = move, count * state.price[kind]
-    return planting if planting >= 0 else sale if sale >= 0 else Move.END_TURN
+        kind, count = batch_of(moves.move[index])
+        if kind_of(moves.move[index]) == Move.SELL and count * state.price[kind] > best_earnings:
+            best, best_earnings = moves.move[index], count * state.price[kind]
+    return best

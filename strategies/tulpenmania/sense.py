@@ -2,21 +2,24 @@
 
 from sim.games.tulpenmania.rules import KINDS, OpeningWeek, Rules, TokensLeave
 from sim.games.tulpenmania.state import MATURE, SEATS, Move, Phase, State, includes, plantable
-from sim.kernel import Moves, detail_of
+from sim.kernel import Moves, detail_of, kind_of
 
 DRAWS_A_WEEK = 0.5  # By each player, roughly.
-DULL_WEEKS = 5
+DULL_WEEKS = 6
 
 
 class Memory:
-    dealings: int  # Cards drawn and sold, when it last looked.
+    dealings: int  # Cards drawn, planted and sold, when it last looked.
     last_dealing: int  # The week in which that number last rose.
     is_sober: bool
 
 
 def has_stalled(state: State, rules: Rules, memory: Memory) -> bool:
-    """After weeks in which nobody draws or sells, people stop bidding for show, and for good."""
-    dealings = rules.cards - state.cards_left + state.sold_count
+    """After weeks in which nobody draws, plants or sells, people give up bidding for show."""
+    drawn = planted = rules.cards - state.cards_left
+    for seat in range(SEATS):
+        planted -= state.players[seat].hand_size
+    dealings = drawn + planted + state.sold_count
     memory.last_dealing = state.round if dealings != memory.dealings else memory.last_dealing
     memory.dealings = dealings
     memory.is_sober |= state.round - memory.last_dealing >= DULL_WEEKS
@@ -83,4 +86,18 @@ def best_batch(state: State, seat: int) -> int:
     best = 0
     for kind in range(KINDS):
         best = max(best, state.players[seat].planted[kind] * state.price[kind])
+    return best
+
+
+def may_draw(moves: Moves) -> bool:
+    return moves.move[moves.count - 1] == Move.DRAW  # It is listed last.
+
+
+def dearest_planting(state: State, moves: Moves) -> int:
+    """The move that plants the dearest card, or END_TURN if there is none."""
+    best, best_price = int(Move.END_TURN), -1
+    for index in range(moves.count):
+        move = moves.move[index]
+        if kind_of(move) == Move.PLANT and state.price[detail_of(move)] > best_price:
+            best, best_price = move, state.price[detail_of(move)]
     return best

@@ -74,7 +74,9 @@ def test_a_bot_wins_for_each_seat_held_leaving_out_its_own_tables():
 
 
 def test_a_bot_that_is_always_alone_has_exactly_its_share():
-    assert rates_of(("aa", 1, 7), ("aa", 2, 3)).loc["a", ["win", "low", "high"]].tolist() == [0.5] * 3
+    assert (
+        rates_of(("aa", 1, 7), ("aa", 2, 3)).loc["a", ["win", "low", "high"]].tolist() == [0.5] * 3
+    )
 
 
 def test_unless_some_games_have_no_winner():

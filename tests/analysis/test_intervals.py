@@ -40,7 +40,9 @@ def test_one_seat_has_agresti_and_coulls_interval():
     centre = (30 + z2 / 2) / (100 + z2)
     half = (z2 * centre * (1 - centre) / (100 + z2)) ** 0.5
     found = intervals.win_rates(sums(rows([1] * 30 + [0] * 70), ["x"])).iloc[0]
-    assert tuple(found[["win", "low", "high"]]) == pytest.approx((0.3, centre - half, centre + half))
+    assert tuple(found[["win", "low", "high"]]) == pytest.approx(
+        (0.3, centre - half, centre + half)
+    )
 
 
 def test_a_bot_that_never_won_is_not_certain_never_to():
@@ -55,7 +57,9 @@ def test_intervals_hold_the_truth_for_a_bot_in_any_number_of_seats(seats, chance
     wins = np.zeros((trials * games, seats))
     wins[:, 0] = np.random.default_rng(1).random(trials * games) < chance
     game = np.arange(trials * games).repeat(seats)
-    found = intervals.win_rates(sums(rows(wins.ravel(), game, trial=game // games), ["x"], ["trial"]))
+    found = intervals.win_rates(
+        sums(rows(wins.ravel(), game, trial=game // games), ["x"], ["trial"])
+    )
     covered = ((found["low"] <= chance / seats) & (chance / seats <= found["high"])).mean()
     assert 0.935 <= covered <= (0.97 if 0.1 < chance < 0.9 else 0.995)
 
@@ -63,13 +67,20 @@ def test_intervals_hold_the_truth_for_a_bot_in_any_number_of_seats(seats, chance
 def test_intervals_hold_pigs_exact_win_rate():
     trials, games = 1000, 400
     wins = play(pig.GAME, ["hold_at"] * 2, trials * games).seats["win"][:, 0]
-    found = intervals.win_rates(sums(rows(wins, trial=np.arange(trials).repeat(games)), ["x"], ["trial"]))
+    found = intervals.win_rates(
+        sums(rows(wins, trial=np.arange(trials).repeat(games)), ["x"], ["trial"])
+    )
     truth = pig_solver.win_rates([pig_solver.hold_at(20)] * 2)[0]
     assert 0.925 <= ((found["low"] <= truth) & (truth <= found["high"])).mean() <= 0.975
 
 
 cases = st.lists(
-    st.tuples(st.integers(0, 40), st.sampled_from("abc"), st.integers(0, 2), st.none() | st.integers(-9, 9)),
+    st.tuples(
+        st.integers(0, 40),
+        st.sampled_from("abc"),
+        st.integers(0, 2),
+        st.none() | st.integers(-9, 9),
+    ),
     min_size=1,
     max_size=40,
 )

@@ -44,7 +44,8 @@ class Count:
 @bot()
 def counter(state, rules, moves, knobs: Count, rng):
     knobs.asked += 1
-    assert knobs.asked == 1 + state.turns // rules.players
+    if knobs.asked != 1 + state.turns // rules.players:
+        raise ValueError("this memory is not its own")
     return 0
 
 

@@ -35,7 +35,8 @@ def test_a_cheating_bot_is_caught(cheat, complaint, compiled, monkeypatch):
 
 
 def check(state, rules):
-    assert state.turns < 3, "too many turns"
+    if state.turns == 3:
+        raise AssertionError("too many turns")
 
 
 def leaky_moves(state, rules, moves):

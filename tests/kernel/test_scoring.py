@@ -22,7 +22,10 @@ def test_tied_players_share_a_rank_and_the_win():
 
 
 def test_tie_breaks_count_in_order_and_only_between_equals():
-    assert ranked([5, 5, 5, 4], tie_breaks=[[1, 1, 0, 9], [0, 1, 9, 9]]) == ([2, 1, 3, 4], [0, 1, 0, 0])
+    assert ranked([5, 5, 5, 4], tie_breaks=[[1, 1, 0, 9], [0, 1, 9, 9]]) == (
+        [2, 1, 3, 4],
+        [0, 1, 0, 0],
+    )
 
 
 def test_a_team_wins_as_one():

@@ -38,7 +38,10 @@ def test_the_defaults():
 
 
 def test_a_label_is_the_text_as_typed_unless_one_is_given():
-    assert experiment(bots=["hold_at:total=9", "Ann=hold_at:total=9"]).labels == ["hold_at:total=9", "Ann"]
+    assert experiment(bots=["hold_at:total=9", "Ann=hold_at:total=9"]).labels == [
+        "hold_at:total=9",
+        "Ann",
+    ]
 
 
 def test_a_cell_or_a_seat_wins_over_the_whole_rule_in_any_order():
@@ -54,7 +57,13 @@ def folder(**options):
 
 def test_the_folder_follows_what_decides_the_rows_and_nothing_else():
     assert folder() == folder(games=5, tolerance=1, rules={"target": "100"})
-    others = [{"seed": 2}, {"players": 3}, {"rules": {"target": 50}}, {"bots": "random"}, {"trace": 1}]
+    others = [
+        {"seed": 2},
+        {"players": 3},
+        {"rules": {"target": 50}},
+        {"bots": "random"},
+        {"trace": 1},
+    ]
     assert len({folder(), *(folder(**options) for options in others)}) == 6
 
 

@@ -144,7 +144,10 @@ def test_someones_own_files_are_left_alone(name):
 
 
 def test_a_second_run_in_one_folder_is_refused():
-    with FileLock(run(out="run", games=10).out / ".lock"), pytest.raises(sim.InputError, match="another"):
+    with (
+        FileLock(run(out="run", games=10).out / ".lock"),
+        pytest.raises(sim.InputError, match="another"),
+    ):
         run(out="run", games=20)
 
 
@@ -165,7 +168,17 @@ def test_a_full_disk_is_a_clear_fault_and_the_run_resumes(monkeypatch):
 @pytest.mark.skipif(os.name == "nt", reason="sends SIGINT")
 @pytest.mark.parametrize("jobs", ["1", "2"])
 def test_ctrl_c_stops_compiled_play_and_keeps_what_was_stored(jobs):
-    command = [sys.executable, "-m", "sim", "run", "pig", "--games=1e11", "--out=run", "--jobs", jobs]
+    command = [
+        sys.executable,
+        "-m",
+        "sim",
+        "run",
+        "pig",
+        "--games=1e11",
+        "--out=run",
+        "--jobs",
+        jobs,
+    ]
     with subprocess.Popen(
         command,
         stderr=subprocess.PIPE,

@@ -12,7 +12,9 @@ from sim.runs.seating import Seater
 
 
 def tables(bots, games, players=3, **options):
-    experiment = experiment_of(pig.GAME, players=players, bots=[f"{b}=random" for b in bots], **options)
+    experiment = experiment_of(
+        pig.GAME, players=players, bots=[f"{b}=random" for b in bots], **options
+    )
     seated = Seater(experiment).seat(0, games)
     return ["".join(experiment.labels[bot][0] for bot in table) for table in seated]
 

@@ -1,4 +1,4 @@
-"""What the pool will grow, and what the market will pay. Both are kept up to date as they change."""
+"""What the pool will grow, and what the market will pay. Both are kept up to date."""
 
 from sim.games.tulpenmania.rules import FACES, KINDS, STEPS, History, Rules
 from sim.games.tulpenmania.state import State

@@ -9,11 +9,11 @@ from sim.games.tulpenmania.state import (
     Phase,
     State,
     batch_of,
-    includes,
-    plantable,
     cost_of_turn,
     first_pick_value,
     forced_price,
+    includes,
+    plantable,
 )
 from sim.kernel import Trace, column, detail_of, kind_of, quote, total
 

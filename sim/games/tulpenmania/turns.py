@@ -10,10 +10,10 @@ from sim.games.tulpenmania.state import (
     Phase,
     State,
     batch_of,
-    includes,
-    plantable,
     cost_of_card,
     cost_of_turn,
+    includes,
+    plantable,
     sale_of,
 )
 from sim.games.tulpenmania.weeks import announce_last_week, end_turn, reclaim_tokens, take_top_card

@@ -1,0 +1,38 @@
+PYTHON ?= python3
+BIN := .venv/bin
+# Tracing 50,000 games gives each of the 35 line-ups about a hundred or more.
+DEMO := run tulpenmania --games 1M --trace 50k
+
+.PHONY: demo test lint bench install-check figure
+
+demo: .venv/has-base
+	$(BIN)/playtest $(DEMO)
+
+test: .venv/has-dev
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadgroup $(ARGS)
+
+lint: .venv/has-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/has-bench
+	$(BIN)/python -m benchmarks
+
+# Installs a wheel, and then the last commit, outside the checkout, and runs each.
+install-check: .venv/has-base
+	bash .ci/install-check $(BIN)/python
+
+# The README's figure.
+figure: .venv/has-base
+	$(BIN)/playtest $(DEMO) --json | $(BIN)/python docs/draw_figure.py
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed. Try: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
+
+.venv/has-%: pyproject.toml | $(BIN)/python
+	@echo "Installing into .venv ..."
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".$(if $(filter-out base,$*),[$*])"
+	@touch $@

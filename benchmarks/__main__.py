@@ -1,0 +1,97 @@
+"""Measure each target beside what it is stated against, and print one table.
+
+A machine's speed drifts, so the two sides of a ratio are timed in turn, and the median is shown.
+"""
+
+import os
+import shutil
+import statistics
+import tempfile
+from collections.abc import Callable
+from importlib.util import find_spec
+
+from benchmarks import peers, timing
+from sim.api import cores
+from sim.kernel import cache
+from sim.runs.experiment import GAMES
+
+REPEATS = 5
+YARDSTICK_GAMES = {"tulpenmania": 80}  # The most that one game of the default run may take.
+
+
+def show(
+    measure: str, value: float, unit: str, *, least: float | None = None, most: float | None = None
+) -> None:
+    target = f"at least {least:g}" if least else f"at most {most:g}" if most else ""
+    is_met = (least is None or value >= least) and (most is None or value <= most)
+    outcome = "" if not target else "met" if is_met else "MISSED"
+    print(f"{measure:<52}{value:>8.3g} {unit:<16}{target:<15}{outcome}".rstrip(), flush=True)
+
+
+def median(measure: Callable[[], float]) -> float:
+    return statistics.median(measure() for _ in range(REPEATS))
+
+
+def first_compiles() -> None:
+    for game in ("pig", *YARDSTICK_GAMES):
+        cold, warm = timing.playtest_run(game, "1"), timing.playtest_run(game, "1")
+        show(f"First compile of {game} and its bots", cold.cpu - warm.cpu, "CPU s", most=60)
+
+
+def memory() -> None:
+    """Before this process has grown, since a child's peak starts from its parent's size."""
+    for game in ("pig", *YARDSTICK_GAMES):
+        small, large = (timing.playtest_run(game, games).megabytes for games in ("1M", "10M"))
+        show(f"Peak memory, 10 million games of {game}", large, "MB", most=1000)
+        show("  against 1 million", large / small, "times", most=1.2)
+
+
+def start_up() -> None:
+    imports = "import numba, pandas, matplotlib.pyplot"
+    ratio = median(lambda: timing.playtest_run("pig", "10k").cpu / timing.python("-c", imports).cpu)
+    show("10,000 games of Pig and the report, against imports", ratio, "times", most=3)
+
+
+def speeds() -> None:
+    program = peers.build_yardstick(cache.folder())
+    show("A yardstick game", 1e6 * median(lambda: peers.yardstick(program)), "µs")
+    ratio = median(lambda: peers.yardstick(program) / timing.random_pig())
+    show("Speed of random Pig, against the yardstick", ratio, "times", least=0.3)
+    for game, most in YARDSTICK_GAMES.items():
+        timing.stored_run(game, 1, 1)
+
+        def cost(game: str = game) -> float:
+            return timing.stored_run(game, GAMES, 1).cpu / GAMES / peers.yardstick(program)
+
+        show(f"A game of {game}'s default run, stored", median(cost), "yardstick games", most=most)
+
+
+def against_open_spiel() -> None:
+    ratio = median(lambda: peers.open_spiel() / timing.random_pig())
+    show("Speed of random Pig, against OpenSpiel's C++", ratio, "times", least=4)
+
+
+def scaling() -> None:
+    def wall(jobs: int) -> float:
+        return timing.stored_run("tulpenmania", 2 * GAMES, jobs).wall
+
+    wall(2)
+    show(
+        "Two cores against one, in wall time", median(lambda: wall(1) / wall(2)), "times", least=1.8
+    )
+
+
+with tempfile.TemporaryDirectory() as scratch:
+    os.environ["PLAYTEST_CACHE"] = scratch
+    first_compiles()
+    start_up()
+    memory()
+    for measure, is_possible, lacking in (
+        (speeds, shutil.which("cc"), "a C compiler"),
+        (against_open_spiel, find_spec("pyspiel"), "OpenSpiel"),
+        (scaling, cores() > 1, "a second core"),
+    ):
+        if is_possible:
+            measure()
+        else:
+            print(f"Not measured: what needs {lacking}.")

@@ -1,0 +1,27 @@
+"""What our speeds are stated against. Each gives the CPU seconds of one game of random Pig."""
+
+import subprocess
+import time
+from pathlib import Path
+
+
+def build_yardstick(folder: Path) -> Path:
+    program, source = folder / "yardstick", Path(__file__).with_name("yardstick.c")
+    subprocess.run(["cc", "-O3", "-march=native", source, "-o", program], check=True)
+    return program
+
+
+def yardstick(program: Path) -> float:
+    return 1 / float(subprocess.check_output([program]).split()[0])
+
+
+def open_spiel(games: int = 100_000) -> float:
+    """One simulation of its search is one evaluation, which is this many playouts, all in C++."""
+    import pyspiel
+
+    game = pyspiel.load_game("pig", {"winscore": 100, "horizon": 100_000})
+    evaluator = pyspiel.RandomRolloutEvaluator(games, 1)
+    search = pyspiel.MCTSBot(game, evaluator, 2.0, 1, 1000, False, 1, False)
+    began = time.process_time()
+    search.mcts_search(game.new_initial_state())
+    return (time.process_time() - began) / games

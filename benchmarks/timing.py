@@ -1,0 +1,60 @@
+"""Time our own work: in this process where start-up is no part of the figure, else in a new one."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from typing import NamedTuple
+
+import numpy as np
+
+import sim
+from sim.kernel.match import Match
+from sim.runs import catalog
+from sim.runs.experiment import experiment_of, players_of, rules_of
+
+
+class Cost(NamedTuple):
+    cpu: float
+    wall: float
+    megabytes: float = 0.0
+
+
+def random_pig(games: int = 500_000) -> float:
+    """CPU seconds for one game through the ordinary loop."""
+    game = catalog.find_game("pig")
+    experiment = experiment_of(game, bots="random")
+    match = Match(game, rules_of(game, experiment), players_of(game, experiment))
+    began = time.process_time()
+    match.play(1, 0, np.zeros((games, 2), np.int64))
+    return (time.process_time() - began) / games
+
+
+def stored_run(game: str, games: int, jobs: int) -> Cost:
+    """Playing and storing the default run."""
+    with tempfile.TemporaryDirectory() as out:
+        cpu, wall = time.process_time(), time.perf_counter()
+        sim.run(game, games=games, jobs=jobs, out=out, progress=False, report=False)
+        return Cost(time.process_time() - cpu, time.perf_counter() - wall)
+
+
+def python(*arguments: str) -> Cost:
+    """A new Python, in an empty folder."""
+    with tempfile.TemporaryDirectory() as folder:
+        began, quiet = time.perf_counter(), subprocess.DEVNULL
+        command = [sys.executable, *arguments]
+        child = subprocess.Popen(command, cwd=folder, stdout=quiet, stderr=quiet)
+        _, status, usage = os.wait4(child.pid, 0)
+        child.returncode = os.waitstatus_to_exitcode(status)
+        if child.returncode:
+            raise subprocess.CalledProcessError(child.returncode, command)
+        unit = 1e6 if sys.platform == "darwin" else 1e6 / 1024
+        return Cost(
+            usage.ru_utime + usage.ru_stime, time.perf_counter() - began, usage.ru_maxrss / unit
+        )
+
+
+def playtest_run(game: str, games: str) -> Cost:
+    """The whole command, report included."""
+    return python("-m", "sim", "run", game, "--games", games)
