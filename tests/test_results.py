@@ -120,7 +120,14 @@ def test_the_summary_says_when_another_bot_gives_another_verdict():
     """The first seat wins 53.5% between holders at 20, and 51.3% at random."""
     text = " ".join(repr(run(bots=["hold_at", "random"], seating="mixes", games=400_000)).split())
     assert "the seats are tilted" in text
-    assert "Another bot gives another verdict: fair between random bots" in text
+    assert "Another bot gives another verdict. Between random bots the seats are fair" in text
+
+
+def test_two_fair_verdicts_agree_however_their_seats_lean():
+    """With this head start the first seat wins 44.8% holding at 3, and 49.9% holding at 35."""
+    options = {"seating": "mixes", "games": 200_000, "tolerance": 10, "rules": {"head_start": 4}}
+    text = " ".join(repr(run(bots=["hold_at:total=3", "hold_at:total=35"], **options)).split())
+    assert "the seats are fair" in text and "give the same verdict" in text
 
 
 def test_unfinished_games_are_counted_and_said():

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from sim.analysis.intervals import win_rates, with_family
+from sim.analysis.intervals import win_rates, with_family, z_for
 from sim.analysis.line_ups import MIXED, SOLE_BOT
 from sim.analysis.sums import MEASURE, pool, where
 
@@ -25,6 +25,15 @@ class Fairness:
     verdict: Verdict | None
     games_to_decide: float | None  # Of this set, for an undecided verdict. May be infinite.
 
+    @property
+    def favoured(self) -> list[int]:
+        """The seats that surely win more than their share."""
+        return list(self.seats.index[self.seats["family_low"] > self.fair_share])
+
+    @property
+    def disfavoured(self) -> list[int]:
+        return list(self.seats.index[self.seats["family_high"] < self.fair_share])
+
 
 def fairness(tally: pd.DataFrame, bot: str | None, tolerance: float | None) -> Fairness:
     """From the wins tallied by sole bot and seat. No tolerance, a fraction, gives no verdict."""
@@ -40,22 +49,27 @@ def fairness(tally: pd.DataFrame, bot: str | None, tolerance: float | None) -> F
 
 
 def verdict_on(seats: pd.DataFrame, share: float, tolerance: float) -> Verdict:
-    if share == 0:  # Nobody ever won, so the seats were never put to the test.
-        return "undecided"
     if ((seats["low"] > share + tolerance) | (seats["high"] < share - tolerance)).any():
         return "tilted"
     inside = (seats["low"] >= share - tolerance) & (seats["high"] <= share + tolerance)
-    return "fair" if inside.all() else "undecided"
+    return "fair" if inside.all() and not is_seldom_won(seats) else "undecided"
+
+
+def is_seldom_won(seats: pd.DataFrame) -> bool:
+    """Where most games have no winner, even very unequal seats lie close to the fair share."""
+    return bool(seats["win"].sum() < 0.5)
 
 
 def games_to_decide(seats: pd.DataFrame, share: float, tolerance: float) -> float:
-    """If the rates stay where they are, while the intervals shrink with the root of the games."""
-    room = tolerance - (seats["win"] - share).abs()
-    if share == 0 or room.min() == 0:
+    """A rough figure. Intervals shrink with the root of the games, and the rates may move."""
+    if tolerance == 0 or is_seldom_won(seats):
         return np.inf
-    half = np.maximum(seats["high"] - seats["win"], seats["win"] - seats["low"])
-    needed = seats["games"] * (half / room.where(room != 0)) ** 2
-    return float(needed.max() if (room > 0).all() else needed[room < 0].min())
+    half = (seats["high"] - seats["low"]) / 2
+    if half.max() > tolerance:  # The rates say little yet, so aim to know them to half of it.
+        return float(share * (1 - share) * (2 * z_for(len(seats)) / tolerance) ** 2)
+    room = tolerance - (seats["win"] - share).abs()
+    needed = seats["games"] * (half / np.maximum(room.abs(), half / 4)) ** 2
+    return float(needed.max() if (room >= 0).all() else needed[room < 0].min())
 
 
 def sole_bots(tally: pd.DataFrame, preferred: Sequence[str]) -> list[str]:

@@ -20,14 +20,14 @@ def spread(sums: pd.DataFrame, mean: Any) -> Any:
     return (sums["xx"] - 2 * mean * sums["xn"] + mean * mean * sums["nn"]).clip(lower=0)
 
 
-def means(sums: pd.DataFrame) -> pd.DataFrame:
+def means(sums: pd.DataFrame, family: int = 1) -> pd.DataFrame:
     """The mean for each row that was summed, with a t interval. One game gives no interval."""
     from scipy.special import stdtrit  # Slow to import, and a bad command should fail quickly.
 
     games, mean = sums["games"], sums["x"] / sums["n"]
     freedom = (games - 1).where(games > 1)
     error = np.sqrt(spread(sums, mean) * games / freedom) / sums["n"]
-    half = stdtrit(freedom, 1 - ALPHA / 2) * error
+    half = stdtrit(freedom, 1 - ALPHA / 2 / max(family, 1)) * error
     return pd.DataFrame(
         {"mean": mean, "low": mean - half, "high": mean + half, "games": games.astype(int)}
     )
@@ -64,5 +64,8 @@ def bounded(sums: pd.DataFrame, most: Any, name: str, family: int) -> pd.DataFra
     half = z * np.sqrt(spread(padded, centre)) / padded["n"]
     rate = sums["x"] / sums["n"]
     low = np.minimum(centre - half, rate).clip(lower=0)
-    high = np.maximum(np.minimum(centre + half, most / n).clip(upper=1), rate)
+    is_n_fixed = np.isclose(sums["nn"], sums["games"] * n * n, 1e-12)  # Or the ceiling is unsure.
+    high = np.maximum(
+        np.minimum(centre + half, (most / n).where(is_n_fixed, 1)).clip(upper=1), rate
+    )
     return pd.DataFrame({name: rate, "low": low, "high": high, "games": sums["games"].astype(int)})

@@ -43,7 +43,8 @@ def sums(
 
     index = keys.iloc[np.tile(np.arange(len(keys)), len(values))]
     index.insert(0, MEASURE, np.repeat(values, len(keys)), allow_duplicates=True)
-    return pd.DataFrame(np.vstack(found), pd.MultiIndex.from_frame(index), SUMS, dtype=float)
+    labels = pd.MultiIndex.from_frame(index) if by else pd.Index(index[MEASURE])
+    return pd.DataFrame(np.vstack(found), labels, SUMS, dtype=float)
 
 
 def groups(rows: pd.DataFrame, by: Sequence[str]) -> tuple[Any, pd.DataFrame]:

@@ -1,16 +1,15 @@
 """The answers that a report opens with, in a designer's words."""
 
+import math
 from typing import NamedTuple
 
 from sim.analysis.bubbles import PERIODS, RATIO
 from sim.analysis.distributions import histogram, percentiles
-from sim.analysis.fairness import Fairness
+from sim.analysis.fairness import Fairness, is_seldom_won
 from sim.analysis.line_ups import NOBODY
 from sim.reporting.wording import counted, listed, mean, number, percent, rate, roughly
 from sim.summary.markets import Markets
 from sim.summary.whole import Summary
-
-HOPELESS = 1e9  # Games. Past this, an estimate of how many would decide a verdict is only noise.
 
 
 class Answer(NamedTuple):
@@ -36,7 +35,7 @@ def seats(summary: Summary) -> Answer:
     )
     basis = f"In {counted(judged.games, 'game')} between {judged.bot} bots, {extremes}."
     if judged.verdict == "tilted":
-        headline = f"Yes: the seats are tilted, towards seat {best} and against seat {worst}."
+        headline = f"Yes: the seats are {verdict_in_words(judged)}."
         details = [basis, f"To be fair, every seat must be within {band}."]
     elif judged.verdict == "fair":
         headline, details = "No: the seats are fair.", [basis, f"Every seat is within {band}."]
@@ -52,13 +51,16 @@ def seats(summary: Summary) -> Answer:
 
 
 def what_would_decide(summary: Summary, judged: Fairness, band: str) -> str:
-    if judged.fair_share == 0:
-        return "Nobody won a game, so the seats were not put to the test."
+    if is_seldom_won(judged.seats):
+        return "Most games had no winner, which is too few to call the seats fair."
     needed = (judged.games_to_decide or 0) * summary.sample.games / judged.games
-    if needed > HOPELESS:
-        return f"A seat lies on the edge of {band}. More games are unlikely to settle it."
-    games = roughly(max(needed, summary.sample.games + 1))
-    return f"A run of about {games} games should show whether every seat is within {band}."
+    if math.isinf(needed):
+        return "With no tolerance, no number of games can show that seats are fair."
+    games = roughly(max(needed, 2 * summary.sample.games))
+    return (
+        f"To tell whether every seat is within {band}, try about {games} games. A seat near "
+        "that edge takes more."
+    )
 
 
 def second_opinions(summary: Summary) -> list[str]:
@@ -66,14 +68,14 @@ def second_opinions(summary: Summary) -> list[str]:
     if judged.verdict is None:
         return []
     differing = [
-        f"{verdict_in_words(other)} between {other.bot} bots"
+        f"Between {other.bot} bots the seats are {verdict_in_words(other)}."
         for other in others
         if other.verdict != "undecided" and disagrees(judged, other)
     ]
     undecided = [other.bot for other in others if other.verdict == "undecided"]
     notes = []
     if differing:
-        notes.append(f"Another bot gives another verdict: {listed(differing)}.")
+        notes.append(f"Another bot gives another verdict. {' '.join(differing)}")
     elif agreeing := [other.bot for other in others if other.verdict != "undecided"]:
         notes.append(f"Tables of {listed(agreeing)} give the same verdict.")
     if undecided and judged.verdict != "undecided":
@@ -82,17 +84,20 @@ def second_opinions(summary: Summary) -> list[str]:
 
 
 def disagrees(judged: Fairness, other: Fairness) -> bool:
-    """Two tilted verdicts differ only if the first one's best seat is clearly not the second's."""
-    if judged.verdict != other.verdict:
-        return True
-    favoured = other.seats.loc[judged.seats["win"].idxmax()]
-    return bool(favoured["family_high"] < other.seats["family_low"].max())
+    """Two tilted verdicts differ if a seat that one favours, the other disfavours."""
+    if judged.verdict != "tilted" or other.verdict != "tilted":
+        return judged.verdict != other.verdict
+    one_way = set(judged.favoured) & set(other.disfavoured)
+    return bool(one_way or set(judged.disfavoured) & set(other.favoured))
 
 
 def verdict_in_words(judged: Fairness) -> str:
-    if judged.verdict == "tilted":
-        return f"tilted towards seat {judged.seats['win'].idxmax()}"
-    return judged.verdict or "none"
+    if judged.verdict != "tilted":
+        return judged.verdict or "none"
+    sides = ("towards", judged.favoured), ("against", judged.disfavoured)
+    return "tilted " + ", and ".join(
+        f"{way} seat{'s' * (len(seats) > 1)} {listed(seats)}" for way, seats in sides if seats
+    )
 
 
 def bots(summary: Summary) -> Answer | None:
@@ -117,10 +122,17 @@ def length(summary: Summary) -> Answer:
     rounds = found.measures.loc["rounds"]
     headline = f"{mean(rounds)} {unit}s on average."
     details = [
-        f"Nine in ten last {number(rounds['p5'])} to {number(rounds['p95'])} {unit}s, and the "
-        f"longest took {number(rounds['max'])}. "
-        f"The win is shared in {percent(found.ties / games)} of games."
+        f"At least nine in ten last {number(rounds['p5'])} to {number(rounds['p95'])} {unit}s, and "
+        f"the longest took {number(rounds['max'])}.",
+        f"The win is shared in {rate(found.ties, 'share')} of games.",
     ]
+    by_table = found.lengths_by_sole_bot.dropna()
+    if by_table["low"].max() > by_table["high"].min():
+        shortest, longest = (
+            f"{mean(by_table.loc[bot])} {f'between {bot} bots' if bot else 'at mixed tables'}"
+            for bot in (by_table["mean"].idxmin(), by_table["mean"].idxmax())
+        )
+        details.insert(0, f"That depends on who plays: from {shortest} to {longest}.")
     if found.unfinished:
         limit = summary.manifest.experiment.rules["max_moves"]
         headline += f" {number(found.unfinished)} of {counted(games, 'game')} never finished."
@@ -140,15 +152,17 @@ def bubbles(summary: Summary) -> Answer | None:
     how_often = f"{rate(overall, 'bubble', 'bubble_')} of the {what}"
     details = [
         f"A bubble is {PERIODS} {unit}s running with the price of {' or '.join(markets.goods)} "
-        f"at least {RATIO} times its value. There is one in {how_often}."
+        f"at least {RATIO} times its value."
     ]
+    headline = bubbly_company(markets) or f"In {how_often}."
+    if how_often not in headline:
+        details[0] += f" There is one in {how_often}."
     alone = markets.by_sole_bot.drop(NOBODY, errors="ignore").sort_values("bubble", kind="stable")
     if len(markets.by_sole_bot) > 1 and len(alone):
         rates = (f"{bot} {rate(row, 'bubble', 'bubble_')}" for bot, row in alone.iterrows())
         details.append(f"With one bot in every seat: {listed(rates)}.")
     if overall["bubble"] > 0:
         details += [timing(markets, unit), *gainers(markets, summary)]
-    headline = bubbly_company(markets) or f"In {percent(overall['bubble'])} of the {what}."
     return Answer("bubbles", "When do prices bubble?", headline, details)
 
 
@@ -181,12 +195,12 @@ def gainers(markets: Markets, summary: Summary) -> list[str]:
     if during.empty:
         return []
     during, sheet = during.droplevel("in_bubble"), summary.manifest.sheet
-    best, worst = during["mean"].idxmax(), during["mean"].idxmin()
-    if not during.loc[best, "low"] > during.loc[worst, "high"]:
-        return [f"These games do not show that one {markets.gainers} gains more than another."]
     who = "seat " if markets.gainers == "seat" else ""
+    ranked = during.sort_values("mean", ascending=False, kind="stable")
+    clear = ranked[(ranked["family_low"] > 0) | (ranked["family_high"] < 0)]
+    if clear.empty:
+        return [f"These games do not show that one {markets.gainers} gains more than another."]
+    gains = listed(f"{who}{name} {mean(row, sign='+')}" for name, row in clear.iterrows())
     return [
-        f"In a bubble {sheet.round_name}, against the table's mean, {who}{best} does best, at "
-        f"{mean(during.loc[best], sign='+')} {sheet.score_unit}, and {who}{worst} worst, at "
-        f"{mean(during.loc[worst], sign='+')}."
+        f"Gains on the table's mean in a bubble {sheet.round_name}, in {sheet.score_unit}: {gains}."
     ]

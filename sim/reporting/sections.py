@@ -7,7 +7,6 @@ import pandas as pd
 
 from sim.analysis.bubbles import SIZES
 from sim.reporting import figures
-from sim.reporting.answers import verdict_in_words
 from sim.reporting.charts import Chart
 from sim.reporting.wording import DASH, counted, mean, number, rate
 from sim.summary.markets import Markets
@@ -54,7 +53,7 @@ def sections(summary: Summary) -> list[Section]:
 def seats(summary: Summary) -> Section:
     tables = [summary.outcomes.fairness, *summary.outcomes.other_fairness]
     rows = [
-        ["Verdict", *map(verdict_in_words, tables)],
+        ["Verdict", *(table.verdict or "none" for table in tables)],
         *(
             [f"Seat {seat}", *(rate(table.seats.loc[seat]) for table in tables)]
             for seat in tables[0].seats.index

@@ -4,6 +4,7 @@ import codecs
 import csv
 import io
 import re
+import unicodedata
 from pathlib import Path
 
 from sim.kernel.declarations import Declared, declared
@@ -112,8 +113,11 @@ def find_names(headers: list[str], taken: set[str], usual: str | None, place: st
 
 def row_name(cell: str, earlier: list[Row], place: str) -> str:
     name = " ".join(cell.split())
-    if not 0 < len(name) <= TEXT_LENGTH or not name.isprintable():
-        raise InputError(f"{place}: a row needs a name of 1 to {TEXT_LENGTH} printable characters")
+    if not 0 < len(name) <= TEXT_LENGTH or any(unicodedata.category(c) == "Cc" for c in name):
+        raise InputError(
+            f"{place}: a row needs a name of 1 to {TEXT_LENGTH} characters and no control codes, "
+            f"not {quoted(name)}"
+        )
     if any(plain(row[NAME]) == plain(name) for row in earlier):
         raise InputError(f"{place}: there are two rows named {quoted(name)}")
     return name

@@ -51,7 +51,7 @@ def markets(sample: Sample) -> Markets | None:
         timing=tallies["timing"],
         paths=intervals.means(tallies["paths"]),
         gainers=gainers,
-        gains=intervals.means(gains).droplevel([MEASURE, MIXED]),
+        gains=intervals.with_family(intervals.means, gains).droplevel([MEASURE, MIXED]),
         wins=intervals.win_rates(wins).droplevel([MEASURE, MIXED]),
     )
 

@@ -29,7 +29,7 @@ class Outcomes:
     counts: pd.DataFrame
     endings: pd.DataFrame
     unfinished: int
-    ties: int
+    ties: pd.Series  # count, share, low and high.
 
 
 def outcomes(sample: Sample, manifest: Manifest) -> Outcomes:
@@ -46,6 +46,7 @@ def outcomes(sample: Sample, manifest: Manifest) -> Outcomes:
         for m in measures.index
     }
     wins = where(against_others(tallies["bots"]), measure="win")
+    tied = pool(where(summed, measure="(tied)"), [MEASURE])
     ended = pool(tallies["endings"], [MEASURE])
     return Outcomes(
         fairness=judged,
@@ -59,7 +60,7 @@ def outcomes(sample: Sample, manifest: Manifest) -> Outcomes:
         counts=tallies["counts"],
         endings=intervals.shares(ended).assign(count=ended["x"].astype(int)),
         unfinished=int(ended.loc["unfinished", "x"]),
-        ties=int(where(summed, measure="(tied)")["x"].sum()),
+        ties=intervals.shares(tied).assign(count=tied["x"]).iloc[0],
     )
 
 

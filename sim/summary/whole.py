@@ -42,7 +42,7 @@ class Summary:
             **self.sample.condition.model_dump(),
             "games": self.sample.games,
             "unfinished": found.unfinished,
-            "ties": found.ties,
+            "ties": int(found.ties["count"]),
             "fair_share": tidy(judged.fair_share),
             "verdict": judged.verdict,
             "seats": [{"seat": int(s), **rate(row)} for s, row in judged.seats.iterrows()],

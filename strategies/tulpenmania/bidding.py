@@ -6,35 +6,34 @@ from sim.kernel import Moves, Rng, detail_of, uniform
 from strategies.tulpenmania.sense import (
     cheapest_place,
     cost_of_bid,
-    has_stalled,
+    is_worth_a_bid,
     own_bid,
     top_rival_bid,
-    will_mature,
 )
 from strategies.tulpenmania.weights import Weights
 from strategies.tulpenmania.worth import weigh_up
 
 
 def choose_bid(state: State, rules: Rules, moves: Moves, knobs: Weights, rng: Rng) -> int:
-    if is_settled(state) or not will_mature(state, rules):
+    if is_settled(state) or not is_worth_a_bid(state, rules, knobs):
         return Move.NO_BID
     place = state.turn.bidding_on
     weigh_up(state, rules, knobs)
     pick = knobs.share_gained * first_pick_value(
         state, rules, state.to_move, state.line[place].card
     )
-    if has_stalled(state, rules, knobs):
+    if knobs.is_sober:
         return cheapest_place(state, rules, moves, pick + knobs.side_worth)
 
     chances_to_come = place if state.phase == Phase.OPENING else place - 1
     latecomers = rivals_to_come(state, rules, chances_to_come)
     claim = knobs.early * chances_to_come * (pick + knobs.side_worth > 0)
-    token = knobs.token + knobs.whim * (uniform(rng) - 0.5)
     own, best, best_gain = own_bid(state), 0, 0.0
     for index in range(0 if own else 1, moves.count):
         tokens = detail_of(moves.move[index])
         gain = gain_from_bid(state, rules, knobs, own + tokens, pick, latecomers)
-        gain += claim - token * tokens
+        gain += claim - knobs.token * tokens
+        gain *= 1 + knobs.whim * uniform(rng)
         if gain > best_gain:
             best, best_gain = index, gain
     return moves.move[best]
@@ -72,10 +71,7 @@ def gain_from_bid(
         asked = (bid + owed_to_others(state, rival, pays_everyone)) * rules.token_price
         pays = min(max(0.5 + (knobs.bearable - asked) * (1 / knobs.doubt), 0.0), 1.0)
         owes = (theirs > bid) | (pays_everyone & (theirs > 0))
-        blocked = knobs.blocking * (
-            1 - knobs.spite * max(1 - state.players[rival].hand_size / 4, 0)
-        )
-        gain += owes * (pays * bid * rules.token_price + (1 - pays) * blocked)
+        gain += owes * (pays * bid * rules.token_price + (1 - pays) * knobs.blocking)
         above += pays * (theirs > bid)
         below += (theirs > 0) & (theirs < bid)
 

@@ -20,13 +20,12 @@ from strategies.tulpenmania.sense import (
     cheapest_place,
     cost_of_bid,
     dearest_planting,
-    has_stalled,
     is_bidding,
+    is_worth_a_bid,
     may_draw,
     own_bid,
     top_rival_bid,
     weeks_left,
-    will_mature,
 )
 
 PRICE_FETCHED = 0.8  # The share of its first price that a tulip usually sells for.
@@ -49,7 +48,7 @@ def value(state: State, rules: Rules, moves: Moves, knobs: Value, rng: Rng) -> i
     """
     if not is_bidding(state):
         return take_turn(state, rules, moves, knobs, 1.0)
-    if not will_mature(state, rules) or (is_distant(state) and uniform(rng) < knobs.skip):
+    if not is_worth_a_bid(state, rules, knobs) or (is_distant(state) and uniform(rng) < knobs.skip):
         return Move.NO_BID
     top = top_rival_bid(state, state.turn.bidding_on)
     if own_bid(state) > top:
@@ -75,10 +74,10 @@ def chaser(state: State, rules: Rules, moves: Moves, knobs: Chaser, rng: Rng) ->
     is_short = state.players[state.to_move].money < knobs.reserve
     if not is_bidding(state):
         return take_turn(state, rules, moves, knobs, 1.0 if is_short else knobs.overpay)
-    if not will_mature(state, rules):
+    if not is_worth_a_bid(state, rules, knobs):
         return Move.NO_BID
     worth = pick_value(state, rules) + side_value(state, rules, knobs)
-    if has_stalled(state, rules, knobs) or is_short or worth == 0:
+    if knobs.is_sober or is_short or worth == 0:
         return cheapest_place(state, rules, moves, worth)
     place = state.turn.bidding_on
     top = top_rival_bid(state, place)
@@ -101,14 +100,14 @@ def rentier(state: State, rules: Rules, moves: Moves, knobs: Rentier, rng: Rng) 
     """
     if not is_bidding(state):
         return take_turn(state, rules, moves, knobs, 1.0)
-    if not will_mature(state, rules):
+    if not is_worth_a_bid(state, rules, knobs):
         return Move.NO_BID
     top = top_rival_bid(state, state.turn.bidding_on)
     asked_of_top = cost_of_bid(state, rules, top + 1) - top * rules.token_price
     aim = min(top - 1, (knobs.bearable - asked_of_top) // max(rules.token_price, 1))
     if aim > 1 and uniform(rng) < knobs.shy:
         aim -= 1
-    move = Move.NO_BID if has_stalled(state, rules, knobs) else bid_up_to(state, moves, aim)
+    move = Move.NO_BID if knobs.is_sober else bid_up_to(state, moves, aim)
     if move != Move.NO_BID or own_bid(state) > 0:
         return move
     worth = pick_value(state, rules) + side_value(state, rules, knobs)

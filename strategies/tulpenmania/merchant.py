@@ -3,7 +3,7 @@
 from sim.games.tulpenmania import GAME
 from sim.games.tulpenmania.rules import Rules
 from sim.games.tulpenmania.state import SEATS, Move, Phase, State, batch_of, cost_of_turn
-from sim.kernel import Moves, Rng, bot, kind_of, total
+from sim.kernel import Moves, Rng, bot, kind_of
 from strategies.tulpenmania.bidding import choose_bid
 from strategies.tulpenmania.sense import best_to_plant_now, dearest_planting, is_bidding, may_draw
 from strategies.tulpenmania.weights import Weights
@@ -31,9 +31,7 @@ def default(state: State, rules: Rules, moves: Moves, knobs: Weights, rng: Rng) 
 def best_sale(state: State, rules: Rules, moves: Moves, knobs: Weights) -> int:
     """A whole batch, or none if every batch would do better to wait."""
     player = state.players[state.to_move]
-    can_wait = max(1 - total(player.planted) / knobs.stock, 0.0)
-    if state.last_week > 0 or knobs.is_sober:
-        can_wait = 0.0
+    can_wait = state.last_week == 0 and not knobs.is_sober
     best, best_appeal = int(Move.END_TURN), 0.0
     for index in range(moves.count):
         kind, count = batch_of(moves.move[index])

@@ -5,33 +5,37 @@ from sim.games.tulpenmania.state import MATURE, SEATS, Move, Phase, State, inclu
 from sim.kernel import Moves, detail_of, kind_of
 
 DRAWS_A_WEEK = 0.5  # By each player, roughly.
-DULL_WEEKS = 6
+SOBERING_WEEKS, HOPELESS_WEEKS = 6, 15  # In which no card is drawn, planted or sold.
 
 
 class Memory:
     dealings: int  # Cards drawn, planted and sold, when it last looked.
     last_dealing: int  # The week in which that number last rose.
-    is_sober: bool
-
-
-def has_stalled(state: State, rules: Rules, memory: Memory) -> bool:
-    """After weeks in which nobody draws, plants or sells, people give up bidding for show."""
-    drawn = planted = rules.cards - state.cards_left
-    for seat in range(SEATS):
-        planted -= state.players[seat].hand_size
-    dealings = drawn + planted + state.sold_count
-    memory.last_dealing = state.round if dealings != memory.dealings else memory.last_dealing
-    memory.dealings = dealings
-    memory.is_sober |= state.round - memory.last_dealing >= DULL_WEEKS
-    return memory.is_sober
+    is_sober: bool  # It has seen the game stall, and has given up bidding for show.
 
 
 def is_bidding(state: State) -> bool:
     return state.phase == Phase.OPENING or state.phase == Phase.BIDDING
 
 
+def is_worth_a_bid(state: State, rules: Rules, memory: Memory) -> bool:
+    """Not if the contract will never be played, or if nothing has happened for months."""
+    dull_weeks = count_dull_weeks(state, rules, memory)
+    memory.is_sober |= dull_weeks >= SOBERING_WEEKS
+    return dull_weeks < HOPELESS_WEEKS and will_mature(state, rules)
+
+
+def count_dull_weeks(state: State, rules: Rules, memory: Memory) -> int:
+    drawn = planted = rules.cards - state.cards_left
+    for seat in range(SEATS):
+        planted -= state.players[seat].hand_size
+    dealings = drawn + planted + state.sold_count
+    memory.last_dealing = state.round if dealings != memory.dealings else memory.last_dealing
+    memory.dealings = dealings
+    return state.round - memory.last_dealing
+
+
 def will_mature(state: State, rules: Rules) -> bool:
-    """Whether the contract on offer will ever be played."""
     place = state.turn.bidding_on
     if state.phase == Phase.OPENING:
         return place != MATURE or rules.opening_week != OpeningWeek.DISCARD
@@ -66,9 +70,10 @@ def cost_of_bid(state: State, rules: Rules, bid: int) -> int:
 
 
 def cheapest_place(state: State, rules: Rules, moves: Moves, worth: float) -> int:
-    """The lowest free bid, if it has none and a turn is worth what that would cost."""
+    """The lowest free bid, if it has none and can pay it, and a turn is worth that much."""
     lowest = moves.move[1]
-    if own_bid(state) == 0 and cost_of_bid(state, rules, detail_of(lowest)) < worth:
+    cost = cost_of_bid(state, rules, detail_of(lowest))
+    if own_bid(state) == 0 and cost < worth and cost <= state.players[state.to_move].money:
         return lowest
     return Move.NO_BID
 

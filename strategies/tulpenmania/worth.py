@@ -3,7 +3,7 @@
 import math
 
 from sim.games.tulpenmania.rules import BACKS, KINDS, Rules
-from sim.games.tulpenmania.state import MATURE, SEATS, State, cost_of_card
+from sim.games.tulpenmania.state import MATURE, State, cost_of_card
 from sim.kernel import total
 from strategies.tulpenmania.sense import best_batch, weeks_left
 from strategies.tulpenmania.weights import Weights
@@ -17,11 +17,12 @@ def weigh_up(state: State, rules: Rules, knobs: Weights) -> None:
     if knobs.weighed_in == state.round:
         return
     knobs.weighed_in = state.round
+    knobs.weeks_on_last_card += state.cards_left == 1
     batch = best_batch(state, state.to_move)
     if state.last_week > 0:
         knobs.share_gained, knobs.side_worth = 1.0, batch
     else:
-        knobs.share_gained = knobs.planting + knobs.duel * (SEATS - rules.players)
+        knobs.share_gained = knobs.planting
         knobs.side_worth = knobs.selling * batch + knobs.drawing * card_profit(state, rules, knobs)
 
 
@@ -31,12 +32,15 @@ def card_profit(state: State, rules: Rules, knobs: Weights) -> float:
     if state.cards_left == 0 or player.money < cost:
         return 0.0
     if state.cards_left == 1:
-        return max(knobs.closing * (gain_from_ending(state, rules, knobs) - knobs.margin), 0.0)
+        margin = knobs.margin * max(1 - knobs.weeks_on_last_card / knobs.standoff, 0.0)
+        return max(knobs.closing * (gain_from_ending(state, rules, knobs) - margin), 0.0)
     weeks = weeks_left(state, rules) + knobs.linger * (state.last_week == 0)
     ample = weeks / (knobs.weeks_a_card * (player.hand_size + 1))
     chance = 1 - 0.7 / (1 + ample * ample)
     profit = chance * knobs.fetched * rules.usual_price[state.top_back] - cost
-    return max(profit - knobs.reluctance * (state.cards_left <= LAST_FEW), 0.0)
+    if state.cards_left <= LAST_FEW:
+        profit += knobs.hurry * gain_from_ending(state, rules, knobs) - knobs.reluctance
+    return max(profit, 0.0)
 
 
 def gain_from_ending(state: State, rules: Rules, knobs: Weights) -> float:

@@ -48,8 +48,20 @@ def test_unfinished_games_tilt_nothing():
     assert (found.fair_share, found.verdict) == (0.4, "fair")
 
 
-def test_seats_that_never_won_are_not_called_fair():
+def test_seats_that_seldom_win_are_not_called_fair():
     assert judge(("aa", 0, 10_000)).verdict == "undecided"
+    assert judge(("aa", 0, 98_000), ("aa", 1, 2_000)).verdict == "undecided"
+
+
+def test_only_seats_that_surely_differ_from_their_share_are_named():
+    found = judge(("aaaa", 1, 3100), ("aaaa", 2, 2480), ("aaaa", 3, 2200), ("aaaa", 4, 2220))
+    assert (found.favoured, found.disfavoured) == ([1], [3, 4])
+
+
+@pytest.mark.parametrize(("first", "second"), [(1, 0), (52, 48)])
+def test_a_small_run_asks_for_enough_games_to_halve_the_tolerance(first, second):
+    needed = judge(("aa", 1, first), ("aa", 2, second)).games_to_decide
+    assert needed == pytest.approx((2.241 * 0.5 / 0.01) ** 2, rel=0.01)
 
 
 def test_mixed_tables_do_not_count_towards_a_verdict():
@@ -58,7 +70,7 @@ def test_mixed_tables_do_not_count_towards_a_verdict():
 
 
 def test_the_games_that_would_decide_do_decide():
-    needed = judge(("aa", 1, 510), ("aa", 2, 490)).games_to_decide
+    needed = judge(("aa", 1, 2550), ("aa", 2, 2450)).games_to_decide
     assert needed == pytest.approx((2.241 * 0.5 / 0.01) ** 2, rel=0.02)
     more = int(needed * 1.02 / 100)
     assert judge(("aa", 1, 51 * more), ("aa", 2, 49 * more)).verdict == "fair"

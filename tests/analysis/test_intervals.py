@@ -64,6 +64,16 @@ def test_intervals_hold_the_truth_for_a_bot_in_any_number_of_seats(seats, chance
     assert 0.935 <= covered <= (0.97 if 0.1 < chance < 0.9 else 0.995)
 
 
+def test_intervals_hold_the_truth_for_a_group_of_any_size_that_always_has_the_winner():
+    """It holds 1 to 4 seats, 2.5 on average, and one of them wins."""
+    trials, games = 1000, 200
+    sizes = np.random.default_rng(1).integers(1, 5, trials * games)
+    game = np.arange(trials * games).repeat(sizes)
+    wins = np.diff(game, prepend=-1)
+    found = intervals.win_rates(sums(rows(wins, game, trial=game // games), ["x"], ["trial"]))
+    assert 0.925 <= ((found["low"] <= 0.4) & (found["high"] >= 0.4)).mean() <= 0.985
+
+
 def test_intervals_hold_pigs_exact_win_rate():
     trials, games = 1000, 400
     wins = play(pig.GAME, ["hold_at"] * 2, trials * games).seats["win"][:, 0]
@@ -94,6 +104,12 @@ def test_sums_are_those_of_pandas_however_the_games_are_split(cases, split):
     each = table.groupby(["a", "b", "game"])["x"].agg(x="sum", n="count")
     each = each.assign(games=each.n > 0, nn=each.n**2, xn=each.x * each.n, xx=each.x**2)
     assert found.to_dict() == each.groupby(["a", "b"]).sum().to_dict()
+
+
+@pytest.mark.parametrize("by", [[], ["a"]])
+def test_a_total_can_be_added_to_again(by):
+    one = sums(rows([2, 3], a="a"), ["x"], by)
+    assert add([add([one, one]), one])[["games", "x"]].to_numpy().tolist() == [[6, 15]]
 
 
 @given(st.lists(st.integers(-50, 50), min_size=1, max_size=60))

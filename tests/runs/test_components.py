@@ -63,6 +63,7 @@ def test_a_file_as_people_save_it_reads_as_the_clean_one(contents):
         (CLEAN.replace("1200", "1.000"), "two ways"),
         (CLEAN.replace("0.5", "0,5"), "line 2: there are more cells than columns"),
         (CLEAN.replace("Mill", "café"), 'two rows named "café"'),
+        (CLEAN.replace("Mill", "\x1b[31m"), "line 3: a row needs a name"),
         (b"PK\x03\x04", "Save the sheet as CSV"),
         pytest.param(b" " * (MOST_BYTES + 1), "over the limit", id="huge"),
     ],
