@@ -65,7 +65,6 @@ def bounded(sums: pd.DataFrame, most: Any, name: str, family: int) -> pd.DataFra
     rate = sums["x"] / sums["n"]
     low = np.minimum(centre - half, rate).clip(lower=0)
     is_n_fixed = np.isclose(sums["nn"], sums["games"] * n * n, 1e-12)  # Or the ceiling is unsure.
-    high = np.maximum(
-        np.minimum(centre + half, (most / n).where(is_n_fixed, 1)).clip(upper=1), rate
-    )
+    ceiling = (most / n).where(is_n_fixed, 1).clip(upper=1)
+    high = np.maximum(np.minimum(centre + half, ceiling), rate)
     return pd.DataFrame({name: rate, "low": low, "high": high, "games": sums["games"].astype(int)})

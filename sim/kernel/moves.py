@@ -33,10 +33,11 @@ def offer(moves: Moves, move: int) -> None:
 
 def offer_if(is_legal: bool, moves: Moves, move: int) -> None:
     """Quicker than an `if` round `offer`, where the processor cannot guess the answer."""
-    if moves.count == MAX_MOVES:
+    count = moves.count
+    if count == MAX_MOVES:
         raise ValueError("more than 1,024 legal moves: split the turn into smaller decisions")
-    moves.move[moves.count] = move
-    moves.count += 1 if is_legal else 0
+    moves.move[count] = move
+    moves.count = count + 1 if is_legal else count
 
 
 def is_offered(moves: Moves, move: int) -> bool:

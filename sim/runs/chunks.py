@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 # A chunk is worth a file, fits in memory many times over, and leaves every core something to do.
-FEWEST_MOVES, MOST_MOVES, MOST_SEAT_ROWS, MOST_TRACED_ROWS = 2e6, 5e7, 2**19, 2**19
+FEWEST_MOVES, MOST_MOVES, MOST_SEAT_ROWS, MOST_TRACED_ROWS = 2e6, 5e7, 2**17, 2**19
 CHUNKS_WANTED = 48
 
 

@@ -25,6 +25,7 @@ from sim.runs.typed import quoted
 MANIFEST = "manifest.json"
 EMPTY = "schema.parquet"  # So that a table with no rows still opens, with its columns.
 EVERY_GAME, TRACED = ("games", "seats"), ("rounds", "market", "items")
+COUNTERS = "condition", "game", "round", "seat"  # Stored as their steps, which are mostly alike.
 CHUNK_FILE = re.compile(r"c(\d{5})-(\d{13})-(\d{13})\.parquet")
 
 
@@ -176,8 +177,8 @@ def write_parquet(path: Path, table: pa.Table) -> None:
             table,
             draft,
             compression="zstd",
-            use_dictionary=[name for name in table.column_names if name != "game"],
-            column_encoding={"game": "DELTA_BINARY_PACKED"},
+            use_dictionary=[name for name in table.column_names if name not in COUNTERS],
+            column_encoding={n: "DELTA_BINARY_PACKED" for n in COUNTERS if n in table.column_names},
             write_statistics=["condition", "game"],
             write_page_checksum=True,
         )

@@ -2,7 +2,7 @@
 
 from sim.games.tulpenmania.rules import Rules, TokensLeave
 from sim.games.tulpenmania.state import SEATS, Move, Phase, State, first_pick_value
-from sim.kernel import Moves, Rng, detail_of, uniform
+from sim.kernel import Moves, Rng, below, detail_of
 from strategies.tulpenmania.sense import (
     cheapest_place,
     cost_of_bid,
@@ -28,12 +28,16 @@ def choose_bid(state: State, rules: Rules, moves: Moves, knobs: Weights, rng: Rn
     chances_to_come = place if state.phase == Phase.OPENING else place - 1
     latecomers = rivals_to_come(state, rules, chances_to_come)
     claim = knobs.early * chances_to_come * (pick + knobs.side_worth > 0)
+    highest = max(top_rival_bid(state, place) + 1, rules.players)  # More would gain nothing.
+    fancy = below(rng, moves.count)
     own, best, best_gain = own_bid(state), 0, 0.0
     for index in range(0 if own else 1, moves.count):
         tokens = detail_of(moves.move[index])
+        if own + tokens > highest:
+            break
         gain = gain_from_bid(state, rules, knobs, own + tokens, pick, latecomers)
         gain += claim - knobs.token * tokens
-        gain *= 1 + knobs.whim * uniform(rng)
+        gain *= 1 + knobs.whim * (index == fancy)
         if gain > best_gain:
             best, best_gain = index, gain
     return moves.move[best]
@@ -64,7 +68,7 @@ def gain_from_bid(
 
     `&` and `*` stand for `and` and `if` here, since the processor could not guess the answers.
     """
-    bids, above, below, gain = state.line[state.turn.bidding_on].bids, 0.0, 0, 0.0
+    bids, above, beneath, gain = state.line[state.turn.bidding_on].bids, 0.0, 0, 0.0
     pays_everyone = rules.tokens_leave == TokensLeave.AT_WEEK_END
     for rival in range(SEATS):
         theirs = bids[rival] * (rival != state.to_move)
@@ -73,14 +77,14 @@ def gain_from_bid(
         owes = (theirs > bid) | (pays_everyone & (theirs > 0))
         gain += owes * (pays * bid * rules.token_price + (1 - pays) * knobs.blocking)
         above += pays * (theirs > bid)
-        below += (theirs > 0) & (theirs < bid)
+        beneath += (theirs > 0) & (theirs < bid)
 
-    late_below = min(latecomers, bid - 1 - below)  # Latecomers take the free totals beneath it.
+    late_below = min(latecomers, bid - 1 - beneath)  # Latecomers take the free totals beneath it.
     late_above = latecomers - late_below
     cost = cost_of_bid(state, rules, bid) + knobs.undercut * late_below * (bid - 1)
     dice_left = max(1 - knobs.crowding * (above + late_above), 0.0)
     worth = knobs.optimism * (pick * dice_left + knobs.side_worth)
-    gain += (worth > 0) * (late_above * min(bid, SEATS) + knobs.initiative * (below + late_below))
+    gain += (worth > 0) * (late_above * min(bid, SEATS) + knobs.initiative * (beneath + late_below))
     return gain + worth * worth / (worth + cost + 1)  # Never a loss: it can always walk away.
 
 

@@ -26,7 +26,7 @@ class Weights(Memory):
     initiative: float = knob(1.9, "The worth of bidding on new contracts before a rival", -1, 4)
     early: float = knob(1.0, "The worth of holding a place a week sooner", -1, 10)
     token: float = knob(1.6, "What it charges itself for placing a token", -1, 3)
-    whim: float = knob(0.1, "The most by which a fancy raises a bid's appeal, as a share", 0, 5)
+    whim: float = knob(0.1, "The share by which it overrates one bid, picked at random", 0, 5)
 
     patience: float = knob(5.9, "How much it minds selling below the first price", 0, 20)
     batching: float = knob(0.4, "How much it waits for a card in hand to join a batch", 0, 3)
@@ -38,10 +38,10 @@ class Weights(Memory):
     risk: float = knob(11.0, "How far it expects scores to swing, for a card in each hand", 0, 30)
     margin: float = knob(0.65, "The rise in its chance of winning that it needs to end", -0.2, 1)
     standoff: float = knob(10, "The weeks on the last card that wear that need away", 1, 100)
-    hurry: float = knob(17.0, "The same, for each of the last few cards before it", 0, 40)
     closing: float = knob(29.0, "The worth of turning a sure loss into a sure win", 0, 80)
+    hurry: float = knob(17.0, "The same, for each of the last few cards before it", 0, 40)
 
-    # Memory: worked out once a week.
+    # Memory, brought up to date once a week.
     weighed_in: int
     share_gained: float
     side_worth: float

@@ -36,10 +36,10 @@ def list_bids(state: State, moves: Moves) -> None:
     bids, taken = state.line[state.turn.bidding_on].bids, 0
     for seat in range(SEATS):
         taken |= 1 << bids[seat]
+    taken >>= bids[state.to_move]  # Now a bit for each number of tokens that would tie.
     offer(moves, Move.NO_BID)
     for tokens in range(1, state.turn.may_place + 1):
-        is_free = taken >> (bids[state.to_move] + tokens) & 1 == 0
-        offer_if(is_free, moves, move_of(Move.BID, tokens))
+        offer_if(taken >> tokens & 1 == 0, moves, move_of(Move.BID, tokens))
 
 
 def list_actions(state: State, rules: Rules, moves: Moves) -> None:
