@@ -102,6 +102,10 @@ def load(
     if games.step != 1 or games.start < 0:
         raise InputError(f"games must be a range of game numbers in steps of 1, not {games}")
     wanted = range(games.start, min(games.stop, store.manifest.experiment.games))
+    if not wanted:
+        raise InputError(
+            f"{quoted(out)} has {store.manifest.experiment.games:,} games, none in {games}"
+        )
     results = results_of(store, conditions, wanted, cores())
     if results.partial:
         warnings.warn(f"{quoted(out)} is partial: repeat its run to finish it", stacklevel=2)
@@ -135,12 +139,15 @@ def results_of(
         chosen = [chosen[number] for number in sorted(numbers)]
     samples = [Sample(store, chunks, condition, games, jobs) for condition in chosen]
     if not samples or not all(sample.games for sample in samples):
-        raise InputError(f"{quoted(store.folder)} holds none of the games that were asked for")
+        raise InputError(
+            f"{quoted(store.as_typed)} holds none of the games numbered {games.start:,} to "
+            f"{games.stop - 1:,}. If its run was cut short, repeat that"
+        )
     return Results(store, samples)
 
 
 def folder_of(out: Folder) -> Path:
-    if not os.fspath(out).strip() or "\0" in os.fspath(out):
+    if not isinstance(out, str | os.PathLike) or not str(out).strip() or "\0" in str(out):
         raise InputError(f"{quoted(out)} is not the name of a folder")
     return Path(os.path.expanduser(out))  # noqa: PTH111 - Path's own raises on an unknown user.
 

@@ -37,7 +37,7 @@ class Results:
     def __init__(self, store: Store, samples: Sequence[Sample]) -> None:
         self._store = store
         self._summaries = [Summary(sample, store.manifest) for sample in samples]
-        self.out: Path = store.folder
+        self.out: Path = store.as_typed
         self.partial = any(sample.is_partial for sample in samples)
         self.plot = Plots(self._summaries[0])
 
@@ -75,7 +75,7 @@ class Results:
         known = [
             c for t in ("seats", "games") for c in self._store.read(t, None, None).column_names
         ]
-        typed = [by] if isinstance(by, str) else by
+        typed = by if isinstance(by, list | tuple) else [by]
         columns = list(dict.fromkeys(find(name, known, "column") for name in typed))
         if "win" in columns:
             raise InputError("win rates cannot be grouped by win itself")
@@ -122,13 +122,13 @@ class Results:
         """Write the page, and give its path."""
         from sim.reporting.page import page  # matplotlib is slow to import.
 
-        text, path = page(self._summaries[0]), self.out / REPORT
+        text, path = page(self._summaries[0]), self._store.folder / REPORT
         try:
             with replacing(path) as draft:
                 draft.write_text(text, encoding="utf-8")
         except OSError as error:
             raise InputError(f"cannot write {quoted(path)}: {error.strerror}") from None
-        return path
+        return self.out / REPORT
 
     def __repr__(self) -> str:
         return "\n\n".join(map(summary_text, self._summaries))

@@ -121,5 +121,9 @@ def report(
 
 def show(results: "Results", as_json: bool) -> None:
     """The summary comes first, since drawing the page takes a moment."""
-    print(json.dumps(results.summary(), indent=1) if as_json else f"{results}\n", flush=True)
-    print(f"Report: {results.report()}", file=sys.stderr if as_json else sys.stdout)
+    summary = json.dumps(results.summary(), indent=1) if as_json else f"{results}\n"
+    try:
+        print(summary, flush=True)
+    finally:  # Even if the reader of a pipe has gone.
+        page = results.report()
+    print(f"Report: {page}", file=sys.stderr if as_json else sys.stdout)

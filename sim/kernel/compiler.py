@@ -17,11 +17,10 @@ import numpy as np
 from numba.core import serialize
 from numba.core.compiler import CompileResult
 from numba.core.compiler_lock import global_compiler_lock
-from numba.core.errors import NumbaError, UnsupportedBytecodeError
 from numba.core.registry import cpu_target
 
 from sim.kernel import cache, intrinsics
-from sim.kernel.errors import PlayError
+from sim.kernel.errors import CannotCompile
 from sim.kernel.game import Function
 from sim.kernel.linking import Linker, code_hash
 
@@ -97,9 +96,9 @@ def compile_anew(
     dispatcher = numba.njit(nogil=True, **options)(copy)
     try:
         dispatcher.compile(signature)
-    except (NumbaError, UnsupportedBytecodeError) as error:
+    except Exception as error:  # Not always numba's own: a misspelt field is a KeyError.
         reason = ALLOCATES if any(sign in str(error) for sign in SIGNS_OF_ALLOCATING) else ""
-        raise PlayError(f"numba cannot compile {entry.__name__}. {reason}\n{error}") from error
+        raise CannotCompile(f"numba cannot compile {entry.__name__}. {reason}\n{error}") from error
     (result,) = dispatcher.overloads.values()
     if not result.library.has_dynamic_globals:  # Such as the address of a large constant array.
         cache.write(key, serialize.dumps(result._reduce()))

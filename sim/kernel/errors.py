@@ -1,4 +1,4 @@
-"""The two ways in which a run can fail."""
+"""The ways in which a run can fail."""
 
 
 class InputError(ValueError):
@@ -7,3 +7,7 @@ class InputError(ValueError):
 
 class PlayError(RuntimeError):
     """A game or a bot failed to compile or to play, or its results could not be stored."""
+
+
+class CannotCompile(PlayError):
+    """numba refused a game or a bot."""

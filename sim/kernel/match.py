@@ -10,7 +10,7 @@ import numpy as np
 
 from sim.kernel import hooks, loop, referee
 from sim.kernel.chance import Rng
-from sim.kernel.errors import PlayError
+from sim.kernel.errors import CannotCompile, PlayError
 from sim.kernel.game import Bot, Function, Game
 from sim.kernel.linking import Linker, code_hash
 from sim.kernel.moves import Moves
@@ -64,7 +64,16 @@ class Match:
 
         swaps = hooks.parts_of(game) | (REFEREE if checked else {})
         self.addresses = np.arange(len(players))
-        self.loop = self.compile(swaps, on_compile) if compiled else self.link(swaps, overrides)
+        try:
+            self.loop = self.compile(swaps, on_compile) if compiled else self.link(swaps, overrides)
+        except CannotCompile:  # Python names a slip, such as a misspelt field, better than numba.
+            alone = np.arange(len(players))[:, None].repeat(rules[0].players, axis=1)
+            Match(game, rules, players, compiled=False).play(0, 0, alone, traced=True)
+            raise
+
+    def halt(self) -> None:
+        """From any thread: every `play` raises `Stopped`, once its game in progress ends."""
+        self.stop[0] = True
 
     def compile(self, swaps: Mapping[Function, Function], hear: Callable[[], None]) -> Function:
         from sim.kernel.compiler import build  # numba is slow to import.

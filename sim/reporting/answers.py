@@ -45,14 +45,14 @@ def seats(summary: Summary) -> Answer:
         headline = f"The seats do not compete. The table wins {rate(judged.seats.iloc[0])}."
         details = []
     else:
-        headline = "No verdict: no game had the same bot in every seat."
+        headline = "No verdict: no game had one bot in every seat."
         details = [f"Over all games, {extremes}, but unequal bots can hide a favoured seat."]
     return Answer("seats", "Is any seat favoured?", headline, details + second_opinions(summary))
 
 
 def what_would_decide(summary: Summary, judged: Fairness, band: str) -> str:
     if is_seldom_won(judged.seats):
-        return "Most games had no winner, which is too few to call the seats fair."
+        return "Too few games had a winner to call the seats fair."
     needed = (judged.games_to_decide or 0) * summary.sample.games / judged.games
     if math.isinf(needed):
         return "With no tolerance, no number of games can show that seats are fair."
@@ -109,7 +109,7 @@ def bots(summary: Summary) -> Answer | None:
     if len(close) == 1:
         headline = f"The {close[0]} bot wins most."
     else:
-        headline = f"These games do not separate {listed(close)}."
+        headline = f"Undecided: allowing for luck, the best could be any of {listed(close)}."
     rates = listed(f"{bot} {rate(row)}" for bot, row in ranked.iterrows())
     details = [f"For each seat that it holds at a mixed table: {rates}."]
     if summary.manifest.experiment.seating == "fixed":
@@ -121,8 +121,9 @@ def length(summary: Summary) -> Answer:
     found, games, unit = summary.outcomes, summary.sample.games, summary.manifest.sheet.round_name
     rounds = found.measures.loc["rounds"]
     headline = f"{mean(rounds)} {unit}s on average."
+    fewest = f"{number(rounds['p5'])} to " if rounds["p5"] < rounds["p95"] else ""
     details = [
-        f"At least nine in ten last {number(rounds['p5'])} to {number(rounds['p95'])} {unit}s, and "
+        f"At least nine in ten last {fewest}{counted(rounds['p95'], unit)}, and "
         f"the longest took {number(rounds['max'])}.",
         f"The win is shared in {rate(found.ties, 'share')} of games.",
     ]
@@ -137,7 +138,7 @@ def length(summary: Summary) -> Answer:
         limit = summary.manifest.experiment.rules["max_moves"]
         headline += f" {number(found.unfinished)} of {counted(games, 'game')} never finished."
         details.append(
-            f"Those were stopped at {limit:,} moves (max_moves). Nobody won them, and they count "
+            f"Unfinished games were stopped at max_moves, {limit:,}. Nobody won them, and they count "
             "in every figure as they stood."
         )
     return Answer("length", "How long is a game?", headline, details)

@@ -68,6 +68,9 @@ def changes_to(rule: SettingSheet, manifest: Manifest) -> Iterator[str]:
         for was, row in zip(usual, value, strict=True):
             for column in (column for column in row if row[column] != was[column]):
                 yield f"{rule.name}.{row[NAME]}.{column}={value_of(row[column])}"
+    elif isinstance(usual, list) and len(set(value)) == 1:
+        if value[0] != usual[0]:
+            yield f"{rule.name}={value_of(value)}"
     elif isinstance(usual, list):
         for seat, own in enumerate(value, 1):
             if own != usual[0]:

@@ -94,7 +94,7 @@ def forest(
     axes.set_yticks(range(len(names)), [text(name, 36) for name in names], fontsize=9)
     axes.set(ylim=(len(names) - 0.5, -0.5), xlabel=text(textwrap.fill(label, 34)))
     axes.grid(color="#e6e6e6")
-    axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 2.5, 5, 10]))
+    axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
     if share:
         axes.xaxis.set_major_formatter(as_percent)
         axes.set_xlim(0, min(axes.get_xlim()[1], 1))

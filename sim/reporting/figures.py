@@ -17,7 +17,7 @@ from sim.summary.whole import Summary
 
 WIN, MEAN = ["win", "low", "high"], ["mean", "low", "high"]
 MOST_ROWS, MOST_PANELS = 40, 6
-FEWEST_GAMES = 10  # For a round's mean price to be drawn.
+STILL_GOING = 0.1  # The share of games that must reach a round for its mean price to be drawn.
 
 
 def seats(summary: Summary) -> Chart:
@@ -105,7 +105,7 @@ def prices(markets: Markets, sheet: GameSheet) -> Chart:
         first, handles = first or axes, []
         for measure, colour, dashes in (("price", COLOURS[4], "-"), ("value", COLOURS[0], "--")):
             path = where(markets.paths, measure=measure, sole_bot=bot).sort_index()
-            path = path[path["games"] >= min(FEWEST_GAMES, path["games"].max())]
+            path = path[path["games"] >= STILL_GOING * path["games"].max()]
             rounds = path.index.get_level_values("round")
             handles += axes.plot(rounds, path["mean"], dashes, color=colour, gid=measure)
             axes.fill_between(rounds, path["low"], path["high"], color=colour, alpha=0.2, lw=0)

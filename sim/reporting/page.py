@@ -2,17 +2,21 @@
 
 import base64
 import io
+import re
 import warnings
 from pathlib import Path
 
 import matplotlib
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup, escape
 
 from sim.reporting import basis, wording
 from sim.reporting.answers import answers
 from sim.reporting.charts import Chart
 from sim.reporting.sections import Table, sections
 from sim.summary.whole import Summary
+
+INTERVAL = re.compile(r"\([\d.]+–[\d.]+\)|± [\d.,]*\d")
 
 
 def page(summary: Summary) -> str:
@@ -23,6 +27,7 @@ def page(summary: Summary) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    pages.filters["unbroken"] = unbroken
     with matplotlib.rc_context():  # A user's own style, a dark one say, is for their own figures.
         matplotlib.rcdefaults()
         matplotlib.rcParams["svg.hashsalt"] = "playtest"  # The same run gives the same page.
@@ -38,6 +43,11 @@ def page(summary: Summary) -> str:
             Table=Table,
             image_of=image_of,
         )
+
+
+def unbroken(text: str) -> Markup:
+    """Escapes text, and keeps each interval in it on one line."""
+    return Markup(INTERVAL.sub(r"<span>\g<0></span>", str(escape(text))))
 
 
 def image_of(chart: Chart) -> str:

@@ -132,6 +132,7 @@ def bubbles(summary: Summary, markets: Markets) -> Section:
     notes = [
         f"From the first {counted(summary.sample.traced, 'game')} (--trace).",
         sheet.market_note,
+        "The price curves stop once nine games in ten have ended.",
     ]
     if markets.overall["bubble"] > 0:
         charts += [figures.bubble_timing(markets, sheet), figures.gains(markets, sheet)]

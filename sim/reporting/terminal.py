@@ -11,6 +11,6 @@ def summary_text(summary: Summary) -> str:
     for answer in answers(summary):
         lines = (wrap(line, 2) for line in (answer.headline, *answer.details))
         blocks.append("\n".join([answer.question, *lines]))
-    played_by = f"Played by {listed(summary.manifest.experiment.labels)}. Intervals are 95%."
+    played_by = f"Played by {listed(summary.outcomes.bots.index)}. Intervals are 95%."
     blocks.append("\n".join(map(wrap, [played_by, *basis.cautions(summary)])))
     return "\n\n".join(blocks)

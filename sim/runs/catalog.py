@@ -7,6 +7,7 @@ from functools import cache
 from importlib.metadata import entry_points
 from types import FunctionType, ModuleType
 
+from sim.kernel.errors import InputError
 from sim.kernel.game import Bot, Game
 from sim.runs.typed import find
 
@@ -31,7 +32,12 @@ def contents() -> Iterator[object]:
 
 
 def games() -> dict[str, Game]:
-    return dict(sorted({g.name: g for g in contents() if isinstance(g, Game)}.items()))
+    found: dict[str, Game] = {}
+    for game in (item for item in contents() if isinstance(item, Game)):
+        homes = {found.setdefault(game.name, game).setup.__module__, game.setup.__module__}
+        if len(homes) > 1:
+            raise InputError(f'{" and ".join(sorted(homes))} both define a game "{game.name}"')
+    return dict(sorted(found.items()))
 
 
 def find_game(name: str) -> Game:

@@ -38,7 +38,11 @@ def experiment_of(
 ) -> Experiment:
     typed_players = game.default_players if players is None else players
     seats = whole(typed_players, f"players in {game.name}", *game.players)
-    typed_bots = [bots] if isinstance(bots, str) else list(bots or ())
+    typed_bots = [bots] if isinstance(bots, str) else () if bots is None else bots
+    if not isinstance(typed_bots, list | tuple):
+        raise InputError('bots must be a list of texts, as in ["default", "NAME:knob=value"]')
+    if not isinstance(rules, Mapping | None):
+        raise InputError('rules must be a dict, as in {"RULE": VALUE}')
     if seating is None:
         seating = "orders" if typed_bots else "default_and_mixes"
     else:

@@ -2,13 +2,14 @@
 
 import itertools
 import threading
-from collections.abc import Callable, Iterable
-from typing import Any, Protocol
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from typing import Any, Protocol, TypeVar
 
 from joblib import Parallel, delayed
 
 from sim.kernel.game import Game
-from sim.kernel.match import Match, Stopped
+from sim.kernel.match import Match
 from sim.runs.chunks import Chunk, chunk_sizes, gaps, split
 from sim.runs.experiment import players_of
 from sim.runs.manifest import Experiment
@@ -18,6 +19,7 @@ from sim.runs.tables import tables_of
 
 PILOT_GAMES = 64
 SECONDS_TO_STOP = 1.5
+Result = TypeVar("Result")
 
 
 class Listener(Protocol):
@@ -57,52 +59,48 @@ def complete(
     if not missing and store.has_schemas():
         listener.starting(done, experiment.games)
         return
-    match = Match(game, rules, players_of(game, experiment), on_compile=listener.compiling)
+    players = players_of(game, experiment)
+    match = off_main_thread(lambda: Match(game, rules, players, on_compile=listener.compiling))
     worker = Worker(match, experiment)
     store.write_schemas(worker.tables(Chunk(0, 0, 0), traced=True))
     listener.starting(done, experiment.games)
+    errors: list[Exception] = []
 
     def play_and_store(chunk: Chunk) -> None:
-        store.write(chunk, worker.tables(chunk, traced=chunk.first < experiment.trace))
-        listener.played(chunk.games)
-
-    def plan() -> Iterable[Chunk]:
-        sizes = worker.sizes()
-        return itertools.chain.from_iterable(split(gap, experiment.trace, sizes) for gap in missing)
-
-    in_background(plan, play_and_store, jobs, match.stop)
-
-
-def in_background(
-    plan: Callable[[], Iterable[Chunk]], work: Callable[[Chunk], None], jobs: int, stop: Any
-) -> None:
-    """Compiled code ignores Ctrl-C, so it stays off the main thread and watches a `stop` flag."""
-    errors: list[Exception] = []
-    finished = threading.Event()
-
-    def guarded(function: Callable[..., None], *arguments: Chunk) -> None:
         try:
-            function(*arguments)
-        except Stopped:
-            pass
-        except Exception as error:
+            store.write(chunk, worker.tables(chunk, traced=chunk.first < experiment.trace))
+            listener.played(chunk.games)
+        except Exception as error:  # Kept until the other workers have stopped writing.
             errors.append(error)
-            stop[0] = True
+            match.halt()
 
     def work_through() -> None:
-        chunks = itertools.takewhile(lambda _: not stop[0], plan())
-        Parallel(jobs, backend="threading")(delayed(guarded)(work, chunk) for chunk in chunks)
+        sizes = worker.sizes()
+        plan = (chunk for gap in missing for chunk in split(gap, experiment.trace, sizes))
+        chunks = itertools.takewhile(lambda _: not errors, plan)
+        Parallel(jobs, backend="threading")(delayed(play_and_store)(chunk) for chunk in chunks)
+
+    off_main_thread(work_through, match.halt)
+    if errors:
+        raise errors[0]
+
+
+def off_main_thread(work: Callable[[], Result], halt: Callable[[], None] | None = None) -> Result:
+    """Compiled code ignores Ctrl-C and numba can swallow it, so the main thread just waits."""
+    outcome: Future[Result] = Future()
 
     def background() -> None:
-        guarded(work_through)
-        finished.set()
+        try:
+            outcome.set_result(work())
+        except BaseException as error:
+            outcome.set_exception(error)
 
     threading.Thread(target=background, daemon=True).start()
     try:
-        while not finished.wait(0.1):
+        while not wait([outcome], 0.1).done:
             pass
     finally:
-        stop[0] = True
-        finished.wait(SECONDS_TO_STOP)
-    if errors:
-        raise errors[0]
+        if halt and not outcome.done():
+            halt()
+            wait([outcome], SECONDS_TO_STOP)
+    return outcome.result()

@@ -19,6 +19,7 @@ def rule_values(game: Game, players: int, typed: Mapping[str, object]) -> dict[s
     rules = declared(game.rules)
     values = {name: rule_value(game, name, r, r.default, players) for name, r in rules.items()}
     refuse_repeats(list(typed), "rule")
+    typed = {str(key): value for key, value in typed.items()}
     for key in sorted(typed, key=lambda key: "." in key or "@" in key):
         head, at, seat = key.partition("@")
         table, dot, cell = head.partition(".")

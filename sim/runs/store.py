@@ -31,7 +31,8 @@ CHUNK_FILE = re.compile(r"c(\d{5})-(\d{13})-(\d{13})\.parquet")
 
 class Store:
     def __init__(self, folder: Path, manifest: Manifest) -> None:
-        self.folder, self.manifest = folder, manifest
+        self.as_typed, self.manifest = folder, manifest
+        self.folder = folder.absolute()  # A notebook may move to another folder.
 
     @classmethod
     def open(cls, folder: Path) -> "Store":
@@ -129,14 +130,18 @@ def claim(folder: Path, manifest: Manifest) -> Iterator[Store]:
         raise InputError(f"cannot write to {quoted(folder)}: {error.strerror}") from None
     try:
         earlier = refuse_other_contents(folder, manifest)  # Again, now that nothing can change.
-        games = max([manifest.experiment.games, *(chunk.stop for chunk in earlier)])
-        experiment = manifest.experiment.model_copy(update={"games": games})
-        store = Store(folder, manifest.model_copy(update={"experiment": experiment}))
-        with replacing(folder / MANIFEST) as draft:
-            draft.write_text(store.manifest.model_dump_json(indent=1), encoding="utf-8")
+        store = Store(folder, manifest)
+        # A look at the first games of a longer run leaves that run as it was.
+        if all(chunk.stop <= manifest.experiment.games for chunk in earlier):
+            write_manifest(store)
         yield store
     finally:
         lock.release()
+
+
+def write_manifest(store: Store) -> None:
+    with replacing(store.folder / MANIFEST) as draft:
+        draft.write_text(store.manifest.model_dump_json(indent=1), encoding="utf-8")
 
 
 def refuse_other_contents(folder: Path, manifest: Manifest) -> set[Chunk]:

@@ -49,7 +49,11 @@ def number(value: object, what: str, *, suffixes: bool = True) -> Decimal:
     text = str(value).strip().lower().replace("−", "-")
     match = NUMBER.fullmatch(text) if len(text) < 100 else None
     if match is None:
-        advice = ". Write it without commas, as in 100000 or 2.5" if "," in text else ""
+        advice = (
+            ". Write it without commas, as in 100000 or 2.5"
+            if "," in text and isinstance(value, str)
+            else ""
+        )
         raise InputError(f"{what} must be a number, not {quoted(value)}{advice}")
     if match[2] and not suffixes:
         raise InputError(f"{what} is {quoted(value)}. Write it as a plain number")

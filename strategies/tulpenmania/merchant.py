@@ -3,7 +3,7 @@
 from sim.games.tulpenmania import GAME
 from sim.games.tulpenmania.rules import Rules
 from sim.games.tulpenmania.state import SEATS, Move, Phase, State, batch_of, cost_of_turn
-from sim.kernel import Moves, Rng, bot, kind_of
+from sim.kernel import Moves, Rng, bot, kind_of, total
 from strategies.tulpenmania.bidding import choose_bid
 from strategies.tulpenmania.sense import best_to_plant_now, dearest_planting, is_bidding, may_draw
 from strategies.tulpenmania.weights import Weights
@@ -31,7 +31,8 @@ def default(state: State, rules: Rules, moves: Moves, knobs: Weights, rng: Rng) 
 def best_sale(state: State, rules: Rules, moves: Moves, knobs: Weights) -> int:
     """A whole batch, or none if every batch would do better to wait."""
     player = state.players[state.to_move]
-    can_wait = state.last_week == 0 and not knobs.is_sober
+    is_exposed = state.cards_left <= 1 and total(player.planted) >= knobs.stock
+    can_wait = not (state.last_week > 0 or is_exposed or knobs.is_sober)
     best, best_appeal = int(Move.END_TURN), 0.0
     for index in range(moves.count):
         kind, count = batch_of(moves.move[index])

@@ -30,6 +30,7 @@ class Weights(Memory):
 
     patience: float = knob(5.9, "How much it minds selling below the first price", 0, 20)
     batching: float = knob(0.4, "How much it waits for a card in hand to join a batch", 0, 3)
+    stock: int = knob(3, "With so many unsold and one card to draw, it waits no longer", 1, 48)
     rivalry: float = knob(1.5, "How much it hurries to sell what rivals have planted", 0, 10)
 
     quick: float = knob(0.2, "The share of a card's price that a last turn brings in", 0, 1.5)

@@ -63,6 +63,14 @@ def test_an_illegal_move_is_a_fault(compiled):
         play(GUESS, [player(GUESS, says, number=2)] * 2, first=5, compiled=compiled)
 
 
+def test_a_misspelt_field_is_named_with_its_line():
+    def setup(state, rules, luck):
+        state.cion += 1
+
+    with pytest.raises(PlayError, match=r"cion.*test_loop.py, line \d+\)$"):
+        play(guess_with(setup=setup), [says] * 2)
+
+
 def test_no_legal_move_is_a_fault():
     with pytest.raises(PlayError, match="no legal move"):
         play(guess_with(list_moves=lambda *_: None), [says] * 2, compiled=False)
@@ -93,6 +101,6 @@ def test_all_builds_play_the_same_games():
 
 def test_a_stopped_match_gives_no_rows():
     match = Match(pig.GAME, rules_for(pig.GAME, 2), [player(pig.GAME, "random")])
-    match.stop[0] = True
+    match.halt()
     with pytest.raises(Stopped):
         match.play(1, 0, np.zeros((10, 2)))

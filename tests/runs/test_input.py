@@ -1,10 +1,12 @@
 """Good input is read as it was meant. Bad input gets one line, before anything is made."""
 
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from toys import guess_with
 
 import sim
 from sim.runs import catalog
@@ -104,6 +106,10 @@ def tulips(**rules):
         ({"bots": "hold_at:total=0"}, "hold_at's total must be from 1"),
         ({"bots": "hold_at:total=1,total=2"}, "given twice"),
         ({"bots": "random:total=1"}, "There are none"),
+        ({"bots": {"hold_at": {"total": 5}}}, "bots must be a list"),
+        ({"bots": {"hold_at", "random"}}, "bots must be a list"),
+        ({"rules": "target=50"}, "rules must be a dict"),
+        ({"out": 5}, "not the name of a folder"),
         ({"bots": "=random"}, "a bot must look like"),
         ({"bots": ["a=random", "a=default"]}, 'two different bots have the label "a"'),
         ({"bots": [f"b{n}=random" for n in range(30)], "players": 6}, "Use fewer bots"),
@@ -127,6 +133,13 @@ def test_bad_input_is_named_before_anything_is_compiled_or_written(options, mess
     assert message in str(raised.value)
     assert "\n" not in str(raised.value)
     assert not list(Path().iterdir())
+
+
+def test_two_games_of_one_name_are_refused(monkeypatch):
+    mine = SimpleNamespace(GAME=guess_with(name="pig"))
+    monkeypatch.setattr(catalog, "plugins", lambda shipped=catalog.plugins: [*shipped(), mine])
+    with pytest.raises(sim.InputError, match='pig and toys both define a game "pig"'):
+        sim.run("pig")
 
 
 junk = st.text("hold_attarget019=:,.@-ek \n²٣", max_size=16) | st.text(max_size=8)

@@ -82,10 +82,27 @@ def test_more_games_extend_a_run():
 
 
 def test_fewer_games_summarise_the_first_and_lose_none():
-    run(out="big", **SMALL)
-    few, fresh = (run(out=out, games=450, trace=700) for out in ("big", "fresh"))
+    before = run(out="big", **SMALL).summary()
+    few, fresh = (run(out=out, games=450, trace=700, tolerance=20) for out in ("big", "fresh"))
     assert few.summary()["conditions"] == fresh.summary()["conditions"]
-    assert len(sim.load("big").games) == 3000
+    assert sim.load("big").summary() == before
+
+
+def test_results_outlive_a_change_of_folder(monkeypatch):
+    results = run(games=10)
+    monkeypatch.chdir("results")
+    assert len(results.seats) == 20
+
+
+def test_a_run_stored_in_format_1_opens_whole():
+    """Every release must pass this. The folder's files are never written again."""
+    stored = Path(__file__).parent / "format-1"
+    results = sim.load(shutil.copytree(stored, "run"))
+    for table in TABLES:
+        pd.testing.assert_frame_equal(getattr(results, table), pd.read_parquet(stored / table))
+    assert (len(results.games), len(results.seats), len(results.items)) == (8, 32, 64)
+    assert not results.partial
+    assert "TulpenMania: 8 games" in results.report().read_text("utf-8")
 
 
 def cut_short(path):
