@@ -7,13 +7,15 @@ import os
 import shutil
 import statistics
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 from importlib.util import find_spec
 
 from benchmarks import peers, timing
 from sim.api import cores
 from sim.kernel import cache
-from sim.runs.experiment import GAMES
+from sim.runs import catalog
+from sim.runs.experiment import GAMES, usual_bots
 
 REPEATS = 5
 YARDSTICK_GAMES = {"tulpenmania": 80}  # The most that one game of the default run may take.
@@ -60,10 +62,12 @@ def speeds() -> None:
     for game, most in YARDSTICK_GAMES.items():
         timing.stored_run(game, 1, 1)
 
-        def cost(game: str = game) -> float:
-            return timing.stored_run(game, GAMES, 1).cpu / GAMES / peers.yardstick(program)
+        def cost(game: str = game, bots: Sequence[str] = ()) -> float:
+            return timing.stored_run(game, GAMES, 1, bots).cpu / GAMES / peers.yardstick(program)
 
         show(f"A game of {game}'s default run, stored", median(cost), "yardstick games", most=most)
+        house = usual_bots(catalog.find_game(game))[1:]
+        show("  with its house bots alone", median(partial(cost, bots=house)), "yardstick games")
 
 
 def against_open_spiel() -> None:

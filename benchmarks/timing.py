@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -31,11 +32,11 @@ def random_pig(games: int = 500_000) -> float:
     return (time.process_time() - began) / games
 
 
-def stored_run(game: str, games: int, jobs: int) -> Cost:
-    """Playing and storing the default run."""
+def stored_run(game: str, games: int, jobs: int, bots: Sequence[str] = ()) -> Cost:
+    """Playing and storing a run: the default one, unless bots are named."""
     with tempfile.TemporaryDirectory() as out:
         cpu, wall = time.process_time(), time.perf_counter()
-        sim.run(game, games=games, jobs=jobs, out=out, progress=False, report=False)
+        sim.run(game, games=games, bots=bots, jobs=jobs, out=out, progress=False, report=False)
         return Cost(time.process_time() - cpu, time.perf_counter() - wall)
 
 

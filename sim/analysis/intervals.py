@@ -63,8 +63,11 @@ def bounded(sums: pd.DataFrame, most: Any, name: str, family: int) -> pd.DataFra
     centre = padded["x"] / padded["n"]
     half = z * np.sqrt(spread(padded, centre)) / padded["n"]
     rate = sums["x"] / sums["n"]
-    low = np.minimum(centre - half, rate).clip(lower=0)
-    is_n_fixed = np.isclose(sums["nn"], sums["games"] * n * n, 1e-12)  # Or the ceiling is unsure.
+    # Where n varies from game to game, it is an estimate too: `most / n` is then no sure ceiling,
+    # and the imagined games may pull the wrong way, so the interval also reaches round the rate.
+    is_n_fixed = np.isclose(sums["nn"], sums["games"] * n * n, 1e-12)
+    round_rate = half.mask(is_n_fixed, 0)
     ceiling = (most / n).where(is_n_fixed, 1).clip(upper=1)
-    high = np.maximum(np.minimum(centre + half, ceiling), rate)
+    low = np.minimum(centre - half, rate - round_rate).clip(lower=0)
+    high = np.maximum(centre + half, rate + round_rate).clip(upper=ceiling).clip(lower=rate)
     return pd.DataFrame({name: rate, "low": low, "high": high, "games": sums["games"].astype(int)})

@@ -138,8 +138,8 @@ def length(summary: Summary) -> Answer:
         limit = summary.manifest.experiment.rules["max_moves"]
         headline += f" {number(found.unfinished)} of {counted(games, 'game')} never finished."
         details.append(
-            f"Unfinished games were stopped at max_moves, {limit:,}. Nobody won them, and they count "
-            "in every figure as they stood."
+            f"Unfinished games were stopped at max_moves, {limit:,}. Nobody won them, and they "
+            "count in every figure as they stood."
         )
     return Answer("length", "How long is a game?", headline, details)
 

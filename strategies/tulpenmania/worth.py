@@ -4,7 +4,6 @@ import math
 
 from sim.games.tulpenmania.rules import BACKS, KINDS, Rules
 from sim.games.tulpenmania.state import MATURE, State, cost_of_card
-from sim.kernel import total
 from strategies.tulpenmania.sense import best_batch, weeks_left
 from strategies.tulpenmania.weights import Weights
 
@@ -66,7 +65,7 @@ def prospects(state: State, rules: Rules, knobs: Weights, seat: int) -> tuple[fl
     for kind in range(KINDS):
         planted += player.planted[kind] * state.price[kind]
     for back in range(BACKS):
-        hand += total(player.hand_by_back[back]) * rules.usual_price[back]
+        hand += player.backs[back] * rules.usual_price[back]
     turns = 1 + (state.line[MATURE].bids[seat] > 0)
     a_turn = max(best_batch(state, seat), knobs.quick * hand / (player.hand_size + 1))
     soon = min(turns * a_turn, planted + knobs.quick * hand)

@@ -50,14 +50,16 @@ def test_bots_finish_their_games_and_make_money(bot, tokens_leave):
     assert rows.seats["score"].mean() > 70
 
 
-@pytest.mark.parametrize("bot", ["default", *HOUSE])
-def test_bots_vary_their_bids_in_one_position(bot):
+@pytest.mark.parametrize(
+    ("bot", "knobs"), [*((bot, {}) for bot in HOUSE), ("default", {"whim": 1})]
+)
+def test_house_bots_vary_their_openings_and_default_can_be_made_to(bot, knobs):
     """With one kind of card and one kind of contract, only the bots can make an opening differ."""
     rules = {f"futures.F{n}.{die}": 4 for n in range(1, 25) for die in ("black", "white", "gray")}
     rules |= {f"tulips.{kind}.copies_1k": 0 for kind in ("Switser", "Gouda", "Brabanson")}
     rules |= {"tulips.Anvers.copies_1k": 12}
     table = rules_for(GAME, 4, rules | {"max_moves": 16})
-    told = (tell(GAME, table, [player(GAME, bot)] * 4, 1, game) for game in range(12))
+    told = (tell(GAME, table, [player(GAME, bot, **knobs)] * 4, 1, game) for game in range(12))
     openings = {tuple(re.findall(r"\(\+\d+\)|leaves", text)) for text in told}
     assert len(openings) > 3
 

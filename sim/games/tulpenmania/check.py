@@ -53,6 +53,8 @@ def check_exotic_tulips(state: State, rules: Rules) -> None:
     for seat in range(rules.players):
         player = state.players[seat]
         assert total(player.hand) == player.hand_size, "a hand is miscounted"
+        for back in range(BACKS):
+            assert total(player.hand_by_back[back]) == player.backs[back], "backs are miscounted"
 
 
 def check_futures(state: State, rules: Rules) -> None:

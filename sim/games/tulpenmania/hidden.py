@@ -4,31 +4,31 @@ The futures pile needs no redeal. Everyone knows what it holds, and it has no or
 """
 
 from sim.games.tulpenmania.rules import BACKS, KINDS, Rules
-from sim.games.tulpenmania.state import SEATS, State
-from sim.kernel import Rng, draw_from, total
+from sim.games.tulpenmania.state import Player, State
+from sim.kernel import Rng, draw_from
 
 
 def redeal(state: State, rules: Rules, seat: int, rng: Rng) -> None:
     """Backs are public, so each rival gets back as many cards of each back as they held."""
-    for back in range(BACKS):
-        held = 0  # A byte for each rival's count.
-        for rival in range(rules.players):
-            if rival != seat:
-                held |= return_cards(state, rival, back) << 8 * rival
-        for rival in range(SEATS):
-            for _ in range(held >> 8 * rival & 255):
-                kind = draw_from(rng, state.pile[back])
-                state.players[rival].hand[kind] += 1
-                state.players[rival].hand_by_back[back][kind] += 1
+    for rival in range(rules.players):
+        if rival != seat:
+            return_hand(state, state.players[rival])
+    for rival in range(rules.players):
+        if rival != seat:
+            deal_hand(state, state.players[rival], rng)
 
 
-def return_cards(state: State, seat: int, back: int) -> int:
-    """Put a seat's cards of one back into the pile, and say how many there were."""
-    player = state.players[seat]
-    cards = player.hand_by_back[back]
-    count = total(cards)
+def return_hand(state: State, player: Player) -> None:
     for kind in range(KINDS):
-        state.pile[back][kind] += cards[kind]
-        player.hand[kind] -= cards[kind]
-        cards[kind] = 0
-    return count
+        player.hand[kind] = 0
+        for back in range(BACKS):
+            state.pile[back][kind] += player.hand_by_back[back][kind]
+            player.hand_by_back[back][kind] = 0
+
+
+def deal_hand(state: State, player: Player, rng: Rng) -> None:
+    for back in range(BACKS):
+        for _ in range(player.backs[back]):
+            kind = draw_from(rng, state.pile[back])
+            player.hand[kind] += 1
+            player.hand_by_back[back][kind] += 1

@@ -80,9 +80,9 @@ def watch(state: State, rules: Rules, move: int, trace: Trace) -> None:
     if kind == Move.SELL:
         trace.market[FIRST_TULIP + batch_of(move)[0]].traded = True
     if kind == Move.PLANT or (kind == Move.END_TURN and not state.turn.has_planted):
-        picks = trace.picks[state.to_move]
+        picks, kinds = trace.picks[state.to_move], plantable(state)
         for tulip in range(KINDS):
-            picks[tulip].offered += includes(plantable(state), tulip)
+            picks[tulip].offered += includes(kinds, tulip)
         if kind == Move.PLANT:
             picks[detail_of(move)].taken += 1
 

@@ -64,6 +64,7 @@ class Player:
     tokens: int  # Not on any contract.
     hand: Annotated[list[int], KINDS]  # Hidden from the others, who see only the cards' backs.
     hand_by_back: Annotated[list[list[int]], BACKS, KINDS]
+    backs: Annotated[list[int], BACKS]  # How many cards of each back the hand holds.
     hand_size: int
     planted: Annotated[list[int], KINDS]
     ledger: Ledger

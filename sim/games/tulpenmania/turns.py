@@ -118,6 +118,7 @@ def plant(state: State, rules: Rules, kind: int) -> None:
         back += 1
     player.hand_by_back[back][kind] -= 1
     player.hand[kind] -= 1
+    player.backs[back] -= 1
     player.hand_size -= 1
     player.planted[kind] += 1
     state.turn.has_planted = True

@@ -35,6 +35,7 @@ def take_top_card(state: State, seat: int, rng: Rng) -> None:
     kind = draw_from(rng, state.pile[state.top_back])
     player.hand[kind] += 1
     player.hand_by_back[state.top_back][kind] += 1
+    player.backs[state.top_back] += 1
     player.hand_size += 1
     state.cards_left -= 1
     uncover_next_back(state)
