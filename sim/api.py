@@ -65,7 +65,8 @@ def run(
         tolerance=tolerance,
         trace=trace,
     )
-    record, manifest = rules_of(found, experiment), manifest_of(found, experiment)
+    record = rules_of(found, experiment)
+    manifest = manifest_of(found, experiment, record)
     folder = usual_folder(manifest) if out is None else folder_of(out)
     workers = cores() if jobs is None else whole(jobs, "jobs", 1, MOST_JOBS)
 

@@ -165,8 +165,15 @@ class Match:
         )
 
 
-def code_of(game: Game, bots: Sequence[Bot]) -> str:
-    """A hash of all the code that decides how a game goes and what is noted of it."""
+def code_of(game: Game, rules: Any, bots: Sequence[Bot]) -> str:
+    """A hash of all the code that decides how a game goes and what is noted of it.
+
+    `derive` is ordinary Python, so it is known by what it made of the rules.
+    """
     swaps = hooks.parts_of(game)
     parts = [code_hash(entry, swaps) for entry in (loop.play_games, *(bot.choose for bot in bots))]
-    return hashlib.sha256(repr((parts, layout(game.state).descr)).encode()).hexdigest()[:16]
+    records = [
+        layout(record).descr for record in (game.state, game.game_columns, game.seat_columns)
+    ]
+    names = list(game.endings), game.goods(rules[0]), game.items(rules[0])
+    return hashlib.sha256(repr((parts, records, names)).encode() + rules.tobytes()).hexdigest()[:16]

@@ -102,12 +102,12 @@ def players_of(game: Game, experiment: Experiment) -> list[Player]:
     return [Player(bot, filled(bot.knobs, knobs)) for bot, knobs in bots]
 
 
-def manifest_of(game: Game, experiment: Experiment) -> Manifest:
+def manifest_of(game: Game, experiment: Experiment, rules: Any) -> Manifest:
     return Manifest(
         format=FORMAT,
         experiment=experiment,
         conditions=[Condition(condition=0, settings={}, players=experiment.players)],
-        code=code_of(game, [player.bot for player in players_of(game, experiment)]),
+        code=code_of(game, rules, [player.bot for player in players_of(game, experiment)]),
         versions={"python": platform.python_version()} | {n: version(n) for n in LIBRARIES},
         sheet=sheet_of(game),
     )

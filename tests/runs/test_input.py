@@ -54,7 +54,8 @@ def test_a_cell_or_a_seat_wins_over_the_whole_rule_in_any_order():
 
 
 def folder(**options):
-    return usual_folder(manifest_of(catalog.find_game("pig"), experiment(**options)))
+    game, asked = catalog.find_game("pig"), experiment(**options)
+    return usual_folder(manifest_of(game, asked, rules_of(game, asked)))
 
 
 def test_the_folder_follows_what_decides_the_rows_and_nothing_else():

@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -147,6 +148,14 @@ def test_a_folder_with_another_experiment_is_refused(options, difference):
 def test_a_folder_with_results_of_other_code_is_refused(monkeypatch):
     run(out="run", games=10)
     monkeypatch.setattr("sim.games.pig.end_turn", lambda state, rules: None)
+    with pytest.raises(sim.InputError, match="differs in code"):
+        run(out="run", games=10)
+
+
+def test_an_edit_to_derive_is_other_code_too(monkeypatch):
+    run(out="run", games=10)
+    edited = replace(catalog.find_game("pig"), derive=lambda rules: setattr(rules, "sides", 8))
+    monkeypatch.setattr(catalog, "games", lambda: {"pig": edited})
     with pytest.raises(sim.InputError, match="differs in code"):
         run(out="run", games=10)
 
