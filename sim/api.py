@@ -76,7 +76,7 @@ def run(
 
     with claim(folder, manifest) as store, closing(ProgressBar(shown=progress)) as bar:
         try:
-            complete(store, found, record, experiment, workers, bar)
+            complete(store, found, record, workers, bar)
         except OSError as error:
             raise PlayError(
                 f"cannot store results in {quoted(folder)}: {error.strerror or error}. "

@@ -49,9 +49,8 @@ class Worker:
         return chunk_sizes(games, seats, pilot.games["moves"].mean(), traced_rows)
 
 
-def complete(
-    store: Store, game: Game, rules: Any, experiment: Experiment, jobs: int, listener: Listener
-) -> None:
+def complete(store: Store, game: Game, rules: Any, jobs: int, listener: Listener) -> None:
+    experiment = store.manifest.experiment
     stored = store.chunks()
     store.remove_all_but(stored)
     missing = list(gaps(stored, 0, experiment.games))

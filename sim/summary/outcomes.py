@@ -11,6 +11,7 @@ from sim.analysis.sums import MEASURE, pool, sums, where
 from sim.runs.catalog import DEFAULT
 from sim.runs.manifest import Manifest
 from sim.runs.sample import Part, Sample
+from sim.runs.tables import UNFINISHED
 from sim.summary.tallying import Tallies, add_up
 
 NOT_MEASURES = "condition", "game", "seat", "rank", "win", "finished", MIXED
@@ -40,7 +41,7 @@ def outcomes(sample: Sample, manifest: Manifest) -> Outcomes:
     summed = pd.concat([tallies["games"], tallies["scores"]])
     order = ["rounds", "moves", "score", *manifest.sheet.columns]
     measures = intervals.means(pool(summed, [MEASURE]))
-    measures = measures.loc[[*(m for m in order if m in measures.index)]]
+    measures = measures.loc[[m for m in order if m in measures.index]]
     tails = {
         m: distributions.percentiles(distributions.histogram(tallies["counts"], m))
         for m in measures.index
@@ -59,7 +60,7 @@ def outcomes(sample: Sample, manifest: Manifest) -> Outcomes:
         lengths_by_sole_bot=intervals.means(where(summed, measure="rounds")).droplevel(MEASURE),
         counts=tallies["counts"],
         endings=intervals.shares(ended).assign(count=ended["x"].astype(int)),
-        unfinished=int(ended.loc["unfinished", "x"]),
+        unfinished=int(ended.loc[UNFINISHED, "x"]),
         ties=intervals.shares(tied).assign(count=tied["x"]).iloc[0],
     )
 
@@ -74,10 +75,6 @@ def seat_verdicts(tally: pd.DataFrame, manifest: Manifest, players: int) -> list
     return [fairness(tally, bot, tolerance) for bot in alone] or [fairness(tally, None, None)]
 
 
-def tally_seats(seats: pd.DataFrame) -> pd.DataFrame:
-    return sums(seats, ["win"], [SOLE_BOT, "seat"])
-
-
 def tally(part: Part) -> Tallies:
     games, seats = part.read("games"), with_sole_bot(part.read("seats"))
     of_game, of_seat = measures_in(games), measures_in(seats)
@@ -86,7 +83,7 @@ def tally(part: Part) -> Tallies:
     games["(tied)"] = ((wins > 0) & (wins < 1)).any(axis=1)
     endings = pd.get_dummies(games["ending"]).set_axis(list(games["ending"].cat.categories), axis=1)
     return {
-        "seats": tally_seats(seats),
+        "seats": sums(seats, ["win"], [SOLE_BOT, "seat"]),
         "bots": sums(seats, ["win", *of_seat], [MIXED, "bot"]),
         "scores": sums(seats, of_seat, [SOLE_BOT]),
         "games": sums(games, [*of_game, "(tied)"], [SOLE_BOT]),

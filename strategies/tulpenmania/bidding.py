@@ -1,13 +1,15 @@
 """How the `default` bot bids: it prices every total that it could make, and takes the best."""
 
 from sim.games.tulpenmania.rules import Rules, TokensLeave
-from sim.games.tulpenmania.state import SEATS, Move, Phase, State, first_pick_value
+from sim.games.tulpenmania.state import SEATS, Move, State
 from sim.kernel import Moves, Rng, below, detail_of
 from strategies.tulpenmania.sense import (
     cheapest_place,
     cost_of_bid,
     is_worth_a_bid,
+    later_chances,
     own_bid,
+    pick_value,
     top_rival_bid,
 )
 from strategies.tulpenmania.weights import Weights
@@ -19,13 +21,11 @@ def choose_bid(state: State, rules: Rules, moves: Moves, knobs: Weights, rng: Rn
         return Move.NO_BID
     place = state.turn.bidding_on
     weigh_up(state, rules, knobs)
-    pick = knobs.share_gained * first_pick_value(
-        state, rules, state.to_move, state.line[place].card
-    )
+    pick = knobs.share_gained * pick_value(state, rules)
     if knobs.is_sober:
         return cheapest_place(state, rules, moves, pick + knobs.side_worth)
 
-    chances_to_come = place if state.phase == Phase.OPENING else place - 1
+    chances_to_come = later_chances(state)
     latecomers = rivals_to_come(state, rules, chances_to_come)
     claim = knobs.early * chances_to_come * (pick + knobs.side_worth > 0)
     highest = max(top_rival_bid(state, place) + 1, rules.players)  # More would gain nothing.
@@ -89,7 +89,7 @@ def gain_from_bid(
 
 
 def owed_to_others(state: State, rival: int, pays_everyone: bool) -> int:
-    """The tokens that a rival must pay for, besides its own."""
+    """The tokens that a rival must pay for, besides this bot's."""
     bids, tokens = state.line[state.turn.bidding_on].bids, 0
     for other in range(SEATS):
         is_third_party = (other != state.to_move) & (other != rival)

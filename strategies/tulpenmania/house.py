@@ -10,7 +10,6 @@ from sim.games.tulpenmania.state import (
     batch_of,
     cost_of_card,
     cost_of_turn,
-    first_pick_value,
 )
 from sim.kernel import Moves, Rng, below, bot, detail_of, kind_of, knob, uniform
 from strategies.tulpenmania.sense import (
@@ -22,8 +21,10 @@ from strategies.tulpenmania.sense import (
     dearest_planting,
     is_bidding,
     is_worth_a_bid,
+    later_chances,
     may_draw,
     own_bid,
+    pick_value,
     top_rival_bid,
     weeks_left,
 )
@@ -48,7 +49,9 @@ def value(state: State, rules: Rules, moves: Moves, knobs: Value, rng: Rng) -> i
     """
     if not is_bidding(state):
         return take_turn(state, rules, moves, knobs, 1.0)
-    if not is_worth_a_bid(state, rules, knobs) or (is_distant(state) and uniform(rng) < knobs.skip):
+    if not is_worth_a_bid(state, rules, knobs):
+        return Move.NO_BID
+    if later_chances(state) > 0 and uniform(rng) < knobs.skip:
         return Move.NO_BID
     top = top_rival_bid(state, state.turn.bidding_on)
     if own_bid(state) > top:
@@ -116,21 +119,12 @@ def rentier(state: State, rules: Rules, moves: Moves, knobs: Rentier, rng: Rng) 
     return cheapest_place(state, rules, moves, worth)
 
 
-def is_distant(state: State) -> bool:
-    """Whether there will be another chance to bid on the contract on offer."""
-    return state.turn.bidding_on > (MATURE if state.phase == Phase.OPENING else MATURE + 1)
-
-
 def bid_up_to(state: State, moves: Moves, aim: int) -> int:
     """The highest legal bid that leaves its total at `aim` or under. Bids are listed rising."""
     within_aim = 0
     for index in range(1, moves.count):
         within_aim += own_bid(state) + detail_of(moves.move[index]) <= aim
     return moves.move[within_aim]
-
-
-def pick_value(state: State, rules: Rules) -> float:
-    return first_pick_value(state, rules, state.to_move, state.line[state.turn.bidding_on].card)
 
 
 def side_value(state: State, rules: Rules, knobs: Habits) -> float:

@@ -1,7 +1,16 @@
 """What any player reads off the table: who has bid what, what will sell, and how long is left."""
 
 from sim.games.tulpenmania.rules import KINDS, OpeningWeek, Rules, TokensLeave
-from sim.games.tulpenmania.state import MATURE, SEATS, Move, Phase, State, includes, plantable
+from sim.games.tulpenmania.state import (
+    MATURE,
+    SEATS,
+    Move,
+    Phase,
+    State,
+    first_pick_value,
+    includes,
+    plantable,
+)
 from sim.kernel import Moves, detail_of, kind_of
 
 DRAWS_A_WEEK = 0.5  # By each player, roughly.
@@ -47,6 +56,17 @@ def weeks_left(state: State, rules: Rules) -> float:
     if state.last_week > 0:
         return float(state.last_week - state.round)
     return 1 + (state.cards_left - 1) / (DRAWS_A_WEEK * rules.players)
+
+
+def later_chances(state: State) -> int:
+    """How many more turns it will have in which to bid on the contract on offer."""
+    place = state.turn.bidding_on
+    return place if state.phase == Phase.OPENING else place - 1
+
+
+def pick_value(state: State, rules: Rules) -> float:
+    """What first pick of the contract on offer is worth to it."""
+    return first_pick_value(state, rules, state.to_move, state.line[state.turn.bidding_on].card)
 
 
 def own_bid(state: State) -> int:

@@ -104,7 +104,8 @@ class TestComponents:
 
     def test_the_harder_to_plant_the_dearer_and_the_later(self):
         copies = self.rules.tulips["copies"]
-        assert (np.diff(self.rules.usual_chance) < 0).all()
+        chances = self.rules.chance[: self.rules.futures_count, 1 << np.arange(8)]
+        assert (np.diff(chances.mean(axis=0)) < 0).all()
         assert (np.diff(self.rules.tulips["price"][:, 0]) > 0).all()
         assert (np.diff(copies @ np.arange(4) / copies.sum(axis=1)) > 0).all()
 

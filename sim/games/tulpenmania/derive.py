@@ -1,7 +1,5 @@
 """What follows from the component tables. This is ordinary Python, run once for a set of rules."""
 
-import math
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -17,9 +15,6 @@ def derive(rules: Rules) -> None:
         die.side[:] = [face for face in range(FACES) for _ in range(die.shows[face])]
     for card in range(rules.futures_count):
         rules.chance[card][:] = chances_of(rules, rules.futures[card]).tolist()
-    for kind in range(KINDS):
-        chances = [rules.chance[card][1 << kind] for card in range(rules.futures_count)]
-        rules.usual_chance[kind] = math.fsum(chances) / len(chances)
     first_prices = np.array([tulip.price[0] for tulip in rules.tulips])
     for back in range(BACKS):
         rules.usual_price[back] = first_prices @ copies[:, back] / max(copies[:, back].sum(), 1)

@@ -104,5 +104,4 @@ class Rules(BaseRules):
     # Derived. A set of exotic tulips is a number with a bit for each kind.
     cards: int
     chance: Annotated[list[list[float]], MOST_FUTURES, 1 << KINDS]  # That one of a set will grow.
-    usual_chance: Annotated[list[float], KINDS]  # For one kind, over all the contracts.
     usual_price: Annotated[list[float], BACKS]  # The mean first price of a back's cards.
