@@ -26,7 +26,7 @@ def random_pig(games: int = 500_000) -> float:
     """CPU seconds for one game through the ordinary loop."""
     game = catalog.find_game("pig")
     experiment = experiment_of(game, bots="random")
-    match = Match(game, rules_of(game, experiment), players_of(game, experiment))
+    match = Match(game, rules_of(game, experiment), players_of(game, experiment.bots))
     began = time.process_time()
     match.play(1, 0, np.zeros((games, 2), np.int64))
     return (time.process_time() - began) / games

@@ -1,45 +1,45 @@
 """Stored results, as tables, rates and figures."""
 
+import os
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from html import escape
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
+import pyarrow as pa
 
-from sim.analysis import intervals
 from sim.analysis.bubbles import PERIODS, RATIO
-from sim.analysis.line_ups import LINE_UP
-from sim.analysis.sums import MEASURE, sums
+from sim.analysis.cells import MEASURE
+from sim.analysis.line_ups import LINE_UP, SEATING
 from sim.kernel.errors import InputError
+from sim.plots import Plots
 from sim.reporting.terminal import summary_text
+from sim.runs.files import path_of, save
 from sim.runs.manifest import FORMAT
-from sim.runs.sample import Part, Sample
-from sim.runs.store import Store, replacing
-from sim.runs.typed import find, quoted, real, whole
-from sim.summary import markets
-from sim.summary.tallying import add_up
-from sim.summary.whole import Summary
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from sim.runs.typed import find, real, whole
+from sim.summary import contests, markets
+from sim.summary.comparison import Comparison
+from sim.summary.pairing import MARKET_COLUMNS, SHAPE_COLUMNS, TRACED_RATES
+from sim.summary.whole import Summary, tidy
 
 REPORT = "report.html"
 
 
 class Results:
-    """What `sim.run` and `sim.load` return.
+    """What `sim.run`, `sim.load` and `sim.compare` return.
 
     The five tables are read whole when first used. Every method reads a chunk at a time instead.
+    Each table that they give has the `condition`, and a column for each of its settings.
     """
 
-    def __init__(self, store: Store, samples: Sequence[Sample]) -> None:
-        self._store = store
-        self._summaries = [Summary(sample, store.manifest) for sample in samples]
-        self.out: Path = store.as_typed
-        self.partial = any(sample.is_partial for sample in samples)
-        self.plot = Plots(self._summaries[0])
+    def __init__(self, comparison: Comparison, out: Path, page: str = REPORT) -> None:
+        self._comparison, self._summaries = comparison, comparison.summaries
+        self._page = out.absolute() / page  # A notebook may move to another folder.
+        self.out = out
+        self.partial = comparison.missing > 0
+        self.plot = Plots(comparison)
 
     @cached_property
     def games(self) -> pd.DataFrame:
@@ -70,19 +70,51 @@ class Results:
         """Wins for each seat held, with 95% intervals, by any columns of `seats` or `games`.
 
         By "seat" alone, they are the summary's: from the games that one bot had to itself. By
-        "bot" alone, those games are left out. By anything else, every game counts.
+        "bot" alone, those games are left out. By anything else, "seating" too, every game counts.
         """
-        known = [
-            c for t in ("seats", "games") for c in self._store.read(t, None, None).column_names
-        ]
-        typed = by if isinstance(by, list | tuple) else [by]
-        columns = list(dict.fromkeys(find(name, known, "column") for name in typed))
+        columns = self._grouping(by, SEATING)
         if "win" in columns:
             raise InputError("win rates cannot be grouped by win itself")
-        columns = [name for name in columns if name != "condition"]
-        return self._for_each(
-            lambda summary: win_rates_by(summary, columns).reset_index(drop=not columns)
-        )
+        return self._for_each(lambda s: s.win_rates(columns).reset_index(drop=not columns))
+
+    def compare(self, column: str = "win", by: str | Sequence[str] | None = None) -> pd.DataFrame:
+        """Each condition's mean of a column less the baseline's, paired by game.
+
+        The column is one of `games`, `seats`, `shape()` or `bubbles()`. Wins go by seat, unless
+        `by` names other columns. The intervals hold for all the rows at once.
+        """
+        stored = self._columns()
+        known = [name for name in stored if name not in ("condition", "game")]
+        column = find(column, [*SHAPE_COLUMNS, *MARKET_COLUMNS, *known], "column")
+        groups = self._grouping(by if by is not None else "seat" if column == "win" else [])
+        if column in groups or (groups and column not in stored):
+            raise InputError(f"{column} cannot be compared by {groups[-1]}")
+        if not self._comparison.pairs:
+            raise InputError("there is nothing to compare: give the run a sweep or variants")
+        kind = stored.get(column)
+        is_rate = column in TRACED_RATES if kind is None else not is_amount(column, kind)
+        rows = self._comparison.of_column(column, groups, is_rate=is_rate)
+        if rows.empty:
+            raise InputError(f"no game of both the baseline and another condition has {column}")
+        rows = rows.drop(columns=[] if rows["by_fair_share"].any() else "by_fair_share")
+        return self._with_settings(rows.rename(columns={MEASURE: "column"}))
+
+    def head_to_head(self) -> pd.DataFrame:
+        """How often each bot finishes `ahead` of each rival, and whether it clearly `beats` it."""
+        return self._for_each(lambda summary: summary.head_to_head.reset_index())
+
+    def ranking(self) -> pd.DataFrame:
+        """The bots, best first, in an order that makes sense even if they form a cycle."""
+        return self._for_each(lambda summary: summary.ranking.reset_index())
+
+    def shape(self) -> pd.DataFrame:
+        """A row for each traced game that somebody won: its lead changes, margin and leaders."""
+
+        def shapes(summary: Summary) -> pd.DataFrame:
+            rows = list(summary.sample.map(contests.shapes, traced=True))
+            return pd.concat(rows) if rows else pd.DataFrame(columns=["game", *SHAPE_COLUMNS])
+
+        return self._for_each(shapes)
 
     def bubbles(
         self, periods: int = PERIODS, ratio: float = RATIO, *, by: str | None = None
@@ -110,74 +142,80 @@ class Results:
 
     def summary(self) -> dict[str, Any]:
         """What `--json` prints."""
-        return {
+        asked = self._comparison.first.experiment
+        found = {
             "format": FORMAT,
-            "game": self._store.manifest.experiment.game,
+            "game": asked.game,
             "out": str(self.out),
             "partial": self.partial,
-            "conditions": [summary.as_json() for summary in self._summaries],
         }
+        if asked.precision:
+            found["precision"] = {
+                "asked": asked.precision,
+                "reached": tidy(100 * self._comparison.widest),
+            }
+        return found | {"conditions": self._comparison.as_json()}
 
     def report(self) -> Path:
         """Write the page, and give its path."""
-        from sim.reporting.page import page  # matplotlib is slow to import.
+        from sim.reporting.document import document_of  # matplotlib is slow to import.
+        from sim.reporting.page import page
 
-        text, path = page(self._summaries[0]), self._store.folder / REPORT
-        try:
-            with replacing(path) as draft:
-                draft.write_text(text, encoding="utf-8")
-        except OSError as error:
-            raise InputError(f"cannot write {quoted(path)}: {error.strerror}") from None
-        return self.out / REPORT
+        save(self._page, page(lambda: document_of(self._comparison)).encode("utf-8", "replace"))
+        return self.out / self._page.name
+
+    def export(self, folder: str | os.PathLike[str]) -> list[Path]:
+        """Save the report's figures as SVG and PNG and its tables as CSV. Gives their paths."""
+        from sim.reporting.document import document_of
+        from sim.reporting.page import files
+
+        place, found = path_of(folder, "folder"), files(lambda: document_of(self._comparison))
+        for name, contents in found.items():
+            save(place / name, contents)
+        return [place / name for name in found]
 
     def __repr__(self) -> str:
-        return "\n\n".join(map(summary_text, self._summaries))
+        return summary_text(self._comparison)
 
     def _repr_html_(self) -> str:
         return f'<pre style="white-space: pre-wrap">{escape(repr(self))}</pre>'
 
+    def _columns(self) -> dict[str, Any]:
+        """Those that all conditions have, which for two runs may not be all that each has."""
+        first, last = self._summaries[0].columns, self._summaries[-1].columns
+        return {name: kind for name, kind in first.items() if name in last}
+
+    def _grouping(self, by: str | Sequence[str], *others: str) -> list[str]:
+        """Conditions are always kept apart, so to name a setting asks for nothing more."""
+        stored = [*self._columns(), *others]
+        settings = {name for summary in self._summaries for name in summary.condition.settings}
+        typed = by if isinstance(by, list | tuple) else [by]
+        names = dict.fromkeys(find(name, [*settings, *stored], "column") for name in typed)
+        return [name for name in names if name in stored and name != "condition"]
+
     def _table(self, name: str) -> pd.DataFrame:
-        tables = [summary.sample.whole(name).to_pandas() for summary in self._summaries]
-        return pd.concat(tables, ignore_index=True)
+        tables = [summary.sample.whole(name) for summary in self._summaries]
+        rows = pa.concat_tables(tables, promote_options="permissive").to_pandas()
+        numbers = pd.Series([s.condition.condition for s in self._summaries], dtype="int32")
+        rows["condition"] = numbers.repeat(list(map(len, tables))).to_numpy()
+        return self._with_settings(rows)
 
     def _for_each(self, table_of: Callable[[Summary], pd.DataFrame]) -> pd.DataFrame:
-        tables = {s.sample.condition.condition: table_of(s) for s in self._summaries}
-        return pd.concat(tables, names=["condition"]).reset_index(0).reset_index(drop=True)
+        tables = {summary.condition.condition: table_of(summary) for summary in self._summaries}
+        rows = pd.concat(tables, names=["condition"]).reset_index(0).reset_index(drop=True)
+        return self._with_settings(rows)
+
+    def _with_settings(self, rows: pd.DataFrame) -> pd.DataFrame:
+        conditions = [summary.condition for summary in self._summaries]
+        settings = pd.DataFrame([c.settings for c in conditions], [c.condition for c in conditions])
+        places = settings.index.get_indexer(rows["condition"])
+        for at, (name, values) in enumerate(settings.items(), 1):
+            if not pd.api.types.is_numeric_dtype(values):
+                values = values.astype(pd.CategoricalDtype(values.dropna().unique()))
+            rows.insert(at, f"{name}_setting" if name in rows else name, values.array.take(places))
+        return rows
 
 
-def win_rates_by(summary: Summary, columns: list[str]) -> pd.DataFrame:
-    if columns in (["seat"], ["bot"]):
-        found = summary.outcomes
-        rates = found.bots if columns == ["bot"] else found.fairness.seats
-        return rates[["win", "low", "high", "games"]]
-
-    def tally(part: Part) -> dict[str, pd.DataFrame]:
-        rows = part.read("seats")
-        if not set(columns) <= set(rows):
-            rows = rows.merge(part.read("games"))
-        return {"wins": sums(rows, ["win"], columns)}
-
-    rates = intervals.win_rates(add_up(summary.sample, tally)["wins"])
-    return rates.droplevel(MEASURE) if columns else rates
-
-
-class Plots:
-    """The report's figures, as matplotlib figures."""
-
-    def __init__(self, summary: Summary) -> None:
-        self._summary = summary
-
-    def win_rates(self, by: str = "seat") -> "Figure":
-        """By "seat" or by "bot"."""
-        from sim.reporting import figures
-
-        draw = figures.seats if find(by, ["seat", "bot"], "grouping") == "seat" else figures.bots
-        return draw(self._summary)
-
-    def prices(self) -> "Figure":
-        """Mean price against value, round by round."""
-        from sim.reporting import figures
-
-        if self._summary.markets is None:
-            raise InputError("no traced game of this run has a good with a price and a value")
-        return figures.prices(self._summary.markets, self._summary.manifest.sheet)
+def is_amount(column: str, kind: Any) -> bool:
+    """As opposed to a rate, such as that of a win, a switch or a name."""
+    return column != "win" and (pa.types.is_integer(kind) or pa.types.is_floating(kind))

@@ -46,7 +46,7 @@ def test_the_page_needs_nothing_outside_itself(page):
 
 
 def test_every_figure_is_a_picture_with_a_title(page):
-    assert len(page.figures()) == 9
+    assert len(page.figures()) == 13
     for figure in page.figures():
         assert figure["alt"]
         assert ElementTree.fromstring(base64.b64decode(figure["src"].split(",")[1])).tag.endswith(

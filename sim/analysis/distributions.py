@@ -1,18 +1,18 @@
 """How often each value comes up, in a form that adds up over chunks and stays small."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from sim.analysis.sums import MEASURE
+from sim.analysis.cells import MEASURE
 
 FIGURES = 4  # Significant figures kept of a value that is not a whole number.
 PERCENTILES = {"p5": 5, "p50": 50, "p95": 95, "max": 100}
 
 
-def counts(rows: pd.DataFrame, values: Sequence[str]) -> pd.DataFrame:
+def counts(rows: Mapping[str, pd.Series], values: Sequence[str]) -> pd.DataFrame:
     """A row for each measure and value. Missing values are left out."""
     found = [count_values(rows[name].to_numpy()) for name in values]
     measures = np.repeat(values, [len(distinct) for distinct, _ in found])
@@ -44,3 +44,9 @@ def percentiles(times: pd.Series) -> dict[str, float]:
         name: float(times.index[np.searchsorted(100 * running, percent * running[-1])])
         for name, percent in PERCENTILES.items()
     }
+
+
+def with_tails(means: pd.DataFrame, tally: pd.DataFrame) -> pd.DataFrame:
+    """Adds the percentiles of each measure."""
+    tails = [percentiles(histogram(tally, measure)) for measure in means.index]
+    return pd.concat([means, pd.DataFrame(tails, means.index)], axis=1)

@@ -7,9 +7,10 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from sim.analysis.cells import MEASURE
 from sim.analysis.intervals import win_rates, with_family, z_for
 from sim.analysis.line_ups import MIXED, SOLE_BOT
-from sim.analysis.sums import MEASURE, pool, where
+from sim.analysis.sums import pool, where
 
 Verdict = Literal["fair", "tilted", "undecided"]
 
@@ -90,8 +91,9 @@ def bot_win_rates(tally: pd.DataFrame, family: int = 1) -> pd.DataFrame:
     wins = where(against_others(tally), **{MEASURE: "win"})
     rates = win_rates(wins, family)
     # Alone at the table, in games that all had one winner, a bot's rate is arithmetic, not luck.
-    games, alone = wins["games"], ~wins.index.get_level_values(MIXED).to_numpy(bool)
-    certain = alone & np.isclose(wins["x"], games, 1e-12) & np.isclose(wins["xx"], games, 1e-12)
+    games, n, x, xx = wins[["games", "n", "x", "xx"]].to_numpy().T
+    alone = ~wins.index.get_level_values(MIXED).to_numpy(bool)
+    certain = alone & np.isclose(x, games, 1e-12) & np.isclose(xx, games, 1e-12) & (n > games)
     for end in ("low", "high"):
-        rates[end] = rates[end].mask(certain & (wins["n"] > games), rates["win"])
+        rates[end] = np.where(certain, rates["win"], rates[end])
     return rates.droplevel([MEASURE, MIXED])

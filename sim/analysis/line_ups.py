@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-SOLE_BOT, MIXED, LINE_UP = "sole_bot", "mixed", "line_up"
+SOLE_BOT, MIXED, LINE_UP, SEATING = "sole_bot", "mixed", "line_up", "seating"
 NOBODY = ""  # The sole bot of a mixed table. No label is empty.
 
 
@@ -45,3 +45,13 @@ def line_ups(seats: pd.DataFrame) -> pd.Series:
     ]
     games = seats["game"].to_numpy()[:: bots.shape[1]]
     return pd.Series(np.array(names, object)[which.ravel()], games, "str", LINE_UP)
+
+
+def seatings(seats: pd.DataFrame) -> pd.Categorical:
+    """For each row, its game's bots in the order of their seats, as in "value | chaser"."""
+    bots, labels = bots_by_game(seats), list(seats["bot"].cat.categories)
+    places = (len(labels),) * bots.shape[1]
+    which, tables = pd.factorize(np.ravel_multi_index(tuple(bots.T), places))
+    seated = zip(*np.unravel_index(tables, places), strict=True)
+    names = pd.Categorical([" | ".join(labels[bot] for bot in table) for table in seated])
+    return names.take(which.repeat(bots.shape[1]))

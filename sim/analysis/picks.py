@@ -2,8 +2,9 @@
 
 import pandas as pd
 
+from sim.analysis.cells import MEASURE
 from sim.analysis.intervals import means, shares, win_rates
-from sim.analysis.sums import MEASURE, sums, where
+from sim.analysis.sums import sums, where
 
 
 def tally_picks(items: pd.DataFrame, seats: pd.DataFrame) -> pd.DataFrame:

@@ -11,70 +11,45 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-MEASURE = "measure"
-SUMS = ["games", "n", "nn", "x", "xn", "xx"]
+from sim.analysis.cells import Cells
+
+SUMS = pd.Index(["games", "n", "nn", "x", "xn", "xx"])
 
 
 def sums(
     rows: pd.DataFrame, values: Sequence[str], by: Sequence[str] = (), weight: str | None = None
 ) -> pd.DataFrame:
     """A row for each measure and group. With a `weight`, n totals that column and not the rows."""
-    group, keys = groups(rows, by)
-    cell, group_of_cell = cells(rows["game"].to_numpy(), group, len(keys))
-    size = len(group_of_cell)
+    cells = Cells(rows, by)
     weights = None if weight is None else rows[weight].to_numpy(float)
-    n_of_all = np.bincount(cell, weights, size)
-
-    def total(amounts: Any) -> Any:
-        return np.bincount(group_of_cell, amounts, len(keys))
 
     def counts(n: Any) -> list[Any]:
-        return [total(n > 0), total(n), total(n * n)]
+        return [cells.total(n > 0), cells.total(n), cells.total(n, n)]
 
+    n_of_all = cells.gather(weights)
     found, counts_of_all = [], counts(n_of_all)
     for name in values:
         value, n, counted = rows[name].to_numpy(float), n_of_all, counts_of_all
         if (missing := np.isnan(value)).any():
             value = np.where(missing, 0, value)
-            n = np.bincount(cell, ~missing * (1 if weights is None else weights), size)
+            n = cells.gather(~missing * (1 if weights is None else weights))
             counted = counts(n)
-        x = np.bincount(cell, value, size)
-        found.append(np.column_stack([*counted, total(x), total(x * n), total(x * x)]))
-
-    index = keys.iloc[np.tile(np.arange(len(keys)), len(values))]
-    index.insert(0, MEASURE, np.repeat(values, len(keys)), allow_duplicates=True)
-    labels = pd.MultiIndex.from_frame(index) if by else pd.Index(index[MEASURE])
-    return pd.DataFrame(np.vstack(found), labels, SUMS, dtype=float)
-
-
-def groups(rows: pd.DataFrame, by: Sequence[str]) -> tuple[Any, pd.DataFrame]:
-    """The number of each row's group, and the values that each group stands for."""
-    group, count = np.zeros(len(rows), np.int64), min(len(rows), 1)
-    for name in by:
-        codes, distinct = pd.factorize(rows[name], use_na_sentinel=False)
-        group, seen = (
-            pd.factorize(group * len(distinct) + codes) if count > 1 else (codes, distinct)
+        x = cells.gather(value)
+        found.append(
+            np.column_stack([*counted, cells.total(x), cells.total(x, n), cells.total(x, x)])
         )
-        count = len(seen)
-    example = np.zeros(count, np.int64)
-    example[group] = np.arange(len(rows))
-    return group, rows[list(by)].iloc[example]
-
-
-def cells(game: Any, group: Any, groups: int) -> tuple[Any, Any]:
-    """Number each pair of a game and a group. Gives each row's cell, and each cell's group."""
-    if len(game) == 0:
-        return group, group
-    cell, games = (game - game.min()) * groups + group, int(np.ptp(game)) + 1
-    if games * groups <= 4 * len(game):
-        return cell, np.tile(np.arange(groups), games)
-    cell, seen = pd.factorize(cell)
-    return cell, seen % groups
+    return pd.DataFrame(np.vstack(found), cells.index(values), SUMS, dtype=float)
 
 
 def add(tallies: Iterable[pd.DataFrame]) -> pd.DataFrame:
     """The tally of all the games in several tallies."""
-    joined = pd.concat(tallies)
+    first, *others = tallies
+    if not others:
+        return first
+    if all(first.index.equals(other.index) for other in others) and first.index.is_unique:
+        total = sum((other.to_numpy() for other in others), first.to_numpy())
+        return pd.DataFrame(total, first.index, first.columns)
+    joined = pd.concat([first, *others])
     return pool(joined, list(joined.index.names))
 
 

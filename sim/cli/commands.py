@@ -1,15 +1,15 @@
-"""Thin commands over the public API. Options stay text here, so that both read them alike."""
+"""Thin commands over the public API."""
 
 import json
+import shlex
 import sys
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 import sim
-from sim.runs.experiment import GAMES, SEED, TOLERANCE, TRACE
-from sim.runs.settings import refuse_repeats
-from sim.runs.typed import assignment
+from sim.cli import options
+from sim.cli.options import Text, Texts, argument, option
 
 if TYPE_CHECKING:
     from sim.results import Results
@@ -23,72 +23,36 @@ app = typer.Typer(
 )
 
 
-def option(name: str, metavar: str, help: str) -> Any:
-    return typer.Option(name, metavar=metavar, help=help)
-
-
-Game = Annotated[str, typer.Argument(metavar="GAME", help="One of those in `playtest games`.")]
-Json = Annotated[bool, typer.Option("--json", help="Print the summary alone, as JSON.")]
-
-
 @app.command()
 def run(
-    game: Game,
-    games: Annotated[str, option("--games", "N", "Games to play, as 1000000, 1e6 or 1M.")] = str(
-        GAMES
-    ),
-    players: Annotated[
-        str | None, option("--players", "N", "By default, the game's usual number.")
-    ] = None,
-    seed: Annotated[str, option("--seed", "S", "The same seed plays the same games.")] = str(SEED),
-    bots: Annotated[
-        list[str] | None,
-        option(
-            "--bot",
-            "[LABEL=]NAME[:knob=value,...]",
-            "Repeatable. The last fills the remaining seats. With none, half the games seat "
-            "`default` everywhere and half mix it with the house bots.",
-        ),
-    ] = None,
-    seating: Annotated[
-        str | None,
-        option(
-            "--seating",
-            "orders|fixed|mixes",
-            "Every order of the bots (the default), the order given, or every table with repeats.",
-        ),
-    ] = None,
-    changes: Annotated[
-        list[str] | None,
-        option(
-            "--set",
-            "RULE=VALUE",
-            "Repeatable. Also RULE@SEAT, TABLE.ROW.COLUMN and TABLE=FILE.csv.",
-        ),
-    ] = None,
-    tolerance: Annotated[
-        str, option("--tolerance", "P", "Points of win rate that still count as fair.")
-    ] = str(TOLERANCE),
-    trace: Annotated[
-        str, option("--trace", "N", "Games that keep their rounds, market and items.")
-    ] = str(TRACE),
-    out: Annotated[
-        str | None, option("--out", "DIR", "By default, a folder under results/.")
-    ] = None,
-    jobs: Annotated[str | None, option("--jobs", "N", "Cores to use. By default, all.")] = None,
-    as_json: Json = False,
+    what: Annotated[
+        str, argument("WHAT", "A game or experiment in `playtest games`, or a TOML file.")
+    ],
+    games: options.Games = None,
+    precision: options.Precision = None,
+    players: options.Players = None,
+    seed: options.Seed = None,
+    bots: options.Bots = None,
+    seating: options.Seating = None,
+    changes: options.Changes = None,
+    sweeps: options.Sweeps = None,
+    tolerance: options.Tolerance = None,
+    trace: options.Trace = None,
+    out: options.Out = None,
+    jobs: options.Jobs = None,
+    as_json: options.Json = False,
 ) -> None:
     """Play a game many times, store the rows, print a summary and write report.html."""
-    rules = [assignment(change, "--set", "RULE=VALUE") for change in changes or ()]
-    refuse_repeats([name for name, _ in rules], "rule")
     results = sim.run(
-        game,
+        what,
         games=games,
+        precision=precision,
         players=players,
         seed=seed,
-        bots=bots or (),
+        bots=bots or None,
         seating=seating,
-        rules=dict(rules),
+        rules=options.rules_in(changes),
+        sweep=options.assigned(sweeps, "--sweep", "NAME=A,B,C or NAME=LOW..HIGH", "sweep"),
         tolerance=tolerance,
         trace=trace,
         out=out,
@@ -100,30 +64,63 @@ def run(
 
 @app.command()
 def games() -> None:
-    """List the games."""
+    """List the games and the ready experiments."""
     print(sim.describe())
 
 
 @app.command()
-def describe(game: Game) -> None:
+def describe(game: options.Game) -> None:
     """Show a game's rules, rulings, stand-ins, kinds of move, bots and knobs."""
     print(sim.describe(game))
 
 
 @app.command()
 def report(
-    out: Annotated[str, typer.Argument(metavar="DIR", help="The folder of a run.")],
-    as_json: Json = False,
+    out: options.Stored,
+    conditions: Annotated[
+        Texts, option("--condition", "N", "Only this one, in detail. Repeatable.")
+    ] = None,
+    export: options.Export = None,
+    as_json: options.Json = False,
 ) -> None:
     """Print the summary and write report.html again, from stored results."""
-    show(sim.load(out), as_json)
+    show(sim.load(out, conditions=conditions or None), as_json, export)
 
 
-def show(results: "Results", as_json: bool) -> None:
+@app.command()
+def compare(
+    before: options.Stored,
+    after: options.Stored,
+    out: options.Out = None,
+    export: options.Export = None,
+    as_json: options.Json = False,
+) -> None:
+    """Say what differs between two runs of a game. The first is the baseline."""
+    show(sim.compare(before, after, out=out, report=False), as_json, export)
+
+
+@app.command()
+def new(
+    kind: Annotated[str, argument("KIND", "experiment")],
+    name: Annotated[
+        Text, argument("[NAME]", "A game, a ready experiment to copy, or a name for the file.")
+    ] = None,
+    game: Annotated[Text, option("--game", "GAME", "The game to experiment on.")] = None,
+    out: Annotated[Text, option("--out", "FILE", "By default, NAME.toml.")] = None,
+) -> None:
+    """Write a working file to start from."""
+    path = sim.new(kind, name, game=game, out=out)
+    print(f"Wrote {path}\nEdit it, and then: playtest run {shlex.quote(str(path))}")
+
+
+def show(results: "Results", as_json: bool, export: Text = None) -> None:
     """The summary comes first, since drawing the page takes a moment."""
     summary = json.dumps(results.summary(), indent=1) if as_json else f"{results}\n"
     try:
         print(summary, flush=True)
     finally:  # Even if the reader of a pipe has gone.
         page = results.report()
-    print(f"Report: {page}", file=sys.stderr if as_json else sys.stdout)
+    aside = sys.stderr if as_json else sys.stdout
+    if export is not None:
+        print(f"Saved {len(results.export(export))} files in {export}", file=aside)
+    print(f"Report: {page}", file=aside)

@@ -1,5 +1,6 @@
 """A game, its rules and its bots, bound to the play loop and ready to play."""
 
+import copy
 import hashlib
 import traceback
 from collections.abc import Callable, Mapping, Sequence
@@ -49,27 +50,36 @@ class Match:
         on_compile: Callable[[], None] = lambda: None,
         overrides: Mapping[Function, Function] | None = None,
     ) -> None:
-        self.game, self.rules, self.players = game, rules, players
-        self.compiled, self.checked = compiled, checked
-        self.goods, self.items = len(game.goods(rules[0])), len(game.items(rules[0]))
-        if self.goods > MAX_GOODS or self.items > MAX_ITEMS:
-            raise PlayError(f"a game may name at most {MAX_GOODS} goods and {MAX_ITEMS} items")
+        self.game, self.compiled, self.checked = game, compiled, checked
         self.stop = np.zeros(1, np.int64)
-        self.rounds_expected = 64.0
-
-        words = [np.frombuffer(player.knobs.tobytes(), np.int64) for player in players]
-        self.knobs = np.zeros((len(players), max(map(len, words))), np.int64)
-        for row, own in zip(self.knobs, words, strict=True):
-            row[: len(own)] = own
-
+        bots = dict.fromkeys(player.bot for player in players)
+        self.address_of = {bot: index for index, bot in enumerate(bots)}
+        self.set_up(rules, players)
         swaps = hooks.parts_of(game) | (REFEREE if checked else {})
-        self.addresses = np.arange(len(players))
         try:
             self.loop = self.compile(swaps, on_compile) if compiled else self.link(swaps, overrides)
         except CannotCompile:  # Python names a slip, such as a misspelt field, better than numba.
             alone = np.arange(len(players))[:, None].repeat(rules[0].players, axis=1)
             Match(game, rules, players, compiled=False).play(0, 0, alone, traced=True)
             raise
+
+    def set_up(self, rules: Any, players: Sequence[Player]) -> None:
+        self.rules, self.players = rules, players
+        self.goods, self.items = len(self.game.goods(rules[0])), len(self.game.items(rules[0]))
+        if self.goods > MAX_GOODS or self.items > MAX_ITEMS:
+            raise PlayError(f"a game may name at most {MAX_GOODS} goods and {MAX_ITEMS} items")
+        self.rounds_expected = 64.0
+        self.addresses = np.array([self.address_of[player.bot] for player in players], np.int64)
+        words = [np.frombuffer(player.knobs.tobytes(), np.int64) for player in players]
+        self.knobs = np.zeros((len(players), max(map(len, words))), np.int64)
+        for row, own in zip(self.knobs, words, strict=True):
+            row[: len(own)] = own
+
+    def varied(self, rules: Any, players: Sequence[Player]) -> "Match":
+        """With other rules, knobs or some of the same bots. It shares the build and `halt`."""
+        other = copy.copy(self)
+        other.set_up(rules, players)
+        return other
 
     def halt(self) -> None:
         """From any thread: every `play` raises `Stopped`, once its game in progress ends."""
@@ -78,12 +88,13 @@ class Match:
     def compile(self, swaps: Mapping[Function, Function], hear: Callable[[], None]) -> Function:
         from sim.kernel.compiler import build  # numba is slow to import.
 
-        for index, (bot, _) in enumerate(self.players):
+        for bot in self.address_of:
             records = self.game.state, self.game.rules, Moves, bot.knobs, Rng
             examples = [new(record)[0] for record in records]
-            self.addresses[index] = build(
+            self.address_of[bot] = build(
                 bot.choose, swaps, examples, is_bot=True, checked=self.checked, on_compile=hear
             ).address
+        self.set_up(self.rules, self.players)
         arguments = self.arguments(0, 0, np.zeros((0, self.rules[0].players), np.int64), False)
         return build(
             loop.play_games, swaps, arguments, is_bot=False, checked=self.checked, on_compile=hear
@@ -92,7 +103,7 @@ class Match:
     def link(
         self, swaps: Mapping[Function, Function], overrides: Mapping[Function, Function] | None
     ) -> Function:
-        bots = [(Linker(swaps).link(bot.choose), layout(bot.knobs)) for bot, _ in self.players]
+        bots = [(Linker(swaps).link(bot.choose), layout(bot.knobs)) for bot in self.address_of]
 
         def call_bot(index: int, state: Any, rules: Any, moves: Any, words: Any, rng: Rng) -> Any:
             choose, knobs = bots[index]
@@ -165,15 +176,17 @@ class Match:
         )
 
 
-def code_of(game: Game, rules: Any, bots: Sequence[Bot]) -> str:
-    """A hash of all the code that decides how a game goes and what is noted of it.
-
-    `derive` is ordinary Python, so it is known by what it made of the rules.
-    """
+def code_of(game: Game, bots: Sequence[Bot]) -> str:
+    """A hash of all the compiled code that decides how a game goes and what is noted of it."""
     swaps = hooks.parts_of(game)
     parts = [code_hash(entry, swaps) for entry in (loop.play_games, *(bot.choose for bot in bots))]
     records = [
         layout(record).descr for record in (game.state, game.game_columns, game.seat_columns)
     ]
-    names = list(game.endings), game.goods(rules[0]), game.items(rules[0])
-    return hashlib.sha256(repr((parts, records, names)).encode() + rules.tobytes()).hexdigest()[:16]
+    return hashlib.sha256(repr((parts, records, list(game.endings))).encode()).hexdigest()[:16]
+
+
+def derived_of(game: Game, rules: Any) -> str:
+    """`derive`, `goods` and `items` are ordinary Python, so they are known by what they make."""
+    names = game.goods(rules[0]), game.items(rules[0])
+    return hashlib.sha256(repr(names).encode() + rules.tobytes()).hexdigest()[:16]

@@ -24,7 +24,7 @@ SCALARS: dict[Any, str] = {
 def fields(record: type) -> dict[str, tuple[type, tuple[int, ...]]]:
     """Each field's item type and shape. A list is written `Annotated[list[item], *shape]`."""
     found = {}
-    for name, hint in get_type_hints(record, include_extras=True).items():
+    for name, hint in hints_of(record).items():
         shape: list[int] = []
         if get_origin(hint) is Annotated:
             hint, *shape = get_args(hint)
@@ -38,6 +38,11 @@ def fields(record: type) -> dict[str, tuple[type, tuple[int, ...]]]:
             )
         found[name] = hint, tuple(shape)
     return found
+
+
+@cache
+def hints_of(record: type) -> dict[str, Any]:
+    return get_type_hints(record, include_extras=True)
 
 
 def is_enum(kind: object) -> bool:

@@ -7,8 +7,10 @@ from sim.analysis.bubbles import PERIODS, RATIO
 from sim.analysis.distributions import histogram, percentiles
 from sim.analysis.fairness import Fairness, is_seldom_won
 from sim.analysis.line_ups import NOBODY
-from sim.reporting.wording import counted, listed, mean, number, percent, rate, roughly
+from sim.analysis.rivals import cycle
+from sim.reporting.wording import counted, listed, mean, number, percent, rate
 from sim.summary.markets import Markets
+from sim.summary.precision import two_figures
 from sim.summary.whole import Summary
 
 
@@ -20,7 +22,7 @@ class Answer(NamedTuple):
 
 
 def answers(summary: Summary) -> list[Answer]:
-    found = [seats(summary), bots(summary), length(summary), bubbles(summary)]
+    found = [seats(summary), bots(summary), length(summary), shape(summary), bubbles(summary)]
     return [answer for answer in found if answer]
 
 
@@ -56,7 +58,7 @@ def what_would_decide(summary: Summary, judged: Fairness, band: str) -> str:
     needed = (judged.games_to_decide or 0) * summary.sample.games / judged.games
     if math.isinf(needed):
         return "With no tolerance, no number of games can show that seats are fair."
-    games = roughly(max(needed, 2 * summary.sample.games))
+    games = number(two_figures(max(needed, 2 * summary.sample.games)))
     return (
         f"To tell whether every seat is within {band}, try about {games} games. A seat near "
         "that edge takes more."
@@ -112,9 +114,38 @@ def bots(summary: Summary) -> Answer | None:
         headline = f"Undecided: allowing for luck, the best could be any of {listed(close)}."
     rates = listed(f"{bot} {rate(row)}" for bot, row in ranked.iterrows())
     details = [f"For each seat that it holds at a mixed table: {rates}."]
+    if is_ranked(summary) and (circle := cycle(summary.head_to_head, list(ranked.index))):
+        beats = " beats ".join([*circle, circle[0]])
+        if summary.ranking["tier"][circle[0]] == 1:
+            headline = f"No bot is best: {beats}."
+        else:
+            details.append(f"Among the weaker bots, {beats}.")
     if summary.manifest.experiment.seating == "fixed":
         details.append("The seats were fixed, so a bot's rate includes the edge of its seat.")
     return Answer("bots", "Which way of playing wins?", headline, details)
+
+
+def is_ranked(summary: Summary) -> bool:
+    """Two bots need no ranking beyond their win rates."""
+    return summary.is_contest and len(summary.outcomes.bots_in_company) > 2
+
+
+def shape(summary: Summary) -> Answer | None:
+    found, sheet = summary.shape, summary.manifest.sheet
+    if found is None or found.leaders.empty:
+        return None
+    changes, margin = found.measures.loc["lead_changes"], found.measures.loc["margin"]
+    bot = summary.outcomes.fairness.bot
+    details = [
+        f"That is from {counted(found.games, 'traced game')}{f' between {bot} bots' if bot else ''}"
+        f"; a seat picked blindly wins {percent(1 / summary.condition.players)}.",
+        f"The lead changes {mean(changes)} times a game, and at most {number(changes['p95'])} "
+        "times in 19 games of 20.",
+        f"Half of all wins are by {number(margin['p50'])} {sheet.score_unit} or less, and one in "
+        f"twenty is by {number(margin['p95'])} or more.",
+    ]
+    headline = f"Whoever leads halfway wins {rate(found.leaders.loc[50])} of games."
+    return Answer("shape", "Does the leader run away with it?", headline, details)
 
 
 def length(summary: Summary) -> Answer:

@@ -1,14 +1,14 @@
-"""What a run's answers rest on, and the command that repeats it."""
+"""What a run's answers rest on."""
 
-import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import Any
 
+from sim.reporting.naming import label
 from sim.reporting.wording import counted, is_table, listed, number, value_of
 from sim.runs.components import NAME
-from sim.runs.manifest import BotChoice, Manifest, SettingSheet
-from sim.runs.typed import plain
-from sim.summary.whole import Summary
+from sim.runs.manifest import Manifest, SettingSheet
+from sim.summary.comparison import Comparison
 
 SEATINGS = {
     "orders": "every order of the line-up",
@@ -19,28 +19,53 @@ SEATINGS = {
 }
 
 
-def heading(summary: Summary) -> str:
-    sample, manifest = summary.sample, summary.manifest
-    facts = counted(sample.games, "game"), counted(sample.condition.players, "player")
-    return f"{manifest.sheet.title}: {', '.join(facts)}, seed {manifest.experiment.seed}"
+def heading(comparison: Comparison) -> str:
+    summaries, first = comparison.summaries, comparison.first
+    games = sorted({summary.sample.games for summary in summaries})
+    size = counted(games[-1], "game") if len(games) == 1 else f"{games[0]:,} to {games[-1]:,} games"
+    facts = [f"{len(summaries):,} conditions of {size}" if summaries[1:] else size]
+    if len({summary.condition.players for summary in summaries}) == 1:
+        facts.append(counted(first.condition.players, "player"))
+    if len({summary.experiment.seed for summary in summaries}) == 1:
+        facts.append(f"seed {first.experiment.seed}")
+    if first.condition.settings and not summaries[1:]:
+        facts.insert(0, label(first))
+    return f"{first.manifest.sheet.title}: {', '.join(facts)}"
 
 
-def cautions(summary: Summary) -> list[str]:
+def cautions(comparison: Comparison) -> list[str]:
     """What a reader must know before believing anything else."""
-    sample, manifest, notes = summary.sample, summary.manifest, []
-    if sample.is_partial:
+    manifests, notes = [summary.manifest for summary in comparison.summaries], []
+    asked = comparison.first.experiment
+    if comparison.missing:
+        stored = sum(summary.sample.games for summary in comparison.summaries)
         notes.append(
-            f"Partial: only {number(sample.games)} of {counted(len(sample.wanted), 'game')} are "
+            f"Partial: only {number(stored)} of {counted(stored + comparison.missing, 'game')} are "
             "stored. Repeat the run's command to finish it."
         )
-    if changes := list(rule_changes(manifest)):
+    if asked.precision and comparison.is_precise is False:
+        notes.append(
+            f"Not yet as precise as asked: win rates and differences are known to ± "
+            f"{100 * comparison.widest:.2g} points, not {asked.precision:g}. That takes more games."
+        )
+    if changes := shared_changes(manifests):
         notes.append(f"Changed from the usual rules: {', '.join(changes)}.")
-    if invented := [rule.name for rule in manifest.sheet.rules if is_stand_in(rule, manifest)]:
+    rules = manifests[0].sheet.rules
+    if invented := [r.name for r in rules if is_stand_in(r, manifests[0])]:
         notes.append(
             f"Stand-ins, which we invented where the rulebook is silent: {listed(invented)}. "
             "The printed game may differ."
         )
     return notes
+
+
+def shared_changes(manifests: Sequence[Manifest]) -> list[str]:
+    """Those that every one of the conditions makes."""
+    shared = list(rule_changes(manifests[0]))
+    for manifest in takewhile(lambda _: shared, manifests[1:]):
+        own = set(rule_changes(manifest))
+        shared[:] = [change for change in shared if change in own]
+    return shared
 
 
 def is_changed(rule: SettingSheet, manifest: Manifest) -> bool:
@@ -77,28 +102,3 @@ def changes_to(rule: SettingSheet, manifest: Manifest) -> Iterator[str]:
                 yield f"{rule.name}@{seat}={value_of(own)}"
     elif value != usual:
         yield f"{rule.name}={value_of(value)}"
-
-
-def bot_argument(bot: BotChoice, manifest: Manifest) -> str:
-    (sheet,) = (sheet for sheet in manifest.sheet.bots if sheet.name == bot.name)
-    changed = [k.name for k in sheet.knobs if bot.knobs[k.name] != k.default]
-    if ":" in bot.label or (plain(bot.label) == plain(bot.name) and not changed):
-        return bot.label  # It is the text as it was typed.
-    knobs = ",".join(f"{name}={value_of(bot.knobs[name])}" for name in changed)
-    return f"{bot.label}={bot.name}:{knobs}".removesuffix(":")
-
-
-def command(summary: Summary) -> str:
-    manifest, experiment = summary.manifest, summary.manifest.experiment
-    options: list[tuple[str, object]] = [
-        ("games", summary.sample.wanted.stop),
-        ("players", experiment.players),
-        ("seed", experiment.seed),
-    ]
-    if experiment.seating != "default_and_mixes":
-        options += [("bot", bot_argument(bot, manifest)) for bot in experiment.bots]
-        options.append(("seating", experiment.seating))
-    options += [("set", change) for change in rule_changes(manifest)]
-    options += [("tolerance", value_of(experiment.tolerance)), ("trace", experiment.trace)]
-    words = [word for name, value in options for word in (f"--{name}", str(value))]
-    return shlex.join(["playtest", "run", experiment.game, *words])

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 
 # Okabe and Ito's colours, which the colour-blind can tell apart. Markers differ too, for print.
@@ -83,10 +84,11 @@ def forest(
 ) -> Chart:
     """Named rows down the side, each with a dot and an interval for each group."""
     names = pd.Index(list(dict.fromkeys(name for rows in groups.values() for name in rows.index)))
-    figure = chart(title, 1.6 + len(names) * (0.2 if len(names) > 12 else 0.32))
+    row = max(0.2 if len(names) > 12 else 0.32, 0.11 * len(groups))
+    figure, step = chart(title, 1.7 + len(names) * row), min(0.25, 0.7 / max(len(groups), 1))
     axes, handles = plain_axes(figure), []
     for style, (group, rows) in enumerate(groups.items()):
-        at = names.get_indexer(list(rows.index)) + 0.25 * (style - (len(groups) - 1) / 2)
+        at = names.get_indexer(list(rows.index)) + step * (style - (len(groups) - 1) / 2)
         handles.append(dots(axes, at, rows, style, group, upright=False))
     handles = handles if len(handles) > 1 else []
     if line:
@@ -100,6 +102,63 @@ def forest(
         axes.set_xlim(0, min(axes.get_xlim()[1], 1))
     if handles:
         legend(figure, handles)
+    return figure
+
+
+def curves(
+    title: str,
+    groups: dict[str, pd.DataFrame],
+    labels: tuple[str, str],
+    *,
+    line: tuple[float, str] | None,
+) -> Chart:
+    """For each group, an estimate and its interval against the number that is its index."""
+    figure = chart(title, 3.7)
+    axes, handles = plain_axes(figure), []
+    for style, (group, rows) in enumerate(groups.items()):
+        at, (middle, low, high) = rows.index.sort_values(), rows.sort_index().to_numpy(float).T
+        colour, marker = COLOURS[style % len(COLOURS)], MARKERS[style % len(MARKERS)]
+        axes.fill_between(at, low, high, color=colour, alpha=0.25, linewidth=0)
+        look: Any = {"marker": marker, "markersize": 4, "markevery": math.ceil(len(at) / 25)}
+        handles += axes.plot(at, middle, color=colour, gid=text(group, 24), **look)
+    handles = handles if len(handles) > 1 or any(groups) else []
+    if line:
+        handles.append(axes.axhline(line[0], color=GREY, linestyle="--", linewidth=1, gid=line[1]))
+    axes.set(xlabel=text(labels[0], 60), ylabel=text(textwrap.fill(labels[1], 34)))
+    is_whole = all(rows.index.dtype.kind == "i" for rows in groups.values())
+    axes.xaxis.set_major_locator(MaxNLocator(7, integer=is_whole, steps=[1, 2, 5, 10]))
+    axes.grid(color="#e6e6e6")
+    if handles:
+        legend(figure, handles)
+    return figure
+
+
+def heat_map(
+    title: str, cells: pd.DataFrame, label: str, *, centred: bool = False, marked: Any = None
+) -> Chart:
+    """The index goes up the side, and the columns along the bottom. `marked` cells are ringed."""
+    figure = chart(title, min(2.3 + 0.3 * len(cells), 5.5))
+    axes, values = plain_axes(figure), cells.to_numpy(float)
+    reach = max(float(np.nanmax(np.abs(values))), 1e-9)
+    scale: Any = {"cmap": "PuOr", "vmin": -reach, "vmax": reach} if centred else {"cmap": "viridis"}
+    image = axes.imshow(values, origin="lower", aspect="auto", interpolation="none", **scale)
+    figure.colorbar(image, location="bottom", label=text(textwrap.fill(label, 56)), aspect=30)
+    for axis, names in ((axes.xaxis, cells.columns), (axes.yaxis, cells.index)):
+        ticks = range(0, len(names), math.ceil(len(names) / 11))
+        axis.set_ticks(ticks, [text(names[tick], 14) for tick in ticks], fontsize=8)
+        axis.set_label_text(text(names.name, 50))
+    if sum(len(tick.get_text()) + 1 for tick in axes.get_xticklabels()) > 56:
+        axes.tick_params("x", labelrotation=90)
+    is_small = len(cells) <= 16 and len(cells.columns) <= 11
+    for (y, x), value in np.ndenumerate(values):
+        is_dark = np.mean(np.asarray(image.to_rgba(np.array(value)))[:3]) < 0.5
+        ink = "white" if is_dark else "black"
+        if is_small and math.isfinite(value):
+            words = f"{value:.{0 if abs(value) >= 100 else 1}f}"
+            axes.text(x, y, words, ha="center", va="center", fontsize=7, color=ink)
+        if marked is not None and marked[y, x]:
+            ring = Rectangle((x - 0.43, y - 0.43), 0.86, 0.86, fill=False, color=ink, linewidth=0.8)
+            axes.add_artist(ring).set_in_layout(False)
     return figure
 
 

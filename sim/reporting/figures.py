@@ -6,12 +6,13 @@ import numpy as np
 import pandas as pd
 from matplotlib.ticker import MaxNLocator
 
-from sim.analysis import distributions
+from sim.analysis import distributions, rivals
 from sim.analysis.line_ups import NOBODY
 from sim.analysis.sums import where
 from sim.reporting import charts
 from sim.reporting.charts import COLOURS, GREY, Chart, text
 from sim.runs.manifest import GameSheet
+from sim.summary.contests import Shape
 from sim.summary.markets import Markets
 from sim.summary.whole import Summary
 
@@ -66,6 +67,34 @@ def scores(summary: Summary) -> Chart:
     times = distributions.histogram(summary.outcomes.counts, "score")
     unit = summary.manifest.sheet.score_unit.capitalize()
     return charts.histogram("Final scores", {"": times}, unit, "seats")
+
+
+def head_to_head(summary: Summary) -> Chart:
+    order = list(summary.ranking.index[:MOST_ROWS])
+    edge = 100 * rivals.matrix(summary.head_to_head, rivals.AHEAD, order, np.nan) - 50
+    cells = pd.DataFrame(edge, pd.Index(order, name="Bot"), pd.Index(order, name="Rival"))
+    return charts.heat_map(
+        "How often each bot finishes ahead of each rival",
+        cells[::-1],
+        "Points above 50%. A ring marks a clear win",
+        centred=True,
+        marked=rivals.matrix(summary.head_to_head, "beats", order, 0)[::-1],
+    )
+
+
+def leaders(shape: Shape, players: int) -> Chart:
+    return charts.curves(
+        "How often the leader goes on to win",
+        {"": 100 * shape.leaders[WIN]},
+        ("Share of the game played (%)", "Leader's win rate (%), with 95% band"),
+        line=(100 / players, "a seat picked blindly"),
+    )
+
+
+def spread(shape: Shape, measure: str, title: str, label: str) -> Chart:
+    return charts.histogram(
+        title, {"": distributions.histogram(shape.counts, measure)}, label, "games"
+    )
 
 
 def picks(rates: pd.DataFrame) -> Chart:

@@ -1,9 +1,11 @@
-"""The report: one HTML page that needs no script, no network and no other file."""
+"""The report: one HTML page that needs no script, network or other file; and its parts as files."""
 
 import base64
 import io
 import re
 import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import matplotlib
@@ -11,15 +13,14 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from sim.reporting import basis, wording
-from sim.reporting.answers import answers
 from sim.reporting.charts import Chart
-from sim.reporting.sections import Table, sections
-from sim.summary.whole import Summary
+from sim.reporting.document import Document
 
-INTERVAL = re.compile(r"\([\d.]+–[\d.]+\)|± [\d.,]*\d")
+INTERVAL = re.compile(r"\([\d.]+–[\d.]+\)|[+-]?[\d.,]*\d%? ± [\d.,]*\d")
+MOST_ROWS = 300
 
 
-def page(summary: Summary) -> str:
+def page(make: Callable[[], Document]) -> str:
     pages = Environment(
         loader=FileSystemLoader(Path(__file__).parent),
         autoescape=True,
@@ -28,21 +29,44 @@ def page(summary: Summary) -> str:
         lstrip_blocks=True,
     )
     pages.filters["unbroken"] = unbroken
-    with matplotlib.rc_context():  # A user's own style, a dark one say, is for their own figures.
-        matplotlib.rcdefaults()
-        matplotlib.rcParams["svg.hashsalt"] = "playtest"  # The same run gives the same page.
+    pages.globals |= {f.__name__: f for f in (link_to, picture, title_of, file_name)}
+    with house_style():
+        document = make()
         return pages.get_template("page.html.jinja").render(
-            summary=summary,
-            manifest=summary.manifest,
-            sheet=summary.manifest.sheet,
-            experiment=summary.manifest.experiment,
-            answers={answer.topic: answer for answer in answers(summary)},
-            sections=sections(summary),
+            document=document,
+            manifest=document.manifest,
+            sheet=document.manifest.sheet,
+            experiment=document.manifest.experiment,
             basis=basis,
             wording=wording,
-            Table=Table,
-            image_of=image_of,
+            MOST_ROWS=MOST_ROWS,
         )
+
+
+def files(make: Callable[[], Document]) -> dict[str, bytes]:
+    """Every figure as SVG and PNG, and every table as CSV, by the name of its file."""
+    found: dict[str, bytes] = {}
+    with house_style():
+        document = make()
+        for section in document.sections:
+            for chart in section.charts:
+                name = f"{section.topic}-{file_name(title_of(chart))}"
+                name += f"-{len(found)}" * (f"{name}.svg" in found)
+                found |= {f"{name}.{kind}": picture(chart, kind) for kind in ("svg", "png")}
+            for table in section.tables:
+                found[f"{section.topic}-{file_name(table.caption)}.csv"] = table.as_csv()
+    return found | {f"{file_name(t.caption)}.csv": t.as_csv() for t in document.components.values()}
+
+
+@contextmanager
+def house_style() -> Iterator[None]:
+    """A user's own style, a dark one say, is for their own figures."""
+    with matplotlib.rc_context(), warnings.catch_warnings():
+        # A label that the font cannot draw is still in the tables.
+        warnings.filterwarnings("ignore", "Glyph .* missing from")
+        matplotlib.rcdefaults()
+        matplotlib.rcParams["svg.hashsalt"] = "playtest"  # The same run gives the same page.
+        yield
 
 
 def unbroken(text: str) -> Markup:
@@ -50,9 +74,20 @@ def unbroken(text: str) -> Markup:
     return Markup(INTERVAL.sub(r"<span>\g<0></span>", str(escape(text))))
 
 
-def image_of(chart: Chart) -> str:
+def title_of(chart: Chart) -> str:
+    return " ".join(chart.get_suptitle().replace(r"\$", "$").split())
+
+
+def file_name(title: str) -> str:
+    return "-".join(re.findall("[a-z0-9]+", title.lower().replace("'", "")))[:80]
+
+
+def picture(chart: Chart, kind: str) -> bytes:
     image = io.BytesIO()
-    with warnings.catch_warnings():  # A label that the font cannot draw is still in the tables.
-        warnings.filterwarnings("ignore", "Glyph .* missing from")
-        chart.savefig(image, format="svg", metadata={"Date": None, "Creator": None})
-    return "data:image/svg+xml;base64," + base64.b64encode(image.getvalue()).decode()
+    undated = {"Date": None, "Creator": None} if kind == "svg" else None
+    chart.savefig(image, format=kind, dpi=200, metadata=undated)
+    return image.getvalue()
+
+
+def link_to(contents: bytes, kind: str) -> str:
+    return f"data:{kind};base64,{base64.b64encode(contents).decode()}"

@@ -44,12 +44,17 @@ class ProgressBar:
             self.say(COMPILING)
 
     def starting(self, stored: int, games: int) -> None:
+        """With a precision, a run starts several times, each time for more games."""
+        is_news = stored > self.done and (stored < games or not self.games)
         self.done, self.games, self.last_line = stored, games, time.monotonic()
-        if stored:
+        if is_news:
             self.say(f"{stored:,} of {games:,} games are already stored.")
         if self.is_live and stored < games:
-            self.bar.update(self.task, total=games, completed=stored)
+            self.bar.reset(self.task, total=games, completed=stored)
             self.bar.start()
+
+    def going_on(self, widest: float, games: int) -> None:
+        self.say(f"Known to ± {100 * widest:.2g} points so far. Going on to {games:,} games each.")
 
     def played(self, games: int) -> None:
         with self.lock:

@@ -1,17 +1,25 @@
 """What each section of the page shows under its answer: figures, then tables and notes."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import pandas as pd
 
 from sim.analysis.bubbles import SIZES
+from sim.analysis.line_ups import SEATING
+from sim.analysis.rivals import AHEAD
 from sim.reporting import figures
+from sim.reporting.answers import is_ranked
 from sim.reporting.charts import Chart
-from sim.reporting.wording import DASH, counted, mean, number, rate
+from sim.reporting.naming import measure_names
+from sim.reporting.tables import Table
+from sim.reporting.wording import DASH, counted, mean, number, percent, rate, shown
+from sim.runs.seating import Seater
+from sim.summary.contests import Shape
 from sim.summary.markets import Markets
 from sim.summary.whole import Summary
 
+MOST_SEATINGS = 2000
 SIZE_NAMES = {
     "rad": "RAD: how far price is from value, as a share of the mean value",
     "rd": "RD: the same with its sign, so that under-pricing counts against it",
@@ -22,20 +30,13 @@ SIZE_NAMES = {
 
 
 @dataclass
-class Table:
-    caption: str
-    header: list[str]
-    rows: Iterable[list[str]]
-    folded: bool = False
-
-
-@dataclass
 class Section:
     topic: str
     title: str
     charts: list[Chart]
     tables: list[Table]
     notes: list[str] = field(default_factory=list)
+    headline: str = ""
 
 
 def sections(summary: Summary) -> list[Section]:
@@ -43,6 +44,8 @@ def sections(summary: Summary) -> list[Section]:
     if summary.outcomes.has_mixed_tables:
         found.append(bots(summary))
     found.append(length(summary))
+    if summary.shape:
+        found.append(shape(summary, summary.shape))
     if summary.markets:
         found.append(bubbles(summary, summary.markets))
     if len(summary.picks):
@@ -72,13 +75,6 @@ def seats(summary: Summary) -> Section:
     )
 
 
-def names_of_measures(summary: Summary) -> dict[str, str]:
-    sheet = summary.manifest.sheet
-    own = {"rounds": f"{sheet.round_name.capitalize()}s", "moves": "Moves"}
-    names = own | {"score": f"Score ({sheet.score_unit})"} | sheet.columns
-    return {measure: names.get(measure, measure) for measure in summary.outcomes.measures.index}
-
-
 def bots(summary: Summary) -> Section:
     found = summary.outcomes
     labels, by_bot = list(found.bots.index), found.measures_by_bot
@@ -86,14 +82,89 @@ def bots(summary: Summary) -> Section:
         ["Win rate", *(rate(found.bots.loc[bot]) for bot in labels)],
         *(
             [name, *(cell(by_bot, (measure, bot), mean) for bot in labels)]
-            for measure, name in names_of_measures(summary).items()
+            for measure, name in measure_names(summary).items()
             if measure in by_bot.index
         ),
         ["Games", *(number(found.bots.loc[bot, "games"]) for bot in labels)],
     ]
     table = Table("For each seat held at a mixed table", ["Bot", *labels], rows)
     note = "A bot's rate depends on its company: it holds for these rivals, not for any table."
-    return Section("bots", "Bots", [figures.bots(summary)], [table], [note])
+    section = Section("bots", "Bots", [figures.bots(summary)], [table], [note])
+    if summary.is_contest:
+        section.tables.append(head_to_head(summary))
+        section.notes.append(
+            "Head to head counts every two seats of different bots at a table. A tie or an "
+            "unfinished game counts half."
+        )
+    if is_ranked(summary):
+        section.charts.append(figures.head_to_head(summary))
+        section.tables.append(ranking(summary))
+        section.notes.append(
+            "Bots share a tier unless all of one group clearly beat all of the other. The mix is "
+            "the way to draw a bot by lot that no bot beats; a rating's interval takes it as given."
+        )
+    if len(Seater(summary.experiment).tables) <= MOST_SEATINGS:
+        section.tables.append(seatings(summary))
+    else:
+        section.notes.append(
+            'Too many seatings to list. In Python: win_rates(["seating", "seat"]).'
+        )
+    return section
+
+
+def head_to_head(summary: Summary) -> Table:
+    order, meetings = list(summary.ranking.index), summary.head_to_head.to_dict("index")
+    rows = (
+        [bot, *(rate(meetings[bot, r], AHEAD) if (bot, r) in meetings else DASH for r in order)]
+        for bot in order
+    )
+    return Table("Head to head: finishes ahead of", ["Bot", *order], rows)
+
+
+def ranking(summary: Summary) -> Table:
+    rows = (
+        [str(bot), number(row["tier"]), rate(row, "rating"), percent(row["mix"])]
+        for bot, row in summary.ranking.iterrows()
+    )
+    return Table("Ranking", ["Bot", "Tier", "Finishes ahead of the mix", "Share of the mix"], rows)
+
+
+def seatings(summary: Summary) -> Table:
+    rates = summary.win_rates([SEATING, "seat"]).to_dict("index")
+    seats = range(1, summary.condition.players + 1)
+    rows = (
+        [seating, number(rates[seating, 1]["games"]), *(rate(rates[seating, s]) for s in seats)]
+        for seating in sorted({seating for seating, _ in rates})
+    )
+    header = ["Bots, from seat 1 on", "Games", *(f"Seat {seat}" for seat in seats)]
+    return Table("Win rates in every seating", header, rows, folded=True)
+
+
+def shape(summary: Summary, found: Shape) -> Section:
+    names, unit = measure_names(summary), summary.manifest.sheet.score_unit.capitalize()
+    charts = [
+        figures.spread(found, "lead_changes", "How often the lead changes", "Changes in a game"),
+        figures.spread(found, "margin", "Winning margins", unit),
+    ]
+    tables = [tails("The fight for the lead", found.measures, names)]
+    if len(found.leaders):
+        charts.insert(0, figures.leaders(found, summary.condition.players))
+        rows = ([shown(f"{s}%", s / 100), rate(row)] for s, row in found.leaders.iterrows())
+        tables.append(Table("The leader's chances", ["Game played", "Leader wins"], rows, True))
+    note = (
+        f"From {counted(found.games, 'traced game')} that somebody won (--trace). The leader "
+        "has the best score as a round ends, which says little in a game where early spending pays "
+        "later. A shared win has a margin of 0."
+    )
+    return Section("shape", "The shape of a game", charts, tables, [note])
+
+
+def tails(caption: str, measures: pd.DataFrame, names: dict[str, str]) -> Table:
+    rows = (
+        [names.get(name, name), mean(row), *map(number, row[["p5", "p50", "p95", "max"]])]
+        for name, row in measures.iterrows()
+    )
+    return Table(caption, ["Measure", "Mean", "5%", "Median", "95%", "Most"], rows)
 
 
 def cell(rows: pd.DataFrame, key: object, show: Callable[[pd.Series], str]) -> str:
@@ -101,18 +172,15 @@ def cell(rows: pd.DataFrame, key: object, show: Callable[[pd.Series], str]) -> s
 
 
 def length(summary: Summary) -> Section:
-    found, names = summary.outcomes, names_of_measures(summary)
-    endings = (
+    found, names = summary.outcomes, measure_names(summary)
+    endings = [
         [str(ending).replace("_", " ").capitalize(), number(row["count"]), rate(row, "share")]
         for ending, row in found.endings.iterrows()
-    )
-    measures = (
-        [names[measure], mean(row), *map(number, row[["p5", "p50", "p95", "max"]])]
-        for measure, row in found.measures.iterrows()
-    )
+    ]
+    tied = ["Of all these, a shared win", number(found.ties["count"]), rate(found.ties, "share")]
     tables = [
-        Table("How games end", ["Ending", "Games", "Share"], endings),
-        Table("Over all games and seats", ["", "Mean", "5%", "Median", "95%", "Most"], measures),
+        Table("How games end", ["Ending", "Games", "Share"], [*endings, tied]),
+        tails("Over all games and seats", found.measures, names),
     ]
     if len(found.lengths_by_sole_bot) > 1:
         rows = (
@@ -178,7 +246,7 @@ def picks(summary: Summary, rates: pd.DataFrame) -> Section:
         [
             str(item),
             rate(row, "pick_rate"),
-            f"{row['taken_per_seat']:.2f}",
+            shown(f"{row['taken_per_seat']:.2f}", row["taken_per_seat"]),
             rate(row, "takers_win", "takers_"),
         ]
         for item, row in rates.iterrows()

@@ -1,8 +1,8 @@
 """Plain text for `playtest games` and `playtest describe`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
-from sim.reporting.wording import is_table, table_cells, value_of, wrap
+from sim.reporting.wording import grid, is_table, table_cells, value_of, wrap
 from sim.runs.manifest import GameSheet, SettingSheet
 
 ORIGINS = {
@@ -19,6 +19,11 @@ def players_of(sheet: GameSheet) -> str:
 
 def games_text(sheets: Iterable[GameSheet]) -> str:
     return "\n".join(f"{s.name} ({players_of(s)})\n{wrap(s.about, 2)}" for s in sheets)
+
+
+def experiments_text(questions: Mapping[str, str]) -> str:
+    lines = (f"  {name}\n{wrap(question, 6)}" for name, question in questions.items())
+    return "\n".join(["", "", "Ready experiments, for playtest run", *lines]) if questions else ""
 
 
 def sheet_text(sheet: GameSheet) -> str:
@@ -41,10 +46,3 @@ def setting_text(setting: SettingSheet, indent: int) -> str:
     if is_table(setting.default):
         lines += [" " * (indent + 4) + line for line in grid(table_cells(setting.default))]
     return "\n".join(lines)
-
-
-def grid(cells: list[list[str]]) -> list[str]:
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    return [
-        " ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in cells
-    ]

@@ -1,16 +1,63 @@
 """The summary of a run, as plain text."""
 
-from sim.reporting import basis
-from sim.reporting.answers import answers
-from sim.reporting.wording import listed, wrap
+from sim.reporting import answers, basis
+from sim.reporting.answers import Answer
+from sim.reporting.compared import answers as compared
+from sim.reporting.naming import label
+from sim.reporting.wording import DASH, grid, listed, percent, wrap
+from sim.summary.comparison import Comparison
 from sim.summary.whole import Summary
 
+MOST_ROWS, LONGEST_CELL = 30, 40
 
-def summary_text(summary: Summary) -> str:
-    blocks = [basis.heading(summary)]
-    for answer in answers(summary):
-        lines = (wrap(line, 2) for line in (answer.headline, *answer.details))
-        blocks.append("\n".join([answer.question, *lines]))
-    played_by = f"Played by {listed(summary.outcomes.bots.index)}. Intervals are 95%."
-    blocks.append("\n".join(map(wrap, [played_by, *basis.cautions(summary)])))
+
+def summary_text(comparison: Comparison) -> str:
+    first, is_one = comparison.first, len(comparison.summaries) == 1
+    question = "" if compared.is_between_runs(comparison) else first.experiment.question
+    blocks = ["\n".join(wrap(line) for line in (question, basis.heading(comparison)) if line)]
+    blocks += map(answer_text, answers.answers(first) if is_one else compared.answers(comparison))
+    if not is_one:
+        blocks.append(conditions_text(comparison))
+    bots = dict.fromkeys(bot for s in comparison.summaries for bot in s.outcomes.bots.index)
+    played_by = f"Played by {listed(bots, most=12)}. Intervals are 95%."
+    blocks.append("\n".join(map(wrap, [played_by, *basis.cautions(comparison)])))
     return "\n\n".join(blocks)
+
+
+def answer_text(answer: Answer) -> str:
+    lines = (wrap(line, 2) for line in (answer.headline, *answer.details))
+    return "\n".join([wrap(answer.question), *lines])
+
+
+def conditions_text(comparison: Comparison) -> str:
+    shown = comparison.summaries[:MOST_ROWS]
+    rows = [cells_of(summary) for summary in shown]
+    columns = sorted(dict.fromkeys(key for row in rows for key in row), key=lambda key: key[0])
+    cells = [
+        [name for _, name in columns],
+        *([row.get(key, DASH) for key in columns] for row in rows),
+    ]
+    lines = grid([[shortened(cell) for cell in row] for row in cells], "  ")
+    rates = [t for s in shown for t in (s.outcomes.fairness.seats, s.outcomes.bots)]
+    reach = 50 * max((rate["high"] - rate["low"]).max() for rate in rates)
+    more = f" The report has all {len(comparison.summaries):,}." * (
+        len(comparison.summaries) > MOST_ROWS
+    )
+    return "\n".join([*lines, f"Each win rate is good to about ± {reach:.2g} points.{more}"])
+
+
+def cells_of(summary: Summary) -> dict[tuple[int, str], str]:
+    """By each column's place and name."""
+    found, unit = summary.outcomes, summary.manifest.sheet.round_name
+    cells = {(0, "Condition"): f"{summary.condition.condition}: {label(summary)}"}
+    if found.fairness.verdict or not found.has_mixed_tables:
+        cells |= {(1, "Verdict"): found.fairness.verdict} if found.fairness.verdict else {}
+        cells |= {(2, f"Seat {s}"): percent(win) for s, win in found.fairness.seats["win"].items()}
+    if found.has_mixed_tables:
+        cells |= {(3, bot): percent(win) for bot, win in found.bots["win"].head(6).items()}
+    return cells | {(4, f"{unit.capitalize()}s"): f"{found.measures['mean']['rounds']:,.1f}"}
+
+
+def shortened(cell: str) -> str:
+    half = LONGEST_CELL // 2
+    return cell if len(cell) <= LONGEST_CELL else f"{cell[: half - 1]}…{cell[-half:]}"

@@ -10,51 +10,84 @@ DASH = "–"  # Stands where there is nothing to show.
 WIDEST = 100
 
 
+class Shown(str):
+    """Text that remembers its numbers, unrounded, for a spreadsheet: a value, or three with its
+    interval."""
+
+    numbers: tuple[float, ...]
+
+
+def shown(text: str, *numbers: float) -> Shown:
+    words = Shown(text if math.isfinite(numbers[0]) else DASH)
+    words.numbers = numbers
+    return words
+
+
+def estimate(row: Any, name: str, ends: str) -> tuple[float, float, float]:
+    """From the columns `name`, `ends + "low"` and `ends + "high"`."""
+    return row[name], row[ends + "low"], row[ends + "high"]
+
+
 def percent(rate: float) -> str:
-    return f"{100 * rate:.1f}%" if math.isfinite(rate) else DASH
+    return shown(f"{100 * rate:.1f}%", rate)
 
 
 def rate(row: Any, name: str = "win", ends: str = "") -> str:
-    """A rate and its interval, from the columns `name`, `ends + "low"` and `ends + "high"`."""
-    if not math.isfinite(row[name]):
-        return DASH
-    low, high = 1000 * row[ends + "low"], 1000 * row[ends + "high"]
+    """A rate and the ends of its interval."""
+    value, *bounds = estimate(row, name, ends)
+    low, high = (1000 * bound for bound in bounds)
     if low < high:  # Rounded outwards, so that it never claims too much.
         low, high = math.floor(low + 1e-6), math.ceil(high - 1e-6)
-    return f"{percent(row[name])} ({low / 10:.1f}–{high / 10:.1f})"
+    return shown(f"{percent(value)} ({low / 10:.1f}–{high / 10:.1f})", value, *bounds)
 
 
 def mean(row: Any, name: str = "mean", ends: str = "", sign: str = "") -> str:
-    """A mean and half its interval, which is rounded up so that it never claims too much."""
-    value, half = row[name], (row[ends + "high"] - row[ends + "low"]) / 2
-    if not math.isfinite(value):
-        return DASH
+    value, low, high = estimate(row, name, ends)
     places = 1 if abs(value) >= 10 else 2
-    shown = f"{value:{sign},.{places}f}"
-    if not math.isfinite(half):
-        return shown
-    return f"{shown} ± {math.ceil(half * 10**places - 1e-6) / 10**places + 0.0:,.{places}f}"
+    return shown(give_or_take(value, (high - low) / 2, places, sign), value, low, high)
+
+
+def short_rate(row: Any, name: str = "win") -> str:
+    """A rate and the longer side of its interval, as in 50.3% ± 0.2."""
+    value, low, high = estimate(row, name, "")
+    reach = 100 * max(value - low, high - value)
+    return shown(give_or_take(100 * value, reach, places_for(reach), unit="%"), value, low, high)
+
+
+def change(row: Any, *, is_rate: bool) -> str:
+    """A difference. That of a rate is in percentage points."""
+    (value, low, high), scale = estimate(row, "difference", ""), 100 if is_rate else 1
+    reach = scale * max(value - low, high - value)
+    return shown(give_or_take(scale * value, reach, places_for(reach), "+"), value, low, high)
+
+
+def places_for(reach: float) -> int:
+    return min(max(math.ceil(-math.log10(2 * reach)), 1), 4) if 0 < reach < math.inf else 1
+
+
+def give_or_take(value: float, reach: float, places: int, sign: str = "", unit: str = "") -> str:
+    """The reach is rounded up, so that it never claims too much."""
+    centre = f"{round(value, places) + 0.0:{sign},.{places}f}{unit}"
+    if not math.isfinite(reach):
+        return centre
+    return f"{centre} ± {math.ceil(reach * 10**places - 1e-6) / 10**places + 0.0:,.{places}f}"
 
 
 def number(value: float) -> str:
-    if not math.isfinite(value):
-        return DASH
-    return f"{value:,.0f}" if float(value).is_integer() else f"{value:,.4g}"
-
-
-def roughly(count: float) -> str:
-    """Rounded up to two figures."""
-    step = 10 ** max(math.floor(math.log10(max(count, 1))) - 1, 0)
-    return f"{math.ceil(count / step) * step:,}"
+    is_whole = float(value).is_integer() or abs(value) >= 1000
+    return shown(f"{value:,.0f}" if is_whole else f"{value:,.4g}", value)
 
 
 def counted(count: float, noun: str) -> str:
     return f"{number(count)} {noun}{'' if count == 1 else 's'}"
 
 
-def listed(words: Iterable[object]) -> str:
-    *most, last = map(str, words)
-    return f"{', '.join(most)} and {last}" if most else last
+def listed(words: Iterable[object], most: int = 100) -> str:
+    texts = list(map(str, words))
+    *first, last = (
+        texts if len(texts) <= most else [*texts[: most - 1], f"{len(texts) - most + 1:,} more"]
+    )
+    return f"{', '.join(first)} and {last}" if first else last
 
 
 def value_of(value: object) -> str:
@@ -82,3 +115,11 @@ def wrap(text: str, indent: int = 0) -> str:
     return textwrap.fill(
         text, width, initial_indent=margin, subsequent_indent=margin, break_on_hyphens=False
     )
+
+
+def grid(cells: list[list[str]], gap: str = " ") -> list[str]:
+    """Lines of plain text, with the columns lined up."""
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return [
+        gap.join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in cells
+    ]

@@ -5,6 +5,7 @@ import pkgutil
 from collections.abc import Iterator
 from functools import cache
 from importlib.metadata import entry_points
+from pathlib import Path
 from types import FunctionType, ModuleType
 
 from sim.kernel.errors import InputError
@@ -58,3 +59,11 @@ def bots(game: Game) -> dict[str, Bot]:
 def find_bot(game: Game, name: str) -> Bot:
     known = bots(game)
     return known[find(name, known, "bot", f"for {game.name}")]
+
+
+def experiments() -> dict[str, Path]:
+    """The ready ones: inside the package once it is installed, and beside it in a checkout."""
+    package = Path(__file__).parent.parent
+    folders = (place / "experiments" for place in (package, package.parent))
+    folder = next((folder for folder in folders if folder.is_dir()), package)
+    return {path.stem: path for path in sorted(folder.glob("*.toml"))}

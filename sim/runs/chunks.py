@@ -1,5 +1,6 @@
 """A chunk is a range of one condition's games: the unit of work, and of storage."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -19,11 +20,19 @@ class Chunk(NamedTuple):
 
 
 def chunk_sizes(games: int, players: int, moves: float, traced_rows: float) -> tuple[int, int]:
-    """Games to a traced chunk and to any other, from the moves and traced rows of a mean game."""
+    """Games to a traced chunk and to any other, from a run's games and a mean game's size."""
     moves = max(moves, 1)
     wanted = max(games / CHUNKS_WANTED, FEWEST_MOVES / moves)
     size = max(int(min(wanted, MOST_MOVES / moves, MOST_SEAT_ROWS / players)), 1)
     return max(min(size, int(MOST_TRACED_ROWS / traced_rows)), 1), size
+
+
+def by_condition(chunks: Iterable[Chunk]) -> dict[int, list[Chunk]]:
+    """In order. A condition that has none gives an empty list."""
+    found = defaultdict(list)
+    for chunk in sorted(chunks):
+        found[chunk.condition].append(chunk)
+    return found
 
 
 def gaps(stored: Iterable[Chunk], condition: int, games: int) -> Iterator[Chunk]:

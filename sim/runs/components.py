@@ -1,6 +1,5 @@
 """Component tables, read from CSV files as people and spreadsheets save them."""
 
-import codecs
 import csv
 import io
 import re
@@ -10,13 +9,13 @@ from pathlib import Path
 from sim.kernel.declarations import Declared, declared
 from sim.kernel.errors import InputError
 from sim.kernel.records import TEXT_LENGTH
+from sim.runs.files import read_text
 from sim.runs.manifest import Scalar
 from sim.runs.typed import plain, quoted, setting
 
 Row = dict[str, Scalar]
 Line = tuple[int, list[str]]
 NAME = "name"  # The key of a row's name, whatever the file calls its first column.
-MOST_BYTES = 1_000_000
 GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")  # A thousand, or one?
 
 
@@ -34,8 +33,8 @@ def columns_of(row_type: type) -> dict[str, tuple[str, int | None, Declared]]:
 def read_table(path: Path, row_type: type, name_header: str | None = None) -> list[Row]:
     """The rows under the header. The first column that is not one of the table's names them."""
     columns = columns_of(row_type)
-    place = quoted(path)
-    delimiter, (_, header), lines = split_at_header(read_text(path), list(columns), place)
+    place, text = quoted(path), read_text(path, "table", "Save the sheet as CSV")
+    delimiter, (_, header), lines = split_at_header(text, list(columns), place)
     headers = [plain(cell) for cell in header]
     for name in columns:
         if headers.count(plain(name)) != 1:
@@ -58,26 +57,7 @@ def read_table(path: Path, row_type: type, name_header: str | None = None) -> li
 
 def name_header_of(path: Path) -> str:
     """What a shipped table calls its first column."""
-    return read_text(path).partition(",")[0]
-
-
-def read_text(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MOST_BYTES + 1)
-    except (OSError, ValueError) as error:
-        reason = getattr(error, "strerror", None) or error
-        raise InputError(f"cannot read the table {quoted(path)}: {reason}") from None
-    if len(data) > MOST_BYTES:
-        raise InputError(f"{quoted(path)} is over the limit of {MOST_BYTES:,} bytes for a table")
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise InputError(f"{quoted(path)} is a workbook. Save the sheet as CSV")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", errors="replace")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")
+    return read_text(path, "table").partition(",")[0]
 
 
 def split_at_header(text: str, wanted: list[str], place: str) -> tuple[str, Line, list[Line]]:

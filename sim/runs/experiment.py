@@ -1,33 +1,26 @@
 """From a user's options to a checked experiment. Nothing here compiles or writes anything."""
 
-import hashlib
-import json
-import platform
-from collections.abc import Mapping, Sequence
-from importlib.metadata import version
-from pathlib import Path
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, cast
 
 from sim.kernel.errors import InputError
 from sim.kernel.game import Game
-from sim.kernel.match import Player, code_of
+from sim.kernel.match import Player
 from sim.runs import catalog
-from sim.runs.manifest import FORMAT, BotChoice, Condition, Experiment, Manifest, Seating
+from sim.runs.manifest import BotChoice, Experiment, Seating
 from sim.runs.seating import refuse_too_many_tables
 from sim.runs.settings import filled, knob_values, refuse_repeats, rule_values, rules_record
-from sim.runs.sheet import sheet_of
-from sim.runs.typed import assignment, find, quoted, real, whole
+from sim.runs.typed import assignment, find, named, printable, quoted, real, whole
 
 GAMES, SEED, TOLERANCE, TRACE = 100_000, 1, 2, 10_000
-MOST_GAMES = 10**12
-MOST_BOTS, LONGEST_LABEL = 64, 1000
-LIBRARIES = "playtest-sim", "numba", "numpy", "pandas", "pyarrow"
+MOST_GAMES, GAMES_FOR_PRECISION = 10**12, 100_000_000
+MOST_BOTS, LONGEST_LABEL, LONGEST_QUESTION = 64, 1000, 2000
 
 
 def experiment_of(
     game: Game,
     *,
-    games: object = GAMES,
+    games: object = None,
     players: object = None,
     seed: object = SEED,
     bots: str | Sequence[str] = (),
@@ -35,31 +28,51 @@ def experiment_of(
     rules: Mapping[str, object] | None = None,
     tolerance: object = TOLERANCE,
     trace: object = TRACE,
+    precision: object = None,
+    question: object = "",
 ) -> Experiment:
     typed_players = game.default_players if players is None else players
     seats = whole(typed_players, f"players in {game.name}", *game.players)
-    typed_bots = [bots] if isinstance(bots, str) else () if bots is None else bots
-    if not isinstance(typed_bots, list | tuple):
-        raise InputError('bots must be a list of texts, as in ["default", "NAME:knob=value"]')
-    if not isinstance(rules, Mapping | None):
-        raise InputError('rules must be a dict, as in {"RULE": VALUE}')
+    typed_bots = bot_texts(bots)
+    usual_games = GAMES if precision is None else GAMES_FOR_PRECISION
+    count = whole(usual_games if games is None else games, "games", 1, MOST_GAMES)
     if seating is None:
         seating = "orders" if typed_bots else "default_and_mixes"
     else:
         seating = find(seating, ["orders", "fixed", "mixes"], "seating")
     experiment = Experiment(
         game=game.name,
-        games=whole(games, "games", 1, MOST_GAMES),
+        games=count,
         players=seats,
         seed=whole(seed, "seed", 0, 2**63 - 1),
         bots=line_up(game, typed_bots or usual_bots(game)),
         seating=cast(Seating, seating),
-        rules=rule_values(game, seats, rules or {}),
-        tolerance=real(str(tolerance).strip().removesuffix("%"), "tolerance", 0, 100),
+        rules=rule_values(game, seats, named(rules, "rules")),
+        tolerance=points(tolerance, "tolerance", 0),
         trace=whole(trace, "trace", 0, MOST_GAMES),
+        question=question_of(question),
+        precision=None if precision is None else points(precision, "precision", 0.001),
+        most_games=None if precision is None else count,
     )
     refuse_too_many_tables(experiment)
     return experiment
+
+
+def points(value: object, what: str, least: float) -> float:
+    return real(str(value).strip().removesuffix("%"), what, least, 100)
+
+
+def question_of(text: object) -> str:
+    if not isinstance(text, str) or len(text) > LONGEST_QUESTION:
+        raise InputError(f"question must be text of at most {LONGEST_QUESTION:,} characters")
+    return printable(" ".join(text.split()))
+
+
+def bot_texts(bots: object) -> list[str]:
+    texts = [bots] if isinstance(bots, str) else () if bots is None else bots
+    if not isinstance(texts, list | tuple):
+        raise InputError('bots must be a list of texts, as in ["default", "NAME:knob=value"]')
+    return list(texts)
 
 
 def usual_bots(game: Game) -> list[str]:
@@ -96,23 +109,6 @@ def rules_of(game: Game, experiment: Experiment) -> Any:
     return rules_record(game, experiment.players, experiment.rules)
 
 
-def players_of(game: Game, experiment: Experiment) -> list[Player]:
-    """In the order of the experiment's labels."""
-    bots = [(catalog.find_bot(game, bot.name), bot.knobs) for bot in experiment.distinct_bots]
-    return [Player(bot, filled(bot.knobs, knobs)) for bot, knobs in bots]
-
-
-def manifest_of(game: Game, experiment: Experiment, rules: Any) -> Manifest:
-    return Manifest(
-        format=FORMAT,
-        experiment=experiment,
-        conditions=[Condition(condition=0, settings={}, players=experiment.players)],
-        code=code_of(game, rules, [player.bot for player in players_of(game, experiment)]),
-        versions={"python": platform.python_version()} | {n: version(n) for n in LIBRARIES},
-        sheet=sheet_of(game),
-    )
-
-
-def usual_folder(manifest: Manifest) -> Path:
-    digest = hashlib.sha256(json.dumps(manifest.identity(), sort_keys=True).encode())
-    return Path("results", f"{manifest.experiment.game}-{digest.hexdigest()[:8]}")
+def players_of(game: Game, choices: Iterable[BotChoice]) -> list[Player]:
+    known = catalog.bots(game)
+    return [Player(known[bot.name], filled(known[bot.name].knobs, bot.knobs)) for bot in choices]

@@ -1,10 +1,12 @@
 """The contents of `manifest.json`: all that is needed to read a run without its game's code."""
 
+import hashlib
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
 FORMAT = 1
+VARIANT = "variant"  # The setting that holds a variant's name.
 Scalar = bool | int | float | str
 Value = Scalar | list[Scalar] | list[dict[str, Scalar]]
 Seating = Literal["orders", "fixed", "mixes", "default_and_mixes"]
@@ -57,10 +59,10 @@ class BotChoice(Model):
 
 
 class Experiment(Model):
-    """What was asked for, with every default and table filled in."""
+    """What was asked for, with every default and table filled in as condition 0 has them."""
 
     game: str
-    games: int
+    games: int  # Of each condition. With a `precision`, as many as have been needed so far.
     players: int
     seed: int
     bots: list[BotChoice]  # As listed: a bot that is listed twice holds two seats.
@@ -68,6 +70,11 @@ class Experiment(Model):
     rules: dict[str, Value]
     tolerance: float
     trace: int
+    question: str = ""
+    precision: float | None = None
+    most_games: int | None = None  # Where a `precision` gives up.
+    variants: list[str] = []
+    sweep: dict[str, list[Scalar]] = {}
 
     @property
     def distinct_bots(self) -> list[BotChoice]:
@@ -79,9 +86,15 @@ class Experiment(Model):
 
 
 class Condition(Model):
+    """`rules`, `bots` and `seating` hold only what differs from condition 0."""
+
     condition: int
     settings: dict[str, Scalar]
     players: int
+    rules: dict[str, Value] = {}
+    bots: list[BotChoice] | None = None
+    seating: Seating | None = None
+    derived: str = ""  # A hash of what the game's `derive` made of the rules.
 
 
 class Manifest(Model):
@@ -92,8 +105,25 @@ class Manifest(Model):
     versions: dict[str, str]
     sheet: GameSheet
 
+    def experiment_in(self, condition: Condition) -> Experiment:
+        first = self.experiment
+        own = {
+            "players": condition.players,
+            "rules": first.rules | condition.rules,
+            "bots": condition.bots or first.bots,
+            "seating": condition.seating or first.seating,
+        }
+        return first.model_copy(update=own)
+
+    def with_experiment(self, experiment: Experiment) -> "Manifest":
+        return self.model_copy(update={"experiment": experiment})
+
     def identity(self) -> dict[str, object]:
         """All that decides which rows game k leaves."""
-        settings = self.experiment.model_dump(exclude={"games", "tolerance", "rules"})
+        idle = {"games", "tolerance", "question", "precision", "most_games"}
+        settings = self.experiment.model_dump(exclude=idle | {"rules"})
         rules = {f"rule {name}": value for name, value in self.experiment.rules.items()}
-        return settings | rules | {"code": self.code}
+        conditions = [c.model_dump(exclude={"derived"}) for c in self.conditions]
+        code = "".join([self.code, *(condition.derived for condition in self.conditions)])
+        digest = hashlib.sha256(code.encode()).hexdigest()[:16]
+        return settings | rules | {"conditions": conditions, "code": digest}

@@ -1,17 +1,19 @@
 """Play the chunks that a run still lacks, on all cores, and store each as it ends."""
 
-import itertools
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
+from contextlib import contextmanager
+from functools import cached_property
+from itertools import takewhile
 from typing import Any, Protocol, TypeVar
 
 from joblib import Parallel, delayed
 
 from sim.kernel.game import Game
 from sim.kernel.match import Match
-from sim.runs.chunks import Chunk, chunk_sizes, gaps, split
-from sim.runs.experiment import players_of
+from sim.runs.chunks import Chunk, by_condition, chunk_sizes, gaps, split
+from sim.runs.experiment import players_of, rules_of
 from sim.runs.manifest import Experiment
 from sim.runs.seating import Seater
 from sim.runs.store import Store
@@ -26,6 +28,7 @@ class Listener(Protocol):
     def compiling(self) -> None: ...
     def starting(self, stored: int, games: int) -> None: ...
     def played(self, games: int) -> None: ...
+    def going_on(self, widest: float, games: int) -> None: ...
 
 
 class Worker:
@@ -39,49 +42,87 @@ class Worker:
         rows = match.play(self.experiment.seed, chunk.first, seating, traced=traced)
         return tables_of(match.game, match.rules[0], self.experiment.labels, chunk, seating, rows)
 
-    def sizes(self) -> tuple[int, int]:
+    def sizes(self, conditions: int) -> tuple[int, int]:
         """Sized by the moves of a few games and not by a clock, so that a run's files repeat."""
         match, (games, seats) = self.match, (self.experiment.games, self.experiment.players)
         pilot = match.play(self.experiment.seed, 0, self.seater.seat(0, min(games, PILOT_GAMES)))
         rounds = max(pilot.games["rounds"].mean(), 1)
         match.rounds_expected = 1.25 * rounds
         traced_rows = rounds * (seats + match.goods) + seats * match.items
-        return chunk_sizes(games, seats, pilot.games["moves"].mean(), traced_rows)
+        return chunk_sizes(games * conditions, seats, pilot.games["moves"].mean(), traced_rows)
 
 
-def complete(store: Store, game: Game, rules: Any, jobs: int, listener: Listener) -> None:
-    experiment = store.manifest.experiment
-    stored = store.chunks()
-    store.remove_all_but(stored)
-    missing = list(gaps(stored, 0, experiment.games))
-    done = experiment.games - sum(gap.games for gap in missing)
-    if not missing and store.has_schemas():
-        listener.starting(done, experiment.games)
-        return
-    players = players_of(game, experiment)
-    match = off_main_thread(lambda: Match(game, rules, players, on_compile=listener.compiling))
-    worker = Worker(match, experiment)
-    store.write_schemas(worker.tables(Chunk(0, 0, 0), traced=True))
-    listener.starting(done, experiment.games)
-    errors: list[Exception] = []
+class Runner:
+    """Fills a store that this run has claimed."""
 
-    def play_and_store(chunk: Chunk) -> None:
+    def __init__(self, store: Store, game: Game, jobs: int, listener: Listener) -> None:
+        self.store, self.game, self.jobs, self.listener = store, game, jobs, listener
+        self.stored = store.chunks()
+        self.errors: list[Exception] = []
+        store.remove_all_but(self.stored)
+
+    @cached_property
+    def match(self) -> Match:
+        """One build serves every condition."""
+        game, manifest = self.game, self.store.manifest
+        choices = (manifest.experiment_in(c).bots for c in manifest.conditions)
+        bots = {bot.name: bot for listed in choices for bot in listed}.values()
+        rules, players = rules_of(game, manifest.experiment), players_of(game, bots)
+        return off_main_thread(
+            lambda: Match(game, rules, players, on_compile=self.listener.compiling)
+        )
+
+    def worker(self, condition: int) -> Worker:
+        game, manifest = self.game, self.store.manifest
+        experiment = manifest.experiment_in(manifest.conditions[condition])
+        players = players_of(game, experiment.distinct_bots)
+        return Worker(self.match.varied(rules_of(game, experiment), players), experiment)
+
+    def complete(self, games: int) -> None:
+        """Play whatever is missing of each condition's first `games` games."""
+        store, stored = self.store, by_condition(self.stored)
+        store.aim_at(games)
+        numbers = range(len(store.manifest.conditions))
+        missing = [gap for number in numbers for gap in gaps(stored[number], number, games)]
+        if missing or not store.has_schemas():
+            store.write_schemas(self.worker(0).tables(Chunk(0, 0, 0), traced=True))
+        total = games * len(numbers)
+        self.listener.starting(total - sum(gap.games for gap in missing), total)
+        if missing:
+            tasks = (delayed(self.play_and_store)(*task) for task in self.plan(missing))
+            parallel = Parallel(self.jobs, backend="threading", batch_size=1)
+            off_main_thread(lambda: parallel(tasks), self.match.halt)
+        if self.errors:
+            raise self.errors[0]
+
+    def plan(self, missing: list[Chunk]) -> Iterator[tuple[Worker, Chunk]]:
+        """A condition's rules are made when its turn comes, so that few are in memory at once."""
+        manifest = self.store.manifest
+        for condition, own in by_condition(missing).items():
+            with self.keeping_errors():
+                worker = self.worker(condition)
+                sizes = worker.sizes(len(manifest.conditions))
+            for gap in own:
+                if self.errors:
+                    return
+                chunks = split(gap, manifest.experiment.trace, sizes)
+                yield from ((worker, c) for c in takewhile(lambda _: not self.errors, chunks))
+
+    def play_and_store(self, worker: Worker, chunk: Chunk) -> None:
+        with self.keeping_errors():
+            traced = chunk.first < worker.experiment.trace
+            self.store.write(chunk, worker.tables(chunk, traced))
+            self.stored.append(chunk)
+            self.listener.played(chunk.games)
+
+    @contextmanager
+    def keeping_errors(self) -> Iterator[None]:
+        """An error is raised only once the other workers have stopped writing."""
         try:
-            store.write(chunk, worker.tables(chunk, traced=chunk.first < experiment.trace))
-            listener.played(chunk.games)
-        except Exception as error:  # Kept until the other workers have stopped writing.
-            errors.append(error)
-            match.halt()
-
-    def work_through() -> None:
-        sizes = worker.sizes()
-        plan = (chunk for gap in missing for chunk in split(gap, experiment.trace, sizes))
-        chunks = itertools.takewhile(lambda _: not errors, plan)
-        Parallel(jobs, backend="threading")(delayed(play_and_store)(chunk) for chunk in chunks)
-
-    off_main_thread(work_through, match.halt)
-    if errors:
-        raise errors[0]
+            yield
+        except Exception as error:
+            self.errors.append(error)
+            self.match.halt()
 
 
 def off_main_thread(work: Callable[[], Result], halt: Callable[[], None] | None = None) -> Result:

@@ -1,38 +1,76 @@
 """Rules and knobs: from what a user typed, to checked values, to the kernel's records."""
 
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from sim.kernel.declarations import Declared, declared
 from sim.kernel.errors import InputError
 from sim.kernel.game import Bot, Game
 from sim.kernel.records import fields, new
 from sim.runs.components import NAME, Row, columns_of, name_header_of, read_table
+from sim.runs.files import path_of
 from sim.runs.manifest import Scalar, Value
 from sim.runs.typed import find, plain, quoted, setting, whole
 
 
+class Slot(NamedTuple):
+    """What a key such as RULE, RULE@SEAT or TABLE.ROW.COLUMN stands for."""
+
+    name: str  # The key, as the game spells it.
+    rule: str
+    path: tuple[Any, ...]  # The indices that lead into the rule's value.
+    declared: Declared
+
+
 def rule_values(game: Game, players: int, typed: Mapping[str, object]) -> dict[str, Value]:
-    """Every rule's value. One cell or one seat's value wins over the whole table or rule."""
+    """Every rule's value."""
     rules = declared(game.rules)
-    values = {name: rule_value(game, name, r, r.default, players) for name, r in rules.items()}
+    usual = {name: rule_value(game, name, r, r.default, players) for name, r in rules.items()}
+    return with_changes(game, players, usual, typed)
+
+
+def with_changes(
+    game: Game, players: int, values: Mapping[str, Value], typed: Mapping[str, object]
+) -> dict[str, Value]:
+    """One cell or one seat's value wins over the whole table or rule."""
+    changed: dict[str, Any] = dict(values)
     refuse_repeats(list(typed), "rule")
-    typed = {str(key): value for key, value in typed.items()}
-    for key in sorted(typed, key=lambda key: "." in key or "@" in key):
-        head, at, seat = key.partition("@")
-        table, dot, cell = head.partition(".")
-        if plain(table) == "players":
-            raise InputError("players is not a rule: use the option --players")
-        name = find(table, rules, "rule", f"in {game.name}")
-        if at:
-            set_seat(values[name], name, rules[name], seat, typed[key])
-        elif dot:
-            set_cell(values[name], name, rules[name], cell, typed[key])
+    for key in sorted(typed, key=is_part_of_rule):
+        name, rule, path, kind = slot_of(game, changed, str(key))
+        if path:
+            changed[rule] = replaced(changed[rule], path, setting(typed[key], name, kind))
         else:
-            values[name] = rule_value(game, name, rules[name], typed[key], players)
-    return values
+            changed[rule] = rule_value(game, rule, kind, typed[key], players)
+    return changed
+
+
+def is_part_of_rule(key: object) -> bool:
+    return "." in str(key) or "@" in str(key)
+
+
+def replaced(holder: Any, path: tuple[Any, ...], value: Scalar) -> Any:
+    """A copy, since conditions share the values that they leave alone."""
+    copy = holder.copy()
+    copy[path[0]] = replaced(holder[path[0]], path[1:], value) if path[1:] else value
+    return copy
+
+
+def slot_of(game: Game, values: Mapping[str, Any], key: str) -> Slot:
+    rules = declared(game.rules)
+    head = re.split("[.@]", key)[0]
+    if plain(head) == "players":
+        raise InputError("players is not a rule: use the option --players")
+    name, rest = find(head, rules, "rule", f"in {game.name}"), key[len(head) :]
+    if rest.startswith("@"):
+        return seat_slot(values[name], name, rules[name], rest[1:])
+    return (
+        cell_slot(values[name], name, rules[name], rest[1:])
+        if rest
+        else Slot(name, name, (), rules[name])
+    )
 
 
 def rule_value(game: Game, name: str, rule: Declared, value: object, players: int) -> Value:
@@ -49,7 +87,7 @@ def rule_value(game: Game, name: str, rule: Declared, value: object, players: in
 def table_value(name: str, rule: Declared, file: object, may_be_shorter: bool) -> list[Row]:
     if not isinstance(file, str | os.PathLike):
         raise InputError(f"{name} is a table: give a CSV file, or one cell as {name}.ROW.COLUMN")
-    path = Path(os.path.expanduser(file))  # noqa: PTH111 - Path's own raises on an unknown user.
+    path = path_of(file, "file")
     rows = read_table(path, rule.kind, name_header_of(Path(str(rule.default))))
     (room,) = rule.shape
     if len(rows) > room or len(rows) < (1 if may_be_shorter else room):
@@ -58,21 +96,22 @@ def table_value(name: str, rule: Declared, file: object, may_be_shorter: bool) -
     return rows
 
 
-def set_seat(values: Any, name: str, rule: Declared, seat: str, value: object) -> None:
+def seat_slot(values: Any, name: str, rule: Declared, typed: str) -> Slot:
     if not rule.is_per_seat:
         raise InputError(f"{name} is one value for the whole table, so it takes no @SEAT")
-    values[whole(seat, f"the seat in {name}@SEAT", 1, len(values)) - 1] = setting(value, name, rule)
+    seat = whole(typed, f"the seat in {name}@SEAT", 1, len(values))
+    return Slot(f"{name}@{seat}", name, (seat - 1,), rule)
 
 
-def set_cell(rows: Any, name: str, rule: Declared, cell: str, value: object) -> None:
+def cell_slot(rows: Any, name: str, rule: Declared, cell: str) -> Slot:
     typed_row, dot, typed_column = cell.rpartition(".")
     if not rule.is_table or not dot:
         form = f"write {name}.ROW.COLUMN" if rule.is_table else "it has no cells"
         raise InputError(f"{name} is {'a' if rule.is_table else 'not a'} table: {form}")
-    named, columns = {row[NAME]: row for row in rows}, columns_of(rule.kind)
-    row = find(typed_row, named, "row", f"in {name}")
+    names, columns = [row[NAME] for row in rows], columns_of(rule.kind)
+    row = find(typed_row, names, "row", f"in {name}")
     column = find(typed_column, columns, "column", f"in {name}")
-    named[row][column] = setting(value, f"{name}.{row}.{column}", columns[column][2])
+    return Slot(f"{name}.{row}.{column}", name, (names.index(row), column), columns[column][2])
 
 
 def knob_values(bot: Bot, typed: Mapping[str, object]) -> dict[str, Scalar]:

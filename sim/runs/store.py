@@ -6,7 +6,6 @@ So what is on disk is always whole.
 
 import itertools
 import json
-import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -19,6 +18,7 @@ from pydantic import ValidationError
 
 from sim.kernel.errors import InputError
 from sim.runs.chunks import Chunk
+from sim.runs.files import replacing
 from sim.runs.manifest import FORMAT, Manifest
 from sim.runs.typed import quoted
 
@@ -50,6 +50,14 @@ class Store:
             ) from None
         except (ValidationError, ValueError, KeyError, TypeError):
             raise InputError(f"{quoted(path)} is damaged, or is not a run's manifest") from None
+
+    def aim_at(self, games: int) -> None:
+        """Note the games that each condition is to have. A longer run here is left as it was."""
+        experiment = self.manifest.experiment.model_copy(update={"games": games})
+        self.manifest = self.manifest.with_experiment(experiment)
+        if all(chunk.stop <= games for chunk in self.files()):
+            with replacing(self.folder / MANIFEST) as draft:
+                draft.write_text(self.manifest.model_dump_json(indent=1), encoding="utf-8")
 
     def path(self, table: str, chunk: Chunk) -> Path:
         name = f"c{chunk.condition:05}-{chunk.first:013}-{chunk.stop:013}.parquet"
@@ -129,28 +137,18 @@ def claim(folder: Path, manifest: Manifest) -> Iterator[Store]:
     except OSError as error:
         raise InputError(f"cannot write to {quoted(folder)}: {error.strerror}") from None
     try:
-        earlier = refuse_other_contents(folder, manifest)  # Again, now that nothing can change.
-        store = Store(folder, manifest)
-        # A look at the first games of a longer run leaves that run as it was.
-        if all(chunk.stop <= manifest.experiment.games for chunk in earlier):
-            write_manifest(store)
-        yield store
+        refuse_other_contents(folder, manifest)  # Again, now that nothing can change.
+        yield Store(folder, manifest)
     finally:
         lock.release()
 
 
-def write_manifest(store: Store) -> None:
-    with replacing(store.folder / MANIFEST) as draft:
-        draft.write_text(store.manifest.model_dump_json(indent=1), encoding="utf-8")
-
-
-def refuse_other_contents(folder: Path, manifest: Manifest) -> set[Chunk]:
-    """Gives the chunks that earlier runs of the same experiment left."""
+def refuse_other_contents(folder: Path, manifest: Manifest) -> None:
     advice = "Choose another --out"
     if not (folder / MANIFEST).exists():
         if folder.exists() and any(not path.name.startswith(".") for path in folder.iterdir()):
             raise InputError(f"{quoted(folder)} holds files that are not a run's. {advice}")
-        return set()
+        return
     store = Store.open(folder)
     earlier, was, now = store.files(), store.manifest.identity(), manifest.identity()
     differences = [name for name in now if was.get(name) != now[name]]
@@ -158,22 +156,10 @@ def refuse_other_contents(folder: Path, manifest: Manifest) -> set[Chunk]:
         name = differences[0]
         values = f" ({was[name]} there, {now[name]} here)" if is_short(was.get(name)) else ""
         raise InputError(f"{quoted(folder)} holds a run that differs in {name}{values}. {advice}")
-    return earlier
 
 
 def is_short(value: object) -> bool:
     return isinstance(value, int | float | str)
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A draft to write, which takes the file's place only once it is whole."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        yield draft
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def write_parquet(path: Path, table: pa.Table) -> None:

@@ -3,9 +3,10 @@
 import difflib
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from enum import Enum
+from typing import Any
 
 import numpy as np
 
@@ -20,9 +21,14 @@ SWITCHES = dict.fromkeys(["true", "yes", "on", "1"], True) | dict.fromkeys(
 )
 
 
+def printable(text: str) -> str:
+    """With control codes spelt out, so that a terminal shows them and does not obey them."""
+    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+
+
 def quoted(text: object) -> str:
     """A user's text, short and on one line, for a message."""
-    shown = "".join(c if c.isprintable() else repr(c)[1:-1] for c in str(text))
+    shown = printable(str(text)[:200])
     return f'"{shown[:117]}..."' if len(shown) > 120 else f'"{shown}"'
 
 
@@ -100,3 +106,10 @@ def assignment(text: str, what: str, example: str) -> tuple[str, str]:
     if not (name.strip() and equals and value.strip()):
         raise InputError(f"{what} must look like {example}, not {quoted(text)}")
     return name.strip(), value.strip()
+
+
+def named(values: object, what: str) -> dict[str, Any]:
+    """A table of names and values, such as the rules."""
+    if not isinstance(values, Mapping | None):
+        raise InputError(f'{what} must be a dict, as in {{"NAME": VALUE}}, or a [table] in a file')
+    return {str(name): value for name, value in (values or {}).items()}

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import pandas as pd
 
 from sim.analysis import bubbles, distributions, intervals
+from sim.analysis.cells import MEASURE
 from sim.analysis.line_ups import LINE_UP, MIXED, SOLE_BOT, company, line_ups, with_sole_bot
-from sim.analysis.sums import MEASURE, pool, sums, where
+from sim.analysis.sums import pool, sums, where
 from sim.runs.sample import Part, Sample
 from sim.summary.tallying import Tallies, add_up
 

@@ -1,13 +1,16 @@
 """What every game leaves: who won, by how much, how long it took and how it ended."""
 
+import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import pandas as pd
 
 from sim.analysis import distributions, intervals
+from sim.analysis.cells import MEASURE
 from sim.analysis.fairness import Fairness, against_others, bot_win_rates, fairness, sole_bots
 from sim.analysis.line_ups import MIXED, SOLE_BOT, with_sole_bot
-from sim.analysis.sums import MEASURE, pool, sums, where
+from sim.analysis.sums import pool, sums, where
 from sim.runs.catalog import DEFAULT
 from sim.runs.manifest import Manifest
 from sim.runs.sample import Part, Sample
@@ -17,62 +20,110 @@ from sim.summary.tallying import Tallies, add_up
 NOT_MEASURES = "condition", "game", "seat", "rank", "win", "finished", MIXED
 
 
-@dataclass(frozen=True)
+@dataclass
 class Outcomes:
-    fairness: Fairness  # What the verdict rests on.
-    other_fairness: list[Fairness]  # The other bots that had tables to themselves.
-    bots: pd.DataFrame  # win, low and high; family_low and family_high, corrected over the bots.
-    has_mixed_tables: bool
-    mean_win: float  # Over the seats that `bots` covers.
-    measures: pd.DataFrame  # mean, low, high and percentiles.
-    measures_by_bot: pd.DataFrame
-    lengths_by_sole_bot: pd.DataFrame
-    counts: pd.DataFrame
-    endings: pd.DataFrame
-    unfinished: int
-    ties: pd.Series  # count, share, low and high.
+    """Each table is worked out when it is first wanted."""
+
+    tallies: Tallies
+    manifest: Manifest
+
+    @cached_property
+    def sole_bots(self) -> list[str]:
+        """Those that had tables to themselves, `default` first."""
+        bots = self.manifest.experiment.distinct_bots
+        bots = sorted(bots, key=lambda bot: (bot.label != DEFAULT, bot.name != DEFAULT))
+        return sole_bots(self.tallies["seats"], [bot.label for bot in bots])
+
+    def seats_of(self, bot: str | None) -> Fairness:
+        tolerance = self.manifest.experiment.tolerance / 100
+        return fairness(
+            self.tallies["seats"], bot, tolerance if is_contest(self.manifest) else None
+        )
+
+    @cached_property
+    def fairness(self) -> Fairness:
+        """What the verdict rests on. If no bot had a table to itself, all the games."""
+        return self.seats_of(next(iter(self.sole_bots), None))
+
+    @cached_property
+    def other_fairness(self) -> list[Fairness]:
+        return [self.seats_of(bot) for bot in self.sole_bots[1:]]
+
+    @cached_property
+    def wins_by_bot(self) -> pd.DataFrame:
+        return against_others(where(self.tallies["bots"], measure="win"))
+
+    @cached_property
+    def bots(self) -> pd.DataFrame:
+        """win, low and high; family_low and family_high, corrected over the bots."""
+        rates = intervals.with_family(bot_win_rates, self.wins_by_bot)
+        return rates.loc[
+            [label for label in self.manifest.experiment.labels if label in rates.index]
+        ]
+
+    @cached_property
+    def bots_in_company(self) -> list[str]:
+        """Those that sat at mixed tables."""
+        return [bot for _, is_mixed, bot in self.wins_by_bot.index if is_mixed]
+
+    @property
+    def has_mixed_tables(self) -> bool:
+        return bool(self.bots_in_company)
+
+    @cached_property
+    def mean_win(self) -> float:
+        """Over the seats that `bots` covers."""
+        return float(self.wins_by_bot["x"].sum() / self.wins_by_bot["n"].sum())
+
+    @property
+    def has_one_win_a_game(self) -> bool:
+        return math.isclose(self.mean_win * self.manifest.experiment.players, 1, rel_tol=1e-12)
+
+    @cached_property
+    def totals(self) -> pd.DataFrame:
+        return pd.concat([pool(self.tallies["games"], [MEASURE]), self.tallies["scores"]])
+
+    @cached_property
+    def measures(self) -> pd.DataFrame:
+        """mean, low, high and percentiles."""
+        order = ["rounds", "moves", "score", *self.manifest.sheet.columns]
+        means = intervals.means(self.totals.loc[[m for m in order if m in self.totals.index]])
+        return distributions.with_tails(means, self.counts)
+
+    @cached_property
+    def measures_by_bot(self) -> pd.DataFrame:
+        return intervals.means(against_others(self.tallies["bots"])).droplevel(MIXED)
+
+    @cached_property
+    def lengths_by_sole_bot(self) -> pd.DataFrame:
+        return intervals.means(where(self.tallies["games"], measure="rounds")).droplevel(MEASURE)
+
+    @property
+    def counts(self) -> pd.DataFrame:
+        return self.tallies["counts"]
+
+    @cached_property
+    def endings(self) -> pd.DataFrame:
+        ended = self.tallies["endings"]
+        return intervals.shares(ended).assign(count=ended["x"].astype(int))
+
+    @property
+    def unfinished(self) -> int:
+        return int(self.tallies["endings"]["x"][UNFINISHED])
+
+    @cached_property
+    def ties(self) -> pd.Series:
+        """count, share, low and high."""
+        tied = self.totals.loc[["(tied)"]]
+        return intervals.shares(tied).assign(count=tied["x"]).iloc[0]
 
 
 def outcomes(sample: Sample, manifest: Manifest) -> Outcomes:
-    tallies = add_up(sample, tally)
-    judged, *others = seat_verdicts(tallies["seats"], manifest, sample.condition.players)
-    bots = intervals.with_family(bot_win_rates, tallies["bots"])
-
-    summed = pd.concat([tallies["games"], tallies["scores"]])
-    order = ["rounds", "moves", "score", *manifest.sheet.columns]
-    measures = intervals.means(pool(summed, [MEASURE]))
-    measures = measures.loc[[m for m in order if m in measures.index]]
-    tails = {
-        m: distributions.percentiles(distributions.histogram(tallies["counts"], m))
-        for m in measures.index
-    }
-    wins = where(against_others(tallies["bots"]), measure="win")
-    tied = pool(where(summed, measure="(tied)"), [MEASURE])
-    ended = pool(tallies["endings"], [MEASURE])
-    return Outcomes(
-        fairness=judged,
-        other_fairness=others,
-        bots=bots.loc[[label for label in manifest.experiment.labels if label in bots.index]],
-        has_mixed_tables=not where(tallies["bots"], **{MIXED: True}).empty,
-        mean_win=float(wins["x"].sum() / wins["n"].sum()),
-        measures=measures.join(pd.DataFrame(tails).T),
-        measures_by_bot=intervals.means(against_others(tallies["bots"])).droplevel(MIXED),
-        lengths_by_sole_bot=intervals.means(where(summed, measure="rounds")).droplevel(MEASURE),
-        counts=tallies["counts"],
-        endings=intervals.shares(ended).assign(count=ended["x"].astype(int)),
-        unfinished=int(ended.loc[UNFINISHED, "x"]),
-        ties=intervals.shares(tied).assign(count=tied["x"]).iloc[0],
-    )
+    return Outcomes(add_up(sample, tally), manifest)
 
 
-def seat_verdicts(tally: pd.DataFrame, manifest: Manifest, players: int) -> list[Fairness]:
-    """One for each bot that had tables to itself, `default` first. Failing any, all the games."""
-    experiment = manifest.experiment
-    bots = sorted(experiment.distinct_bots, key=lambda b: (b.label != DEFAULT, b.name != DEFAULT))
-    is_contest = players > 1 and not manifest.sheet.cooperative
-    tolerance = experiment.tolerance / 100 if is_contest else None
-    alone = sole_bots(tally, [bot.label for bot in bots])
-    return [fairness(tally, bot, tolerance) for bot in alone] or [fairness(tally, None, None)]
+def is_contest(manifest: Manifest) -> bool:
+    return manifest.experiment.players > 1 and not manifest.sheet.cooperative
 
 
 def tally(part: Part) -> Tallies:
@@ -81,18 +132,20 @@ def tally(part: Part) -> Tallies:
     wins = seats["win"].to_numpy().reshape(len(games), -1)
     games[SOLE_BOT] = seats[SOLE_BOT].array[:: wins.shape[1]]
     games["(tied)"] = ((wins > 0) & (wins < 1)).any(axis=1)
-    endings = pd.get_dummies(games["ending"]).set_axis(list(games["ending"].cat.categories), axis=1)
+    ending = games["ending"].array
+    endings = {name: ending.codes == code for code, name in enumerate(ending.categories)}
     return {
         "seats": sums(seats, ["win"], [SOLE_BOT, "seat"]),
         "bots": sums(seats, ["win", *of_seat], [MIXED, "bot"]),
-        "scores": sums(seats, of_seat, [SOLE_BOT]),
+        "scores": sums(seats, of_seat),
         "games": sums(games, [*of_game, "(tied)"], [SOLE_BOT]),
-        "endings": sums(endings.assign(game=games["game"]), list(endings)),
-        "counts": pd.concat(
-            [distributions.counts(games, of_game), distributions.counts(seats, of_seat)]
+        "endings": sums(pd.DataFrame({**endings, "game": games["game"]}), list(endings)),
+        "counts": distributions.counts(
+            {m: games[m] for m in of_game} | {m: seats[m] for m in of_seat}, of_game + of_seat
         ),
     }
 
 
 def measures_in(rows: pd.DataFrame) -> list[str]:
-    return [c for c in rows.select_dtypes(["number", "bool"]) if c not in NOT_MEASURES]
+    numbers = (name for name, kind in rows.dtypes.items() if kind.kind in "biuf")
+    return [name for name in numbers if name not in NOT_MEASURES and name.isidentifier()]

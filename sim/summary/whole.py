@@ -7,11 +7,15 @@ from typing import Any
 
 import pandas as pd
 
-from sim.analysis import picks
-from sim.runs.manifest import Manifest
+from sim.analysis import intervals, picks, rivals
+from sim.analysis.cells import MEASURE
+from sim.analysis.line_ups import SEATING, seatings
+from sim.analysis.sums import sums
+from sim.runs.manifest import Condition, Experiment, Manifest
 from sim.runs.sample import Part, Sample
+from sim.summary import contests
 from sim.summary.markets import Markets, markets
-from sim.summary.outcomes import Outcomes, outcomes
+from sim.summary.outcomes import Outcomes, is_contest, outcomes
 from sim.summary.tallying import Tallies, add_up
 
 
@@ -20,7 +24,36 @@ class Summary:
     """Each part is worked out when it is first wanted."""
 
     sample: Sample
-    manifest: Manifest
+    condition: Condition
+
+    @cached_property
+    def manifest(self) -> Manifest:
+        """Its `experiment` has this condition's players, bots and rules."""
+        whole = self.sample.store.manifest
+        return whole.with_experiment(whole.experiment_in(self.condition))
+
+    @property
+    def experiment(self) -> Experiment:
+        return self.manifest.experiment
+
+    @property
+    def is_contest(self) -> bool:
+        return is_contest(self.manifest)
+
+    @property
+    def play(self) -> tuple[object, ...]:
+        """Two conditions with the same `play` play the same games."""
+        own, code = self.experiment, (self.manifest.code, self.condition.derived)
+        return code, own.seed, own.players, own.rules, own.bots, own.seating
+
+    @cached_property
+    def columns(self) -> dict[str, Any]:
+        """The type of each column of `seats` and `games`."""
+        schemas = (self.sample.store.read(table, None, None).schema for table in ("seats", "games"))
+        return {field.name: field.type for schema in schemas for field in schema}
+
+    def has(self, column: str) -> bool:
+        return column in self.columns
 
     @cached_property
     def outcomes(self) -> Outcomes:
@@ -35,11 +68,41 @@ class Summary:
         tallies = add_up(self.sample, tally_picks, traced=True) or tally_picks(self.sample.parts[0])
         return picks.pick_rates(tallies["picks"])
 
+    @cached_property
+    def head_to_head(self) -> pd.DataFrame:
+        return contests.head_to_head(self.sample)
+
+    @cached_property
+    def ranking(self) -> pd.DataFrame:
+        return rivals.ranking(self.head_to_head, list(self.outcomes.bots.index))
+
+    @cached_property
+    def shape(self) -> contests.Shape | None:
+        """Between the equal bots on which the verdict rests, if there are such."""
+        bot = self.outcomes.fairness.bot
+        return contests.shape_of(self.sample, bot) if self.is_contest else None
+
+    def win_rates(self, by: list[str]) -> pd.DataFrame:
+        if by in (["seat"], ["bot"]):
+            rates = self.outcomes.bots if by == ["bot"] else self.outcomes.fairness.seats
+            return rates[["win", "low", "high", "games"]]
+
+        def tally(part: Part) -> Tallies:
+            rows = part.read("seats")
+            if SEATING in by and SEATING not in rows:
+                rows[SEATING] = seatings(rows)
+            if not set(by) <= set(rows):
+                rows = rows.merge(part.read("games"))
+            return {"wins": sums(rows, ["win"], by)}
+
+        rates = intervals.win_rates(add_up(self.sample, tally)["wins"])
+        return rates.droplevel(MEASURE) if by else rates
+
     def as_json(self) -> dict[str, Any]:
         found, judged = self.outcomes, self.outcomes.fairness
         measures = found.measures.drop(columns="games")
         return {
-            **self.sample.condition.model_dump(),
+            **self.condition.model_dump(include={"condition", "settings", "players"}),
             "games": self.sample.games,
             "unfinished": found.unfinished,
             "ties": int(found.ties["count"]),

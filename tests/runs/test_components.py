@@ -4,7 +4,8 @@ import pytest
 
 from sim import InputError
 from sim.kernel import column
-from sim.runs.components import MOST_BYTES, read_table
+from sim.runs.components import read_table
+from sim.runs.files import MOST_BYTES
 
 
 class Card:

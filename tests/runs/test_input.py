@@ -10,7 +10,8 @@ from toys import guess_with
 
 import sim
 from sim.runs import catalog
-from sim.runs.experiment import experiment_of, manifest_of, rules_of, usual_folder
+from sim.runs.experiment import experiment_of, rules_of
+from sim.runs.request import request_of
 
 
 def experiment(game="pig", **options):
@@ -54,20 +55,21 @@ def test_a_cell_or_a_seat_wins_over_the_whole_rule_in_any_order():
 
 
 def folder(**options):
-    game, asked = catalog.find_game("pig"), experiment(**options)
-    return usual_folder(manifest_of(game, asked, rules_of(game, asked)))
+    return request_of("pig", options).folder
 
 
 def test_the_folder_follows_what_decides_the_rows_and_nothing_else():
-    assert folder() == folder(games=5, tolerance=1, rules={"target": "100"})
+    assert folder() == folder(games=5, precision=1, question="?", tolerance=1, rules={"target": "100"})
     others = [
         {"seed": 2},
         {"players": 3},
         {"rules": {"target": 50}},
         {"bots": "random"},
         {"trace": 1},
+        {"sweep": {"target": [100, 50]}},
+        {"sweep": {"target": [100, 60]}},
     ]
-    assert len({folder(), *(folder(**options) for options in others)}) == 6
+    assert len({folder(), *(folder(**options) for options in others)}) == 8
 
 
 def tulips(**rules):
@@ -77,7 +79,7 @@ def tulips(**rules):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"game": "pgi"}, 'no game "pgi". Did you mean "pig"?'),
+        ({"game": "pgi"}, 'no game or experiment "pgi". Did you mean "pig"?'),
         ({"game": "chess"}, "Choose from: pig"),
         ({"rules": {"taget": 1}}, 'no rule "taget" in pig. Did you mean "target"?'),
         ({"rules": {"target": 0}}, "target must be from 1 to 10,000, not 0"),

@@ -1,0 +1,84 @@
+"""Rows sorted into cells, one for each game and group, so that a game can be totalled first."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+MEASURE = "measure"
+ALL = slice(None)
+FEW = 4096  # So few values that an array with a place for each is quicker than hashing.
+
+
+class Cells:
+    def __init__(self, rows: Mapping[str, pd.Series], by: Sequence[str]) -> None:
+        game = rows["game"].to_numpy()
+        self.by, self.levels = list(by), []
+        self.codes: list[Any] = []  # For each key, each group's place in its level.
+        group, self.groups = np.zeros(len(game), np.int64), min(len(game), 1)
+        for name in by:
+            codes, level = numbered(rows[name])
+            group, seen = compact(group * len(level) + codes, self.groups * len(level))
+            self.codes = [
+                *(own[seen // len(level)] for own in self.codes),
+                seen % max(len(level), 1),
+            ]
+            self.levels.append(level)
+            self.groups = len(seen)
+
+        first, games = (game.min(), int(np.ptp(game)) + 1) if len(game) else (0, 0)
+        self.cell, self.size = group * games + (game - first), games * self.groups
+        self.group_of_cell = None  # Unless it is set, each group has a cell for every game.
+        if not 0 < self.size <= 4 * len(game):
+            self.cell, seen = pd.factorize(self.cell)
+            self.size, self.group_of_cell = len(seen), seen // max(games, 1)
+
+    def gather(self, amounts: Any, rows: slice = ALL) -> Any:
+        """Each cell's total of the amounts or, with none, its number of rows."""
+        return np.bincount(self.cell[rows], amounts, self.size).astype(float, copy=False)
+
+    def total(self, *factors: Any) -> Any:
+        """Each group's sum, over its cells, of the factors' product."""
+        if self.group_of_cell is not None:
+            return np.bincount(self.group_of_cell, np.prod(factors, axis=0), self.groups)
+        by_group = [factor.reshape(self.groups, -1) for factor in factors]
+        return np.einsum("ij,ij->i", *by_group) if factors[1:] else by_group[0].sum(axis=1)
+
+    def index(self, measures: Sequence[str]) -> pd.Index:
+        """Each measure with each group."""
+        names, places = names_of(tuple(measures)), np.arange(len(measures)).repeat(self.groups)
+        if not self.by:
+            return names.take(places)
+        codes = [places, *(np.tile(own, len(measures)) for own in self.codes)]
+        return pd.MultiIndex(
+            [names, *self.levels], codes, names=[MEASURE, *self.by], verify_integrity=False
+        )
+
+
+@lru_cache(256)
+def names_of(measures: tuple[str, ...]) -> pd.Index:
+    return pd.Index(measures, name=MEASURE)
+
+
+def numbered(column: pd.Series) -> tuple[Any, pd.Index]:
+    """Each row's place among the column's values, and those in order."""
+    if isinstance(values := column.array, pd.Categorical) and values.codes.min(initial=0) == 0:
+        every = pd.Categorical.from_codes(np.arange(len(values.categories)), dtype=values.dtype)
+        return values.codes, pd.CategoricalIndex(every)
+    if column.dtype.kind in "bi" and len(column):
+        whole = column.to_numpy(np.int64)
+        if (high := whole.max()) - (low := whole.min()) < FEW:
+            return whole - low, pd.Index(np.arange(low, high + 1).astype(column.dtype))
+    codes, level = pd.factorize(column, sort=True, use_na_sentinel=False)
+    return codes, level
+
+
+def compact(numbers: Any, limit: int) -> tuple[Any, Any]:
+    """Numbers below `limit`, as places among those that occur; and those."""
+    if limit > FEW:
+        places, seen = pd.factorize(numbers, sort=True)
+        return places, seen
+    occurs = np.bincount(numbers, minlength=limit) > 0
+    return numbers if occurs.all() else (occurs.cumsum() - 1)[numbers], np.flatnonzero(occurs)

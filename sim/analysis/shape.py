@@ -1,0 +1,63 @@
+"""How a game unfolds: who leads when, how often the lead changes, and how close the end is.
+
+The leader is whoever has the most points at the end of a round.
+"""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+STAGES = range(10, 100, 10)  # Percent of a game's own rounds.
+MEASURES = ["lead_changes", "margin", "settled"]
+LEADER_WINS = {stage: f"leader_{stage}" for stage in STAGES}
+
+
+def shapes(rounds: pd.DataFrame, seats: pd.DataFrame) -> pd.DataFrame:
+    """A row for each game that somebody won. Both tables hold the same games.
+
+    `settled` is the share of the rounds played when a winner took the lead for good. `leader_50`
+    is the win of whoever led halfway, or their mean if several did; one round has no halfway.
+    """
+    players = int(seats["seat"].max())
+    wins, final = (seats[name].to_numpy().reshape(-1, players) for name in ("win", "score"))
+    numbers = seats["game"].to_numpy()[::players]
+    scores = rounds["score"].to_numpy().reshape(-1, players)
+    game = np.searchsorted(numbers, rounds["game"].to_numpy()[::players])
+    lengths = np.bincount(game, minlength=len(numbers))
+    starts = lengths.cumsum() - lengths
+    leads = scores == scores.max(axis=1, keepdims=True)
+
+    in_doubt = (leads & (wins[game] == 0)).any(axis=1)
+    last_in_doubt = np.zeros(len(numbers))
+    np.maximum.at(
+        last_in_doubt, game[in_doubt], (np.arange(len(game)) - starts[game] + 1)[in_doubt]
+    )
+    columns = {
+        "game": numbers,
+        "lead_changes": lead_changes(leads, game, len(numbers)),
+        "margin": margins(final, wins),
+        "settled": np.minimum((last_in_doubt + 1) / np.maximum(lengths, 1), 1),
+    }
+    is_long = lengths > 1
+    for stage, name in LEADER_WINS.items():
+        leaders = leads[(starts + np.maximum(lengths * stage // 100, 1) - 1)[is_long]]
+        columns[name] = np.full(len(numbers), np.nan)
+        columns[name][is_long] = (wins[is_long] * leaders).sum(axis=1) / leaders.sum(axis=1)
+    return pd.DataFrame(columns)[wins.any(axis=1)].reset_index(drop=True)
+
+
+def lead_changes(leads: Any, game: Any, games: int) -> Any:
+    """A shared lead changes nothing: it counts once another seat leads alone."""
+    alone = leads.sum(axis=1) == 1
+    leader, game = leads[alone].argmax(axis=1), game[alone]
+    has_changed = (np.diff(game) == 0) & (np.diff(leader) != 0)
+    return np.bincount(game[1:][has_changed], minlength=games)
+
+
+def margins(scores: Any, wins: Any) -> Any:
+    """The best winner's points less the best loser's. A shared win has no margin."""
+    best_winner = np.where(wins > 0, scores, -np.inf).max(axis=1)
+    best_loser = np.where(wins == 0, scores, -np.inf).max(axis=1)
+    is_outright = (wins == 1).any(axis=1) & (wins == 0).any(axis=1)
+    return np.subtract(best_winner, best_loser, out=np.zeros(len(wins)), where=is_outright)

@@ -1,0 +1,1 @@
+"""The words, figures and tables for several conditions side by side."""

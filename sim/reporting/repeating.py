@@ -1,0 +1,85 @@
+"""The command that repeats a run, worked out from its manifest. Variants need a file, too."""
+
+import shlex
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any
+
+from sim.reporting.basis import shared_changes
+from sim.reporting.wording import value_of
+from sim.runs.manifest import VARIANT, BotChoice, Manifest
+from sim.runs.toml import toml_key, toml_line
+from sim.runs.typed import plain
+
+
+def command(manifest: Manifest, games: int | None = None) -> str:
+    """With `games`, for just that many."""
+    experiment = manifest.experiment
+    options: list[tuple[str, object]] = [("games", games or experiment.games)]
+    if experiment.precision and not games:
+        options = [("precision", value_of(experiment.precision)), ("games", experiment.most_games)]
+    options.append(("seed", experiment.seed))
+    if not experiment.variants:
+        own = setup_of(manifest, None)
+        options += [("players", count) for count in own["players"]]
+        options += [("bot", bot) for bot in own["bots"]] + [("set", rule) for rule in own["rules"]]
+    seatings = {manifest.experiment_in(condition).seating for condition in manifest.conditions}
+    if "default_and_mixes" not in seatings:
+        options.append(("seating", experiment.seating))
+    for name, values in experiment.sweep.items():
+        options.append(("sweep", f"{name}={values_text(values)}"))
+    options += [("tolerance", value_of(experiment.tolerance)), ("trace", experiment.trace)]
+    words = [word for name, value in options for word in (f"--{name}", str(value))]
+    line = shlex.join(
+        ["playtest", "run", "variants.toml" if experiment.variants else experiment.game, *words]
+    )
+    return f"{line}\n\n{variants_file(manifest)}" if experiment.variants else line
+
+
+def values_text(values: Sequence[Any]) -> str:
+    if len(values) > 3 and all(type(value) is int for value in values):
+        steps = {after - before for before, after in pairwise(values)}
+        if len(steps) == 1 and (step := steps.pop()) > 0:
+            return f"{values[0]}..{values[-1]}:{step}".removesuffix(":1")
+    return ",".join(map(value_of, values))
+
+
+def variants_file(manifest: Manifest) -> str:
+    lines = ["# variants.toml", toml_line("game", manifest.experiment.game)]
+    for variant in manifest.experiment.variants:
+        own = setup_of(manifest, variant)
+        lines += ["", f"[variants.{toml_key(variant)}]"]
+        lines += [toml_line("players", int(count)) for count in own["players"]]
+        lines += [toml_line("bots", own["bots"])] if own["bots"] else []
+        lines += ["rules." + toml_line(*rule.rsplit("=", 1)) for rule in own["rules"]]
+    return "\n".join(lines)
+
+
+def setup_of(manifest: Manifest, variant: str | None) -> dict[str, list[str]]:
+    """The players, bots and rules that a variant's conditions share, as they would be typed."""
+    conditions = [c for c in manifest.conditions if c.settings.get(VARIANT) == variant]
+    each = [manifest.with_experiment(manifest.experiment_in(c)) for c in conditions]
+    first, swept = each[0].experiment, manifest.experiment.sweep
+    bots = [] if first.seating == "default_and_mixes" else first.bots
+    return {
+        "players": [] if "players" in swept else [str(first.players)],
+        "bots": [bot_argument(bot, manifest) for bot in bots],
+        "rules": [rule for rule in shared_changes(each) if rule.rpartition("=")[0] not in swept],
+    }
+
+
+def bot_argument(bot: BotChoice, manifest: Manifest) -> str:
+    (sheet,) = (sheet for sheet in manifest.sheet.bots if sheet.name == bot.name)
+    swept = manifest.experiment.sweep
+    is_only = bot.name not in manifest.experiment.labels
+    changed = [
+        knob.name
+        for knob in sheet.knobs
+        if bot.knobs[knob.name] != knob.default
+        and f"{bot.label}.{knob.name}" not in swept
+        and not (is_only and f"{bot.name}.{knob.name}" in swept)
+    ]
+    if ":" in bot.label or (plain(bot.label) == plain(bot.name) and not changed):
+        return bot.label  # It is the text as it was typed.
+    knobs = ",".join(f"{name}={value_of(bot.knobs[name])}" for name in changed)
+    return f"{bot.label}={bot.name}:{knobs}".removesuffix(":")

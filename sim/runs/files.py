@@ -1,0 +1,60 @@
+"""Reading text as people save it, and writing files that are never seen half made."""
+
+import codecs
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from sim.kernel.errors import InputError
+from sim.runs.typed import quoted
+
+MOST_BYTES = 1_000_000
+
+
+def path_of(typed: object, what: str) -> Path:
+    if not isinstance(typed, str | os.PathLike) or not str(typed).strip() or "\0" in str(typed):
+        raise InputError(f"{quoted(typed)} is not the name of a {what}")
+    return Path(os.path.expanduser(typed))  # noqa: PTH111 - Path's own raises on an unknown user.
+
+
+def read_text(path: Path, what: str, cure: str = "Save it as plain text") -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MOST_BYTES + 1)
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise InputError(f"cannot read the {what} {quoted(path)}: {reason}") from None
+    if len(data) > MOST_BYTES:
+        raise InputError(f"the {what} {quoted(path)} is over the limit of {MOST_BYTES:,} bytes")
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")):
+        raise InputError(f"{quoted(path)} is a workbook or a document. {cure}")
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", errors="replace")
+    if b"\0" in data[:2]:  # UTF-16 without its mark.
+        return data.decode("utf-16-le" if data[0] else "utf-16-be", errors="replace")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return data.decode("cp1252", errors="replace")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A draft to write, which takes the file's place only once it is whole."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        yield draft
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def save(path: Path, contents: bytes) -> None:
+    """Write a file that a user asked for, and the folders that lead to it."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with replacing(path) as draft:
+            draft.write_bytes(contents)
+    except OSError as error:
+        raise InputError(f"cannot write {quoted(path)}: {error.strerror}") from None

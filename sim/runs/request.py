@@ -1,0 +1,190 @@
+"""What `run` was given, a game or an experiment file, with the options that win over the file."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from sim.kernel.declarations import declared
+from sim.kernel.errors import InputError
+from sim.kernel.game import Game
+from sim.runs import catalog
+from sim.runs.conditions import (
+    Options,
+    is_covered,
+    manifest_of,
+    overlaid,
+    usual_folder,
+    variants_of,
+)
+from sim.runs.files import path_of
+from sim.runs.manifest import Manifest
+from sim.runs.settings import refuse_repeats
+from sim.runs.sweeps import PLAYERS, listed_values
+from sim.runs.toml import read_toml
+from sim.runs.typed import find, named, plain, quoted, whole
+
+KEYS = (
+    *("question", "game", "games", "precision", "players", "seed", "bots", "seating", "rules"),
+    *("variants", "sweep", "tolerance", "trace", "out", "jobs"),
+)
+OTHER_NAMES = {"set": "rules", "bot": "bots"}  # As the options have them.
+MOST_JOBS = 1024
+
+
+@dataclass(frozen=True)
+class Request:
+    game: Game
+    manifest: Manifest
+    folder: Path
+    jobs: int | None
+    overruled: list[str] = field(default_factory=list)  # The file's sweeps and variants' settings.
+
+
+def request_of(what: object, options: Options) -> Request:
+    given = {name: value for name, value in options.items() if value is not None}
+    path = file_of(what)
+    if path is None:
+        game = catalog.find_game(str(what))
+        return checked(game, game.name, given)
+    written = read_toml(path)
+    with naming(path):
+        game, written = options_in(written, path.parent)
+    merged, overruled = merge(written, given)
+    try:
+        request = checked(game, path.stem, merged)
+    except InputError as error:
+        with naming(path):  # The file is named only for a fault that is its own.
+            if fault_in(game, written) == str(error):
+                raise
+        raise
+    request.overruled.extend(overruled)
+    return request
+
+
+def checked(game: Game, name: str, options: Options) -> Request:
+    rest = dict(options)
+    out, jobs = rest.pop("out", None), rest.pop("jobs", None)
+    folder = None if out is None else path_of(out, "folder")
+    workers = None if jobs is None else whole(jobs, "jobs", 1, MOST_JOBS)
+    manifest = manifest_of(game, **rest)
+    return Request(game, manifest, folder or usual_folder(name, manifest.identity()), workers)
+
+
+def fault_in(game: Game, options: Options) -> str | None:
+    try:
+        checked(game, game.name, options)
+    except InputError as error:
+        return str(error)
+    return None
+
+
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{quoted(path)}: {error}") from None
+
+
+def file_of(what: object) -> Path | None:
+    """None for a game. Its name, or a ready experiment's, wins over a file with no suffix."""
+    ready, games, text = catalog.experiments(), catalog.games(), str(what)
+    is_name = isinstance(what, str) and plain(text) in map(plain, [*games, *ready])
+    is_path = text.lower().endswith(".toml") or os.path.isfile(text)  # noqa: PTH113 - Never raises.
+    if not is_name and (is_path or isinstance(what, os.PathLike)):
+        return path_of(what, "file")
+    if not is_name and os.path.isfile(f"{text}.toml"):  # noqa: PTH113
+        raise InputError(f"no game {quoted(text)}. Did you mean the file {quoted(f'{text}.toml')}?")
+    name = find(text, [*games, *ready], "game or experiment")
+    return None if name in games else ready[name]
+
+
+def options_in(written: Options, folder: Path) -> tuple[Game, dict[str, Any]]:
+    """With names as `run` has them, and paths as seen from here."""
+    refuse_repeats(list(written), "key")
+    for key in (key for key in written if plain(key) in OTHER_NAMES):
+        raise InputError(f'no key {quoted(key)}. Did you mean "{OTHER_NAMES[plain(key)]}"?')
+    options = {find(key, KEYS, "key"): value for key, value in written.items()}
+    for table in ("rules", "sweep"):
+        options[table] = flattened(options.get(table), table)
+        refuse_misplaced(options[table], table, options.get("game"))
+    if "game" not in options:
+        raise InputError('it names no game. Start it with a line such as: game = "NAME"')
+    game = catalog.find_game(options.pop("game"))
+    tables = {plain(name) for name, rule in declared(game.rules).items() if rule.is_table}
+
+    def placed(value: Any) -> Any:
+        return str(folder / path_of(value, "file")) if isinstance(value, str) else value
+
+    def with_paths(rules: Options) -> dict[str, Any]:
+        return {key: placed(v) if plain(key) in tables else v for key, v in rules.items()}
+
+    options["rules"] = with_paths(options["rules"])
+    for key in (key for key in options["sweep"] if plain(key) in tables):
+        options["sweep"][key] = [placed(v) for v in listed_values(key, options["sweep"][key])]
+    options["variants"] = {
+        name: {**own, "rules": with_paths(flattened(own.get("rules"), "rules"))}
+        for name, own in variants_of(options.get("variants")).items()
+    }
+    return game, options | ({"out": placed(options["out"])} if "out" in options else {})
+
+
+def flattened(table: object, what: str) -> dict[str, Any]:
+    """TOML reads `tulips.gouda.price_1 = 5` as tables within tables."""
+    flat, waiting = [], list(named(table, what).items())[::-1]
+    while waiting:
+        key, value = waiting.pop()
+        if isinstance(value, dict) and value:
+            waiting += [(f"{key}.{inner}", value[inner]) for inner in reversed(value)]
+        else:
+            flat.append((key, value))
+    refuse_repeats([key for key, _ in flat], "name")
+    return dict(flat)
+
+
+def refuse_misplaced(table: Options, name: str, game: object) -> None:
+    """A line typed at the end of a file belongs to the last [table] in it."""
+    known = catalog.games().get(plain(game))
+    allowed = {*(declared(known.rules) if known else ()), *([PLAYERS] if name == "sweep" else [])}
+    for key in (key for key in table if plain(key) in set(KEYS) - allowed):
+        raise InputError(f"{key} stands under [{name}]. Move it above the first [table]")
+
+
+def merge(written: Options, given: Options) -> tuple[dict[str, Any], list[str]]:
+    """An option wins over whatever in the file sets or sweeps the same thing."""
+    rules, sweep = named(given.get("rules"), "rules"), named(given.get("sweep"), "sweep")
+    taken = {plain(name) for name in [*rules, *sweep, *given.keys() & {PLAYERS, "bots"}]}
+    overruled = [
+        f"its sweep of {name}"
+        for name in written["sweep"]
+        if plain(name) in taken - set(map(plain, sweep))
+    ]
+
+    def without_taken(options: Options) -> dict[str, Any]:
+        kept = {
+            key: value
+            for key, value in options["rules"].items()
+            if plain(key) not in taken and not is_covered(key, set(map(plain, rules)))
+        }
+        return {key: value for key, value in options.items() if key not in taken} | {"rules": kept}
+
+    variants = {name: without_taken(own) for name, own in written["variants"].items()}
+    overruled += [
+        f"part of its variant {quoted(name)}"
+        for name, own in variants.items()
+        if own != written["variants"][name] and "variants" not in given
+    ]
+    merged = without_taken(written) | {"variants": variants}
+    same = {plain(name): name for name in sweep}  # It keeps its place among the file's sweeps.
+    kept = {
+        same.get(plain(name), name): values
+        for name, values in written["sweep"].items()
+        if plain(name) in same or plain(name) not in taken
+    }
+    return merged | dict(given) | {
+        "rules": overlaid(merged["rules"], rules),
+        "sweep": kept | sweep,
+    }, overruled

@@ -1,0 +1,65 @@
+"""TOML as people type it, and as we write it."""
+
+import json
+import re
+import tomllib
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from sim.kernel.errors import InputError
+from sim.runs.files import read_text
+from sim.runs.typed import quoted
+
+NUMBER = r"[+-]?\d[\d_]*(?:\.\d+)?(?:e[+-]?\d+)?"
+# What TOML wants in quotes, and can only mean one thing without: 200k, 0..10, yes, money@4.
+BARE = re.compile(
+    r'''"""[\s\S]*?(?:"""|\Z)|\'\'\'[\s\S]*?(?:\'\'\'|\Z)|"(?:\\.|[^"\\\n])*"?|'[^'\n]*'?|#.*'''
+    rf"|(?<![\w.+-])(?P<value>{NUMBER}[km]?\.\.{NUMBER}[km]?(?::{NUMBER}[km]?)?|{NUMBER}[km]"
+    r"|yes|no|on|off|true|false)(?=[ \t]*(?:[,\]}#\n]|\Z))"
+    r"|(?<![\w-])(?P<key>[\w-]+@\d+)(?=[ \t]*=)",
+    re.IGNORECASE,
+)
+HINTS = {
+    "[“”‘’]": "Use straight quotes",  # noqa: RUF001
+    r'"[^"]*\\': "Write a path with / or in 'single quotes'",
+    r"=\s*\d+,\d": "Write a number without commas, or a list in [brackets]",
+    r"=\s*\[?\s*[^\W\d]": 'Text needs "quotes"',
+}
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    text = re.sub(r"\r+\n?", "\n", read_text(path, "experiment")).rstrip("\x1a")
+    try:
+        with suppress(tomllib.TOMLDecodeError):
+            return tomllib.loads(text)
+        return tomllib.loads(BARE.sub(in_quotes, text.replace("\xa0", " ")))
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{quoted(path)}{explained(error, text)}") from None
+
+
+def in_quotes(match: re.Match[str]) -> str:
+    return f'"{match[0]}"' if match["value"] or match["key"] else match[0]
+
+
+def explained(error: Exception, text: str) -> str:
+    reason, _, place = str(error).partition(" (at ")
+    lines = text.rstrip("\n").split("\n")
+    number = (
+        min(int(found[1]), len(lines)) if (found := re.match(r"line (\d+)", place)) else len(lines)
+    )
+    line = lines[number - 1].strip()[:200]
+    if reason.startswith("Cannot"):
+        reason = "a name is given twice"
+    else:
+        reason += next((f". {hint}" for sign, hint in HINTS.items() if re.search(sign, line)), "")
+    return f", line {number}: cannot read {quoted(line)} as TOML: {reason}"
+
+
+def toml_line(key: str, value: object) -> str:
+    """For a text, number, switch or list of those."""
+    return f"{toml_key(key)} = {json.dumps(value, ensure_ascii=False)}"
+
+
+def toml_key(key: str) -> str:
+    return key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else json.dumps(key, ensure_ascii=False)
