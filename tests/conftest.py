@@ -1,5 +1,6 @@
 import os
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
@@ -11,8 +12,32 @@ settings.load_profile("quick")
 
 def pytest_addoption(parser):
     parser.addoption("--retell", action="store_true", help="write the playthroughs again")
+    parser.addoption("--thorough", action="store_true", help="also run the slowest studies")
 
 
 @pytest.fixture(autouse=True)
 def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def thorough(request):
+    if not request.config.getoption("--thorough"):
+        pytest.skip("takes minutes: run it with --thorough")
+
+
+@pytest.fixture
+def install(monkeypatch):
+    """Adds games and bots to the shipped ones. A game takes the place of one of its name."""
+    from sim.runs import catalog
+
+    def add(*parts):
+        games = catalog.games() | {part.name: part for part in parts if hasattr(part, "setup")}
+        modules = [
+            SimpleNamespace(**{f"part{n}": p for n, p in enumerate(parts)}),
+            *catalog.plugins(),
+        ]
+        monkeypatch.setattr(catalog, "games", lambda: games)
+        monkeypatch.setattr(catalog, "plugins", lambda: modules)
+
+    return add

@@ -77,3 +77,8 @@ class Position:
     def choice_of(self, bot, **knobs):
         bot, knobs = player(self.game, bot, **knobs)
         return bot.choose(self.state, self.rules, self.listed(), knobs[0], self.luck.seat[5])
+
+
+def words(results):
+    """The summary, on one line."""
+    return " ".join(repr(results).split())

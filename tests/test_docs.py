@@ -32,15 +32,20 @@ COMMANDS = [
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_a_command_works(command, monkeypatch):
+    for out in re.findall(r" (results/\w+)", command.partition(" --out")[0]):
+        run(games=50, sweep={"head_start": [0, 1, 2, 3]}, out=out)
+    for experiment in blocks(ROOT / "docs/experiments.md", "toml")[: ".toml" in command]:
+        Path("mine.toml").write_text(experiment)
     monkeypatch.setattr("sim.results.Results.report", lambda results: "not drawn")
     words = shlex.split(command, comments=True)[1:]
     done = CliRunner().invoke(app, words + ["--games", "50"] * (words[0] == "run"))
     assert done.exit_code == 0, done.exception
 
 
-def test_the_python_tour_works():
-    exec(*blocks(ROOT / "docs/running.md", "python"), {})
-    assert Path("bots.png").read_bytes().startswith(b"\x89PNG")
+@pytest.mark.parametrize(("page", "figure"), [("running", "bots"), ("experiments", "seats")])
+def test_a_python_tour_works(page, figure):
+    exec(*blocks(ROOT / f"docs/{page}.md", "python"), {})
+    assert Path(f"{figure}.png").read_bytes().startswith(b"\x89PNG")
 
 
 @pytest.mark.parametrize(("matches", "first_seat_wins"), [(21, 1), (20, 0)])

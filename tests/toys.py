@@ -88,3 +88,36 @@ def peeker(state, rules, moves, knobs, rng):
 @bot()
 def says(state, rules, moves, knobs: Dial, rng):
     return knobs.number
+
+
+class Throw(IntEnum):
+    ROCK = 0
+    PAPER = 1
+    SCISSORS = 2
+    GIVE_UP = 3
+
+
+def list_throws(state, rules, moves):
+    for throw in range(4):
+        offer(moves, throw)
+
+
+def play_throw(state, rules, move, luck):
+    state.right[state.to_move] = move
+    state.to_move = GAME_OVER if state.to_move else 1
+
+
+def score_throws(state, rules, scores):
+    for seat in range(2):
+        own, other = state.right[seat], state.right[1 - seat]
+        scores.points[seat] = -1 if own == Throw.GIVE_UP else int((own - other) % 3 == 1)
+
+
+THROWS = guess_with(
+    name="throws",
+    players=(2, 2),
+    kinds=Throw,
+    list_moves=list_throws,
+    play_move=play_throw,
+    score=score_throws,
+)

@@ -59,7 +59,9 @@ def folder(**options):
 
 
 def test_the_folder_follows_what_decides_the_rows_and_nothing_else():
-    assert folder() == folder(games=5, precision=1, question="?", tolerance=1, rules={"target": "100"})
+    assert folder() == folder(
+        games=5, precision=1, question="?", tolerance=1, rules={"target": "100"}
+    )
     others = [
         {"seed": 2},
         {"players": 3},
