@@ -38,6 +38,9 @@ def manifest_of(
     if count > MOST_CONDITIONS:
         raise InputError(f"that makes {count:,} conditions, and the limit is {MOST_CONDITIONS:,}")
 
+    if kinds:  # A fault in what all variants share is no fault of the first.
+        shared = options.keys() - {*VARIANT_KEYS, "seating"}
+        experiment_of(game, **{key: options[key] for key in shared})
     found: list[tuple[Settings, Experiment]] = []
     for name, own in (kinds or {"": {}}).items():
         try:
