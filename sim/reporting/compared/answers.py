@@ -151,7 +151,7 @@ def best_knobs(comparison: Comparison) -> list[str]:
         return []
     bot, rows = found[0].label, comparison.differences
     gains = rows[(rows["kind"] == BOT) & (rows["name"] == bot)].set_index("condition")
-    gains = gains.reindex([s.condition.condition for s in seated], fill_value=0)
+    gains = gains[["low", "high"]].reindex([s.condition.condition for s in seated], fill_value=0)
     best = max(seated, key=lambda summary: summary.outcomes.bots["win"][bot])
     floor = gains["low"][best.condition.condition]
     close = [s for s in seated if s is not best and gains["high"][s.condition.condition] >= floor]
