@@ -48,6 +48,16 @@ def memory() -> None:
         show("  against 1 million", large / small, "times", most=1.2)
 
 
+def conditions() -> None:
+    few, many = (
+        timing.playtest_run("pig", "1k", "--sweep", f"target=101..{100 + count}", "--trace", "100")
+        for count in (100, 1000)
+    )
+    show("A sweep of 100 conditions of Pig, and its report", few.cpu, "CPU s")
+    show("  1,000 against 100, in time", many.cpu / few.cpu, "times", most=11)
+    show("  and in peak memory", many.megabytes / few.megabytes, "times", most=10)
+
+
 def start_up() -> None:
     imports = "import numba, pandas, matplotlib.pyplot"
     ratio = median(lambda: timing.playtest_run("pig", "10k").cpu / timing.python("-c", imports).cpu)
@@ -90,6 +100,7 @@ with tempfile.TemporaryDirectory() as scratch:
     first_compiles()
     start_up()
     memory()
+    conditions()
     for measure, is_possible, lacking in (
         (speeds, shutil.which("cc"), "a C compiler"),
         (against_open_spiel, find_spec("pyspiel"), "OpenSpiel"),

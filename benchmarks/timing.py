@@ -56,6 +56,6 @@ def python(*arguments: str) -> Cost:
         )
 
 
-def playtest_run(game: str, games: str) -> Cost:
+def playtest_run(game: str, games: str, *options: str) -> Cost:
     """The whole command, report included."""
-    return python("-m", "sim", "run", game, "--games", games)
+    return python("-m", "sim", "run", game, "--games", games, *options)

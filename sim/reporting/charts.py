@@ -154,7 +154,7 @@ def heat_map(
         is_dark = np.mean(np.asarray(image.to_rgba(np.array(value)))[:3]) < 0.5
         ink = "white" if is_dark else "black"
         if is_small and math.isfinite(value):
-            words = f"{value:.{0 if abs(value) >= 100 else 1}f}"
+            words = f"{value:z.{0 if abs(value) >= 100 else 1}f}"
             axes.text(x, y, words, ha="center", va="center", fontsize=7, color=ink)
         if marked is not None and marked[y, x]:
             ring = Rectangle((x - 0.43, y - 0.43), 0.86, 0.86, fill=False, color=ink, linewidth=0.8)

@@ -17,6 +17,12 @@ def label(summary: Summary) -> str:
     return label_of(summary.condition.settings) or "as it is"
 
 
+def cited(summary: Summary) -> str:
+    """The label, within a sentence."""
+    is_named = summary.condition.settings.keys() & {VARIANT, RUN}
+    return f'"{label(summary)}"' if is_named else label(summary)
+
+
 def label_of(settings: Mapping[str, Scalar]) -> str:
     each = (
         value_of(value) if name in (VARIANT, RUN) else f"{name}={value_of(value)}"
@@ -32,7 +38,7 @@ def phrase(summary: Summary) -> str:
         return f'The {name} "{label(summary)}"'
     if not others and name == "players":
         return f"A table of {counted(summary.condition.players, 'player')}"
-    if not others and is_number(value) and re.fullmatch("[a-z_]*[a-rt-z]", name):
+    if not others and is_number(value) and re.fullmatch("([a-z]*[a-rt-z](_|$))+", name):
         return f"{'An' if name[0] in 'aeio' else 'A'} {name.replace('_', ' ')} of {value_of(value)}"
     return f'The setting "{label(summary)}"' if others else f"Setting {label(summary)}"
 

@@ -8,6 +8,7 @@ import pandas as pd
 from sim.reporting.answers import Answer
 from sim.reporting.naming import (
     axes_of,
+    cited,
     is_number,
     label,
     label_of,
@@ -76,7 +77,7 @@ def seats(comparison: Comparison) -> Answer | None:
     players = listed(dict.fromkeys(s.outcomes.fairness.bot for s in judged), most=4)
     band = counted(best.experiment.tolerance, "point")
     details.append(
-        f"Between {players} bots, fair seats are all surely within {band} of their share."
+        f"Fair means that, between {players} bots, every seat is surely within {band} of its share."
     )
     return Answer("fair", "What makes the seats fair?", headline, details)
 
@@ -104,7 +105,7 @@ def fair_spans(comparison: Comparison, fair: list[Summary]) -> list[str]:
 def table_wins(comparison: Comparison) -> Answer:
     by_rate = sorted(comparison.summaries, key=lambda s: s.outcomes.fairness.fair_share)
     least, most = (
-        f"{short_rate(s.outcomes.fairness.seats.iloc[0])} with {label(s)}"
+        f"{short_rate(s.outcomes.fairness.seats.iloc[0])} with {cited(s)}"
         for s in (by_rate[0], by_rate[-1])
     )
     return Answer("fair", "How often does the table win?", f"From {least} to {most}.", [])
@@ -185,15 +186,15 @@ def changes(comparison: Comparison) -> Answer | None:
         largest = size.groupby(clear["condition"]).max().sort_values(ascending=False, kind="stable")
         shown = sorted(largest.index[: MOST_LINES if len(largest) <= MOST_LINES else 1])
         lines = {n: changes_in(after[n], clear[clear["condition"] == n]) for n in shown}
-        headline = f"{phrase(after[largest.index[0]])} {lines[largest.index[0]][0]}."
-        details = [f"{phrase(after[n])} {listed(line)}." for n, line in lines.items()]
-        details = [line for line in details if line != headline]
-        if len(after) > len(shown):
+        chief, *rest = lines.pop(largest.index[0])
+        headline = f"{phrase(after[largest.index[0]])} {chief}."
+        details = [f"It also {listed(rest)}."] if rest else []
+        details += [f"{phrase(after[n])} {listed(line)}." for n, line in lines.items()]
+        if len(largest) == len(after) > len(shown):
+            details.append("Every condition clearly differs from the baseline.")
+        elif len(after) > len(shown):
             differing = [after[number] for number in sorted(largest.index)]
-            details.insert(
-                0,
-                f"Clearly different: {some_of(comparison, differing)}.",
-            )
+            details.append(f"Clearly different: {some_of(comparison, differing)}.")
     if rows["by_fair_share"].any():
         details.append(
             "At a table of another size, each win rate is set against its own fair share instead."
@@ -234,13 +235,13 @@ def length(comparison: Comparison) -> Answer:
     (brief, least), (long, most) = (
         end(rounds, key=lambda pair: pair[1]["mean"]) for end in (min, max)
     )
-    headline = f"From {mean(least)} {unit}s with {label(brief)} to {mean(most)} with {label(long)}."
+    headline = f"From {mean(least)} {unit}s with {cited(brief)} to {mean(most)} with {cited(long)}."
     if not comparison.pairs or not comparison.changes.query("name == 'rounds'")["clear"].any():
         headline = (
             f"About {mean(rounds[0][1])} {unit}s, with no clear difference between conditions."
         )
     worst, tail = max(rounds, key=lambda pair: pair[1]["p95"])
-    details = [f"With {label(worst)}, one game in twenty lasts {number(tail['p95'])} or more."]
+    details = [f"With {cited(worst)}, one game in twenty lasts {number(tail['p95'])} or more."]
     if stalled := [summary for summary in comparison.summaries if summary.outcomes.unfinished]:
         most_stalled = max(summary.outcomes.unfinished for summary in stalled)
         details.append(
