@@ -12,8 +12,8 @@ from functools import partial
 from importlib.util import find_spec
 
 from benchmarks import peers, timing
-from sim.api import cores
 from sim.kernel import cache
+from sim.playing import cores
 from sim.runs import catalog
 from sim.runs.experiment import GAMES, usual_bots
 

@@ -7,23 +7,28 @@ from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sim.kernel.errors import InputError, PlayError
+from sim.kernel.errors import InputError
 from sim.runs import catalog, starters
 from sim.runs.conditions import usual_folder
 from sim.runs.experiment import MOST_GAMES
-from sim.runs.files import path_of
-from sim.runs.request import Request, request_of
+from sim.runs.files import REPORT, path_of
+from sim.runs.notes import Best, Study, read_note
+from sim.runs.request import request_of
 from sim.runs.sheet import sheet_of
 from sim.runs.typed import find, quoted, whole
 
 if TYPE_CHECKING:
+    from sim.findings import Findings
     from sim.results import Results
-    from sim.runs.runner import Listener
     from sim.runs.store import Store
+    from sim.studies.confirming import Quest
     from sim.summary.comparison import Comparison
 
 Folder = str | os.PathLike[str]
 Count = int | float | str  # 200_000, 2e5 and "200k" are all one.
+Ranges = (
+    str | Sequence[str] | Mapping[str, object] | None
+)  # NAME=VALUE, a list of those, or a dict.
 
 
 def run(
@@ -59,6 +64,7 @@ def run(
     }
     request = request_of(game, options)
 
+    from sim.playing import play
     from sim.reporting.progress import ProgressBar
     from sim.results import Results
 
@@ -73,30 +79,112 @@ def run(
     return results
 
 
-def play(request: Request, listener: "Listener") -> "Comparison":
-    from sim.runs.runner import Runner
-    from sim.runs.store import claim
-    from sim.summary.opening import comparison_of
-    from sim.summary.precision import first_stop, next_stop
+def tune(
+    game: str,
+    *,
+    bots: str | Sequence[str] | None = None,
+    vary: Ranges = None,
+    trials: Count | None = None,
+    games: Count | None = None,
+    players: Count | None = None,
+    seed: Count | None = None,
+    seating: str | None = None,
+    rules: Mapping[str, object] | None = None,
+    tolerance: Count | None = None,
+    trace: Count | None = None,
+    out: Folder | None = None,
+    jobs: Count | None = None,
+    progress: bool = True,
+    report: bool = True,
+) -> "Results":
+    """Search the first bot's knobs for its best play against the other bots, or `default`.
 
-    jobs, most = request.jobs or cores(), request.manifest.experiment.games
-    precision = (request.manifest.experiment.precision or 0) / 100
-    games: int | None = first_stop(precision, most) if precision else most
-    with claim(request.folder, request.manifest) as store:
-        try:
-            runner = Runner(store, request.game, jobs, listener)
-            while games:
-                runner.complete(games)
-                found = comparison_of(store, runner.stored, range(games), jobs)
-                games = next_stop(games, found.widest, precision, most) if precision else None
-                if games:
-                    listener.going_on(found.widest, games)
-        except OSError as error:
-            raise PlayError(
-                f"cannot store results in {quoted(request.folder)}: {error.strerror or error}. "
-                "Once that is mended, the same command goes on from here"
-            ) from error
-    return found
+    Gives the run that confirms it, with the knobs in `.best`. `vary` narrows the search.
+    """
+    options = given(bots=bots, games=games, players=players, seed=seed, seating=seating)
+    options |= given(rules=rules, tolerance=tolerance, trace=trace, out=out, jobs=jobs)
+    found = catalog.find_game(game)
+
+    from sim.studies.tune import Tuning
+
+    return carried_out(Tuning(found, options, vary, trials), progress, report)
+
+
+def balance(
+    game: str,
+    *,
+    vary: Ranges = None,
+    goal: Ranges = None,
+    trials: Count | None = None,
+    games: Count | None = None,
+    players: Count | None = None,
+    seed: Count | None = None,
+    bots: str | Sequence[str] | None = None,
+    seating: str | None = None,
+    rules: Mapping[str, object] | None = None,
+    tolerance: Count | None = None,
+    trace: Count | None = None,
+    out: Folder | None = None,
+    jobs: Count | None = None,
+    progress: bool = True,
+    report: bool = True,
+) -> "Results":
+    """Search rule values, as in `vary={"RULE": "0..10"}`, for fair seats or `goal={"rounds": 12}`.
+
+    Gives the run that confirms them, with the values in `.best`.
+    """
+    options = given(bots=bots, games=games, players=players, seed=seed, seating=seating)
+    options |= given(rules=rules, tolerance=tolerance, trace=trace, out=out, jobs=jobs)
+    found = catalog.find_game(game)
+
+    from sim.studies.balance import Balancing
+
+    return carried_out(Balancing(found, options, vary, goal, trials), progress, report)
+
+
+def carried_out(quest: "Quest", progress: bool, report: bool) -> "Results":
+    from sim.reporting.progress import ProgressBar
+    from sim.results import Results
+
+    with closing(ProgressBar(shown=progress)) as bar:
+        confirmed, folder, best = quest.carry_out(bar)
+    results = Results(confirmed, folder, best=best)
+    if report:
+        results.report()
+    return results
+
+
+def audit(
+    game: str,
+    *,
+    only: str | Sequence[str] | None = None,
+    games: Count | None = None,
+    players: Count | None = None,
+    seed: Count | None = None,
+    rules: Mapping[str, object] | None = None,
+    tolerance: Count | None = None,
+    out: Folder | None = None,
+    jobs: Count | None = None,
+    progress: bool = True,
+    report: bool = True,
+) -> "Findings":
+    """Look for a game's flaws, and rank what is found. `games` scales every budget."""
+    options = given(games=games, players=players, seed=seed, rules=rules, tolerance=tolerance)
+    found = catalog.find_game(game)
+
+    from sim.findings import Findings
+    from sim.reporting.progress import ProgressBar
+    from sim.studies.audit import whole
+
+    with closing(ProgressBar(shown=progress)) as bar:
+        findings = Findings(*whole.audit(found, options | given(out=out, jobs=jobs), only, bar))
+    if report:
+        findings.report()
+    return findings
+
+
+def given(**options: object) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}
 
 
 def load(
@@ -104,12 +192,18 @@ def load(
     *,
     conditions: Count | Iterable[Count] | None = None,
     games: Count | range | None = None,
-) -> "Results":
+) -> "Results | Findings":
     """Open stored results. `games` is how many to read from the first, or a range of numbers."""
-    from sim.results import REPORT, Results
+    from sim.findings import Findings
+    from sim.results import Results
     from sim.runs.store import Store
 
-    store, numbers, page = Store.open(path_of(out, "folder")), None, REPORT
+    folder = path_of(out, "folder")
+    if study := read_note(Study, folder):
+        if conditions is not None or games is not None:
+            raise InputError(f"{quoted(folder)} holds a study. Each of its runs is in a subfolder")
+        return Findings(study, folder)
+    store, numbers, page = Store.open(folder), None, REPORT
     if conditions is not None:
         typed = (
             [conditions]
@@ -120,12 +214,13 @@ def load(
         numbers = {whole(number, "a condition", 0, last) for number in typed}
         if len(numbers) <= last:  # The page of a part leaves the page of the whole alone.
             page = f"report-{'-'.join(map(str, sorted(numbers)))[:100]}.html"
-    return Results(opened(store, games, numbers), store.as_typed, page)
+    return Results(opened(store, games, numbers), folder, page, read_note(Best, folder))
 
 
 def opened(
     store: "Store", games: Count | range | None = None, numbers: set[int] | None = None
 ) -> "Comparison":
+    from sim.playing import cores
     from sim.summary.opening import comparison_of
 
     if not isinstance(games, range):
@@ -197,10 +292,3 @@ def new(
     """
     find(kind, ["experiment"], "kind of file")
     return starters.new_experiment(name, game, out)
-
-
-def cores() -> int:
-    """Those that this process may use, by its affinity and its container's limits."""
-    from joblib import cpu_count
-
-    return int(cpu_count())

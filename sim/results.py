@@ -16,30 +16,33 @@ from sim.analysis.line_ups import LINE_UP, SEATING
 from sim.kernel.errors import InputError
 from sim.plots import Plots
 from sim.reporting.terminal import summary_text
-from sim.runs.files import path_of, save
+from sim.runs.files import REPORT, path_of
 from sim.runs.manifest import FORMAT
+from sim.runs.notes import Best
 from sim.runs.typed import find, real, whole
 from sim.summary import contests, markets
 from sim.summary.comparison import Comparison
 from sim.summary.pairing import MARKET_COLUMNS, SHAPE_COLUMNS, TRACED_RATES
 from sim.summary.whole import Summary, tidy
 
-REPORT = "report.html"
-
 
 class Results:
-    """What `sim.run`, `sim.load` and `sim.compare` return.
+    """What `sim.run`, `load`, `compare`, `tune` and `balance` return.
 
     The five tables are read whole when first used. Every method reads a chunk at a time instead.
     Each table that they give has the `condition`, and a column for each of its settings.
     """
 
-    def __init__(self, comparison: Comparison, out: Path, page: str = REPORT) -> None:
+    def __init__(
+        self, comparison: Comparison, out: Path, page: str = REPORT, best: Best | None = None
+    ) -> None:
         self._comparison, self._summaries = comparison, comparison.summaries
         self._page = out.absolute() / page  # A notebook may move to another folder.
         self.out = out
         self.partial = comparison.missing > 0
         self.plot = Plots(comparison)
+        self._best = best if best and best.headline else None
+        self.best = dict(best.best) if best else None  # What `tune` or `balance` found.
 
     @cached_property
     def games(self) -> pd.DataFrame:
@@ -154,28 +157,27 @@ class Results:
                 "asked": asked.precision,
                 "reached": tidy(100 * self._comparison.widest),
             }
+        if self._best:
+            found |= self._best.model_dump(include={"best", "argument", "good_enough"})
         return found | {"conditions": self._comparison.as_json()}
 
     def report(self) -> Path:
         """Write the page, and give its path."""
         from sim.reporting.document import document_of  # matplotlib is slow to import.
-        from sim.reporting.page import page
+        from sim.reporting.page import write_page
 
-        save(self._page, page(lambda: document_of(self._comparison)).encode("utf-8", "replace"))
+        write_page(lambda: document_of(self._comparison, self._best), self._page)
         return self.out / self._page.name
 
     def export(self, folder: str | os.PathLike[str]) -> list[Path]:
         """Save the report's figures as SVG and PNG and its tables as CSV. Gives their paths."""
         from sim.reporting.document import document_of
-        from sim.reporting.page import files
+        from sim.reporting.page import write_files
 
-        place, found = path_of(folder, "folder"), files(lambda: document_of(self._comparison))
-        for name, contents in found.items():
-            save(place / name, contents)
-        return [place / name for name in found]
+        return write_files(lambda: document_of(self._comparison), path_of(folder, "folder"))
 
     def __repr__(self) -> str:
-        return summary_text(self._comparison)
+        return summary_text(self._comparison, self._best)
 
     def _repr_html_(self) -> str:
         return f'<pre style="white-space: pre-wrap">{escape(repr(self))}</pre>'

@@ -3,9 +3,25 @@
 from typing import Any
 
 from sim.kernel import Moves, Rng, below, bot
+from sim.kernel.search.race import search
+from sim.kernel.search.records import Search, SmallSearch
 
 
 @bot()
 def random(state: Any, rules: Any, moves: Moves, knobs: Any, rng: Rng) -> int:
     """Picks any legal move, all equally likely."""
     return moves.move[below(rng, moves.count)]
+
+
+@bot()
+def mcts(state: Any, rules: Any, moves: Moves, knobs: Search, rng: Rng) -> int:
+    """Tries each move in imagined games, with what it cannot see dealt afresh, and leaves its
+    rollout bot's choice only for one that does clearly better.
+    """
+    return search(state, rules, moves, knobs, rng)
+
+
+@bot()
+def default(state: Any, rules: Any, moves: Moves, knobs: SmallSearch, rng: Rng) -> int:
+    """A small mcts, since the game has no default bot of its own."""
+    return search(state, rules, moves, knobs, rng)

@@ -9,10 +9,12 @@ import numpy as np
 import sim
 from sim.kernel import Luck, Moves
 from sim.kernel.chance import keyed, start
-from sim.kernel.match import Match, Player
+from sim.kernel.match import Match
+from sim.kernel.players import Player
 from sim.kernel.records import new
 from sim.runs import catalog
-from sim.runs.settings import filled, knob_values, rule_values, rules_record
+from sim.runs.knobs import knob_values, player_of
+from sim.runs.settings import rule_values, rules_record
 
 
 def rules_for(game, players, rules=None):
@@ -21,7 +23,7 @@ def rules_for(game, players, rules=None):
 
 def player(game, bot, **knobs):
     found = catalog.find_bot(game, bot) if isinstance(bot, str) else bot.bot
-    return Player(found, filled(found.knobs, knob_values(found, knobs)))
+    return player_of(game, found, knob_values(game, found, knobs))
 
 
 def play(game, bots, games=1, *, rules=None, seed=1, first=0, traced=False, **build):
@@ -75,7 +77,7 @@ class Position:
             self.game.play_move(self.state, self.rules, move, self.luck)
 
     def choice_of(self, bot, **knobs):
-        bot, knobs = player(self.game, bot, **knobs)
+        bot, knobs, *_ = player(self.game, bot, **knobs)
         return bot.choose(self.state, self.rules, self.listed(), knobs[0], self.luck.seat[5])
 
 

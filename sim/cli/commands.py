@@ -3,7 +3,7 @@
 import json
 import shlex
 import sys
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -12,6 +12,7 @@ from sim.cli import options
 from sim.cli.options import Text, Texts, argument, option
 
 if TYPE_CHECKING:
+    from sim.findings import Findings
     from sim.results import Results
 
 app = typer.Typer(
@@ -60,6 +61,99 @@ def run(
         report=False,
     )
     show(results, as_json)
+
+
+@app.command()
+def tune(
+    game: options.Game,
+    bots: Annotated[
+        Texts, option("--bot", "NAME[:knob=value,...]", "The bot to tune, and then its rivals.")
+    ] = None,
+    vary: options.Vary = None,
+    trials: options.Trials = None,
+    games: options.ConfirmingGames = None,
+    players: options.Players = None,
+    seed: options.Seed = None,
+    seating: options.Seating = None,
+    changes: options.Changes = None,
+    tolerance: options.Tolerance = None,
+    trace: options.Trace = None,
+    out: options.Out = None,
+    jobs: options.Jobs = None,
+    as_json: options.Json = False,
+) -> None:
+    """Search the first bot's knobs for its best play against the others, or default."""
+    shared: Any = {"games": games, "players": players, "seed": seed, "seating": seating}
+    shared |= {"tolerance": tolerance, "trace": trace, "out": out, "jobs": jobs, "report": False}
+    rules = options.rules_in(changes)
+    show(sim.tune(game, bots=bots, vary=vary, trials=trials, rules=rules, **shared), as_json)
+
+
+@app.command()
+def balance(
+    game: options.Game,
+    vary: options.Vary = None,
+    goal: Annotated[
+        Texts, option("--goal", "COLUMN=VALUE", "Repeatable. By default, seats=fair.")
+    ] = None,
+    trials: options.Trials = None,
+    games: options.ConfirmingGames = None,
+    players: options.Players = None,
+    seed: options.Seed = None,
+    bots: Annotated[
+        Texts, option("--bot", "NAME[:knob=value,...]", "Repeatable. By default, default.")
+    ] = None,
+    seating: options.Seating = None,
+    changes: options.Changes = None,
+    tolerance: options.Tolerance = None,
+    trace: options.Trace = None,
+    out: options.Out = None,
+    jobs: options.Jobs = None,
+    as_json: options.Json = False,
+) -> None:
+    """Search rule values for fair seats, or for a goal such as rounds=12 or win=0.5."""
+    shared: Any = {"games": games, "players": players, "seed": seed, "seating": seating}
+    shared |= {"tolerance": tolerance, "trace": trace, "out": out, "jobs": jobs, "report": False}
+    shared |= {"bots": bots, "rules": options.rules_in(changes)}
+    show(sim.balance(game, vary=vary, goal=goal, trials=trials, **shared), as_json)
+
+
+@app.command()
+def audit(
+    game: options.Game,
+    only: Annotated[
+        Texts,
+        option(
+            "--only",
+            "QUESTION",
+            "Repeatable: seats, strategies, skill, options, pieces, pace, gaps.",
+        ),
+    ] = None,
+    games: Annotated[
+        Text, option("--games", "N", "Between default bots. Every other budget scales with it.")
+    ] = None,
+    players: options.Players = None,
+    seed: options.Seed = None,
+    changes: options.Changes = None,
+    tolerance: options.Tolerance = None,
+    out: options.Out = None,
+    jobs: options.Jobs = None,
+    as_json: options.Json = False,
+) -> None:
+    """Look for a game's flaws, and rank what is found in one report."""
+    found = sim.audit(
+        game,
+        only=only,
+        games=games,
+        players=players,
+        seed=seed,
+        rules=options.rules_in(changes),
+        tolerance=tolerance,
+        out=out,
+        jobs=jobs,
+        report=False,
+    )
+    show(found, as_json)
 
 
 @app.command()
@@ -113,7 +207,7 @@ def new(
     print(f"Wrote {path}\nEdit it, and then: playtest run {shlex.quote(str(path))}")
 
 
-def show(results: "Results", as_json: bool, export: Text = None) -> None:
+def show(results: "Results | Findings", as_json: bool, export: Text = None) -> None:
     """The summary comes first, since drawing the page takes a moment."""
     summary = json.dumps(results.summary(), indent=1) if as_json else f"{results}\n"
     try:

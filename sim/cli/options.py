@@ -79,6 +79,16 @@ Trace = Annotated[
     Text,
     option("--trace", "N", f"Games that keep their rounds, market and items. Default: {TRACE:,}."),
 ]
+Vary = Annotated[
+    Texts,
+    option(
+        "--vary", "NAME=LOW..HIGH", "Repeatable. Also NAME=A,B,C, or NAME for all that it may be."
+    ),
+]
+Trials = Annotated[Text, option("--trials", "N", "Settings to try. By default, 60 or more.")]
+ConfirmingGames = Annotated[
+    Text, option("--games", "N", "In the confirming run. Each trial gets a tenth as many.")
+]
 Out = Annotated[Text, option("--out", "DIR", "By default, a folder under results/.")]
 Jobs = Annotated[Text, option("--jobs", "N", "Cores to use. By default, all.")]
 Export = Annotated[

@@ -13,7 +13,7 @@ from typing import Any, Literal
 from sim.kernel.records import fields, is_enum, is_record
 
 Origin = Literal["printed", "ruling", "stand-in"]
-Default = int | float | IntEnum | Path
+Default = int | float | str | IntEnum | Path
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 A part that a game leaves out keeps the empty body that it has here.
 """
 
+import ctypes
 from typing import Any
 
 from sim.kernel.chance import Luck, Rng
@@ -30,3 +31,8 @@ def parts_of(game: Game) -> dict[Function, Function]:
 
 def call_bot(address: int, state: Any, rules: Any, moves: Moves, knobs: Any, rng: Rng) -> Any:
     """Ask the bot at an address for its move. A new line-up therefore compiles nothing."""
+
+
+def is_raised(flag: int) -> bool:
+    """Read the flag at an address afresh, since another thread may have set it."""
+    return bool(ctypes.c_int64.from_address(int(flag)).value)

@@ -58,8 +58,33 @@ def same(_: Any, one: Any, other: Any) -> Typed:
     return (types.boolean(one, other), emit) if one == other else None
 
 
+def digest(_: Any, record: Any) -> Typed:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        words = builder.bitcast(values[0], WORD.as_pointer())
+        mixed = cgutils.alloca_once_value(builder, WORD(0))
+        with cgutils.for_range(builder, WORD(record.size // 8)) as loop:
+            so_far, word = builder.load(mixed), builder.load(builder.gep(words, [loop.index]))
+            folded = builder.xor(so_far, builder.lshr(so_far, WORD(records.DIGEST_SHIFT)))
+            builder.store(
+                builder.mul(builder.xor(folded, word), WORD(records.DIGEST_FACTOR)), mixed
+            )
+        return builder.load(mixed)
+
+    return types.uint64(record), emit
+
+
+def is_raised(_: Any, flag: Any) -> Typed:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        word = builder.load_atomic(builder.inttoptr(values[0], WORD.as_pointer()), "monotonic", 8)
+        return cgutils.is_not_null(builder, word)
+
+    return types.boolean(flag), emit
+
+
 TWINS: dict[Callable[..., Any], Any] = {
     hooks.call_bot: intrinsic(call_bot),
+    hooks.is_raised: intrinsic(is_raised),
+    records.digest: intrinsic(digest),
     records.clear: intrinsic(clear),
     records.copy_record: intrinsic(copy_record),
     records.same: intrinsic(same),

@@ -1,7 +1,7 @@
 """The play loop: plain Python that `linking` binds to a game, and that runs compiled or not."""
 
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
@@ -14,13 +14,16 @@ from sim.kernel.chance import (
     Luck,
     PerSeat,
     Rng,
+    below,
     keyed,
     start,
+    uniform,
 )
 from sim.kernel.game import GAME_OVER
+from sim.kernel.handicaps import MAX_KINDS, Handicap, strike
 from sim.kernel.moves import Moves, is_offered
-from sim.kernel.records import clear
-from sim.kernel.rows import Rows, write_items, write_result, write_round
+from sim.kernel.records import clear, copy_record
+from sim.kernel.rows import Rows, count_kinds, write_items, write_result, write_round
 from sim.kernel.scoring import Scores
 from sim.kernel.trace import Trace
 
@@ -29,6 +32,7 @@ class Job:
     seed: int
     first: int
     traced: bool
+    repeats: int  # So many games running have the same deal, and differ only in the bots' luck.
     goods: int
     game: int  # The game in play, so that a fault can be played again uncompiled.
     round_rows: int
@@ -37,7 +41,10 @@ class Job:
 
 class Seat:
     bot: int  # An address.
+    words: int  # Of its knobs.
     rng: Rng
+    overruled: int
+    handicap: Handicap
 
 
 class Play:
@@ -47,6 +54,9 @@ class Play:
     luck: Luck
     seats: PerSeat[Seat]
     moves: Moves
+    struck: Moves
+    choices: int
+    last_offered: Annotated[list[int], MAX_KINDS]  # In which of those choices.
     scores: Scores
     trace: Trace
     spare_moves: Moves
@@ -64,6 +74,8 @@ class LineUp(NamedTuple):
 
     addresses: Any
     knobs: Any
+    words: Any
+    handicaps: Any
     seating: Any
 
 
@@ -89,17 +101,21 @@ def seat_bots(play: Any, line_up: LineUp, index: int, knobs: Any) -> None:
     """Each seat gets its own copy of its bot's knobs, so no memory outlives a game."""
     for seat in range(line_up.seating.shape[1]):
         bot = line_up.seating[index, seat]
-        play.seats[seat].bot = line_up.addresses[bot]
-        for word in range(knobs.shape[1]):
+        own = play.seats[seat]
+        own.bot, own.words, own.overruled = line_up.addresses[bot], line_up.words[bot], 0
+        if own.handicap.is_set or line_up.handicaps[bot].is_set:
+            copy_record(own.handicap, line_up.handicaps[bot])
+        for word in range(own.words):
             knobs[seat, word] = line_up.knobs[bot, word]
 
 
 def begin(play: Any, rules: Any, job: Job) -> None:
     key = keyed(np.uint64(job.seed), job.game)
-    start(play.luck.table, keyed(key, TABLE_STREAM))
+    deal = key if job.repeats == 1 else keyed(np.uint64(job.seed), job.game // job.repeats)
+    start(play.luck.table, keyed(deal, TABLE_STREAM))
     start(play.referee_rng, keyed(key, REFEREE_STREAM))
     for seat in range(rules.players):
-        start(play.luck.seat[seat], keyed(key, SEAT_STREAMS + seat))
+        start(play.luck.seat[seat], keyed(deal, SEAT_STREAMS + seat))
         start(play.seats[seat].rng, keyed(key, BOT_STREAMS + seat))
     clear(play.state)
     play.state.round, play.moves_made = 1, 0
@@ -114,7 +130,10 @@ def advance(play: Any, rules: Any, job: Job, knobs: Any, rows: Rows) -> None:
         moves.count = 0
         hooks.list_moves(state, rules, moves)
         if moves.count > 1:
-            move = decide(play, rules, knobs)
+            if play.seats[state.to_move].handicap.is_set:
+                move = decide_with_handicap(play, rules, knobs)
+            else:
+                move = decide(play, rules, knobs)
             if not is_offered(moves, move):
                 raise ValueError("a bot chose a move that is not legal")
         elif moves.count == 1:
@@ -124,11 +143,26 @@ def advance(play: Any, rules: Any, job: Job, knobs: Any, rows: Rows) -> None:
         round = state.round
         if traced:
             hooks.watch(state, rules, move, play.trace)
+            if len(rows.kinds):
+                count_kinds(play, move, rows.kinds[job.game - job.first])
         hooks.play_move(state, rules, move, play.luck)
         play.moves_made += 1
         inspect(play, rules)
         if traced and state.round != round:
             write_round(play, rules, job, round, rows)
+
+
+def decide_with_handicap(play: Any, rules: Any, knobs: Any) -> Any:
+    seat, moves = play.seats[play.state.to_move], play.moves
+    strike(moves, seat.handicap, play.struck)
+    if moves.count == 1:
+        return moves.move[0]
+    if seat.handicap.slips == 0 or uniform(seat.rng) >= seat.handicap.slips:
+        move = decide(play, rules, knobs)
+        if not is_offered(play.struck, move):
+            return move
+        seat.overruled += 1
+    return moves.move[below(seat.rng, moves.count)]
 
 
 # The checked build swaps these two for the referee's.

@@ -12,6 +12,7 @@ from typing import Annotated, Any, get_args, get_origin, get_type_hints
 import numpy as np
 
 TEXT_LENGTH = 48
+DIGEST_SHIFT, DIGEST_FACTOR = 29, 0x2545F4914F6CDD1D
 SCALARS: dict[Any, str] = {
     int: "i8",
     bool: "i8",
@@ -99,3 +100,11 @@ def copy_record(target: Any, source: Any) -> None:
 
 def same(one: Any, other: Any) -> bool:
     return bool(one.tobytes() == other.tobytes())
+
+
+def digest(record: Any) -> np.uint64:
+    """A hash of all that a record holds."""
+    mixed = 0
+    for word in np.frombuffer(record.tobytes(), np.uint64).tolist():
+        mixed = (mixed ^ mixed >> DIGEST_SHIFT ^ word) * DIGEST_FACTOR % 2**64
+    return np.uint64(mixed)

@@ -4,6 +4,7 @@ from typing import Any
 
 from sim.kernel import hooks
 from sim.kernel.game import GAME_OVER
+from sim.kernel.handicaps import strike
 from sim.kernel.moves import Moves
 from sim.kernel.records import copy_record, same
 
@@ -30,11 +31,13 @@ def decide(play: Any, rules: Any, knobs: Any) -> Any:
     hooks.redeal(play.spare, rules, mover, play.referee_rng)
     hooks.check(play.spare, rules)
     list_spare_moves(play, rules)
+    if seat.handicap.is_set:
+        strike(play.spare_moves, seat.handicap, play.struck)
     if play.spare.to_move != mover or not same_moves(play.spare_moves, play.moves):
         raise ValueError("a redeal changed the legal moves")
     copy_record(play.spare_rng, seat.rng)
     spare_knobs = knobs[rules.players]
-    for word in range(len(spare_knobs)):
+    for word in range(seat.words):
         spare_knobs[word] = knobs[mover, word]
     blind = hooks.call_bot(seat.bot, play.spare, rules, play.moves, spare_knobs, play.spare_rng)
 

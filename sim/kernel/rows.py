@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from sim.kernel import hooks
+from sim.kernel.moves import kind_of
 from sim.kernel.records import clear
 from sim.kernel.scoring import rank_seats
 
@@ -18,6 +19,7 @@ class SeatRow:
     score: float
     rank: int
     win: float
+    overruled: int  # The times that its bot picked a move that it was forbidden.
 
 
 class RoundRow:
@@ -46,6 +48,7 @@ class Rows(NamedTuple):
     market: Any
     game_columns: Any
     seat_columns: Any
+    kinds: Any  # Of move, offered and taken. Empty unless they are asked for.
 
 
 def take_scores(play: Any, rules: Any) -> None:
@@ -85,6 +88,20 @@ def write_items(play: Any, index: int, rows: Rows) -> None:
             clear(pick)
 
 
+def count_kinds(play: Any, move: int, picks: Any) -> None:
+    """Only a choice between kinds counts."""
+    moves, is_choice = play.moves, False
+    for index in range(moves.count):
+        is_choice |= kind_of(moves.move[index]) != kind_of(move)
+    if is_choice:
+        play.choices += 1
+        picks[kind_of(move)].taken += 1
+        for index in range(moves.count):
+            kind = kind_of(moves.move[index])
+            picks[kind].offered += play.last_offered[kind] != play.choices
+            play.last_offered[kind] = play.choices
+
+
 def write_result(play: Any, rules: Any, finished: bool, index: int, rows: Rows) -> None:
     state, row = play.state, rows.games[index]
     row.rounds, row.moves = state.round, play.moves_made
@@ -93,4 +110,5 @@ def write_result(play: Any, rules: Any, finished: bool, index: int, rows: Rows) 
     rank_seats(play.scores, rules.players, finished, rows.seats[index])
     hooks.measure_game(state, rules, rows.game_columns[index])
     for seat in range(rules.players):
+        rows.seats[index, seat].overruled = play.seats[seat].overruled
         hooks.measure_seat(state, rules, seat, rows.seat_columns[index, seat])

@@ -7,7 +7,8 @@ from typing import Any
 from sim.kernel import hooks
 from sim.kernel.declarations import names_of
 from sim.kernel.game import Game
-from sim.kernel.match import Match, Player
+from sim.kernel.match import Match
+from sim.kernel.players import Player
 
 
 class Teller:

@@ -19,6 +19,8 @@ class Answer(NamedTuple):
     question: str
     headline: str
     details: list[str]
+    verdict: str = ""
+    to_paste: str = ""
 
 
 def answers(summary: Summary) -> list[Answer]:

@@ -6,7 +6,9 @@ from typing import Any
 
 from sim.reporting.naming import label
 from sim.reporting.wording import counted, is_table, listed, number, value_of
+from sim.runs.catalog import DEFAULT
 from sim.runs.components import NAME
+from sim.runs.knobs import ROLLOUT
 from sim.runs.manifest import Manifest, SettingSheet
 from sim.summary.comparison import Comparison
 
@@ -48,6 +50,19 @@ def cautions(comparison: Comparison) -> list[str]:
             f"Not yet as precise as asked: win rates and differences are known to ± "
             f"{100 * comparison.widest:.2g} points, not {asked.precision:g}. That takes more games."
         )
+    if overruled := sum(summary.outcomes.overruled for summary in comparison.summaries):
+        notes.append(
+            f"A bot picked a move that it was forbidden {counted(overruled, 'time')}, and played a "
+            "random one instead. A bot made to do without it would lose less."
+        )
+    return notes + cautions_on(manifests)
+
+
+def cautions_on(manifests: Sequence[Manifest]) -> list[str]:
+    notes = []
+    seated = (bot for manifest in manifests for bot in manifest.experiment.bots)
+    if any(bot.name == DEFAULT and ROLLOUT in bot.knobs for bot in seated):
+        notes.append("The game has no default bot of its own, so default is a small mcts.")
     if changes := shared_changes(manifests):
         notes.append(f"Changed from the usual rules: {', '.join(changes)}.")
     rules = manifests[0].sheet.rules

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from sim.reporting import answers, basis, sections
+from sim.reporting import answers, basis, findings, sections, study_page
 from sim.reporting.answers import Answer
 from sim.reporting.compared import answers as compared_answers
 from sim.reporting.compared import sections as compared_sections
@@ -12,6 +12,7 @@ from sim.reporting.sections import Section
 from sim.reporting.tables import Table
 from sim.reporting.wording import is_table, table_cells
 from sim.runs.manifest import BotChoice, Manifest
+from sim.runs.notes import Best, Study
 from sim.summary.comparison import Comparison
 from sim.summary.whole import Summary
 
@@ -27,6 +28,7 @@ class Document:
     bots: list[BotChoice]
     to_repeat: str
     basis_note: str = ""
+    has_seating: bool = True
 
     @property
     def components(self) -> dict[str, Table]:
@@ -39,7 +41,21 @@ class Document:
         return tables
 
 
-def document_of(comparison: Comparison) -> Document:
+def document_of_study(study: Study) -> Document:
+    return Document(
+        title=findings.tally_of(study),
+        question="",
+        cautions=findings.cautions_of(study),
+        answers=study_page.answers(study),
+        sections=study_page.sections(study),
+        manifest=study.manifest,
+        bots=study.manifest.experiment.distinct_bots,
+        to_repeat=study.command,
+        has_seating=False,
+    )
+
+
+def document_of(comparison: Comparison, best: Best | None = None) -> Document:
     first, every = comparison.first, comparison.summaries
     runs = {id(summary.sample.store): summary.sample for summary in every}.values()
     document = Document(
@@ -57,7 +73,15 @@ def document_of(comparison: Comparison) -> Document:
     )
     if len(every) == 1:
         found = answers.answers(first)
-        return replace(document, answers=found, sections=headed(sections.sections(first), found))
+        document = replace(
+            document, answers=found, sections=headed(sections.sections(first), found)
+        )
+        if best:
+            document.answers.insert(0, findings.best_answer(best))
+            document.to_repeat = (
+                f"{best.command}\n\n# The confirming run alone\n{document.to_repeat}"
+            )
+        return document
     found = compared_answers.answers(comparison)
     parts = headed(compared_sections.sections(comparison), found)
     return replace(

@@ -91,6 +91,7 @@ def measure_names(summary: Summary) -> dict[str, str]:
         "settled": "Share of the game played when the winner leads for good",
         "leader_50": "Wins by the halfway leader",
         "bubble": "Games with a bubble",
+        "overruled": "Forbidden moves picked",
         "rad": "Mispricing (RAD)",
     }
     stored = {name: name for name in summary.outcomes.measures.index}

@@ -15,9 +15,21 @@ from markupsafe import Markup, escape
 from sim.reporting import basis, wording
 from sim.reporting.charts import Chart
 from sim.reporting.document import Document
+from sim.runs.files import save
 
 INTERVAL = re.compile(r"\([\d.]+–[\d.]+\)|[+-]?[\d.,]*\d%? ± [\d.,]*\d")
 MOST_ROWS = 300
+
+
+def write_page(make: Callable[[], Document], path: Path) -> None:
+    save(path, page(make).encode("utf-8", "replace"))
+
+
+def write_files(make: Callable[[], Document], folder: Path) -> list[Path]:
+    found = files(make)
+    for name, contents in found.items():
+        save(folder / name, contents)
+    return [folder / name for name in found]
 
 
 def page(make: Callable[[], Document]) -> str:

@@ -38,6 +38,12 @@ class ProgressBar:
         self.last_line = time.monotonic()
         self.console.print(line, soft_wrap=True)
 
+    def step(self, line: str) -> None:
+        """A study goes on to something new, which counts its games afresh."""
+        self.close()
+        self.done = self.games = 0
+        self.say(line)
+
     def compiling(self) -> None:
         if not self.has_said_why:
             self.has_said_why = True

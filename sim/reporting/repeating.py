@@ -1,7 +1,7 @@
 """The command that repeats a run, worked out from its manifest. Variants need a file, too."""
 
 import shlex
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -14,6 +14,13 @@ from sim.runs.typed import plain
 
 def command(manifest: Manifest, games: int | None = None) -> str:
     """With `games`, for just that many."""
+    if not manifest.experiment.variants:
+        return command_line(manifest, manifest.experiment.game, games)
+    line = command_line(manifest, "variants.toml", games)
+    return f"{line}\n\n# variants.toml\n{variants_file(manifest)}"
+
+
+def command_line(manifest: Manifest, what: str, games: int | None = None) -> str:
     experiment = manifest.experiment
     options: list[tuple[str, object]] = [("games", games or experiment.games)]
     if experiment.precision and not games:
@@ -30,10 +37,7 @@ def command(manifest: Manifest, games: int | None = None) -> str:
         options.append(("sweep", f"{name}={values_text(values)}"))
     options += [("tolerance", value_of(experiment.tolerance)), ("trace", experiment.trace)]
     words = [word for name, value in options for word in (f"--{name}", str(value))]
-    line = shlex.join(
-        ["playtest", "run", "variants.toml" if experiment.variants else experiment.game, *words]
-    )
-    return f"{line}\n\n{variants_file(manifest)}" if experiment.variants else line
+    return shlex.join(["playtest", "run", what, *words])
 
 
 def values_text(values: Sequence[Any]) -> str:
@@ -45,7 +49,7 @@ def values_text(values: Sequence[Any]) -> str:
 
 
 def variants_file(manifest: Manifest) -> str:
-    lines = ["# variants.toml", toml_line("game", manifest.experiment.game)]
+    lines = [toml_line("game", manifest.experiment.game)]
     for variant in manifest.experiment.variants:
         own = setup_of(manifest, variant)
         lines += ["", f"[variants.{toml_key(variant)}]"]
@@ -69,17 +73,18 @@ def setup_of(manifest: Manifest, variant: str | None) -> dict[str, list[str]]:
 
 
 def bot_argument(bot: BotChoice, manifest: Manifest) -> str:
-    (sheet,) = (sheet for sheet in manifest.sheet.bots if sheet.name == bot.name)
     swept = manifest.experiment.sweep
-    is_only = bot.name not in manifest.experiment.labels
-    changed = [
-        knob.name
-        for knob in sheet.knobs
-        if bot.knobs[knob.name] != knob.default
-        and f"{bot.label}.{knob.name}" not in swept
-        and not (is_only and f"{bot.name}.{knob.name}" in swept)
-    ]
-    if ":" in bot.label or (plain(bot.label) == plain(bot.name) and not changed):
+    owners = [bot.label, *[bot.name] * (bot.name not in manifest.experiment.labels)]
+    fixed = {k: v for k, v in bot.knobs.items() if not any(f"{o}.{k}" in swept for o in owners)}
+    text = bot_text(bot.model_copy(update={"knobs": fixed}), manifest)
+    if ":" in bot.label or plain(bot.label) == plain(text):
         return bot.label  # It is the text as it was typed.
-    knobs = ",".join(f"{name}={value_of(bot.knobs[name])}" for name in changed)
-    return f"{bot.label}={bot.name}:{knobs}".removesuffix(":")
+    return f"{bot.label}={text}"
+
+
+def bot_text(bot: BotChoice, manifest: Manifest, also: Collection[str] = ()) -> str:
+    """NAME:knob=value, for the knobs that are changed, and `also` for some that may not be."""
+    (sheet,) = (sheet for sheet in manifest.sheet.bots if sheet.name == bot.name)
+    usual = {knob.name: knob.default for knob in sheet.knobs}
+    knobs = (f"{k}={value_of(v)}" for k, v in bot.knobs.items() if k in also or v != usual.get(k))
+    return f"{bot.name}:{','.join(knobs)}".removesuffix(":")

@@ -14,6 +14,7 @@ from sim.reporting.charts import Chart
 from sim.reporting.naming import measure_names
 from sim.reporting.tables import Table
 from sim.reporting.wording import DASH, counted, mean, number, percent, rate, shown
+from sim.runs.notes import Finding
 from sim.runs.seating import Seater
 from sim.summary.contests import Shape
 from sim.summary.markets import Markets
@@ -37,6 +38,7 @@ class Section:
     tables: list[Table]
     notes: list[str] = field(default_factory=list)
     headline: str = ""
+    findings: list[Finding] = field(default_factory=list)
 
 
 def sections(summary: Summary) -> list[Section]:

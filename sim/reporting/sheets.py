@@ -37,6 +37,9 @@ def sheet_text(sheet: GameSheet) -> str:
     lines += ["", "Kinds of move", wrap(", ".join(sheet.kinds), 2), "", "Bots"]
     for bot in sheet.bots:
         lines += [f"  {bot.name}", wrap(bot.about, 6), *(setting_text(k, 6) for k in bot.knobs)]
+    lines += [
+        "  Every bot also takes never=KIND, or never=KIND+KIND, which forbids it those moves."
+    ]
     return "\n".join(lines)
 
 

@@ -3,18 +3,22 @@
 from sim.reporting import answers, basis
 from sim.reporting.answers import Answer
 from sim.reporting.compared import answers as compared
+from sim.reporting.findings import best_answer
 from sim.reporting.naming import label
 from sim.reporting.wording import DASH, grid, listed, percent, wrap
+from sim.runs.notes import Best
 from sim.summary.comparison import Comparison
 from sim.summary.whole import Summary
 
 MOST_ROWS, LONGEST_CELL = 30, 40
 
 
-def summary_text(comparison: Comparison) -> str:
+def summary_text(comparison: Comparison, best: Best | None = None) -> str:
     first, is_one = comparison.first, len(comparison.summaries) == 1
     question = "" if compared.is_between_runs(comparison) else first.experiment.question
     blocks = ["\n".join(wrap(line) for line in (question, basis.heading(comparison)) if line)]
+    if best:
+        blocks.append(answer_text(best_answer(best)))
     blocks += map(answer_text, answers.answers(first) if is_one else compared.answers(comparison))
     if not is_one:
         blocks.append(conditions_text(comparison))
@@ -26,7 +30,9 @@ def summary_text(comparison: Comparison) -> str:
 
 def answer_text(answer: Answer) -> str:
     lines = (wrap(line, 2) for line in (answer.headline, *answer.details))
-    return "\n".join([wrap(answer.question), *lines])
+    return "\n".join(
+        [wrap(answer.question), *lines, *[f"  {answer.to_paste}"] * bool(answer.to_paste)]
+    )
 
 
 def conditions_text(comparison: Comparison) -> str:

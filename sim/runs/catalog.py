@@ -51,7 +51,7 @@ def bots(game: Game) -> dict[str, Bot]:
     marks = (vars(item).get("bot") for item in contents() if isinstance(item, FunctionType))
     found = [b for b in marks if isinstance(b, Bot) and (not b.game or b.game.name == game.name)]
     ordered: dict[str, Bot] = {}
-    for bot in sorted(found, key=lambda bot: (bot.game is None, bot.name != DEFAULT, bot.name)):
+    for bot in sorted(found, key=lambda bot: (bot.name != DEFAULT, bot.game is None, bot.name)):
         ordered.setdefault(bot.name, bot)
     return ordered
 

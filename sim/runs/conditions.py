@@ -14,8 +14,8 @@ from typing import Any
 from sim.kernel.errors import InputError
 from sim.kernel.game import Game
 from sim.kernel.match import code_of, derived_of
-from sim.runs import catalog
-from sim.runs.experiment import LONGEST_LABEL, MOST_GAMES, experiment_of, rules_of
+from sim.runs.experiment import LONGEST_LABEL, MOST_GAMES, experiment_of, players_of, rules_of
+from sim.runs.knobs import builds_for
 from sim.runs.manifest import FORMAT, VARIANT, BotChoice, Condition, Experiment, Manifest, Scalar
 from sim.runs.settings import is_part_of_rule, refuse_repeats, slot_of, with_changes
 from sim.runs.sheet import sheet_of
@@ -57,12 +57,12 @@ def manifest_of(
         )
 
     axes = {sweep.name: sweep.values for sweep in sweeps}
-    names = dict.fromkeys(bot.name for _, experiment in found for bot in experiment.bots)
+    bots = builds_for(bot for _, experiment in found for bot in experiment.bots)
     return Manifest(
         format=FORMAT,
         experiment=first.model_copy(update={"sweep": axes, "variants": list(kinds)}),
         conditions=[condition_of(game, n, *own, first) for n, own in enumerate(found)],
-        code=code_of(game, [catalog.find_bot(game, name) for name in names]),
+        code=code_of(game, players_of(game, bots)),
         versions=versions(),
         sheet=sheet_of(game),
     )
@@ -179,6 +179,9 @@ def condition_of(
     )
 
 
+def digest_of(identity: object) -> str:
+    return hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()
+
+
 def usual_folder(name: str, identity: object) -> Path:
-    digest = hashlib.sha256(json.dumps(identity, sort_keys=True).encode())
-    return Path("results", f"{name[:100]}-{digest.hexdigest()[:8]}")
+    return Path("results", f"{name[:100]}-{digest_of(identity)[:8]}")

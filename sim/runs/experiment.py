@@ -5,11 +5,12 @@ from typing import Any, cast
 
 from sim.kernel.errors import InputError
 from sim.kernel.game import Game
-from sim.kernel.match import Player
+from sim.kernel.players import Player
 from sim.runs import catalog
+from sim.runs.knobs import knob_values, player_of
 from sim.runs.manifest import BotChoice, Experiment, Seating
 from sim.runs.seating import refuse_too_many_tables
-from sim.runs.settings import filled, knob_values, refuse_repeats, rule_values, rules_record
+from sim.runs.settings import refuse_repeats, rule_values, rules_record
 from sim.runs.typed import assignment, find, named, printable, quoted, real, whole
 
 GAMES, SEED, TOLERANCE, TRACE = 100_000, 1, 2, 10_000
@@ -76,8 +77,8 @@ def bot_texts(bots: object) -> list[str]:
 
 
 def usual_bots(game: Game) -> list[str]:
-    """`default` and the house bots, or `random` for a game that has no bots of its own."""
-    return [name for name, bot in catalog.bots(game).items() if bot.game] or ["random"]
+    """`default` and the house bots."""
+    return [name for name, bot in catalog.bots(game).items() if bot.game or name == catalog.DEFAULT]
 
 
 def line_up(game: Game, typed: Sequence[str]) -> list[BotChoice]:
@@ -102,7 +103,7 @@ def bot_choice(game: Game, text: object) -> BotChoice:
     bot = catalog.find_bot(game, name)
     knobs = [assignment(part, "a knob", "knob=value") for part in tail.split(",") if part.strip()]
     refuse_repeats([knob for knob, _ in knobs], "knob")
-    return BotChoice(label=label, name=bot.name, knobs=knob_values(bot, dict(knobs)))
+    return BotChoice(label=label, name=bot.name, knobs=knob_values(game, bot, dict(knobs)))
 
 
 def rules_of(game: Game, experiment: Experiment) -> Any:
@@ -111,4 +112,4 @@ def rules_of(game: Game, experiment: Experiment) -> Any:
 
 def players_of(game: Game, choices: Iterable[BotChoice]) -> list[Player]:
     known = catalog.bots(game)
-    return [Player(known[bot.name], filled(known[bot.name].knobs, bot.knobs)) for bot in choices]
+    return [player_of(game, known[bot.name], bot.knobs) for bot in choices]

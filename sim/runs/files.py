@@ -10,6 +10,7 @@ from sim.kernel.errors import InputError
 from sim.runs.typed import quoted
 
 MOST_BYTES = 1_000_000
+REPORT = "report.html"
 
 
 def path_of(typed: object, what: str) -> Path:

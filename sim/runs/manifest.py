@@ -115,6 +115,11 @@ class Manifest(Model):
         }
         return first.model_copy(update=own)
 
+    @property
+    def bots(self) -> list[BotChoice]:
+        """Those of every condition."""
+        return [bot for c in self.conditions for bot in c.bots or ()] + self.experiment.bots
+
     def with_experiment(self, experiment: Experiment) -> "Manifest":
         return self.model_copy(update={"experiment": experiment})
 

@@ -13,13 +13,14 @@ from joblib import Parallel, delayed
 from sim.kernel.game import Game
 from sim.kernel.match import Match
 from sim.runs.chunks import Chunk, by_condition, chunk_sizes, gaps, split
+from sim.runs.effort import PILOT_GAMES, pilot
 from sim.runs.experiment import players_of, rules_of
+from sim.runs.knobs import builds_for, has_ban
 from sim.runs.manifest import Experiment
 from sim.runs.seating import Seater
 from sim.runs.store import Store
-from sim.runs.tables import tables_of
+from sim.runs.tables import tables_of, with_overruled
 
-PILOT_GAMES = 64
 SECONDS_TO_STOP = 1.5
 Result = TypeVar("Result")
 
@@ -34,22 +35,28 @@ class Listener(Protocol):
 class Worker:
     """Turns a chunk into its tables: a pure function of the experiment, safe to repeat anywhere."""
 
-    def __init__(self, match: Match, experiment: Experiment) -> None:
-        self.match, self.experiment, self.seater = match, experiment, Seater(experiment)
+    def __init__(self, build: Match, experiment: Experiment, *, has_bans: bool = False) -> None:
+        """`has_bans` says whether any condition of the run forbids a bot a kind of move."""
+        players = players_of(build.game, experiment.distinct_bots)
+        self.match = build.varied(rules_of(build.game, experiment), players)
+        self.experiment, self.seater, self.has_bans = experiment, Seater(experiment), has_bans
 
     def tables(self, chunk: Chunk, traced: bool) -> dict[str, Any]:
         match, seating = self.match, self.seater.seat(chunk.first, chunk.stop)
         rows = match.play(self.experiment.seed, chunk.first, seating, traced=traced)
-        return tables_of(match.game, match.rules[0], self.experiment.labels, chunk, seating, rows)
+        labels = self.experiment.labels
+        tables = tables_of(match.game, match.rules[0], labels, chunk, seating, rows)
+        return with_overruled(tables, rows) if self.has_bans else tables
 
     def sizes(self, conditions: int) -> tuple[int, int]:
         """Sized by the moves of a few games and not by a clock, so that a run's files repeat."""
         match, (games, seats) = self.match, (self.experiment.games, self.experiment.players)
-        pilot = match.play(self.experiment.seed, 0, self.seater.seat(0, min(games, PILOT_GAMES)))
-        rounds = max(pilot.games["rounds"].mean(), 1)
+        rounds, _, effort = pilot(
+            match, self.experiment.seed, self.seater.seat(0, min(games, PILOT_GAMES))
+        )
         match.rounds_expected = 1.25 * rounds
         traced_rows = rounds * (seats + match.goods) + seats * match.items
-        return chunk_sizes(games * conditions, seats, pilot.games["moves"].mean(), traced_rows)
+        return chunk_sizes(games * conditions, seats, effort, traced_rows)
 
 
 class Runner:
@@ -57,7 +64,7 @@ class Runner:
 
     def __init__(self, store: Store, game: Game, jobs: int, listener: Listener) -> None:
         self.store, self.game, self.jobs, self.listener = store, game, jobs, listener
-        self.stored = store.chunks()
+        self.stored, self.has_bans = store.chunks(), any(map(has_ban, store.manifest.bots))
         self.errors: list[Exception] = []
         store.remove_all_but(self.stored)
 
@@ -65,18 +72,16 @@ class Runner:
     def match(self) -> Match:
         """One build serves every condition."""
         game, manifest = self.game, self.store.manifest
-        choices = (manifest.experiment_in(c).bots for c in manifest.conditions)
-        bots = {bot.name: bot for listed in choices for bot in listed}.values()
-        rules, players = rules_of(game, manifest.experiment), players_of(game, bots)
+        rules = rules_of(game, manifest.experiment)
+        players = players_of(game, builds_for(manifest.bots))
         return off_main_thread(
             lambda: Match(game, rules, players, on_compile=self.listener.compiling)
         )
 
     def worker(self, condition: int) -> Worker:
-        game, manifest = self.game, self.store.manifest
+        manifest = self.store.manifest
         experiment = manifest.experiment_in(manifest.conditions[condition])
-        players = players_of(game, experiment.distinct_bots)
-        return Worker(self.match.varied(rules_of(game, experiment), players), experiment)
+        return Worker(self.match, experiment, has_bans=self.has_bans)
 
     def complete(self, games: int) -> None:
         """Play whatever is missing of each condition's first `games` games."""

@@ -1,4 +1,4 @@
-"""Rules and knobs: from what a user typed, to checked values, to the kernel's records."""
+"""Rules: from what a user typed, to checked values, to the kernel's records."""
 
 import os
 import re
@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from sim.kernel.declarations import Declared, declared
 from sim.kernel.errors import InputError
-from sim.kernel.game import Bot, Game
+from sim.kernel.game import Game
 from sim.kernel.records import fields, new
 from sim.runs.components import NAME, Row, columns_of, name_header_of, read_table
 from sim.runs.files import path_of
@@ -112,15 +112,6 @@ def cell_slot(rows: Any, name: str, rule: Declared, cell: str) -> Slot:
     row = find(typed_row, names, "row", f"in {name}")
     column = find(typed_column, columns, "column", f"in {name}")
     return Slot(f"{name}.{row}.{column}", name, (names.index(row), column), columns[column][2])
-
-
-def knob_values(bot: Bot, typed: Mapping[str, object]) -> dict[str, Scalar]:
-    knobs = declared(bot.knobs)
-    given = {find(key, knobs, "knob", f"on {bot.name}"): value for key, value in typed.items()}
-    return {
-        name: setting(given.get(name, knob.default), f"{bot.name}'s {name}", knob)
-        for name, knob in knobs.items()
-    }
 
 
 def refuse_repeats(names: list[str], what: str) -> None:

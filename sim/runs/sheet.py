@@ -7,8 +7,9 @@ from sim.kernel.declarations import Declared, declared, names_of
 from sim.kernel.game import Game
 from sim.runs import catalog
 from sim.runs.components import columns_of
+from sim.runs.knobs import knob_values
 from sim.runs.manifest import BotSheet, GameSheet, SettingSheet, Value
-from sim.runs.settings import knob_values, rule_values
+from sim.runs.settings import rule_values
 
 
 def sheet_of(game: Game) -> GameSheet:
@@ -31,7 +32,9 @@ def sheet_of(game: Game) -> GameSheet:
         market_note=game.market_note,
         items_note=game.items_note,
         bots=[
-            BotSheet(name=name, about=bot.about, knobs=settings_of(bot.knobs, knob_values(bot, {})))
+            BotSheet(
+                name=name, about=bot.about, knobs=settings_of(bot.knobs, knob_values(game, bot, {}))
+            )
             for name, bot in catalog.bots(game).items()
         ],
     )
@@ -49,6 +52,8 @@ def settings_of(record: type, defaults: Mapping[str, Value]) -> list[SettingShee
 def allowed(rule: Declared) -> str:
     if rule.is_table:
         return f"a CSV file: a name, then {', '.join(columns_of(rule.kind))}"
+    if rule.kind is str:
+        return "a bot's name"
     if rule.choices or rule.kind is bool:
         values = " or ".join(rule.choices or ["true", "false"])
     elif math.isinf(rule.low) and math.isinf(rule.high):

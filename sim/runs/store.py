@@ -20,6 +20,7 @@ from sim.kernel.errors import InputError
 from sim.runs.chunks import Chunk
 from sim.runs.files import replacing
 from sim.runs.manifest import FORMAT, Manifest
+from sim.runs.notes import FILES, Best
 from sim.runs.typed import quoted
 
 MANIFEST = "manifest.json"
@@ -146,7 +147,7 @@ def claim(folder: Path, manifest: Manifest) -> Iterator[Store]:
 def refuse_other_contents(folder: Path, manifest: Manifest) -> None:
     advice = "Choose another --out"
     if not (folder / MANIFEST).exists():
-        if folder.exists() and any(not path.name.startswith(".") for path in folder.iterdir()):
+        if folder.exists() and any(map(is_foreign, folder.iterdir())):
             raise InputError(f"{quoted(folder)} holds files that are not a run's. {advice}")
         return
     store = Store.open(folder)
@@ -156,6 +157,10 @@ def refuse_other_contents(folder: Path, manifest: Manifest) -> None:
         name = differences[0]
         values = f" ({was[name]} there, {now[name]} here)" if is_short(was.get(name)) else ""
         raise InputError(f"{quoted(folder)} holds a run that differs in {name}{values}. {advice}")
+
+
+def is_foreign(path: Path) -> bool:
+    return not path.name.startswith(".") and path.name != FILES[Best]
 
 
 def is_short(value: object) -> bool:

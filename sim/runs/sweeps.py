@@ -10,6 +10,7 @@ from sim.kernel.declarations import declared
 from sim.kernel.errors import InputError
 from sim.kernel.game import Game
 from sim.runs import catalog
+from sim.runs.knobs import NEVER, find_knob, knob_value
 from sim.runs.manifest import BotChoice, Experiment, Scalar
 from sim.runs.settings import slot_of
 from sim.runs.typed import find, number, plain, quoted, setting
@@ -89,7 +90,7 @@ def sweep_of(game: Game, experiment: Experiment, name: str, values: list[Any]) -
         return knob_sweep(game, experiment, name, values)
     if not dot and "@" not in name and not is_rule:
         for bot in experiment.bots:
-            if plain(name) in map(plain, bot.knobs):
+            if plain(name) in map(plain, [*bot.knobs, NEVER]):
                 raise InputError(f"{quoted(name)} is a knob. Sweep it as {bot.name}.{plain(name)}")
         find(name, [*rules, PLAYERS], "rule", f"in {game.name}")
     slot = slot_of(game, experiment.rules, name)
@@ -101,9 +102,9 @@ def sweep_of(game: Game, experiment: Experiment, name: str, values: list[Any]) -
 def knob_sweep(game: Game, experiment: Experiment, name: str, values: list[Any]) -> Sweep:
     typed_owner, _, typed_knob = name.rpartition(".")
     owner, bot = owner_of(typed_owner, experiment.distinct_bots)
-    knobs = declared(catalog.find_bot(game, bot.name).knobs)
-    knob = find(typed_knob, knobs, "knob", f"on {bot.name}")
-    checked = [setting(value, f"{bot.name}'s {knob}", knobs[knob]) for value in values]
+    code = catalog.find_bot(game, bot.name)
+    knob = find_knob(code, typed_knob)
+    checked = [knob_value(game, code, knob, value) for value in values]
     return Sweep(f"{owner}.{knob}", checked, bot.label)
 
 

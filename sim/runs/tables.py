@@ -13,7 +13,7 @@ from sim.kernel.records import fields, is_enum
 from sim.kernel.rows import Rows
 from sim.runs.chunks import Chunk
 
-UNFINISHED = "unfinished"
+UNFINISHED, OVERRULED = "unfinished", "overruled"
 Columns = dict[str, Any]
 
 
@@ -58,6 +58,11 @@ def tables_of(
     }
 
 
+def with_overruled(tables: dict[str, pa.Table], rows: Rows) -> dict[str, pa.Table]:
+    counts = pa.array(rows.seats[OVERRULED].ravel())
+    return tables | {"seats": tables["seats"].append_column(OVERRULED, counts)}
+
+
 def games_table(game: Game, numbers: Any, rows: Rows) -> Columns:
     finished, endings = rows.games["finished"] != 0, names_of(game.endings)
     endings[UNFINISHED] = max(endings.values()) + 1
@@ -83,7 +88,7 @@ def items_table(first: int, names: Sequence[str], picks: Any) -> Columns:
 
 def with_own(columns: Columns, record: type, rows: Any) -> Columns:
     for name, (kind, shape) in fields(record).items():
-        if name in (*columns, "condition") or shape:
+        if name in (*columns, "condition", OVERRULED) or shape:
             raise PlayError(f"{record.__name__}.{name}: a column needs a new name and one value")
         values = rows[name].ravel()
         columns[name] = values != 0 if kind is bool else values

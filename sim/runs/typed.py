@@ -15,6 +15,7 @@ from sim.kernel.errors import InputError
 from sim.runs.manifest import Scalar
 
 NUMBER = re.compile(r"([+-]?(?:\d+(?:_\d+)*\.?\d*|\.\d+)(?:e[+-]?\d{1,3})?)\s*([km]?)")
+JOINERS = "\u200c\u200d"  # Unseen, but part of many words and emoji.
 MULTIPLES = {"": 1, "k": 1000, "m": 1_000_000}
 SWITCHES = dict.fromkeys(["true", "yes", "on", "1"], True) | dict.fromkeys(
     ["false", "no", "off", "0"], False
@@ -23,7 +24,7 @@ SWITCHES = dict.fromkeys(["true", "yes", "on", "1"], True) | dict.fromkeys(
 
 def printable(text: str) -> str:
     """With control codes spelt out, so that a terminal shows them and does not obey them."""
-    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+    return "".join(c if c.isprintable() or c in JOINERS else repr(c)[1:-1] for c in text)
 
 
 def quoted(text: object) -> str:

@@ -1,5 +1,6 @@
 """Conditions, each beside its baseline, with their differences corrected as families."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -85,8 +86,10 @@ class Comparison:
         strict = self.estimates(sums, np.zeros(len(sums)))
         return sums[KEYS].join(self.estimates(sums, sums["kind"])).assign(clear=is_clear(strict))
 
-    def of_column(self, column: str, by: Sequence[str], *, is_rate: bool) -> pd.DataFrame:
-        """One family: a row for each condition and group."""
+    def of_column(
+        self, column: str, by: Sequence[str], *, is_rate: bool, only: object = None
+    ) -> pd.DataFrame:
+        """One family: a row for each condition and group, or for `only` one group."""
         tallies = {}
         for before, after in self.pairs:
             if column in pairing.SHAPE_COLUMNS + pairing.MARKET_COLUMNS and not after.has(column):
@@ -95,12 +98,14 @@ class Comparison:
             else:
                 found = pairing.tally_pair(before, after, pairing.column_viewer(column, by))
             for summed in found.values():
+                if only is not None:
+                    summed = summed[summed.index.get_level_values(-1) == only]
                 kind = by[0] if column == "win" and by in ([SEAT], [BOT]) else MEASURE
                 own = [
                     traits(before, after, kind, name) for name in summed.index.get_level_values(-1)
                 ]
                 tallies[after.condition.condition] = summed.assign(
-                    tests=[row[0] for row in own],
+                    tests=[row[0] if only is None else math.ceil(row[0]) for row in own],
                     is_rate=is_rate,
                     is_exact=[row[2] for row in own],
                     by_fair_share=column == "win" and pairing.is_by_fair_share(before, after),

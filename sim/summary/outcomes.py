@@ -14,7 +14,7 @@ from sim.analysis.sums import pool, sums, where
 from sim.runs.catalog import DEFAULT
 from sim.runs.manifest import Manifest
 from sim.runs.sample import Part, Sample
-from sim.runs.tables import UNFINISHED
+from sim.runs.tables import OVERRULED, UNFINISHED
 from sim.summary.tallying import Tallies, add_up
 
 NOT_MEASURES = "condition", "game", "seat", "rank", "win", "finished", MIXED
@@ -86,7 +86,7 @@ class Outcomes:
     @cached_property
     def measures(self) -> pd.DataFrame:
         """mean, low, high and percentiles."""
-        order = ["rounds", "moves", "score", *self.manifest.sheet.columns]
+        order = ["rounds", "moves", "score", *self.manifest.sheet.columns, OVERRULED]
         means = intervals.means(self.totals.loc[[m for m in order if m in self.totals.index]])
         return distributions.with_tails(means, self.counts)
 
@@ -110,6 +110,11 @@ class Outcomes:
     @property
     def unfinished(self) -> int:
         return int(self.tallies["endings"]["x"][UNFINISHED])
+
+    @property
+    def overruled(self) -> int:
+        """The times that a bot picked a move that it was forbidden."""
+        return int(self.totals["x"].get(OVERRULED, 0))
 
     @cached_property
     def ties(self) -> pd.Series:

@@ -64,9 +64,13 @@ class Summary:
         return markets(self.sample)
 
     @cached_property
-    def picks(self) -> pd.DataFrame:
+    def pick_sums(self) -> pd.DataFrame:
         tallies = add_up(self.sample, tally_picks, traced=True) or tally_picks(self.sample.parts[0])
-        return picks.pick_rates(tallies["picks"])
+        return tallies["picks"]
+
+    @cached_property
+    def picks(self) -> pd.DataFrame:
+        return picks.pick_rates(self.pick_sums)
 
     @cached_property
     def head_to_head(self) -> pd.DataFrame:
@@ -86,7 +90,10 @@ class Summary:
         if by in (["seat"], ["bot"]):
             rates = self.outcomes.bots if by == ["bot"] else self.outcomes.fairness.seats
             return rates[["win", "low", "high", "games"]]
+        rates = intervals.win_rates(self.win_sums(by))
+        return rates.droplevel(MEASURE) if by else rates
 
+    def win_sums(self, by: list[str]) -> pd.DataFrame:
         def tally(part: Part) -> Tallies:
             rows = part.read("seats")
             if SEATING in by and SEATING not in rows:
@@ -95,8 +102,7 @@ class Summary:
                 rows = rows.merge(part.read("games"))
             return {"wins": sums(rows, ["win"], by)}
 
-        rates = intervals.win_rates(add_up(self.sample, tally)["wins"])
-        return rates.droplevel(MEASURE) if by else rates
+        return add_up(self.sample, tally)["wins"]
 
     def as_json(self) -> dict[str, Any]:
         found, judged = self.outcomes, self.outcomes.fairness

@@ -1,0 +1,1 @@
+"""A search for any game. `docs/search.md` says how it works, and why it is not textbook UCT."""

@@ -1,0 +1,61 @@
+"""A study's findings and a search's best values, in words."""
+
+import textwrap
+from collections import Counter
+
+from sim.reporting import basis
+from sim.reporting.answers import Answer
+from sim.reporting.wording import counted, listed, wrap
+from sim.runs.notes import Best, Finding, Study, Verdict
+
+HEADINGS: dict[Verdict, str] = {
+    "flaw": "Flaws",
+    "suspect": "Worth a look",
+    "undecided": "Left undecided",
+    "note": "Notes",
+    "fine": "Found sound",
+}
+MORE_GAMES = "More --games would decide these, unless one lies at the very edge of the tolerance."
+
+
+def best_answer(best: Best) -> Answer:
+    return Answer("basis", best.question, best.headline, best.details, to_paste=best.argument)
+
+
+def tally_of(study: Study) -> str:
+    times = Counter(finding.verdict for finding in study.findings)
+    counts = [
+        counted(times["flaw"], "flaw") if times["flaw"] else "no flaw",
+        f"{counted(times['suspect'], 'thing')} worth a look" * bool(times["suspect"]),
+        f"{counted(times['undecided'], 'question')} left undecided" * bool(times["undecided"]),
+    ]
+    return f"{study.title}: {listed(filter(None, counts))}"
+
+
+def cautions_of(study: Study) -> list[str]:
+    partial = ["Partial: the study was cut short. Repeat its command to finish it."] * study.partial
+    return partial + basis.cautions_on([study.manifest])
+
+
+def with_verdict(study: Study, verdict: Verdict) -> list[Finding]:
+    return [finding for finding in study.findings if finding.verdict == verdict]
+
+
+def first_sentence(finding: Finding) -> tuple[str, str]:
+    first, stop, rest = finding.answer.partition(". ")
+    return first + stop.strip(), rest
+
+
+def study_text(study: Study) -> str:
+    """In full where a designer has something to do, and otherwise in a line."""
+    blocks = [wrap(tally_of(study))]
+    for verdict, heading in HEADINGS.items():
+        lines = [heading]
+        for finding in with_verdict(study, verdict):
+            text = first_sentence(finding)[0] if verdict == "fine" else finding.answer
+            lines.append("  - " + textwrap.dedent(wrap(text, 4)).replace("\n", "\n    "))
+            lines += [f"      {finding.command}"] * (verdict in ("flaw", "suspect"))
+        if lines[1:]:
+            blocks.append("\n".join(lines + [wrap(MORE_GAMES, 2)] * (verdict == "undecided")))
+    notes = ["Verdicts rest on the default bot. Intervals are 95%.", *cautions_of(study)]
+    return "\n\n".join([*blocks, "\n".join(map(wrap, notes))])

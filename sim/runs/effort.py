@@ -1,0 +1,30 @@
+"""What a game costs, counted in moves and never by a clock, so that plans made from it repeat."""
+
+from typing import Any
+
+import numpy as np
+
+from sim.kernel.match import Match
+from sim.kernel.players import Player
+
+PILOT_GAMES = 64
+
+
+def pilot(match: Match, seed: int, seating: Any) -> tuple[float, float, float]:
+    """A mean game's rounds, its moves, and its moves with the imagined ones.
+
+    A search is played by its rollout bot here.
+    """
+    quick = match.varied(match.rules, [player.rollout or player for player in match.players])
+    games = quick.play(seed, 0, seating).games
+    moves = games["moves"].astype(float)
+    imagined = np.array([imagined_for_a_move(player, moves) for player in match.players])
+    efforts = moves * (1 + np.take_along_axis(imagined.T, seating, axis=1).mean(axis=1))
+    return max(games["rounds"].mean(), 1), moves.mean(), efforts.mean()
+
+
+def imagined_for_a_move(player: Player, moves: Any) -> Any:
+    """In games of these lengths."""
+    if not player.rollout:
+        return 0 * moves
+    return player.knobs[0].simulations * np.minimum(moves / 2 + 1, player.knobs[0].horizon)

@@ -1,0 +1,1 @@
+"""Questions that take several runs: tune, balance and audit."""

@@ -1,0 +1,1 @@
+"""The standard study of a game. Each module asks one question; see `docs/audit.md`."""

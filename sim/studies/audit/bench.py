@@ -1,0 +1,222 @@
+"""What an audit's questions share: its budget, its stored runs, and the form of a finding."""
+
+import math
+import shlex
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from sim.kernel.players import searches
+from sim.playing import cores, play
+from sim.reporting.progress import ProgressBar
+from sim.reporting.repeating import command_line, setup_of, variants_file
+from sim.reporting.wording import change, value_of
+from sim.runs import catalog
+from sim.runs.catalog import DEFAULT
+from sim.runs.conditions import digest_of
+from sim.runs.experiment import GAMES, TRACE
+from sim.runs.files import save
+from sim.runs.manifest import Experiment
+from sim.runs.notes import Figure, Finding, Verdict
+from sim.runs.request import Request, checked
+from sim.studies.lab import Lab, games_for
+from sim.summary.comparison import Comparison
+from sim.summary.whole import Summary, tidy
+
+QUESTIONS = {
+    "seats": "Is a seat favoured?",
+    "strategies": "Is there a dominant strategy?",
+    "skill": "Skill or luck?",
+    "options": "Is an option useless, or a must?",
+    "pieces": "Is a card or faction too strong?",
+    "pace": "Does it drag, stall or run away?",
+    "gaps": "Which gaps in the rulebook matter?",
+}
+USUAL_MOVES = 1.5e7  # In the games between default bots. All other budgets are multiples of those.
+SECOND_LOOK = 8  # The most times the usual games that a question left undecided may get.
+FEWEST_SEARCHED = 40  # Games. With fewer, a cross-check could show nothing.
+TRIED, AS_USUAL = "tried", "as usual"
+
+
+class Run(NamedTuple):
+    comparison: Comparison
+    command: str
+
+    @property
+    def first(self) -> Summary:
+        return self.comparison.first
+
+
+class Bench:
+    def __init__(
+        self, request: Request, given: Mapping[str, Any], folder: Path, bar: ProgressBar
+    ) -> None:
+        self.request, self.given, self.folder, self.bar = request, given, folder, bar
+        self.game, self.base = request.game, request.manifest.experiment
+        self.lab = Lab(self.game, request.jobs or cores(), bar)
+        self.tolerance = self.base.tolerance / 100
+        self.is_contest = self.base.players > 1 and not self.game.cooperative
+        self.default_searches = searches(catalog.find_bot(self.game, DEFAULT))
+        self.topic = ""
+        self.figures: list[Figure] = []
+        self.runs: dict[str, Run] = {}
+
+    @cached_property
+    def effort(self) -> float:
+        return self.lab.effort(self.experiment([DEFAULT]))
+
+    @cached_property
+    def games(self) -> int:
+        is_given = "games" in self.given
+        return self.base.games if is_given else games_for(USUAL_MOVES, self.effort, GAMES)
+
+    @cached_property
+    def usual(self) -> Run:
+        return self.run("usual", self.games, bots=[DEFAULT], trace=TRACE)
+
+    @cached_property
+    def column(self) -> str:
+        """What play is judged by. A table that always wins, or never, plays for points."""
+        is_settled = not self.is_contest and not 0.01 < self.usual.first.outcomes.mean_win < 0.99
+        return "score" if is_settled else "win"
+
+    @property
+    def unit(self) -> str:
+        return "points of win rate" if self.column == "win" else "percent of the usual score"
+
+    def afford(self, share: float, bots: Sequence[str], most: float = 1, **options: Any) -> int:
+        """Games between these bots, for `share` of the usual run's moves and up to `most` times
+        its games."""
+        effort = self.lab.effort(self.experiment(bots, **options))
+        return games_for(share * self.games * self.effort, effort, math.ceil(most * self.games))
+
+    def request_for(self, name: str, **options: Any) -> Request:
+        return checked(self.game, name, {**self.given, "trace": 0, **options})
+
+    def experiment(self, bots: Sequence[str], **options: Any) -> Experiment:
+        return self.request_for("", bots=bots, **options).manifest.experiment
+
+    def run(self, name: str, games: int, **options: Any) -> Run:
+        """Stored in a subfolder, beside the file of its variants if it has any."""
+        request = self.request_for(name, games=games, **options)
+        manifest, what = request.manifest, self.game.name
+        folder = self.folder / f"{name}-{digest_of(manifest.identity())[:8]}"
+        if manifest.experiment.variants:
+            what = f"{folder}.toml"
+            save(Path(what), f"{variants_file(manifest)}\n".encode())
+        self.bar.step(f"  {name}")
+        comparison = play(Request(self.game, manifest, folder, request.jobs), self.bar)
+        self.runs[name] = Run(comparison, command_line(manifest, what))
+        return self.runs[name]
+
+    def among(self, bot: str, field: str = DEFAULT) -> list[str]:
+        """One seat against the field or, where seats do not compete, the whole table."""
+        return [f"{TRIED}={bot}", *[field] * self.is_contest]
+
+    def challenge(
+        self, name: str, bots: Mapping[str, str], games: int, field: str = DEFAULT
+    ) -> tuple[pd.DataFrame, str]:
+        """What each named bot gains on the field's own in its place, paired; and the command."""
+        named = {AS_USUAL: field, **bots}
+        variants = {key: {"bots": self.among(bot, field)} for key, bot in named.items()}
+        run = self.run(name, games, variants=variants)
+        rows = run.comparison.of_column(
+            self.column, ["bot"], is_rate=self.column == "win", only=TRIED
+        )
+        gains = rows[["difference", "low", "high"]].set_axis(list(bots))
+        if self.column == "score":
+            gains /= abs(self.usual.first.outcomes.measures["mean"]["score"]) or 1
+        return gains.fillna({"low": -np.inf, "high": np.inf}), run.command
+
+    def twice(
+        self,
+        subjects: Sequence[str],
+        share: float,
+        look: Callable[[Sequence[str], int], dict[str, Finding]],
+    ) -> list[Finding]:
+        """A finding for each subject. Those left undecided get the budget again, to themselves.
+
+        `share` is the budget for one game of each subject, in usual games.
+        """
+        games = self.afford(share / len(subjects), [DEFAULT])
+        found = look(subjects, games)
+        if left := [name for name in subjects if found[name].verdict == "undecided"]:
+            more = self.afford(share / (len(left) + 1), [DEFAULT], SECOND_LOOK)
+            if more >= 2 * games:
+                found |= look(left, more)
+        return list(found.values())
+
+    def finding(
+        self,
+        verdict: Verdict,
+        answer: str,
+        command: str = "",
+        estimate: Sequence[float] = (math.nan,) * 3,
+        measure: str = "",
+    ) -> Finding:
+        size, low, high = map(tidy, estimate)
+        return Finding(
+            topic=self.topic,
+            question=QUESTIONS[self.topic],
+            answer=answer,
+            verdict=verdict,
+            size=size,
+            low=low,
+            high=high,
+            measure=measure,
+            command=command or self.own_command([self.topic]),
+        )
+
+    def draw(
+        self,
+        title: str,
+        label: str,
+        groups: Mapping[str, pd.DataFrame],
+        line: tuple[float, str] | None = (0, "no change"),
+        *,
+        is_share: bool = False,
+    ) -> None:
+        """Each group's columns are an estimate and its interval, as fractions."""
+        scale = 1 if is_share else 100
+        rows = {
+            group: {
+                str(name): tuple(scale * row)
+                for name, row in table.iterrows()
+                if np.isfinite(row).all()
+            }
+            for group, table in groups.items()
+        }
+        if shown := {group: own for group, own in rows.items() if own}:
+            self.figures.append(
+                Figure(
+                    topic=self.topic,
+                    title=title,
+                    label=label,
+                    groups=shown,
+                    line=line,
+                    is_share=is_share,
+                )
+            )
+
+    def own_command(self, topics: Sequence[str]) -> str:
+        options: list[tuple[str, object]] = [("only", topic) for topic in topics]
+        options += [("set", rule) for rule in setup_of(self.request.manifest, None)["rules"]]
+        options += [
+            (name, getattr(self.base, name)) for name in ("players", "games") if name in self.given
+        ]
+        options += [("seed", self.base.seed), ("tolerance", self.base.tolerance)]
+        words = (word for name, value in options for word in (f"--{name}", value_of(value)))
+        return shlex.join(["playtest", "audit", self.game.name, *words])
+
+    def moved(self, gain: pd.Series) -> str:
+        """As in: loses 3.0 ± 0.5 points of win rate."""
+        amount = change(gain, is_rate=True).lstrip("+-")
+        return f"{'loses' if gain['difference'] < 0 else 'gains'} {amount} {self.unit}"
+
+
+def search_with(simulations: int) -> str:
+    return f"mcts:simulations={simulations}"

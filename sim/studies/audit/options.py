@@ -1,0 +1,129 @@
+"""Is an option useless, or a must? One bot is forbidden a kind of move, or all the others."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import pandas as pd
+
+from sim.analysis import intervals
+from sim.analysis.cells import MEASURE
+from sim.analysis.sums import add, sums
+from sim.kernel.declarations import names_of
+from sim.reporting.wording import listed, percent, rate
+from sim.runs.catalog import DEFAULT
+from sim.runs.chunks import Chunk
+from sim.runs.notes import Finding, Verdict
+from sim.studies.audit.bench import Bench, search_with
+
+SHARE, COUNTING_SHARE, SEARCH_SHARE = 5, 0.25, 6  # Of the usual run's moves. The first is doubled.
+MOST_COUNTED = 4000  # Games.
+SELDOM = 0.1  # Of the times that it is offered.
+CENTRAL = 0.5  # Of all choices between kinds: a move offered so often is at the heart of a game.
+STRONG = search_with(16)
+
+
+def ask(bench: Bench) -> Iterator[Finding]:
+    picks = pick_rates(bench, DEFAULT, COUNTING_SHARE)
+    kinds = list(names_of(bench.game.kinds))
+    if idle := [kind for kind in kinds if kind not in picks.index]:
+        yield bench.finding("note", f"Never one of several kinds of move on offer: {listed(idle)}.")
+    if picks.empty:
+        return
+    rates = {DEFAULT: picks}
+    if not bench.default_searches and (picks["share"] < SELDOM).any():
+        rates[STRONG] = pick_rates(bench, STRONG, SEARCH_SHARE)
+    shown: dict[str, dict[str, pd.Series]] = {"never": {}, "whenever it can": {}}
+
+    def look(subjects: Sequence[str], games: int) -> dict[str, Finding]:
+        bots: dict[str, str] = {}
+        for kind in subjects:
+            others = "+".join(other for other in kinds if other != kind)
+            bots |= {f"never {kind}": f"default:never={kind}"}
+            bots |= {f"always {kind}": f"default:never={others}"}
+        gains, command = bench.challenge("options", bots, games)
+        overruled = overruled_in(bench)
+        found = {}
+        for kind in subjects:
+            never, always = gains.loc[f"never {kind}"], gains.loc[f"always {kind}"]
+            shown["never"][kind], shown["whenever it can"][kind] = never, always
+            verdict, opening = judge(kind, never, always, rates, bench.tolerance)
+            answer = (
+                f"{opening} The default bot takes it {rate(picks.loc[kind], 'share')} of the times "
+                f"that it can. One that never does {bench.moved(never)}, and one that always does "
+                f"{bench.moved(always)}."
+            )
+            if f"never {kind}" in overruled:
+                answer += " The first is too harsh: it plays at random where it wanted this."
+            found[kind] = bench.finding(
+                verdict, answer, command, never, f"the gain from never={kind}"
+            )
+        return found
+
+    yield from bench.twice(list(picks.index), SHARE, look)
+    bench.draw(
+        "How often each kind of move is taken",
+        "Share of the times offered, with 95% interval",
+        {bot: own[["share", "low", "high"]] for bot, own in rates.items()},
+        None,
+        is_share=True,
+    )
+    groups = {name: pd.DataFrame(rows).T for name, rows in shown.items()}
+    bench.draw("What a bot gains by a fixed habit", f"Gain, in {bench.unit}", groups)
+
+
+def judge(
+    kind: str, never: pd.Series, always: pd.Series, rates: dict[str, pd.DataFrame], tolerance: float
+) -> tuple[Verdict, str]:
+    picked, name = rates[DEFAULT].loc[kind], f'"{kind}"'
+    is_needed, is_spare = never["high"] < -tolerance, never["low"] > -tolerance
+    can_hurt, is_safe = always["high"] < -tolerance, always["low"] > -tolerance
+    if always["low"] > tolerance:
+        return "suspect", f"{name} is stronger than default knows, and may be dominant."
+    if is_needed and is_safe:
+        if picked["presence"] >= CENTRAL:
+            return "flaw", f"{name} is dominant: it pays to take it every time."
+        rarely = f"though it comes up in only {percent(picked['presence'])} of choices"
+        return "note", f"{name} is a must: there is no reason to pass it up, {rarely}."
+    if is_spare and can_hurt and picked["share"] < SELDOM and never["high"] >= 0:
+        if STRONG in rates and rates[STRONG]["low"].get(kind, 0) > picked["high"] + SELDOM / 2:
+            return "suspect", f"{name} is of no use to default, but a search takes it more often."
+        return "flaw", f"{name} is useless: it is never worth taking."
+    if never["low"] > tolerance:
+        return "suspect", f"{name} is a trap, or default misuses it."
+    if (is_spare and (is_safe or can_hurt)) or (can_hurt and never["high"] < 0):
+        words = "makes little difference" if is_spare and is_safe else "is a real choice"
+        return "fine", f"{name} {words}."
+    if is_spare and always["high"] < 0 and picked["share"] >= SELDOM:
+        return "fine", f"{name} is neither useless nor a must."
+    return "undecided", f"{name} is not yet decided."
+
+
+def overruled_in(bench: Bench) -> set[object]:
+    """The variants of the latest run in which the bot kept asking for what it was forbidden."""
+    return {
+        summary.condition.settings["variant"]
+        for summary in bench.runs["options"].comparison.summaries
+        if summary.outcomes.overruled
+    }
+
+
+def pick_rates(bench: Bench, bot: str, share: float) -> pd.DataFrame:
+    """For each kind that is ever a choice: share, low and high; and its `presence` in choices."""
+    games = min(bench.afford(share, [bot]), MOST_COUNTED)
+    experiment = bench.experiment([bot], games=games)
+    worker, kinds = bench.lab.worker(experiment), names_of(bench.game.kinds)
+    worker.match.counts_kinds = True
+
+    def tally(chunk: Chunk) -> pd.DataFrame:
+        seating = worker.seater.seat(chunk.first, chunk.stop)
+        picks = worker.match.play(experiment.seed, chunk.first, seating, traced=True).kinds
+        picks = picks[:, list(kinds.values())]
+        game, kind = np.indices(picks.shape).reshape(2, -1)
+        rows = {name: picks[name].ravel() for name in ("offered", "taken")}
+        rows |= {"game": game, "kind": pd.Categorical.from_codes(kind, list(kinds))}
+        return sums(pd.DataFrame(rows), ["taken"], ["kind"], "offered")
+
+    chunks = bench.lab.each_chunk(worker, bench.lab.effort(experiment), tally, traced=True)
+    summed = add(chunks).droplevel(MEASURE)
+    summed = summed[summed["n"] > 0]
+    return intervals.shares(summed).assign(presence=summed["n"] / summed["x"].sum())

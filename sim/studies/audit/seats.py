@@ -1,0 +1,100 @@
+"""Is a seat favoured? At every player count, between default bots, and weaker and stronger ones."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from sim.analysis.fairness import Fairness
+from sim.kernel.errors import InputError
+from sim.reporting.answers import disagrees, verdict_in_words
+from sim.reporting.wording import counted, percent, rate
+from sim.runs.catalog import DEFAULT
+from sim.runs.notes import Finding, Verdict
+from sim.studies.audit.bench import FEWEST_SEARCHED, SECOND_LOOK, Bench, Run, search_with
+
+SHARE, RANDOM_SHARE, SEARCH_SHARE = 9, 1.5, 15  # Of the usual run's moves, over all counts.
+STRONG = search_with(16)
+VERDICTS: dict[object, Verdict] = {"tilted": "flaw", "fair": "fine", "undecided": "undecided"}
+
+
+def ask(bench: Bench) -> Iterator[Finding]:
+    least, most = bench.game.players
+    counts = [bench.base.players] if "players" in bench.given else range(least, most + 1)
+    for players in counts:
+        try:
+            bench.experiment([DEFAULT], players=players)
+        except InputError as error:
+            yield bench.finding("note", f"Not tried with {counted(players, 'player')}: {error}.")
+            continue
+        if players == 1 or bench.game.cooperative:
+            yield table_wins(bench, players, len(counts))
+        else:
+            yield seats_at(bench, players, len(counts))
+
+
+def table_of(bench: Bench, bot: str, players: int, games: int) -> Run:
+    name = f"seats-{players}-{bot.partition(':')[0]}"
+    return bench.run(name, games, bots=[bot], players=players)
+
+
+def table_wins(bench: Bench, players: int, counts: int) -> Finding:
+    run = table_of(
+        bench, DEFAULT, players, bench.afford(SHARE / counts, [DEFAULT], players=players)
+    )
+    wins = run.first.outcomes.fairness.seats.loc[1, ["win", "low", "high"]]
+    answer = f"With {counted(players, 'player')}, no seats compete. The table wins {rate(wins)}."
+    return bench.finding("note", answer, run.command, wins, "the table's win rate")
+
+
+def seats_at(bench: Bench, players: int, counts: int) -> Finding:
+    games = bench.afford(SHARE / counts, [DEFAULT], players=players)
+    run = table_of(bench, DEFAULT, players, games)
+    if run.first.outcomes.fairness.verdict == "undecided":
+        more = bench.afford(2 * SHARE / counts, [DEFAULT], SECOND_LOOK, players=players)
+        run = table_of(bench, DEFAULT, players, more) if more >= 2 * games else run
+    judged = run.first.outcomes.fairness
+
+    others = {"random": bench.afford(RANDOM_SHARE / counts, ["random"], players=players)}
+    if not bench.default_searches:
+        others[STRONG] = bench.afford(SEARCH_SHARE / counts, [STRONG], players=players)
+    opinions = [
+        table_of(bench, bot, players, games).first.outcomes.fairness
+        for bot, games in others.items()
+        if bot != STRONG or games >= FEWEST_SEARCHED
+    ]
+    bench.draw(
+        f"Win rate by seat, with {players} players",
+        "Win rate, with 95% interval",
+        {str(own.bot): by_seat(own) for own in (judged, *opinions)},
+        (judged.fair_share, "fair share"),
+        is_share=True,
+    )
+
+    edges = judged.seats[["win", "family_low", "family_high"]] - judged.fair_share
+    seat = edges["win"].abs().round(9).idxmax()
+    verdict = VERDICTS[judged.verdict]
+    if verdict != "flaw" and any(o.bot == STRONG and o.verdict == "tilted" for o in opinions):
+        verdict = "suspect"
+    answer = (
+        f"With {players} players the seats are {verdict_in_words(judged)}. Seat {seat} wins "
+        f"{rate(judged.seats.loc[seat])}, against a fair share of {percent(judged.fair_share)}."
+    )
+    answer = " ".join([answer, *(opinion(judged, other) for other in opinions)])
+    return bench.finding(
+        verdict, answer, run.command, edges.loc[seat], f"seat {seat}'s win rate less its share"
+    )
+
+
+def by_seat(judged: Fairness) -> pd.DataFrame:
+    return judged.seats[["win", "low", "high"]].rename(index="Seat {}".format)
+
+
+def opinion(judged: Fairness, other: Fairness) -> str:
+    who = "Searching bots" if other.bot == STRONG else "Random bots"
+    if other.verdict == "undecided":
+        return f"{who} leave it open, in {counted(other.games, 'game')}."
+    return (
+        f"{who} find them {verdict_in_words(other)}."
+        if disagrees(judged, other)
+        else f"{who} agree."
+    )

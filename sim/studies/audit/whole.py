@@ -1,0 +1,62 @@
+"""Ask each question in turn, and rank what is found."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, get_args
+
+from sim.kernel.game import Game
+from sim.reporting.progress import ProgressBar
+from sim.runs.conditions import digest_of, usual_folder
+from sim.runs.notes import Finding, Study, Verdict, earlier_note, write_note
+from sim.runs.request import checked
+from sim.runs.typed import find
+from sim.studies.audit import gaps, options, pace, pieces, seats, skill, strategies
+from sim.studies.audit.bench import QUESTIONS, Bench
+from sim.studies.ranges import texts_in
+
+ASKERS = {
+    "seats": seats.ask,
+    "strategies": strategies.ask,
+    "skill": skill.ask,
+    "options": options.ask,
+    "pieces": pieces.ask,
+    "pace": pace.ask,
+    "gaps": gaps.ask,
+}
+
+
+def audit(
+    game: Game, given: Mapping[str, Any], only: object, bar: ProgressBar
+) -> tuple[Study, Path]:
+    typed = (part for text in texts_in(only, "only") for part in text.split(","))
+    wanted = {find(topic, ASKERS, "question") for topic in typed} or set(ASKERS)
+    topics = [topic for topic in ASKERS if topic in wanted]
+    request = checked(game, game.name, given)
+    asked = [request.manifest.identity(), "players" in given, topics]
+    folder = request.folder if "out" in given else usual_folder(f"{game.name}-audit", asked)
+    earlier = earlier_note(Study, folder, digest_of(asked))
+
+    bench = Bench(request, given, folder, bar)
+    study = Study(
+        asked=digest_of(asked),
+        command=bench.own_command(topics * (len(topics) < len(ASKERS))),
+        title=f"An audit of {request.manifest.sheet.title}",
+        manifest=request.manifest,
+    )
+    if earlier is None:
+        write_note(study, folder)
+    findings: list[Finding] = []
+    for number, topic in enumerate(topics, 1):
+        bar.step(f"[{number}/{len(topics)}] {QUESTIONS[topic]}")
+        bench.topic = topic
+        findings += ASKERS[topic](bench)
+    found = {"findings": sorted(findings, key=importance), "figures": bench.figures}
+    study = study.model_copy(update=found | {"partial": False})
+    write_note(study, folder)
+    return study, folder
+
+
+def importance(finding: Finding) -> tuple[int, float]:
+    """By verdict, and then by the least that the size may be."""
+    low, high = finding.low or 0, finding.high or 0
+    return get_args(Verdict).index(finding.verdict), -max(low, -high, 0)

@@ -1,0 +1,140 @@
+"""Search rule values for fair seats, or for other goals."""
+
+import math
+import shlex
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from sim.analysis.sums import add
+from sim.kernel.errors import InputError
+from sim.kernel.game import Game
+from sim.reporting.compared.answers import seat_rates
+from sim.reporting.naming import label_of
+from sim.reporting.repeating import bot_argument
+from sim.reporting.wording import counted, mean, number, percent, rate, value_of
+from sim.runs import catalog
+from sim.runs.conditions import overlaid
+from sim.runs.manifest import Experiment
+from sim.runs.notes import Best
+from sim.runs.request import checked
+from sim.runs.settings import is_part_of_rule, slot_of, with_changes
+from sim.runs.typed import named
+from sim.studies.confirming import Quest, Words, range_text
+from sim.studies.goals import FAIR, SEATS, Goal, goals_in
+from sim.studies.lab import Played
+from sim.studies.optimising import Values
+from sim.studies.ranges import Range, Vary, range_for, ranges_in
+from sim.summary.comparison import Comparison
+from sim.summary.whole import Summary
+
+
+class Balancing(Quest):
+    name = "balance"
+
+    def __init__(
+        self, game: Game, options: Mapping[str, Any], vary: Vary, goal: object, trials: object
+    ) -> None:
+        options = {**options, "bots": options.get("bots") or [catalog.DEFAULT]}
+        super().__init__(checked(game, game.name, options), options, trials)
+        self.typed = named(options.get("rules"), "rules")
+        self.ranges = ranges_in(vary, self.range_of)
+        if not self.ranges:
+            raise InputError("name a rule to search, as in --vary RULE=LOW..HIGH")
+        self.goals = goals_in(goal, game, self.base)
+        self.is_traced = any(own.is_traced for own in self.goals)
+
+    def range_of(self, typed_name: str, typed: object) -> Range:
+        name, rule, path, kind = slot_of(self.game, self.base.rules, typed_name)
+        if kind.is_table:
+            raise InputError(f"{name} is a table: vary its cells, as {name}.ROW.COLUMN")
+        if name in (slot_of(self.game, self.base.rules, key).name for key in self.typed):
+            raise InputError(f"{name} is both set and varied. Leave one out")
+        start: Any = self.base.rules[rule]
+        for step in path or (0,) * kind.is_per_seat:
+            start = start[step]
+        return range_for(name, kind, start, typed)
+
+    def rules_with(self, values: Values) -> dict[str, Any]:
+        parts = {key: value for key, value in self.typed.items() if is_part_of_rule(key)}
+        return overlaid(self.typed, values) | parts
+
+    def experiment_with(self, values: Values) -> Experiment:
+        changes = {k: v for k, v in self.rules_with(values).items() if is_part_of_rule(k)} | values
+        rules = with_changes(self.game, self.base.players, self.base.rules, changes)
+        return self.base.model_copy(update={"rules": rules})
+
+    def options_with(self, values: Values) -> dict[str, Any]:
+        trace = {"trace": self.games} if self.is_traced else {}
+        return {"rules": self.rules_with(values), **trace}
+
+    def own_words(self) -> Words:
+        yield from (("vary", range_text(own)) for own in self.ranges)
+        for goal in self.goals:
+            is_seats = goal.target is None
+            yield (
+                "goal",
+                f"{SEATS}={FAIR}" if is_seats else f"{goal.column}={value_of(goal.target)}",
+            )
+        yield from (("bot", bot_argument(bot, self.request.manifest)) for bot in self.base.bots)
+
+    def loss(self, experiment: Experiment) -> float:
+        def tally(played: Played) -> list[pd.DataFrame]:
+            return [goal.tally(played) for goal in self.goals]
+
+        parts = self.lab.play(experiment, self.effort, tally, traced=self.is_traced)
+        tallies = [add(own) for own in zip(*parts, strict=True)]
+        if any(tally.empty for tally in tallies):
+            return math.inf
+        return sum(map(Goal.miss, self.goals, tallies))
+
+    def answer(self, found: Best, confirmed: Comparison) -> dict[str, Any]:
+        judged = [self.judge(goal, confirmed.first) for goal in self.goals]
+        are_met, best = [is_met for is_met, _ in judged], label_of(found.best)
+        is_good_enough = False if False in are_met else all(are_met) or None
+        headline = {
+            True: f"{best} is good enough.",
+            None: f"Undecided: {best} comes closest, and it takes more --games to tell.",
+            False: f"No value in the range was good enough. The closest is {best}.",
+        }[is_good_enough]
+        details = [words for _, words in judged]
+        at_ends = [
+            own.name
+            for own in self.ranges
+            if not own.values and found.best[own.name] in (own.low, own.high)
+        ]
+        if at_ends and not is_good_enough:
+            details.append(f"The best lies at an end of its range: {', '.join(at_ends)}.")
+        sets = (f"--set {shlex.quote(f'{name}={value_of(v)}')}" for name, v in found.best.items())
+        is_for_seats = [goal.target for goal in self.goals] == [None]
+        return {
+            "question": "What makes the seats fair?" if is_for_seats else "What meets the goal?",
+            "headline": headline,
+            "details": [*details, self.how_it_was_found()],
+            "argument": " ".join(sets),
+            "good_enough": is_good_enough,
+        }
+
+    def judge(self, goal: Goal, summary: Summary) -> tuple[bool | None, str]:
+        """Whether the goal is surely met, surely missed or neither, and the figure in words."""
+        tolerance = self.base.tolerance
+        if goal.target is None:
+            verdict = summary.outcomes.fairness.verdict
+            words = f"The seats are {verdict}, to {counted(tolerance, 'point')}: "
+            return {"fair": True, "tilted": False}.get(
+                str(verdict)
+            ), f"{words}{seat_rates(summary)}."
+        tally = add(summary.sample.map(goal.tally, traced=goal.is_traced))
+        if not tally["games"].sum():
+            return False, f"No game has a figure for {goal.column}."
+        row, room = goal.estimate(tally, len(self.goals)), goal.scale * tolerance / 100
+        is_inside = goal.target - room <= row["low"] and row["high"] <= goal.target + room
+        is_outside = row["low"] > goal.target + room or row["high"] < goal.target - room
+        whose = " for {} {}".format(*goal.only) if goal.only and summary.is_contest else ""
+        if goal.is_rate:
+            figure, aim = rate(row, "mean"), f"{percent(goal.target)} ± {number(tolerance)}"
+        else:
+            figure, aim = mean(row), f"{number(goal.target)} ± {number(room)}"
+        words = f"The mean of {goal.column}{whose} is {figure}, against a goal of {aim}."
+        return True if is_inside else False if is_outside else None, words

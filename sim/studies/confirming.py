@@ -1,0 +1,104 @@
+"""What `tune` and `balance` share: search, then play the best on a seed that is new to it."""
+
+import shlex
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from sim.playing import cores, play
+from sim.reporting.progress import ProgressBar
+from sim.reporting.repeating import setup_of
+from sim.reporting.wording import counted, value_of
+from sim.runs.conditions import digest_of, usual_folder
+from sim.runs.experiment import GAMES
+from sim.runs.manifest import Experiment
+from sim.runs.notes import Best, earlier_note, write_note
+from sim.runs.request import Request, checked
+from sim.runs.typed import whole
+from sim.studies.lab import Lab, games_for, seed_for
+from sim.studies.optimising import MOST_TRIALS, Optimiser, Values
+from sim.studies.ranges import Range
+from sim.summary.comparison import Comparison
+
+USUAL_MOVES = 1e8  # In the confirming run, unless the user says how many games.
+Words = Iterator[tuple[str, object]]
+
+
+class Quest(ABC):
+    """`options` are those of a run. Nothing is compiled or written before `carry_out`."""
+
+    name: str
+    ranges: list[Range]
+
+    def __init__(self, request: Request, options: Mapping[str, Any], trials: object) -> None:
+        self.request, self.options = request, options
+        self.game, self.base = request.game, request.manifest.experiment
+        self.trials = None if trials is None else whole(trials, "trials", 1, MOST_TRIALS)
+
+    @abstractmethod
+    def loss(self, experiment: Experiment) -> float: ...
+    @abstractmethod
+    def experiment_with(self, values: Values) -> Experiment: ...
+    @abstractmethod
+    def options_with(self, values: Values) -> dict[str, Any]: ...
+    @abstractmethod
+    def own_words(self) -> Words: ...
+    @abstractmethod
+    def answer(self, found: Best, confirmed: Comparison) -> dict[str, Any]: ...
+
+    def carry_out(self, bar: ProgressBar) -> tuple[Comparison, Path, Best]:
+        asked = [self.request.manifest.identity(), self.options.get("games") and self.base.games]
+        asked += [self.trials, [(name, str(value)) for name, value in self.own_words()]]
+        is_placed = self.options.get("out") is not None
+        name = f"{self.game.name}-{self.name}"
+        folder = self.request.folder if is_placed else usual_folder(name, asked)
+        found = earlier_note(Best, folder, digest_of(asked))
+
+        self.lab = Lab(self.game, self.request.jobs or cores(), bar)
+        self.optimiser = Optimiser(self.ranges, self.loss_of, self.games, self.trials, bar)
+        if found is None:
+            best = self.optimiser.best(self.base.seed)
+            found = Best(asked=digest_of(asked), command=self.command(), best=best)
+            write_note(found, folder)
+        bar.step("Confirming the best on a seed that the search never saw.")
+        options = {**self.options, **self.options_with(found.best), "games": self.games}
+        confirmed = play(checked(self.game, name, options | {"out": folder}), bar)
+        found = found.model_copy(update=self.answer(found, confirmed))
+        write_note(found, folder)
+        return confirmed, folder, found
+
+    @cached_property
+    def effort(self) -> float:
+        return self.lab.effort(self.base)
+
+    @cached_property
+    def games(self) -> int:
+        is_given = self.options.get("games") is not None
+        return self.base.games if is_given else games_for(USUAL_MOVES, self.effort, GAMES)
+
+    def loss_of(self, values: Values, games: int, stage: int) -> float:
+        trial = {"games": games, "seed": seed_for(self.base.seed, stage)}
+        return self.loss(self.experiment_with(values).model_copy(update=trial))
+
+    def how_it_was_found(self) -> str:
+        tried = self.optimiser.trials
+        which = "every one" if tried == self.optimiser.size else f"{tried:,}"
+        return (
+            f"The search tried {which} of the settings in its ranges. The figures are from "
+            f"{counted(self.games, 'game')} that it never saw."
+        )
+
+    def command(self) -> str:
+        base, rules = self.base, setup_of(self.request.manifest, None)["rules"]
+        options = [*self.own_words(), *(("set", rule) for rule in rules)]
+        options += [("players", base.players), ("seating", base.seating), ("games", self.games)]
+        options += [("trials", self.optimiser.trials), ("seed", base.seed)]
+        words = (word for name, value in options for word in (f"--{name}", value_of(value)))
+        return shlex.join(["playtest", self.name, self.game.name, *words])
+
+
+def range_text(own: Range) -> str:
+    ends = "..".join(value_of(own.value_of(end)) for end in (own.low, own.high))
+    return f"{own.name}={','.join(map(value_of, own.values)) or ends}"
