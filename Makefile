@@ -18,7 +18,7 @@ lint: .venv/has-dev
 	$(BIN)/lint-imports
 
 bench: .venv/has-bench
-	$(BIN)/python -m benchmarks
+	$(BIN)/python -m benchmarks $(ARGS)
 
 # Installs a wheel, and then the last commit, outside the checkout, and runs each.
 install-check: .venv/has-base

@@ -1,30 +1,33 @@
 """Measure each target beside what it is stated against, and print one table.
 
 A machine's speed drifts, so the two sides of a ratio are timed in turn, and the median is shown.
+Names of this file's measures, as arguments, pick those alone.
 """
 
 import os
 import shutil
 import statistics
+import sys
 import tempfile
 from collections.abc import Callable, Sequence
 from functools import partial
 from importlib.util import find_spec
 
-from benchmarks import peers, timing
+from benchmarks import peers, search, timing
 from sim.kernel import cache
 from sim.playing import cores
 from sim.runs import catalog
 from sim.runs.experiment import GAMES, usual_bots
 
 REPEATS = 5
+SEARCHED_GAMES = {"pig": 10_000}
 YARDSTICK_GAMES = {"tulpenmania": 80}  # The most that one game of the default run may take.
 
 
 def show(
     measure: str, value: float, unit: str, *, least: float | None = None, most: float | None = None
 ) -> None:
-    target = f"at least {least:g}" if least else f"at most {most:g}" if most else ""
+    target = f"at least {least:g}" if least is not None else f"at most {most:g}" if most else ""
     is_met = (least is None or value >= least) and (most is None or value <= most)
     outcome = "" if not target else "met" if is_met else "MISSED"
     print(f"{measure:<52}{value:>8.3g} {unit:<16}{target:<15}{outcome}".rstrip(), flush=True)
@@ -85,6 +88,31 @@ def against_open_spiel() -> None:
     show("Speed of random Pig, against OpenSpiel's C++", ratio, "times", least=4)
 
 
+def search_against_open_spiel() -> None:
+    speed = search.duel(20, search.THEIR_SIMULATIONS).speed
+    found = search.duel(400, int(speed * search.THEIR_SIMULATIONS))
+    show("mcts's simulations a second, against OpenSpiel's", found.speed, "times", least=3)
+    show("  its wins in 400 games against it", 100 * found.wins, "%", least=50)
+    show("  with this share of its thinking time", found.time, "times", most=1)
+
+
+def strengths() -> None:
+    for game in catalog.games():
+        for bot, field, games, least in (
+            ("mcts", "default", SEARCHED_GAMES.get(game, 200), 0),
+            ("default", "random", 10_000, 25),
+        ):
+            gain, error = search.gain(game, bot, field, games)
+            show(f"{game}: what {bot} gains on {field}", gain, f"± {error:.1f} points")
+            show("  at most", gain + error, "points", least=least)
+
+
+def audits() -> None:
+    for game in catalog.games():
+        cost = timing.python("-m", "sim", "audit", game, "--jobs", "2")
+        show(f"The audit of {game}, in CPU time over two cores", cost.cpu / 120, "minutes", most=10)
+
+
 def scaling() -> None:
     def wall(jobs: int) -> float:
         return timing.stored_run("tulpenmania", 2 * GAMES, jobs).wall
@@ -97,16 +125,18 @@ def scaling() -> None:
 
 with tempfile.TemporaryDirectory() as scratch:
     os.environ["PLAYTEST_CACHE"] = scratch
-    first_compiles()
-    start_up()
-    memory()
-    conditions()
-    for measure, is_possible, lacking in (
-        (speeds, shutil.which("cc"), "a C compiler"),
-        (against_open_spiel, find_spec("pyspiel"), "OpenSpiel"),
-        (scaling, cores() > 1, "a second core"),
+    for measure, lacking in (
+        *((own, None) for own in (first_compiles, start_up, memory, conditions)),
+        (speeds, not shutil.which("cc") and "a C compiler"),
+        (against_open_spiel, not find_spec("pyspiel") and "OpenSpiel"),
+        (search_against_open_spiel, not find_spec("pyspiel") and "OpenSpiel"),
+        (scaling, cores() < 2 and "a second core"),
+        (strengths, None),
+        (audits, None),
     ):
-        if is_possible:
-            measure()
-        else:
+        if sys.argv[1:] and measure.__name__ not in sys.argv[1:]:
+            continue
+        if lacking:
             print(f"Not measured: what needs {lacking}.")
+        else:
+            measure()

@@ -21,6 +21,7 @@ def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
 
 
+PLAYING = "run", "tune", "balance", "audit"
 COMMANDS = [
     line
     for page in PAGES
@@ -37,8 +38,9 @@ def test_a_command_works(command, monkeypatch):
     for experiment in blocks(ROOT / "docs/experiments.md", "toml")[: ".toml" in command]:
         Path("mine.toml").write_text(experiment)
     monkeypatch.setattr("sim.results.Results.report", lambda results: "not drawn")
+    monkeypatch.setattr("sim.findings.Findings.report", lambda findings: "not drawn")
     words = shlex.split(command, comments=True)[1:]
-    done = CliRunner().invoke(app, words + ["--games", "50"] * (words[0] == "run"))
+    done = CliRunner().invoke(app, words + ["--games", "50"] * (words[0] in PLAYING))
     assert done.exit_code == 0, done.exception
 
 
@@ -46,6 +48,12 @@ def test_a_command_works(command, monkeypatch):
 def test_a_python_tour_works(page, figure):
     exec(*blocks(ROOT / f"docs/{page}.md", "python"), {})
     assert Path(f"{figure}.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize("page", ["search", "audit"])
+def test_a_studys_example_works(page):
+    exec(*blocks(ROOT / f"docs/{page}.md", "python"), {})
+    assert list(Path("results").glob("*/report.html"))
 
 
 @pytest.mark.parametrize(("matches", "first_seat_wins"), [(21, 1), (20, 0)])
@@ -68,5 +76,5 @@ def test_a_games_page_names_its_rules_and_bots(game):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    for target in re.findall(r"\]\(([^)#]+)", page.read_text("utf-8")):
+    for target in re.findall(r"\]\((?!https:)([^)#]+)", page.read_text("utf-8")):
         assert (page.parent / target).exists()

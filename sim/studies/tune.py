@@ -113,8 +113,8 @@ class Tuning(Quest):
 
     def answer(self, found: Best, confirmed: Comparison) -> dict[str, Any]:
         outcomes, label, gain = confirmed.first.outcomes, self.bot.label, self.gain(found.best)
-        field = listed(dict.fromkeys(bot.label for bot in self.base.bots[1:]))
-        company = f" {'against' if confirmed.first.is_contest else 'with'} {field}" * bool(field)
+        field, way = self.base.labels[1:], "against" if confirmed.first.is_contest else "with"
+        company = f" {way} {listed(field)}" if field else ""
         share = f", where the fair share is {percent(outcomes.mean_win)}"
         headline = f"Tuned, it wins {rate(outcomes.bots.loc[label])}"
         headline += f"{share * confirmed.first.is_contest}."

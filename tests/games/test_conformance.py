@@ -16,6 +16,7 @@ from sim.kernel.telling import tell
 from sim.runs import catalog
 
 GAMES = 200
+KNOBS = {"mcts": {"simulations": 2, "horizon": 3}}
 PLAYTHROUGHS = Path(__file__).parent / "playthroughs"
 
 
@@ -47,7 +48,7 @@ each_table = pytest.mark.parametrize(
 
 
 def match_of(game, players, rules, **build):
-    bots = [player(game, name) for name in catalog.bots(game)]
+    bots = [player(game, name, **KNOBS.get(name, {})) for name in catalog.bots(game)]
     return Match(game, rules_for(game, players, rules), bots, **build)
 
 
@@ -86,6 +87,23 @@ def test_compiled_and_uncompiled_games_agree(game, players, rules):
 
 
 @each_game
+def test_every_bot_copes_with_each_kind_of_move_forbidden(game):
+    players, match = game.default_players, match_of(game, game.default_players, {}, checked=True)
+    for kind in game.kinds:
+        banned = match.varied(match.rules, [p._replace(never=(kind,)) for p in match.players])
+        assert banned.play(1, 0, mixed_seating(game, players, 10)).games["moves"].all()
+
+
+@each_game
+def test_default_is_far_better_than_random(game):
+    match, names = match_of(game, game.default_players, {}, checked=True), list(catalog.bots(game))
+    seating = np.full((GAMES, game.default_players), names.index("random"))
+    usual = match.play(1, 0, seating).seats["win"][:, 0].mean()
+    seating[:, : None if game.cooperative else 1] = names.index("default")
+    assert match.play(1, 0, seating).seats["win"][:, 0].mean() > usual + 0.25
+
+
+@each_game
 def test_a_game_cut_short_is_unfinished_and_won_by_nobody(game):
     match = match_of(game, game.default_players, {"max_moves": 3}, checked=True)
     rows = match.play(1, 0, mixed_seating(game, game.default_players, 20))
@@ -96,7 +114,7 @@ def test_a_game_cut_short_is_unfinished_and_won_by_nobody(game):
 
 @each_game
 def test_the_game_has_a_default_bot_and_says_what_it_conserves(game):
-    assert "default" in catalog.bots(game)
+    assert catalog.bots(game)["default"].game
     assert game.check is not None
     assert all(bot.about for bot in catalog.bots(game).values())
 

@@ -90,7 +90,7 @@ def judge(
         return "flaw", f"{name} is useless: it is never worth taking."
     if never["low"] > tolerance:
         return "suspect", f"{name} is a trap, or default misuses it."
-    if (is_spare and (is_safe or can_hurt)) or (can_hurt and never["high"] < 0):
+    if (is_spare and (is_safe or can_hurt)) or max(never["high"], always["high"]) < 0:
         words = "makes little difference" if is_spare and is_safe else "is a real choice"
         return "fine", f"{name} {words}."
     if is_spare and always["high"] < 0 and picked["share"] >= SELDOM:

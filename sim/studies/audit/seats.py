@@ -12,7 +12,7 @@ from sim.runs.catalog import DEFAULT
 from sim.runs.notes import Finding, Verdict
 from sim.studies.audit.bench import FEWEST_SEARCHED, SECOND_LOOK, Bench, Run, search_with
 
-SHARE, RANDOM_SHARE, SEARCH_SHARE = 9, 1.5, 15  # Of the usual run's moves, over all counts.
+SHARE, RANDOM_SHARE, SEARCH_SHARE = 9, 1.5, 60  # Of the usual run's moves, over all counts.
 STRONG = search_with(16)
 VERDICTS: dict[object, Verdict] = {"tilted": "flaw", "fair": "fine", "undecided": "undecided"}
 
@@ -79,7 +79,8 @@ def seats_at(bench: Bench, players: int, counts: int) -> Finding:
         f"With {players} players the seats are {verdict_in_words(judged)}. Seat {seat} wins "
         f"{rate(judged.seats.loc[seat])}, against a fair share of {percent(judged.fair_share)}."
     )
-    answer = " ".join([answer, *(opinion(judged, other) for other in opinions)])
+    answer = " ".join([answer, *(opinion(judged, other, seat) for other in opinions)])
+    answer += " A cross-check by search would take more --games." * (len(opinions) < len(others))
     return bench.finding(
         verdict, answer, run.command, edges.loc[seat], f"seat {seat}'s win rate less its share"
     )
@@ -89,12 +90,8 @@ def by_seat(judged: Fairness) -> pd.DataFrame:
     return judged.seats[["win", "low", "high"]].rename(index="Seat {}".format)
 
 
-def opinion(judged: Fairness, other: Fairness) -> str:
-    who = "Searching bots" if other.bot == STRONG else "Random bots"
-    if other.verdict == "undecided":
-        return f"{who} leave it open, in {counted(other.games, 'game')}."
-    return (
-        f"{who} find them {verdict_in_words(other)}."
-        if disagrees(judged, other)
-        else f"{who} agree."
-    )
+def opinion(judged: Fairness, other: Fairness, seat: int) -> str:
+    who = "searching" if other.bot == STRONG else "random"
+    figure = f"Between {who} bots it wins {rate(other.seats.loc[seat])}"
+    is_news = other.verdict != "undecided" and disagrees(judged, other)
+    return f"{figure}{f', and the seats are {verdict_in_words(other)}' * is_news}."

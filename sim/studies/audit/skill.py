@@ -13,7 +13,7 @@ from sim.runs.chunks import Chunk
 from sim.runs.notes import Finding, Verdict
 from sim.studies.audit.bench import FEWEST_SEARCHED, Bench, search_with
 
-EDGE_SHARE, LADDER_SHARE, DEAL_SHARE = 1, 25, 1  # Of the usual run's moves.
+EDGE_SHARE, LADDER_SHARE, DEAL_SHARE = 1, 50, 1  # Of the usual run's moves.
 RUNGS = 4, 16, 64  # Simulations.
 LITTLE, WIDE = 2.5, 5  # Times the tolerance: a little skill, and a wide margin over default.
 SLIPS, MOST_DEALS = 0.05, 20_000

@@ -47,22 +47,21 @@ def house_bots(bench: Bench, table: Run) -> Iterator[Finding]:
     )
     house = edges.drop(DEFAULT, errors="ignore")
     if bench.is_contest and len(house):
-        is_ahead = house["family_low"].iloc[0] > 0
-        yield replies_to(bench, house.index[0], list(rates.index.drop(house.index[0])), is_ahead)
+        yield replies_to(bench, house.index[0], list(rates.index.drop(house.index[0])))
 
 
-def replies_to(bench: Bench, leader: str, others: list[str], is_ahead: bool) -> Finding:
-    """A house bot that beats the field is dominant if no other way of playing can beat it."""
-    replies = {bot: bot for bot in others}
+def replies_to(bench: Bench, leader: str, others: list[str]) -> Finding:
+    """A house bot is dominant if some ways of playing lose to it, and none beats it."""
+    replies = {bot: bot for bot in [*others, "random"]}
 
     def play() -> tuple[str, Finding]:
         games = bench.afford(REPLIES_SHARE / (len(replies) + 1), bench.among(others[0], leader))
         gains, command = bench.challenge(f"replies-to-{leader}", replies, games, leader)
         best = gains["difference"].idxmax()
         verdict: Verdict = "undecided"
-        if gains["low"].max() > 0 or not is_ahead:
+        if gains["low"].max() > 0 or gains["low"].min() > -bench.tolerance:
             verdict = "fine"
-        elif gains["high"].max() < bench.tolerance:
+        elif gains["high"].max() < bench.tolerance and gains["high"].min() < -bench.tolerance:
             verdict = "flaw"
         opening = {
             "flaw": f"Playing as {leader} does is dominant: no reply beats a table of it.",

@@ -1,0 +1,136 @@
+"""Each planted flaw is found, and the fair game is left alone."""
+
+import json
+import shlex
+
+import orchard
+import pytest
+from typer.testing import CliRunner
+
+import sim
+from sim.cli.commands import app
+
+pytestmark = pytest.mark.xdist_group("orchard")
+
+
+@pytest.fixture(autouse=True)
+def with_the_orchard(install):
+    install(*orchard.PARTS)
+
+
+def audit(game="orchard", **options):
+    return sim.audit(game, **{"games": 6000, "progress": False, "report": False, **options})
+
+
+def flagged(found, verdicts=("flaw", "suspect")):
+    return found.findings[found.findings["verdict"].isin(verdicts)]
+
+
+def command(line):
+    done = CliRunner().invoke(app, [*shlex.split(line)[1:], "--json"])
+    assert done.exit_code == 0, done.exception
+    return json.loads(done.stdout)
+
+
+@pytest.mark.parametrize("game", ["orchard", "bare"])
+def test_the_fair_game_has_no_flaw_but_the_ruling_that_matters(game):
+    found = audit(game, games=6000 if game == "orchard" else 1500)
+    (answer,) = flagged(found)["answer"]
+    assert answer.startswith("The ruling first_seat_tax matters")
+    assert found.findings["answer"].str.contains("late_apples hardly matters").any()
+    assert found.findings["topic"].nunique() == 7
+    assert ("a small mcts" in repr(found)) == (game == "bare")
+    if game == "orchard":
+        assert flagged(found, ["undecided"]).empty
+
+
+def test_a_favoured_seat_is_found_at_each_size_of_table_and_its_command_repeats_it(monkeypatch):
+    monkeypatch.setattr("sim.results.Results.report", lambda results: "not drawn")
+    flaws = flagged(audit(only="seats", rules={"start@2": 3}))
+    assert sorted(flaws["answer"].str[:15]) == ["With 2 players ", "With 3 players "]
+    assert flaws["answer"].str.contains("towards seat 2").all()
+    three = flaws[flaws["answer"].str.startswith("With 3")].iloc[0]
+    (again,) = command(three["command"])["conditions"]
+    assert again["seats"][1]["win"] - 1 / 3 == pytest.approx(three["size"])
+
+
+@pytest.mark.parametrize("game", ["orchard", "bare"])
+def test_a_dominant_move_is_found(game):
+    answers = flagged(audit(game, only="options", rules={"left_bonus": 8}), ["flaw"])["answer"]
+    assert answers.iloc[0].startswith('"left" is dominant')
+
+
+def test_a_dominant_house_bot_is_found(install):
+    install(*orchard.PARTS, orchard.muddled)
+    found = audit(only="strategies", rules={"left_bonus": 5})
+    assert flagged(found)["answer"].str.contains("does is dominant: no reply beats").any()
+    assert flagged(audit(only="strategies")).empty
+
+
+@pytest.mark.parametrize("game", ["orchard", "bare"])
+def test_a_move_never_worth_taking_is_found(game):
+    (answer,) = flagged(audit(game, only="options", rules={"may_nap": True}))["answer"]
+    assert answer.startswith('"nap" is useless')
+
+
+def test_a_findings_command_repeats_its_size(monkeypatch):
+    monkeypatch.setattr("sim.results.Results.report", lambda results: "not drawn")
+    findings = audit(only="options").findings
+    left = findings[findings["answer"].str.startswith('"left"')].iloc[0]
+    again = {c["settings"]["variant"]: c for c in command(left["command"])["conditions"]}
+    assert again["never left"]["bots"][0]["difference"]["win"] == pytest.approx(left["size"])
+    assert "takes it 58." in left["answer"]  # 21 of the 36 pairs of baskets.
+
+
+def test_a_stall_is_found_with_its_size():
+    (stall,) = flagged(audit(only="pace", rules={"stalls": 3, "max_moves": 99})).itertuples()
+    assert stall.answer.startswith("It can stall")
+    assert stall.low < 0.03 < stall.high
+
+
+def test_a_runaway_is_found():
+    (answer,) = flagged(audit(only="pace", rules={"first_prize": 50}))["answer"]
+    assert answer.startswith("The winner is known early")
+
+
+@pytest.mark.parametrize("game", ["orchard", "bare"])
+def test_a_game_of_pure_luck_is_found(game):
+    (answer,) = flagged(audit(game, only="skill", rules={"is_blind": True}))["answer"]
+    assert answer.startswith("Luck decides")
+
+
+def test_a_strong_faction_is_found_and_called_an_association():
+    (answer,) = flagged(audit(only="pieces", rules={"wasp_bonus": 4}))["answer"]
+    assert answer.startswith("The clan wasps may be too strong")
+    assert "association" in answer
+
+
+@pytest.mark.parametrize(("game", "rules"), [("together", {"needed": 48}), ("solo", {})])
+def test_a_table_that_does_not_compete_is_judged_by_its_wins_or_else_its_points(game, rules):
+    found = audit(game, rules=rules | {"may_nap": True}, games=3000)
+    flaws = flagged(found, ["flaw"])["answer"]
+    assert [answer[:16] for answer in flaws] == ['"nap" is useless']
+    assert ("percent of the usual score" in flaws.iloc[0]) == (game == "solo")
+
+
+def test_an_audit_repeats_on_any_number_of_cores_and_opens_again():
+    one, two = (audit(games=300, jobs=jobs, out=f"on-{jobs}") for jobs in (1, 2))
+    assert one.findings.drop(columns="command").equals(two.findings.drop(columns="command"))
+    assert not flagged(one, ["undecided"]).empty
+    assert "Left undecided" in repr(one)
+    assert sim.load("on-1").summary() == one.summary() == audit(games=300, out="on-1").summary()
+    assert {path.suffix for path in sim.load("on-1").export("files")} == {".csv", ".svg", ".png"}
+    assert sim.load(next(one.out.glob("usual-*"))).games.shape[0] == 300
+    with pytest.raises(sim.InputError, match="other options or code"):
+        audit(games=300, out="on-1", seed=2)
+
+
+def test_an_audit_that_is_cut_short_says_so(monkeypatch):
+    def interrupt(*arguments):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("sim.studies.audit.bench.play", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        audit(out="cut")
+    assert sim.load("cut").partial
+    assert "Partial" in repr(sim.load("cut"))
