@@ -1,0 +1,40 @@
+"""The `default` bot."""
+
+from sim.games.quacks import GAME
+from sim.games.quacks.pieces import mover
+from sim.games.quacks.rules import Rules
+from sim.games.quacks.state import Move, Question, State, Step
+from sim.kernel import Moves, Rng, bot
+from strategies.quacks.brewing import (
+    draw_or_stop,
+    has,
+    kinds_listed,
+    risk_of,
+    room_left,
+    second_thoughts,
+)
+from strategies.quacks.choices import best_answer, note_what_is_barred
+from strategies.quacks.knobs import Knobs
+from strategies.quacks.outlook import size_up_rivals
+from strategies.quacks.worth import take_stock
+
+
+@bot(GAME)
+def default(state: State, rules: Rules, moves: Moves, knobs: Knobs, rng: Rng) -> int:
+    """Works out the odds from its bag, and draws while the next chip is worth the risk. It buys
+    the pair of chips that is worth most to it, and gambles in the last round if it is behind.
+    """
+    take_stock(state, rules, knobs)
+    if state.question != Question.BREW:
+        if state.question == Question.SHOP:
+            note_what_is_barred(state, moves, knobs)
+        elif Step.REVEAL < state.step < Step.GREEN:
+            size_up_rivals(state, rules, knobs)
+        return best_answer(state, rules, moves, knobs)
+    kinds, room = kinds_listed(moves), room_left(state, rules)
+    move = second_thoughts(state, knobs, kinds, room)
+    if move == Move.PASS:
+        if has(kinds, Move.DRAW) and risk_of(mover(state), room) == 0:
+            return Move.DRAW
+        move = draw_or_stop(state, rules, knobs, kinds, room)
+    return move if has(kinds, move) else moves.move[0]

@@ -1,0 +1,111 @@
+"""What things are worth to a bot: a chip, a space, a ruby and a purse of coins."""
+
+from sim.games.quacks.chips import CHIPS, COLOURS, Chip, Colour, colour_of, includes, value_of
+from sim.games.quacks.evaluation import RUBY_PRICE
+from sim.games.quacks.pieces import is_available, mover
+from sim.games.quacks.rules import ROUNDS, Book, Rules
+from sim.games.quacks.shop import COINS_A_POINT
+from sim.games.quacks.state import Player, State, Step
+from strategies.quacks.knobs import RICHEST, Knobs, read_books
+
+POINTS_A_SPACE, COINS_A_SPACE = 0.32, 0.55  # Roughly, along the printed track.
+USUAL_PURSE = 16
+PUMPKINS_AT_HALF = 8  # Pumpkins pair less well as they grow many: so many count as half as many.
+MIDDLE_ROUND = 5
+
+
+def take_stock(state: State, rules: Rules, knobs: Knobs) -> None:
+    """Bring the memory up to date: for the card, for brewing, and for what follows it."""
+    moment = 3 * state.round + (state.step > Step.FORTUNE) + (state.step >= Step.GREEN)
+    if knobs.weighed_at == moment:
+        return
+    knobs.weighed_at = moment
+    if not knobs.has_read_books:
+        read_books(state, knobs)
+    left = ROUNDS - state.round + (state.step == Step.FORTUNE)
+    knobs.space_later = knobs.space * left * (1 + knobs.growth * (left - 1))
+    knobs.ruby = max(1.0, knobs.space_later) / RUBY_PRICE
+    weigh_chips(state, rules, knobs)
+    if state.step < Step.GREEN:
+        fill_baskets(state, knobs)
+        coin = knobs.basket[USUAL_PURSE] / USUAL_PURSE
+        knobs.space_now = POINTS_A_SPACE + COINS_A_SPACE * coin
+
+
+def points_for(knobs: Knobs, chip: int) -> float:
+    """What one more of a chip would bring in over the rest of the game."""
+    return knobs.drawn * knobs.space_later * knobs.worth[chip]
+
+
+def weigh_chips(state: State, rules: Rules, knobs: Knobs) -> None:
+    """A chip is worth its value and its action. A pumpkin's action is to serve the other chips."""
+    player = mover(state)
+    pumpkins = owned(player, Chip.ORANGE_1, Chip.ORANGE_6)
+    paired = pairs(pumpkins)
+    one_more = pairs(pumpkins + 1) - paired
+    knobs.worth[Chip.ORANGE_1] = knobs.spare_pumpkin = 1 + knobs.taste[Colour.ORANGE].worth
+    first = int(Chip.GREEN_1)
+    for colour in range(Colour.GREEN, COLOURS):
+        taste = knobs.taste[colour]
+        last = first + 2 if colour <= Colour.YELLOW else first
+        weight, served = max(1 + taste.late * (state.round - MIDDLE_ROUND), 0.0), 0.0
+        if colour == Colour.BLACK and state.book[colour] == Book.OFFICIAL:
+            weight *= closeness_of_race(state, rules, taste.crowding)
+        else:
+            for _ in range(owned(player, first, last)):
+                served += weight * taste.per_pumpkin * one_more
+                weight *= 1 - taste.crowding
+        for chip in range(first, last + 1):
+            action = taste.worth + taste.step * (value_of(chip) - 1) + taste.per_pumpkin * paired
+            knobs.worth[chip] = value_of(chip) + weight * action
+        knobs.worth[Chip.ORANGE_1] += served
+        knobs.spare_pumpkin += served * (colour != Colour.BLUE)
+        first = last + 1
+    knobs.worth[Chip.ORANGE_6] = knobs.worth[Chip.ORANGE_1] + value_of(Chip.ORANGE_6) - 1
+
+
+def pairs(pumpkins: int) -> float:
+    return pumpkins / (1 + pumpkins / PUMPKINS_AT_HALF)
+
+
+def owned(player: Player, first: int, last: int) -> int:
+    """The chips of one colour, wherever they are. `first` and `last` are its kinds."""
+    count = player.pot.count[colour_of(first)]
+    for chip in range(first, last + 1):
+        count += player.bag.count[chip] + player.waiting.count[chip]
+        count += player.reds_drawn.count[chip] + player.reds_kept.count[chip]
+    return count
+
+
+def closeness_of_race(state: State, rules: Rules, crowding: float) -> float:
+    """One more black matters most beside a neighbour who has as many: then this is 1."""
+    own, closeness = owned(mover(state), Chip.BLACK, Chip.BLACK), 0.0
+    for side in (1, rules.players - 1):
+        neighbour = state.players[(state.to_move + side) % rules.players]
+        lead = own - owned(neighbour, Chip.BLACK, Chip.BLACK)
+        closeness += 0.5 / (1 + crowding * lead * lead * (1.0 if lead > 0 else 0.25))
+    return closeness
+
+
+def fill_baskets(state: State, knobs: Knobs) -> None:
+    """For each purse, the best one or two chips on sale."""
+    basket = knobs.basket
+    for coins in range(RICHEST + 1):
+        basket[coins] = coins // COINS_A_POINT if state.round == ROUNDS else 0.0
+    if state.round == ROUNDS:
+        return
+    on_sale = 0
+    for chip in range(Chip.ORANGE_1, CHIPS):
+        price = state.price[chip]
+        if is_available(state, chip) and not includes(knobs.barred, chip) and price <= RICHEST:
+            basket[price] = max(basket[price], knobs.worth[chip])
+            for other in range(Chip.ORANGE_1, chip):
+                both = price + state.price[other]
+                if includes(on_sale, other) and colour_of(other) != colour_of(chip):
+                    if both <= RICHEST:
+                        basket[both] = max(basket[both], knobs.worth[chip] + knobs.worth[other])
+            on_sale |= 1 << chip
+    best = 0.0
+    for coins in range(RICHEST + 1):
+        best = max(best, basket[coins])
+        basket[coins] = knobs.drawn * knobs.space_later * best
