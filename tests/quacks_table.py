@@ -69,7 +69,7 @@ class Table(Position):
         return self
 
     def carry_on(self):
-        rounds.play_on(self.state, self.rules, self.luck)
+        rounds.play_move(self.state, self.rules, Move.PASS, self.luck)
 
     def stop(self):
         """Everyone stops where they are, and play goes on to the next question."""

@@ -11,15 +11,19 @@ from sim.games.quacks.state import Card, Move, Question, State, Step
 from sim.kernel import Moves, detail_of, kind_of
 from strategies.quacks.brewing import room_left
 from strategies.quacks.knobs import Knobs
-from strategies.quacks.outlook import ending_on, for_last_chips
+from strategies.quacks.outlook import ending_on, for_last_chips, size_up_rivals
 from strategies.quacks.worth import owned, points_for
 
-WITHOUT_A_WHITE = 1.0  # The spaces that losing a white 1 gains in each round.
+WITHOUT_A_WHITE = 1.5  # The spaces that losing a white 1 gains in each round.
 PURPLE_KEPT = 0.6  # The share of its worth that a purple has if Set 2 does not take it now.
 NEXT_ROUND_GAIN = 0.4  # A kept red is sure to count next round. One in the bag is so much less so.
 
 
 def best_answer(state: State, rules: Rules, moves: Moves, knobs: Knobs) -> int:
+    if state.question == Question.SHOP:
+        note_what_is_barred(state, moves, knobs)
+    elif Step.REVEAL < state.step < Step.GREEN:
+        size_up_rivals(state, rules, knobs)
     best, best_worth = moves.move[0], -1e9
     for index in range(moves.count):
         move = moves.move[index]
@@ -100,10 +104,10 @@ def cost_of_step(state: State, knobs: Knobs) -> float:
     if state.question != Question.RUBIES:
         return 0.0
     player = mover(state)
-    if state.book[Colour.GREEN] == Book.SET4 and player.rubies == RUBY_PRICE:
-        # Greens sell a step for one ruby, so a player with several keeps rubies for them.
-        if owned(player, Chip.GREEN_1, Chip.GREEN_4) >= 3 and state.round < ROUNDS - 3:
-            return 2 * knobs.space_later
+    # Green Set 4 sells a step for one ruby, so a player with several greens keeps rubies for it.
+    is_saving = state.book[Colour.GREEN] == Book.SET4 and state.round < ROUNDS - 3
+    if is_saving and player.rubies == RUBY_PRICE and owned(player, Chip.GREEN_1, Chip.GREEN_4) >= 3:
+        return 2 * knobs.space_later
     return 1.0
 
 

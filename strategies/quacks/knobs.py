@@ -19,6 +19,7 @@ from sim.kernel import knob
 
 WORTHS_FILE = Path(__file__).parent / "data" / "worths.csv"
 RICHEST = 40  # More coins than this buy it nothing better.
+HORIZON = 10  # The spaces that it looks ahead.
 
 
 class Taste:
@@ -64,7 +65,14 @@ class Memory:
 
     to_beat: float  # The space on which it expects the best rival pot to end,
     doubt: float  # give or take so many.
-    rival_score: float
+    needed: float  # The points that its pot must bring to win, in the last round.
+    spread: float  # The lead at which it feels three times as likely to win as not.
+
+    # For each of the next few spaces, the worth of
+    safe: Annotated[list[float], HORIZON + 1]  # stopping there,
+    burst: Annotated[list[float], HORIZON + 1]  # exploding there,
+    going_on: Annotated[list[float], HORIZON + 1]  # drawing on from there,
+    best: Annotated[list[float], HORIZON + 1]  # and the better of stopping and drawing on.
 
 
 class Knobs(Memory):
@@ -82,13 +90,13 @@ class Knobs(Memory):
     yellow_step: float = knob(0, "The same for each point of a yellow's value above 1", -0.7, 0.7)
     pairing: float = knob(1, "The weight of what pumpkins add to other chips' worth", 0, 2.5)
 
-    space: float = knob(0.42, "The points that a space brings in the last round", 0.2, 0.8)
-    growth: float = knob(0.05, "The share by which that grows for each earlier round", -0.05, 0.2)
+    space: float = knob(0.55, "The points that a space brings in the last round", 0.2, 1.2)
+    growth: float = knob(0.25, "The share by which that grows for each earlier round", 0, 0.5)
     drawn: float = knob(0.6, "The share of rounds in which it expects to draw a chip", 0.3, 1.2)
-    flask: float = knob(2.5, "The spaces that a full flask is worth", 0, 6)
-    promise: float = knob(0.7, "The weight of a chip's action in the worth of a draw", 0, 2)
-    daring: float = knob(0, "Spaces added to the worth of a draw that does not explode", -2, 2)
-    swing: float = knob(4, "The lead at which it feels three times as likely to win as not", 1, 20)
+    flask: float = knob(5, "The spaces that a full flask is worth", 0, 8)
+    promise: float = knob(1, "The weight of a chip's action in the worth of a draw", 0, 2)
+    daring: float = knob(0.5, "Spaces added to a lucky draw, and more in early rounds", -0.5, 1.5)
+    swing: float = knob(7, "The points by which it expects the last round to swing", 0, 20)
 
 
 def read_books(state: State, knobs: Knobs) -> None:

@@ -6,7 +6,7 @@ from sim.games.quacks.evaluation import RUBY_PRICE
 from sim.games.quacks.pieces import among_last, from_end, mover
 from sim.games.quacks.rules import LAST_SPACE, ROUNDS, Book, Rules
 from sim.games.quacks.shop import COINS_A_POINT
-from sim.games.quacks.state import Bag, Card, Pot, State
+from sim.games.quacks.state import Bag, Card, Player, Pot, State
 from strategies.quacks.knobs import RICHEST, Knobs
 from strategies.quacks.worth import points_for
 
@@ -31,26 +31,35 @@ def spaces_to_come(bag: Bag, room: int, extra_white: int) -> float:
 
 
 def size_up_rivals(state: State, rules: Rules, knobs: Knobs) -> None:
-    """Note where the best rival pot should end, and the best rival's score if the game ended."""
-    knobs.to_beat = knobs.rival_score = knobs.doubt = 0.0
+    """Note where the best rival pot should end, and what its own must score to win the game."""
+    knobs.to_beat = knobs.needed = knobs.doubt = 0.0
     for seat in range(rules.players):
         if seat != state.to_move:
             rival = state.players[seat]
             pot, further = rival.pot, 0.0
             if not pot.has_stopped:
                 further = spaces_to_come(rival.bag, limit_of(state, rules, pot) - pot.whites, 0)
-            tip = min(
-                pot.tip + further + rival.reds_drawn.value + rival.reds_kept.value, LAST_SPACE
-            )
+            reds = rival.reds_drawn.value + rival.reds_kept.value
+            tip = min(pot.tip + further + reds, LAST_SPACE)
             if not pot.has_exploded:
                 knobs.to_beat = max(knobs.to_beat, tip)
                 knobs.doubt = max(knobs.doubt, DOUBT * further)
             space = rules.track[int(tip) + 1]
             coins = 0 if pot.has_exploded else space.coins // COINS_A_POINT
-            score = rival.points + rival.rubies / RUBY_PRICE + space.points + coins
-            knobs.rival_score = max(knobs.rival_score, score)
+            score = banked(state, rival) + space.points + coins
+            knobs.needed = max(knobs.needed, score)
+    knobs.needed -= banked(state, mover(state))
+    knobs.spread = 1.5 + knobs.swing * min(knobs.doubt / 2, 1.0)
     die = (4 + knobs.ruby + knobs.space_later + points_for(knobs, Chip.ORANGE_1)) / 6
     knobs.die = die * (2 if state.card == Card.THE_POT_IS_FULL else 1)
+
+
+def banked(state: State, player: Player) -> float:
+    """Roughly what a player would end the game with, apart from their scoring space."""
+    book = state.book[Colour.PURPLE]
+    each_purple = 0.0 if book == Book.SET4 else 0.75 if book == Book.SET1 else 2.0
+    purples = player.pot.count[Colour.PURPLE]
+    return player.points + player.rubies / RUBY_PRICE + each_purple * purples
 
 
 def ending_on(
@@ -85,9 +94,8 @@ def for_last_chips(state: State, knobs: Knobs, chip: int) -> float:
     pot, is_new = player.pot, int(chip != Chip.NONE)
     if book == Book.PUMPKIN:
         pumpkins = among_last(pot, 3 - is_new, Colour.ORANGE) + (colour_of(chip) == Colour.ORANGE)
-        return knobs.ruby * min(
-            pumpkins, pot.count[Colour.GREEN] + (colour_of(chip) == Colour.GREEN)
-        )
+        greens = pot.count[Colour.GREEN] + (colour_of(chip) == Colour.GREEN)
+        return knobs.ruby * min(pumpkins, greens)
     each = 0.0
     if book == Book.SET1:
         each = knobs.ruby
@@ -110,6 +118,5 @@ def appeal(state: State, knobs: Knobs, worth: float) -> float:
     """In the last round only winning counts, so it gambles when behind and not when ahead."""
     if state.round < ROUNDS:
         return worth
-    player = mover(state)
-    lead = player.points + player.rubies / RUBY_PRICE + worth - knobs.rival_score
-    return lead / (knobs.swing + abs(lead))
+    lead = worth - knobs.needed
+    return knobs.spread * lead / (knobs.spread + abs(lead))

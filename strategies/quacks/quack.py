@@ -3,7 +3,7 @@
 from sim.games.quacks import GAME
 from sim.games.quacks.pieces import mover
 from sim.games.quacks.rules import Rules
-from sim.games.quacks.state import Move, Question, State, Step
+from sim.games.quacks.state import Move, Question, State
 from sim.kernel import Moves, Rng, bot
 from strategies.quacks.brewing import (
     draw_or_stop,
@@ -13,9 +13,8 @@ from strategies.quacks.brewing import (
     room_left,
     second_thoughts,
 )
-from strategies.quacks.choices import best_answer, note_what_is_barred
+from strategies.quacks.choices import best_answer
 from strategies.quacks.knobs import Knobs
-from strategies.quacks.outlook import size_up_rivals
 from strategies.quacks.worth import take_stock
 
 
@@ -26,10 +25,6 @@ def default(state: State, rules: Rules, moves: Moves, knobs: Knobs, rng: Rng) ->
     """
     take_stock(state, rules, knobs)
     if state.question != Question.BREW:
-        if state.question == Question.SHOP:
-            note_what_is_barred(state, moves, knobs)
-        elif Step.REVEAL < state.step < Step.GREEN:
-            size_up_rivals(state, rules, knobs)
         return best_answer(state, rules, moves, knobs)
     kinds, room = kinds_listed(moves), room_left(state, rules)
     move = second_thoughts(state, knobs, kinds, room)

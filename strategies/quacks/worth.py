@@ -1,5 +1,7 @@
 """What things are worth to a bot: a chip, a space, a ruby and a purse of coins."""
 
+import math
+
 from sim.games.quacks.chips import CHIPS, COLOURS, Chip, Colour, colour_of, includes, value_of
 from sim.games.quacks.evaluation import RUBY_PRICE
 from sim.games.quacks.pieces import is_available, mover
@@ -12,6 +14,7 @@ POINTS_A_SPACE, COINS_A_SPACE = 0.32, 0.55  # Roughly, along the printed track.
 USUAL_PURSE = 16
 PUMPKINS_AT_HALF = 8  # Pumpkins pair less well as they grow many: so many count as half as many.
 MIDDLE_ROUND = 5
+RACE_SPREAD = 1.3  # Fits the odds of a tie between blacks that are each drawn 3 times in 5.
 
 
 def take_stock(state: State, rules: Rules, knobs: Knobs) -> None:
@@ -26,7 +29,7 @@ def take_stock(state: State, rules: Rules, knobs: Knobs) -> None:
     knobs.space_later = knobs.space * left * (1 + knobs.growth * (left - 1))
     knobs.ruby = max(1.0, knobs.space_later) / RUBY_PRICE
     weigh_chips(state, rules, knobs)
-    if state.step < Step.GREEN:
+    if state.step < Step.GREEN or knobs.space_now == 0:
         fill_baskets(state, knobs)
         coin = knobs.basket[USUAL_PURSE] / USUAL_PURSE
         knobs.space_now = POINTS_A_SPACE + COINS_A_SPACE * coin
@@ -50,11 +53,12 @@ def weigh_chips(state: State, rules: Rules, knobs: Knobs) -> None:
         last = first + 2 if colour <= Colour.YELLOW else first
         weight, served = max(1 + taste.late * (state.round - MIDDLE_ROUND), 0.0), 0.0
         if colour == Colour.BLACK and state.book[colour] == Book.OFFICIAL:
-            weight *= closeness_of_race(state, rules, taste.crowding)
-        else:
-            for _ in range(owned(player, first, last)):
-                served += weight * taste.per_pumpkin * one_more
-                weight *= 1 - taste.crowding
+            weight *= closeness_of_race(state, rules)
+        if colour == Colour.LOCOWEED and state.book[colour] == Book.SET5:
+            weight *= 0.7 + 0.2 * min(player.rats, 3)  # Whoever trails now will often trail later.
+        for _ in range(owned(player, first, last)):
+            served += weight * taste.per_pumpkin * one_more
+            weight *= 1 - taste.crowding
         for chip in range(first, last + 1):
             action = taste.worth + taste.step * (value_of(chip) - 1) + taste.per_pumpkin * paired
             knobs.worth[chip] = value_of(chip) + weight * action
@@ -77,13 +81,17 @@ def owned(player: Player, first: int, last: int) -> int:
     return count
 
 
-def closeness_of_race(state: State, rules: Rules, crowding: float) -> float:
-    """One more black matters most beside a neighbour who has as many: then this is 1."""
+def closeness_of_race(state: State, rules: Rules) -> float:
+    """How likely one more black is to beat a neighbour, as a share of its chance when none has any.
+
+    That is the chance of a tie without it, which falls with the gap and as the blacks grow many.
+    """
     own, closeness = owned(mover(state), Chip.BLACK, Chip.BLACK), 0.0
     for side in (1, rules.players - 1):
         neighbour = state.players[(state.to_move + side) % rules.players]
-        lead = own - owned(neighbour, Chip.BLACK, Chip.BLACK)
-        closeness += 0.5 / (1 + crowding * lead * lead * (1.0 if lead > 0 else 0.25))
+        theirs = owned(neighbour, Chip.BLACK, Chip.BLACK)
+        spread, gap = 1 + RACE_SPREAD * (own + theirs), own - theirs
+        closeness += 0.5 / math.sqrt(spread) / (1 + RACE_SPREAD * gap * gap / spread)
     return closeness
 
 
@@ -101,9 +109,9 @@ def fill_baskets(state: State, knobs: Knobs) -> None:
             basket[price] = max(basket[price], knobs.worth[chip])
             for other in range(Chip.ORANGE_1, chip):
                 both = price + state.price[other]
-                if includes(on_sale, other) and colour_of(other) != colour_of(chip):
-                    if both <= RICHEST:
-                        basket[both] = max(basket[both], knobs.worth[chip] + knobs.worth[other])
+                is_pair = includes(on_sale, other) and colour_of(other) != colour_of(chip)
+                if is_pair and both <= RICHEST:
+                    basket[both] = max(basket[both], knobs.worth[chip] + knobs.worth[other])
             on_sale |= 1 << chip
     best = 0.0
     for coins in range(RICHEST + 1):

@@ -1,4 +1,4 @@
-"""The Quacks of Quedlinburg: draw chips from your bag into your pot, and stop before it explodes."""
+"""The Quacks of Quedlinburg: draw chips from your bag, and stop before it explodes."""
 
 from sim.games.quacks import check, derive, hidden, measures, rounds, words
 from sim.games.quacks.rules import Rules

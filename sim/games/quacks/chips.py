@@ -71,3 +71,11 @@ def value_of(chip: int) -> int:
 
 def includes(chips: int, chip: int) -> bool:
     return chips >> chip & 1 == 1
+
+
+def take_first(chips: int) -> tuple[int, int]:
+    """The first chip of a set that is not empty, and the rest of the set."""
+    chip = 0
+    while not includes(chips, chip):
+        chip += 1
+    return chip, chips & (chips - 1)

@@ -1,4 +1,4 @@
-"""What is noted of a game: its books, each seat's explosions and purchases, and the chips on sale."""
+"""What is noted of a game: its books, each seat's explosions and purchases, and the shop."""
 
 from sim.games.quacks.chips import CHIPS, Chip, Colour
 from sim.games.quacks.rules import Book, Rules

@@ -1,6 +1,6 @@
 """Handling the bag, the pot and the supply, and putting a question to a player."""
 
-from sim.games.quacks.chips import CHIPS, Chip, Colour, colour_of, includes, value_of
+from sim.games.quacks.chips import CHIPS, Chip, Colour, colour_of, includes, take_first, value_of
 from sim.games.quacks.rules import LAST_SPACE, Rules, Space
 from sim.games.quacks.state import Bag, Move, Player, Pot, Question, State
 from sim.kernel import Rng, below, move_of
@@ -124,20 +124,22 @@ def allow_pass(state: State) -> None:
 
 
 def allow_taking(state: State, question: Question, chips: int) -> None:
-    for chip in range(CHIPS):
-        if includes(chips, chip) and is_available(state, chip):
+    while chips:
+        chip, chips = take_first(chips)
+        if is_available(state, chip):
             allow(state, question, Move.TAKE_CHIP, chip)
 
 
 def allow_placing(state: State, question: Question, chips: int) -> None:
-    for chip in range(CHIPS):
-        if includes(chips, chip):
-            allow(state, question, Move.PLACE, chip)
+    while chips:
+        chip, chips = take_first(chips)
+        allow(state, question, Move.PLACE, chip)
 
 
 def allow_upgrading(state: State, question: Question, kind: int, chips: int) -> None:
-    for chip in range(CHIPS):
-        if includes(chips, chip) and is_available(state, upgraded(kind, chip)):
+    while chips:
+        chip, chips = take_first(chips)
+        if is_available(state, upgraded(kind, chip)):
             allow(state, question, kind, chip)
 
 

@@ -65,12 +65,8 @@ def list_moves(state: State, rules: Rules, moves: Moves) -> None:
 
 
 def play_move(state: State, rules: Rules, move: int, luck: Luck) -> None:
+    """Answer the question, and play on until there is another."""
     answer(state, rules, move, luck)
-    play_on(state, rules, luck)
-
-
-def play_on(state: State, rules: Rules, luck: Luck) -> None:
-    """Until someone is asked a question."""
     while state.question == Question.NONE and state.to_move != GAME_OVER:
         if state.in_hand != Chip.NONE:
             chip, state.in_hand = state.in_hand, Chip.NONE
@@ -102,7 +98,7 @@ def answer(state: State, rules: Rules, move: int, luck: Luck) -> None:
         evaluation.spend_rubies(state, move)
     elif question == Question.CARD:
         cards.answer(state, move)
-    else:
+    elif question == Question.NEW_CARD:
         cards.reward_the_lowest(state, rules, luck)
 
 

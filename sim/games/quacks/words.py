@@ -102,7 +102,8 @@ def name(chip: int) -> str:
 
 
 def card_name(state: State) -> str:
-    return Card(state.card).name.replace("_", " ").title()
+    words = Card(state.card).name.replace("_", " ").title()
+    return words.replace("Its ", "It's ").replace("Beginners ", "Beginner's ")
 
 
 def rubies(count: int) -> str:
