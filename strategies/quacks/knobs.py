@@ -90,13 +90,13 @@ class Knobs(Memory):
     yellow_step: float = knob(0, "The same for each point of a yellow's value above 1", -0.7, 0.7)
     pairing: float = knob(1, "The weight of what pumpkins add to other chips' worth", 0, 2.5)
 
-    space: float = knob(0.55, "The points that a space brings in the last round", 0.2, 1.2)
-    growth: float = knob(0.25, "The share by which that grows for each earlier round", 0, 0.5)
-    drawn: float = knob(0.6, "The share of rounds in which it expects to draw a chip", 0.3, 1.2)
-    flask: float = knob(5, "The spaces that a full flask is worth", 0, 8)
+    space: float = knob(0.45, "The points that a space brings in the last round", 0.25, 0.8)
+    growth: float = knob(0.27, "The share by which that grows for each earlier round", 0, 0.5)
+    drawn: float = knob(0.62, "The share of rounds in which it expects to draw a chip", 0.3, 1)
+    flask: float = knob(6, "The spaces that a full flask is worth", 2, 10)
     promise: float = knob(1, "The weight of a chip's action in the worth of a draw", 0, 2)
     daring: float = knob(0.5, "Spaces added to a lucky draw, and more in early rounds", -0.5, 1.5)
-    swing: float = knob(7, "The points by which it expects the last round to swing", 0, 20)
+    swing: float = knob(8, "The points by which it expects the last round to swing", 0, 20)
 
 
 def read_books(state: State, knobs: Knobs) -> None:

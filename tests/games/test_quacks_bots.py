@@ -135,7 +135,7 @@ def test_it_trades_a_pumpkin_for_a_4_chip():
         ({"green_book": "set4", "round": 9}, (G1,), Move.PASS),
         ({"round": 9}, [PURPLE] * 3, move_of(Move.USE_PURPLES, 3)),
         ({"purple_book": "set2", "round": 9}, [PURPLE] * 2, move_of(Move.USE_PURPLES, 2)),
-        ({"purple_book": "set4"}, (B1, *[PURPLE] * 3), move_of(Move.DOUBLE_UPGRADE, B1)),
+        ({"purple_book": "set4"}, (G1, *[PURPLE] * 3), move_of(Move.DOUBLE_UPGRADE, G1)),
         ({"red_book": "set2", "round": 9}, (R4, O6), put(R4)),
         ({"red_book": "set2"}, (R1, W3), put(R1)),  # On to a ruby.
         ({"red_book": "set2"}, (R1, O6, O6, W3), Move.PASS),  # Off one, for one more coin.
@@ -152,7 +152,7 @@ def test_it_takes_the_coins_after_an_early_explosion():
 
 def test_it_shops_by_worth_against_price_and_from_the_listed_moves_alone():
     def table(**rules):
-        return Table(**rules).draw(O6, O6).stop()  # 13 coins.
+        return Table(round=6, **rules).draw(O6, O6).stop()  # 13 coins.
 
     assert buy(G4) in shopping(table(**{"prices.green_4_set1.coins": 5}))
     assert buy(R2) in shopping(table(), red_step=0.7, red=2)
