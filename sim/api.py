@@ -12,10 +12,11 @@ from sim.runs import catalog, starters
 from sim.runs.conditions import usual_folder
 from sim.runs.experiment import MOST_GAMES
 from sim.runs.files import REPORT, path_of
-from sim.runs.notes import Best, Study, read_note
-from sim.runs.request import request_of
+from sim.runs.notes import Best, Found, read_note
+from sim.runs.request import file_of, request_of
 from sim.runs.sheet import sheet_of
 from sim.runs.typed import find, quoted, whole
+from sim.studies.scripts import run_script
 
 if TYPE_CHECKING:
     from sim.findings import Findings
@@ -50,18 +51,20 @@ def run(
     jobs: Count | None = None,
     progress: bool = True,
     report: bool = True,
-) -> "Results":
-    """Play a game, a ready experiment or an experiment file; store the rows and write the report.
+) -> Any:
+    """Play a game, an experiment or a study, shipped or by path; store it and write the report.
 
     The keywords are the options of `playtest run`, and win over a file. The same call again plays
-    only what is not stored yet. Raises `InputError` before anything is compiled or written, or
-    `PlayError`.
+    only what is not stored yet. Gives `Results`, or for a study what it returns. Raises
+    `InputError` before anything is compiled or written, or `PlayError`.
     """
     options = {
         **{"games": games, "precision": precision, "players": players, "seed": seed},
         **{"bots": bots, "seating": seating, "rules": rules, "sweep": sweep, "variants": variants},
         **{"question": question, "tolerance": tolerance, "trace": trace, "out": out, "jobs": jobs},
     }
+    if (path := file_of(game)) and path.suffix.lower() == ".py":
+        return run_script(path, given(**options), {"progress": progress, "report": report})
     request = request_of(game, options)
 
     from sim.playing import play
@@ -199,7 +202,7 @@ def load(
     from sim.runs.store import Store
 
     folder = path_of(out, "folder")
-    if study := read_note(Study, folder):
+    if study := read_note(Found, folder):
         if conditions is not None or games is not None:
             raise InputError(f"{quoted(folder)} holds a study. Each of its runs is in a subfolder")
         return Findings(study, folder)

@@ -11,13 +11,13 @@ import pandas as pd
 from sim.reporting.findings import study_text
 from sim.runs.files import REPORT, path_of
 from sim.runs.manifest import FORMAT
-from sim.runs.notes import Finding, Study
+from sim.runs.notes import Finding, Found
 
 
 class Findings:
     """What `sim.audit` returns, and `sim.load` for its folder. Its runs are in subfolders."""
 
-    def __init__(self, study: Study, out: Path) -> None:
+    def __init__(self, study: Found, out: Path) -> None:
         self._study, self._page = study, out.absolute() / REPORT
         self.out, self.partial = out, study.partial
 

@@ -27,7 +27,7 @@ app = typer.Typer(
 @app.command()
 def run(
     what: Annotated[
-        str, argument("WHAT", "A game or experiment in `playtest games`, or a TOML file.")
+        str, argument("WHAT", "A game or experiment in `playtest games`, or a TOML or Python file.")
     ],
     games: options.Games = None,
     precision: options.Precision = None,
@@ -60,7 +60,10 @@ def run(
         jobs=jobs,
         report=False,
     )
-    show(results, as_json)
+    if hasattr(results, "summary"):
+        show(results, as_json)
+    elif results is not None:  # A study of the user's own may give anything.
+        print(json.dumps({"findings": results}, indent=1, default=str) if as_json else results)
 
 
 @app.command()

@@ -12,7 +12,7 @@ from sim.reporting.sections import Section
 from sim.reporting.tables import Table
 from sim.reporting.wording import is_table, table_cells
 from sim.runs.manifest import BotChoice, Manifest
-from sim.runs.notes import Best, Study
+from sim.runs.notes import Best, Found
 from sim.summary.comparison import Comparison
 from sim.summary.whole import Summary
 
@@ -29,6 +29,7 @@ class Document:
     to_repeat: str
     basis_note: str = ""
     has_seating: bool = True
+    has_verdicts: bool = True
 
     @property
     def components(self) -> dict[str, Table]:
@@ -41,7 +42,7 @@ class Document:
         return tables
 
 
-def document_of_study(study: Study) -> Document:
+def document_of_study(study: Found) -> Document:
     return Document(
         title=findings.tally_of(study),
         question="",
@@ -52,6 +53,7 @@ def document_of_study(study: Study) -> Document:
         bots=study.manifest.experiment.distinct_bots,
         to_repeat=study.command,
         has_seating=False,
+        has_verdicts=study.is_ranked,
     )
 
 

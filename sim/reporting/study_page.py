@@ -1,6 +1,7 @@
 """A study's page: what matters most, and then each question with its figures and commands."""
 
 import math
+from collections.abc import Sequence
 
 import pandas as pd
 
@@ -10,12 +11,12 @@ from sim.reporting.findings import HEADINGS, MORE_GAMES, first_sentence, with_ve
 from sim.reporting.sections import Section
 from sim.reporting.tables import Table
 from sim.reporting.wording import DASH, change, rate
-from sim.runs.notes import Estimate, Figure, Study
+from sim.runs.notes import Estimate, Figure, Found
 
 MOST_CARDS = 8
 
 
-def answers(study: Study) -> list[Answer]:
+def answers(study: Found) -> list[Answer]:
     urgent = with_verdict(study, "flaw") + with_verdict(study, "suspect")
     cards = [
         Answer(finding.topic, finding.question, headline, [rest], finding.verdict)
@@ -35,19 +36,26 @@ def answers(study: Study) -> list[Answer]:
     return cards
 
 
-def sections(study: Study) -> list[Section]:
-    questions = {finding.topic: finding.question for finding in reversed(study.findings)}
+def sections(study: Found) -> list[Section]:
+    questions = {own.topic: own.title for own in study.figures}
+    questions |= {finding.topic: finding.question for finding in study.findings}
     found = []
-    for topic in dict.fromkeys(finding.topic for finding in study.findings):
+    for topic in dict.fromkeys([*(finding.topic for finding in study.findings), *questions]):
         figures = [figure for figure in study.figures if figure.topic == topic]
         findings = [finding for finding in study.findings if finding.topic == topic]
-        drawn, tables = list(map(chart_of, figures)), list(map(table_of, figures))
-        found.append(Section(topic, questions[topic], drawn, tables, findings=findings))
+        drawn = [chart_of(own) for own in figures if own.kind != "table" and own.groups]
+        notes = [text for own, text in study.notes if own == topic]
+        tables = list(map(table_of, figures))
+        found.append(Section(topic, questions[topic], drawn, tables, notes, findings=findings))
     return [*found, Section("findings", "All the findings", [], [findings_table(study)])]
 
 
 def chart_of(figure: Figure) -> charts.Chart:
     groups = {name: pd.DataFrame(rows).T for name, rows in figure.groups.items()}
+    if figure.kind == "curves":
+        groups = {name: rows.set_axis(pd.to_numeric(rows.index)) for name, rows in groups.items()}
+        along, _, up = figure.label.partition("|")
+        return charts.curves(figure.title, groups, (along.strip(), up.strip()), line=figure.line)
     return charts.forest(
         figure.title, groups, figure.label, line=figure.line, share=figure.is_share
     )
@@ -59,19 +67,19 @@ def table_of(figure: Figure) -> Table:
             return DASH
         if figure.is_share:
             return rate(dict(zip(("win", "low", "high"), estimate, strict=True)))
-        return difference_of([value / 100 for value in estimate])
+        return difference_of(estimate)
 
     names = dict.fromkeys(name for rows in figure.groups.values() for name in rows)
     rows = [[name, *(cell(own.get(name)) for own in figure.groups.values())] for name in names]
     header = ["", *(group or figure.label for group in figure.groups)]
-    return Table(figure.title, header, rows, folded=True)
+    return Table(figure.title, header, rows, folded=figure.kind != "table")
 
 
-def difference_of(estimate: list[float]) -> str:
-    return change(dict(zip(("difference", "low", "high"), estimate, strict=True)), is_rate=True)
+def difference_of(estimate: Sequence[float]) -> str:
+    return change(dict(zip(("difference", "low", "high"), estimate, strict=True)), is_rate=False)
 
 
-def findings_table(study: Study) -> Table:
+def findings_table(study: Found) -> Table:
     rows = [
         [
             own.answer,
@@ -82,5 +90,5 @@ def findings_table(study: Study) -> Table:
         ]
         for own in study.findings
     ]
-    header = ["Finding", "Verdict", "Size, in points", "Of", "Command"]
-    return Table("The findings, ranked", header, rows, folded=True)
+    header = ["Finding", "Verdict", "Size", "Of", "Command"]
+    return Table("The findings", header, rows, folded=True)

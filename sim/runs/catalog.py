@@ -66,4 +66,4 @@ def experiments() -> dict[str, Path]:
     package = Path(__file__).parent.parent
     folders = (place / "experiments" for place in (package, package.parent))
     folder = next((folder for folder in folders if folder.is_dir()), package)
-    return {path.stem: path for path in sorted(folder.glob("*.toml"))}
+    return {path.stem: path for path in sorted([*folder.glob("*.toml"), *folder.glob("*.py")])}

@@ -53,19 +53,22 @@ class Figure(Model):
     groups: dict[str, dict[str, Estimate]]
     line: tuple[float, str] | None = None
     is_share: bool = False
+    kind: str = "forest"
 
 
-class Study(Note):
+class Found(Note):
     """`findings.json`, above the folders of a study's runs."""
 
     title: str
     manifest: Manifest  # Of the usual game, for the rules and bots that the findings rest on.
     partial: bool = True
+    is_ranked: bool = True  # By verdict. If not, the findings are in their author's order.
     findings: list[Finding] = Field(default_factory=list)
     figures: list[Figure] = Field(default_factory=list)
+    notes: list[tuple[str, str]] = Field(default_factory=list)  # A topic, and its small print.
 
 
-FILES: dict[type[Note], str] = {Best: "best.json", Study: "findings.json"}
+FILES: dict[type[Note], str] = {Best: "best.json", Found: "findings.json"}
 Kind = TypeVar("Kind", bound=Note)
 
 

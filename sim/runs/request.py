@@ -93,7 +93,7 @@ def file_of(what: object) -> Path | None:
     """None for a game. Its name, or a ready experiment's, wins over a file with no suffix."""
     ready, games, text = catalog.experiments(), catalog.games(), str(what)
     is_name = isinstance(what, str) and plain(text) in map(plain, [*games, *ready])
-    is_path = text.lower().endswith(".toml") or os.path.isfile(text)  # noqa: PTH113 - Never raises.
+    is_path = text.lower().endswith((".toml", ".py")) or os.path.isfile(text)  # noqa: PTH113 - Never raises.
     if not is_name and (is_path or isinstance(what, os.PathLike)):
         return path_of(what, "file")
     if not is_name and os.path.isfile(f"{text}.toml"):  # noqa: PTH113

@@ -1,7 +1,9 @@
 """The ready experiments' questions, and working files to start from."""
 
 import os
+import re
 from pathlib import Path
+from typing import Any
 
 from sim.kernel.errors import InputError
 from sim.kernel.game import Game
@@ -36,20 +38,29 @@ players = "{fewest}..{most}"
 
 def questions(game: str | None = None) -> dict[str, str]:
     """Of one game's ready experiments, or of all."""
-    files = {name: read_toml(path) for name, path in catalog.experiments().items()}
+    files = {name: heading_of(path) for name, path in catalog.experiments().items()}
     return {name: own["question"] for name, own in files.items() if game in (None, own["game"])}
+
+
+def heading_of(path: Path) -> dict[str, Any]:
+    """With its `question` and `game`, which a study has as the constants QUESTION and GAME."""
+    if path.suffix == ".toml":
+        return read_toml(path)
+    lines = re.findall(r'^(QUESTION|GAME) = "(.*)"$', path.read_text("utf-8"), re.MULTILINE)
+    return {key.lower(): text for key, text in lines}
 
 
 def new_experiment(name: str | None, game: str | None, out: object) -> Path:
     ready, key = {plain(n): path for n, path in catalog.experiments().items()}, plain(name)
+    suffix = ".toml"
     if key in ready and game is None:
-        text = ready[key].read_text("utf-8")
+        text, suffix = ready[key].read_text("utf-8"), ready[key].suffix
     else:
         known = {plain(known): found for known, found in catalog.games().items()}
         simplest = min(known.values(), key=lambda found: len(sheet_of(found).rules))
         text = template(catalog.find_game(game) if game else known.get(key, simplest))
     path = path_of(out or name or "experiment", "file")
-    path = path if path.suffix.lower() == ".toml" else Path(f"{path}.toml")
+    path = path if path.suffix.lower() == suffix else Path(f"{path}{suffix}")
     if os.path.lexists(path):
         raise InputError(f"{quoted(path)} exists already. Choose another name, with --out")
     save(path, text.encode())

@@ -2,7 +2,7 @@
 
 Every number here and in `data/worths.csv` is ours. A chip's worth is counted in spaces of the pot,
 each time that it is drawn. The knobs named after colours are added to the table's row for the book
-in play, so a tuned knob is shipped by adding it to that row.
+in play, and so are their tuned values.
 """
 
 import csv
@@ -16,6 +16,7 @@ from sim.games.quacks.chips import CHIPS, COLOURS, Colour
 from sim.games.quacks.rules import BOOKS, Book
 from sim.games.quacks.state import State
 from sim.kernel import knob
+from strategies.quacks.tuned import PAIRING, STEPS, Shifts, Worths, look_up
 
 WORTHS_FILE = Path(__file__).parent / "data" / "worths.csv"
 RICHEST = 40  # More coins than this buy it nothing better.
@@ -49,6 +50,7 @@ class Memory:
     """All of it is worked out from the position, so a bot can start anywhere with none."""
 
     has_read_books: bool
+    tuned: Shifts
     taste: Annotated[list[Taste], COLOURS]
     barred: int  # The set of chips that were on sale but were kept off its list of moves.
 
@@ -76,6 +78,7 @@ class Memory:
 
 
 class Knobs(Memory):
+    worths: Worths = knob(Worths.TUNED, "The tuned values that are added to the next 13 knobs")
     orange: float = knob(0, "Spaces added to the worth of a pumpkin", -1, 1)
     green: float = knob(0, "Spaces added to the worth of a green's action", -2, 2)
     blue: float = knob(0, "Spaces added to the worth of a blue's action", -2, 2)
@@ -100,10 +103,13 @@ class Knobs(Memory):
 
 
 def read_books(state: State, knobs: Knobs) -> None:
+    look_up(state, knobs.worths, knobs.tuned)
+    pairing = knobs.pairing + knobs.tuned[PAIRING]
     for colour in range(Colour.ORANGE, COLOURS):
         taste, row = knobs.taste[colour], WORTHS[colour, state.book[colour]]
-        taste.worth, taste.step, taste.per_pumpkin = row[0], row[1], row[2] * knobs.pairing
+        taste.worth, taste.step, taste.per_pumpkin = row[0], row[1], row[2] * pairing
         taste.crowding, taste.late = row[3], row[4]
+        adjust(taste, knobs.tuned[colour], knobs.tuned[STEPS + colour])
     adjust(knobs.taste[Colour.ORANGE], knobs.orange, 0.0)
     adjust(knobs.taste[Colour.GREEN], knobs.green, knobs.green_step)
     adjust(knobs.taste[Colour.BLUE], knobs.blue, knobs.blue_step)

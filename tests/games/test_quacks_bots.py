@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 from quacks_table import (
-    B1,
     B2,
     B4,
     BLACK,

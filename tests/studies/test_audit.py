@@ -129,7 +129,7 @@ def test_an_audit_that_is_cut_short_says_so(monkeypatch):
     def interrupt(*arguments):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("sim.studies.audit.bench.play", interrupt)
+    monkeypatch.setattr("sim.studies.stored.play", interrupt)
     with pytest.raises(KeyboardInterrupt):
         audit(out="cut")
     assert sim.load("cut").partial

@@ -5,27 +5,25 @@ import shlex
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from sim.kernel.players import searches
-from sim.playing import cores, play
+from sim.playing import cores
 from sim.reporting.progress import ProgressBar
-from sim.reporting.repeating import command_line, setup_of, variants_file
+from sim.reporting.repeating import setup_of
 from sim.reporting.wording import change, value_of
 from sim.runs import catalog
 from sim.runs.catalog import DEFAULT
-from sim.runs.conditions import digest_of
 from sim.runs.experiment import GAMES, TRACE
-from sim.runs.files import save
 from sim.runs.manifest import Experiment
 from sim.runs.notes import Figure, Finding, Verdict
 from sim.runs.request import Request, checked
 from sim.studies.lab import Lab, games_for
-from sim.summary.comparison import Comparison
-from sim.summary.whole import Summary, tidy
+from sim.studies.stored import Run, estimates_in, stored_run
+from sim.summary.whole import tidy
 
 QUESTIONS = {
     "seats": "Is a seat favoured?",
@@ -40,15 +38,6 @@ USUAL_MOVES = 1.5e7  # In the games between default bots. All other budgets are 
 SECOND_LOOK = 8  # The most times the usual games that a question left undecided may get.
 FEWEST_SEARCHED = 40  # Games. With fewer, a cross-check could show nothing.
 TRIED, AS_USUAL = "tried", "as usual"
-
-
-class Run(NamedTuple):
-    comparison: Comparison
-    command: str
-
-    @property
-    def first(self) -> Summary:
-        return self.comparison.first
 
 
 class Bench:
@@ -101,16 +90,8 @@ class Bench:
         return self.request_for("", bots=bots, **options).manifest.experiment
 
     def run(self, name: str, games: int, **options: Any) -> Run:
-        """Stored in a subfolder, beside the file of its variants if it has any."""
         request = self.request_for(name, games=games, **options)
-        manifest, what = request.manifest, self.game.name
-        folder = self.folder / f"{name}-{digest_of(manifest.identity())[:8]}"
-        if manifest.experiment.variants:
-            what = f"{folder}.toml"
-            save(Path(what), f"{variants_file(manifest)}\n".encode())
-        self.bar.step(f"  {name}")
-        comparison = play(Request(self.game, manifest, folder, request.jobs), self.bar)
-        self.runs[name] = Run(comparison, command_line(manifest, what))
+        self.runs[name] = stored_run(request, self.folder, name, self.bar)
         return self.runs[name]
 
     def among(self, bot: str, field: str = DEFAULT) -> list[str]:
@@ -181,16 +162,7 @@ class Bench:
         is_share: bool = False,
     ) -> None:
         """Each group's columns are an estimate and its interval, as fractions."""
-        scale = 1 if is_share else 100
-        rows = {
-            group: {
-                str(name): tuple(scale * row)
-                for name, row in table.iterrows()
-                if np.isfinite(row).all()
-            }
-            for group, table in groups.items()
-        }
-        if shown := {group: own for group, own in rows.items() if own}:
+        if shown := estimates_in(groups, 1 if is_share else 100):
             self.figures.append(
                 Figure(
                     topic=self.topic,

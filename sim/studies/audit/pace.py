@@ -9,7 +9,8 @@ from sim.analysis.distributions import histogram
 from sim.reporting.wording import counted, mean, number, rate
 from sim.runs.notes import Finding, Verdict
 from sim.runs.tables import UNFINISHED
-from sim.studies.audit.bench import Bench, Run
+from sim.studies.audit.bench import Bench
+from sim.studies.stored import Run
 
 STALLS = 0.001  # Of games.
 LONG, DRAGS, FEW_ROUNDS = 2, 0.05, 4  # Twice the median is long. Too many games; too few rounds.

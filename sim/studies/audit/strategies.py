@@ -8,7 +8,8 @@ from sim.runs.conditions import digest_of
 from sim.runs.experiment import usual_bots
 from sim.runs.notes import Finding, Verdict
 from sim.runs.seating import MOST_TABLES
-from sim.studies.audit.bench import Bench, Run
+from sim.studies.audit.bench import Bench
+from sim.studies.stored import Run
 from sim.studies.tune import Tuning, tunable
 
 TABLE_SHARE, REPLIES_SHARE, TUNING_SHARE = 2, 3, 0.4  # Of the usual run's moves.

@@ -7,7 +7,7 @@ from typing import Any, get_args
 from sim.kernel.game import Game
 from sim.reporting.progress import ProgressBar
 from sim.runs.conditions import digest_of, usual_folder
-from sim.runs.notes import Finding, Study, Verdict, earlier_note, write_note
+from sim.runs.notes import Finding, Found, Verdict, earlier_note, write_note
 from sim.runs.request import checked
 from sim.runs.typed import find
 from sim.studies.audit import gaps, options, pace, pieces, seats, skill, strategies
@@ -27,17 +27,17 @@ ASKERS = {
 
 def audit(
     game: Game, given: Mapping[str, Any], only: object, bar: ProgressBar
-) -> tuple[Study, Path]:
+) -> tuple[Found, Path]:
     typed = (part for text in texts_in(only, "only") for part in text.split(","))
     wanted = {find(topic, ASKERS, "question") for topic in typed} or set(ASKERS)
     topics = [topic for topic in ASKERS if topic in wanted]
     request = checked(game, game.name, given)
     asked = [request.manifest.identity(), "players" in given, topics]
     folder = request.folder if "out" in given else usual_folder(f"{game.name}-audit", asked)
-    earlier = earlier_note(Study, folder, digest_of(asked))
+    earlier = earlier_note(Found, folder, digest_of(asked))
 
     bench = Bench(request, given, folder, bar)
-    study = Study(
+    study = Found(
         asked=digest_of(asked),
         command=bench.own_command(topics * (len(topics) < len(ASKERS))),
         title=f"An audit of {request.manifest.sheet.title}",

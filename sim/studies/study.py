@@ -1,0 +1,138 @@
+"""A designer's own study: several runs of one game, what they show, and one report."""
+
+import math
+import re
+import shlex
+from collections.abc import Mapping, Sequence
+from contextlib import closing
+from typing import TYPE_CHECKING, Any
+
+from sim.kernel.errors import InputError
+from sim.runs import catalog
+from sim.runs.conditions import digest_of, overlaid, usual_folder
+from sim.runs.notes import Figure, Finding, Found, earlier_note, write_note
+from sim.runs.request import checked
+from sim.runs.typed import find, named, plain, quoted
+
+if TYPE_CHECKING:
+    from sim.findings import Findings
+    from sim.results import Results
+
+SHARED = "games", "precision", "players", "seed", "rules", "tolerance", "trace", "jobs"
+
+
+class Study:
+    """`options` are those that `playtest run` passes to a file's `study(**options)`.
+
+    Those of a run apply to every run of the study that does not set them itself.
+    """
+
+    def __init__(self, name: str, game: str, question: str = "", **options: Any) -> None:
+        given = {key: value for key, value in options.items() if value is not None}
+        self._is_shown, self._is_reported = given.pop("progress", True), given.pop("report", True)
+        for key in given.keys() - {*SHARED, "out"}:
+            raise InputError(f"the study {quoted(name)} takes no option {key}")
+        self._game = catalog.find_game(game)
+        request = checked(self._game, game, given)
+        self._shared = {key: value for key, value in given.items() if key != "out"}
+        asked = [name, request.manifest.identity(), "players" in given]
+        self.out = request.folder if "out" in given else usual_folder(file_name(name), asked)
+        self.tolerance = request.manifest.experiment.tolerance / 100
+        self.players = request.manifest.experiment.players if "players" in given else None
+        self._found = Found(
+            asked=digest_of(asked),
+            command=command_of(name, self._shared),
+            title=question or name,
+            manifest=request.manifest,
+            is_ranked=False,
+        )
+        if earlier_note(Found, self.out, digest_of(asked)) is None:
+            write_note(self._found, self.out)
+        self._commands: dict[object, str] = {}
+
+    def run(self, name: str, **options: Any) -> "Results":
+        """As `sim.run` of the study's game, in a subfolder, and with no page of its own."""
+        from sim.reporting.progress import ProgressBar
+        from sim.results import Results
+        from sim.studies.stored import stored_run
+
+        rules = overlaid(*(named(own.get("rules"), "rules") for own in (self._shared, options)))
+        request = checked(self._game, name, {**self._shared, **options, "rules": rules})
+        with closing(ProgressBar(shown=self._is_shown)) as bar:
+            run = stored_run(request, self.out, file_name(name), bar)
+        self._commands[run.folder] = run.command
+        return Results(run.comparison, run.folder)
+
+    def find(
+        self,
+        question: str,
+        answer: str,
+        estimate: Sequence[float] = (math.nan,) * 3,
+        run: "Results | None" = None,
+        measure: str = "",
+    ) -> None:
+        """`estimate` is a size, low and high, of the `measure`; `run` is where it came from."""
+        size, low, high = (float(value) if math.isfinite(value) else None for value in estimate)
+        finding = Finding(
+            topic=file_name(question),
+            question=question,
+            answer=answer,
+            verdict="note",
+            size=size,
+            low=low,
+            high=high,
+            measure=measure,
+            command=self._commands.get(run and run.out, self._found.command),
+        )
+        self._found.findings.append(finding)
+
+    def show(
+        self,
+        question: str,
+        title: str,
+        groups: Mapping[str, Any],
+        *,
+        label: str = "",
+        kind: str = "forest",
+    ) -> None:
+        """A "forest", "curves" or "table" under a question. Each group maps the names of its rows,
+        which for curves are numbers, to an estimate, low and high. Their label is "X | Y"."""
+        from sim.studies.stored import estimates_in
+
+        self._found.figures.append(
+            Figure(
+                topic=file_name(question),
+                title=title,
+                label=label,
+                groups=estimates_in(groups),
+                line=(0, "none"),
+                kind=find(kind, ["forest", "curves", "table"], "kind of figure"),
+            )
+        )
+
+    def note(self, question: str, text: str) -> None:
+        """Small print, under a question."""
+        self._found.notes.append((file_name(question), text))
+
+    def finish(self, first: str = "") -> "Findings":
+        """Store the findings. The report opens with the question `first`, and keeps their order."""
+        from sim.findings import Findings
+
+        self._found.findings.sort(key=lambda finding: finding.question != first)
+        self._found = self._found.model_copy(update={"partial": False})
+        write_note(self._found, self.out)
+        findings = Findings(self._found, self.out)
+        if self._is_reported:
+            findings.report()
+        return findings
+
+
+def file_name(text: str) -> str:
+    return "-".join(re.findall(r"[^\W_]+", plain(text)))[:60] or "study"
+
+
+def command_of(name: str, options: Mapping[str, Any]) -> str:
+    pairs = [(key, value) for key, value in options.items() if key not in ("rules", "jobs")]
+    pairs += [("set", f"{rule}={value}") for rule, value in options.get("rules", {}).items()]
+    words = (word for key, value in pairs for word in (f"--{key}", str(value)))
+    return shlex.join(["playtest", "run", name, *words])
