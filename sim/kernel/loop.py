@@ -130,12 +130,7 @@ def advance(play: Any, rules: Any, job: Job, knobs: Any, rows: Rows) -> None:
         moves.count = 0
         hooks.list_moves(state, rules, moves)
         if moves.count > 1:
-            if play.seats[state.to_move].handicap.is_set:
-                move = decide_with_handicap(play, rules, knobs)
-            else:
-                move = decide(play, rules, knobs)
-            if not is_offered(moves, move):
-                raise ValueError("a bot chose a move that is not legal")
+            move = choose(play, rules, knobs)
         elif moves.count == 1:
             move = moves.move[0]
         else:
@@ -152,16 +147,20 @@ def advance(play: Any, rules: Any, job: Job, knobs: Any, rows: Rows) -> None:
             write_round(play, rules, job, round, rows)
 
 
-def decide_with_handicap(play: Any, rules: Any, knobs: Any) -> Any:
+def choose(play: Any, rules: Any, knobs: Any) -> Any:
     seat, moves = play.seats[play.state.to_move], play.moves
-    strike(moves, seat.handicap, play.struck)
-    if moves.count == 1:
-        return moves.move[0]
-    if seat.handicap.slips == 0 or uniform(seat.rng) >= seat.handicap.slips:
-        move = decide(play, rules, knobs)
-        if not is_offered(play.struck, move):
-            return move
-        seat.overruled += 1
+    if seat.handicap.is_set:
+        strike(moves, seat.handicap, play.struck)
+        if moves.count == 1:
+            return moves.move[0]
+        if seat.handicap.slips > 0 and uniform(seat.rng) < seat.handicap.slips:
+            return moves.move[below(seat.rng, moves.count)]
+    move = decide(play, rules, knobs)
+    if is_offered(moves, move):
+        return move
+    if not (seat.handicap.is_set and is_offered(play.struck, move)):
+        raise ValueError("a bot chose a move that is not legal")
+    seat.overruled += 1
     return moves.move[below(seat.rng, moves.count)]
 
 

@@ -110,7 +110,7 @@ def tulips(**rules):
         ({"bots": "hold_at:20"}, "must look like knob=value"),
         ({"bots": "hold_at:total=0"}, "hold_at's total must be from 1"),
         ({"bots": "hold_at:total=1,total=2"}, "given twice"),
-        ({"bots": "random:total=1"}, "There are none"),
+        ({"bots": "random:total=1"}, "Choose from: never"),
         ({"bots": {"hold_at": {"total": 5}}}, "bots must be a list"),
         ({"bots": {"hold_at", "random"}}, "bots must be a list"),
         ({"rules": "target=50"}, "rules must be a dict"),
