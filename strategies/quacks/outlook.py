@@ -24,7 +24,7 @@ def spaces_to_come(bag: Bag, room: int, extra_white: int) -> float:
     whites, white_value = ones + twos + threes + (extra_white > 0), ones + 2 * twos + 3 * threes
     coloured = ACTIONS_ADD * (bag.value - white_value)
     white_value += extra_white
-    if white_value <= room:
+    if white_value <= max(room, 0):
         return coloured + white_value
     used = max(room - SPARE_ROOM, 0.0)
     return used + used * whites / white_value * coloured / (whites + 1)

@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 from quacks_table import (
-    B1,
     B2,
     B4,
     BLACK,
@@ -30,11 +29,12 @@ from quacks_table import blank_die as blank_die
 from support import Position, play, player
 
 from sim.games.quacks import GAME
-from sim.games.quacks.chips import Colour
+from sim.games.quacks.chips import Chip, Colour
 from sim.games.quacks.derive import books_on_shelf
 from sim.games.quacks.rules import Book
 from sim.games.quacks.state import Card, Move, Question
 from sim.kernel import GAME_OVER, detail_of, kind_of, move_of
+from sim.kernel.declarations import declared
 from strategies.quacks.knobs import WORTHS
 
 pytestmark = pytest.mark.xdist_group("quacks")
@@ -208,3 +208,28 @@ def test_it_buys_more_of_a_pumpkin_book_as_its_price_falls(colour):
 @pytest.mark.parametrize(("cards", "least"), [(False, 38), (True, 46)])
 def test_it_scores_as_published_bots_do(cards, least):
     assert games(["default"] * 4, fortune_cards=cards).seats["score"].mean() > least
+
+
+OTHER_READINGS = {
+    name: not rule.default for name, rule in declared(GAME.rules).items() if rule.kind is bool
+}
+NO_WHITES = {f"chips.white_{n}.in_bag": 0 for n in (1, 2, 3)}
+
+
+@pytest.mark.parametrize("books", ["pumpkin", "random"])
+@pytest.mark.parametrize(
+    "rules",
+    [
+        OTHER_READINGS | {"fortune_cards": True},
+        {"white_limit": 3},
+        {"white_limit": 20, "starting_rubies": 20},
+        NO_WHITES | {"chips.orange_1.in_bag": 0, "chips.green_1.in_bag": 0},
+        NO_WHITES | {"chips.white_3.in_bag": 1, "white_limit": 3},
+        {"chips.orange_1.in_bag": 20, "chips.orange_1.in_box": 200},
+        {f"chips.{chip.name}.in_box": 0 for chip in Chip if G1 < chip < Chip.NONE},
+    ],
+    ids=["readings", "low limit", "high limit", "empty bag", "one white", "pumpkins", "no supply"],
+)
+def test_the_referee_finds_no_fault_at_the_edges_of_the_rules(books, rules):
+    rows = games(["default", "greedy", "fond", "random"], 150, books=books, **rules)
+    assert rows.games["finished"].all()

@@ -337,3 +337,12 @@ def test_a_chip_is_offered_once_in_a_visit_to_the_shop():
     picks = dict(zip(GAME.items(table.rules), trace.picks[0].tolist(), strict=False))
     offered = {name: pick for name, pick in picks.items() if any(pick)}
     assert offered == {"orange_1": (1, 1), "green_1": (1, 1), "blue_1": (1, 0), "red_1": (1, 0)}
+
+
+def test_the_check_notices_a_chip_that_changes_its_kind():
+    table = Position(GAME, 2)
+    GAME.check(table.state, table.rules)
+    add(table.state.players[1].bag, G1, -1)
+    add(table.state.players[1].bag, R1, 1)
+    with pytest.raises(AssertionError, match="chips came or went"):
+        GAME.check(table.state, table.rules)

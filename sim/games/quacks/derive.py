@@ -1,26 +1,17 @@
 """What follows from the rules as typed. This is ordinary Python, run once for a set of rules."""
 
-from enum import IntEnum
+from typing import get_type_hints
 
 from sim.games.quacks.chips import CHIPS, Chip, Colour, colour_of
-from sim.games.quacks.rules import BlackBook, Book, Books, ColourBook, LocoweedBook, Rules
+from sim.games.quacks.rules import Book, Books, Rules
 from sim.kernel import InputError
 
-CHOICES: dict[Colour, type[IntEnum]] = {
-    Colour.GREEN: ColourBook,
-    Colour.BLUE: ColourBook,
-    Colour.RED: ColourBook,
-    Colour.YELLOW: ColourBook,
-    Colour.PURPLE: ColourBook,
-    Colour.BLACK: BlackBook,
-    Colour.LOCOWEED: LocoweedBook,
-}
 IN_A_SET = {Colour.BLACK: Book.OFFICIAL, Colour.LOCOWEED: Book.NONE}
 
 
 def derive(rules: Rules) -> None:
     refuse_unplayable(rules)
-    for colour in (Colour.ORANGE, *CHOICES):
+    for colour in list(Colour)[Colour.ORANGE : Colour.NONE]:
         books = books_on_shelf(rules, colour)
         rules.shelves[colour].count = len(books)
         rules.shelves[colour].book[: len(books)] = books
@@ -33,8 +24,9 @@ def derive(rules: Rules) -> None:
 def books_on_shelf(rules: Rules, colour: Colour) -> list[Book]:
     if colour == Colour.ORANGE:
         return [Book.OFFICIAL]
-    choices = CHOICES[colour]
-    name = choices(getattr(rules, f"{colour.name.lower()}_book")).name
+    rule = f"{colour.name.lower()}_book"
+    choices = get_type_hints(Rules)[rule]
+    name = choices(getattr(rules, rule)).name
     if name == "AS_BOOKS":
         name = Books(rules.books).name
     if name == "RANDOM":

@@ -31,7 +31,11 @@ BOOKS = len(Book)
 
 # What may be typed for each rule. Every name but `as_books` and `random` is that of a `Book`.
 Books = IntEnum("Books", "SET1 SET2 SET3 SET4 PUMPKIN RANDOM")
-ColourBook = IntEnum("ColourBook", "AS_BOOKS SET1 SET2 SET3 SET4 PUMPKIN RANDOM")
+GreenBook = IntEnum("GreenBook", "AS_BOOKS SET1 SET2 SET3 SET4 PUMPKIN RANDOM")
+BlueBook = IntEnum("BlueBook", "AS_BOOKS SET1 SET2 SET3 SET4 PUMPKIN RANDOM")
+RedBook = IntEnum("RedBook", "AS_BOOKS SET1 SET2 SET3 SET4 PUMPKIN RANDOM")
+YellowBook = IntEnum("YellowBook", "AS_BOOKS SET1 SET2 SET3 SET4 PUMPKIN RANDOM")
+PurpleBook = IntEnum("PurpleBook", "AS_BOOKS SET1 SET2 SET3 SET4 PUMPKIN RANDOM")
 BlackBook = IntEnum("BlackBook", "AS_BOOKS OFFICIAL PUMPKIN RANDOM")
 LocoweedBook = IntEnum("LocoweedBook", "AS_BOOKS NONE SET5 SET6 PUMPKIN RANDOM")
 
@@ -67,11 +71,11 @@ class Rules(BaseRules):
         "The book of every colour. A Set has the official black and no locoweed; pumpkin and "
         "random cover all seven colours",
     )
-    green_book: ColourBook = printed(ColourBook.AS_BOOKS, "The green book")
-    blue_book: ColourBook = printed(ColourBook.AS_BOOKS, "The blue book")
-    red_book: ColourBook = printed(ColourBook.AS_BOOKS, "The red book")
-    yellow_book: ColourBook = printed(ColourBook.AS_BOOKS, "The yellow book")
-    purple_book: ColourBook = printed(ColourBook.AS_BOOKS, "The purple book")
+    green_book: GreenBook = printed(GreenBook.AS_BOOKS, "The green book")
+    blue_book: BlueBook = printed(BlueBook.AS_BOOKS, "The blue book")
+    red_book: RedBook = printed(RedBook.AS_BOOKS, "The red book")
+    yellow_book: YellowBook = printed(YellowBook.AS_BOOKS, "The yellow book")
+    purple_book: PurpleBook = printed(PurpleBook.AS_BOOKS, "The purple book")
     black_book: BlackBook = printed(BlackBook.AS_BOOKS, "The black book")
     locoweed_book: LocoweedBook = printed(LocoweedBook.AS_BOOKS, "The locoweed book, if any")
     orange_6: bool = printed(False, "The orange 6 of The Herb Witches is on sale")
