@@ -3,7 +3,7 @@ BIN := .venv/bin
 # Tracing 50,000 games gives each of the 35 line-ups about a hundred or more.
 DEMO := run tulpenmania --games 1M --trace 50k
 
-.PHONY: demo test lint bench install-check figure
+.PHONY: demo test lint bench install-check figure tuning
 
 demo: .venv/has-base
 	$(BIN)/playtest $(DEMO)
@@ -27,6 +27,11 @@ install-check: .venv/has-base
 # The README's figure.
 figure: .venv/has-base
 	$(BIN)/playtest $(DEMO) --json | $(BIN)/python docs/draw_figure.py
+
+# The Quacks bot's tuned worths.
+tuning: .venv/has-base
+	$(BIN)/playtest run quacks-tuning --out results/quacks-tuning
+	cp results/quacks-tuning/tuned.csv strategies/quacks/data/tuned.csv
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed. Try: make PYTHON=python3.11")'

@@ -128,7 +128,7 @@ class Table:
 
 
 def study(**options: Any) -> Any:
-    lab = sim.Study("pumpkin-books", GAME, QUESTION, **{"games": GAMES} | options)
+    lab = sim.Study(GAME, QUESTION, **{"games": GAMES} | options)
     tables = [Table(lab, players) for players in ([lab.players] if lab.players else [2, 3, 4])]
     for ask in (worths, changes, prices, combinations_of_books, wordings):
         ask(lab, tables)

@@ -31,7 +31,7 @@ def bot(knobs: Knobs) -> str:
 
 def study(**options: Any) -> Any:
     options = {"players": PLAYERS, "games": GAMES, "seed": SEED} | options
-    lab = sim.Study("quacks-tuning", GAME, QUESTION, **options)
+    lab = sim.Study(GAME, QUESTION, **options)
     shared = {key: value for key, value in options.items() if key not in ("out", "rules")}
     shared |= {"trace": 0, "report": False}
     rows = []

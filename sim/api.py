@@ -64,7 +64,9 @@ def run(
         **{"question": question, "tolerance": tolerance, "trace": trace, "out": out, "jobs": jobs},
     }
     if (path := file_of(game)) and path.suffix.lower() == ".py":
-        return run_script(path, given(**options), {"progress": progress, "report": report})
+        return run_script(
+            str(game), path, given(**options), {"progress": progress, "report": report}
+        )
     request = request_of(game, options)
 
     from sim.playing import play

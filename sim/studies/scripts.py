@@ -4,6 +4,7 @@ import inspect
 import sys
 import traceback
 from collections.abc import Mapping
+from contextvars import ContextVar
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -13,9 +14,12 @@ from sim.runs.files import read_text
 from sim.runs.typed import quoted
 
 MODULE = "playtest_study"
+RUNNING: ContextVar[str] = ContextVar("running")  # The study, as it was typed.
 
 
-def run_script(path: Path, options: Mapping[str, Any], courtesies: Mapping[str, Any]) -> object:
+def run_script(
+    typed: str, path: Path, options: Mapping[str, Any], courtesies: Mapping[str, Any]
+) -> object:
     """`courtesies` are options that the user did not ask for, passed only if they are taken."""
     module = sys.modules[MODULE] = ModuleType(MODULE)  # dataclasses looks it up there.
     module.__file__, scope = str(path), vars(module)
@@ -24,6 +28,7 @@ def run_script(path: Path, options: Mapping[str, Any], courtesies: Mapping[str, 
         code = compile(text, str(path), "exec")
     except (SyntaxError, ValueError) as error:
         raise InputError(f"{quoted(path)} is not Python that can be read: {error}") from None
+    running = RUNNING.set(typed)
     try:
         exec(code, scope)
         if not callable(study := scope.get("study")):
@@ -38,6 +43,8 @@ def run_script(path: Path, options: Mapping[str, Any], courtesies: Mapping[str, 
         lines = [f", line {frame.lineno}" for frame in frames if frame.filename == str(path)]
         place = f"{quoted(path)}{''.join(lines[-1:])}"
         raise PlayError(f"{place}: {type(error).__name__}: {error}") from error
+    finally:
+        RUNNING.reset(running)
 
 
 def takes(function: Any, keyword: str) -> bool:

@@ -5,6 +5,7 @@ import re
 import shlex
 from collections.abc import Mapping, Sequence
 from contextlib import closing
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sim.kernel.errors import InputError
@@ -13,6 +14,7 @@ from sim.runs.conditions import digest_of, overlaid, usual_folder
 from sim.runs.notes import Figure, Finding, Found, earlier_note, write_note
 from sim.runs.request import checked
 from sim.runs.typed import find, named, plain, quoted
+from sim.studies.scripts import RUNNING
 
 if TYPE_CHECKING:
     from sim.findings import Findings
@@ -27,7 +29,8 @@ class Study:
     Those of a run apply to every run of the study that does not set them itself.
     """
 
-    def __init__(self, name: str, game: str, question: str = "", **options: Any) -> None:
+    def __init__(self, game: str, question: str = "", **options: Any) -> None:
+        name = RUNNING.get(f"{game}-study")
         given = {key: value for key, value in options.items() if value is not None}
         self._is_shown, self._is_reported = given.pop("progress", True), given.pop("report", True)
         for key in given.keys() - {*SHARED, "out"}:
@@ -35,8 +38,10 @@ class Study:
         self._game = catalog.find_game(game)
         request = checked(self._game, game, given)
         self._shared = {key: value for key, value in given.items() if key != "out"}
-        asked = [name, request.manifest.identity(), "players" in given]
-        self.out = request.folder if "out" in given else usual_folder(file_name(name), asked)
+        asked = [Path(name).stem, request.manifest.identity(), "players" in given]
+        self.out = (
+            request.folder if "out" in given else usual_folder(file_name(Path(name).stem), asked)
+        )
         self.tolerance = request.manifest.experiment.tolerance / 100
         self.players = request.manifest.experiment.players if "players" in given else None
         self._found = Found(

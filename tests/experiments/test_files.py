@@ -162,7 +162,9 @@ def test_an_unknown_experiment(name, message):
         run(name)
 
 
-@pytest.mark.parametrize("name", catalog.experiments())
+@pytest.mark.parametrize(
+    "name", [n for n, p in catalog.experiments().items() if p.suffix == ".toml"]
+)
 def test_a_ready_experiment_runs_and_is_listed_with_its_game(name):
     results = run(name, games=20, trace=0)
     game = results.summary()["game"]

@@ -31,12 +31,17 @@ EXPERIMENTS = {
         "variants": {NASTY: {}, "@b": {"rules": {"tokens": 9}}, "c": {"players": 3}},
     },
 }
+STUDIES = {
+    "audit": lambda: sim.audit("pig", games=200, players=2, report=False),
+    "tune": lambda: sim.tune("pig", games=200, trials=3, report=False),
+}
 
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
-@pytest.mark.parametrize("name", EXPERIMENTS)
+@pytest.mark.parametrize("name", [*EXPERIMENTS, *STUDIES])
 def test_the_page_opens_cleanly_at_desktop_and_phone_widths(name):
-    address = run(**EXPERIMENTS[name]).report().absolute().as_uri()
+    results = STUDIES[name]() if name in STUDIES else run(**EXPERIMENTS[name])
+    address = results.report().absolute().as_uri()
     with sync_playwright() as driver:
         browser = driver.chromium.launch(
             executable_path=shutil.which("chromium"), chromium_sandbox=os.geteuid() != 0
