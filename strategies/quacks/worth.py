@@ -15,6 +15,8 @@ USUAL_PURSE = 16
 PUMPKINS_AT_HALF = 8  # Pumpkins pair less well as they grow many: so many count as half as many.
 MIDDLE_ROUND = 5
 RACE_SPREAD = 1.3  # Fits the odds of a tie between blacks that are each drawn 3 times in 5.
+CATCHING_UP = 0.8, 0.6, 0.4  # How far behind a black matters most, with 2, 3 and 4 players.
+HEAD_TO_HEAD = 1.45
 
 
 def take_stock(state: State, rules: Rules, knobs: Knobs) -> None:
@@ -82,17 +84,19 @@ def owned(player: Player, first: int, last: int) -> int:
 
 
 def closeness_of_race(state: State, rules: Rules) -> float:
-    """How likely one more black is to beat a neighbour, as a share of its chance when none has any.
+    """How often one more black would change a comparison with a neighbour: about 1 at the start.
 
-    That is the chance of a tie without it, which falls with the gap and as the blacks grow many.
+    That falls with the gap, and as the blacks grow many. Catching up also takes a prize from the
+    neighbour, which counts for more at a smaller table.
     """
     own, closeness = owned(mover(state), Chip.BLACK, Chip.BLACK), 0.0
     for side in (1, rules.players - 1):
         neighbour = state.players[(state.to_move + side) % rules.players]
         theirs = owned(neighbour, Chip.BLACK, Chip.BLACK)
-        spread, gap = 1 + RACE_SPREAD * (own + theirs), own - theirs
-        closeness += 0.5 / math.sqrt(spread) / (1 + RACE_SPREAD * gap * gap / spread)
-    return closeness
+        spread = 1 + RACE_SPREAD * (own + theirs)
+        gap = own - theirs + CATCHING_UP[rules.players - 2]
+        closeness += 0.5 / math.sqrt(spread) / (1 + gap * gap / spread)
+    return closeness * (HEAD_TO_HEAD if rules.players == 2 else 1.0)
 
 
 def fill_baskets(state: State, knobs: Knobs) -> None:
