@@ -1,8 +1,8 @@
 """The bots' knobs and memory, and the table of what each book's chips are worth to them.
 
-Every number here and in `data/worths.csv` is ours. A chip's worth is counted in spaces of the pot,
-each time that it is drawn. The knobs named after colours are added to the table's row for the book
-in play, so a tuned knob is shipped by adding it to that row.
+Every number here and in `data/worths.csv` is ours, found by self-play. A chip's worth is counted in
+spaces of the pot, each time that it is drawn. The knobs named after colours are added to the
+table's row for the book in play, so a tuned knob is shipped by adding it to that row.
 """
 
 import csv
