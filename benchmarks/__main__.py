@@ -21,7 +21,10 @@ from sim.runs.experiment import GAMES, usual_bots
 
 REPEATS = 5
 SEARCHED_GAMES = {"pig": 10_000}
-YARDSTICK_GAMES = {"tulpenmania": 80}  # The most that one game of the default run may take.
+YARDSTICK_GAMES = {
+    "tulpenmania": 80,
+    "quacks": 150,
+}  # The most that one game of the default run may take.
 
 
 def show(

@@ -249,6 +249,7 @@ def price_range(book: Book, fair: tuple[float, float] | None) -> str:
 def combinations_of_books(lab: sim.Study, tables: list[Table]) -> None:
     pairs = {f"{a.colour} + {b.colour}": (a, b) for a, b in combinations(BOOKS, 2)}
     wholes = {"all together": TOGETHER, "drawn at random": {"books": "random"}}
+    wholes["all together, with 32 pumpkins"] = TOGETHER | {"chips.orange_1.in_box": 32}
     rules: dict[str, dict[str, Any]] = {"set1": {}}
     rules |= {book.colour: book.rules() for book in BOOKS}
     rules |= {name: one.rules() | other.rules() for name, (one, other) in pairs.items()}

@@ -10,7 +10,7 @@ import sim
 
 QUESTION = "What should the Quacks bot pay for each book's chips?"
 GAME = "quacks"
-PLAYERS, GAMES, TRIALS = 3, 15_000, 170
+PLAYERS, GAMES, TRIALS = 3, 24_000, 170
 SEED = 2020  # Not the usual seed, on which the books are then measured.
 
 SETS = ["set1", "set2", "set3", "set4", "pumpkin"]
@@ -56,7 +56,8 @@ def study(**options: Any) -> Any:
 
     usual = tune("all", "set1", UNTUNED, [*COLOURS, *STEPS, "pairing"], without=False)
     for colour, books in BOOKS.items():
-        others = [other for other in COLOURS if other != colour]
+        # The race for black moves the whole table's score, which would hide a book's own effect.
+        others = [other for other in COLOURS if other not in (colour, "black")]
         for book in books:
             free = usual
             if book not in USUAL_BOOKS:

@@ -63,7 +63,7 @@ def test_the_pumpkin_study_answers_each_question_for_each_book():
     assert "pumpkin-books" in sim.describe("quacks")
     found = run("pumpkin-books", games=60, players=2, report=True)
     counts = found.findings["question"].value_counts(sort=False)
-    assert counts.tolist() == [7, 7, 7, 7, 3, 9]
+    assert counts.tolist() == [7, 7, 7, 7, 4, 9]
     assert counts.index[0] == "The books at a glance"
 
     (red,) = found.out.glob("red-worth-*/")
