@@ -6,6 +6,7 @@ import numpy as np
 
 from sim.kernel.match import Match
 from sim.kernel.players import Player
+from sim.kernel.search.records import ENDLESS
 
 PILOT_GAMES = 64
 
@@ -18,13 +19,17 @@ def pilot(match: Match, seed: int, seating: Any) -> tuple[float, float, float]:
     quick = match.varied(match.rules, [player.rollout or player for player in match.players])
     games = quick.play(seed, 0, seating).games
     moves = games["moves"].astype(float)
-    imagined = np.array([imagined_for_a_move(player, moves) for player in match.players])
+    imagined = np.array([imagined_for_a_move(player, games) for player in match.players])
     efforts = moves * (1 + np.take_along_axis(imagined.T, seating, axis=1).mean(axis=1))
     return max(games["rounds"].mean(), 1), moves.mean(), efforts.mean()
 
 
-def imagined_for_a_move(player: Player, moves: Any) -> Any:
-    """In games of these lengths."""
+def imagined_for_a_move(player: Player, games: Any) -> Any:
+    """In each of these games. A search rests through most of one that never ends."""
+    moves = games["moves"].clip(1)
     if not player.rollout:
         return 0 * moves
-    return player.knobs[0].simulations * np.minimum(moves / 2 + 1, player.knobs[0].horizon)
+    is_endless = (games["finished"] == 0) & (moves >= ENDLESS)
+    share_searched = np.where(is_endless, np.log2(moves) / moves, 1)
+    knobs = player.knobs[0]
+    return share_searched * knobs.simulations * np.minimum(moves / 2 + 1, knobs.horizon)

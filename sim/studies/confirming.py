@@ -95,6 +95,7 @@ class Quest(ABC):
         options = [*self.own_words(), *(("set", rule) for rule in rules)]
         options += [("players", base.players), ("seating", base.seating), ("games", self.games)]
         options += [("trials", self.optimiser.trials), ("seed", base.seed)]
+        options += [("tolerance", base.tolerance)]
         words = (word for name, value in options for word in (f"--{name}", value_of(value)))
         return shlex.join(["playtest", self.name, self.game.name, *words])
 

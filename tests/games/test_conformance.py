@@ -81,6 +81,8 @@ def test_every_bot_plays_by_the_rules(game, players, rules):
 @each_table
 def test_compiled_and_uncompiled_games_agree(game, players, rules):
     seating = mixed_seating(game, players, 1 if rules else 3)
+    if rules:  # The search is slow uncompiled, and the same under every reading.
+        seating[seating == list(catalog.bots(game)).index("mcts")] = 0
     compiled = match_of(game, players, rules, checked=True).play(2, 7, seating, traced=True)
     plain = match_of(game, players, rules, compiled=False).play(2, 7, seating, traced=True)
     assert same_rows(compiled, plain)

@@ -88,6 +88,12 @@ def test_a_stall_is_found_with_its_size():
     assert stall.low < 0.03 < stall.high
 
 
+def test_an_endless_game_with_no_bots_is_a_stall_and_is_not_called_luck():
+    found = audit("bare", rules={"stalls": 100}, games=None, players=2)
+    (answer,) = flagged(found)["answer"]
+    assert answer.startswith("It can stall: 100.0%")
+
+
 def test_a_runaway_is_found():
     (answer,) = flagged(audit(only="pace", rules={"first_prize": 50}))["answer"]
     assert answer.startswith("The winner is known early")

@@ -12,7 +12,7 @@ from sim.kernel.moves import Moves, is_offered
 from sim.kernel.records import copy_record
 from sim.kernel.rows import take_scores
 from sim.kernel.scoring import Scores, rank_seats
-from sim.kernel.search.records import BLANK, INSTINCT, Room
+from sim.kernel.search.records import BLANK, ENDLESS, INSTINCT, Room
 from sim.kernel.search.tree import follow_tree, learn
 
 CUT_SHORT = 0.5  # What a lead at the horizon is worth. At 1, a leader would be glad to stall.
@@ -27,8 +27,8 @@ def imagine(state: Any, rules: Any, knobs: Any, move: int, world: Any) -> None:
     for seat in range(rules.players):
         recall(knobs, seat, INSTINCT if seat == me else BLANK)
     room.depth, room.is_in_tree = 0, True
-    round = imagined.round - 1
-    for step in range(min(knobs.horizon, rules.max_moves)):
+    round, longest = imagined.round - 1, min(knobs.horizon, rules.max_moves)
+    for step in range(longest):
         if imagined.round != round:
             round, world = imagined.round, keyed(world, 0)
             renew_luck(room, rules.players, world)
@@ -41,6 +41,7 @@ def imagine(state: Any, rules: Any, knobs: Any, move: int, world: Any) -> None:
     take_scores(knobs, rules)
     rank_seats(knobs.scores, rules.players, True, room.results)
     if imagined.to_move != GAME_OVER:
+        room.endless += longest >= ENDLESS
         for seat in range(rules.players):
             room.results[seat].win *= CUT_SHORT
     learn(room)

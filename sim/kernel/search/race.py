@@ -22,9 +22,20 @@ UPSET = 0.5
 
 
 def search(state: Any, rules: Any, moves: Moves, knobs: Any, rng: Rng) -> int:
+    """While no imagined game ends, it searches ever more seldom, or a stall would take hours."""
+    if knobs.rest_left > 0:
+        knobs.rest_left -= 1
+        return ask(state, rules, moves, knobs, INSTINCT, rng)
+    move = race(state, rules, moves, knobs, rng)
+    knobs.rest = 2 * knobs.rest + 1 if knobs.room.endless == knobs.room.outcomes else 0
+    knobs.rest_left = knobs.rest
+    return move
+
+
+def race(state: Any, rules: Any, moves: Moves, knobs: Any, rng: Rng) -> int:
     room = knobs.room
     room.decision = next_bits(rng)
-    room.edges_used = room.worlds = room.outcomes = 0
+    room.edges_used = room.worlds = room.outcomes = room.endless = 0
     room.lead_total = room.lead_squares = 0.0
     line_up(state, rules, moves, knobs, rng)
     left = knobs.simulations

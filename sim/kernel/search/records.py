@@ -13,6 +13,7 @@ from sim.kernel.rows import SeatRow
 from sim.kernel.scoring import Scores
 
 EDGES, DEEPEST = 1 << 14, 32
+ENDLESS = 1000  # Moves. An imagined game that is cut short after so many may never end.
 # After each seat's, two more `minds` of the rollout bot: one blank, and one that follows the game.
 BLANK, INSTINCT = MAX_SEATS, MAX_SEATS + 1
 
@@ -23,6 +24,9 @@ class Search:
     rollout: str = knob("default", "The bot that plays its imagined games")
     caution: float = knob(2.5, "Standard errors by which a move must beat that bot's", 0, 10)
     horizon: int = knob(2000, "Moves after which an imagined game is judged as it stands", 1, 10**6)
+
+    rest: int  # Decisions for which it last stopped searching a game that seemed endless,
+    rest_left: int  # and those still to come.
 
     # `Match` fills these in.
     rollout_bot: int  # An address.
@@ -73,6 +77,7 @@ class Room:
     asked: int
     worlds: int
     outcomes: int
+    endless: int
     lead_total: float
     lead_squares: float
 

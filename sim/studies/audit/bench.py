@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from sim.analysis.fairness import is_seldom_won
 from sim.kernel.players import searches
 from sim.playing import cores
 from sim.reporting.progress import ProgressBar
@@ -72,6 +73,10 @@ class Bench:
         """What play is judged by. A table that always wins, or never, plays for points."""
         is_settled = not self.is_contest and not 0.01 < self.usual.first.outcomes.mean_win < 0.99
         return "score" if is_settled else "win"
+
+    @property
+    def is_seldom_won(self) -> bool:
+        return self.is_contest and is_seldom_won(self.usual.first.outcomes.fairness.seats)
 
     @property
     def unit(self) -> str:

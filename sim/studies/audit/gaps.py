@@ -77,6 +77,8 @@ def relative(rows: pd.DataFrame) -> pd.DataFrame:
 
 def judge(bench: Bench, gap: str, tables: list[pd.DataFrame], command: str) -> Finding:
     wins, rounds, scores = tables
+    if not any(rows["difference"].any() for rows in tables):
+        return bench.finding("note", f"{gap} changed no game with these rules.", command)
     bars = [(wins, bench.tolerance), (relative(rounds), NOTABLE * bench.tolerance)]
     bars += [(relative(scores), NOTABLE * bench.tolerance)] * (not bench.is_contest)
     verdict: Verdict = "undecided"

@@ -12,7 +12,7 @@ from sim.runs.tables import UNFINISHED
 from sim.studies.audit.bench import Bench
 from sim.studies.stored import Run
 
-STALLS = 0.001  # Of games.
+STALLS, RARE = 0.001, 0.01  # Shares of games: too many unfinished, and surely few.
 LONG, DRAGS, FEW_ROUNDS = 2, 0.05, 4  # Twice the median is long. Too many games; too few rounds.
 EARLY, RUNS_AWAY = 30, 0.9  # The percentage of a game played, and its leader's win rate.
 ESTIMATE = ["share", "low", "high"]
@@ -42,10 +42,10 @@ def stalls(bench: Bench) -> Finding:
         if house and unfinished(house)["low"] > STALLS:
             run, who = house, "house bots"
         else:
-            verdict = "fine"
+            verdict = "fine" if unfinished(run)["high"] < RARE else "undecided"
     row, limit = unfinished(run), number(run.first.experiment.rules["max_moves"])  # type: ignore[arg-type]
     answer = f"It can stall: {rate(row, 'share')} of games between {who} outlast {limit} moves."
-    if verdict == "fine":
+    if not row["count"]:
         answer = (
             f"It did not stall: all {counted(run.first.sample.games, 'game')} between {who} ended."
         )

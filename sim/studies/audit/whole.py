@@ -23,6 +23,7 @@ ASKERS = {
     "pace": pace.ask,
     "gaps": gaps.ask,
 }
+ON_WINS = "strategies", "skill", "options", "pieces"
 
 
 def audit(
@@ -49,7 +50,11 @@ def audit(
     for number, topic in enumerate(topics, 1):
         bar.step(f"[{number}/{len(topics)}] {QUESTIONS[topic]}")
         bench.topic = topic
-        findings += ASKERS[topic](bench)
+        if topic in ON_WINS and bench.is_seldom_won:
+            answer = f'"{QUESTIONS[topic]}" cannot be judged while most games have no winner.'
+            findings.append(bench.finding("undecided", answer, bench.usual.command))
+        else:
+            findings += ASKERS[topic](bench)
     found = {"findings": sorted(findings, key=importance), "figures": bench.figures}
     study = study.model_copy(update=found | {"partial": False})
     write_note(study, folder)
