@@ -14,7 +14,7 @@ import sim
 
 QUESTION = "Is each Book of Pumpkins worth buying, is its price right, and does it break anything?"
 GAME = "quacks"
-GAMES, TRACE = 12_000, 3000  # For each of about 420 conditions.
+GAMES, TRACE = 20_000, 4000  # For each of about 420 conditions.
 PRICE_FACTORS = 0.4, 0.6, 0.8, 1.25, 1.5
 RUNAWAY = 0.05  # A rise in the halfway leader's wins that counts as breaking the game.
 
@@ -130,7 +130,7 @@ class Table:
 def study(**options: Any) -> Any:
     lab = sim.Study(GAME, QUESTION, **{"games": GAMES} | options)
     tables = [Table(lab, players) for players in ([lab.players] if lab.players else [2, 3, 4])]
-    for ask in (worths, changes, prices, combinations_of_books, wordings):
+    for ask in (worths, changes, prices, pairs_of_books, mixes_of_books, wordings):
         ask(lab, tables)
     verdicts(lab, tables)
     return lab.finish(first=VERDICT)
@@ -246,46 +246,50 @@ def price_range(book: Book, fair: tuple[float, float] | None) -> str:
     return f"at {ends[0]}" if low == high else f"from {ends[0]} to {ends[1]}"
 
 
-def combinations_of_books(lab: sim.Study, tables: list[Table]) -> None:
+def pairs_of_books(lab: sim.Study, tables: list[Table]) -> None:
     pairs = {f"{a.colour} + {b.colour}": (a, b) for a, b in combinations(BOOKS, 2)}
-    wholes = {"all together": TOGETHER, "drawn at random": {"books": "random"}}
-    wholes["all together, with 32 pumpkins"] = TOGETHER | {"chips.orange_1.in_box": 32}
+    if not pairs:
+        return
     rules: dict[str, dict[str, Any]] = {"set1": {}}
     rules |= {book.colour: book.rules() for book in BOOKS}
     rules |= {name: one.rules() | other.rules() for name, (one, other) in pairs.items()}
-    extras, in_company = {}, {}
+    shown = {}
     for table in tables:
         run = table.run("pairs", rules)
         scores = differences(run, "score")
-        extra = {
+        extra = shown[table.name] = {
             n: scores[n].less(scores[a.colour], scores[b.colour]) for n, (a, b) in pairs.items()
         }
-        extras[table.name], (worst, *_, best) = extra, sorted(extra, key=extra.__getitem__)
+        worst, best = (end(extra, key=extra.__getitem__) for end in (min, max))
         answer = (
             f"With {table.name}, {best} do most for each other: the mean score is {extra[best]:+} "
             f"on the sum of the two alone. {worst.capitalize()} do least, {extra[worst]:+}."
         )
         lab.find(COMBINING, answer, extra[best], run, "the score beyond the sum of the two")
+    label = "Mean score, less the sum of the two books' own effects"
+    lab.show(COMBINING, "What each pair adds", shown, label=label)
 
-        run = table.run("mixes", {"set1": {}} | wholes, trace=TRACE)
+
+def mixes_of_books(lab: sim.Study, tables: list[Table]) -> None:
+    mixes = {"all together": TOGETHER, "drawn at random": {"books": "random"}}
+    mixes["all together, with 32 pumpkins"] = TOGETHER | {"chips.orange_1.in_box": 32}
+    shown = {}
+    for table in tables:
+        run = table.run("mixes", {"set1": {}} | mixes, trace=TRACE)
         score, bought = differences(run, "score"), differences(run, "pumpkins_bought")
         seats, leader = differences(run, "win"), differences(run, "leader_50")
-        for name in wholes:
+        for name in mixes:
             answer = (
                 f"With {table.name} and the books {name}, against Set 1: score {score[name]:+}; "
                 f"pumpkins bought {bought[name]:+}; a seat's wins {seats[name].points:+} points; "
                 f"the halfway leader's wins {leader[name].points:+} points."
             )
             lab.find(COMBINING, answer, score[name], run, "the change in score")
-        in_company[table.name] = {
+        shown[table.name] = {
             book.colour: table.worth("together", book, {"all": TOGETHER})[0]["all"].points
             for book in BOOKS
         }
-    label = "Mean score, less the sum of the two books' own effects"
-    lab.show(COMBINING, "What each pair adds", extras, label=label)
-    lab.show(
-        COMBINING, "What each book is worth with all the others in play", in_company, label=LOST
-    )
+    lab.show(COMBINING, "What each book is worth with all the others in play", shown, label=LOST)
     lab.note(COMBINING, REUSED)
 
 

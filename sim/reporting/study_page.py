@@ -43,7 +43,7 @@ def sections(study: Found) -> list[Section]:
     for topic in dict.fromkeys([*(finding.topic for finding in study.findings), *questions]):
         figures = [figure for figure in study.figures if figure.topic == topic]
         findings = [finding for finding in study.findings if finding.topic == topic]
-        drawn = [chart_of(own) for own in figures if own.kind != "table" and own.groups]
+        drawn = [chart_of(own) for own in figures if own.kind != "table"]
         notes = [text for own, text in study.notes if own == topic]
         tables = list(map(table_of, figures))
         found.append(Section(topic, questions[topic], drawn, tables, notes, findings=findings))

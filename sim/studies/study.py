@@ -104,12 +104,14 @@ class Study:
         which for curves are numbers, to an estimate, low and high. Their label is "X | Y"."""
         from sim.studies.stored import estimates_in
 
+        if not (estimates := estimates_in(groups)):
+            return
         self._found.figures.append(
             Figure(
                 topic=file_name(question),
                 title=title,
                 label=label,
-                groups=estimates_in(groups),
+                groups=estimates,
                 line=(0, "none"),
                 kind=find(kind, ["forest", "curves", "table"], "kind of figure"),
             )

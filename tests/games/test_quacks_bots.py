@@ -1,5 +1,7 @@
 """The bots of Quacks: single choices in set positions, and then whole games, compiled."""
 
+import csv
+
 import numpy as np
 import pytest
 from quacks_table import (
@@ -35,7 +37,8 @@ from sim.games.quacks.rules import Book
 from sim.games.quacks.state import Card, Move, Question
 from sim.kernel import GAME_OVER, detail_of, kind_of, move_of
 from sim.kernel.declarations import declared
-from strategies.quacks.knobs import WORTHS
+from strategies.quacks.knobs import WORTHS, read_books
+from strategies.quacks.tuned import TUNED_FILE
 
 pytestmark = pytest.mark.xdist_group("quacks")
 COLOURS = ["green", "blue", "red", "yellow", "purple", "black", "locoweed"]
@@ -43,7 +46,7 @@ COLOURS = ["green", "blue", "red", "yellow", "purple", "black", "locoweed"]
 
 def shopping(table, bot="default", barred=(), **knobs):
     """All that the seat to move buys, with some kinds of move kept off its list."""
-    bought, (chooser, memory) = [], player(GAME, bot, **knobs)
+    bought, (chooser, memory, *_) = [], player(GAME, bot, **knobs)
     while table.state.question == Question.SHOP and table.state.to_move == 0:
         moves = table.listed()
         kept = [move for move in table.moves() if kind_of(move) not in barred]
@@ -52,6 +55,40 @@ def shopping(table, bot="default", barred=(), **knobs):
         table.play(move)
         bought.append(move)
     return bought
+
+
+def tuned_rows():
+    rows = csv.DictReader(TUNED_FILE.read_text("utf-8").splitlines())
+    return {(row.pop("colour"), row.pop("book"), row.pop("without")): row for row in rows}
+
+
+def tastes(table, **knobs):
+    memory = player(GAME, "default", **knobs).knobs
+    read_books(table.state, memory[0])
+    return np.array(memory[0].taste.tolist())
+
+
+def test_each_single_book_is_played_by_its_own_tuned_row_with_and_without_its_colour():
+    rows, rules = tuned_rows(), Table(books="random").rules
+    for colour in COLOURS:
+        for book in books_on_shelf(rules, Colour[colour.upper()]):
+            name = Book(book).name.lower()
+            table = Table(**{f"{colour}_book": name})
+            free = ("all", "set1") if name in ("set1", "official") else (colour, name)
+            for worths, key in (
+                ("tuned", (*free, "false")),
+                (f"without_{colour}", (colour, name, "true")),
+            ):
+                typed = tastes(table, worths="untuned", **rows[key])
+                assert tastes(table, worths=worths) == pytest.approx(typed)
+
+
+def test_two_books_keep_their_own_tuned_worths_and_share_the_rest():
+    red, blue = (tuned_rows()[colour, "pumpkin", "false"] for colour in ("red", "blue"))
+    knobs = {knob: (float(red[knob]) + float(blue[knob])) / 2 for knob in red}
+    knobs |= {k: row[k] for c, row in (("red", red), ("blue", blue)) for k in (c, f"{c}_step")}
+    table = Table(red_book="pumpkin", blue_book="pumpkin")
+    assert tastes(table) == pytest.approx(tastes(table, worths="untuned", **knobs))
 
 
 def test_every_book_has_a_row_of_worths():
