@@ -16,7 +16,7 @@ QUESTION = "Is each Book of Pumpkins worth buying, is its price right, and does 
 GAME = "quacks"
 GAMES, TRACE = 20_000, 4000  # For each of about 420 conditions.
 PRICE_FACTORS = 0.4, 0.6, 0.8, 1.25, 1.5
-RUNAWAY = 0.05  # A rise in the halfway leader's wins that counts as breaking the game.
+RUNAWAY, BIG_SCORE = 0.05, 3  # Changes in the halfway leader's wins and in score that are news.
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +61,7 @@ VERDICT = "The books at a glance"
 WORTH, CHANGE, PRICE = "What is it worth?", "What does it change?", "What should it cost?"
 COMBINING, WORDING = "What does it combine with?", "Does the wording matter?"
 LOST = "Points of win rate lost by a bot that may not buy the colour"
-ALIKE = "not clearly outside the official range"
+ALIKE = "worth buying, about as the official books are"
 REUSED = "The bots here reuse the worths that were tuned for each single book at its printed price."
 
 
@@ -118,11 +118,14 @@ class Table:
         }, run
 
     def standing(self, book: Book, worth: Estimate) -> str:
-        """It is weak or strong only if that is clear beside every official book."""
+        """Stronger or weaker means clearly so, by half the tolerance, beside every official one."""
+        margin = self.lab.tolerance / 2
         gaps = [worth.less(self.worths[book][name]) for name in book.official]
-        if all(gap.high < -self.lab.tolerance / 2 for gap in gaps):
-            return "weaker than the official books"
-        if all(gap.low > self.lab.tolerance / 2 for gap in gaps):
+        if worth.low <= 0:
+            return "not worth buying" if worth.high < margin else "not clearly worth buying"
+        if all(gap.high < -margin for gap in gaps):
+            return "worth buying, but weaker than the official books"
+        if all(gap.low > margin for gap in gaps):
             return "stronger than the official books"
         return ALIKE
 
@@ -175,6 +178,10 @@ def changes(lab: sim.Study, tables: list[Table]) -> None:
                 )
             if max(seats[book.name].low, -seats[book.name].high) > lab.tolerance:
                 table.breaks[book].append("shifts the seats' odds")
+            if found["Score"][book.name].low > BIG_SCORE:
+                table.breaks[book].append(f"raises scores by over {BIG_SCORE}")
+            if found["Score"][book.name].high < -BIG_SCORE:
+                table.breaks[book].append(f"lowers scores by over {BIG_SCORE}")
             if leader[book.name].low > RUNAWAY:
                 table.breaks[book].append("lets the leader run away")
             moved = "; ".join(f"{title.lower()} {own[book.name]:+}" for title, own in found.items())
@@ -213,12 +220,10 @@ def prices(lab: sim.Study, tables: list[Table]) -> None:
             curve = dict(sorted((curve | {1: table.worths[book][book.name]}).items()))
             curves[table.name] = {round(100 * f): worth.points for f, worth in curve.items()}
             factors = np.linspace(min(curve), max(curve), 111)
-            lines = (
-                np.interp(factors, list(curve), ends) for ends in np.array([*curve.values()]).T
-            )
-            fair = factors[
-                [table.standing(book, Estimate(*at)) == ALIKE for at in zip(*lines, strict=True)]
-            ]
+            tried, asked = ([sum(prices_at(book, f)) for f in own] for own in (curve, factors))
+            lines = (np.interp(asked, tried, ends) for ends in np.array([*curve.values()]).T)
+            standings = [table.standing(book, Estimate(*at)) for at in zip(*lines, strict=True)]
+            fair = factors[np.array(standings) == ALIKE]
             table.fair_prices[book] = (fair.min(), fair.max()) if len(fair) else None
             ends = table.fair_prices[book] or (math.nan, math.nan)
             answer = (
@@ -232,8 +237,8 @@ def prices(lab: sim.Study, tables: list[Table]) -> None:
         )
     lab.note(
         PRICE,
-        "A range holds the prices at which the book is not clearly weaker or stronger, by half the "
-        f"tolerance, than every official book. More --games narrows it. {REUSED}",
+        "A range holds the prices at which the book is clearly worth buying, and is not clearly "
+        f"weaker or stronger, by half the tolerance, than every official book. {REUSED}",
     )
 
 
@@ -308,25 +313,39 @@ def wordings(lab: sim.Study, tables: list[Table]) -> None:
                 f"With {table.name} and {name}, the worth of {book.title} moves by "
                 f"{change.points:+} points. It {'stays' if before == after else 'becomes'} {after}."
             )
+            if found[name].high < 0:
+                answer += " The bots still buy it as if nothing had changed, which overstates that."
             lab.find(WORDING, answer, change, run, "the change in its worth")
     lab.show(WORDING, "What the other reading adds to a book's worth", shown, label="Points")
     lab.note(WORDING, f"{REUSED} For yellow_uses_up_red, the pumpkin red is in play too.")
 
 
+def by_table(said: dict[Table, list[str]]) -> list[str]:
+    """Each thing once, with the sizes of table at which it holds unless that is all of them."""
+    things = dict.fromkeys(thing for things in said.values() for thing in things)
+    counts = {thing: [str(t.players) for t in said if thing in said[t]] for thing in things}
+    return [
+        thing + f" (with {' or '.join(own)} players)" * (len(own) < len(said))
+        for thing, own in counts.items()
+    ]
+
+
 def verdicts(lab: sim.Study, tables: list[Table]) -> None:
-    last = tables[-1]
+    last, counts = tables[-1], " / ".join(str(table.players) for table in tables)
     for book in BOOKS:
-        own = [table.worths[book][book.name] for table in tables]
-        sizes = " / ".join(f"{100 * worth.size:z.1f}" for worth in own)
-        counts = " / ".join(str(table.players) for table in tables)
-        broken = [f"{what} with {table.name}" for table in tables for what in table.breaks[book]]
+        own = {table: table.worths[book][book.name] for table in tables}
+        sizes = " / ".join(f"{100 * worth.size:z.1f}" for worth in own.values())
+        reach = math.ceil(1000 * max(worth.reach for worth in own.values())) / 10
+        standings = by_table({table: [table.standing(book, own[table])] for table in tables})
+        broken = by_table({table: table.breaks[book] for table in tables})
         answer = (
-            f"{book.title.capitalize()} ({price_tag(book, 1)}) is worth {sizes} points with "
-            f"{counts} players. With {last.players} it is {last.standing(book, own[-1])}, and "
-            f"is in their range {price_range(book, last.fair_prices[book])}. "
-            f"It {' and '.join(broken) or 'does no clear harm to the seats or the race'}."
+            f"{book.title.capitalize()}, at {price_tag(book, 1)}, is {'; '.join(standings)}: "
+            f"{sizes} points with {counts} players, each ± {reach:.1f}. With "
+            f"{last.players} it matches the official books "
+            f"{price_range(book, last.fair_prices[book])}. "
+            f"It {' and '.join(broken) or 'shows no harm to the seats, the race or the scores'}."
         )
-        lab.find(VERDICT, answer, own[-1], last.runs[book], f"its worth with {last.name}")
+        lab.find(VERDICT, answer, own[last], last.runs[book], f"its worth with {last.name}")
     shown = {t.name: {b.colour: t.worths[b][b.name].points for b in BOOKS} for t in tables}
     lab.show(VERDICT, "What each Book of Pumpkins is worth", shown, label=LOST)
     lab.note(

@@ -112,7 +112,7 @@ class Study:
                 title=title,
                 label=label,
                 groups=estimates,
-                line=(0, "none"),
+                line=(0, "zero"),
                 kind=find(kind, ["forest", "curves", "table"], "kind of figure"),
             )
         )
