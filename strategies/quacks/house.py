@@ -60,7 +60,7 @@ def greedy(state: State, rules: Rules, moves: Moves, knobs: Greedy, rng: Rng) ->
 def fond(state: State, rules: Rules, moves: Moves, knobs: Fond, rng: Rng) -> int:
     """Buys its favourite colour nearly whenever it can, and draws up to a one in four risk."""
     if not knobs.has_read_books:
-        read_books(state, knobs)
+        read_books(state, rules, knobs)
         taste = knobs.taste[knobs.colour]
         taste.worth, taste.crowding, taste.late = taste.worth + knobs.fondness, 0.0, 0.0
     return by_habit(state, rules, moves, knobs, knobs.risk)

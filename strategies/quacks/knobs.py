@@ -13,10 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.games.quacks.chips import CHIPS, COLOURS, Colour
-from sim.games.quacks.rules import BOOKS, Book
+from sim.games.quacks.rules import BOOKS, Book, Rules
 from sim.games.quacks.state import State
 from sim.kernel import knob
-from strategies.quacks.tuned import PAIRING, STEPS, Shifts, Worths, look_up
+from strategies.quacks.tuned import PAIRING, STEPS, TUNED_PLAYERS, Shifts, Worths, look_up
 
 WORTHS_FILE = Path(__file__).parent / "data" / "worths.csv"
 RICHEST = 40  # More coins than this buy it nothing better.
@@ -102,8 +102,10 @@ class Knobs(Memory):
     swing: float = knob(8, "The points by which it expects the last round to swing", 0, 20)
 
 
-def read_books(state: State, knobs: Knobs) -> None:
+def read_books(state: State, rules: Rules, knobs: Knobs) -> None:
     look_up(state, knobs.worths, knobs.tuned)
+    if rules.players > TUNED_PLAYERS and state.book[Colour.BLACK] == Book.OFFICIAL:
+        knobs.tuned[Colour.BLACK] = 0  # What wins the race among three overshoots among four.
     pairing = knobs.pairing + knobs.tuned[PAIRING]
     for colour in range(Colour.ORANGE, COLOURS):
         taste, row = knobs.taste[colour], WORTHS[colour, state.book[colour]]

@@ -17,6 +17,7 @@ from sim.games.quacks.rules import BOOKS, Book
 from sim.games.quacks.state import State
 
 TUNED_FILE = Path(__file__).parent / "data" / "tuned.csv"
+TUNED_PLAYERS = 3
 STEPS = COLOURS  # A row has each colour's knob at the colour's number, and then each one's step.
 PAIRING = 0  # In white's place, since white has no knob.
 PLACES = 2 * COLOURS

@@ -26,7 +26,7 @@ def take_stock(state: State, rules: Rules, knobs: Knobs) -> None:
         return
     knobs.weighed_at = moment
     if not knobs.has_read_books:
-        read_books(state, knobs)
+        read_books(state, rules, knobs)
     left = ROUNDS - state.round + (state.step == Step.FORTUNE)
     knobs.space_later = knobs.space * left * (1 + knobs.growth * (left - 1))
     knobs.ruby = max(1.0, knobs.space_later) / RUBY_PRICE

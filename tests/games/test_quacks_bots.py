@@ -64,7 +64,7 @@ def tuned_rows():
 
 def tastes(table, **knobs):
     memory = player(GAME, "default", **knobs).knobs
-    read_books(table.state, memory[0])
+    read_books(table.state, table.rules, memory[0])
     return np.array(memory[0].taste.tolist())
 
 
