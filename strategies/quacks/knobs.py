@@ -20,6 +20,7 @@ from strategies.quacks.tuned import PAIRING, STEPS, TUNED_PLAYERS, Shifts, Worth
 
 WORTHS_FILE = Path(__file__).parent / "data" / "worths.csv"
 RICHEST = 40  # More coins than this buy it nothing better.
+BLACK_AMONG_FOUR = -0.5  # What wins the race among three overshoots among four.
 HORIZON = 10  # The spaces that it looks ahead.
 
 
@@ -105,7 +106,7 @@ class Knobs(Memory):
 def read_books(state: State, rules: Rules, knobs: Knobs) -> None:
     look_up(state, knobs.worths, knobs.tuned)
     if rules.players > TUNED_PLAYERS and state.book[Colour.BLACK] == Book.OFFICIAL:
-        knobs.tuned[Colour.BLACK] = 0  # What wins the race among three overshoots among four.
+        knobs.tuned[Colour.BLACK] = BLACK_AMONG_FOUR
     pairing = knobs.pairing + knobs.tuned[PAIRING]
     for colour in range(Colour.ORANGE, COLOURS):
         taste, row = knobs.taste[colour], WORTHS[colour, state.book[colour]]

@@ -203,7 +203,7 @@ def test_with_no_memory_it_nearly_always_chooses_the_same(books):
     game, same = Position(GAME, 2, {"books": books}), []
     seats = [player(GAME, "default") for _ in range(2)]
     while game.state.to_move != GAME_OVER:
-        bot, memory = seats[game.state.to_move]
+        bot, memory, *_ = seats[game.state.to_move]
         move = bot.choose(game.state, game.rules, game.listed(), memory[0], game.luck.table)
         same.append(move == game.choice_of("default"))
         game.play(move)

@@ -74,7 +74,7 @@ def test_the_pumpkin_study_answers_each_question_for_each_book():
 
     usual = {row["name"]: row["coins"] for row in manifest_in(red)["experiment"]["rules"]["prices"]}
     for answer in found.findings["answer"][:7]:
-        colour, tag = re.match(r"Pumpkin (\w+) \((.*?)\)", answer).groups()
+        colour, tag = re.match(r"Pumpkin (\w+), at ([\d/]+)", answer).groups()
         printed = (str(v) for k, v in usual.items() if re.match(f"{colour}.*_pumpkin", k))
         assert tag == "/".join(printed)
 
