@@ -27,9 +27,8 @@ if TYPE_CHECKING:
 
 Folder = str | os.PathLike[str]
 Count = int | float | str  # 200_000, 2e5 and "200k" are all one.
-Ranges = (
-    str | Sequence[str] | Mapping[str, object] | None
-)  # NAME=VALUE, a list of those, or a dict.
+# NAME=VALUE, a list of those, or a dict.
+Ranges = str | Sequence[str] | Mapping[str, object] | None
 
 
 def run(
@@ -58,15 +57,11 @@ def run(
     only what is not stored yet. Gives `Results`, or for a study what it returns. Raises
     `InputError` before anything is compiled or written, or `PlayError`.
     """
-    options = {
-        **{"games": games, "precision": precision, "players": players, "seed": seed},
-        **{"bots": bots, "seating": seating, "rules": rules, "sweep": sweep, "variants": variants},
-        **{"question": question, "tolerance": tolerance, "trace": trace, "out": out, "jobs": jobs},
-    }
+    options = given(games=games, precision=precision, players=players, seed=seed, bots=bots)
+    options |= given(seating=seating, rules=rules, sweep=sweep, variants=variants)
+    options |= given(question=question, tolerance=tolerance, trace=trace, out=out, jobs=jobs)
     if (path := file_of(game)) and path.suffix.lower() == ".py":
-        return run_script(
-            str(game), path, given(**options), {"progress": progress, "report": report}
-        )
+        return run_script(str(game), path, options, {"progress": progress, "report": report})
     request = request_of(game, options)
 
     from sim.playing import play

@@ -1,7 +1,7 @@
 """The command that repeats a run, worked out from its manifest. Variants need a file, too."""
 
 import shlex
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -24,7 +24,7 @@ def command_line(manifest: Manifest, what: str, games: int | None = None) -> str
     experiment = manifest.experiment
     options: list[tuple[str, object]] = [("games", games or experiment.games)]
     if experiment.precision and not games:
-        options = [("precision", value_of(experiment.precision)), ("games", experiment.most_games)]
+        options = [("precision", experiment.precision), ("games", experiment.most_games)]
     options.append(("seed", experiment.seed))
     if not experiment.variants:
         own = setup_of(manifest, None)
@@ -35,9 +35,13 @@ def command_line(manifest: Manifest, what: str, games: int | None = None) -> str
         options.append(("seating", experiment.seating))
     for name, values in experiment.sweep.items():
         options.append(("sweep", f"{name}={values_text(values)}"))
-    options += [("tolerance", value_of(experiment.tolerance)), ("trace", experiment.trace)]
-    words = [word for name, value in options for word in (f"--{name}", str(value))]
-    return shlex.join(["playtest", "run", what, *words])
+    options += [("tolerance", experiment.tolerance), ("trace", experiment.trace)]
+    return shell_line("run", what, options)
+
+
+def shell_line(verb: str, what: str, options: Iterable[tuple[str, object]]) -> str:
+    words = (word for name, value in options for word in (f"--{name}", value_of(value)))
+    return shlex.join(["playtest", verb, what, *words])
 
 
 def values_text(values: Sequence[Any]) -> str:

@@ -1,6 +1,5 @@
 """What `tune` and `balance` share: search, then play the best on a seed that is new to it."""
 
-import shlex
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from functools import cached_property
@@ -9,7 +8,7 @@ from typing import Any
 
 from sim.playing import cores, play
 from sim.reporting.progress import ProgressBar
-from sim.reporting.repeating import setup_of
+from sim.reporting.repeating import setup_of, shell_line
 from sim.reporting.wording import counted, value_of
 from sim.runs.conditions import digest_of, usual_folder
 from sim.runs.experiment import GAMES
@@ -96,8 +95,7 @@ class Quest(ABC):
         options += [("players", base.players), ("seating", base.seating), ("games", self.games)]
         options += [("trials", self.optimiser.trials), ("seed", base.seed)]
         options += [("tolerance", base.tolerance)]
-        words = (word for name, value in options for word in (f"--{name}", value_of(value)))
-        return shlex.join(["playtest", self.name, self.game.name, *words])
+        return shell_line(self.name, self.game.name, options)
 
 
 def range_text(own: Range) -> str:

@@ -2,7 +2,6 @@
 
 import math
 import re
-import shlex
 from collections.abc import Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
@@ -139,7 +138,8 @@ def file_name(text: str) -> str:
 
 
 def command_of(name: str, options: Mapping[str, Any]) -> str:
+    from sim.reporting.repeating import shell_line
+
     pairs = [(key, value) for key, value in options.items() if key not in ("rules", "jobs")]
     pairs += [("set", f"{rule}={value}") for rule, value in options.get("rules", {}).items()]
-    words = (word for key, value in pairs for word in (f"--{key}", str(value)))
-    return shlex.join(["playtest", "run", name, *words])
+    return shell_line("run", name, pairs)

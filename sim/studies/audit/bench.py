@@ -1,7 +1,6 @@
 """What an audit's questions share: its budget, its stored runs, and the form of a finding."""
 
 import math
-import shlex
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -14,8 +13,8 @@ from sim.analysis.fairness import is_seldom_won
 from sim.kernel.players import searches
 from sim.playing import cores
 from sim.reporting.progress import ProgressBar
-from sim.reporting.repeating import setup_of
-from sim.reporting.wording import change, value_of
+from sim.reporting.repeating import setup_of, shell_line
+from sim.reporting.wording import change
 from sim.runs import catalog
 from sim.runs.catalog import DEFAULT
 from sim.runs.experiment import GAMES, TRACE
@@ -24,6 +23,7 @@ from sim.runs.notes import Figure, Finding, Verdict
 from sim.runs.request import Request, checked
 from sim.studies.lab import Lab, games_for
 from sim.studies.stored import Run, estimates_in, stored_run
+from sim.summary.outcomes import is_contest
 from sim.summary.whole import tidy
 
 QUESTIONS = {
@@ -49,7 +49,7 @@ class Bench:
         self.game, self.base = request.game, request.manifest.experiment
         self.lab = Lab(self.game, request.jobs or cores(), bar)
         self.tolerance = self.base.tolerance / 100
-        self.is_contest = self.base.players > 1 and not self.game.cooperative
+        self.is_contest = is_contest(request.manifest)
         self.default_searches = searches(catalog.find_bot(self.game, DEFAULT))
         self.topic = ""
         self.figures: list[Figure] = []
@@ -186,8 +186,7 @@ class Bench:
             (name, getattr(self.base, name)) for name in ("players", "games") if name in self.given
         ]
         options += [("seed", self.base.seed), ("tolerance", self.base.tolerance)]
-        words = (word for name, value in options for word in (f"--{name}", value_of(value)))
-        return shlex.join(["playtest", "audit", self.game.name, *words])
+        return shell_line("audit", self.game.name, options)
 
     def moved(self, gain: pd.Series) -> str:
         """As in: loses 3.0 ± 0.5 points of win rate."""
@@ -197,3 +196,6 @@ class Bench:
 
 def search_with(simulations: int) -> str:
     return f"mcts:simulations={simulations}"
+
+
+STRONG = search_with(16)  # The cross-check.

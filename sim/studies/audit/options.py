@@ -13,13 +13,12 @@ from sim.reporting.wording import listed, percent, rate
 from sim.runs.catalog import DEFAULT
 from sim.runs.chunks import Chunk
 from sim.runs.notes import Finding, Verdict
-from sim.studies.audit.bench import Bench, search_with
+from sim.studies.audit.bench import STRONG, Bench
 
 SHARE, COUNTING_SHARE, SEARCH_SHARE = 5, 0.25, 6  # Of the usual run's moves. The first is doubled.
 MOST_COUNTED = 4000  # Games.
 SELDOM = 0.1  # Of the times that it is offered.
 CENTRAL = 0.5  # Of all choices between kinds: a move offered so often is at the heart of a game.
-STRONG = search_with(16)
 
 
 def ask(bench: Bench) -> Iterator[Finding]:

@@ -10,11 +10,10 @@ from sim.reporting.answers import disagrees, verdict_in_words
 from sim.reporting.wording import counted, percent, rate
 from sim.runs.catalog import DEFAULT
 from sim.runs.notes import Finding, Verdict
-from sim.studies.audit.bench import FEWEST_SEARCHED, SECOND_LOOK, Bench, search_with
+from sim.studies.audit.bench import FEWEST_SEARCHED, SECOND_LOOK, STRONG, Bench
 from sim.studies.stored import Run
 
 SHARE, RANDOM_SHARE, SEARCH_SHARE = 9, 1.5, 60  # Of the usual run's moves, over all counts.
-STRONG = search_with(16)
 VERDICTS: dict[object, Verdict] = {"tilted": "flaw", "fair": "fine", "undecided": "undecided"}
 
 
