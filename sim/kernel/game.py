@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from sim.kernel.chance import MAX_SEATS, Luck, Rng
 from sim.kernel.declarations import ruling
@@ -48,6 +48,18 @@ def no_names(rules: Any) -> Sequence[str]:
     return ()
 
 
+class Breakdown(NamedTuple):
+    """One of a game's own figures: the mean of the column `of` at each value of the column `by`.
+
+    With no `of`, it shows how often `by` takes each value.
+    """
+
+    title: str
+    by: str
+    of: str = ""
+    note: str = ""
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Game:
     """All that the kernel needs to know of a game. `docs/writing-a-game.md` explains the parts."""
@@ -77,8 +89,10 @@ class Game:
     watch: Callable[[Any, Any, int, Trace], None] | None = None
     goods: Callable[[Any], Sequence[str]] = no_names
     items: Callable[[Any], Sequence[str]] = no_names
+    figures: Sequence[Breakdown] = ()
 
     tell_move: Callable[[Any, Any, int], str] | None = None
+    tell_in_public: Callable[[Any, Any, int], str] | None = None  # What other seats see of a move.
     tell_state: Callable[[Any, Any], str] | None = None
     round_name: str = "round"
     score_unit: str = "points"

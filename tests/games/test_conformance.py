@@ -79,7 +79,9 @@ def test_every_bot_plays_by_the_rules(game, players, rules):
 
 
 @each_table
-def test_compiled_and_uncompiled_games_agree(game, players, rules):
+def test_compiled_and_uncompiled_games_agree(game, players, rules, request):
+    if rules and players != counts(game)[list(readings(game)).index(rules) % len(counts(game))]:
+        request.getfixturevalue("thorough")  # Each reading is always tried at one size of table.
     seating = mixed_seating(game, players, 1 if rules else 3)
     if rules:  # The search is slow uncompiled, and the same under every reading.
         seating[seating == list(catalog.bots(game)).index("mcts")] = 0
