@@ -1,0 +1,156 @@
+"""Step 3: select a pair of dice, and either gain and spend influence or move a marker."""
+
+from sim.games.birds.rounds import can_pay, end_turn, has_own_pair
+from sim.games.birds.rules import POOLS, MayPass, Rules
+from sim.games.birds.state import (
+    NO_DIE,
+    Move,
+    Player,
+    Roll,
+    State,
+    advance_from,
+    gain_from,
+    is_mixed,
+    left_of,
+    pair_of,
+    spaces_to_go,
+    taking,
+)
+from sim.kernel import GAME_OVER, Luck, Moves, detail_of, kind_of, move_of, offer, offer_if
+
+
+def list_moves(state: State, rules: Rules, moves: Moves) -> None:
+    player = state.players[state.to_move]
+    if state.may_spend:
+        list_purchases(state, rules, moves)
+        return
+    offer_if(may_pass(player, rules), moves, Move.PASS)
+    for pool in range(POOLS):
+        if player.rolls[pool].high != NO_DIE:
+            list_pairs(state, rules, pool, moves)
+
+
+def may_pass(player: Player, rules: Rules) -> bool:
+    if rules.may_pass == MayPass.TO_AVOID_PAYING:
+        return not has_own_pair(player)
+    return rules.may_pass == MayPass.ALWAYS
+
+
+def list_pairs(state: State, rules: Rules, pool: int, moves: Moves) -> None:
+    """A player's own two dice, then either of them with each rival's, clockwise."""
+    player, rival = state.players[state.to_move], state.to_move
+    own = player.rolls[pool]
+    offer_if(own.low != NO_DIE, moves, taking(pool, own.high, state.to_move, own.low, False))
+    for _ in range(rules.players - 1):
+        rival = left_of(rules, rival)
+        theirs = state.players[rival].rolls[pool]
+        for other in (theirs.high, unlike_die(theirs)):
+            if can_pay(player, other):
+                offer(moves, taking(pool, own.high, rival, other, True))
+                offer_if(
+                    unlike_die(own) != NO_DIE, moves, taking(pool, own.low, rival, other, True)
+                )
+
+
+def unlike_die(dice: Roll) -> int:
+    """The low die, unless taking it would be the same move as taking the high one."""
+    return NO_DIE if dice.low == dice.high else dice.low
+
+
+def list_purchases(state: State, rules: Rules, moves: Moves) -> None:
+    offer(moves, Move.SAVE)
+    for pool in range(POOLS):
+        offer_if(may_buy_dice(state, rules, pool), moves, move_of(Move.BUY_DICE, pool))
+    offer_if(may_buy_token(state, rules), moves, Move.BUY_TOKEN)
+
+
+def may_buy_dice(state: State, rules: Rules, pool: int) -> bool:
+    player = state.players[state.to_move]
+    return not player.owns[pool] and rules.dice[pool].price <= player.influence
+
+
+def may_buy_token(state: State, rules: Rules) -> bool:
+    """From anywhere but one's own board."""
+    has_it = state.token_is_on_board and state.token_holder == state.to_move
+    return not has_it and state.players[state.to_move].influence >= rules.least_token_price
+
+
+def play_move(state: State, rules: Rules, move: int, luck: Luck) -> None:
+    player, kind = state.players[state.to_move], kind_of(move)
+    state.may_spend = False
+    if kind == Move.PASS:
+        state.skipped += 1
+    elif kind == Move.BUY_DICE:
+        buy_dice(state, rules, detail_of(move))
+    elif kind == Move.BUY_TOKEN:
+        buy_token(state)
+    elif kind != Move.SAVE:
+        use_pair(state, rules, move)
+    if player.spaces == rules.spaces:
+        state.to_move = GAME_OVER
+    elif not state.may_spend:
+        end_turn(state, rules, luck)
+
+
+def use_pair(state: State, rules: Rules, move: int) -> None:
+    pool, own, owner, other = pair_of(move)
+    player = state.players[state.to_move]
+    if owner != state.to_move:
+        pay(player, state.players[owner], rules, other)
+    take_die(player.rolls[pool], own)
+    take_die(state.players[owner].rolls[pool], other)
+    if is_mixed(own, other):
+        advance(player, rules, pool, advance_from(player, rules, pool, own, other))
+    else:
+        gain(player, rules, gain_from(rules, own, other))
+        state.may_spend = True
+    player.ledger.actions += 1
+    state.skipped = 0
+
+
+def take_die(dice: Roll, die: int) -> None:
+    dice.high, dice.low = dice.low if die == dice.high else dice.high, NO_DIE
+
+
+def pay(player: Player, owner: Player, rules: Rules, price: int) -> None:
+    player.influence -= price
+    add_influence(owner, rules, price)
+    player.ledger.paid_to_rivals += price
+    owner.ledger.paid_by_rivals += price
+
+
+def gain(player: Player, rules: Rules, influence: int) -> None:
+    add_influence(player, rules, influence)
+    player.ledger.gained += influence
+
+
+def add_influence(player: Player, rules: Rules, influence: int) -> None:
+    """Ruling: what would pass the top of the track is lost, before any of it can be spent."""
+    kept = min(influence, rules.most_influence - player.influence)
+    player.influence += kept
+    player.ledger.lost += influence - kept
+
+
+def advance(player: Player, rules: Rules, pool: int, spaces: int) -> None:
+    player.marker[pool] += spaces
+    player.spaces += spaces
+    if spaces > 0 and spaces_to_go(player, rules, pool) == 0:
+        player.ledger.last_sighted = pool
+
+
+def buy_dice(state: State, rules: Rules, pool: int) -> None:
+    """Ruling: they are first rolled in the next round."""
+    player = state.players[state.to_move]
+    player.influence -= rules.dice[pool].price
+    player.owns[pool] = True
+    player.ledger.spent += rules.dice[pool].price
+    if player.ledger.first_bought_in == 0:
+        player.ledger.first_bought, player.ledger.first_bought_in = pool, state.round
+
+
+def buy_token(state: State) -> None:
+    player = state.players[state.to_move]
+    player.ledger.spent += player.influence
+    player.ledger.tokens_bought += 1
+    player.influence = 0
+    state.token_holder, state.token_is_on_board = state.to_move, True

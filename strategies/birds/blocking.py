@@ -1,0 +1,57 @@
+"""Seeing that a rival could win on their next turn, and which pairs would stop them."""
+
+from sim.games.birds.actions import take_die
+from sim.games.birds.rules import POOLS, Rules
+from sim.games.birds.state import (
+    NOBODY,
+    State,
+    is_mixed,
+    left_of,
+    pair_of,
+    spaces_to_go,
+)
+from strategies.birds.weights import Danger
+
+
+def look_for_danger(state: State, rules: Rules, danger: Danger) -> None:
+    """The first rival, clockwise, who has a winning pair open."""
+    danger.seat = state.to_move
+    for _ in range(rules.players - 1):
+        danger.seat = left_of(rules, danger.seat)
+        rival = state.players[danger.seat]
+        for pool in range(POOLS):
+            if spaces_to_go(rival, rules, pool) == rules.spaces - rival.spaces:
+                danger.pool = pool
+                copy_pool(state, rules, danger)
+                if can_win(rules, danger, rules.spaces - rival.spaces, rival.influence):
+                    return
+    danger.seat = danger.pool = NOBODY
+
+
+def blocks(state: State, rules: Rules, danger: Danger, move: int) -> bool:
+    pool, own, owner, other = pair_of(move)
+    if pool != danger.pool:
+        return False
+    rival = state.players[danger.seat]
+    copy_pool(state, rules, danger)
+    take_die(danger.rolls[state.to_move], own)
+    take_die(danger.rolls[owner], other)
+    influence = rival.influence + (other if owner == danger.seat else 0)
+    return not can_win(rules, danger, rules.spaces - rival.spaces, influence)
+
+
+def copy_pool(state: State, rules: Rules, danger: Danger) -> None:
+    for seat in range(rules.players):
+        dice = state.players[seat].rolls[danger.pool]
+        danger.rolls[seat].high, danger.rolls[seat].low = dice.high, dice.low
+
+
+def can_win(rules: Rules, danger: Danger, spaces: int, influence: int) -> bool:
+    theirs = danger.rolls[danger.seat]
+    for own in (theirs.high, theirs.low):
+        for seat in range(rules.players):
+            for other in (danger.rolls[seat].high, danger.rolls[seat].low):
+                is_open = seat == danger.seat or other <= influence
+                if is_open and is_mixed(own, other) and min(own, other) >= spaces:
+                    return True
+    return False

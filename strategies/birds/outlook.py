@@ -1,0 +1,79 @@
+"""How long each player needs to finish, and so what a space and an influence are worth to them."""
+
+from sim.games.birds.rules import POOLS, Rules
+from sim.games.birds.state import Player, State, spaces_to_go
+from strategies.birds.shopping import SAVES_FOR
+from strategies.birds.weights import Outlook, Weights
+
+
+def weigh_up(state: State, rules: Rules, knobs: Weights) -> None:
+    is_new_round = knobs.weighed_in != state.round
+    for seat in range(rules.players):
+        if is_new_round or seat == state.to_move:
+            look_ahead(state.players[seat], rules, knobs, knobs.outlooks[seat])
+    if is_new_round:
+        weigh_threats(state, rules, knobs)
+    knobs.weighed_in = state.round
+
+
+def look_ahead(player: Player, rules: Rules, knobs: Weights, outlook: Outlook) -> None:
+    """Only the slowest track counts, so each is worth its chance of being that one."""
+    income = forecast(player, rules, knobs, outlook)
+    shares = 0.0
+    for pool in range(POOLS):
+        share = closeness(knobs, outlook.rounds - outlook.finishes[pool], outlook.rounds)
+        outlook.share[pool] = share if spaces_to_go(player, rules, pool) > 0 else 0.0
+        shares += outlook.share[pool]
+    waiting = 0.0  # The chance that the slowest track is one whose dice are still in stock.
+    for pool in range(POOLS):
+        outlook.share[pool] /= shares
+        outlook.space[pool] = outlook.share[pool] / (knobs.pace * rules.dice[pool].usual_move)
+        waiting += 0.0 if player.owns[pool] else outlook.share[pool]
+    spare = knobs.spare * (1 - knobs.plenty * player.influence / rules.most_influence)
+    outlook.influence = knobs.thrift * waiting / income + spare
+
+
+def forecast(player: Player, rules: Rules, knobs: Weights, outlook: Outlook) -> float:
+    """When each track will be done, with dice bought in the bot's order. Gives today's income."""
+    income = 0.0
+    for pool in range(POOLS):
+        speed = knobs.pace * rules.dice[pool].usual_move
+        outlook.finishes[pool] = spaces_to_go(player, rules, pool) / speed
+        income += knobs.income * rules.dice[pool].usual_income * player.owns[pool]
+    wait, savings, later_income = 0.0, player.influence, income
+    for pool in SAVES_FOR[knobs.order]:
+        if not player.owns[pool]:
+            wait += max(rules.dice[pool].price - savings, 0) / later_income
+            savings = max(savings - rules.dice[pool].price, 0)
+            later_income += knobs.income * rules.dice[pool].usual_income
+            outlook.finishes[pool] += wait + 1
+    outlook.rounds = 0.0
+    for pool in range(POOLS):
+        outlook.rounds = max(outlook.rounds, outlook.finishes[pool])
+    return income
+
+
+def weigh_threats(state: State, rules: Rules, knobs: Weights) -> None:
+    """The nearer a rival is to the best of them, the more their progress matters."""
+    soonest, threats = soonest_rival(state, rules, knobs), 0.0
+    for seat in range(rules.players):
+        outlook = knobs.outlooks[seat]
+        threat = closeness(knobs, outlook.rounds - soonest, soonest)
+        outlook.threat = 0.0 if seat == state.to_move else threat
+        threats += outlook.threat
+    for seat in range(rules.players):
+        knobs.outlooks[seat].threat *= knobs.rivalry / threats
+
+
+def soonest_rival(state: State, rules: Rules, knobs: Weights) -> float:
+    soonest = 1e9
+    for seat in range(rules.players):
+        if seat != state.to_move:
+            soonest = min(soonest, knobs.outlooks[seat].rounds)
+    return soonest
+
+
+def closeness(knobs: Weights, gap: float, rounds: float) -> float:
+    """1 for two forecasts that are level, falling as their `gap` outgrows the doubt in them."""
+    doubt = knobs.doubt + knobs.far_doubt * rounds
+    return doubt * doubt / (doubt * doubt + gap * gap)
