@@ -1,9 +1,9 @@
 """Seeing that a rival could win on their next turn, and which pairs would stop them."""
 
 from sim.games.birds.actions import take_die
-from sim.games.birds.rules import POOLS, Rules
+from sim.games.birds.rules import Rules
 from sim.games.birds.state import (
-    NOBODY,
+    Player,
     State,
     is_mixed,
     left_of,
@@ -12,20 +12,33 @@ from sim.games.birds.state import (
 )
 from strategies.birds.weights import Danger
 
+NO_POOL = -1
+
 
 def look_for_danger(state: State, rules: Rules, danger: Danger) -> None:
     """The first rival, clockwise, who has a winning pair open."""
-    danger.seat = state.to_move
+    seat = state.to_move
+    danger.pool = NO_POOL
     for _ in range(rules.players - 1):
-        danger.seat = left_of(rules, danger.seat)
-        rival = state.players[danger.seat]
-        for pool in range(POOLS):
-            if spaces_to_go(rival, rules, pool) == rules.spaces - rival.spaces:
-                danger.pool = pool
-                copy_pool(state, rules, danger)
-                if can_win(rules, danger, rules.spaces - rival.spaces, rival.influence):
-                    return
-    danger.seat = danger.pool = NOBODY
+        seat = left_of(rules, seat)
+        rival = state.players[seat]
+        to_go = rules.spaces - rival.spaces
+        if (
+            to_go < rules.most_sides
+            and spaces_to_go(rival, rules, open_track(rival, rules)) == to_go
+        ):
+            danger.seat, danger.pool = seat, open_track(rival, rules)
+            copy_pool(state, rules, danger)
+            if can_win(rules, danger, to_go, rival.influence):
+                return
+            danger.pool = NO_POOL
+
+
+def open_track(player: Player, rules: Rules) -> int:
+    pool = 0
+    while spaces_to_go(player, rules, pool) == 0:
+        pool += 1
+    return pool
 
 
 def blocks(state: State, rules: Rules, danger: Danger, move: int) -> bool:

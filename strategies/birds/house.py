@@ -11,7 +11,7 @@ from sim.games.birds.state import (
     pair_of,
 )
 from sim.kernel import Moves, Rng, bot, knob
-from strategies.birds.shopping import NO_DICE, ORDER_HELP, Order, next_dice, spend
+from strategies.birds.shopping import ORDER_HELP, Order, has_all_dice, spend
 
 SAVING, RACING = 0.5, 4.0  # A space's worth in influence, before and after the last dice.
 NEVER = 1000.0  # More than any pair is worth.
@@ -77,10 +77,6 @@ def early_bird(state: State, rules: Rules, moves: Moves, knobs: EarlyBird, rng: 
     is_cheap = state.players[state.to_move].influence <= price
     wants_token = is_cheap and next_privileged(state, rules) != state.to_move
     return spend(state, rules, moves, knobs.order, wants_token)
-
-
-def has_all_dice(state: State) -> bool:
-    return next_dice(state.players[state.to_move], Order.AS_AFFORDED) == NO_DICE
 
 
 def usual_worth(state: State) -> float:

@@ -33,6 +33,10 @@ def next_dice(player: Player, order: int) -> int:
     return NO_DICE
 
 
+def has_all_dice(state: State) -> bool:
+    return next_dice(state.players[state.to_move], Order.AS_AFFORDED) == NO_DICE
+
+
 def spend(state: State, rules: Rules, moves: Moves, order: int, wants_token: bool) -> int:
     """The dice that it is saving for, then the token if it wants that, and otherwise nothing."""
     planned = next_dice(state.players[state.to_move], order)

@@ -5,14 +5,13 @@ from sim.games.birds.rules import POOLS, Rules
 from sim.games.birds.state import NO_DIE, Move, State, gain_from, next_privileged, pair_of
 from sim.kernel import Moves, Rng, bot
 from strategies.birds.blocking import blocks, look_for_danger
-from strategies.birds.outlook import soonest_rival, weigh_up
-from strategies.birds.shopping import NO_DICE, next_dice, spend
+from strategies.birds.outlook import weigh_up
+from strategies.birds.shopping import NO_DICE, has_all_dice, next_dice, spend
 from strategies.birds.weights import Choice, Weights
 from strategies.birds.worth import own_worth, rivals_worth
 
 NOT_LISTED = -1e9
 SURE = 0.99  # The chance that a pair lasts when no rival can take it. Under 1, so that it is used.
-LAST_ROUNDS = 2.0  # With a forecast under this, the next round may be the last.
 
 
 @bot(GAME)
@@ -99,7 +98,5 @@ def rivals_are_in(state: State, rules: Rules, pool: int) -> bool:
 def wants_token(state: State, rules: Rules, knobs: Weights) -> bool:
     """It pays by the places that it would move up in the next round."""
     places = (state.to_move - next_privileged(state, rules)) % rules.players
-    own = knobs.outlooks[state.to_move].rounds
-    is_close = knobs.weighed_in > 0 and max(own, soonest_rival(state, rules, knobs)) < LAST_ROUNDS
-    price = knobs.last_token if is_close else knobs.token
+    price = knobs.late_token if has_all_dice(state) else knobs.token
     return state.players[state.to_move].influence * (rules.players - 1) <= price * places

@@ -44,26 +44,26 @@ class Danger:
 class Weights:
     order: Order = knob(Order.AS_AFFORDED, ORDER_HELP)
     token: float = knob(0, "The most that it pays for the token, to go first and not last", 0, 40)
-    last_token: float = knob(0, "The same, when the next round may be the last", 0, 40)
+    late_token: float = knob(0, "The same, once it has all its dice", 0, 40)
 
-    pace: float = knob(0.7, "The usual moves that it expects on a track in a round", 0.2, 2)
-    income: float = knob(1.1, "The influence that it expects, against its own pairs' mean", 0.4, 3)
-    doubt: float = knob(1.0, "The rounds by which its forecasts may be out", 0.1, 6)
-    far_doubt: float = knob(0.15, "The same, for each round that it looks ahead", 0, 0.8)
+    pace: float = knob(0.86, "The usual moves that it expects on a track in a round", 0.2, 2)
+    income: float = knob(1.08, "The influence that it expects, against its own pairs' mean", 0.4, 3)
+    doubt: float = knob(1.47, "The rounds by which its forecasts may be out", 0.1, 6)
+    far_doubt: float = knob(0.187, "The same, for each round that it looks ahead", 0, 0.8)
 
-    thrift: float = knob(1.0, "The weight of influence that goes towards dice", 0, 3)
-    spare: float = knob(0.05, "The worth of any influence, for paying rivals", 0, 0.3)
-    plenty: float = knob(0.7, "The share of that which is gone at the top of the track", 0, 1)
-    purchase: float = knob(0.3, "The worth of affording its next dice in this round", 0, 2)
-    sighting: float = knob(0.3, "The worth of reaching the end of a track", 0, 2)
+    thrift: float = knob(0.99, "The weight of influence that goes towards dice", 0, 3)
+    spare: float = knob(0.098, "The worth of any influence, for paying rivals", 0, 0.3)
+    plenty: float = knob(0.68, "The share of that which is gone at the top of the track", 0, 1)
+    purchase: float = knob(0.37, "The worth of affording its next dice in this round", 0, 2)
+    sighting: float = knob(0.92, "The worth of reaching the end of a track", 0, 2)
 
-    own_lasts: float = knob(0.8, "The chance that its own pair can wait for a later turn", 0, 0.99)
-    paid_lasts: float = knob(0.4, "The same for a pair with a rival's die", 0, 0.99)
-    second: float = knob(0.4, "The chance that a die left over still finds its best partner", 0, 1)
-    sale: float = knob(0.2, "The chance that a rival pays for a die left over", 0, 1)
+    own_lasts: float = knob(0.743, "The chance that its own pair can wait for a later turn", 0, 0.99)
+    paid_lasts: float = knob(0.373, "The same for a pair with a rival's die", 0, 0.99)
+    second: float = knob(0.38, "The chance that a die left over still finds its best partner", 0, 1)
+    sale: float = knob(0.05, "The chance that a rival pays for a die left over", 0, 1)
 
-    rivalry: float = knob(0.8, "How much it minds what its rivals gain", 0, 3)
-    denial: float = knob(0.6, "The share of a pair's worth that a rival loses with one die", 0, 2)
+    rivalry: float = knob(0.94, "How much it minds what its rivals gain", 0, 3)
+    denial: float = knob(0.61, "The share of a pair's worth that a rival loses with one die", 0, 2)
     alarm: float = knob(3, "The worth of stopping a rival who is about to win", 0, 10)
 
     # Memory. Rivals are weighed up once a round, and the rest at each turn.

@@ -41,15 +41,14 @@ def list_pairs(state: State, rules: Rules, pool: int, moves: Moves) -> None:
     player, rival = state.players[state.to_move], state.to_move
     own = player.rolls[pool]
     offer_if(own.low != NO_DIE, moves, taking(pool, own.high, state.to_move, own.low, False))
+    high, low = own.high, unlike_die(own)
     for _ in range(rules.players - 1):
         rival = left_of(rules, rival)
         theirs = state.players[rival].rolls[pool]
         for other in (theirs.high, unlike_die(theirs)):
-            if can_pay(player, other):
-                offer(moves, taking(pool, own.high, rival, other, True))
-                offer_if(
-                    unlike_die(own) != NO_DIE, moves, taking(pool, own.low, rival, other, True)
-                )
+            is_open = can_pay(player, other)
+            offer_if(is_open, moves, taking(pool, high, rival, other, True))
+            offer_if(is_open & (low != NO_DIE), moves, taking(pool, low, rival, other, True))
 
 
 def unlike_die(dice: Roll) -> int:

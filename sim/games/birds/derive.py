@@ -11,6 +11,7 @@ from sim.kernel import InputError
 def derive(rules: Rules) -> None:
     refuse_unplayable(rules)
     rules.spaces = sum(track.length for track in rules.tracks)
+    rules.most_sides = max(dice.sides for dice in rules.dice)
     for dice in rules.dice:
         pairs = list(product(range(1, dice.sides + 1), repeat=2))
         dice.usual_move = fmean(min(pair) for pair in pairs if is_mixed(*pair))

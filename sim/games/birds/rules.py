@@ -79,4 +79,6 @@ class Rules(BaseRules):
         15, "The time to roll and sort a round's dice. It only sets the column minutes", 0, 600
     )
 
-    spaces: int  # Derived: of all four tracks.
+    # Derived.
+    spaces: int  # Of all four tracks.
+    most_sides: int
