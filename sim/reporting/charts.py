@@ -124,7 +124,7 @@ def curves(
     handles = handles if len(handles) > 1 or any(groups) else []
     if line:
         handles.append(axes.axhline(line[0], color=GREY, linestyle="--", linewidth=1, gid=line[1]))
-    axes.set(xlabel=text(labels[0], 60), ylabel=text(textwrap.fill(labels[1], 34)))
+    axes.set(xlabel=text(textwrap.fill(labels[0], 56)), ylabel=text(textwrap.fill(labels[1], 34)))
     is_whole = all(rows.index.dtype.kind == "i" for rows in groups.values())
     axes.xaxis.set_major_locator(MaxNLocator(7, integer=is_whole, steps=[1, 2, 5, 10]))
     axes.grid(color="#e6e6e6")
@@ -179,10 +179,10 @@ def histogram(title: str, counts: dict[str, pd.Series], label: str, of: str) -> 
             "color": COLOURS[style],
             "fill": style == 0,
             "linewidth": 2 * style,
-            "gid": name,
+            "gid": text(name, 24),
         }
         handles.append(axes.stairs(heights, edges, **look))
-    axes.set(xlabel=text(label), ylabel=f"Share of {of}")
+    axes.set(xlabel=text(textwrap.fill(label, 56)), ylabel=f"Share of {of}")
     axes.xaxis.set_major_locator(MaxNLocator(7, integer=True))
     axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     axes.yaxis.set_major_formatter(as_percent)

@@ -8,7 +8,7 @@ import pandas as pd
 from sim.analysis.bubbles import SIZES
 from sim.analysis.line_ups import SEATING
 from sim.analysis.rivals import AHEAD
-from sim.reporting import figures
+from sim.reporting import figures, own_figures
 from sim.reporting.answers import is_ranked
 from sim.reporting.charts import Chart
 from sim.reporting.naming import measure_names
@@ -16,6 +16,7 @@ from sim.reporting.tables import Table
 from sim.reporting.wording import DASH, counted, mean, number, percent, rate, shown
 from sim.runs.notes import Finding
 from sim.runs.seating import Seater
+from sim.summary.breakdowns import Broken, breakdowns
 from sim.summary.contests import Shape
 from sim.summary.markets import Markets
 from sim.summary.whole import Summary
@@ -52,7 +53,19 @@ def sections(summary: Summary) -> list[Section]:
         found.append(bubbles(summary, summary.markets))
     if len(summary.picks):
         found.append(picks(summary, summary.picks))
+    if drawn := [own for own in breakdowns(summary) if any(map(len, own.tables.values()))]:
+        found.append(particulars(summary, drawn))
     return found
+
+
+def particulars(summary: Summary, drawn: list[Broken]) -> Section:
+    return Section(
+        "particulars",
+        f"More on {summary.manifest.sheet.title}",
+        [own_figures.chart_of(own, measure_names(summary)) for own in drawn],
+        [own_figures.table_of(own) for own in drawn],
+        [f"{own.figure.title}: {own.figure.note}" for own in drawn if own.figure.note],
+    )
 
 
 def seats(summary: Summary) -> Section:

@@ -30,6 +30,13 @@ class BotSheet(Model):
     knobs: list[SettingSheet]
 
 
+class FigureSheet(Model):
+    title: str
+    by: str
+    of: str
+    note: str
+
+
 class GameSheet(Model):
     """A game as its declarations describe it."""
 
@@ -50,6 +57,7 @@ class GameSheet(Model):
     market_note: str
     items_note: str
     bots: list[BotSheet]
+    figures: list[FigureSheet] = []
 
 
 class BotChoice(Model):

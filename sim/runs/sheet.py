@@ -4,12 +4,16 @@ import math
 from collections.abc import Mapping
 
 from sim.kernel.declarations import Declared, declared, names_of
-from sim.kernel.game import Game
+from sim.kernel.game import Breakdown, Game
+from sim.kernel.records import fields, is_enum
 from sim.runs import catalog
 from sim.runs.components import columns_of
 from sim.runs.knobs import knob_values
-from sim.runs.manifest import BotSheet, GameSheet, SettingSheet, Value
+from sim.runs.manifest import BotSheet, FigureSheet, GameSheet, SettingSheet, Value
 from sim.runs.settings import rule_values
+from sim.runs.typed import find, quoted
+
+NUMBERS = "rounds", "moves", "finished", "score", "rank", "win"  # The columns of every game.
 
 
 def sheet_of(game: Game) -> GameSheet:
@@ -37,6 +41,19 @@ def sheet_of(game: Game) -> GameSheet:
             )
             for name, bot in catalog.bots(game).items()
         ],
+        figures=[figure_of(game, figure) for figure in game.figures],
+    )
+
+
+def figure_of(game: Game, figure: Breakdown) -> FigureSheet:
+    own = fields(game.game_columns) | fields(game.seat_columns)
+    numbers = [*NUMBERS, *(name for name, (kind, _) in own.items() if not is_enum(kind))]
+    where = f"for the figure {quoted(figure.title)}"
+    return FigureSheet(
+        title=figure.title,
+        by=find(figure.by, [*NUMBERS, "seat", "bot", "ending", *own], "column", where),
+        of=figure.of and find(figure.of, numbers, "column of numbers", where),
+        note=figure.note,
     )
 
 

@@ -1,0 +1,52 @@
+"""The figures that a game declares for itself, and their tables."""
+
+from sim.reporting import charts
+from sim.reporting.charts import Chart
+from sim.reporting.tables import Table
+from sim.reporting.wording import DASH, mean, number, rate
+from sim.summary.breakdowns import Broken
+
+MEAN = ["mean", "low", "high"]
+FEWEST_GAMES = 0.002  # Of the commonest value's. A rarer one's wide band would hide the rest.
+
+
+def chart_of(found: Broken, names: dict[str, str]) -> Chart:
+    figure, unit = found.figure, "seats" if found.is_of_seats else "games"
+    by = names.get(figure.by, figure.by.capitalize())
+    if not figure.of and not found.is_named:
+        counts = {name: rows["count"] for name, rows in found.tables.items()}
+        return charts.histogram(figure.title, counts, by, unit)
+    of = names.get(figure.of, "Win rate" if figure.of == "win" else figure.of or f"Share of {unit}")
+    if found.is_named:
+        groups = {name: rows[MEAN].rename(in_words) for name, rows in found.tables.items()}
+        label = f"{of}, with 95% interval"
+        return charts.forest(figure.title, groups, label, line=None, share=found.is_rate)
+    scale, mark = (100, " (%)") if found.is_rate else (1, "")
+    groups = {
+        name: scale * rows.loc[rows["games"] >= FEWEST_GAMES * rows["games"].max(), MEAN]
+        for name, rows in found.tables.items()
+    }
+    return charts.curves(figure.title, groups, (by, f"{of}{mark}, with 95% band"), line=None)
+
+
+def table_of(found: Broken) -> Table:
+    values = list(dict.fromkeys(value for rows in found.tables.values() for value in rows.index))
+
+    def cell(name: str, value: object) -> str:
+        if value not in found.tables[name].index:
+            return DASH
+        row = found.tables[name].loc[value]
+        if "count" in row:
+            return number(row["count"])
+        return rate(row, "mean") if found.is_rate else mean(row)
+
+    rows = (
+        [in_words(value), *(cell(name, value) for name in found.tables)]
+        for value in (values if found.is_named else sorted(values))
+    )
+    header = [found.figure.by, *(name[0].upper() + name[1:] for name in found.tables)]
+    return Table(found.figure.title, header, rows, folded=True)
+
+
+def in_words(value: object) -> str:
+    return value.replace("_", " ") if isinstance(value, str) else f"{value:g}"
