@@ -2,11 +2,12 @@
 
 from sim.games.birds import GAME
 from sim.games.birds.rules import POOLS, Rules
-from sim.games.birds.state import NO_DIE, Move, State, gain_from, next_privileged, pair_of
+from sim.games.birds.state import NO_DIE, Move, State, gain_from, pair_of
 from sim.kernel import Moves, Rng, bot
 from strategies.birds.blocking import blocks, look_for_danger
 from strategies.birds.outlook import weigh_up
-from strategies.birds.shopping import NO_DICE, has_all_dice, next_dice, spend
+from strategies.birds.privilege import wants_token
+from strategies.birds.shopping import NO_DICE, next_dice, spend
 from strategies.birds.weights import Choice, Weights
 from strategies.birds.worth import own_worth, rivals_worth
 
@@ -93,10 +94,3 @@ def rivals_are_in(state: State, rules: Rules, pool: int) -> bool:
     for seat in range(rules.players):
         seats += state.players[seat].rolls[pool].high != NO_DIE
     return seats > 1
-
-
-def wants_token(state: State, rules: Rules, knobs: Weights) -> bool:
-    """It pays by the places that it would move up in the next round."""
-    places = (state.to_move - next_privileged(state, rules)) % rules.players
-    price = knobs.late_token if has_all_dice(state) else knobs.token
-    return state.players[state.to_move].influence * (rules.players - 1) <= price * places

@@ -1,0 +1,40 @@
+"""What the `default` bot will pay for the privilege token."""
+
+from sim.games.birds.rules import POOLS, PrivilegeLasts, Rules
+from sim.games.birds.state import Roll, State, next_privileged
+from strategies.birds.shopping import has_all_dice
+from strategies.birds.weights import Weights
+
+
+def wants_token(state: State, rules: Rules, knobs: Weights) -> bool:
+    """It pays more the further back it would otherwise start the next round. It pays less while
+    rivals can still gain and so buy the token off it, and more if it could then buy it back."""
+    places = (state.to_move - next_privileged(state, rules)) % rules.players
+    if places == 0:
+        return False
+    price = knobs.late_token if has_all_dice(state) else knobs.token
+    price *= knobs.first + (1 - knobs.first) * places / (rules.players - 1)
+    if rules.privilege_lasts == PrivilegeLasts.UNTIL_BOUGHT:
+        price *= knobs.lasting
+    own, rivals = dice_that_can_gain(state, rules)
+    price *= (1 + knobs.recoup * own) / (1 + knobs.contested * rivals)
+    return state.players[state.to_move].influence <= price
+
+
+def dice_that_can_gain(state: State, rules: Rules) -> tuple[int, int]:
+    """Its own and its rivals': the odd dice with an odd partner left, and likewise the even."""
+    own = everyones = 0
+    for pool in range(POOLS):
+        odd = even = 0
+        for seat in range(rules.players):
+            more_odd, more_even = odd_and_even(state.players[seat].rolls[pool])
+            odd, even = odd + more_odd, even + more_even
+        own_odd, own_even = odd_and_even(state.players[state.to_move].rolls[pool])
+        own += own_odd * (odd > 1) + own_even * (even > 1)
+        everyones += odd * (odd > 1) + even * (even > 1)
+    return own, everyones - own
+
+
+def odd_and_even(dice: Roll) -> tuple[int, int]:
+    odd = (dice.high & 1) + (dice.low & 1)
+    return odd, min(dice.high, 1) + min(dice.low, 1) - odd
