@@ -8,7 +8,8 @@ from strategies.birds.weights import Weights
 
 def wants_token(state: State, rules: Rules, knobs: Weights) -> bool:
     """It pays more the further back it would otherwise start the next round. It pays less while
-    rivals can still gain and so buy the token off it, and more if it could then buy it back."""
+    rivals can still gain and so buy the token off it, above all if they have shown a taste for
+    that, and more while it can still gain itself."""
     places = (state.to_move - next_privileged(state, rules)) % rules.players
     if places == 0:
         return False
@@ -17,8 +18,16 @@ def wants_token(state: State, rules: Rules, knobs: Weights) -> bool:
     if rules.privilege_lasts == PrivilegeLasts.UNTIL_BOUGHT:
         price *= knobs.lasting
     own, rivals = dice_that_can_gain(state, rules)
-    price *= (1 + knobs.recoup * own) / (1 + knobs.contested * rivals)
+    contested = knobs.contested + knobs.wary * bought_by_rivals(state, rules)
+    price *= (1 + knobs.recoup * own) / (1 + contested * rivals)
     return state.players[state.to_move].influence <= price
+
+
+def bought_by_rivals(state: State, rules: Rules) -> int:
+    purchases = 0
+    for seat in range(rules.players):
+        purchases += state.players[seat].ledger.tokens_bought * (seat != state.to_move)
+    return purchases
 
 
 def dice_that_can_gain(state: State, rules: Rules) -> tuple[int, int]:

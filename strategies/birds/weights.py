@@ -1,4 +1,8 @@
-"""The `default` bot's knobs and memory. It measures every worth in rounds saved."""
+"""The `default` bot's knobs and memory. It measures every worth in rounds saved.
+
+They were tuned with `playtest tune` at four seats, against itself and against rivals more and less
+keen on the token. So they suit the shipped stand-ins, and some only make sense together.
+"""
 
 from typing import Annotated
 
@@ -44,33 +48,34 @@ class Danger:
 class Weights:
     order: Order = knob(Order.AS_AFFORDED, ORDER_HELP)
 
-    token: float = knob(3, "Its price for the token while it saves for dice, in influence", 0, 60)
-    late_token: float = knob(42, "Its price once it has them all", 0, 200)
-    first: float = knob(0.3, "The share of that price that it pays to move up at all", 0, 1)
-    lasting: float = knob(1.5, "What multiplies it where privilege lasts until bought", 0, 5)
-    contested: float = knob(1, "How much each die with which a rival could gain lowers it", 0, 5)
-    recoup: float = knob(0.3, "How much each such die of its own raises it", 0, 2)
+    token: float = knob(2.8, "Its price for the token while it saves for dice, in influence", 0, 60)
+    late_token: float = knob(41, "Its price once it has them all", 0, 200)
+    first: float = knob(0.38, "The share of that price that it pays to move up at all", 0, 1)
+    lasting: float = knob(2.5, "What multiplies it where privilege lasts until bought", 0, 5)
+    contested: float = knob(1.22, "How much each die with which a rival could gain lowers it", 0, 5)
+    wary: float = knob(0.2, "What each of its rivals' purchases so far adds to that", 0, 5)
+    recoup: float = knob(1.32, "How much each such die of its own raises it", 0, 3)
 
-    pace: float = knob(0.86, "The usual moves that it expects on a track in a round", 0.2, 2)
+    pace: float = knob(0.65, "The usual moves that it expects on a track in a round", 0.2, 2)
     income: float = knob(1.08, "The influence that it expects, against its own pairs' mean", 0.4, 3)
-    doubt: float = knob(1.47, "The rounds by which its forecasts may be out", 0.1, 6)
-    far_doubt: float = knob(0.187, "The same, for each round that it looks ahead", 0, 0.8)
+    doubt: float = knob(1.44, "The rounds by which its forecasts may be out", 0.1, 6)
+    far_doubt: float = knob(0.19, "The same, for each round that it looks ahead", 0, 0.8)
 
-    thrift: float = knob(0.99, "The weight of influence that goes towards dice", 0, 3)
-    spare: float = knob(0.06, "The worth of any influence, for paying rivals", 0, 0.3)
-    plenty: float = knob(0.68, "The share of that which is gone at the top of the track", 0, 1)
-    purchase: float = knob(0.37, "The worth of affording its next dice in this round", 0, 2)
-    sighting: float = knob(0.92, "The worth of reaching the end of a track", 0, 2)
+    thrift: float = knob(1.18, "The weight of influence that goes towards dice", 0, 3)
+    spare: float = knob(0.035, "The worth of any influence, for paying rivals", 0, 0.3)
+    plenty: float = knob(0.55, "The share of that which is gone at the top of the track", 0, 1)
+    purchase: float = knob(0.36, "The worth of affording its next dice in this round", 0, 2)
+    sighting: float = knob(0.95, "The worth of reaching the end of a track", 0, 2)
 
     own_lasts: float = knob(
-        0.743, "The chance that its own pair can wait for a later turn", 0, 0.99
+        0.805, "The chance that its own pair can wait for a later turn", 0, 0.99
     )
-    paid_lasts: float = knob(0.42, "The same for a pair with a rival's die", 0, 0.99)
-    second: float = knob(0.38, "The chance that a die left over still finds its best partner", 0, 1)
+    paid_lasts: float = knob(0.399, "The same for a pair with a rival's die", 0, 0.99)
+    second: float = knob(0.36, "The chance that a die left over still finds its best partner", 0, 1)
     sale: float = knob(0.05, "The chance that a rival pays for a die left over", 0, 1)
 
-    rivalry: float = knob(0.94, "How much it minds what its rivals gain", 0, 3)
-    denial: float = knob(0.61, "The share of a pair's worth that a rival loses with one die", 0, 2)
+    rivalry: float = knob(0.9, "How much it minds what its rivals gain", 0, 3)
+    denial: float = knob(0.58, "The share of a pair's worth that a rival loses with one die", 0, 2)
     alarm: float = knob(3, "The worth of stopping a rival who is about to win", 0, 10)
 
     # Memory. Rivals are weighed up once a round, and the rest at each turn.
