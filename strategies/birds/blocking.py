@@ -15,11 +15,11 @@ from strategies.birds.weights import Danger
 NO_POOL = -1
 
 
-def look_for_danger(state: State, rules: Rules, danger: Danger) -> None:
-    """The first rival, clockwise, who has a winning pair open."""
+def look_for_danger(state: State, rules: Rules, turns: int, danger: Danger) -> None:
+    """The first rival within so many turns who has a winning pair open."""
     seat = state.to_move
     danger.pool = NO_POOL
-    for _ in range(rules.players - 1):
+    for _ in range(min(turns, rules.players - 1)):
         seat = left_of(rules, seat)
         rival = state.players[seat]
         to_go = rules.spaces - rival.spaces

@@ -1,9 +1,11 @@
 """What the `default` bot will pay for the privilege token."""
 
 from sim.games.birds.rules import POOLS, PrivilegeLasts, Rules
-from sim.games.birds.state import Roll, State, next_privileged
+from sim.games.birds.state import Player, Roll, State, next_privileged, spaces_to_go
 from strategies.birds.shopping import has_all_dice
 from strategies.birds.weights import Weights
+
+LAST_ROUNDS = 2.0  # With less to go on every track at its usual pace, it could win in the next.
 
 
 def wants_token(state: State, rules: Rules, knobs: Weights) -> bool:
@@ -15,12 +17,22 @@ def wants_token(state: State, rules: Rules, knobs: Weights) -> bool:
         return False
     price = knobs.late_token if has_all_dice(state) else knobs.token
     price *= knobs.first + (1 - knobs.first) * places / (rules.players - 1)
+    if is_near_a_win(state.players[state.to_move], rules, knobs):
+        price *= knobs.closing
     if rules.privilege_lasts == PrivilegeLasts.UNTIL_BOUGHT:
         price *= knobs.lasting
     own, rivals = dice_that_can_gain(state, rules)
     contested = knobs.contested + knobs.wary * bought_by_rivals(state, rules)
     price *= (1 + knobs.recoup * own) / (1 + contested * rivals)
     return state.players[state.to_move].influence <= price
+
+
+def is_near_a_win(player: Player, rules: Rules, knobs: Weights) -> bool:
+    is_near = True
+    for pool in range(POOLS):
+        reach = LAST_ROUNDS * knobs.pace * rules.dice[pool].usual_move
+        is_near &= player.owns[pool] != 0 and spaces_to_go(player, rules, pool) < reach
+    return is_near
 
 
 def bought_by_rivals(state: State, rules: Rules) -> int:

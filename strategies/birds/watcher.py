@@ -9,7 +9,7 @@ from strategies.birds.outlook import weigh_up
 from strategies.birds.privilege import wants_token
 from strategies.birds.shopping import NO_DICE, next_dice, spend
 from strategies.birds.weights import Choice, Weights
-from strategies.birds.worth import own_worth, rivals_worth
+from strategies.birds.worth import WINNING, own_worth, rivals_worth
 
 NOT_LISTED = -1e9
 SURE = 0.99  # The chance that a pair lasts when no rival can take it. Under 1, so that it is used.
@@ -18,13 +18,15 @@ SURE = 0.99  # The chance that a pair lasts when no rival can take it. Under 1, 
 @bot(GAME)
 def default(state: State, rules: Rules, moves: Moves, knobs: Weights, rng: Rng) -> int:
     """Works on whatever holds it up most: influence while dice are in stock, and then its slowest
-    track. It first takes the pairs that may not last, weighs what a payment gives a rival, breaks
-    up the leader's best pairs, and blocks a winning move when it can.
+    track. It first takes the pairs that may not last, breaks up the leader's, and blocks a winning
+    move. It buys the token when that is cheap and likely to stay bought, or when it is near a win.
     """
     if state.may_spend:
         return spend(state, rules, moves, knobs.order, wants_token(state, rules, knobs))
     weigh_up(state, rules, knobs)
     survey_pairs(state, rules, moves, knobs)
+    if knobs.urgent.worth > NOT_LISTED:
+        return knobs.urgent.move
     best = moves.move[0]
     best_urgency = 0.0 if best == Move.PASS else NOT_LISTED  # Passing is listed first.
     for pool in range(POOLS):
@@ -39,14 +41,15 @@ def survey_pairs(state: State, rules: Rules, moves: Moves, knobs: Weights) -> No
     """Find the best listed move for each way to use its dice."""
     player = state.players[state.to_move]
     clear_options(state, rules, knobs)
-    look_for_danger(state, rules, knobs.danger)
+    look_for_danger(state, rules, knobs.alarm, knobs.danger)
     planned = next_dice(player, knobs.order)
     goal = 1 << 30 if planned == NO_DICE else rules.dice[planned].price
     for index in range(int(moves.move[0] == Move.PASS), moves.count):
         move = moves.move[index]
         pool, own, owner, _ = pair_of(move)
         options, worth = knobs.options[pool], own_worth(state, rules, knobs, move, goal)
-        worth += knobs.alarm * blocks(state, rules, knobs.danger, move)
+        if worth > WINNING / 2 or blocks(state, rules, knobs.danger, move):
+            consider(knobs.urgent, move, worth)
         if owner == state.to_move:
             consider(options.both, move, worth)
         else:
@@ -55,7 +58,7 @@ def survey_pairs(state: State, rules: Rules, moves: Moves, knobs: Weights) -> No
 
 
 def clear_options(state: State, rules: Rules, knobs: Weights) -> None:
-    gains = 0
+    knobs.urgent.worth, gains = NOT_LISTED, 0
     for pool in range(POOLS):
         dice, options = state.players[state.to_move].rolls[pool], knobs.options[pool]
         options.both.worth = options.high.worth = options.low.worth = NOT_LISTED

@@ -1,7 +1,7 @@
 """The `default` bot's knobs and memory. It measures every worth in rounds saved.
 
-They were tuned with `playtest tune` at four seats, against itself and against rivals more and less
-keen on the token. So they suit the shipped stand-ins, and some only make sense together.
+They were tuned with `playtest tune` and sweeps at four seats, against itself and against rivals
+more and less keen on the token. So they suit the stand-ins, and some only make sense together.
 """
 
 from typing import Annotated
@@ -49,9 +49,10 @@ class Weights:
     order: Order = knob(Order.AS_AFFORDED, ORDER_HELP)
 
     token: float = knob(2.8, "Its price for the token while it saves for dice, in influence", 0, 60)
-    late_token: float = knob(41, "Its price once it has them all", 0, 200)
+    late_token: float = knob(15, "Its price once it has them all", 0, 100)
     first: float = knob(0.38, "The share of that price that it pays to move up at all", 0, 1)
-    lasting: float = knob(2.5, "What multiplies it where privilege lasts until bought", 0, 5)
+    closing: float = knob(10, "What multiplies it when it could win in the next round", 0, 30)
+    lasting: float = knob(4, "What multiplies it where privilege lasts until bought", 0, 10)
     contested: float = knob(1.22, "How much each die with which a rival could gain lowers it", 0, 5)
     wary: float = knob(0.2, "What each of its rivals' purchases so far adds to that", 0, 5)
     recoup: float = knob(1.32, "How much each such die of its own raises it", 0, 3)
@@ -76,10 +77,11 @@ class Weights:
 
     rivalry: float = knob(0.9, "How much it minds what its rivals gain", 0, 3)
     denial: float = knob(0.58, "The share of a pair's worth that a rival loses with one die", 0, 2)
-    alarm: float = knob(3, "The worth of stopping a rival who is about to win", 0, 10)
+    alarm: int = knob(4, "It blocks a winning move that is up to this many turns away", 0, 4)
 
     # Memory. Rivals are weighed up once a round, and the rest at each turn.
     weighed_in: int
     outlooks: Annotated[list[Outlook], SEATS]
     options: Annotated[list[Options], POOLS]
     danger: Danger
+    urgent: Choice  # The best move that wins, or that stops a rival from winning.

@@ -24,8 +24,8 @@ FIGURES = (
         "Wins by the dice that a player bought first",
         by="first_bought",
         of="win",
-        note="An association: a lucky start buys dearer dice. The experiment birds-dice-order "
-        "measures the effect of choosing an order.",
+        note="An association, since luck and bots differ in what they buy first. The experiment "
+        "birds-dice-order measures the effect of choosing an order.",
     ),
     Breakdown(
         "Wins by a player's place in the race to buy dice",
@@ -42,13 +42,16 @@ FIGURES = (
 
 
 class DiceType(IntEnum):
-    """A `Pool`, or none. The starting dice are a bird's too, but nobody's purchase."""
+    """A `Pool`, or none."""
 
     NONE = -1
     D6 = Pool.D6
     D8 = Pool.D8
     D10 = Pool.D10
     D12 = Pool.D12
+
+
+DICE_TYPES = tuple(DiceType(pool) for pool in Pool)
 
 
 class GameColumns:
@@ -76,7 +79,7 @@ def measure_game(state: State, rules: Rules, row: GameColumns) -> None:
         player = state.players[seat]
         row.actions += player.ledger.actions
         if player.spaces == rules.spaces:
-            row.last_bird = player.ledger.last_sighted
+            row.last_bird = DICE_TYPES[player.ledger.last_sighted]
     row.minutes = (row.actions * rules.seconds_an_action + state.round * rules.seconds_a_roll) / 60
 
 
@@ -87,7 +90,9 @@ def measure_seat(state: State, rules: Rules, seat: int, row: SeatColumns) -> Non
     for pool in range(POOLS):
         row.birds += spaces_to_go(player, rules, pool) == 0
         row.dice_bought += pool != Pool.D6 and player.owns[pool] != 0
-    row.first_bought = ledger.first_bought if ledger.first_bought_in else DiceType.NONE
+    row.first_bought = DiceType.NONE
+    if ledger.first_bought_in > 0:
+        row.first_bought = DICE_TYPES[ledger.first_bought]
     for rival in range(rules.players):
         theirs = state.players[rival].ledger.first_bought_in
         row.bought_after += 0 < theirs < (ledger.first_bought_in or state.round + 1)
