@@ -2,16 +2,17 @@
 
 from sim.games.birds import GAME
 from sim.games.birds.rules import POOLS, Rules
-from sim.games.birds.state import NO_DIE, Move, State, gain_from, pair_of
+from sim.games.birds.state import NO_DIE, Move, State, pair_of
 from sim.kernel import Moves, Rng, bot
-from strategies.birds.blocking import blocks, look_for_danger
+from strategies.birds.endgame import decisive_move
 from strategies.birds.outlook import weigh_up
 from strategies.birds.privilege import wants_token
 from strategies.birds.shopping import NO_DICE, next_dice, spend
 from strategies.birds.weights import Choice, Weights
-from strategies.birds.worth import WINNING, own_worth, rivals_worth
+from strategies.birds.worth import own_worth, rivals_worth
 
 NOT_LISTED = -1e9
+OUT_OF_REACH = 1 << 30
 SURE = 0.99  # The chance that a pair lasts when no rival can take it. Under 1, so that it is used.
 
 
@@ -25,8 +26,9 @@ def default(state: State, rules: Rules, moves: Moves, knobs: Weights, rng: Rng) 
         return spend(state, rules, moves, knobs.order, wants_token(state, rules, knobs))
     weigh_up(state, rules, knobs)
     survey_pairs(state, rules, moves, knobs)
-    if knobs.urgent.worth > NOT_LISTED:
-        return knobs.urgent.move
+    decisive = decisive_move(state, rules, moves, knobs)
+    if decisive != Move.PASS:
+        return decisive
     best = moves.move[0]
     best_urgency = 0.0 if best == Move.PASS else NOT_LISTED  # Passing is listed first.
     for pool in range(POOLS):
@@ -41,15 +43,10 @@ def survey_pairs(state: State, rules: Rules, moves: Moves, knobs: Weights) -> No
     """Find the best listed move for each way to use its dice."""
     player = state.players[state.to_move]
     clear_options(state, rules, knobs)
-    look_for_danger(state, rules, knobs.alarm, knobs.danger)
-    planned = next_dice(player, knobs.order)
-    goal = 1 << 30 if planned == NO_DICE else rules.dice[planned].price
     for index in range(int(moves.move[0] == Move.PASS), moves.count):
         move = moves.move[index]
         pool, own, owner, _ = pair_of(move)
-        options, worth = knobs.options[pool], own_worth(state, rules, knobs, move, goal)
-        if worth > WINNING / 2 or blocks(state, rules, knobs.danger, move):
-            consider(knobs.urgent, move, worth)
+        options, worth = knobs.options[pool], own_worth(state, rules, knobs, move)
         if owner == state.to_move:
             consider(options.both, move, worth)
         else:
@@ -58,11 +55,12 @@ def survey_pairs(state: State, rules: Rules, moves: Moves, knobs: Weights) -> No
 
 
 def clear_options(state: State, rules: Rules, knobs: Weights) -> None:
-    knobs.urgent.worth, gains = NOT_LISTED, 0
+    planned, gains = next_dice(state.players[state.to_move], knobs.order), 0
+    knobs.goal = OUT_OF_REACH if planned == NO_DICE else rules.dice[planned].price
     for pool in range(POOLS):
         dice, options = state.players[state.to_move].rolls[pool], knobs.options[pool]
         options.both.worth = options.high.worth = options.low.worth = NOT_LISTED
-        gain = 0 if dice.low == NO_DIE else gain_from(rules, dice.high, dice.low)
+        gain = rules.gain[dice.high][dice.low]
         options.other_gains = -gain
         gains += gain
     for pool in range(POOLS):

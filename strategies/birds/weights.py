@@ -84,4 +84,4 @@ class Weights:
     outlooks: Annotated[list[Outlook], SEATS]
     options: Annotated[list[Options], POOLS]
     danger: Danger
-    urgent: Choice  # The best move that wins, or that stops a rival from winning.
+    goal: int  # The price of its next dice.

@@ -1,29 +1,26 @@
 """What a pair of dice is worth to the `default` bot, in rounds saved."""
 
 from sim.games.birds.rules import Rules
-from sim.games.birds.state import NO_DIE, State, advance_from, gain_from, pair_of, spaces_to_go
+from sim.games.birds.state import State, pair_of, spaces_to_go
 from strategies.birds.weights import Weights
 
-WINNING = 1e6
 
-
-def own_worth(state: State, rules: Rules, knobs: Weights, move: int, goal: int) -> float:
-    """`goal` is the price of the next dice, which its pairs in other pools help it to reach."""
+def own_worth(state: State, rules: Rules, knobs: Weights, move: int) -> float:
+    """Its pairs in the other pools count towards affording the next dice."""
     pool, own, owner, other = pair_of(move)
     player, outlook = state.players[state.to_move], knobs.outlooks[state.to_move]
-    spaces, gain = advance_from(player, rules, pool, own, other), gain_from(rules, own, other)
-    price = 0 if owner == state.to_move else other
+    to_go, gain = spaces_to_go(player, rules, pool), rules.gain[own][other]
+    spaces, price = min(rules.step[own][other], to_go), other * (owner != state.to_move)
     influence = min(player.influence - price + gain, rules.most_influence)
-    sights = (spaces > 0) & (spaces == spaces_to_go(player, rules, pool))
+    sights = spaces == to_go  # A finished track has no share, so it earns nothing by this.
     other_gains = knobs.options[pool].other_gains
-    buys = can_buy(influence + other_gains, gain + other_gains, goal)
-    would_buy = can_buy(player.influence + other_gains, other_gains, goal)
+    buys = can_buy(influence + other_gains, gain + other_gains, knobs.goal)
+    would_buy = can_buy(player.influence + other_gains, other_gains, knobs.goal)
     return (
         outlook.space[pool] * spaces
         + outlook.influence * (influence - player.influence)
         + knobs.sighting * outlook.share[pool] * sights
         + knobs.purchase * (buys - would_buy)
-        + WINNING * (player.spaces + spaces == rules.spaces)
     )
 
 
@@ -38,7 +35,6 @@ def rivals_worth(state: State, rules: Rules, knobs: Weights, move: int) -> float
     rival, outlook = state.players[owner], knobs.outlooks[owner]
     high, low = rival.rolls[pool].high, rival.rolls[pool].low
     room = rules.most_influence - rival.influence
-    spaces, gain = advance_from(rival, rules, pool, high, low), gain_from(rules, high, low)
-    pair = outlook.space[pool] * spaces + outlook.influence * min(gain, room)
-    loss = knobs.denial * pair * (low != NO_DIE)
-    return outlook.threat * (outlook.influence * min(price, room) - loss)
+    spaces = min(rules.step[high][low], spaces_to_go(rival, rules, pool))
+    pair = outlook.space[pool] * spaces + outlook.influence * min(rules.gain[high][low], room)
+    return outlook.threat * (outlook.influence * min(price, room) - knobs.denial * pair)

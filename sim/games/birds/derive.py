@@ -12,10 +12,17 @@ def derive(rules: Rules) -> None:
     refuse_unplayable(rules)
     rules.spaces = sum(track.length for track in rules.tracks)
     rules.most_sides = max(dice.sides for dice in rules.dice)
+    for one, other in pairs_of(rules.most_sides):
+        rules.gain[one][other] = gain_from(rules, one, other)
+        rules.step[one][other] = min(one, other) * is_mixed(one, other)
     for dice in rules.dice:
-        pairs = list(product(range(1, dice.sides + 1), repeat=2))
+        pairs = pairs_of(dice.sides)
         dice.usual_move = fmean(min(pair) for pair in pairs if is_mixed(*pair))
         dice.usual_income = fmean(gain_from(rules, *pair) for pair in pairs)
+
+
+def pairs_of(sides: int) -> list[tuple[int, int]]:
+    return list(product(range(1, sides + 1), range(1, sides + 1)))
 
 
 def refuse_unplayable(rules: Rules) -> None:

@@ -1,18 +1,43 @@
-"""Seeing that a rival could win on their next turn, and which pairs would stop them."""
+"""The last turns: taking a win, and stopping a rival who could win on their next turn."""
+
+import math
 
 from sim.games.birds.actions import take_die
 from sim.games.birds.rules import Rules
 from sim.games.birds.state import (
+    Move,
     Player,
     State,
+    advance_from,
     is_mixed,
     left_of,
     pair_of,
     spaces_to_go,
 )
-from strategies.birds.weights import Danger
+from sim.kernel import Moves
+from strategies.birds.weights import Danger, Weights
+from strategies.birds.worth import own_worth
 
 NO_POOL = -1
+
+
+def decisive_move(state: State, rules: Rules, moves: Moves, knobs: Weights) -> int:
+    """A move that wins, or else the best that stops a rival from winning, or else PASS."""
+    player = state.players[state.to_move]
+    best, best_worth = int(Move.PASS), -math.inf
+    look_for_danger(state, rules, knobs.alarm, knobs.danger)
+    if knobs.danger.pool == NO_POOL and rules.spaces - player.spaces >= rules.most_sides:
+        return best
+    for index in range(int(moves.move[0] == Move.PASS), moves.count):
+        move = moves.move[index]
+        pool, own, _, other = pair_of(move)
+        if player.spaces + advance_from(player, rules, pool, own, other) == rules.spaces:
+            return move
+        if blocks(state, rules, knobs.danger, move):
+            worth = own_worth(state, rules, knobs, move)
+            if worth > best_worth:
+                best, best_worth = move, worth
+    return best
 
 
 def look_for_danger(state: State, rules: Rules, turns: int, danger: Danger) -> None:
