@@ -51,11 +51,11 @@ class Weights:
     token: float = knob(2.8, "Its price for the token while it saves for dice, in influence", 0, 60)
     late_token: float = knob(15, "Its price once it has them all", 0, 100)
     first: float = knob(0.38, "The share of that price that it pays to move up at all", 0, 1)
-    closing: float = knob(10, "What multiplies it when it could win in the next round", 0, 30)
+    closing: float = knob(10, "What multiplies the price when it could win next round", 0, 30)
     lasting: float = knob(4, "What multiplies it where privilege lasts until bought", 0, 10)
     contested: float = knob(1.22, "How much each die with which a rival could gain lowers it", 0, 5)
     wary: float = knob(0.2, "What each of its rivals' purchases so far adds to that", 0, 5)
-    recoup: float = knob(1.32, "How much each such die of its own raises it", 0, 3)
+    recoup: float = knob(1.32, "How much each die with which it could gain raises it", 0, 3)
 
     pace: float = knob(0.65, "The usual moves that it expects on a track in a round", 0.2, 2)
     income: float = knob(1.08, "The influence that it expects, against its own pairs' mean", 0.4, 3)
@@ -68,9 +68,7 @@ class Weights:
     purchase: float = knob(0.36, "The worth of affording its next dice in this round", 0, 2)
     sighting: float = knob(0.95, "The worth of reaching the end of a track", 0, 2)
 
-    own_lasts: float = knob(
-        0.805, "The chance that its own pair can wait for a later turn", 0, 0.99
-    )
+    own_lasts: float = knob(0.805, "The chance that its own pair lasts to a later turn", 0, 0.99)
     paid_lasts: float = knob(0.399, "The same for a pair with a rival's die", 0, 0.99)
     second: float = knob(0.36, "The chance that a die left over still finds its best partner", 0, 1)
     sale: float = knob(0.05, "The chance that a rival pays for a die left over", 0, 1)
