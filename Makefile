@@ -3,7 +3,7 @@ BIN := .venv/bin
 # Tracing 50,000 games gives each of the 35 line-ups about a hundred or more.
 DEMO := run tulpenmania --games 1M --trace 50k
 
-.PHONY: demo test lint bench install-check figure tuning
+.PHONY: demo test lint bench install-check figure tuning lab
 
 demo: .venv/has-base
 	$(BIN)/playtest $(DEMO)
@@ -23,6 +23,9 @@ bench: .venv/has-bench
 # Installs a wheel, and then the last commit, outside the checkout, and runs each.
 install-check: .venv/has-base
 	bash .ci/install-check $(BIN)/python
+
+lab: .venv/has-notebooks
+	$(BIN)/jupyter lab notebooks
 
 # The README's figure.
 figure: .venv/has-base

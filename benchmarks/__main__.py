@@ -12,12 +12,13 @@ import tempfile
 from collections.abc import Callable, Sequence
 from functools import partial
 from importlib.util import find_spec
+from pathlib import Path
 
-from benchmarks import peers, search, timing
+from benchmarks import cluster, peers, search, timing
 from sim.kernel import cache
-from sim.playing import cores
 from sim.runs import catalog
 from sim.runs.experiment import GAMES, usual_bots
+from sim.runs.machine import cores
 
 REPEATS = 5
 SEARCHED_GAMES = {"pig": 10_000}
@@ -33,7 +34,10 @@ def show(
     target = f"at least {least:g}" if least is not None else f"at most {most:g}" if most else ""
     is_met = (least is None or value >= least) and (most is None or value <= most)
     outcome = "" if not target else "met" if is_met else "MISSED"
-    print(f"{measure:<52}{value:>8.3g} {unit:<16}{target:<15}{outcome}".rstrip(), flush=True)
+    print(
+        f"{measure:<52}{float(f'{value:.3g}'):>8g} {unit:<16}{target:<15}{outcome}".rstrip(),
+        flush=True,
+    )
 
 
 def median(measure: Callable[[], float]) -> float:
@@ -126,14 +130,66 @@ def scaling() -> None:
     )
 
 
+def batches() -> None:
+    program = peers.build_yardstick(cache.folder())
+    ratio = median(lambda: peers.yardstick(program) / timing.batch_move())
+    show("Moves of a Batch of Pig in one yardstick game", ratio, "moves", least=10)
+
+
+def large_run() -> None:
+    with tempfile.TemporaryDirectory() as out:
+        steps = {
+            "Peak memory, 100 million games of Pig: run": (
+                "-m",
+                "sim",
+                "run",
+                "pig",
+                "--games=100M",
+                f"--out={out}",
+            ),
+            "  load, and win rates": ("-c", f"import sim; sim.load({out!r}).win_rates('bot')"),
+            "  report": ("-m", "sim", "report", out),
+        }
+        for name, arguments in steps.items():
+            show(name, timing.python(*arguments).megabytes, "MB", most=1000)
+        files = [path for path in Path(out).rglob("*") if path.is_file()]
+        show("  its files", len(files), "files", most=999)
+        show("  a game on disk", sum(path.stat().st_size for path in files) / 1e8, "bytes", most=10)
+
+
+def dask() -> None:
+    with cluster.two_workers() as client:
+
+        def wall(scheduler: object) -> float:
+            return timing.stored_run("tulpenmania", 3 * GAMES, 2, (), scheduler).wall
+
+        wall(client)
+        ratio = median(lambda: wall(None) / wall(client))
+        show("Two Dask workers against two local cores", ratio, "times", least=0.85)
+        for game, games, least in (("tulpenmania", 20_000, 1000), ("pig", 1_000_000, None)):
+            cost = cluster.feeding(client, game, games)
+            show(f"A {cost.worker:g} s chunk of {game}", cost.megabytes, "MB")
+            show("  costs the scheduler", 1000 * cost.scheduler, "CPU ms")
+            show("  and the run's own process", 1000 * cost.run, "CPU ms")
+            fed = cost.worker / max(cost.scheduler, cost.run)
+            show("  so one run can feed", round(fed, -1), "threads", least=least)
+        seconds = cluster.seconds_to_stop(f"--scheduler={client.scheduler.address}")
+        show("From SIGTERM to the end of a search on Dask", seconds, "s", most=2)
+    show("  and of one on this machine", cluster.seconds_to_stop(), "s", most=2)
+
+
 with tempfile.TemporaryDirectory() as scratch:
-    os.environ["PLAYTEST_CACHE"] = scratch
+    if not sys.argv[1:] or "first_compiles" in sys.argv:
+        os.environ["PLAYTEST_CACHE"] = scratch
+    cache.folder().mkdir(parents=True, exist_ok=True)
     for measure, lacking in (
-        *((own, None) for own in (first_compiles, start_up, memory, conditions)),
+        *((own, None) for own in (first_compiles, start_up, memory, large_run, conditions)),
         (speeds, not shutil.which("cc") and "a C compiler"),
+        (batches, not shutil.which("cc") and "a C compiler"),
         (against_open_spiel, not find_spec("pyspiel") and "OpenSpiel"),
         (search_against_open_spiel, not find_spec("pyspiel") and "OpenSpiel"),
         (scaling, cores() < 2 and "a second core"),
+        (dask, not find_spec("distributed") and "Dask"),
         (strengths, None),
         (audits, None),
     ):

@@ -35,7 +35,7 @@ class Ours:
         (player,) = players_of(GAME, experiment.bots)
         self.match = Match(GAME, rules_of(GAME, experiment), [player])
         self.records = [new(GAME.state), self.match.rules, new(Moves)]
-        self.records += [new(self.match.records[player.bot]), new(Rng)]
+        self.records += [new(self.match.cast.records[player.bot]), new(Rng)]
         self.arguments = state, rules, moves, self.knobs, rng = [array[0] for array in self.records]
         words = self.match.line_up.knobs[0]
         np.frombuffer(self.records[3], np.int64)[: len(words)] = words

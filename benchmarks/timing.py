@@ -6,7 +6,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -32,11 +32,26 @@ def random_pig(games: int = 500_000) -> float:
     return (time.process_time() - began) / games
 
 
-def stored_run(game: str, games: int, jobs: int, bots: Sequence[str] = ()) -> Cost:
+def batch_move(steps: int = 2000) -> float:
+    """CPU seconds for a move of Pig in a batch, with a NumPy policy and ended games renewed."""
+    batch, moves = sim.Batch("pig", 4096), 0
+    began = time.process_time()
+    for step in range(steps):
+        moves += np.count_nonzero(batch.counts)
+        batch.play(batch.states.turn_total < 20)
+        if step % 10 == 0:
+            batch.restart()
+    return (time.process_time() - began) / float(moves)
+
+
+def stored_run(
+    game: str, games: int, jobs: int, bots: Sequence[str] = (), scheduler: object = None
+) -> Cost:
     """Playing and storing a run: the default one, unless bots are named."""
     with tempfile.TemporaryDirectory() as out:
         cpu, wall = time.process_time(), time.perf_counter()
-        sim.run(game, games=games, bots=bots, jobs=jobs, out=out, progress=False, report=False)
+        options: Any = {"jobs": jobs, "scheduler": scheduler, "progress": False, "report": False}
+        sim.run(game, games=games, bots=bots, out=out, **options)
         return Cost(time.process_time() - cpu, time.perf_counter() - wall)
 
 

@@ -2,7 +2,6 @@
 
 import os
 from functools import cached_property
-from html import escape
 from pathlib import Path
 from typing import Any
 
@@ -55,4 +54,7 @@ class Findings:
         return study_text(self._study)
 
     def _repr_html_(self) -> str:
-        return f'<pre style="white-space: pre-wrap">{escape(repr(self))}</pre>'
+        from sim.reporting.document import document_of_study
+        from sim.reporting.page import cell
+
+        return cell(lambda: document_of_study(self._study))

@@ -9,6 +9,8 @@ from sim.summary.comparison import Comparison
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from sim.reporting.charts import Chart
+
 
 class Plots:
     def __init__(self, comparison: Comparison) -> None:
@@ -21,8 +23,10 @@ class Plots:
 
         comparison, by_seat = self._comparison, find(by, ["seat", "bot"], "grouping") == "seat"
         if len(comparison.summaries) > 1:
-            return compared.seats(comparison) if by_seat else compared.bots(comparison)[0]
-        return figures.seats(comparison.first) if by_seat else figures.bots(comparison.first)
+            chart = compared.seats(comparison) if by_seat else compared.bots(comparison)[0]
+        else:
+            chart = figures.seats(comparison.first) if by_seat else figures.bots(comparison.first)
+        return self._marked(chart)
 
     def prices(self) -> "Figure":
         """Mean price against value, round by round, in the first condition."""
@@ -31,4 +35,9 @@ class Plots:
         first = self._comparison.first
         if first.markets is None:
             raise InputError("no traced game of this run has a good with a price and a value")
-        return figures.prices(first.markets, first.manifest.sheet)
+        return self._marked(figures.prices(first.markets, first.manifest.sheet))
+
+    def _marked(self, chart: "Chart") -> "Figure":
+        from sim.reporting.charts import marked_partial
+
+        return marked_partial(chart) if self._comparison.missing else chart

@@ -1,9 +1,9 @@
 """Stored results, as tables, rates and figures."""
 
+import math
 import os
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from html import escape
 from pathlib import Path
 from typing import Any
 
@@ -17,13 +17,17 @@ from sim.kernel.errors import InputError
 from sim.plots import Plots
 from sim.reporting.terminal import summary_text
 from sim.runs.files import REPORT, path_of
+from sim.runs.machine import memory
 from sim.runs.manifest import FORMAT
 from sim.runs.notes import Best
+from sim.runs.store import TRACED
 from sim.runs.typed import find, real, whole
 from sim.summary import contests, markets
 from sim.summary.comparison import Comparison
 from sim.summary.pairing import MARKET_COLUMNS, SHAPE_COLUMNS, TRACED_RATES
 from sim.summary.whole import Summary, tidy
+
+COPIES = 2.5  # Of a table, while it is read.
 
 
 class Results:
@@ -152,6 +156,8 @@ class Results:
             "out": str(self.out),
             "partial": self.partial,
         }
+        if self._comparison.missing_shards:
+            found["missing_shards"] = list(self._comparison.missing_shards)
         if asked.precision:
             found["precision"] = {
                 "asked": asked.precision,
@@ -180,7 +186,10 @@ class Results:
         return summary_text(self._comparison, self._best)
 
     def _repr_html_(self) -> str:
-        return f'<pre style="white-space: pre-wrap">{escape(repr(self))}</pre>'
+        from sim.reporting.document import document_of
+        from sim.reporting.page import cell
+
+        return cell(lambda: document_of(self._comparison, self._best))
 
     def _columns(self) -> dict[str, Any]:
         """Those that all conditions have, which for two runs may not be all that each has."""
@@ -196,11 +205,26 @@ class Results:
         return [name for name in names if name in stored and name != "condition"]
 
     def _table(self, name: str) -> pd.DataFrame:
+        self._refuse_too_large(name)
         tables = [summary.sample.whole(name) for summary in self._summaries]
         rows = pa.concat_tables(tables, promote_options="permissive").to_pandas()
         numbers = pd.Series([s.condition.condition for s in self._summaries], dtype="int32")
         rows["condition"] = numbers.repeat(list(map(len, tables))).to_numpy()
         return self._with_settings(rows)
+
+    def _refuse_too_large(self, name: str) -> None:
+        needed, room = COPIES * sum(s.sample.size_of(name) for s in self._summaries), memory()
+        if needed > room:
+            games = max(
+                s.sample.traced if name in TRACED else s.sample.games for s in self._summaries
+            )
+            part = 10 ** int(math.log10(max(games * room / needed / 2, 1)))
+            raise InputError(
+                f"the table {name} would take about {needed / 1e9:,.1f} GB to read, and this "
+                f"process may have {room / 1e9:,.1f}. Read a part, as in "
+                f"sim.load({str(self.out)!r}, games={part:_}).{name}; games= also takes a range, "
+                "and conditions= a list. The methods, such as win_rates, need little memory"
+            )
 
     def _for_each(self, table_of: Callable[[Summary], pd.DataFrame]) -> pd.DataFrame:
         tables = {summary.condition.condition: table_of(summary) for summary in self._summaries}

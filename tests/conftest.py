@@ -28,7 +28,7 @@ def thorough(request):
 
 @pytest.fixture
 def install(monkeypatch):
-    """Adds games and bots to the shipped ones. A game takes the place of one of its name."""
+    """Adds games and bots to the shipped ones, unchecked. A game takes its namesake's place."""
     from sim.runs import catalog
 
     def add(*parts):
@@ -39,5 +39,6 @@ def install(monkeypatch):
         ]
         monkeypatch.setattr(catalog, "games", lambda: games)
         monkeypatch.setattr(catalog, "plugins", lambda: modules)
+        monkeypatch.setattr("sim.runs.shop.quick_check", lambda *_: None)
 
     return add

@@ -1,10 +1,17 @@
 """What the tests share: games set up by name, and stepped by hand."""
 
 import math
+import os
+import signal
+import socket
 import subprocess
 import sys
+import time
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 import sim
 from sim.kernel import Luck, Moves
@@ -15,6 +22,8 @@ from sim.kernel.records import new
 from sim.runs import catalog
 from sim.runs.knobs import knob_values, player_of
 from sim.runs.settings import rule_values, rules_record
+
+PLAYTEST = sys.executable, "-m", "sim"
 
 
 def rules_for(game, players, rules=None):
@@ -47,7 +56,7 @@ def run(game="pig", **options):
 
 
 def playtest(*arguments, **options):
-    command = [sys.executable, "-m", "sim", *map(str, arguments)]
+    command = [*PLAYTEST, *map(str, arguments)]
     return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=600, **options)
 
 
@@ -84,3 +93,38 @@ class Position:
 def words(results):
     """The summary, on one line."""
     return " ".join(repr(results).split())
+
+
+def assert_same_rows(one, other):
+    """In two folders, as plain pandas reads them."""
+    for table in ("games", "seats", "rounds", "market", "items"):
+        pd.testing.assert_frame_equal(*(pd.read_parquet(Path(f, table)) for f in (one, other)))
+
+
+def wait_until(condition, seconds=300, every=0.02):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(every)
+
+
+@contextmanager
+def started(*command, **options):
+    """A process of its own group, which is killed at the end."""
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True} | options
+    options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(list(map(str, command)), start_new_session=True, **options) as process:
+        try:
+            yield process
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+
+
+def chunks_in(folder):
+    return len(list(Path(folder, "games").glob("c*")))
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        return server.getsockname()[1]

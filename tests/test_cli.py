@@ -63,6 +63,10 @@ def test_games_and_describe():
         "run pig --set target=5 --set target=6",
         "describe pgi",
         "report nowhere",
+        "run pig --plugin nowhere.py",
+        "run pig --shard 3/3",
+        "merge nowhere --out all",
+        "new data pig tulips",
     ],
 )
 def test_bad_input_gets_one_line_and_status_2(arguments):
@@ -88,9 +92,13 @@ def test_an_installed_bot_is_found_and_its_fault_gets_status_1():
     Path("mine-1.dist-info/entry_points.txt").write_text("[playtest_sim.plugins]\nmine = mine\n")
     done = playtest("run", "pig", "--bot", "quitter", env=os.environ | {"PLAYTEST_CACHE": "cache"})
     assert (done.returncode, done.stdout) == (1, "")
-    compiling, fault = done.stderr.splitlines()
-    assert compiling.startswith("Compiling")
-    assert all(words in fault for words in ("game 0", "I give up", "mine.py, line 6"))
+    assert all(words in done.stderr for words in ("game 0", "mine.py, line 6: I give up"))
+    assert "Traceback" not in done.stderr
+
+    Path("mine.py").write_text(PLUGIN + "(")
+    done = playtest("games")
+    assert done.returncode == 0
+    assert "the installed plug-in mine is left out: mine.py, line 7" in done.stderr
 
 
 def test_a_terminal_without_unicode_still_gets_its_summary():

@@ -22,26 +22,63 @@ def blocks(page, language):
 
 
 PLAYING = "run", "tune", "balance", "audit"
-COMMANDS = [
-    line
-    for page in PAGES
-    for block in blocks(page, "sh")
-    for line in block.splitlines()
-    if line.startswith("playtest ")
-]
+TUTORIAL = ROOT / "docs/tutorial.md"
 
 
-@pytest.mark.parametrize("command", COMMANDS)
-def test_a_command_works(command, monkeypatch):
-    for out in re.findall(r" (results/\w+)", command.partition(" --out")[0]):
-        run(games=50, sweep={"head_start": [0, 1, 2, 3]}, out=out)
-    for experiment in blocks(ROOT / "docs/experiments.md", "toml")[: ".toml" in command]:
-        Path("mine.toml").write_text(experiment)
+def commands_in(page):
+    """Those for a cluster are in `tests/cluster`."""
+    lines = (line for block in blocks(page, "sh") for line in block.splitlines())
+    return [line for line in lines if line.startswith("playtest ") and "--scheduler" not in line]
+
+
+def output_of(command, games):
+    words = shlex.split(command, comments=True)[1:]
+    done = CliRunner().invoke(app, words + ["--games", games] * (words[0] in PLAYING))
+    assert done.exit_code == 0, (command, done.exception)
+    return " ".join(done.stdout.split())
+
+
+@pytest.fixture
+def undrawn(monkeypatch):
     monkeypatch.setattr("sim.results.Results.report", lambda results: "not drawn")
     monkeypatch.setattr("sim.findings.Findings.report", lambda findings: "not drawn")
-    words = shlex.split(command, comments=True)[1:]
-    done = CliRunner().invoke(app, words + ["--games", "50"] * (words[0] in PLAYING))
-    assert done.exit_code == 0, done.exception
+
+
+@pytest.mark.parametrize(
+    "page",
+    [page for page in PAGES if commands_in(page) and page != TUTORIAL],
+    ids=lambda page: page.name,
+)
+def test_a_pages_commands_work_in_order(page, undrawn):
+    for experiment in blocks(page, "toml")[:1]:
+        Path("mine.toml").write_text(experiment)
+    for command in commands_in(page):
+        for out in re.findall(r" (results/\w+)(?!\S)", command.partition(" --out")[0]):
+            if not Path(out).exists():
+                run(games=50, sweep={"head_start": [0, 1, 2, 3]}, out=out)
+        output_of(command, "50")
+
+
+def test_the_tutorial_finds_its_games_flaw_and_mends_it(undrawn):
+    Path("owls.py").write_text("\n\n".join(blocks(TUTORIAL, "python")))
+    verify, play, first_run, replay, audit, balance, again = commands_in(TUTORIAL)
+    assert "No mistake found" in output_of(verify, "")
+    assert re.search(r"Seat 2, the \w+: 0 points, holding \?", output_of(play, ""))
+    output_of(first_run, "50")
+    assert "The end" in output_of(replay, "")
+    assert re.search("The faction (foxes .* strong|owls .* weak)", output_of(audit, "300"))
+    assert re.search(r"--set owl_start=\d+", again)[0] in output_of(balance, "20k")
+    assert "No faction stands out" in output_of(again, "20k")
+
+
+def test_the_page_on_bots_works():
+    page = ROOT / "docs/writing-a-bot.md"
+    bot, *tours = blocks(page, "python")
+    assert len(bot.splitlines()) < 20
+    Path("steady.py").write_text(bot)
+    results = run(plugins="steady.py", bots=["steady", "random"], games=200)
+    assert results.win_rates("bot")["win"][0] > 0.8
+    exec("\n".join(tours), {})
 
 
 @pytest.mark.parametrize(("page", "figure"), [("running", "bots"), ("experiments", "seats")])

@@ -3,6 +3,7 @@
 The leader is whoever has the most points at the end of a round.
 """
 
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -57,7 +58,25 @@ def lead_changes(leads: Any, game: Any, games: int) -> Any:
 
 def margins(scores: Any, wins: Any) -> Any:
     """The best winner's points less the best loser's. A shared win has no margin."""
-    best_winner = np.where(wins > 0, scores, -np.inf).max(axis=1)
-    best_loser = np.where(wins == 0, scores, -np.inf).max(axis=1)
-    is_outright = (wins == 1).any(axis=1) & (wins == 0).any(axis=1)
-    return np.subtract(best_winner, best_loser, out=np.zeros(len(wins)), where=is_outright)
+    return np.where(is_outright(wins), winners_lead(scores, wins), 0)
+
+
+def is_outright(wins: Any) -> Any:
+    return reduce(np.logical_or, (wins == 1).T) & reduce(np.logical_or, (wins == 0).T)
+
+
+def winners_lead(scores: Any, wins: Any) -> Any:
+    """Seat by seat, since NumPy is slow along a short axis."""
+    winner, loser = (
+        reduce(np.maximum, np.where(side, scores, -np.inf).T) for side in (wins > 0, wins == 0)
+    )
+    return winner - loser
+
+
+def deficits(rounds: pd.DataFrame, numbers: Any, wins: Any) -> Any:
+    """For each game, the most that its winner trailed by as a round ended. 0 if nobody won."""
+    players, most = wins.shape[1], np.zeros(len(numbers))
+    game = np.searchsorted(numbers, rounds["game"].to_numpy()[::players])
+    lead = winners_lead(rounds["score"].to_numpy().reshape(-1, players), wins[game])
+    np.maximum.at(most, game, np.where(np.isfinite(lead), -lead, 0))
+    return most

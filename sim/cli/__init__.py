@@ -2,6 +2,7 @@
 
 import io
 import os
+import signal
 import sys
 import warnings
 from typing import NoReturn
@@ -12,6 +13,7 @@ from sim import InputError, PlayError
 from sim.cli.commands import app
 
 INTERRUPTED = 130
+STORING = {"run", "tune", "balance", "audit", "merge"}
 
 
 def main() -> NoReturn:
@@ -19,6 +21,7 @@ def main() -> NoReturn:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # A terminal that lacks ± must not lose a run.
     warnings.filterwarnings("ignore", ".* is partial")  # The summary says so.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # As a queue stops a job.
     try:
         status = app(sys.argv[1:] or ["--help"], prog_name="playtest", standalone_mode=False)
     except InputError as error:
@@ -30,9 +33,8 @@ def main() -> NoReturn:
     except (KeyboardInterrupt, typer.Abort):
         status = INTERRUPTED
     if status == INTERRUPTED:
-        print(
-            "playtest: interrupted. The same command goes on from what is stored.", file=sys.stderr
-        )
+        advice = " The same command goes on from what is stored." * (sys.argv[1] in STORING)
+        print(f"playtest: interrupted.{advice}", file=sys.stderr)
         sys.stdout.flush()
         os._exit(INTERRUPTED)  # A worker that is stuck in compiled code ends only with its process.
     sys.exit(status or 0)

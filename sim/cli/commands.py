@@ -1,14 +1,13 @@
 """Thin commands over the public API."""
 
 import json
-import shlex
 import sys
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 import sim
-from sim.cli import options
+from sim.cli import making, options
 from sim.cli.options import Text, Texts, argument, option
 
 if TYPE_CHECKING:
@@ -22,6 +21,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.add_typer(making.app)
 
 
 @app.command()
@@ -41,6 +41,9 @@ def run(
     trace: options.Trace = None,
     out: options.Out = None,
     jobs: options.Jobs = None,
+    plugins: options.Plugins = None,
+    scheduler: options.Scheduler = None,
+    shard: options.Shard = None,
     as_json: options.Json = False,
 ) -> None:
     """Play a game many times, store the rows, print a summary and write report.html."""
@@ -58,6 +61,9 @@ def run(
         trace=trace,
         out=out,
         jobs=jobs,
+        plugins=plugins or None,
+        scheduler=scheduler,
+        shard=shard,
         report=False,
     )
     if hasattr(results, "summary"):
@@ -83,11 +89,14 @@ def tune(
     trace: options.Trace = None,
     out: options.Out = None,
     jobs: options.Jobs = None,
+    plugins: options.Plugins = None,
+    scheduler: options.Scheduler = None,
     as_json: options.Json = False,
 ) -> None:
     """Search the first bot's knobs for its best play against the others, or default."""
     shared: Any = {"games": games, "players": players, "seed": seed, "seating": seating}
     shared |= {"tolerance": tolerance, "trace": trace, "out": out, "jobs": jobs, "report": False}
+    shared |= {"plugins": plugins, "scheduler": scheduler}
     rules = options.rules_in(changes)
     show(sim.tune(game, bots=bots, vary=vary, trials=trials, rules=rules, **shared), as_json)
 
@@ -112,11 +121,14 @@ def balance(
     trace: options.Trace = None,
     out: options.Out = None,
     jobs: options.Jobs = None,
+    plugins: options.Plugins = None,
+    scheduler: options.Scheduler = None,
     as_json: options.Json = False,
 ) -> None:
     """Search rule values for fair seats, or for a goal such as rounds=12 or win=0.5."""
     shared: Any = {"games": games, "players": players, "seed": seed, "seating": seating}
     shared |= {"tolerance": tolerance, "trace": trace, "out": out, "jobs": jobs, "report": False}
+    shared |= {"plugins": plugins, "scheduler": scheduler}
     shared |= {"bots": bots, "rules": options.rules_in(changes)}
     show(sim.balance(game, vary=vary, goal=goal, trials=trials, **shared), as_json)
 
@@ -141,6 +153,8 @@ def audit(
     tolerance: options.Tolerance = None,
     out: options.Out = None,
     jobs: options.Jobs = None,
+    plugins: options.Plugins = None,
+    scheduler: options.Scheduler = None,
     as_json: options.Json = False,
 ) -> None:
     """Look for a game's flaws, and rank what is found in one report."""
@@ -154,21 +168,11 @@ def audit(
         tolerance=tolerance,
         out=out,
         jobs=jobs,
+        plugins=plugins or None,
+        scheduler=scheduler,
         report=False,
     )
     show(found, as_json)
-
-
-@app.command()
-def games() -> None:
-    """List the games and the ready experiments."""
-    print(sim.describe())
-
-
-@app.command()
-def describe(game: options.Game) -> None:
-    """Show a game's rules, rulings, stand-ins, kinds of move, bots and knobs."""
-    print(sim.describe(game))
 
 
 @app.command()
@@ -197,17 +201,30 @@ def compare(
 
 
 @app.command()
-def new(
-    kind: Annotated[str, argument("KIND", "experiment")],
-    name: Annotated[
-        Text, argument("[NAME]", "A game, a ready experiment to copy, or a name for the file.")
-    ] = None,
-    game: Annotated[Text, option("--game", "GAME", "The game to experiment on.")] = None,
-    out: Annotated[Text, option("--out", "FILE", "By default, NAME.toml.")] = None,
+def merge(
+    folders: Annotated[list[str], argument("DIR...", "The folders that the shards wrote.")],
+    out: options.Out = None,
+    as_json: options.Json = False,
 ) -> None:
-    """Write a working file to start from."""
-    path = sim.new(kind, name, game=game, out=out)
-    print(f"Wrote {path}\nEdit it, and then: playtest run {shlex.quote(str(path))}")
+    """Join the shards of a job array, and name any that are missing."""
+    show(sim.merge(folders, out=out, report=False), as_json)
+
+
+@app.command()
+def replay(
+    out: options.Stored,
+    number: Annotated[
+        str, argument("NUMBER", "Or longest, closest, comeback, bubble or unfinished.")
+    ],
+    condition: Annotated[Text, option("--condition", "N", "By default, 0.")] = None,
+    plugins: options.Plugins = None,
+) -> None:
+    """Tell any game of a run, move by move."""
+    try:
+        print(sim.replay(out, number, condition=condition, plugins=plugins), end="")
+    except sim.PlayError as error:
+        print(getattr(error, "story", ""), end="", flush=True)
+        raise
 
 
 def show(results: "Results | Findings", as_json: bool, export: Text = None) -> None:

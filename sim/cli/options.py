@@ -19,7 +19,7 @@ def argument(metavar: str, help: str) -> Any:
 
 Text = str | None
 Texts = list[str] | None
-Game = Annotated[str, argument("GAME", "One of those in `playtest games`.")]
+Game = Annotated[str, argument("GAME", "One of those in `playtest games`, or a Python file.")]
 Stored = Annotated[str, argument("DIR", "The folder of a run.")]
 Games = Annotated[
     Text, option("--games", "N", f"For each condition, as 1000000, 1e6 or 1M. Default: {GAMES:,}.")
@@ -57,7 +57,9 @@ Seating = Annotated[
 Changes = Annotated[
     Texts,
     option(
-        "--set", "RULE=VALUE", "Repeatable. Also RULE@SEAT, TABLE.ROW.COLUMN and TABLE=FILE.csv."
+        "--set",
+        "RULE=VALUE",
+        "Repeatable. Also RULE@SEAT, TABLE.ROW.COLUMN and TABLE=FILE (CSV or xlsx).",
     ),
 ]
 Sweeps = Annotated[
@@ -91,6 +93,13 @@ ConfirmingGames = Annotated[
 ]
 Out = Annotated[Text, option("--out", "DIR", "By default, a folder under results/.")]
 Jobs = Annotated[Text, option("--jobs", "N", "Cores to use. By default, all.")]
+Plugins = Annotated[
+    Texts, option("--plugin", "FILE", "Repeatable. A Python file of your own games and bots.")
+]
+Scheduler = Annotated[
+    Text, option("--scheduler", "ADDRESS", "Play on a Dask cluster. Or the scheduler's JSON file.")
+]
+Shard = Annotated[Text, option("--shard", "I/N", "Play only part I, from 0, of N: see merge.")]
 Export = Annotated[
     Text,
     option("--export", "DIR", "Also save the report's tables as CSV and figures as SVG and PNG."),

@@ -5,7 +5,9 @@ There is no fastmath, so results do not depend on the processor.
 
 import hashlib
 import pickle
+import re
 import sys
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from types import FunctionType
@@ -14,15 +16,18 @@ from typing import Any
 import llvmlite
 import numba
 import numpy as np
-from numba.core import serialize
+from numba.core import serialize, types
 from numba.core.compiler import CompileResult
 from numba.core.compiler_lock import global_compiler_lock
+from numba.core.errors import NumbaWarning
 from numba.core.registry import cpu_target
 
-from sim.kernel import cache, intrinsics
-from sim.kernel.errors import CannotCompile
+from sim.kernel import cache, inlining, intrinsics
 from sim.kernel.game import Function
-from sim.kernel.linking import Linker, code_hash
+from sim.kernel.linking import Linker, names_in, survey
+from sim.kernel.mistakes import CannotCompile, Mistake, place_of
+from sim.kernel.origins import is_shipped
+from sim.kernel.refusals import SIGNS_OF_ALLOCATING, refusal_of
 
 TOOLS = (
     sys.version,
@@ -30,12 +35,13 @@ TOOLS = (
     llvmlite.__version__,
     np.__version__,
     numba.config.BOUNDSCHECK,  # The environment's setting wins over ours.
-    *(Path(file).read_bytes() for file in (__file__, intrinsics.__file__)),
+    *(Path(file).read_bytes() for file in (__file__, inlining.__file__, intrinsics.__file__)),
     Path(__file__).with_name("linking.py").read_bytes(),
 )
-ALLOCATES = "Compiled play cannot make a new array or list: keep it in the state or the knobs."
-SIGNS_OF_ALLOCATING = "NRT required but not enabled", "Only accept returning of array passed"
+MAKING_DICTS = "BUILD_MAP", "BUILD_CONST_KEY_MAP", "BUILD_SET"
 loaded: dict[str, "Build"] = {}  # Never emptied: an address is good only while its build lives.
+refused: dict[str, Mistake] = {}
+inlined: dict[object, Any] = {}  # A game's bots and its search share most of their code.
 
 
 class Build:
@@ -54,52 +60,120 @@ def build(
     checked: bool,
     on_compile: Callable[[], None],
 ) -> Build:
-    """Compile `entry` for arguments like `examples`. `on_compile` hears of any real wait."""
+    """Compile `entry` for arguments like `examples`. `on_compile` hears of any real wait.
+
+    A user's functions always test bounds and division, and only they may make lists.
+    """
     arguments = tuple(numba.typeof(example) for example in examples)
+    code, functions = survey(entry, swaps)
+    theirs = [function for function in functions if not is_shipped(function)]
+    if is_bot and not is_shipped(entry):
+        refuse_dicts(theirs)
     machine = cpu_target.target_context.codegen().magic_tuple()
-    facts = code_hash(entry, swaps), [str(kind) for kind in arguments], is_bot, checked
-    key = hashlib.sha256(repr((facts, TOOLS, machine)).encode()).hexdigest()[:24]
+    facts = code, [str(kind) for kind in arguments], is_bot, list(map(is_shipped, functions))
+    key = hashlib.sha256(repr((facts, checked, TOOLS, machine)).encode()).hexdigest()[:24]
     with global_compiler_lock:
+        if key in refused:
+            raise CannotCompile(refused[key])
         if key not in loaded:
             result = load(key)
             if result is None:
                 on_compile()
                 with cache.lock(key):
                     signature = numba.int64(*arguments) if is_bot else arguments
-                    result = load(key) or compile_anew(key, entry, swaps, signature, checked)
+                    result = load(key) or compile_anew(
+                        key, entry, swaps, signature, checked, theirs
+                    )
             loaded[key] = Build(result)
     return loaded[key]
+
+
+def refuse_dicts(functions: Sequence[FunctionType]) -> None:
+    """numba's own take long to compile, and differ from Python's."""
+    for function in functions:
+        if names_in(function.__code__, *MAKING_DICTS):
+            raise CannotCompile(Mistake("it makes a dict or a set", place_of(function)))
 
 
 def load(key: str) -> Any:
     payload = cache.read(key)
     if payload is None:
         return None
-    return CompileResult._rebuild(cpu_target.target_context, *pickle.loads(payload))
+    allocates, *parts = pickle.loads(payload)
+    if allocates:
+        cpu_target.target_context.refresh()  # Loads numba's allocator.
+    return CompileResult._rebuild(cpu_target.target_context, *parts)
 
 
 def compile_anew(
-    key: str, entry: Function, swaps: Mapping[Function, Function], signature: Any, checked: bool
+    key: str,
+    entry: Function,
+    swaps: Mapping[Function, Function],
+    signature: Any,
+    checked: bool,
+    theirs: Sequence[FunctionType],
 ) -> Any:
-    options = {
-        "error_model": "python" if checked else "numpy",
-        "boundscheck": checked,
-        "no_cfunc_wrapper": True,
-        "_nrt": False,  # No allocation, so no record can outlive its array.
-    }
-
-    def jit(copy: FunctionType) -> Any:
-        copy.__qualname__ += f"_{key}"  # Builds cached apart must not share a symbol.
-        return numba.njit(forceinline=True, no_cpython_wrapper=True, **options)(copy)
-
-    copy = Linker(swaps, intrinsics.TWINS, jit).link(entry).py_func
-    dispatcher = numba.njit(nogil=True, **options)(copy)
-    try:
-        dispatcher.compile(signature)
-    except Exception as error:  # Not always numba's own: a misspelt field is a KeyError.
-        reason = ALLOCATES if any(sign in str(error) for sign in SIGNS_OF_ALLOCATING) else ""
-        raise CannotCompile(f"numba cannot compile {entry.__name__}. {reason}\n{error}") from error
-    (result,) = dispatcher.overloads.values()
+    """With no allocator if it can be done, since that is faster."""
+    allocates = any(names_in(function.__code__, "BUILD_LIST") for function in theirs)
+    while True:
+        try:
+            result = compiled(key, entry, swaps, signature, checked, allocates)
+            break
+        except CannotCompile:
+            raise
+        except Exception as error:  # Not always numba's own: a misspelt field is a KeyError.
+            if allocates or not theirs or not re.search(SIGNS_OF_ALLOCATING, str(error)):
+                refused[key] = refusal_of(error, place_of([*theirs, entry][0]))
+                raise CannotCompile(refused[key]) from None
+            allocates = True
     if not result.library.has_dynamic_globals:  # Such as the address of a large constant array.
-        cache.write(key, serialize.dumps(result._reduce()))
+        cache.write(key, serialize.dumps((allocates, *result._reduce())))
     return result
+
+
+def compiled(
+    key: str,
+    entry: Function,
+    swaps: Mapping[Function, Function],
+    signature: Any,
+    checked: bool,
+    allocates: bool,
+) -> Any:
+    copies: list[FunctionType] = []
+
+    def options_for(function: Function) -> dict[str, Any]:
+        is_wary = checked or not is_shipped(function)
+        options = {"error_model": "python" if is_wary else "numpy", "boundscheck": is_wary}
+        return options | {"no_cfunc_wrapper": True, "_nrt": allocates}
+
+    def jit(copy: FunctionType, original: FunctionType) -> Any:
+        copies.append(copy)
+        copy.__qualname__ += f"_{key}"  # Builds cached apart must not share a symbol.
+        options = options_for(original) | {"forceinline": True, "no_cpython_wrapper": True}
+        code, reached = survey(original, swaps)
+        if not all(map(is_shipped, reached)):
+            return numba.njit(**options)(copy)
+        dispatcher = numba.njit(pipeline_class=inlining.ForInlining, **options)(copy)
+        return inlined.setdefault((code, checked, allocates), dispatcher)
+
+    linker = Linker(swaps, intrinsics.TWINS, jit)
+    linker.link(entry)
+    dispatcher = numba.njit(nogil=True, **options_for(entry))(copies[0])
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", NumbaWarning)
+        dispatcher.compile(signature)
+    if allocates:
+        for function, copy in (linker.copies | {entry: dispatcher}).items():
+            if not is_shipped(function):
+                refuse_arrays_of_records(function, copy)
+    (result,) = dispatcher.overloads.values()
+    return result
+
+
+def refuse_arrays_of_records(function: Function, dispatcher: Any) -> None:
+    """A record does not keep its array alive, so it could come to read freed memory."""
+    for result in dispatcher.overloads.values():
+        for kind in result.type_annotation.typemap.values():
+            if type(kind) is types.Array and isinstance(kind.dtype, types.Record):
+                what = f"{function.__name__} copies or slices a list of records"
+                raise CannotCompile(Mistake(what, place_of(function), "Loop over its indices."))

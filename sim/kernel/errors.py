@@ -9,5 +9,7 @@ class PlayError(RuntimeError):
     """A game or a bot failed to compile or to play, or its results could not be stored."""
 
 
-class CannotCompile(PlayError):
-    """numba refused a game or a bot."""
+class GameFault(PlayError):
+    """One game failed."""
+
+    number = condition = 0

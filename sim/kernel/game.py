@@ -128,7 +128,11 @@ class Game:
 @dataclass(frozen=True)
 class Bot:
     choose: Function
-    game: Game | None = None  # None plays any game.
+    game: Game | str | None = None  # None plays any game.
+
+    @property
+    def game_name(self) -> str | None:
+        return self.game.name if isinstance(self.game, Game) else self.game
 
     @property
     def name(self) -> str:
@@ -144,11 +148,13 @@ class Bot:
         return record_taken_by(self.choose, 3)
 
 
-def bot(game: Game | None = None) -> Callable[[BotFunction], BotFunction]:
+def bot(game: Game | str | None = None) -> Callable[[BotFunction], BotFunction]:
     """Marks `def careful(state, rules, moves, knobs, rng) -> move` as a bot for `game`, or for all.
 
     The function stays a plain function, so that one bot can call another.
     """
+    if not isinstance(game, Game | str | None):
+        raise TypeError('bot needs its brackets, as in @bot(GAME), @bot("NAME") or @bot()')
 
     def mark(choose: BotFunction) -> BotFunction:
         vars(choose)["bot"] = Bot(choose, game)
@@ -161,5 +167,6 @@ def record_taken_by(function: Function | None, position: int) -> type:
     """The class that annotates one of a function's parameters."""
     if function is None:
         return Nothing
-    parameter = list(inspect.signature(function, eval_str=True).parameters.values())[position]
-    return Nothing if parameter.annotation in (parameter.empty, Any) else parameter.annotation
+    parameters = list(inspect.signature(function, eval_str=True).parameters.values())
+    notes = [parameter.annotation for parameter in parameters[position:]]
+    return Nothing if notes[:1] in ([], [inspect.Parameter.empty], [Any]) else notes[0]

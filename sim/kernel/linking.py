@@ -6,20 +6,19 @@ or a notebook cell, which neither numba's cache nor a hash of the files would no
 
 import dis
 import hashlib
-import sys
 from collections.abc import Callable, Collection, Mapping
-from enum import Enum, EnumType
+from contextlib import suppress
 from functools import cache
 from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
 
-from sim.kernel.errors import PlayError
+from sim.kernel.fingerprints import Printer
 from sim.kernel.game import Function
+from sim.kernel.mistakes import CannotCompile, Mistake, place_of
+from sim.kernel.origins import is_library
 from sim.kernel.records import is_enum
-
-LIBRARIES = {"numpy", "numba", "llvmlite", "scipy", *sys.stdlib_module_names} - {"__main__"}
 
 
 class Linker:
@@ -29,12 +28,12 @@ class Linker:
         self,
         swaps: Mapping[Function, Function],
         verbatim: Mapping[Function, Any] | None = None,
-        jit: Callable[[FunctionType], Any] | None = None,
+        jit: Callable[[FunctionType, FunctionType], Any] | None = None,
     ) -> None:
         self.swaps, self.verbatim, self.jit = swaps, verbatim or {}, jit
         self.copies: dict[FunctionType, Any] = {}
         self.callers: list[FunctionType] = []
-        self.digest = hashlib.sha256()
+        self.digest, self.printer = hashlib.sha256(), Printer(self.note_function)
 
     def link(self, value: Any, attributes: Collection[str] = ()) -> Any:
         """The copy of a value, of which its user reads only `attributes`."""
@@ -42,15 +41,19 @@ class Linker:
             if value in self.verbatim:
                 return self.verbatim[value]
             value = self.swaps.get(value, value)
-        value = getattr(value, "py_func", value)  # Already jitted: start again from its Python.
-        if isinstance(value, FunctionType) and is_ours(value.__module__):
-            return self.link_function(value)
-        if isinstance(value, ModuleType) and is_ours(value.__name__):
+        plain = getattr(value, "py_func", value)  # Already jitted: start again from its Python.
+        if isinstance(plain, FunctionType) and not is_library(plain):
+            return self.link_function(plain)
+        if isinstance(value, ModuleType) and not is_library(value):
             return self.link_namespace(value.__name__, vars(value), attributes)
-        if self.jit and is_enum(value):  # numba can index and compare by plain numbers anywhere.
+        if self.jit is None:
+            self.note(self.printer.of(value))
+        elif is_enum(value):  # numba can index and compare by plain numbers anywhere.
             members = {name: int(member) for name, member in value.__members__.items()}
             return self.link_namespace(value.__name__, members, attributes)
-        self.note(fingerprint(value))
+        elif isinstance(value, list):  # numba takes a constant array, but no constant list.
+            with suppress(ValueError):
+                return array if (array := np.array(value)).dtype.kind in "bif" else value
         return value
 
     def link_namespace(
@@ -64,68 +67,54 @@ class Linker:
         return module
 
     def link_function(self, function: FunctionType) -> Any:
-        if function in self.callers:
-            raise PlayError(
-                f"{function.__name__} calls itself, and cached recursion can crash numba. "
-                "Write it as a loop."
-            )
+        if self.jit and function in self.callers:  # Cached recursion can crash numba.
+            what = f"{function.__name__} calls itself, which compiled code cannot do"
+            raise CannotCompile(Mistake(what, place_of(function), "Write it as a loop."))
         if function not in self.copies:
+            code, scope = function.__code__, {"__name__": __name__}
+            cells = tuple(CellType() for _ in code.co_freevars)
+            copy = FunctionType(code, scope, None, function.__defaults__, cells)
+            copy.__kwdefaults__ = function.__kwdefaults__
+            copy.__qualname__ = f"{function.__name__}_{len(self.copies)}"
+            self.copies[function] = self.jit(copy, function) if self.jit else copy
             self.callers.append(function)
-            code = function.__code__
+            self.note(self.printer.of((code, function.__defaults__, function.__kwdefaults__)))
             attributes = names_in(code, "LOAD_ATTR", "LOAD_METHOD")
-            self.note(fingerprint((code, function.__defaults__, function.__kwdefaults__)))
-            scope = {"__name__": __name__}
             for name in names_in(code, "LOAD_GLOBAL"):
                 if name in function.__globals__:
                     self.note(name)
                     scope[name] = self.link(function.__globals__[name], attributes)
-            cells = tuple(
-                CellType(self.link(cell.cell_contents, attributes))
-                for cell in function.__closure__ or ()
-            )
-            copy = FunctionType(code, scope, None, function.__defaults__, cells)
-            copy.__kwdefaults__ = function.__kwdefaults__
-            copy.__qualname__ = f"{function.__name__}_{len(self.copies)}"
-            self.copies[function] = self.jit(copy) if self.jit else copy
+            for cell, own in zip(cells, function.__closure__ or (), strict=True):
+                with suppress(ValueError):  # A name that has no value yet.
+                    cell.cell_contents = self.link(own.cell_contents, attributes)
             self.callers.pop()
         self.note(list(self.copies).index(function))
         return self.copies[function]
+
+    def note_function(self, function: FunctionType) -> str:
+        """One that is reached through a value, such as a model's method."""
+        if not is_library(function):
+            self.link_function(function)
+        return function.__name__
 
     def note(self, fact: object) -> None:
         self.digest.update(repr(fact).encode() + b";")
 
 
-def code_hash(entry: Function, swaps: Mapping[Function, Any]) -> str:
+def survey(entry: Function, swaps: Mapping[Function, Any]) -> tuple[str, list[FunctionType]]:
+    """The hash of all that `entry` reaches, and the functions among that."""
     linker = Linker(swaps)
     linker.link(entry)
-    return linker.digest.hexdigest()
+    return linker.digest.hexdigest(), list(linker.copies)
 
 
-def is_ours(module: str | None) -> bool:
-    return (module or "").partition(".")[0] not in LIBRARIES
+def code_hash(entry: Function, swaps: Mapping[Function, Any]) -> str:
+    return survey(entry, swaps)[0]
 
 
 @cache
-def names_in(code: CodeType, *operations: str) -> list[str]:
+def names_in(code: CodeType, *operations: str) -> list[Any]:
+    """The arguments of these operations, in the code and in any functions inside it."""
     inner = (names_in(item, *operations) for item in code.co_consts if isinstance(item, CodeType))
     own = {step.argval for step in dis.get_instructions(code) if step.opname in operations}
     return sorted(own.union(*inner))
-
-
-def fingerprint(value: Any) -> object:
-    """What a value means to the compiler, without file names, line numbers or addresses."""
-    if isinstance(value, CodeType):
-        arguments = value.co_varnames[: value.co_argcount + value.co_kwonlyargcount]
-        parts = value.co_code, value.co_exceptiontable, value.co_names, arguments
-        return parts, fingerprint(value.co_consts)
-    if isinstance(value, tuple | list):
-        return getattr(value, "_fields", ()), [fingerprint(item) for item in value]
-    if isinstance(value, np.ndarray):
-        return value.dtype.descr, value.shape, hashlib.sha256(value.tobytes()).hexdigest()
-    if isinstance(value, EnumType):
-        return repr(value.__members__)
-    if isinstance(value, frozenset | set):
-        return sorted(map(repr, value))
-    if isinstance(value, Enum) or not hasattr(value, "__name__"):
-        return repr(value)
-    return getattr(value, "__module__", None), value.__name__, getattr(value, "_fields", ())

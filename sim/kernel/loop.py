@@ -27,6 +27,10 @@ from sim.kernel.rows import Rows, count_kinds, write_items, write_result, write_
 from sim.kernel.scoring import Scores
 from sim.kernel.trace import Trace
 
+OUTSIDE = -1  # The address of a seat that Python plays.
+WAIT = -1  # Its move, until Python has given one.
+NO_MOVE = "the game is not over, but there is no legal move"
+
 
 class Job:
     seed: int
@@ -51,6 +55,7 @@ class Play:
     """All of one game in progress. `play_record` adds the game's `state`, and a `spare` one."""
 
     moves_made: int
+    given: int  # The move of a seat that Python plays.
     luck: Luck
     seats: PerSeat[Seat]
     moves: Moves
@@ -124,17 +129,22 @@ def begin(play: Any, rules: Any, job: Job) -> None:
 
 
 def advance(play: Any, rules: Any, job: Job, knobs: Any, rows: Rows) -> None:
-    """Play on until the game ends or reaches `max_moves`. No bot is asked for a forced move."""
+    """Play on until the game ends, reaches `max_moves` or waits for Python.
+
+    Nobody is asked for a forced move.
+    """
     state, moves, traced = play.state, play.moves, job.traced
     while state.to_move != GAME_OVER and play.moves_made < rules.max_moves:
         moves.count = 0
         hooks.list_moves(state, rules, moves)
         if moves.count > 1:
             move = choose(play, rules, knobs)
+            if move == WAIT:
+                return
         elif moves.count == 1:
             move = moves.move[0]
         else:
-            raise ValueError("the game is not over, but there is no legal move")
+            raise ValueError(NO_MOVE)
         round = state.round
         if traced:
             hooks.watch(state, rules, move, play.trace)
@@ -149,6 +159,9 @@ def advance(play: Any, rules: Any, job: Job, knobs: Any, rows: Rows) -> None:
 
 def choose(play: Any, rules: Any, knobs: Any) -> Any:
     seat, moves = play.seats[play.state.to_move], play.moves
+    if seat.bot == OUTSIDE:
+        given, play.given = play.given, WAIT
+        return given
     if seat.handicap.is_set:
         strike(moves, seat.handicap, play.struck)
         if moves.count == 1:

@@ -3,27 +3,26 @@
 import copy
 import hashlib
 import threading
-import traceback
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
-from pathlib import Path
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext, suppress
 from typing import Any
 
 import numpy as np
 
 from sim.kernel import hooks, loop, referee
-from sim.kernel.chance import Rng
-from sim.kernel.errors import CannotCompile, PlayError
+from sim.kernel.cast import Cast
+from sim.kernel.errors import GameFault, PlayError
 from sim.kernel.game import Function, Game
 from sim.kernel.linking import Linker, code_hash
-from sim.kernel.moves import Moves
+from sim.kernel.mistakes import CannotCompile, blaming, mistake_of
 from sim.kernel.players import Player, line_up_of, records_of, widest, with_rollouts
 from sim.kernel.records import layout, new
-from sim.kernel.rows import GameRow, MarketRow, RoundRow, Rows, SeatRow
+from sim.kernel.rows import MarketRow, RoundRow, Rows, blank_rows
 from sim.kernel.trace import MAX_GOODS, MAX_ITEMS, Pick
 
 REFEREE: dict[Function, Function] = {loop.decide: referee.decide, loop.inspect: referee.inspect}
 SECONDS_TO_FIND_A_LINE = 30  # Uncompiled, a search may take hours to reach its fault again.
+ONE_AT_A_TIME = threading.RLock()  # A bot in Python gains nothing by threads, and may fear them.
 
 
 class Stopped(Exception):
@@ -34,8 +33,7 @@ class Match:
     """Any number of threads may `play` at once. Every build plays the same games.
 
     A `checked` build tests bounds and division and has a referee. One that is not `compiled` is
-    thousands of times slower, and gives a debugger and line numbers. `overrides` puts Python
-    functions in the place of hooks there.
+    thousands of times slower, and gives a debugger and line numbers.
     """
 
     repeats = 1  # Games running that have the same deal.
@@ -50,19 +48,20 @@ class Match:
         compiled: bool = True,
         checked: bool = False,
         on_compile: Callable[[], None] = lambda: None,
-        overrides: Mapping[Function, Function] | None = None,
+        stop: Any = None,
     ) -> None:
         self.game, self.compiled, self.checked = game, compiled, checked
-        self.stop = np.zeros(1, np.int64)
-        self.records = records_of(game, players)
-        self.address_of = {bot: index for index, bot in enumerate(self.records)}
+        self.stop = np.zeros(1, np.int64) if stop is None else stop
+        self.cast = Cast(game, players, ())
         self.set_up(rules, players)
-        swaps = hooks.parts_of(game) | (REFEREE if checked else {})
         try:
-            self.loop = self.compile(swaps, on_compile) if compiled else self.link(swaps, overrides)
+            self.loop = self.compile(on_compile) if compiled else self.link()
         except CannotCompile:  # Python names a slip, such as a misspelt field, better than numba.
             alone = np.arange(len(players))[:, None].repeat(rules[0].players, axis=1)
-            self.play_uncompiled(0, 0, alone, traced=True)
+            try:
+                self.play_uncompiled(0, 0, alone, traced=True)
+            except GameFault as fault:  # Which is in none of the caller's games.
+                raise PlayError(str(fault)) from None
             raise
 
     def set_up(self, rules: Any, players: Sequence[Player]) -> None:
@@ -71,8 +70,8 @@ class Match:
         if self.goods > MAX_GOODS or self.items > MAX_ITEMS:
             raise PlayError(f"a game may name at most {MAX_GOODS} goods and {MAX_ITEMS} items")
         self.rounds_expected = 64.0
-        self.line_up = line_up_of(players, self.records, self.address_of, self.stop)
-        self.widest = widest(players, self.records)
+        self.line_up = line_up_of(players, self.cast.records, self.cast.addresses, self.stop)
+        self.widest = widest(players, self.cast.records)
 
     def varied(self, rules: Any, players: Sequence[Player]) -> "Match":
         """With other rules, knobs or some of the same bots. It shares the build and `halt`."""
@@ -84,34 +83,22 @@ class Match:
         """From any thread: every `play` raises `Stopped`, once its game in progress ends."""
         self.stop[0] = True
 
-    def compile(self, swaps: Mapping[Function, Function], hear: Callable[[], None]) -> Function:
+    def compile(self, hear: Callable[[], None]) -> Function:
         from sim.kernel.compiler import build  # numba is slow to import.
 
-        for bot in self.address_of:
-            records = self.game.state, self.game.rules, Moves, self.records[bot], Rng
-            examples = [new(record)[0] for record in records]
-            self.address_of[bot] = build(
-                bot.choose, swaps, examples, is_bot=True, checked=self.checked, on_compile=hear
-            ).address
-        self.set_up(self.rules, self.players)
-        arguments = self.arguments(0, 0, np.zeros((0, self.rules[0].players), np.int64), False)
-        return build(
-            loop.play_games, swaps, arguments, is_bot=False, checked=self.checked, on_compile=hear
-        ).call
+        game, players, checked = self.game, self.players, self.checked
+        swaps = hooks.parts_of(game) | (REFEREE if checked else {})
+        examples = self.arguments(0, 0, np.zeros((0, self.rules[0].players), np.int64), False)
+        made = build(
+            loop.play_games, swaps, examples, is_bot=False, checked=checked, on_compile=hear
+        )
+        self.cast = Cast(game, players, records_of(game, players), checked=checked, on_compile=hear)
+        self.set_up(self.rules, players)
+        return made.call
 
-    def link(
-        self, swaps: Mapping[Function, Function], overrides: Mapping[Function, Function] | None
-    ) -> Function:
-        def call_bot(index: int, state: Any, rules: Any, moves: Any, words: Any, rng: Rng) -> Any:
-            choose, knobs = bots[index]
-            return choose(state, rules, moves, np.frombuffer(words, knobs, 1)[0], rng)
-
-        calls: dict[Function, Function] = {hooks.call_bot: call_bot}
-        bots = [
-            (Linker(swaps, calls).link(bot.choose), layout(knobs))
-            for bot, knobs in self.records.items()
-        ]
-        linked: Function = Linker(swaps, calls | dict(overrides or {})).link(loop.play_games)
+    def link(self) -> Function:
+        linker = Linker(REFEREE if self.checked else {}, self.cast.linker().verbatim)
+        linked: Function = linker.link(loop.play_games)
         return linked
 
     def arguments(self, seed: int, first: int, seating: Any, traced: bool) -> tuple[Any, ...]:
@@ -119,17 +106,15 @@ class Match:
         job = new(loop.Job)
         job[0].seed, job[0].first, job[0].traced, job[0].goods = seed, first, traced, self.goods
         job[0].repeats = self.repeats
-        rounds = int(games * self.rounds_expected) if traced else 0
-        rows = Rows(
-            games=new(GameRow, games),
-            seats=new(SeatRow, games, seats),
-            items=new(Pick, games if traced else 0, seats, self.items),
-            rounds=new(RoundRow, rounds * seats),
-            market=new(MarketRow, rounds * self.goods),
-            game_columns=new(self.game.game_columns, games),
-            seat_columns=new(self.game.seat_columns, games, seats),
-            kinds=new(Pick, games * (traced and self.counts_kinds), max(self.game.kinds) + 1),
-        )
+        rows = blank_rows(self.game, games, seats)
+        if traced:
+            rounds = int(games * self.rounds_expected)
+            rows = rows._replace(
+                items=new(Pick, games, seats, self.items),
+                rounds=new(RoundRow, rounds * seats),
+                market=new(MarketRow, rounds * self.goods),
+                kinds=new(Pick, games * self.counts_kinds, max(self.game.kinds) + 1),
+            )
         line_up = self.line_up._replace(seating=seating)
         knobs = np.zeros((seats + 1, self.widest), np.int64)  # And the referee's copy.
         play = new(loop.play_record(self.game.state))
@@ -146,17 +131,23 @@ class Match:
             arguments = self.arguments(seed, first, seating, traced)
             job, rows = arguments[0][0], arguments[5]
             try:
-                self.loop(*arguments)
-            except Exception as error:
-                raise self.fault(error, seed, job.game, seating[job.game - first], traced) from (
-                    error
-                )
+                self.run(arguments)
+            except (Exception, SystemExit) as error:
+                table = seating[job.game - first]
+                raise self.fault(error, seed, job.game, table, traced) from error
             if self.stop[0]:
                 raise Stopped
             if job.round_rows <= len(rows.rounds):
                 rounds, market = rows.rounds[: job.round_rows], rows.market[: job.market_rows]
                 return rows._replace(rounds=rounds, market=market)  # type: ignore[no-any-return]
             self.rounds_expected = 1.25 * job.round_rows / seating.size + 1
+
+    def run(self, arguments: tuple[Any, ...]) -> None:
+        with ONE_AT_A_TIME if self.cast.slow else nullcontext():
+            try:
+                self.loop(*arguments)
+            except Exception as error:
+                raise self.cast.cause_of(error) from None
 
     def play_uncompiled(self, seed: int, first: int, seating: Any, *, traced: bool) -> None:
         """For the sake of what it may raise."""
@@ -171,22 +162,23 @@ class Match:
         finally:
             patience.cancel()
 
-    def fault(self, error: Exception, seed: int, game: int, table: Any, traced: bool) -> PlayError:
+    def fault(
+        self, error: BaseException, seed: int, game: int, table: Any, traced: bool
+    ) -> PlayError:
         """Compiled code has no traceback, so play that game again uncompiled to find the line."""
-        if self.compiled:
+        mistake = mistake_of(error)
+        if self.compiled and not mistake.place:
             try:
                 self.play_uncompiled(seed, game, [table], traced=traced)
             except PlayError as located:
                 return located
-        frames = traceback.extract_tb(error.__traceback__)
-        kernel = Path(__file__).parent
-        outside = [frame for frame in frames if not Path(frame.filename).is_relative_to(kernel)]
-        place = f" ({outside[-1].filename}, line {outside[-1].lineno})" if outside else ""
         bots = ", ".join(self.players[index].bot.name for index in table)
-        return PlayError(
+        fault = GameFault(
             f"{self.game.name} failed in game {game} of seed {seed}, between {bots}: "
-            f"{str(error) or type(error).__name__}{place}"
+            f"{mistake.what}{f' ({mistake.place})' if mistake.place else ''}"
         )
+        fault.number = int(game)
+        return fault
 
 
 def code_of(game: Game, players: Sequence[Player]) -> str:
@@ -203,5 +195,6 @@ def code_of(game: Game, players: Sequence[Player]) -> str:
 
 def derived_of(game: Game, rules: Any) -> str:
     """`derive`, `goods` and `items` are ordinary Python, so they are known by what they make."""
-    names = game.goods(rules[0]), game.items(rules[0])
+    with blaming():
+        names = game.goods(rules[0]), game.items(rules[0])
     return hashlib.sha256(repr(names).encode() + rules.tobytes()).hexdigest()[:16]

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sim.kernel.game import Bot, Game
+from sim.kernel.game import Bot, Game, Nothing
 from sim.kernel.handicaps import Handicap
 from sim.kernel.loop import LineUp
 from sim.kernel.records import layout, new
@@ -20,6 +20,13 @@ class Player(NamedTuple):
     never: tuple[int, ...] = ()  # Kinds of move.
     slips: float = 0.0
     rollout: "Player | None" = None  # A search's.
+
+
+def outside() -> None:
+    """In the place of a bot, where Python gives a seat's moves."""
+
+
+OUTSIDER = Player(Bot(outside), new(Nothing))
 
 
 def searches(bot: Bot) -> bool:

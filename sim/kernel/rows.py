@@ -3,9 +3,11 @@
 from typing import Any, NamedTuple
 
 from sim.kernel import hooks
+from sim.kernel.game import Game
 from sim.kernel.moves import kind_of
-from sim.kernel.records import clear
+from sim.kernel.records import clear, new
 from sim.kernel.scoring import rank_seats
+from sim.kernel.trace import Pick
 
 
 class GameRow:
@@ -49,6 +51,20 @@ class Rows(NamedTuple):
     game_columns: Any
     seat_columns: Any
     kinds: Any  # Of move, offered and taken. Empty unless they are asked for.
+
+
+def blank_rows(game: Game, games: int, seats: int) -> Rows:
+    """For games that are not traced."""
+    return Rows(
+        games=new(GameRow, games),
+        seats=new(SeatRow, games, seats),
+        items=new(Pick, 0, seats, 0),
+        rounds=new(RoundRow, 0),
+        market=new(MarketRow, 0),
+        game_columns=new(game.game_columns, games),
+        seat_columns=new(game.seat_columns, games, seats),
+        kinds=new(Pick, 0, 0),
+    )
 
 
 def take_scores(play: Any, rules: Any) -> None:

@@ -1,55 +1,113 @@
-"""One game, told move by move. It is played uncompiled, by the loop that plays all the others."""
+"""A game in words: all of it, or what one seat may see."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
+from difflib import SequenceMatcher
 from textwrap import indent
 from typing import Any
 
-from sim.kernel import hooks
+import numpy as np
+
+from sim.kernel.chance import MAX_SEATS, Rng, start
 from sim.kernel.declarations import names_of
-from sim.kernel.game import Game
-from sim.kernel.match import Match
+from sim.kernel.game import BaseState, Game
 from sim.kernel.players import Player
+from sim.kernel.records import copy_record, fields, is_enum, is_record, new
+from sim.kernel.sitting import Sitting
 
-
-class Teller:
-    """Writes a line for each run of moves by one seat, and the position as each round begins."""
-
-    def __init__(self, game: Game, labels: Sequence[str]) -> None:
-        self.game, self.labels = game, labels
-        self.lines: list[str] = []
-        self.round = self.seat = -1
-
-    def watch(self, state: Any, rules: Any, move: int, trace: Any) -> None:
-        if state.round != self.round:
-            self.round, self.seat = state.round, -1
-            self.position(f"{self.game.round_name.capitalize()} {state.round}", state, rules)
-        words = self.game.move_in_words(state, rules, move)
-        if state.to_move == self.seat:
-            self.lines[-1] += f", {words}"
-        else:
-            self.seat = state.to_move
-            self.lines.append(f"  Seat {self.seat + 1} ({self.labels[self.seat]}) {words}")
-
-    def end(self, state: Any, rules: Any, row: Any) -> None:
-        self.position("The end", state, rules)
-
-    def position(self, heading: str, state: Any, rules: Any) -> None:
-        self.lines += ["", heading]
-        if self.game.tell_state:
-            self.lines.append(indent(self.game.tell_state(state, rules), "  | "))
+REDEALS = 64
+UNKNOWN, UNSEEN = "?", "moves"
 
 
 def tell(game: Game, rules: Any, seated: Sequence[Player], seed: int, number: int) -> str:
-    teller = Teller(game, [player.bot.name for player in seated])
-    overrides: dict[Any, Any] = {hooks.watch: teller.watch, hooks.measure_game: teller.end}
-    match = Match(game, rules, seated, compiled=False, overrides=overrides)
-    rows = match.play(seed, number, [range(len(seated))], traced=True)
+    labels = [player.bot.name for player in seated]
+    return "".join(story(Sitting(game, rules, seated), labels, seed, number))
 
-    endings = {value: name for name, value in names_of(game.endings).items()}
-    ending = endings[rows.games[0].ending] if rows.games[0].finished else "unfinished"
+
+def story(sitting: Sitting, labels: Sequence[str], seed: int, number: int) -> Iterator[str]:
+    """A line for each run of moves by one seat, and the position as each round begins."""
+    game, state, rules = sitting.game, sitting.state, sitting.rules
+
+    def position(heading: str) -> str:
+        return f"\n\n{heading}\n{indent(state_in_words(game, state, rules), '  | ')}"
+
+    yield f"{game.title or game.name}, game {number} of seed {seed}"
+    sitting.begin(seed, number)
+    round = seat = -1
+    while not sitting.is_over:
+        if state.round != round:
+            round, seat = state.round, -1
+            yield position(f"{game.round_name.capitalize()} {round}")
+        move = sitting.choice()
+        words = game.move_in_words(state, rules, move)
+        is_same_seat, seat = state.to_move == seat, state.to_move
+        yield f", {words}" if is_same_seat else f"\n  Seat {seat + 1} ({labels[seat]}) {words}"
+        sitting.make(move)
+    yield f"{position('The end')}\n  {outcome(sitting)}\n"
+
+
+def outcome(sitting: Sitting) -> str:
+    rows = sitting.result()
+    endings = {value: name for name, value in names_of(sitting.game.endings).items()}
+    ending = endings[rows.games[0].ending] if sitting.is_finished else "unfinished"
     winners = [f"seat {seat}" for seat, row in enumerate(rows.seats[0], 1) if row.win]
-    result = (
-        f"  {ending.replace('_', ' ').capitalize()}. Won by {' and '.join(winners) or 'nobody'}."
-    )
-    heading = f"{game.title or game.name}, game {number} of seed {seed}"
-    return "\n".join([heading, *teller.lines, result, ""])
+    return f"{ending.replace('_', ' ').capitalize()}. Won by {' and '.join(winners) or 'nobody'}."
+
+
+def state_in_words(game: Game, state: Any, rules: Any) -> str:
+    """A game with no words of its own shows its fields."""
+    if game.tell_state:
+        return game.tell_state(state, rules)
+    own = {n: f for n, f in fields(game.state).items() if n not in fields(BaseState)}
+    return "\n".join(f"{n}: {value_in_words(state[n], *f, rules.players)}" for n, f in own.items())
+
+
+def value_in_words(value: Any, kind: type, shape: tuple[int, ...], players: int) -> str:
+    if shape:
+        is_per_seat = shape[0] == MAX_SEATS and not any(value[players:].tobytes())
+        items = value[:players] if is_per_seat else value
+        return f"[{', '.join(value_in_words(v, kind, shape[1:], players) for v in items)}]"
+    if is_record(kind):
+        own = (f"{n}={value_in_words(value[n], *f, players)}" for n, f in fields(kind).items())
+        return f"({', '.join(own)})"
+    names = {number: name for name, number in names_of(kind).items()} if is_enum(kind) else {}
+    return names.get(value, str(value))
+
+
+def in_public(game: Game, state: Any, rules: Any, move: int) -> str:
+    """A game that hides things, and does not say which moves are open, has none that are."""
+    if game.tell_in_public:
+        return game.tell_in_public(state, rules, move)
+    return UNSEEN if game.redeal else game.move_in_words(state, rules, move)
+
+
+def redeals(game: Game, state: Any, rules: Any, seat: int) -> list[Any]:
+    """Positions that look to one seat just as this one does."""
+    if game.redeal is None:
+        return [state]
+    worlds, rng = list(new(game.state, REDEALS)), new(Rng)[0]
+    start(rng, np.uint64(0))
+    for world in worlds:
+        copy_record(world, state)
+        game.redeal(world, rules, seat, rng)
+    return worlds
+
+
+def as_seen(worlds: Sequence[Any], words: Callable[[Any], str]) -> str:
+    """The words that hold in all the worlds. It never sees the real one, so it cannot leak."""
+    texts = [text.split("\n") for text in dict.fromkeys(map(words, worlds))]
+    if len(set(map(len, texts))) > 1:
+        return in_common(["\n".join(text) for text in texts])
+    return "\n".join(map(in_common, zip(*texts, strict=True)))
+
+
+def in_common(texts: Sequence[str]) -> str:
+    first, *others = (re.findall(r"\w+|\W", text) for text in dict.fromkeys(texts))
+    shown = [*first, ""]
+    for other in others:
+        for tag, begins, ends, *_ in SequenceMatcher(None, first, other, False).get_opcodes():
+            if tag == "insert" and "\0" not in shown[begins]:
+                shown[begins] = "\0" + shown[begins]
+            elif tag != "equal":
+                shown[begins:ends] = "\0" * (ends - begins)
+    return re.sub(r"\0(?:[ ,]*\0)*", UNKNOWN, "".join(shown))

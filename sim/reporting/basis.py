@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import Any
 
-from sim.reporting.naming import label
+from sim.reporting.naming import label, spans
 from sim.reporting.wording import counted, is_table, listed, number, value_of
 from sim.runs.catalog import DEFAULT
 from sim.runs.components import NAME
@@ -40,11 +40,7 @@ def cautions(comparison: Comparison) -> list[str]:
     manifests, notes = [summary.manifest for summary in comparison.summaries], []
     asked = comparison.first.experiment
     if comparison.missing:
-        stored = sum(summary.sample.games for summary in comparison.summaries)
-        notes.append(
-            f"Partial: only {number(stored)} of {counted(stored + comparison.missing, 'game')} are "
-            "stored. Repeat the run's command to finish it."
-        )
+        notes.append(partial_note(comparison))
     if asked.precision and comparison.is_precise is False:
         notes.append(
             f"Not yet as precise as asked: win rates and differences are known to ± "
@@ -56,6 +52,19 @@ def cautions(comparison: Comparison) -> list[str]:
             "random one instead. A bot made to do without it would lose less."
         )
     return notes + cautions_on(manifests)
+
+
+def partial_note(comparison: Comparison) -> str:
+    stored = sum(summary.sample.games for summary in comparison.summaries)
+    share = f"Partial: only {number(stored)} of {counted(stored + comparison.missing, 'game')}"
+    lacking, count = comparison.missing_shards, comparison.first.manifest.shards
+    if not lacking or not count:
+        return f"{share} are stored. Repeat the run's command to finish it."
+    return (
+        f"{share} are here. Missing or unfinished: shard{'s' * (len(lacking) > 1)} "
+        f"{spans(range(count), set(lacking))} of {count:,}. Once all have run, playtest merge "
+        "joins them."
+    )
 
 
 def cautions_on(manifests: Sequence[Manifest]) -> list[str]:

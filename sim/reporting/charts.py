@@ -18,6 +18,7 @@ MARKERS = "osD^vP"
 GREY = "#555555"
 WIDTH = 5.0  # Inches.
 MOST_BARS = 60
+PARTIAL = "(partial results)"
 
 
 class Chart(Figure):
@@ -44,6 +45,13 @@ def text(words: object, longest: int = 200) -> str:
 def chart(title: str, height: float) -> Chart:
     figure = Chart(figsize=(WIDTH, height), layout="constrained")
     figure.suptitle(text(textwrap.fill(title, 52)), fontsize=11, fontweight="bold")
+    return figure
+
+
+def marked_partial(figure: Chart) -> Chart:
+    """A figure may be shown far from the page that says so."""
+    if not (title := figure.get_suptitle()).endswith(PARTIAL):
+        figure.suptitle(f"{title}\n{PARTIAL}", fontsize=11, fontweight="bold")
     return figure
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from sim.reporting import answers, basis, findings, sections, study_page
 from sim.reporting.answers import Answer
+from sim.reporting.charts import marked_partial
 from sim.reporting.compared import answers as compared_answers
 from sim.reporting.compared import sections as compared_sections
 from sim.reporting.naming import label
@@ -30,6 +31,11 @@ class Document:
     basis_note: str = ""
     has_seating: bool = True
     has_verdicts: bool = True
+    is_partial: bool = False
+
+    def __post_init__(self) -> None:
+        for section in self.sections if self.is_partial else ():
+            section.charts[:] = map(marked_partial, section.charts)
 
     @property
     def components(self) -> dict[str, Table]:
@@ -54,6 +60,7 @@ def document_of_study(study: Found) -> Document:
         to_repeat=study.command,
         has_seating=False,
         has_verdicts=study.is_ranked,
+        is_partial=study.partial,
     )
 
 
@@ -72,6 +79,7 @@ def document_of(comparison: Comparison, best: Best | None = None) -> Document:
             command(run.store.manifest, run.wanted.stop if run.is_shortened else None)
             for run in runs
         ),
+        is_partial=comparison.missing > 0,
     )
     if len(every) == 1:
         found = answers.answers(first)

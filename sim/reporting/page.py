@@ -32,7 +32,7 @@ def write_files(make: Callable[[], Document], folder: Path) -> list[Path]:
     return [folder / name for name in found]
 
 
-def page(make: Callable[[], Document]) -> str:
+def templates() -> Environment:
     pages = Environment(
         loader=FileSystemLoader(Path(__file__).parent),
         autoescape=True,
@@ -42,16 +42,31 @@ def page(make: Callable[[], Document]) -> str:
     )
     pages.filters["unbroken"] = unbroken
     pages.globals |= {f.__name__: f for f in (link_to, picture, title_of, file_name)}
+    return pages
+
+
+def cell(make: Callable[[], Document]) -> str:
+    """The head of the page, for a notebook."""
+    with house_style():
+        template = templates().get_template("cell.html.jinja")
+        return template.render(document=make(), MOST_SECTIONS=2, MOST_ROWS=30)
+
+
+def page(make: Callable[[], Document]) -> str:
     with house_style():
         document = make()
-        return pages.get_template("page.html.jinja").render(
-            document=document,
-            manifest=document.manifest,
-            sheet=document.manifest.sheet,
-            experiment=document.manifest.experiment,
-            basis=basis,
-            wording=wording,
-            MOST_ROWS=MOST_ROWS,
+        return (
+            templates()
+            .get_template("page.html.jinja")
+            .render(
+                document=document,
+                manifest=document.manifest,
+                sheet=document.manifest.sheet,
+                experiment=document.manifest.experiment,
+                basis=basis,
+                wording=wording,
+                MOST_ROWS=MOST_ROWS,
+            )
         )
 
 
@@ -60,6 +75,8 @@ def files(make: Callable[[], Document]) -> dict[str, bytes]:
     found: dict[str, bytes] = {}
     with house_style():
         document = make()
+        if document.is_partial:
+            found["PARTIAL.txt"] = "".join(f"{line}\n" for line in document.cautions).encode()
         for section in document.sections:
             for chart in section.charts:
                 name = f"{section.topic}-{file_name(title_of(chart))}"

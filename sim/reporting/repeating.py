@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Collection, Iterable, Sequence
 from itertools import pairwise
+from pathlib import Path
 from typing import Any
 
 from sim.reporting.basis import shared_changes
@@ -36,12 +37,21 @@ def command_line(manifest: Manifest, what: str, games: int | None = None) -> str
     for name, values in experiment.sweep.items():
         options.append(("sweep", f"{name}={values_text(values)}"))
     options += [("tolerance", experiment.tolerance), ("trace", experiment.trace)]
-    return shell_line("run", what, options)
+    return shell_line("run", what, [*plugins_of(manifest), *options])
 
 
-def shell_line(verb: str, what: str, options: Iterable[tuple[str, object]]) -> str:
+def replay_line(manifest: Manifest, folder: Path, game: int, condition: int) -> str:
+    options = [("condition", condition)] * (len(manifest.conditions) > 1) + plugins_of(manifest)
+    return shell_line("replay", [str(folder), str(game)], options)
+
+
+def plugins_of(manifest: Manifest) -> list[tuple[str, Any]]:
+    return [("plugin", file) for file in manifest.experiment.plugins]
+
+
+def shell_line(verb: str, what: str | list[str], options: Iterable[tuple[str, object]]) -> str:
     words = (word for name, value in options for word in (f"--{name}", value_of(value)))
-    return shlex.join(["playtest", verb, what, *words])
+    return shlex.join(["playtest", verb, *([what] if isinstance(what, str) else what), *words])
 
 
 def values_text(values: Sequence[Any]) -> str:

@@ -12,6 +12,7 @@ from sim.reporting import figures, own_figures
 from sim.reporting.answers import is_ranked
 from sim.reporting.charts import Chart
 from sim.reporting.naming import measure_names
+from sim.reporting.reading import worth_reading
 from sim.reporting.tables import Table
 from sim.reporting.wording import DASH, counted, mean, number, percent, rate, shown
 from sim.runs.notes import Finding
@@ -40,6 +41,7 @@ class Section:
     notes: list[str] = field(default_factory=list)
     headline: str = ""
     findings: list[Finding] = field(default_factory=list)
+    to_paste: str = ""
 
 
 def sections(summary: Summary) -> list[Section]:
@@ -55,7 +57,13 @@ def sections(summary: Summary) -> list[Section]:
         found.append(picks(summary, summary.picks))
     if drawn := [own for own in breakdowns(summary) if any(map(len, own.tables.values()))]:
         found.append(particulars(summary, drawn))
-    return found
+    return [*found, reading(summary)]
+
+
+def reading(summary: Summary) -> Section:
+    table, commands = worth_reading(summary)
+    note = "Comebacks and bubbles are sought among the traced games (--trace)."
+    return Section("reading", "Games worth reading", [], [table], [note], to_paste=commands)
 
 
 def particulars(summary: Summary, drawn: list[Broken]) -> Section:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 
+from sim.kernel.game import Game
+from sim.kernel.records import fields, is_record
 from sim.reporting.wording import grid, is_table, table_cells, value_of, wrap
 from sim.runs.manifest import GameSheet, SettingSheet
 
@@ -12,13 +14,13 @@ ORIGINS = {
 }
 
 
-def players_of(sheet: GameSheet) -> str:
+def players_of(sheet: Game | GameSheet) -> str:
     low, high = sheet.players
     return f"{low}-{high} players" if low < high else f"{low} player{'s' * (low > 1)}"
 
 
-def games_text(sheets: Iterable[GameSheet]) -> str:
-    return "\n".join(f"{s.name} ({players_of(s)})\n{wrap(s.about, 2)}" for s in sheets)
+def games_text(games: Iterable[Game]) -> str:
+    return "\n".join(f"{g.name} ({players_of(g)})\n{wrap(g.about, 2)}" for g in games)
 
 
 def experiments_text(questions: Mapping[str, str]) -> str:
@@ -40,6 +42,24 @@ def sheet_text(sheet: GameSheet) -> str:
     lines += [
         "  Every bot also takes never=KIND, or never=KIND+KIND, which forbids it those moves."
     ]
+    return "\n".join(lines)
+
+
+def fields_text(game: Game) -> str:
+    """What a bot's author needs."""
+    kinds = ", ".join(f"{kind.name} = {kind.value}" for kind in game.kinds)
+    lines = ["", "", "For a bot's code", wrap(f"Kinds of move: {kinds}", 2)]
+    waiting = [game.state]
+    for record in waiting:
+        own = fields(record)
+        waiting += dict.fromkeys(k for k, _ in own.values() if is_record(k) and k not in waiting)
+        named = (
+            name
+            + "".join(f"[{length}]" for length in shape)
+            + f" ({kind.__name__})" * (kind in waiting)
+            for name, (kind, shape) in own.items()
+        )
+        lines.append(wrap(f"{record.__name__}: {', '.join(named)}", 2))
     return "\n".join(lines)
 
 

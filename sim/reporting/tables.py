@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterable
 
 from sim.reporting.wording import DASH, Shown
+from sim.runs.components import FORMULA
 
-FORMULA = re.compile(r"\s*[=+@\t\r-]")
 PLAIN_NUMBER = re.compile(r"-?\d+(\.\d+)?(e-?\d+)?")
 
 

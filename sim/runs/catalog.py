@@ -1,59 +1,172 @@
-"""Games and bots, found by name in the modules that installed packages advertise."""
+"""Games and bots, found by name: first a user's own, then those that packages advertise."""
 
-import importlib
-import pkgutil
-from collections.abc import Iterator
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from functools import cache
-from importlib.metadata import entry_points
 from pathlib import Path
-from types import FunctionType, ModuleType
+from types import FunctionType, ModuleType, SimpleNamespace
+from typing import Any
 
+from sim.kernel.checking.shapes import refuse_misshapen_bot, refuse_misshapen_game
 from sim.kernel.errors import InputError
 from sim.kernel.game import Bot, Game
-from sim.runs.typed import find
+from sim.kernel.mistakes import place_of
+from sim.kernel.origins import advertised, is_shipped
+from sim.runs.cells import open_modules, refreshed
+from sim.runs.files import path_of
+from sim.runs.modules import module_in, modules_of, resolve_annotations
+from sim.runs.typed import find, plain, quoted
 
-ENTRY_POINTS = "playtest_sim.plugins"
 DEFAULT = "default"
+Part = Game | Bot
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Kit(Game):
+    """A game with its bots: all that another process needs in order to play it."""
+
+    bots: Mapping[str, Bot]
+    files: tuple[str, ...]  # The plug-ins that were loaded, as typed.
+
+
+class Shelf:
+    """A user's own games and bots: given outright, in files, or in the notebook that calls."""
+
+    def __init__(self, plugins: object = None, bots: object = None) -> None:
+        self.files: dict[str, list[Part]] = {}
+        self.given = [bot_of(item) for item in each_of(bots) if isinstance(item, FunctionType)]
+        for typed in each_of(plugins):
+            self.load(typed)
+
+    def load(self, typed: object) -> list[Part]:
+        path = path_of(typed, "plug-in file")
+        for name in (name for name in self.files if Path(name).resolve() == path.resolve()):
+            return self.files[name]
+        self.files[str(path)] = list(parts_in([module_in(path)]))
+        if not self.files[str(path)]:
+            raise InputError(f"{quoted(path)} defines no Game, and no function marked with @bot")
+        return self.files[str(path)]
+
+    def parts(self) -> list[Part]:
+        in_files = (part for parts in self.files.values() for part in parts)
+        return [*self.given, *in_files, *parts_in(open_modules())]
+
+    def games(self) -> dict[str, Game]:
+        """A user's game takes the place of an installed one of its name."""
+        installed = games()
+        own = (p for p in self.parts() if isinstance(p, Game) and p not in installed.values())
+        return dict(sorted((installed | games_among(own)).items()))
+
+    def game_in(self, typed: object) -> str:
+        """The name of the one game that a file defines, or else that its bots play."""
+        parts = self.load(typed)
+        names = {p.name for p in parts if isinstance(p, Game) and p not in games().values()}
+        names = names or {p.game_name for p in parts if isinstance(p, Bot) and p.game_name}
+        if len(names) != 1:
+            held = "several games" if names else "no game"
+            raise InputError(f"{quoted(typed)} has {held}. Name one, and give the file as --plugin")
+        return names.pop()
+
+    def kit(self, what: object) -> Kit:
+        """From a game, its name or its file."""
+        if isinstance(what, Kit):
+            return what
+        if is_python_file(what):
+            what = self.game_in(what)
+        if not isinstance(what, Game):
+            known = self.games()
+            if plain(what) not in map(plain, known) and os.path.isfile(f"{what}.py"):  # noqa: PTH113
+                raise InputError(f"no game {quoted(what)}. Did you mean {quoted(f'{what}.py')}?")
+            what = known[find(what, known, "game")]
+        for module in open_modules():
+            resolve_annotations(module)
+        game = refreshed(what)
+        own = self.parts()
+        if not is_shipped_game(game):
+            refuse_misshapen_game(game)
+            scope = getattr(game.play_move, "py_func", game.play_move).__globals__
+            beside = parts_in([SimpleNamespace(**scope)])  # Importing a game brings its bots.
+            own += [part for part in beside if isinstance(part, Bot) and part.game]
+        found = bots_for(game, own)
+        for bot in (bot for bot in found.values() if not is_shipped(bot.choose)):
+            refuse_misshapen_bot(bot)
+        return Kit(**vars(game), bots=found, files=tuple(self.files))
+
+
+def each_of(typed: object) -> list[Any]:
+    return [] if typed is None else list(typed) if isinstance(typed, list | tuple) else [typed]
+
+
+def is_python_file(what: object) -> bool:
+    return isinstance(what, str | os.PathLike) and str(what).lower().endswith(".py")
+
+
+def is_shipped_game(game: Game) -> bool:
+    return all(is_shipped(part) for part in vars(game).values() if hasattr(part, "__code__"))
+
+
+def bot_of(function: FunctionType) -> Bot:
+    return vars(function).get("bot") or Bot(function)
 
 
 @cache
 def plugins() -> list[ModuleType]:
-    """Each advertised module and, if it is a package, the modules directly inside it."""
-    modules = []
-    for entry in entry_points(group=ENTRY_POINTS):
-        top = entry.load()
-        inside = pkgutil.iter_modules(getattr(top, "__path__", ()), f"{top.__name__}.")
-        modules += [top, *(importlib.import_module(module.name) for module in inside)]
-    return modules
+    return [module for entry in advertised() for module in modules_of(entry)]
 
 
-def contents() -> Iterator[object]:
-    for module in plugins():
-        yield from vars(module).values()
+def parts_in(modules: Iterable[object]) -> Iterator[Part]:
+    """A notebook keeps its old results under names that start with an underscore."""
+    for module in modules:
+        for item in [item for name, item in vars(module).items() if not name.startswith("_")]:
+            part = vars(item).get("bot") if isinstance(item, FunctionType) else item
+            if issubclass(type(part), Part):
+                yield part  # type: ignore[misc]
+
+
+def games_among(parts: Iterable[Part]) -> dict[str, Game]:
+    found: dict[str, Game] = {}
+    for game in (part for part in parts if isinstance(part, Game)):
+        first = found.setdefault(game.name, game)
+        if first is not game and not is_shipped_game(game):
+            homes = sorted({place_of(own.play_move).file for own in (first, game)})
+            if is_shipped_game(first):
+                found[game.name] = game
+            elif homes[1:]:
+                raise InputError(f"{' and '.join(homes)} both define a game {quoted(game.name)}")
+    return found
 
 
 def games() -> dict[str, Game]:
-    found: dict[str, Game] = {}
-    for game in (item for item in contents() if isinstance(item, Game)):
-        homes = {found.setdefault(game.name, game).setup.__module__, game.setup.__module__}
-        if len(homes) > 1:
-            raise InputError(f'{" and ".join(sorted(homes))} both define a game "{game.name}"')
-    return dict(sorted(found.items()))
+    """Those that are installed."""
+    return dict(sorted(games_among(parts_in(plugins())).items()))
 
 
-def find_game(name: str) -> Game:
-    known = games()
-    return known[find(name, known, "game")]
+def find_game(what: object, plugins: object = None, bots: object = None) -> Kit:
+    return Shelf(plugins, bots).kit(what)
 
 
-def bots(game: Game) -> dict[str, Bot]:
-    """`default` first, then the house bots, then those that play any game."""
-    marks = (vars(item).get("bot") for item in contents() if isinstance(item, FunctionType))
-    found = [b for b in marks if isinstance(b, Bot) and (not b.game or b.game.name == game.name)]
-    ordered: dict[str, Bot] = {}
-    for bot in sorted(found, key=lambda bot: (bot.name != DEFAULT, bot.game is None, bot.name)):
-        ordered.setdefault(bot.name, bot)
-    return ordered
+def bots(game: Game) -> Mapping[str, Bot]:
+    return game.bots if isinstance(game, Kit) else bots_for(game, [])
+
+
+def bots_for(game: Game, own: Iterable[Part]) -> dict[str, Bot]:
+    """`default` first, then the house bots, then those that play any game.
+
+    Of two with one name, a user's wins. A shipped bot does not play a game's namesake.
+    """
+
+    def plays(bot: Bot) -> bool:
+        if isinstance(bot.game, Game) and is_shipped(bot.choose):
+            return bot.game.name == game.name and bot.game.state is game.state
+        return bot.game is None or plain(bot.game_name) == plain(game.name)
+
+    found = [p for p in [*own, *parts_in(plugins())] if isinstance(p, Bot) and plays(p)]
+    named: dict[str, Bot] = {}
+    for bot in sorted(found, key=lambda bot: (is_shipped(bot.choose), bot.game is None)):
+        named.setdefault(bot.name, bot)
+    ordered = sorted(named.values(), key=lambda b: (b.name != DEFAULT, b.game is None, b.name))
+    return {bot.name: bot for bot in ordered}
 
 
 def find_bot(game: Game, name: str) -> Bot:

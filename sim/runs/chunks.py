@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-# A chunk is worth a file, fits in memory many times over, and leaves every core something to do.
-FEWEST_MOVES, MOST_MOVES, MOST_SEAT_ROWS, MOST_TRACED_ROWS = 2e6, 5e7, 2**17, 2**19
-CHUNKS_WANTED = 48
+# A chunk is worth a file, leaves every core something to do, and is little to lose.
+FEWEST_MOVES, FEWEST_CHUNKS, CHUNKS_A_CORE, MOST_SECONDS = 2e6, 48, 8, 15
+# It is played, stored and read in pieces that fit in memory many times over.
+MOST_SEAT_ROWS, MOST_TRACED_ROWS = 2**17, 2**19
 
 
 class Chunk(NamedTuple):
@@ -18,13 +19,24 @@ class Chunk(NamedTuple):
     def games(self) -> int:
         return self.stop - self.first
 
+    @property
+    def numbers(self) -> range:
+        return range(self.first, self.stop)
 
-def chunk_sizes(games: int, players: int, moves: float, traced_rows: float) -> tuple[int, int]:
-    """Games to a traced chunk and to any other, from a run's games and a mean game's size."""
-    moves = max(moves, 1)
-    wanted = max(games / CHUNKS_WANTED, FEWEST_MOVES / moves)
-    size = max(int(min(wanted, MOST_MOVES / moves, MOST_SEAT_ROWS / players)), 1)
-    return max(min(size, int(MOST_TRACED_ROWS / traced_rows)), 1), size
+
+def overlap(one: range, other: range) -> range:
+    return range(max(one.start, other.start), min(one.stop, other.stop))
+
+
+def wanted_size(games: int, cores: int, moves: float) -> float:
+    """Games to a chunk, from a run's games and the moves of one."""
+    return max(games / max(FEWEST_CHUNKS, CHUNKS_A_CORE * cores), FEWEST_MOVES / max(moves, 1))
+
+
+def pieces(chunk: Chunk, players: int) -> Iterator[Chunk]:
+    size = MOST_SEAT_ROWS // players
+    for first in chunk.numbers[::size]:
+        yield Chunk(chunk.condition, first, min(first + size, chunk.stop))
 
 
 def by_condition(chunks: Iterable[Chunk]) -> dict[int, list[Chunk]]:
@@ -35,15 +47,15 @@ def by_condition(chunks: Iterable[Chunk]) -> dict[int, list[Chunk]]:
     return found
 
 
-def gaps(stored: Iterable[Chunk], condition: int, games: int) -> Iterator[Chunk]:
-    """The ranges of a condition's first `games` games that no stored chunk holds."""
-    first = 0
+def gaps(stored: Iterable[Chunk], condition: int, games: range) -> Iterator[Chunk]:
+    """The ranges of these games of a condition that no stored chunk holds."""
+    first = games.start
     for chunk in sorted(chunk for chunk in stored if chunk.condition == condition):
-        if first < min(chunk.first, games):
-            yield Chunk(condition, first, min(chunk.first, games))
-        first = chunk.stop
-    if first < games:
-        yield Chunk(condition, first, games)
+        if first < min(chunk.first, games.stop):
+            yield Chunk(condition, first, min(chunk.first, games.stop))
+        first = max(first, chunk.stop)
+    if first < games.stop:
+        yield Chunk(condition, first, games.stop)
 
 
 def split(gap: Chunk, trace: int, sizes: tuple[int, int]) -> Iterator[Chunk]:

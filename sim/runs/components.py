@@ -1,7 +1,5 @@
-"""Component tables, read from CSV files as people and spreadsheets save them."""
+"""Component tables, read from CSV files and workbooks as people and spreadsheets save them."""
 
-import csv
-import io
 import re
 import unicodedata
 from pathlib import Path
@@ -9,14 +7,15 @@ from pathlib import Path
 from sim.kernel.declarations import Declared, declared
 from sim.kernel.errors import InputError
 from sim.kernel.records import TEXT_LENGTH
-from sim.runs.files import read_text
+from sim.runs.grids import Grid, Number, grids_in
 from sim.runs.manifest import Scalar
 from sim.runs.typed import plain, quoted, setting
 
 Row = dict[str, Scalar]
-Line = tuple[int, list[str]]
 NAME = "name"  # The key of a row's name, whatever the file calls its first column.
-GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")  # A thousand, or one?
+GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")  # A thousand, or one?
+DECIMAL = re.compile(r"[+-]?\d+([.,])\d+")
+FORMULA = re.compile(r"\s*[=+@\t\r-]")  # An apostrophe before it keeps it text in a spreadsheet.
 
 
 def columns_of(row_type: type) -> dict[str, tuple[str, int | None, Declared]]:
@@ -30,55 +29,75 @@ def columns_of(row_type: type) -> dict[str, tuple[str, int | None, Declared]]:
     return columns
 
 
-def read_table(path: Path, row_type: type, name_header: str | None = None) -> list[Row]:
+def read_table(
+    path: Path, row_type: type, name_header: str | None = None, table: str = ""
+) -> list[Row]:
     """The rows under the header. The first column that is not one of the table's names them."""
-    columns = columns_of(row_type)
-    place, text = quoted(path), read_text(path, "table", "Save the sheet as CSV")
-    delimiter, (_, header), lines = split_at_header(text, list(columns), place)
+    columns, place = columns_of(row_type), quoted(path)
+    grid = from_header(grids_in(path), list(columns), table, place)
+    place += f", sheet {quoted(grid.sheet)}" * bool(grid.sheet)
+    (header_row, header), *lines = grid.lines
     headers = [plain(cell) for cell in header]
     for name in columns:
         if headers.count(plain(name)) != 1:
             fault = "has no column" if plain(name) not in headers else "has more than one column"
-            raise InputError(f"{place} {fault} {quoted(name)}. It needs: {', '.join(columns)}")
+            raise InputError(
+                f"{place}: the header in row {header_row} {fault} {quoted(name)}. "
+                f"It needs: {', '.join(columns)}"
+            )
     names_at = find_names(headers, {plain(name) for name in columns}, name_header, place)
+    places = {name: headers.index(plain(name)) for name in columns}
+    lines = [(number, cells + [""] * (len(headers) - len(cells))) for number, cells in lines]
+    mark = decimal_mark([cells[at] for _, cells in lines for at in places.values()])
 
-    rows: list[Row] = []
-    for line, cells in lines:
+    rows: dict[str, Row] = {}
+    for number, cells in lines:
+        where = f"{place}, row {number}"
+        if not any(cells[at] for at in (names_at, *places.values())):
+            continue  # A note.
         if any(cells[len(headers) :]):
-            raise InputError(f"{place}, line {line}: there are more cells than columns")
-        cells = cells + [""] * (len(headers) - len(cells))
-        row: Row = {NAME: row_name(cells[names_at], rows, f"{place}, line {line}")}
+            raise InputError(f"{where}: there are more cells than columns")
+        row: Row = {NAME: row_name(cells[names_at], f"{where}, column {header[names_at] or 1}")}
+        if rows.setdefault(plain(row[NAME]), row) is not row:
+            raise InputError(f"{where}: there are two rows named {quoted(row[NAME])}")
         for name, (_, _, column) in columns.items():
-            cell = cells[headers.index(plain(name))]
-            row[name] = read_cell(cell, f"{place}, line {line}: {name}", column, delimiter)
-        rows.append(row)
-    return rows
+            own = mark or "." * (grid.delimiter == "," and column.kind is float)
+            row[name] = read_cell(cells[places[name]], f"{where}, column {name}", column, own)
+    return list(rows.values())
 
 
-def name_header_of(path: Path) -> str:
-    """What a shipped table calls its first column."""
-    return read_text(path, "table").partition(",")[0]
+def name_header_of(path: Path, row_type: type) -> str:
+    """What a game's own table calls the column that names its rows."""
+    columns = columns_of(row_type)
+    header = from_header(grids_in(path), list(columns), "", quoted(path)).lines[0][1]
+    taken = set(map(plain, columns))
+    return header[find_names(list(map(plain, header)), taken, None, quoted(path))] or NAME
 
 
-def split_at_header(text: str, wanted: list[str], place: str) -> tuple[str, Line, list[Line]]:
-    """The delimiter and the line that show most of the wanted headers, and the lines below it."""
-    keys, best, found = {plain(name) for name in wanted}, 0, None
-    for delimiter in ",;\t|":
-        reader = csv.reader(
-            io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True
+def from_header(grids: list[Grid], wanted: list[str], table: str, place: str) -> Grid:
+    """The grid that shows most of the wanted headers in one line, from that line on."""
+    keys, found = set(map(plain, wanted)), []
+    for grid in grids:
+        matches = [len(keys & set(map(plain, filter(None, cells)))) for _, cells in grid.lines]
+        if most := max(matches, default=0):
+            fit = most, plain(grid.sheet) == plain(table)
+            found.append((fit, grid._replace(lines=grid.lines[matches.index(most) :])))
+    if not found:
+        raise InputError(f"{place} has no header row. It needs a name, then: {', '.join(wanted)}")
+    first, *others = (grid for fit, grid in found if fit == max(fit for fit, _ in found))
+    if others and first.sheet:
+        raise InputError(
+            f"{place} has such a table in both {quoted(first.sheet)} and {quoted(others[0].sheet)}"
+            f". Name the sheet to use {quoted(table)}"
         )
-        try:
-            lines = [(reader.line_num, [cell.strip(" \t\xa0\x1a") for cell in r]) for r in reader]
-        except csv.Error:
-            continue
-        lines = [line for line in lines if any(line[1])]
-        for index, line in enumerate(lines):
-            matches = len(keys & {plain(cell) for cell in line[1]})
-            if matches > best:
-                best, found = matches, (delimiter, line, lines[index + 1 :])
-    if found is None:
-        raise InputError(f"{place} has no header line. It needs a name, then: {', '.join(wanted)}")
-    return found
+    return first
+
+
+def decimal_mark(cells: list[str]) -> str:
+    """The one that the table's plain fractions use, if they agree."""
+    texts = (cell for cell in cells if not isinstance(cell, Number) and not GROUPED.fullmatch(cell))
+    marks = {found[1] for found in map(DECIMAL.fullmatch, texts) if found}
+    return marks.pop() if len(marks) == 1 else ""
 
 
 def find_names(headers: list[str], taken: set[str], usual: str | None, place: str) -> int:
@@ -91,26 +110,24 @@ def find_names(headers: list[str], taken: set[str], usual: str | None, place: st
     return next((index for index in others if headers[index]), others[0])
 
 
-def row_name(cell: str, earlier: list[Row], place: str) -> str:
-    name = " ".join(cell.split())
+def row_name(cell: str, place: str) -> str:
+    name = " ".join((cell[1:] if cell[:1] == "'" and FORMULA.match(cell[1:]) else cell).split())
     if not 0 < len(name) <= TEXT_LENGTH or any(unicodedata.category(c) == "Cc" for c in name):
         raise InputError(
             f"{place}: a row needs a name of 1 to {TEXT_LENGTH} characters and no control codes, "
             f"not {quoted(name)}"
         )
-    if any(plain(row[NAME]) == plain(name) for row in earlier):
-        raise InputError(f"{place}: there are two rows named {quoted(name)}")
     return name
 
 
-def read_cell(cell: str, what: str, column: Declared, delimiter: str) -> Scalar:
+def read_cell(cell: str, what: str, column: Declared, mark: str) -> Scalar:
+    """`mark` is the decimal mark, if that is known."""
     if not cell:
-        raise InputError(f"{what} is empty")
-    if GROUPED.fullmatch(cell) and ("," in cell or delimiter != "," or column.kind is int):
+        raise InputError(f"{what} is empty, or is a formula that was saved without its value")
+    grouped = not isinstance(cell, Number) and GROUPED.fullmatch(cell)
+    if grouped and (grouped[1] != mark or column.kind is int):
         raise InputError(
             f"{what} is {quoted(cell)}, which can be read in two ways. Write it plainly"
         )
-    is_decimal_comma = re.fullmatch(r"[+-]?\d+,\d+", cell)
-    return setting(
-        cell.replace(",", ".") if is_decimal_comma else cell, what, column, suffixes=False
-    )
+    plainly = cell.replace(",", ".") if DECIMAL.fullmatch(cell) else cell
+    return setting(plainly, what, column, suffixes=False)

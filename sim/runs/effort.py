@@ -1,5 +1,6 @@
-"""What a game costs, counted in moves and never by a clock, so that plans made from it repeat."""
+"""What a game costs. Budgets are counted in moves and never by a clock, so that they repeat."""
 
+import time
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,8 @@ from sim.kernel.match import Match
 from sim.kernel.players import Player
 from sim.kernel.search.records import ENDLESS
 
-PILOT_GAMES = 64
+PILOT_GAMES, SLOW_PILOT_GAMES = 64, 4
+SLOWNESS = 100  # The moves that one of a bot in Python counts for.
 
 
 def pilot(match: Match, seed: int, seating: Any) -> tuple[float, float, float]:
@@ -17,10 +19,13 @@ def pilot(match: Match, seed: int, seating: Any) -> tuple[float, float, float]:
     A search is played by its rollout bot here.
     """
     quick = match.varied(match.rules, [player.rollout or player for player in match.players])
+    seating = seating[:SLOW_PILOT_GAMES] if match.cast.slow else seating
     games = quick.play(seed, 0, seating).games
     moves = games["moves"].astype(float)
     imagined = np.array([imagined_for_a_move(player, games) for player in match.players])
-    efforts = moves * (1 + np.take_along_axis(imagined.T, seating, axis=1).mean(axis=1))
+    is_slow = np.array([player.bot in match.cast.slow for player in quick.players])
+    costs = (1 + imagined.T) * np.where(is_slow, SLOWNESS, 1)
+    efforts = moves * np.take_along_axis(costs, seating, axis=1).mean(axis=1)
     return max(games["rounds"].mean(), 1), moves.mean(), efforts.mean()
 
 
@@ -33,3 +38,13 @@ def imagined_for_a_move(player: Player, games: Any) -> Any:
     share_searched = np.where(is_endless, np.log2(moves) / moves, 1)
     knobs = player.knobs[0]
     return share_searched * knobs.simulations * np.minimum(moves / 2 + 1, knobs.horizon)
+
+
+def seconds_a_game(match: Match, seed: int, seating: Any) -> float:
+    """Of this thread, as `pilot` would put it."""
+    began = time.thread_time()
+    _, moves, effort = pilot(match, seed, seating)
+    seconds = max(time.thread_time() - began, 1e-6)
+    if match.cast.slow and not any(player.rollout for player in match.players):
+        return seconds / min(len(seating), SLOW_PILOT_GAMES)
+    return seconds / len(seating) * effort / max(moves, 1)

@@ -1,6 +1,7 @@
 """From a user's options to a checked experiment. Nothing here compiles or writes anything."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from types import FunctionType
 from typing import Any, cast
 
 from sim.kernel.errors import InputError
@@ -24,7 +25,7 @@ def experiment_of(
     games: object = None,
     players: object = None,
     seed: object = SEED,
-    bots: str | Sequence[str] = (),
+    bots: object = (),
     seating: str | None = None,
     rules: Mapping[str, object] | None = None,
     tolerance: object = TOLERANCE,
@@ -54,6 +55,7 @@ def experiment_of(
         question=question_of(question),
         precision=None if precision is None else points(precision, "precision", 0.001),
         most_games=None if precision is None else count,
+        plugins=list(getattr(game, "files", ())),
     )
     refuse_too_many_tables(experiment)
     return experiment
@@ -70,10 +72,11 @@ def question_of(text: object) -> str:
 
 
 def bot_texts(bots: object) -> list[str]:
-    texts = [bots] if isinstance(bots, str) else () if bots is None else bots
+    """A function stands for its name."""
+    texts = [bots] if isinstance(bots, str | FunctionType) else () if bots is None else bots
     if not isinstance(texts, list | tuple):
         raise InputError('bots must be a list of texts, as in ["default", "NAME:knob=value"]')
-    return list(texts)
+    return [text.__name__ if isinstance(text, FunctionType) else text for text in texts]
 
 
 def usual_bots(game: Game) -> list[str]:

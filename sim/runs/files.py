@@ -1,12 +1,14 @@
 """Reading text as people save it, and writing files that are never seen half made."""
 
 import codecs
+import errno
 import os
+import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from sim.kernel.errors import InputError
+from sim.kernel.errors import InputError, PlayError
 from sim.runs.typed import quoted
 
 MOST_BYTES = 1_000_000
@@ -19,7 +21,7 @@ def path_of(typed: object, what: str) -> Path:
     return Path(os.path.expanduser(typed))  # noqa: PTH111 - Path's own raises on an unknown user.
 
 
-def read_text(path: Path, what: str, cure: str = "Save it as plain text") -> str:
+def read_bytes(path: Path, what: str) -> bytes:
     try:
         with path.open("rb") as file:
             data = file.read(MOST_BYTES + 1)
@@ -28,6 +30,14 @@ def read_text(path: Path, what: str, cure: str = "Save it as plain text") -> str
         raise InputError(f"cannot read the {what} {quoted(path)}: {reason}") from None
     if len(data) > MOST_BYTES:
         raise InputError(f"the {what} {quoted(path)} is over the limit of {MOST_BYTES:,} bytes")
+    return data
+
+
+def read_text(path: Path, what: str) -> str:
+    return text_of(read_bytes(path, what), path, "Save it as plain text")
+
+
+def text_of(data: bytes, path: Path, cure: str) -> str:
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")):
         raise InputError(f"{quoted(path)} is a workbook or a document. {cure}")
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
@@ -43,7 +53,7 @@ def read_text(path: Path, what: str, cure: str = "Save it as plain text") -> str
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A draft to write, which takes the file's place only once it is whole."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}")  # Unique across machines.
     try:
         yield draft
         draft.replace(path)
@@ -58,4 +68,19 @@ def save(path: Path, contents: bytes) -> None:
         with replacing(path) as draft:
             draft.write_bytes(contents)
     except OSError as error:
-        raise InputError(f"cannot write {quoted(path)}: {error.strerror}") from None
+        raise cannot_write(path, error) from None
+
+
+def cannot_write(path: Path, error: OSError) -> Exception:
+    """A full disk is no fault of the input."""
+    text = f"cannot write to {quoted(path)}: {error.strerror or error}"
+    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return PlayError(f"{text}. Once there is room, the same command goes on from here")
+    return InputError(text)
+
+
+def save_new(path: Path, contents: bytes) -> Path:
+    if os.path.lexists(path):
+        raise InputError(f"{quoted(path)} exists already. Choose another name, with --out")
+    save(path, contents)
+    return path

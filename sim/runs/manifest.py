@@ -83,6 +83,7 @@ class Experiment(Model):
     most_games: int | None = None  # Where a `precision` gives up.
     variants: list[str] = []
     sweep: dict[str, list[Scalar]] = {}
+    plugins: list[str] = []  # As typed. They are named in commands, and never loaded from here.
 
     @property
     def distinct_bots(self) -> list[BotChoice]:
@@ -112,6 +113,7 @@ class Manifest(Model):
     code: str
     versions: dict[str, str]
     sheet: GameSheet
+    shards: int | None = None  # How many, if it was last written to by one.
 
     def experiment_in(self, condition: Condition) -> Experiment:
         first = self.experiment
@@ -133,7 +135,7 @@ class Manifest(Model):
 
     def identity(self) -> dict[str, object]:
         """All that decides which rows game k leaves."""
-        idle = {"games", "tolerance", "question", "precision", "most_games"}
+        idle = {"games", "tolerance", "question", "precision", "most_games", "plugins"}
         settings = self.experiment.model_dump(exclude=idle | {"rules"})
         rules = {f"rule {name}": value for name, value in self.experiment.rules.items()}
         conditions = [c.model_dump(exclude={"derived"}) for c in self.conditions]

@@ -6,7 +6,7 @@ from typing import Literal, TypeVar
 from pydantic import Field, ValidationError
 
 from sim.kernel.errors import InputError
-from sim.runs.files import save
+from sim.runs.files import cannot_write, save
 from sim.runs.manifest import FORMAT, Manifest, Model, Scalar
 from sim.runs.typed import quoted
 
@@ -100,7 +100,7 @@ def earlier_note(kind: type[Kind], folder: Path, asked: str) -> Kind | None:
         folder.mkdir(parents=True, exist_ok=True)
         is_empty = all(path.name.startswith(".") for path in folder.iterdir())
     except OSError as error:
-        raise InputError(f"cannot write to {quoted(folder)}: {error.strerror}") from None
+        raise cannot_write(folder, error) from None
     if not is_empty:
         held = "a study with other options or code" if note else "files that are not this study's"
         raise InputError(f"{quoted(folder)} holds {held}. Choose another --out")

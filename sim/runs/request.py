@@ -11,6 +11,7 @@ from sim.kernel.declarations import declared
 from sim.kernel.errors import InputError
 from sim.kernel.game import Game
 from sim.runs import catalog
+from sim.runs.catalog import Kit, Shelf, each_of, is_python_file
 from sim.runs.conditions import (
     Options,
     is_covered,
@@ -22,6 +23,7 @@ from sim.runs.conditions import (
 from sim.runs.files import path_of
 from sim.runs.manifest import Manifest
 from sim.runs.settings import refuse_repeats
+from sim.runs.shards import Shard, shard_of
 from sim.runs.sweeps import PLAYERS, listed_values
 from sim.runs.toml import read_toml
 from sim.runs.typed import find, named, plain, quoted, whole
@@ -29,29 +31,32 @@ from sim.runs.typed import find, named, plain, quoted, whole
 KEYS = (
     *("question", "game", "games", "precision", "players", "seed", "bots", "seating", "rules"),
     *("variants", "sweep", "tolerance", "trace", "out", "jobs"),
+    *("plugins", "scheduler", "shard"),
 )
-OTHER_NAMES = {"set": "rules", "bot": "bots"}  # As the options have them.
+OTHER_NAMES = {"set": "rules", "bot": "bots", "plugin": "plugins"}  # As the options have them.
 MOST_JOBS = 1024
 
 
 @dataclass(frozen=True)
 class Request:
-    game: Game
+    game: Kit
     manifest: Manifest
     folder: Path
     jobs: int | None
+    scheduler: object = None
+    shard: Shard | None = None
     overruled: list[str] = field(default_factory=list)  # The file's sweeps and variants' settings.
 
 
-def request_of(what: object, options: Options) -> Request:
+def request_of(what: object, options: Options, shelf: Shelf) -> Request:
     given = {name: value for name, value in options.items() if value is not None}
-    path = file_of(what)
-    if path is None:
-        game = catalog.find_game(str(what))
+    path = file_of(what, shelf)
+    if path is None or is_python_file(path):
+        game = shelf.kit(what)
         return checked(game, game.name, given)
     written = read_toml(path)
     with naming(path):
-        game, written = options_in(written, path.parent)
+        game, written = options_in(written, path.parent, shelf)
     merged, overruled = merge(written, given)
     try:
         request = checked(game, path.stem, merged)
@@ -64,16 +69,20 @@ def request_of(what: object, options: Options) -> Request:
     return request
 
 
-def checked(game: Game, name: str, options: Options) -> Request:
+def checked(game: Kit, name: str, options: Options) -> Request:
     rest = dict(options)
     out, jobs = rest.pop("out", None), rest.pop("jobs", None)
     folder = None if out is None else path_of(out, "folder")
     workers = None if jobs is None else whole(jobs, "jobs", 1, MOST_JOBS)
+    scheduler, typed_shard = rest.pop("scheduler", None), rest.pop("shard", None)
     manifest = manifest_of(game, **rest)
-    return Request(game, manifest, folder or usual_folder(name, manifest.identity()), workers)
+    shard = None if typed_shard is None else shard_of(typed_shard, manifest.experiment)
+    manifest = manifest.model_copy(update={"shards": shard and shard.of})
+    folder = folder or usual_folder(name, manifest.identity())
+    return Request(game, manifest, folder, workers, scheduler, shard)
 
 
-def fault_in(game: Game, options: Options) -> str | None:
+def fault_in(game: Kit, options: Options) -> str | None:
     try:
         checked(game, game.name, options)
     except InputError as error:
@@ -89,35 +98,44 @@ def naming(path: Path) -> Iterator[None]:
         raise InputError(f"{quoted(path)}: {error}") from None
 
 
-def file_of(what: object) -> Path | None:
+def file_of(what: object, shelf: Shelf) -> Path | None:
     """None for a game. Its name, or a ready experiment's, wins over a file with no suffix."""
-    ready, games, text = catalog.experiments(), catalog.games(), str(what)
+    if isinstance(what, Game):
+        return None
+    ready, games, text = catalog.experiments(), shelf.games(), str(what)
     is_name = isinstance(what, str) and plain(text) in map(plain, [*games, *ready])
     is_path = text.lower().endswith((".toml", ".py")) or os.path.isfile(text)  # noqa: PTH113 - Never raises.
     if not is_name and (is_path or isinstance(what, os.PathLike)):
         return path_of(what, "file")
-    if not is_name and os.path.isfile(f"{text}.toml"):  # noqa: PTH113
-        raise InputError(f"no game {quoted(text)}. Did you mean the file {quoted(f'{text}.toml')}?")
+    for file in (f"{text}.toml", f"{text}.py"):
+        if not is_name and os.path.isfile(file):  # noqa: PTH113
+            raise InputError(f"no game {quoted(text)}. Did you mean the file {quoted(file)}?")
     name = find(text, [*games, *ready], "game or experiment")
     return None if name in games else ready[name]
 
 
-def options_in(written: Options, folder: Path) -> tuple[Game, dict[str, Any]]:
+def options_in(written: Options, folder: Path, shelf: Shelf) -> tuple[Kit, dict[str, Any]]:
     """With names as `run` has them, and paths as seen from here."""
     refuse_repeats(list(written), "key")
     for key in (key for key in written if plain(key) in OTHER_NAMES):
         raise InputError(f'no key {quoted(key)}. Did you mean "{OTHER_NAMES[plain(key)]}"?')
     options = {find(key, KEYS, "key"): value for key, value in written.items()}
-    for table in ("rules", "sweep"):
-        options[table] = flattened(options.get(table), table)
-        refuse_misplaced(options[table], table, options.get("game"))
-    if "game" not in options:
-        raise InputError('it names no game. Start it with a line such as: game = "NAME"')
-    game = catalog.find_game(options.pop("game"))
-    tables = {plain(name) for name, rule in declared(game.rules).items() if rule.is_table}
 
     def placed(value: Any) -> Any:
         return str(folder / path_of(value, "file")) if isinstance(value, str) else value
+
+    for plugin in each_of(options.pop("plugins", None)):
+        shelf.load(placed(plugin))
+    if is_python_file(options.get("game")):
+        options["game"] = shelf.game_in(placed(options["game"]))
+    known = {plain(name): game for name, game in shelf.games().items()}
+    for table in ("rules", "sweep"):
+        options[table] = flattened(options.get(table), table)
+        refuse_misplaced(options[table], table, known.get(plain(options.get("game"))))
+    if "game" not in options:
+        raise InputError('it names no game. Start it with a line such as: game = "NAME"')
+    game = shelf.kit(options.pop("game"))
+    tables = {plain(name) for name, rule in declared(game.rules).items() if rule.is_table}
 
     def with_paths(rules: Options) -> dict[str, Any]:
         return {key: placed(v) if plain(key) in tables else v for key, v in rules.items()}
@@ -145,9 +163,8 @@ def flattened(table: object, what: str) -> dict[str, Any]:
     return dict(flat)
 
 
-def refuse_misplaced(table: Options, name: str, game: object) -> None:
+def refuse_misplaced(table: Options, name: str, known: Game | None) -> None:
     """A line typed at the end of a file belongs to the last [table] in it."""
-    known = catalog.games().get(plain(game))
     allowed = {*(declared(known.rules) if known else ()), *([PLAYERS] if name == "sweep" else [])}
     for key in (key for key in table if plain(key) in set(KEYS) - allowed):
         raise InputError(f"{key} stands under [{name}]. Move it above the first [table]")

@@ -1,5 +1,6 @@
 """Some of one condition's stored games, read a chunk at a time so that memory stays level."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
@@ -9,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from joblib import Parallel, delayed
 
-from sim.runs.chunks import Chunk
+from sim.runs.chunks import Chunk, overlap
 from sim.runs.store import Store
 
 Item = TypeVar("Item")
@@ -18,10 +19,12 @@ Result = TypeVar("Result")
 
 @dataclass(frozen=True)
 class Part:
-    """The wanted games of one chunk."""
+    """The wanted games of one piece of a chunk."""
 
     store: Store
     chunk: Chunk
+    piece: int | None  # None for a chunk that is all one piece.
+    held: range
     games: range
 
     @property
@@ -29,14 +32,13 @@ class Part:
         return self.games.start < self.store.manifest.experiment.trace
 
     def within(self, games: range) -> "Part":
-        first, stop = max(self.games.start, games.start), min(self.games.stop, games.stop)
-        return Part(self.store, self.chunk, range(first, stop))
+        return Part(self.store, self.chunk, self.piece, self.held, overlap(self.games, games))
 
     def arrow(self, table: str, columns: Sequence[str] | None = None) -> pa.Table:
         if table not in self.store.tables_in(self.chunk):
             return self.store.read(table, None, columns)
-        rows = self.store.read(table, self.chunk, columns)
-        if len(self.games) == self.chunk.games:
+        rows = self.store.read(table, self.chunk, columns, self.piece)
+        if self.games == self.held:
             return rows
         number = rows["game"]
         return rows.filter(
@@ -47,11 +49,17 @@ class Part:
         return self.arrow(table, columns).to_pandas(use_threads=False, split_blocks=True)
 
 
+def parts_of(store: Store, chunk: Chunk, games: range) -> Iterator[Part]:
+    pieces = store.pieces(chunk) if overlap(chunk.numbers, games) else []
+    for number, held in enumerate(pieces):
+        if wanted := overlap(held, games):
+            yield Part(store, chunk, number if pieces[1:] else None, held, wanted)
+
+
 class Sample:
     def __init__(self, store: Store, chunks: Sequence[Chunk], games: range, jobs: int) -> None:
         self.store, self.wanted, self.jobs = store, games, jobs
-        parts = (Part(store, c, range(c.first, c.stop)).within(games) for c in chunks)
-        self.parts = [part for part in parts if part.games]
+        self.parts = [part for chunk in chunks for part in parts_of(store, chunk, games)]
         self.games = sum(len(part.games) for part in self.parts)
         self.traced = sum(len(part.games) for part in self.parts if part.is_traced)
 
@@ -63,6 +71,14 @@ class Sample:
         """What `work` makes of each part, or of each traced part, in order."""
         parts = [part for part in self.parts if part.is_traced or not traced]
         return in_threads(work, parts, self.jobs)
+
+    def size_of(self, table: str) -> float:
+        """About how many bytes `whole` would hold."""
+        schema, chunks = self.store.read(table, None, None).schema, Counter[Chunk]()
+        for part in self.parts:
+            chunks[part.chunk] += len(part.games)
+        rows = sum(self.store.rows(table, c) * games / c.games for c, games in chunks.items())
+        return float(rows * sum(field.type.bit_width for field in schema) / 8)
 
     def whole(self, table: str) -> pa.Table:
         pieces = [piece for piece in self.map(lambda part: part.arrow(table)) if len(piece)]

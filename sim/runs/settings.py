@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from sim.kernel.declarations import Declared, declared
 from sim.kernel.errors import InputError
 from sim.kernel.game import Game
+from sim.kernel.mistakes import blaming
 from sim.kernel.records import fields, new
 from sim.runs.components import NAME, Row, columns_of, name_header_of, read_table
 from sim.runs.files import path_of
@@ -86,9 +87,11 @@ def rule_value(game: Game, name: str, rule: Declared, value: object, players: in
 
 def table_value(name: str, rule: Declared, file: object, may_be_shorter: bool) -> list[Row]:
     if not isinstance(file, str | os.PathLike):
-        raise InputError(f"{name} is a table: give a CSV file, or one cell as {name}.ROW.COLUMN")
+        raise InputError(
+            f"{name} is a table: give a CSV or xlsx file, or one cell as {name}.ROW.COLUMN"
+        )
     path = path_of(file, "file")
-    rows = read_table(path, rule.kind, name_header_of(Path(str(rule.default))))
+    rows = read_table(path, rule.kind, name_header_of(Path(str(rule.default)), rule.kind), name)
     (room,) = rule.shape
     if len(rows) > room or len(rows) < (1 if may_be_shorter else room):
         needs = f"1 to {room}" if may_be_shorter else room
@@ -149,5 +152,6 @@ def fill_table(records: Any, row_type: type, rows: list[Any]) -> None:
 def rules_record(game: Game, players: int, values: Mapping[str, Value]) -> Any:
     rules = filled(game.rules, values)
     rules[0].players = players
-    game.derive(rules[0])
+    with blaming():
+        game.derive(rules[0])
     return rules

@@ -68,7 +68,7 @@ def settings_of(record: type, defaults: Mapping[str, Value]) -> list[SettingShee
 
 def allowed(rule: Declared) -> str:
     if rule.is_table:
-        return f"a CSV file: a name, then {', '.join(columns_of(rule.kind))}"
+        return f"a CSV or xlsx file: a name, then {', '.join(columns_of(rule.kind))}"
     if rule.kind is str:
         return "a bot's name"
     if rule.choices or rule.kind is bool:

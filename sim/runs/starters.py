@@ -1,24 +1,30 @@
 """The ready experiments' questions, and working files to start from."""
 
+import json
+import keyword
 import os
 import re
+import shlex
 from pathlib import Path
+from string import Template
 from typing import Any
 
-from sim.kernel.errors import InputError
+from sim.kernel.declarations import declared
 from sim.kernel.game import Game
 from sim.runs import catalog
+from sim.runs.catalog import Kit, Shelf, is_shipped_game
 from sim.runs.experiment import usual_bots
-from sim.runs.files import path_of, save
+from sim.runs.files import path_of, save_new
 from sim.runs.sheet import sheet_of
 from sim.runs.toml import read_toml, toml_line
-from sim.runs.typed import plain, quoted
+from sim.runs.typed import plain, printable
 
+TAKEN = "below", "bot", "kind_of", "knob", "uniform", "Knobs", "random", "mcts"  # As a bot's name.
 EXPERIMENT = """\
 # Run it with: playtest run THIS-FILE
 # `playtest describe {game}` lists the rules, bots and knobs.
 question = "Are the seats fair?"
-game = "{game}"
+{heading}
 games = 20_000
 # precision = 0.5    # Play until win rates are known to this many points; games is then the most.
 bots = ["{bot}"]
@@ -50,30 +56,74 @@ def heading_of(path: Path) -> dict[str, Any]:
     return {key.lower(): text for key, text in lines}
 
 
-def new_experiment(name: str | None, game: str | None, out: object) -> Path:
+def new_experiment(name: str | None, game: Kit | None, shelf: Shelf, out: object) -> Path:
     ready, key = {plain(n): path for n, path in catalog.experiments().items()}, plain(name)
-    suffix = ".toml"
     if key in ready and game is None:
-        text, suffix = ready[key].read_text("utf-8"), ready[key].suffix
-    else:
-        known = {plain(known): found for known, found in catalog.games().items()}
-        simplest = min(known.values(), key=lambda found: len(sheet_of(found).rules))
-        text = template(catalog.find_game(game) if game else known.get(key, simplest))
-    path = path_of(out or name or "experiment", "file")
-    path = path if path.suffix.lower() == suffix else Path(f"{path}{suffix}")
-    if os.path.lexists(path):
-        raise InputError(f"{quoted(path)} exists already. Choose another name, with --out")
-    save(path, text.encode())
-    return path
+        return save_new(with_suffix(out or name, ready[key].suffix), ready[key].read_bytes())
+    if game is None:
+        is_game = key in map(plain, shelf.games())
+        game = shelf.kit(name if is_game else usual_game(shelf))
+    path = with_suffix(out or name or "experiment", ".toml")
+    plugins = [Path(os.path.relpath(file, path.parent)).as_posix() for file in game.files]
+    return save_new(path, template(game, plugins).encode())
 
 
-def template(game: Game) -> str:
+def new_game(name: str | None, out: object) -> Path:
+    path = with_suffix(out or name or "my_game", ".py")
+    own = Path(name).stem if name else path.stem
+    return save_new(path, filled("game", name=json.dumps(own), file=in_source([path.name])))
+
+
+def new_bot(name: str | None, game: Kit | None, shelf: Shelf, out: object) -> Path:
+    """With no `game`, a `name` that is a game's stands for it."""
+    if game is None and plain(name) in map(plain, shelf.games()):
+        name, game = None, shelf.kit(name)
+    game, path = game or shelf.kit(usual_game(shelf)), with_suffix(out or name or "my_bot", ".py")
+    own = re.sub(r"\W", "_", Path(name or path.stem).stem, flags=re.ASCII)
+    if not own.isidentifier() or keyword.iskeyword(own) or own in TAKEN or own.startswith("_"):
+        own = f"my_{own}"
+    plugins = [word for file in (*game.files, str(path)) for word in ("--plugin", file)]
+    command = ["playtest", "run", game.name, *plugins, "--bot", own, "--bot", "default"]
+    kind = list(game.kinds)[-1]
+    words = {"name": own, "game": json.dumps(game.name), "command": in_source(command)}
+    return save_new(path, filled("bot", constant=kind.name.upper(), value=int(kind), **words))
+
+
+def usual_game(shelf: Shelf) -> str:
+    """A user's own, or else the simplest."""
+    games = shelf.games()
+    own = [name for name, game in games.items() if not is_shipped_game(game)]
+    return min(own or games, key=lambda name: len(declared(games[name].rules)))
+
+
+def filled(template: str, **words: object) -> bytes:
+    text = (Path(__file__).with_name("templates") / f"{template}.py.txt").read_text("utf-8")
+    return Template(text).substitute(words).encode("utf-8", "replace")
+
+
+def in_source(words: list[str]) -> str:
+    """For a comment or a docstring, which a file's name must not end."""
+    return re.sub(r"""["\\]""", "?", printable(shlex.join(words)))
+
+
+def with_suffix(typed: object, suffix: str) -> Path:
+    path = path_of(typed, "file")
+    return path if path.suffix.lower() == suffix else Path(f"{path}{suffix}")
+
+
+def template(game: Game, plugins: list[str]) -> str:
     plain_rules = [rule for rule in sheet_of(game).rules if not isinstance(rule.default, list)]
     rule = plain_rules[
         min(1, len(plain_rules) - 1)
     ]  # The first is max_moves, which all games have.
     fewest, most = game.players
     example = toml_line(rule.name, rule.default)
+    heading = [toml_line("game", game.name), *[toml_line("plugins", plugins)] * bool(plugins)]
     return EXPERIMENT.format(
-        game=game.name, bot=usual_bots(game)[0], rule=example, fewest=fewest, most=most
+        game=printable(game.name),
+        heading="\n".join(heading),
+        bot=usual_bots(game)[0],
+        rule=example,
+        fewest=fewest,
+        most=most,
     )

@@ -7,20 +7,18 @@ So what is on disk is always whole.
 import itertools
 import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
-from filelock import FileLock, Timeout
 from pydantic import ValidationError
 
 from sim.kernel.errors import InputError
-from sim.runs.chunks import Chunk
+from sim.runs.chunks import Chunk, overlap
 from sim.runs.files import replacing
 from sim.runs.manifest import FORMAT, Manifest
-from sim.runs.notes import FILES, Best
 from sim.runs.typed import quoted
 
 MANIFEST = "manifest.json"
@@ -28,12 +26,14 @@ EMPTY = "schema.parquet"  # So that a table with no rows still opens, with its c
 EVERY_GAME, TRACED = ("games", "seats"), ("rounds", "market", "items")
 COUNTERS = "condition", "game", "round", "seat"  # Stored as their steps, which are mostly alike.
 CHUNK_FILE = re.compile(r"c(\d{5})-(\d{13})-(\d{13})\.parquet")
+ALL_GAMES = range(10**13)
 
 
 class Store:
     def __init__(self, folder: Path, manifest: Manifest) -> None:
         self.as_typed, self.manifest = folder, manifest
         self.folder = folder.absolute()  # A notebook may move to another folder.
+        self.groups: dict[Chunk, list[int]] = {}
 
     @classmethod
     def open(cls, folder: Path) -> "Store":
@@ -57,124 +57,141 @@ class Store:
         experiment = self.manifest.experiment.model_copy(update={"games": games})
         self.manifest = self.manifest.with_experiment(experiment)
         if all(chunk.stop <= games for chunk in self.files()):
-            with replacing(self.folder / MANIFEST) as draft:
-                draft.write_text(self.manifest.model_dump_json(indent=1), encoding="utf-8")
+            self.write_manifest()
+
+    def write_manifest(self) -> None:
+        with replacing(self.folder / MANIFEST) as draft:
+            draft.write_text(self.manifest.model_dump_json(indent=1), encoding="utf-8")
 
     def path(self, table: str, chunk: Chunk) -> Path:
         name = f"c{chunk.condition:05}-{chunk.first:013}-{chunk.stop:013}.parquet"
         return self.folder / table / name
 
     def tables_in(self, chunk: Chunk) -> tuple[str, ...]:
-        return EVERY_GAME + TRACED if chunk.first < self.manifest.experiment.trace else EVERY_GAME
+        return tables_in(chunk, self.manifest.experiment.trace)
 
-    def files(self) -> set[Chunk]:
-        """Every chunk of which there is any file."""
+    def files(self, games: range = ALL_GAMES) -> set[Chunk]:
+        """Every chunk of which there is any file, and which has any of these games."""
         paths = (path for table in EVERY_GAME + TRACED for path in (self.folder / table).glob("c*"))
-        matches = filter(None, (CHUNK_FILE.fullmatch(path.name) for path in paths))
-        return {Chunk(*map(int, match.groups())) for match in matches}
+        chunks = filter(None, (chunk_named(path.name) for path in paths))
+        return {chunk for chunk in chunks if overlap(chunk.numbers, games)}
 
-    def chunks(self) -> list[Chunk]:
+    def chunks(self, games: range = ALL_GAMES) -> list[Chunk]:
         """Those that are whole, in order."""
-        chunks = sorted(filter(self.is_whole, self.files()))
+        chunks = sorted(filter(self.is_whole, self.files(games)))
         for one, after in itertools.pairwise(chunks):
             if one.condition == after.condition and one.stop > after.first:
                 raise InputError(
                     f"{quoted(self.folder)} holds game {after.first} twice. "
-                    "Were files copied in from another run?"
+                    "Were files copied in from another run? playtest merge joins runs"
                 )
         return chunks
 
     def is_whole(self, chunk: Chunk) -> bool:
         try:
-            rows = {
-                t: pq.read_metadata(self.path(t, chunk)).num_rows for t in self.tables_in(chunk)
-            }
+            footers = {t: pq.read_metadata(self.path(t, chunk)) for t in self.tables_in(chunk)}
         except PermissionError as error:
             raise InputError(f"cannot read {quoted(self.folder)}: {error}") from None
         except (OSError, pa.ArrowException):
             return False
-        return bool(rows["games"] == chunk.games)
+        games = footers["games"]
+        self.groups[chunk] = [games.row_group(n).num_rows for n in range(games.num_row_groups)]
+        return bool(games.num_rows == chunk.games)
 
-    def read(self, table: str, chunk: Chunk | None, columns: Sequence[str] | None) -> pa.Table:
-        """One chunk of a table or, for no chunk, the table with no rows."""
+    def pieces(self, chunk: Chunk) -> list[range]:
+        """The games in each of a stored chunk's row groups."""
+        if chunk not in self.groups and not self.is_whole(chunk):
+            raise damaged(self.path("games", chunk))
+        ends = itertools.accumulate(self.groups[chunk], initial=chunk.first)
+        return list(itertools.starmap(range, itertools.pairwise(ends)))
+
+    def rows(self, table: str, chunk: Chunk) -> int:
+        is_there = table in self.tables_in(chunk)
+        return pq.read_metadata(self.path(table, chunk)).num_rows if is_there else 0
+
+    def read(
+        self,
+        table: str,
+        chunk: Chunk | None,
+        columns: Sequence[str] | None,
+        piece: int | None = None,
+    ) -> pa.Table:
+        """One chunk of a table, or a piece of it, or, for no chunk, the table with no rows."""
         path = self.path(table, chunk) if chunk else self.folder / table / EMPTY
         try:
             with pq.ParquetFile(path, page_checksum_verification=True) as file:
-                return file.read(columns, use_threads=False)
+                if piece is None:
+                    return file.read(columns, use_threads=False)
+                return file.read_row_group(piece, columns, use_threads=False)
         except (OSError, pa.ArrowException):
-            raise InputError(
-                f"{quoted(path)} is damaged or missing. Delete it, and repeat the run to mend it"
-            ) from None
+            raise damaged(path) from None
 
-    def write(self, chunk: Chunk, tables: Mapping[str, pa.Table]) -> None:
-        for name in self.tables_in(chunk):
-            write_parquet(self.path(name, chunk), tables[name])
+    def write(self, chunk: Chunk, files: Mapping[str, bytes]) -> None:
+        """All its files take their names together, once all are written."""
+        with ExitStack() as drafts:
+            for name in self.tables_in(chunk):
+                drafts.enter_context(replacing(self.path(name, chunk))).write_bytes(files[name])
 
     def has_schemas(self) -> bool:
-        return all((self.folder / table / EMPTY).exists() for table in EVERY_GAME + TRACED)
+        try:
+            return all(pq.read_schema(self.folder / t / EMPTY) for t in EVERY_GAME + TRACED)
+        except (OSError, pa.ArrowException):
+            return False
 
     def write_schemas(self, tables: Mapping[str, pa.Table]) -> None:
-        for name, table in tables.items():
+        for name, contents in encoded([{n: t.slice(0, 0) for n, t in tables.items()}]).items():
             (self.folder / name).mkdir(exist_ok=True)
-            write_parquet(self.folder / name / EMPTY, table.slice(0, 0))
+            with replacing(self.folder / name / EMPTY) as draft:
+                draft.write_bytes(contents)
 
-    def remove_all_but(self, whole: Sequence[Chunk]) -> None:
-        """What an interrupted run left of a chunk would otherwise be there twice."""
-        for chunk in self.files() - set(whole):
-            for table in EVERY_GAME + TRACED:
-                self.path(table, chunk).unlink(missing_ok=True)
-
-
-@contextmanager
-def claim(folder: Path, manifest: Manifest) -> Iterator[Store]:
-    """The folder, for this run alone. It must be new, or hold results of the same experiment."""
-    lock = FileLock(folder / ".lock")
-    try:
-        refuse_other_contents(folder, manifest)
-        folder.mkdir(parents=True, exist_ok=True)
-        lock.acquire(blocking=False)
-    except Timeout:
-        raise InputError(f"another run is writing to {quoted(folder)}") from None
-    except OSError as error:
-        raise InputError(f"cannot write to {quoted(folder)}: {error.strerror}") from None
-    try:
-        refuse_other_contents(folder, manifest)  # Again, now that nothing can change.
-        yield Store(folder, manifest)
-    finally:
-        lock.release()
+    def tidied(self, games: range) -> list[Chunk]:
+        """The whole chunks among these games. What a killed run left of any other is removed."""
+        whole = self.chunks(games)
+        for table in EVERY_GAME + TRACED:
+            for draft in (self.folder / table).glob(".c*"):
+                if (chunk := chunk_named(draft.stem[1:])) and overlap(chunk.numbers, games):
+                    draft.unlink(missing_ok=True)
+        for chunk, table in itertools.product(self.files(games) - set(whole), EVERY_GAME + TRACED):
+            self.path(table, chunk).unlink(missing_ok=True)
+        return whole
 
 
-def refuse_other_contents(folder: Path, manifest: Manifest) -> None:
-    advice = "Choose another --out"
-    if not (folder / MANIFEST).exists():
-        if folder.exists() and any(map(is_foreign, folder.iterdir())):
-            raise InputError(f"{quoted(folder)} holds files that are not a run's. {advice}")
-        return
-    store = Store.open(folder)
-    earlier, was, now = store.files(), store.manifest.identity(), manifest.identity()
-    differences = [name for name in now if was.get(name) != now[name]]
-    if earlier and differences:
-        name = differences[0]
-        values = f" ({was[name]} there, {now[name]} here)" if is_short(was.get(name)) else ""
-        raise InputError(f"{quoted(folder)} holds a run that differs in {name}{values}. {advice}")
+def damaged(path: Path) -> InputError:
+    return InputError(
+        f"{quoted(path)} is damaged or missing. Delete it, and repeat the run to mend it"
+    )
 
 
-def is_foreign(path: Path) -> bool:
-    return not path.name.startswith(".") and path.name != FILES[Best]
+def encoded(pieces: Iterable[Mapping[str, pa.Table]]) -> dict[str, bytes]:
+    """A Parquet file for each table, with a row group for each piece."""
+    writers: dict[str, tuple[pq.ParquetWriter, pa.BufferOutputStream]] = {}
+    for tables in pieces:
+        for name, table in tables.items():
+            if name not in writers:
+                sink = pa.BufferOutputStream()
+                writers[name] = writer_for(sink, table.schema), sink
+            writers[name][0].write_table(table)
+    for writer, _ in writers.values():
+        writer.close()
+    return {name: sink.getvalue().to_pybytes() for name, (_, sink) in writers.items()}
 
 
-def is_short(value: object) -> bool:
-    return isinstance(value, int | float | str)
+def writer_for(sink: pa.BufferOutputStream, schema: pa.Schema) -> pq.ParquetWriter:
+    return pq.ParquetWriter(
+        sink,
+        schema,
+        compression="zstd",
+        use_dictionary=[name for name in schema.names if name not in COUNTERS],
+        column_encoding={name: "DELTA_BINARY_PACKED" for name in COUNTERS if name in schema.names},
+        write_statistics=["condition", "game"],
+        write_page_checksum=True,
+    )
 
 
-def write_parquet(path: Path, table: pa.Table) -> None:
-    with replacing(path) as draft:
-        pq.write_table(
-            table,
-            draft,
-            compression="zstd",
-            use_dictionary=[name for name in table.column_names if name not in COUNTERS],
-            column_encoding={n: "DELTA_BINARY_PACKED" for n in COUNTERS if n in table.column_names},
-            write_statistics=["condition", "game"],
-            write_page_checksum=True,
-        )
+def tables_in(chunk: Chunk, trace: int) -> tuple[str, ...]:
+    return EVERY_GAME + TRACED if chunk.first < trace else EVERY_GAME
+
+
+def chunk_named(name: str) -> Chunk | None:
+    match = CHUNK_FILE.fullmatch(name)
+    return Chunk(*map(int, match.groups())) if match else None

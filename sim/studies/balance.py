@@ -9,12 +9,12 @@ import pandas as pd
 
 from sim.analysis.sums import add
 from sim.kernel.errors import InputError
-from sim.kernel.game import Game
 from sim.reporting.compared.answers import seat_rates
 from sim.reporting.naming import label_of
 from sim.reporting.repeating import bot_argument
 from sim.reporting.wording import counted, mean, number, percent, rate, value_of
 from sim.runs import catalog
+from sim.runs.catalog import Kit
 from sim.runs.conditions import overlaid
 from sim.runs.manifest import Experiment
 from sim.runs.notes import Best
@@ -34,7 +34,7 @@ class Balancing(Quest):
     name = "balance"
 
     def __init__(
-        self, game: Game, options: Mapping[str, Any], vary: Vary, goal: object, trials: object
+        self, game: Kit, options: Mapping[str, Any], vary: Vary, goal: object, trials: object
     ) -> None:
         options = {**options, "bots": options.get("bots") or [catalog.DEFAULT]}
         super().__init__(checked(game, game.name, options), options, trials)
@@ -80,8 +80,10 @@ class Balancing(Quest):
         yield from (("bot", bot_argument(bot, self.request.manifest)) for bot in self.base.bots)
 
     def loss(self, experiment: Experiment) -> float:
+        goals = self.goals
+
         def tally(played: Played) -> list[pd.DataFrame]:
-            return [goal.tally(played) for goal in self.goals]
+            return [goal.tally(played) for goal in goals]
 
         parts = self.lab.play(experiment, self.effort, tally, traced=self.is_traced)
         tallies = [add(own) for own in zip(*parts, strict=True)]

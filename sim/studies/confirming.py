@@ -6,16 +6,19 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from sim.playing import cores, play
+from sim.playing import play
 from sim.reporting.progress import ProgressBar
-from sim.reporting.repeating import setup_of, shell_line
+from sim.reporting.repeating import plugins_of, setup_of, shell_line
 from sim.reporting.wording import counted, value_of
+from sim.runs.claims import claim_for_study
 from sim.runs.conditions import digest_of, usual_folder
+from sim.runs.crews import crew_for
 from sim.runs.experiment import GAMES
 from sim.runs.manifest import Experiment
 from sim.runs.notes import Best, earlier_note, write_note
 from sim.runs.request import Request, checked
 from sim.runs.typed import whole
+from sim.studies.journal import Journal
 from sim.studies.lab import Lab, games_for, seed_for
 from sim.studies.optimising import MOST_TRIALS, Optimiser, Values
 from sim.studies.ranges import Range
@@ -53,20 +56,27 @@ class Quest(ABC):
         is_placed = self.options.get("out") is not None
         name = f"{self.game.name}-{self.name}"
         folder = self.request.folder if is_placed else usual_folder(name, asked)
-        found = earlier_note(Best, folder, digest_of(asked))
+        with crew_for(self.request, bar) as crew:
+            earlier_note(Best, folder, digest_of(asked))
+            with claim_for_study(folder):
+                self.lab, self.journal = Lab(crew), Journal(folder, digest_of(asked))
+                self.optimiser = Optimiser(self.ranges, self.loss_of, self.games, self.trials, bar)
+                found = self.search(folder, digest_of(asked))
+                bar.step("Confirming the best on a seed that the search never saw.")
+                options = {**self.options, **self.options_with(found.best), "games": self.games}
+                confirmed = play(checked(self.game, name, options | {"out": folder}), bar, crew)
+                found = found.model_copy(update=self.answer(found, confirmed))
+                write_note(found, folder)
+        return confirmed, folder, found
 
-        self.lab = Lab(self.game, self.request.jobs or cores(), bar)
-        self.optimiser = Optimiser(self.ranges, self.loss_of, self.games, self.trials, bar)
+    def search(self, folder: Path, asked: str) -> Best:
+        found = earlier_note(Best, folder, asked)
         if found is None:
             best = self.optimiser.best(self.base.seed)
-            found = Best(asked=digest_of(asked), command=self.command(), best=best)
+            found = Best(asked=asked, command=self.command(), best=best)
             write_note(found, folder)
-        bar.step("Confirming the best on a seed that the search never saw.")
-        options = {**self.options, **self.options_with(found.best), "games": self.games}
-        confirmed = play(checked(self.game, name, options | {"out": folder}), bar)
-        found = found.model_copy(update=self.answer(found, confirmed))
-        write_note(found, folder)
-        return confirmed, folder, found
+            self.journal.discard()
+        return found
 
     @cached_property
     def effort(self) -> float:
@@ -79,7 +89,8 @@ class Quest(ABC):
 
     def loss_of(self, values: Values, games: int, stage: int) -> float:
         trial = {"games": games, "seed": seed_for(self.base.seed, stage)}
-        return self.loss(self.experiment_with(values).model_copy(update=trial))
+        experiment = self.experiment_with(values).model_copy(update=trial)
+        return self.journal.recalled([values, trial], lambda: self.loss(experiment))
 
     def how_it_was_found(self) -> str:
         tried = self.optimiser.trials
@@ -91,7 +102,8 @@ class Quest(ABC):
 
     def command(self) -> str:
         base, rules = self.base, setup_of(self.request.manifest, None)["rules"]
-        options = [*self.own_words(), *(("set", rule) for rule in rules)]
+        options = [*plugins_of(self.request.manifest), *self.own_words()]
+        options += [("set", rule) for rule in rules]
         options += [("players", base.players), ("seating", base.seating), ("games", self.games)]
         options += [("trials", self.optimiser.trials), ("seed", base.seed)]
         options += [("tolerance", base.tolerance)]

@@ -10,16 +10,11 @@ import pandas as pd
 import pyarrow as pa
 
 from sim.kernel.chance import keyed
-from sim.kernel.game import Game
-from sim.kernel.match import Match
-from sim.reporting.progress import ProgressBar
 from sim.runs.chunks import Chunk
+from sim.runs.crews import Crew
 from sim.runs.effort import PILOT_GAMES, pilot
-from sim.runs.experiment import players_of, rules_of
-from sim.runs.knobs import ROLLOUT
 from sim.runs.manifest import Experiment
-from sim.runs.runner import Worker, off_main_thread
-from sim.runs.sample import in_threads
+from sim.runs.shop import Task, Worker
 from sim.summary.precision import two_figures
 
 MOVES_A_CHUNK, MOST_GAMES_A_CHUNK, MOST_TRACED_A_CHUNK = 5e5, 50_000, 2000
@@ -40,18 +35,12 @@ class Played:
 
 
 class Lab:
-    def __init__(self, game: Game, jobs: int, bar: ProgressBar) -> None:
-        self.game, self.jobs, self.bar = game, jobs, bar
-        self.builds: dict[frozenset[object], Match] = {}
+    def __init__(self, crew: Crew) -> None:
+        self.crew = crew
 
     def worker(self, experiment: Experiment) -> Worker:
-        code = frozenset((bot.name, bot.knobs.get(ROLLOUT)) for bot in experiment.bots)
-        if code not in self.builds:
-            rules, players = rules_of(self.game, experiment), players_of(self.game, experiment.bots)
-            self.builds[code] = off_main_thread(
-                lambda: Match(self.game, rules, players, on_compile=self.bar.compiling)
-            )
-        return Worker(self.builds[code], experiment)
+        worker: Worker = self.crew.wait_for(lambda: self.crew.shop.worker(experiment))
+        return worker
 
     def effort(self, experiment: Experiment) -> float:
         """The moves, real and imagined, of a mean game."""
@@ -66,17 +55,28 @@ class Lab:
             moves = match.play(experiment.seed, 0, seating[:SEARCHED_PILOT_GAMES]).games["moves"]
             return effort * max(float(moves.mean()) / quick_moves, 1)
 
-        return max(off_main_thread(measure, match.halt), 1)
+        return float(max(self.crew.wait_for(measure), 1))
 
     def each_chunk(
-        self, worker: Worker, effort: float, work: Callable[[Chunk], Result], *, traced: bool
+        self,
+        worker: Worker,
+        effort: float,
+        work: Callable[[Worker, Chunk], Result],
+        *,
+        traced: bool,
     ) -> list[Result]:
-        """Chunks are cut without regard to the cores, so that sums are always added alike."""
+        """Chunks are cut without regard to the cores, so that sums are always added alike.
+
+        `work` may be sent to a cluster, so it should hold nothing large.
+        """
         games = worker.experiment.games
         most = MOST_TRACED_A_CHUNK if traced else MOST_GAMES_A_CHUNK
         size = min(math.ceil(max(MOVES_A_CHUNK / effort, games / 64)), most)
         chunks = [Chunk(0, first, min(first + size, games)) for first in range(0, games, size)]
-        return off_main_thread(lambda: list(in_threads(work, chunks, self.jobs)), worker.match.halt)
+        found: dict[Chunk, Result] = {}
+        tasks = (Task(work, worker, chunk) for chunk in chunks)
+        self.crew.carry_out(tasks, lambda task, result: found.update({task.chunk: result}))
+        return [found[chunk] for chunk in chunks]
 
     def play(
         self,
@@ -89,7 +89,10 @@ class Lab:
         """What `work` makes of each chunk of the experiment's games."""
         worker = self.worker(experiment)
         return self.each_chunk(
-            worker, effort, lambda chunk: work(Played(worker.tables(chunk, traced))), traced=traced
+            worker,
+            effort,
+            lambda own, chunk: work(Played(own.tables(chunk, traced))),
+            traced=traced,
         )
 
 

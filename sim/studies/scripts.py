@@ -1,34 +1,46 @@
 """A study as a file: Python that defines `study(**options)`."""
 
 import inspect
+import re
 import sys
 import traceback
 from collections.abc import Mapping
+from contextlib import ExitStack
 from contextvars import ContextVar
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from sim.kernel.errors import InputError, PlayError
+from sim.runs.cells import STUDY
 from sim.runs.files import read_text
 from sim.runs.typed import quoted
 
-MODULE = "playtest_study"
-RUNNING: ContextVar[str] = ContextVar("running")  # The study, as it was typed.
+# The study as it was typed, and what is to be let go of when it ends.
+RUNNING: ContextVar[tuple[str, ExitStack]] = ContextVar("running")
+
+
+def is_study(path: Path) -> bool:
+    """As opposed to a plug-in, which imports the kernel and defines no `study`."""
+    text = read_text(path, "file")
+    return "sim.kernel" not in text or bool(
+        re.search(r"^(def study\b|study\s*=)", text, re.MULTILINE)
+    )
 
 
 def run_script(
     typed: str, path: Path, options: Mapping[str, Any], courtesies: Mapping[str, Any]
 ) -> object:
     """`courtesies` are options that the user did not ask for, passed only if they are taken."""
-    module = sys.modules[MODULE] = ModuleType(MODULE)  # dataclasses looks it up there.
+    module = ModuleType(STUDY)
     module.__file__, scope = str(path), vars(module)
     text = read_text(path, "study").rstrip("\x1a")
     try:
         code = compile(text, str(path), "exec")
     except (SyntaxError, ValueError) as error:
         raise InputError(f"{quoted(path)} is not Python that can be read: {error}") from None
-    running = RUNNING.set(typed)
+    held, sys.modules[STUDY] = ExitStack(), module  # dataclasses and the catalog look there.
+    running = RUNNING.set((typed, held))
     try:
         exec(code, scope)
         if not callable(study := scope.get("study")):
@@ -45,6 +57,8 @@ def run_script(
         raise PlayError(f"{place}: {type(error).__name__}: {error}") from error
     finally:
         RUNNING.reset(running)
+        sys.modules.pop(STUDY, None)
+        held.close()
 
 
 def takes(function: Any, keyword: str) -> bool:

@@ -1,6 +1,7 @@
 """What all studies do with their runs and their figures."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,6 +12,7 @@ from sim.playing import play
 from sim.reporting.progress import ProgressBar
 from sim.reporting.repeating import command_line, variants_file
 from sim.runs.conditions import digest_of
+from sim.runs.crews import Crew
 from sim.runs.files import save
 from sim.runs.request import Request
 from sim.summary.comparison import Comparison
@@ -27,7 +29,9 @@ class Run(NamedTuple):
         return self.comparison.first
 
 
-def stored_run(request: Request, parent: Path, name: str, bar: ProgressBar) -> Run:
+def stored_run(
+    request: Request, parent: Path, name: str, bar: ProgressBar, crew: Crew | None = None
+) -> Run:
     """In a subfolder, beside the file of its variants if it has any."""
     manifest, what = request.manifest, request.game.name
     folder = parent / f"{name}-{digest_of(manifest.identity())[:8]}"
@@ -35,7 +39,7 @@ def stored_run(request: Request, parent: Path, name: str, bar: ProgressBar) -> R
         what = f"{folder}.toml"
         save(Path(what), f"{variants_file(manifest)}\n".encode())
     bar.step(f"  {name}")
-    comparison = play(Request(request.game, manifest, folder, request.jobs), bar)
+    comparison = play(replace(request, folder=folder), bar, crew)
     return Run(comparison, folder, command_line(manifest, what))
 
 

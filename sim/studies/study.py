@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sim.kernel.errors import InputError
+from sim.kernel.game import Game
 from sim.runs import catalog
 from sim.runs.conditions import digest_of, overlaid, usual_folder
 from sim.runs.notes import Figure, Finding, Found, earlier_note, write_note
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from sim.findings import Findings
     from sim.results import Results
 
-SHARED = "games", "precision", "players", "seed", "rules", "tolerance", "trace", "jobs"
+SHARED = "games", "precision", "players", "seed", "rules", "tolerance", "trace", "jobs", "scheduler"
 
 
 class Study:
@@ -28,14 +29,14 @@ class Study:
     Those of a run apply to every run of the study that does not set them itself.
     """
 
-    def __init__(self, game: str, question: str = "", **options: Any) -> None:
-        name = RUNNING.get(f"{game}-study")
+    def __init__(self, game: str | Game, question: str = "", **options: Any) -> None:
         given = {key: value for key, value in options.items() if value is not None}
+        self._game = catalog.find_game(game, given.pop("plugins", None))
+        name, held = RUNNING.get((f"{self._game.name}-study", None))
         self._is_shown, self._is_reported = given.pop("progress", True), given.pop("report", True)
         for key in given.keys() - {*SHARED, "out"}:
             raise InputError(f"the study {quoted(name)} takes no option {key}")
-        self._game = catalog.find_game(game)
-        request = checked(self._game, game, given)
+        request = checked(self._game, self._game.name, given)
         self._shared = {key: value for key, value in given.items() if key != "out"}
         asked = [Path(name).stem, request.manifest.identity(), "players" in given]
         self.out = (
@@ -45,12 +46,17 @@ class Study:
         self.players = request.manifest.experiment.players if "players" in given else None
         self._found = Found(
             asked=digest_of(asked),
-            command=command_of(name, self._shared),
+            command=command_of(name, self._shared, self._game.files),
             title=question or name,
             manifest=request.manifest,
             is_ranked=False,
         )
-        if earlier_note(Found, self.out, digest_of(asked)) is None:
+        earlier = earlier_note(Found, self.out, digest_of(asked))
+        if held:
+            from sim.runs.claims import claim_for_study
+
+            held.enter_context(claim_for_study(self.out))
+        if earlier is None:
             write_note(self._found, self.out)
         self._commands: dict[object, str] = {}
 
@@ -137,9 +143,10 @@ def file_name(text: str) -> str:
     return "-".join(re.findall(r"[^\W_]+", plain(text)))[:60] or "study"
 
 
-def command_of(name: str, options: Mapping[str, Any]) -> str:
+def command_of(name: str, options: Mapping[str, Any], plugins: Sequence[str]) -> str:
     from sim.reporting.repeating import shell_line
 
-    pairs = [(key, value) for key, value in options.items() if key not in ("rules", "jobs")]
+    pairs = [("plugin", file) for file in plugins]
+    pairs += [pair for pair in options.items() if pair[0] not in ("rules", "jobs", "scheduler")]
     pairs += [("set", f"{rule}={value}") for rule, value in options.get("rules", {}).items()]
     return shell_line("run", name, pairs)

@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -15,7 +16,7 @@ from sim.kernel.players import searches
 from sim.reporting.repeating import bot_argument, bot_text
 from sim.reporting.wording import change, listed, mean, percent, rate
 from sim.runs import catalog
-from sim.runs.chunks import Chunk
+from sim.runs.catalog import Kit
 from sim.runs.experiment import bot_choice, bot_texts, experiment_of
 from sim.runs.manifest import BotChoice, Experiment
 from sim.runs.notes import Best
@@ -41,10 +42,20 @@ def tunable(game: Game, name: str) -> list[str]:
     ]
 
 
+def seats_of(label: str, played: Played) -> pd.DataFrame:
+    seats = played.read("seats", ["game", "bot", "win", "score"])
+    return seats[seats["bot"] == label]
+
+
+def totals_of(label: str, played: Played) -> tuple[float, int]:
+    seats = seats_of(label, played)
+    return seats["win"].sum() + SCORE_WEIGHT * seats["score"].sum(), len(seats)
+
+
 class Tuning(Quest):
     name = "tune"
 
-    def __init__(self, game: Game, options: Mapping[str, Any], vary: Vary, trials: object) -> None:
+    def __init__(self, game: Kit, options: Mapping[str, Any], vary: Vary, trials: object) -> None:
         first, *field = bot_texts(options.get("bots")) or [catalog.DEFAULT]
         bot = bot_choice(game, first)
         players = experiment_of(game, players=options.get("players")).players
@@ -85,30 +96,22 @@ class Tuning(Quest):
         usual = ranges_in(tunable(self.game, self.bot.name), self.range_of)
         yield from (("vary", range_text(own)) for own in self.ranges if self.ranges != usual)
 
-    def own_seats(self, played: Played) -> pd.DataFrame:
-        seats = played.read("seats", ["game", "bot", "win", "score"])
-        return seats[seats["bot"] == self.bot.label]
-
     def loss(self, experiment: Experiment) -> float:
-        def totals(played: Played) -> tuple[float, int]:
-            seats = self.own_seats(played)
-            return seats["win"].sum() + SCORE_WEIGHT * seats["score"].sum(), len(seats)
-
-        won, seats = map(sum, zip(*self.lab.play(experiment, self.effort, totals), strict=True))
+        totals = self.lab.play(experiment, self.effort, partial(totals_of, self.bot.label))
+        won, seats = map(sum, zip(*totals, strict=True))
         return float(-won / max(seats, 1))
 
     def gain(self, best: Values) -> pd.Series:
         """In win rate on the start, over the confirming run's games."""
         start, tuned = (
-            self.lab.worker(self.experiment_with(values).model_copy(update={"games": self.games}))
+            self.lab.play(
+                self.experiment_with(values).model_copy(update={"games": self.games}),
+                self.effort,
+                partial(seats_of, self.bot.label),
+            )
             for values in ({}, best)
         )
-
-        def tally(chunk: Chunk) -> pd.DataFrame:
-            sides = (self.own_seats(Played(own.tables(chunk, False))) for own in (start, tuned))
-            return paired_sums(next(sides), next(sides), ["win"])
-
-        sums = add(self.lab.each_chunk(tuned, self.effort, tally, traced=False))
+        sums = add(paired_sums(*sides, ["win"]) for sides in zip(start, tuned, strict=True))
         return differences(sums, 1, True, self.bot_with(best) == self.bot).iloc[0]
 
     def answer(self, found: Best, confirmed: Comparison) -> dict[str, Any]:

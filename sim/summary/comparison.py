@@ -27,6 +27,7 @@ class Comparison:
     baselines: Mapping[int, Summary]  # By the number of each condition that has one.
     comparisons: int  # In the whole experiment: to load only a few must not narrow an interval.
     missing: int  # Games that a run which was cut short still lacks.
+    missing_shards: Sequence[int] = ()
 
     @property
     def first(self) -> Summary:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from sim.kernel.errors import InputError
 from sim.runs.chunks import Chunk, by_condition
 from sim.runs.sample import Sample
+from sim.runs.shards import missing_shards
 from sim.runs.store import Store
 from sim.runs.typed import quoted
 from sim.summary.comparison import Comparison
@@ -17,6 +18,7 @@ def comparison_of(
     store: Store, chunks: Iterable[Chunk], games: range, jobs: int, numbers: set[int] | None = None
 ) -> Comparison:
     """Of the conditions with these numbers, or of all. One that has no games yet is left out."""
+    chunks = list(chunks)
     stored, conditions = by_condition(chunks), store.manifest.conditions
     every = [Summary(Sample(store, stored[c.condition], games, jobs), c) for c in conditions]
     wanted = [s for s in every if numbers is None or s.condition.condition in numbers]
@@ -28,7 +30,8 @@ def comparison_of(
         )
     others = range(1, len(every)) if every[0].sample.games else ()
     missing = len(games) * len(wanted) - sum(summary.sample.games for summary in wanted)
-    return Comparison(summaries, dict.fromkeys(others, every[0]), len(others), missing)
+    shards = missing_shards(store.manifest, chunks) if missing else []
+    return Comparison(summaries, dict.fromkeys(others, every[0]), len(others), missing, shards)
 
 
 def between(earlier: Comparison, later: Comparison) -> Comparison:

@@ -8,18 +8,20 @@ import os
 import shutil
 import subprocess
 import sys
+import threading
 from enum import IntEnum
 from pathlib import Path
 from types import ModuleType
 
 import numpy as np
 import pytest
-from support import play, player
+from support import play, player, rules_for
 from toys import GUESS, Dial, guess_with, says
 
 from sim import PlayError
 from sim.kernel import bot
 from sim.kernel.linking import code_hash
+from sim.kernel.match import Match
 
 pytestmark = pytest.mark.xdist_group("traps")
 
@@ -126,6 +128,14 @@ def test_an_edited_notebook_cell_takes_effect():
         assert play(guess_with(score=score), [says]).seats["score"][0, 0] == amount
 
 
+class Model:
+    def __init__(self, weights):
+        self.weights, self.lock, self.me = weights, threading.Lock(), self
+
+    def run(self):
+        return self.weights
+
+
 def module_with(**names):
     module = ModuleType("helpers")
     vars(module).update(names)
@@ -145,6 +155,11 @@ def module_with(**names):
         lambda n: cell("def f(): return g(2.0)", g=[None, np.sin, np.cos][n]),
         lambda n: cell(f"def f(): return 1 in {{5, {n}}}"),
         lambda n: lambda: n,
+        lambda n: cell("def f(): return WORTH[0]", WORTH={0: [n]}),
+        lambda n: cell("def f(): return model.run()", model=Model(np.full(9, n))),
+        lambda n: cell("def f(): return run()", run=Model(n).run),
+        lambda n: cell("def f(): return PLANS['a']()", PLANS={"a": cell(f"def f(): return {n}")}),
+        lambda n: cell(f"class M:\n def run(self): return {n}\nm = M()\ndef f(): return m.run()"),
     ],
 )
 def test_the_key_follows_everything_that_the_code_reads(make):
@@ -185,25 +200,51 @@ def divider(state, rules, moves, knobs: Dial, rng):
 @pytest.mark.parametrize(("faulty", "error"), [(indexer, IndexError), (divider, ZeroDivisionError)])
 def test_the_checked_build_checks_even_when_the_fast_one_is_cached(faulty, error, monkeypatch):
     monkeypatch.setattr("sim.kernel.match.Match.fault", lambda _, raised, *__: raised)
+    monkeypatch.setattr("sim.kernel.compiler.is_shipped", lambda _: True)
     play(GUESS, [player(GUESS, faulty, number=5)])
     with pytest.raises(error):
         play(GUESS, [player(GUESS, faulty, number=6)], checked=True)
 
 
-@bot()
-def allocator(state, rules, moves, knobs, rng):
-    return int(np.zeros(2)[0])
+@pytest.mark.parametrize(("faulty", "error"), [(indexer, IndexError), (divider, ZeroDivisionError)])
+def test_a_users_code_is_checked_in_the_fast_build_too(faulty, error, monkeypatch):
+    monkeypatch.setattr("sim.kernel.match.Match.fault", lambda _, raised, *__: raised)
+    with pytest.raises(error):
+        play(GUESS, [player(GUESS, faulty, number=6)])
 
 
-@bot()
-def sorter(state, rules, moves, knobs, rng):
-    return (state.right + 1).argmax() & 1
+PRIZES = [[3, 5], [7, 11]]
 
 
-@pytest.mark.parametrize("greedy", [allocator, sorter])
-def test_code_that_allocates_is_refused_so_no_record_outlives_its_array(greedy):
+def listed_score(state, rules, scores):
+    scores.points[0] = max([PRIZES[1][n] for n in range(2)])
+
+
+def test_a_users_game_may_make_lists_and_read_constant_ones():
+    assert play(guess_with(score=listed_score), [says]).seats["score"][0, 0] == 11
+
+
+def test_a_build_that_makes_lists_loads_from_the_cache(warm):
+    (warm / "prizes.py").write_text("def prize():\n    return [n for n in range(5)][3]\n")
+    assert in_new_process(warm, "points(game.GAME)") == (3, True)
+    assert in_new_process(warm, "points(game.GAME)") == (3, False)
+
+
+def test_shipped_code_may_not_allocate(monkeypatch):
+    def score(state, rules, scores):
+        scores.points[0] = np.zeros(2)[0]
+
+    monkeypatch.setattr("sim.kernel.compiler.is_shipped", lambda _: True)
     with pytest.raises(PlayError, match="cannot make a new array or list"):
-        play(GUESS, [greedy])
+        play(guess_with(score=score), [says])
+
+
+PAIR = np.dtype([("a", "i8"), ("b", "i8")])
+
+
+@bot()
+def dangler(state, rules, moves, knobs, rng):
+    return np.zeros(1, PAIR)[0]["a"]
 
 
 def depth(n):
@@ -215,6 +256,10 @@ def recursive(state, rules, moves, knobs, rng):
     return depth(3)
 
 
-def test_recursion_is_refused():
-    with pytest.raises(PlayError, match="depth calls itself"):
-        play(GUESS, [recursive])
+@pytest.mark.parametrize(
+    ("risky", "reason"), [(dangler, "list of records"), (recursive, "depth calls itself")]
+)
+def test_what_could_crash_numba_is_not_compiled(risky, reason):
+    match = Match(GUESS, rules_for(GUESS, 1), [player(GUESS, risky)])
+    assert reason in match.cast.slow[risky.bot].what
+    assert match.play(1, 0, [[0]]).games["finished"][0]

@@ -1,20 +1,17 @@
 import json
-import os
 import shutil
-import signal
-import subprocess
-import sys
-import time
 from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
+import pyarrow.parquet as pq
 import pytest
-from filelock import FileLock
-from support import run
+from support import assert_same_rows, run
 
 import sim
 from sim.runs import catalog, chunks
+from sim.runs.claims import claim
+from sim.runs.store import Store
 
 TABLES = {
     "games": ["condition", "game", "rounds", "moves", "finished", "ending"],
@@ -29,11 +26,6 @@ SMALL = {"games": 3000, "trace": 700}
 @pytest.fixture(autouse=True)
 def small_chunks(monkeypatch):
     monkeypatch.setattr(chunks, "FEWEST_MOVES", 30_000)
-
-
-def assert_same_rows(one, other):
-    for table in TABLES:
-        pd.testing.assert_frame_equal(*(pd.read_parquet(Path(f, table)) for f in (one, other)))
 
 
 def files(folder):
@@ -170,57 +162,32 @@ def test_someones_own_files_are_left_alone(name):
 
 
 def test_a_second_run_in_one_folder_is_refused():
-    with (
-        FileLock(run(out="run", games=10).out / ".lock"),
-        pytest.raises(sim.InputError, match="another"),
-    ):
+    store = Store.open(run(out="run", games=10).out)
+    with claim(store.folder, store.manifest), pytest.raises(sim.InputError, match="another run"):
         run(out="run", games=20)
 
 
-def test_a_full_disk_is_a_clear_fault_and_the_run_resumes(monkeypatch):
-    run(out="run", games=100, trace=700)
+def test_a_chunk_of_many_pieces_reads_like_many_chunks(monkeypatch):
+    small = run(out="small", sweep={"sides": [6, 8]}, **SMALL)
+    monkeypatch.setattr(chunks, "FEWEST_MOVES", 1e9)
+    monkeypatch.setattr(chunks, "MOST_SEAT_ROWS", 900)
+    large = run(out="large", sweep={"sides": [6, 8]}, **SMALL)
+    assert pq.read_metadata(max(Path("large/seats").glob("c*"))).num_row_groups == 6
+    assert_same_rows("small", "large")
+    assert small.summary()["conditions"] == large.summary()["conditions"]
+    assert (
+        sim.load("large", games=range(1000, 2001)).games["game"].tolist()
+        == [*range(1000, 2001)] * 2
+    )
 
-    def full(table, path, **_):
-        path.write_bytes(b"PAR1")
-        raise OSError(28, "No space left on device")
 
-    with monkeypatch.context() as patch:
-        patch.setattr("pyarrow.parquet.write_table", full)
-        with pytest.raises(sim.PlayError, match="No space left"):
-            run(out="run", **SMALL)
-    assert_same_rows(run(out="run", **SMALL).out, run(out="whole", **SMALL).out)
-
-
-@pytest.mark.skipif(os.name == "nt", reason="sends SIGINT")
-@pytest.mark.parametrize("jobs", ["1", "2"])
-def test_ctrl_c_stops_compiled_play_and_keeps_what_was_stored(jobs):
-    command = [
-        sys.executable,
-        "-m",
-        "sim",
-        "run",
-        "pig",
-        "--games=1e11",
-        "--out=run",
-        "--jobs",
-        jobs,
-    ]
-    with subprocess.Popen(
-        command,
-        stderr=subprocess.PIPE,
-        text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as process:
-        try:
-            while process.poll() is None and len(list(Path("run/seats").glob("c*"))) < 2:
-                time.sleep(0.05)
-            process.send_signal(signal.SIGINT)
-            assert "interrupted" in process.communicate(timeout=120)[1]
-        finally:
-            process.kill()
-    assert process.returncode == 130
-    with pytest.warns(UserWarning, match="partial"):
-        assert sim.load("run").games["game"].is_unique
+def test_a_table_too_large_for_memory_says_how_to_read_a_part(monkeypatch):
+    results = run(out="run", **SMALL)
+    monkeypatch.setattr("sim.results.memory", lambda: 100_000)
+    with pytest.raises(sim.InputError, match=r"sim.load\('run', games=100\).seats"):
+        _ = results.seats
+    assert len(sim.load("run", games=100).seats) == 200
+    assert len(results.win_rates()) == 2
 
 
 def test_stored_results_open_without_the_games_code(monkeypatch):

@@ -49,6 +49,7 @@ GAME = Game(
     watch=measures.watch,
     items=measures.items,
     tell_move=words.tell_move,
+    tell_in_public=words.tell_in_public,
     tell_state=words.tell_state,
     score_unit="victory points",
     rulings=RULINGS,

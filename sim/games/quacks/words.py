@@ -33,6 +33,13 @@ def tell_move(state: State, rules: Rules, move: int) -> str:
     return words
 
 
+def tell_in_public(state: State, rules: Rules, move: int) -> str:
+    words = tell_move(state, rules, move)
+    if state.step == Step.CHOOSE and move in (Move.DRAW, Move.STOP):
+        return words.removesuffix(PLAIN[Move(move)]) + "chooses in secret"
+    return words
+
+
 def action(state: State, player: Player, move: int) -> str:
     kind, detail = Move(kind_of(move)), detail_of(move)
     if is_purchase(move):

@@ -48,6 +48,7 @@ GAME = Game(
     goods=measures.goods,
     items=measures.items,
     tell_move=words.tell_move,
+    tell_in_public=words.tell_move,  # It never names a card that is drawn.
     tell_state=words.tell_state,
     round_name="week",
     score_unit="thousand guilders",

@@ -11,12 +11,12 @@ import pandas as pd
 
 from sim.analysis.fairness import is_seldom_won
 from sim.kernel.players import searches
-from sim.playing import cores
 from sim.reporting.progress import ProgressBar
-from sim.reporting.repeating import setup_of, shell_line
+from sim.reporting.repeating import plugins_of, setup_of, shell_line
 from sim.reporting.wording import change
 from sim.runs import catalog
 from sim.runs.catalog import DEFAULT
+from sim.runs.crews import Crew
 from sim.runs.experiment import GAMES, TRACE
 from sim.runs.manifest import Experiment
 from sim.runs.notes import Figure, Finding, Verdict
@@ -43,11 +43,11 @@ TRIED, AS_USUAL = "tried", "as usual"
 
 class Bench:
     def __init__(
-        self, request: Request, given: Mapping[str, Any], folder: Path, bar: ProgressBar
+        self, request: Request, given: Mapping[str, Any], folder: Path, bar: ProgressBar, crew: Crew
     ) -> None:
         self.request, self.given, self.folder, self.bar = request, given, folder, bar
         self.game, self.base = request.game, request.manifest.experiment
-        self.lab = Lab(self.game, request.jobs or cores(), bar)
+        self.lab = Lab(crew)
         self.tolerance = self.base.tolerance / 100
         self.is_contest = is_contest(request.manifest)
         self.default_searches = searches(catalog.find_bot(self.game, DEFAULT))
@@ -96,7 +96,7 @@ class Bench:
 
     def run(self, name: str, games: int, **options: Any) -> Run:
         request = self.request_for(name, games=games, **options)
-        self.runs[name] = stored_run(request, self.folder, name, self.bar)
+        self.runs[name] = stored_run(request, self.folder, name, self.bar, self.lab.crew)
         return self.runs[name]
 
     def among(self, bot: str, field: str = DEFAULT) -> list[str]:
@@ -180,7 +180,7 @@ class Bench:
             )
 
     def own_command(self, topics: Sequence[str]) -> str:
-        options: list[tuple[str, object]] = [("only", topic) for topic in topics]
+        options = plugins_of(self.request.manifest) + [("only", topic) for topic in topics]
         options += [("set", rule) for rule in setup_of(self.request.manifest, None)["rules"]]
         options += [
             (name, getattr(self.base, name)) for name in ("players", "games") if name in self.given

@@ -1,6 +1,7 @@
 """Is an option useless, or a must? One bot is forbidden a kind of move, or all the others."""
 
 from collections.abc import Iterator, Sequence
+from copy import copy
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,7 @@ from sim.reporting.wording import listed, percent, rate
 from sim.runs.catalog import DEFAULT
 from sim.runs.chunks import Chunk
 from sim.runs.notes import Finding, Verdict
+from sim.runs.shop import Worker
 from sim.studies.audit.bench import STRONG, Bench
 
 SHARE, COUNTING_SHARE, SEARCH_SHARE = 5, 0.25, 6  # Of the usual run's moves. The first is doubled.
@@ -110,19 +112,19 @@ def pick_rates(bench: Bench, bot: str, share: float) -> pd.DataFrame:
     """For each kind that is ever a choice: share, low and high; and its `presence` in choices."""
     games = min(bench.afford(share, [bot]), MOST_COUNTED)
     experiment = bench.experiment([bot], games=games)
-    worker, kinds = bench.lab.worker(experiment), names_of(bench.game.kinds)
-    worker.match.counts_kinds = True
-
-    def tally(chunk: Chunk) -> pd.DataFrame:
-        seating = worker.seater.seat(chunk.first, chunk.stop)
-        picks = worker.match.play(experiment.seed, chunk.first, seating, traced=True).kinds
-        picks = picks[:, list(kinds.values())]
-        game, kind = np.indices(picks.shape).reshape(2, -1)
-        rows = {name: picks[name].ravel() for name in ("offered", "taken")}
-        rows |= {"game": game, "kind": pd.Categorical.from_codes(kind, list(kinds))}
-        return sums(pd.DataFrame(rows), ["taken"], ["kind"], "offered")
-
-    chunks = bench.lab.each_chunk(worker, bench.lab.effort(experiment), tally, traced=True)
+    worker, effort = bench.lab.worker(experiment), bench.lab.effort(experiment)
+    chunks = bench.lab.each_chunk(worker, effort, tally_kinds, traced=True)
     summed = add(chunks).droplevel(MEASURE)
     summed = summed[summed["n"] > 0]
     return intervals.shares(summed).assign(presence=summed["n"] / summed["x"].sum())
+
+
+def tally_kinds(worker: Worker, chunk: Chunk) -> pd.DataFrame:
+    match, kinds = copy(worker.match), names_of(worker.match.game.kinds)
+    match.counts_kinds, seating = True, worker.seater.seat(chunk.first, chunk.stop)
+    picks = match.play(worker.experiment.seed, chunk.first, seating, traced=True).kinds
+    picks = picks[:, list(kinds.values())]
+    game, kind = np.indices(picks.shape).reshape(2, -1)
+    rows = {name: picks[name].ravel() for name in ("offered", "taken")}
+    rows |= {"game": game, "kind": pd.Categorical.from_codes(kind, list(kinds))}
+    return sums(pd.DataFrame(rows), ["taken"], ["kind"], "offered")

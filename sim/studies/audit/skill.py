@@ -1,6 +1,7 @@
 """Skill or luck? Good play against none, a ladder of search budgets, and the share of the deal."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from sim.reporting.wording import change, listed, percent, rate
 from sim.runs.catalog import DEFAULT
 from sim.runs.chunks import Chunk
 from sim.runs.notes import Finding, Verdict
+from sim.runs.shop import Worker
 from sim.studies.audit.bench import FEWEST_SEARCHED, Bench, search_with
 
 EDGE_SHARE, LADDER_SHARE, DEAL_SHARE = 1, 50, 1  # Of the usual run's moves.
@@ -66,14 +68,7 @@ def the_deal(bench: Bench) -> Iterator[Finding]:
     """Each deal is played twice. The slips part bots that would otherwise play it alike."""
     deals = min(bench.afford(DEAL_SHARE / 2, [DEFAULT]), MOST_DEALS)
     worker = bench.lab.worker(bench.experiment([DEFAULT], games=2 * deals))
-    slipping = [player._replace(slips=SLIPS) for player in worker.match.players]
-    match = worker.match.varied(worker.match.rules, slipping)
-    match.repeats = 2
-
-    def results(chunk: Chunk) -> Any:
-        seating = worker.seater.seat(chunk.first, chunk.stop)
-        return match.play(bench.base.seed, chunk.first, seating).seats[bench.column]
-
+    results = partial(slipping, column=bench.column)
     played = np.concatenate(bench.lab.each_chunk(worker, bench.effort, results, traced=False))
     share = deal_share(played[0::2], played[1::2])
     if share is not None:
@@ -82,3 +77,11 @@ def the_deal(bench: Bench) -> Iterator[Finding]:
             f"bots that make {percent(SLIPS)} of their moves at random."
         )
         yield bench.finding("note", answer, "", share, "the deal's share of the variance")
+
+
+def slipping(worker: Worker, chunk: Chunk, column: str) -> Any:
+    players = [player._replace(slips=SLIPS) for player in worker.match.players]
+    match = worker.match.varied(worker.match.rules, players)
+    seating = worker.seater.seat(chunk.first, chunk.stop)
+    match.repeats = 2
+    return match.play(worker.experiment.seed, chunk.first, seating).seats[column].copy()

@@ -4,9 +4,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, get_args
 
-from sim.kernel.game import Game
 from sim.reporting.progress import ProgressBar
+from sim.runs.catalog import Kit
+from sim.runs.claims import claim_for_study
 from sim.runs.conditions import digest_of, usual_folder
+from sim.runs.crews import crew_for
 from sim.runs.notes import Finding, Found, Verdict, earlier_note, write_note
 from sim.runs.request import checked
 from sim.runs.typed import find
@@ -27,7 +29,7 @@ ON_WINS = "strategies", "skill", "options", "pieces"
 
 
 def audit(
-    game: Game, given: Mapping[str, Any], only: object, bar: ProgressBar
+    game: Kit, given: Mapping[str, Any], only: object, bar: ProgressBar
 ) -> tuple[Found, Path]:
     typed = (part for text in texts_in(only, "only") for part in text.split(","))
     wanted = {find(topic, ASKERS, "question") for topic in typed} or set(ASKERS)
@@ -35,30 +37,36 @@ def audit(
     request = checked(game, game.name, given)
     asked = [request.manifest.identity(), "players" in given, topics]
     folder = request.folder if "out" in given else usual_folder(f"{game.name}-audit", asked)
-    earlier = earlier_note(Found, folder, digest_of(asked))
+    with crew_for(request, bar) as crew:
+        earlier = earlier_note(Found, folder, digest_of(asked))
+        bench = Bench(request, given, folder, bar, crew)
+        study = Found(
+            asked=digest_of(asked),
+            command=bench.own_command(topics * (len(topics) < len(ASKERS))),
+            title=f"An audit of {request.manifest.sheet.title}",
+            manifest=request.manifest,
+        )
+        with claim_for_study(folder):
+            if earlier is None:
+                write_note(study, folder)
+            findings = sorted(ask_all(bench, topics), key=importance)
+            found = {"findings": findings, "figures": bench.figures, "partial": False}
+            study = study.model_copy(update=found)
+            write_note(study, folder)
+    return study, folder
 
-    bench = Bench(request, given, folder, bar)
-    study = Found(
-        asked=digest_of(asked),
-        command=bench.own_command(topics * (len(topics) < len(ASKERS))),
-        title=f"An audit of {request.manifest.sheet.title}",
-        manifest=request.manifest,
-    )
-    if earlier is None:
-        write_note(study, folder)
+
+def ask_all(bench: Bench, topics: list[str]) -> list[Finding]:
     findings: list[Finding] = []
     for number, topic in enumerate(topics, 1):
-        bar.step(f"[{number}/{len(topics)}] {QUESTIONS[topic]}")
+        bench.bar.step(f"[{number}/{len(topics)}] {QUESTIONS[topic]}")
         bench.topic = topic
         if topic in ON_WINS and bench.is_seldom_won:
             answer = f'"{QUESTIONS[topic]}" cannot be judged while most games have no winner.'
             findings.append(bench.finding("undecided", answer, bench.usual.command))
         else:
             findings += ASKERS[topic](bench)
-    found = {"findings": sorted(findings, key=importance), "figures": bench.figures}
-    study = study.model_copy(update=found | {"partial": False})
-    write_note(study, folder)
-    return study, folder
+    return findings
 
 
 def importance(finding: Finding) -> tuple[int, float]:

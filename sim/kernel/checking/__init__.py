@@ -1,0 +1,1 @@
+"""Finding the mistakes in a game or a bot, and their lines."""

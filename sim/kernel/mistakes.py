@@ -1,0 +1,129 @@
+"""A mistake in a game or a bot, told as its author needs it: the line, the cause and the cure."""
+
+import difflib
+import linecache
+import re
+import traceback
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sim.kernel.errors import InputError, PlayError
+from sim.kernel.origins import is_library_file, is_shipped_file
+
+KERNEL = Path(__file__).parent
+CELL = re.compile(r"ipykernel_\d+|^<ipython-input")
+CURES = {
+    "out of bounds": "Indices count from 0. Lengthen the list, or narrow the rule that sets it.",
+    "valid indices|must be integers|interpreted as an integer": (
+        "That takes a whole number: divide with // and not /."
+    ),
+    "by zero": "Test for zero before you divide.",
+    "empty deck": "Test total(deck) first, and refill it or end the game.",
+    "'numpy.ndarray' object has no attribute": (
+        "A list in a record has a fixed length. Keep a count beside it, or a count of each kind."
+    ),
+    "positional argument": "Compare its parameters with those in the manual, Writing a game.",
+}
+
+
+class Place(NamedTuple):
+    file: str
+    line: int
+
+    def __str__(self) -> str:
+        file = "a notebook cell" if CELL.search(self.file) else self.file
+        with suppress(ValueError, OSError):
+            file = str(Path(file).relative_to(Path.cwd()))
+        return f"{file}, line {self.line}"
+
+
+class Mistake(NamedTuple):
+    what: str
+    place: Place | None = None
+    cure: str = ""
+    shown_by: str = ""
+
+    @property
+    def heading(self) -> str:
+        return f"{self.place}: {self.what}" if self.place else self.what
+
+    def __str__(self) -> str:
+        linecache.checkcache(self.place and self.place.file)
+        source = linecache.getline(*self.place).strip()[:200] if self.place else ""
+        lines = [source and f"  {source}", self.shown_by, self.cure]
+        return "\n  ".join([self.heading, *filter(None, lines)])
+
+
+class Mistaken(PlayError):
+    def __init__(self, mistake: Mistake) -> None:
+        super().__init__(mistake)
+        self.mistake = mistake
+
+
+class CannotCompile(Mistaken):
+    """numba refused a game or a bot."""
+
+
+def place_of(function: Any) -> Place:
+    return Place(function.__code__.co_filename, function.__code__.co_firstlineno)
+
+
+def likeliest(places: Iterable[Place]) -> Place | None:
+    """The first that is a user's, or failing that a shipped game's or bot's."""
+
+    def rank(place: Place) -> int:
+        return 2 if is_library_file(place.file) else is_shipped_file(place.file)
+
+    outside = [
+        place
+        for place in places
+        if not Path(place.file).is_relative_to(KERNEL) and not place.file.startswith("<string")
+    ]
+    return min(outside, key=rank, default=None)
+
+
+def mistake_of(error: BaseException) -> Mistake:
+    if isinstance(error, SyntaxError):
+        return Mistake(error.msg, Place(error.filename or "", error.lineno or 1))
+    frames = list(traceback.walk_tb(error.__traceback__))[::-1]
+    place = likeliest(Place(frame.f_code.co_filename, line) for frame, line in frames)
+    if isinstance(error, Mistaken):
+        return error.mistake._replace(place=error.mistake.place or place)
+    what = " ".join(str(error).split())[:300] or type(error).__name__
+    if field := re.match(r"'(\w+)' object (?:has no attribute|attribute) '(\w+)'", what):
+        records = (value for frame, _ in frames[:1] for value in frame.f_locals.values())
+        owners = (r for r in [getattr(error, "obj", None), *records] if isinstance(r, np.void))
+        names = next((r.dtype.names for r in owners if type(r).__name__ == field[1]), None)
+        if names:
+            return missing_field(field[1], field[2], names, place)
+    if isinstance(error, NameError) and frames and error.name:
+        known = [*frames[0][0].f_globals, *frames[0][0].f_locals]
+        return Mistake(what, place, nearest(error.name, known) or "Define it, or import it.")
+    if isinstance(error, KeyError | SystemExit):
+        what = f"{type(error).__name__}: {what}"
+    cures = (cure for sign, cure in CURES.items() if re.search(sign, what))
+    return Mistake(what.replace(" for axis 0 with size", " for a list of"), place, next(cures, ""))
+
+
+def missing_field(record: str, name: str, known: Iterable[str], place: Place | None) -> Mistake:
+    cure = nearest(name, known) or f"Declare it in its class, as in: {name}: int"
+    return Mistake(f'{record} has no field "{name}"', place, cure)
+
+
+def nearest(name: str, known: Iterable[str]) -> str:
+    return "".join(f'Did you mean "{near}"?' for near in difflib.get_close_matches(name, known, 1))
+
+
+@contextmanager
+def blaming() -> Iterator[None]:
+    """Round a game's ordinary Python, so that a slip in it is a message."""
+    try:
+        yield
+    except (InputError, PlayError):
+        raise
+    except Exception as error:
+        raise Mistaken(mistake_of(error)) from error

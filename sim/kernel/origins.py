@@ -1,0 +1,53 @@
+"""Whose code is this: ours, a library's, or a user's?"""
+
+import sys
+import sysconfig
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+ENTRY_POINTS = "playtest_sim.plugins"
+HOME = Path(__file__).parents[2]  # The folder that holds our packages.
+PACKAGES = "sim", "strategies"
+NUMERICAL = "numpy", "numba", "llvmlite", "scipy"
+INSTALLED = {"site-packages", "dist-packages"}
+STANDARD = Path(sysconfig.get_path("stdlib"))
+
+
+@cache
+def advertised() -> list[EntryPoint]:
+    return list(entry_points(group=ENTRY_POINTS))
+
+
+def home_of(code: Any) -> tuple[str, str]:
+    """The name of a function's or a module's module, and its file."""
+    if isinstance(code, ModuleType):
+        return code.__name__, vars(code).get("__file__") or ""
+    return code.__module__ or "", code.__code__.co_filename
+
+
+def is_shipped(code: Any) -> bool:
+    return is_shipped_file(home_of(code)[1])
+
+
+@cache
+def is_shipped_file(file: str) -> bool:
+    return any(Path(file).is_relative_to(HOME / package) for package in PACKAGES)
+
+
+def is_library(code: Any) -> bool:
+    """Installed, and neither ours nor a plug-in."""
+    name, file = home_of(code)
+    top = name.partition(".")[0]
+    if top in NUMERICAL or (not file and top in sys.stdlib_module_names):
+        return True
+    return is_library_file(file) and all(top != e.module.split(".")[0] for e in advertised())
+
+
+@cache
+def is_library_file(file: str) -> bool:
+    path = Path(file)
+    is_installed = bool(INSTALLED & set(path.parts)) or path.is_relative_to(STANDARD)
+    return (is_installed or file.startswith("<frozen")) and not is_shipped_file(file)

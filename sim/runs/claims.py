@@ -1,0 +1,96 @@
+"""Who may write to a folder: one experiment, and for any of its games one process at a time.
+
+A writer holds a lock that is named for its range of games. The system frees it if the writer dies.
+"""
+
+import re
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from sim.kernel.errors import InputError
+from sim.runs.chunks import overlap
+from sim.runs.files import cannot_write
+from sim.runs.manifest import Manifest
+from sim.runs.notes import FILES, Best
+from sim.runs.store import ALL_GAMES, MANIFEST, Store
+from sim.runs.typed import quoted
+
+GATE, STUDY = ".lock", ".lock-study"  # The gate is held only while a writer comes or goes.
+WRITER = re.compile(r"\.lock-(\d+)-(\d+)")
+SECONDS_AT_THE_GATE = 600
+ADVICE = "Choose another --out"
+
+
+@contextmanager
+def claim(folder: Path, manifest: Manifest, games: range = ALL_GAMES) -> Iterator[Store]:
+    """The folder must be new, or hold results of the same experiment."""
+    store, own = Store(folder, manifest), folder.absolute() / f".lock-{games.start}-{games.stop}"
+    with ExitStack() as held:
+        try:
+            holds_the_same(folder, manifest)
+            folder.mkdir(parents=True, exist_ok=True)
+            with holding(folder / GATE, SECONDS_AT_THE_GATE):
+                is_same = holds_the_same(folder, manifest)  # Again, now that nothing can change.
+                refuse_other_writers(folder, games if is_same else ALL_GAMES)
+                held.enter_context(holding(own))
+                if not is_same:
+                    store.write_manifest()
+        except OSError as error:
+            raise cannot_write(folder, error) from None
+        yield store
+
+
+@contextmanager
+def claim_for_study(folder: Path) -> Iterator[None]:
+    with ExitStack() as held:
+        try:
+            held.enter_context(holding(folder / STUDY))
+        except OSError as error:
+            raise cannot_write(folder, error) from None
+        yield
+
+
+@contextmanager
+def holding(path: Path, seconds: float = 0) -> Iterator[None]:
+    """A file system that has no locks is done without."""
+    with ExitStack() as held:
+        try:
+            with suppress(NotImplementedError):
+                held.enter_context(FileLock(path, timeout=seconds))
+        except Timeout:
+            raise InputError(f"another run is writing to {quoted(path.parent)}") from None
+        yield
+
+
+def refuse_other_writers(folder: Path, games: range) -> None:
+    for path in folder.glob(".lock-*"):
+        if (ends := WRITER.fullmatch(path.name)) and overlap(
+            range(*map(int, ends.groups())), games
+        ):
+            with holding(path):
+                pass
+
+
+def holds_the_same(folder: Path, manifest: Manifest) -> bool:
+    """Or else nothing that could be lost: anything more is refused."""
+    names = [path.name for path in folder.iterdir()] if folder.exists() else []
+    if MANIFEST not in names:
+        if any(not name.startswith(".") and name != FILES[Best] for name in names):
+            raise InputError(f"{quoted(folder)} holds files that are not a run's. {ADVICE}")
+        return False
+    store = Store.open(folder)
+    difference = difference_between(store.manifest, manifest)
+    if difference and store.files():
+        raise InputError(f"{quoted(folder)} holds a run that differs in {difference}. {ADVICE}")
+    return not difference
+
+
+def difference_between(there: Manifest, here: Manifest) -> str:
+    was, now = there.identity(), here.identity()
+    for name in (name for name in now if was.get(name) != now[name]):
+        is_short = isinstance(was.get(name), int | float | str)
+        return f"{name} ({was[name]} there, {now[name]} here)" if is_short else name
+    return ""

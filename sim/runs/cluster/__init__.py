@@ -1,0 +1,1 @@
+"""Playing on a Dask cluster. Workers need this package and nothing else."""

@@ -1,0 +1,43 @@
+"""What this process may use of its machine."""
+
+import os
+import re
+from contextlib import suppress
+from pathlib import Path
+
+# Slurm, PBS and Torque, Grid Engine, LSF. The first that is set counts.
+GRANTED_CORES = (
+    *("SLURM_CPUS_PER_TASK", "SLURM_CPUS_ON_NODE"),
+    *("NCPUS", "PBS_NUM_PPN", "NSLOTS", "LSB_DJOB_NUMPROC"),
+)
+CONTAINER_LIMITS = "/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"
+USUAL_MEMORY = 16 * 2**30  # Where the system does not say.
+
+
+def cores() -> int:
+    """By its affinity, its container's limits and what a queue has granted it."""
+    from joblib import cpu_count
+
+    granted = [count for name in GRANTED_CORES if (count := count_in(os.environ.get(name)))]
+    return min([int(cpu_count()), *granted[:1]])
+
+
+def memory() -> int:
+    """In bytes."""
+    limits = [count_in(os.environ.get("SLURM_MEM_PER_NODE")) * 2**20]
+    limits.append(count_in(os.environ.get("SLURM_MEM_PER_CPU")) * 2**20 * cores())
+    with suppress(AttributeError, ValueError, OSError):
+        limits.append(os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES"))
+    with suppress(ImportError):
+        import resource
+
+        limits.append(resource.getrlimit(resource.RLIMIT_AS)[0])
+    for path in CONTAINER_LIMITS:
+        with suppress(OSError):
+            limits.append(count_in(Path(path).read_text()))
+    return min((limit for limit in limits if limit > 0), default=USUAL_MEMORY)
+
+
+def count_in(text: str | None) -> int:
+    """0 for anything but a whole number."""
+    return int(text) if text and re.fullmatch(r"\s*[0-9]{1,20}\s*", text) else 0

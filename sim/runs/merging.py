@@ -1,0 +1,54 @@
+"""Join runs of one experiment, such as the shards of a job array. Each game is taken once."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from sim.kernel.errors import InputError
+from sim.runs.chunks import Chunk, by_condition, gaps
+from sim.runs.claims import claim, difference_between
+from sim.runs.files import cannot_write
+from sim.runs.manifest import Manifest
+from sim.runs.sample import parts_of
+from sim.runs.store import ALL_GAMES, EVERY_GAME, TRACED, Store, encoded
+from sim.runs.typed import quoted
+
+
+def joint_manifest(sources: Sequence[Store]) -> Manifest:
+    first = sources[0]
+    for other in sources[1:]:
+        if difference := difference_between(other.manifest, first.manifest):
+            raise InputError(
+                f"{quoted(other.as_typed)} is not of the same experiment as "
+                f"{quoted(first.as_typed)}: it differs in {difference}"
+            )
+    return max((s.manifest for s in sources), key=lambda m: (m.experiment.games, m.shards or 0))
+
+
+def merge(sources: Sequence[Store], manifest: Manifest, folder: Path) -> Store:
+    """`folder` may be one of the sources, or hold an earlier merge. The others are only read."""
+    if not any(source.chunks() for source in sources):
+        raise InputError("none of those folders holds any games yet")
+    with claim(folder, manifest) as store:
+        try:
+            stored = by_condition(store.tidied(ALL_GAMES))
+            store.aim_at(manifest.experiment.games)
+            for source in sources:
+                if source.has_schemas() and not store.has_schemas():
+                    store.write_schemas(
+                        {t: source.read(t, None, None) for t in EVERY_GAME + TRACED}
+                    )
+                for chunk in source.chunks():
+                    for gap in list(gaps(stored[chunk.condition], chunk.condition, chunk.numbers)):
+                        store.write(gap, files_of(source, chunk, gap))
+                        stored[gap.condition].append(gap)
+        except OSError as error:
+            raise cannot_write(folder, error) from None
+    return Store.open(folder)
+
+
+def files_of(source: Store, chunk: Chunk, wanted: Chunk) -> dict[str, bytes]:
+    tables = source.tables_in(chunk)
+    if wanted == chunk:
+        return {table: source.path(table, chunk).read_bytes() for table in tables}
+    parts = parts_of(source, chunk, wanted.numbers)
+    return encoded({table: part.arrow(table) for table in tables} for part in parts)

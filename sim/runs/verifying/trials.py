@@ -1,0 +1,106 @@
+"""What a check plays. This runs in the child process."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from sim.kernel.checking.examiner import Examiner
+from sim.kernel.errors import GameFault
+from sim.kernel.match import Match
+from sim.kernel.mistakes import Mistake, Mistaken, place_of
+from sim.kernel.rows import Rows
+from sim.runs.catalog import Kit
+from sim.runs.experiment import players_of, rules_of
+from sim.runs.manifest import Experiment
+from sim.runs.seating import Seater
+from sim.runs.verifying.patience import patiently
+
+WARY_MOVES, MOST_GAMES, SECONDS_A_TRIAL = 600, 40, 2
+COMPILED_GAMES, UNFINISHED_GAMES = 200, 3
+ALL_MOVES = 10**9
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Each trial is an experiment without searches, of which the first games are played."""
+
+    trials: Sequence[Experiment]
+    compiled_trials: Sequence[Experiment]
+    of_game: bool
+    of_bots: Sequence[str]
+
+
+class Trials:
+    def __init__(self, kit: Kit, plan: Plan, announce: Callable[[int, int, str], None]) -> None:
+        self.kit, self.plan, self.announce = kit, plan, announce
+        self.subjects = [kit.bots[name].choose for name in plan.of_bots] + [kit] * plan.of_game
+        self.index = self.games = self.finished = self.unfinished = 0
+        self.slow: dict[str, Mistake] = {}
+
+    def run(self) -> None:
+        for index, trial in enumerate(self.plan.trials):
+            self.index, moves, began = index, 0, time.process_time()
+            for number in range(MOST_GAMES):
+                moves += self.examine(trial, number, WARY_MOVES).games[0].moves
+                if moves >= WARY_MOVES or time.process_time() > began + SECONDS_A_TRIAL:
+                    break
+        self.refuse_endless(self.plan.trials[-1])
+        for index, trial in enumerate(self.plan.compiled_trials, len(self.plan.trials)):
+            self.index = index
+            self.play_compiled(trial)
+
+    def start(self, trial: Experiment, number: int) -> list[int]:
+        table = Seater(trial).seat(number, number + 1)[0].tolist()
+        bots = ", ".join(trial.labels[bot] for bot in table)
+        self.announce(self.index, number, f"game {number} of seed {trial.seed}, between {bots}")
+        self.games += 1
+        return list(table)
+
+    def examine(self, trial: Experiment, number: int, wary_moves: int) -> Rows:
+        players = players_of(self.kit, trial.distinct_bots)
+        seated = [players[bot] for bot in self.start(trial, number)]
+        examiner = Examiner(self.kit, rules_of(self.kit, trial), seated, self.subjects)
+        patiently(lambda: examiner.examine(trial.seed, number, wary_moves), lambda: examiner.calls)
+        self.finished += examiner.is_finished
+        self.unfinished += not examiner.is_finished
+        return examiner.result()
+
+    def refuse_endless(self, trial: Experiment) -> None:
+        """A game may stall now and then. One that no bot ever ends has a mistake."""
+        while self.plan.of_game and not self.finished:
+            if self.unfinished >= UNFINISHED_GAMES:
+                what = f"the game never ends: none of {self.unfinished} did within max_moves"
+                cure = "Set state.to_move = GAME_OVER when it is won, or raise the rule max_moves."
+                raise Mistaken(Mistake(what, place_of(self.kit.play_move), cure))
+            self.examine(trial, self.unfinished, 0)
+
+    def play_compiled(self, trial: Experiment) -> None:
+        """Many more games, under the referee. Any that goes wrong is examined for its line."""
+        players = players_of(self.kit, trial.distinct_bots)
+        self.announce(self.index, -1, "")
+        match = Match(self.kit, rules_of(self.kit, trial), players, checked=True)
+        self.slow |= {bot.name: why for bot, why in match.cast.slow.items()}
+        began = time.process_time()
+        for number in range(COMPILED_GAMES):
+            table = self.start(trial, number)
+
+            def play(number: int = number, table: list[int] = table) -> Rows:
+                return match.play(trial.seed, number, [table], traced=True)
+
+            try:
+                rows = patiently(play, lambda: 0)
+                is_steady = is_same(rows, patiently(play, lambda: 0))
+            except (GameFault, Mistaken):
+                self.examine(trial, number, ALL_MOVES)
+                raise
+            if not is_steady:
+                self.examine(trial, number, ALL_MOVES)
+            if not is_steady or (number == 0 and not is_same(rows, self.examine(trial, 0, 0))):
+                cure = "Look for a whole number past 64 bits, or chance that is not from a stream."
+                raise Mistaken(Mistake("compiled, this game goes differently", None, cure))
+            if time.process_time() > began + SECONDS_A_TRIAL:
+                break
+
+
+def is_same(one: Rows, other: Rows) -> bool:
+    return all(getattr(one, t).tobytes() == getattr(other, t).tobytes() for t in ("games", "seats"))

@@ -1,0 +1,1 @@
+"""Games that Python or a person plays a move at a time."""

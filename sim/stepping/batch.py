@@ -1,0 +1,160 @@
+"""Thousands of games in step, as NumPy arrays."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import closing
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from sim.kernel import hooks, loop
+from sim.kernel.cast import Cast
+from sim.kernel.chance import Rng, start
+from sim.kernel.errors import InputError, PlayError
+from sim.kernel.game import Function
+from sim.kernel.mistakes import mistake_of
+from sim.kernel.players import line_up_of, widest
+from sim.kernel.records import layout, new
+from sim.kernel.rows import blank_rows
+from sim.kernel.stepping import NEW, NO_GAME, Games, Kept, redeal_games, step_games
+from sim.runs.hearing import slow_bot
+from sim.runs.machine import memory
+from sim.runs.typed import whole
+from sim.runs.waiting import off_main_thread
+from sim.stepping.seats import seats_of
+
+FIRST_WIDTH, MOST_GAMES = 4, 10**8
+
+
+class Batch:
+    """Row n starts as game n of a run with this seed. Forced moves are made without asking.
+
+    `bots` has a bot or None for each seat, and its last fills the rest. Python plays the Nones.
+    The arrays are views, which the next `play` or `restart` changes: copy what is to be kept.
+    """
+
+    def __init__(
+        self,
+        game: object,
+        size: int | str = 4096,
+        *,
+        players: int | str | None = None,
+        seed: int | str | None = None,
+        rules: Mapping[str, object] | None = None,
+        bots: Sequence[object] | None = None,
+        plugins: object = None,
+    ) -> None:
+        from sim.reporting.progress import ProgressBar
+        from sim.runs.verifying.checks import quick_check
+
+        self._seats = seats = seats_of(game, players, seed, rules, bots, plugins)
+        self.size, self.rules = whole(size, "size", 1, MOST_GAMES), seats.rules[0]
+        with closing(ProgressBar(shown=True)) as self._bar:
+            quick_check(seats.kit, seats.experiment, self._bar)
+            off_main_thread(self._set_up)
+        games, results = self._games, self._rows.seats
+        self.states = read_only(games.states).view(np.recarray)
+        self.numbers, self.counts = read_only(games.numbers), read_only(games.counts)
+        self.scores, self.wins = read_only(results["score"]), read_only(results["win"])
+        self._begun = self.size
+        self._redeal: Function | None = None
+        self._step(is_moving=False)
+
+    @property
+    def is_over(self) -> Any:
+        return self.counts == 0
+
+    def moves(self) -> Any:
+        """A row for each game: its `counts` legal moves, and then -1s."""
+        return read_only(self._games.moves[:, : max(self._widest, 1)])
+
+    def play(self, moves: Any) -> None:
+        """A move for each row, which is ignored where the game is over."""
+        chosen = np.asarray(moves)
+        if chosen.dtype.kind not in "biu" or chosen.shape not in ((), (self.size,)):
+            raise InputError(f"moves must be {self.size:,} whole numbers, one for each game")
+        self._games.chosen[:] = chosen
+        self._step(is_moving=True)
+
+    def restart(self) -> None:
+        """Begin the next games in the rows that are over. Read their `wins` first."""
+        (rows,) = np.nonzero(self.is_over)
+        self._games.numbers[rows] = self._begun + np.arange(len(rows))
+        self._games.counts[rows], self._begun = NEW, self._begun + len(rows)
+        self._rows.seats["score"][rows] = self._rows.seats["win"][rows] = 0
+        self._step(is_moving=False)
+
+    def views(self) -> Any:
+        """A copy of `states`, with all that the seat to move cannot see drawn afresh."""
+        arguments = self._seats.rules, self._games.states.copy(), self._rng
+        self._redeal = self._redeal or self._compiled(redeal_games, arguments)
+        self._redeal(*arguments)
+        return arguments[1].view(np.recarray)
+
+    def __repr__(self) -> str:
+        return f"{self.size:,} games of {self._seats.kit.name}, {self.is_over.sum():,} over"
+
+    def _set_up(self) -> None:
+        kit, players, size = self._seats.kit, self._seats.players, self.size
+        compiled = {own.bot for player in players for own in filter(None, (player, player.rollout))}
+        self._cast = cast = Cast(kit, players, compiled, on_compile=self._bar.compiling)
+        for bot, why in cast.slow.items():
+            self._bar.say(slow_bot(bot.name, why))
+        self._stop, self._searches = np.zeros(1, np.int64), any(p.rollout for p in players)
+        line_up = line_up_of(players, cast.records, cast.addresses, self._stop)
+        minds = size, len(players), line_up.words.max()
+        if size * (layout(kit.state).itemsize + 8 * minds[1] * minds[2]) > memory() / 2:
+            raise InputError(f"a batch of {size:,} games would not fit in memory. Take fewer")
+        self._games = Games(
+            numbers=np.arange(size),
+            states=new(kit.state, size),
+            kept=new(Kept, size),
+            minds=np.zeros(minds, np.int64),
+            moves=np.full((size, FIRST_WIDTH), loop.WAIT),
+            counts=np.full(size, NEW),
+            chosen=np.zeros(size, np.int64),
+        )
+        self._job, self._rows, self._rng = new(loop.Job), blank_rows(kit, *minds[:2]), new(Rng)
+        self._job["seed"], self._job["repeats"] = self._seats.experiment.seed, 1
+        start(self._rng[0], np.uint64(self._seats.experiment.seed))
+        self._fixed = (
+            *(self._job, self._seats.rules),
+            line_up._replace(seating=np.arange(len(players))[None]),
+            new(loop.play_record(kit.state)),
+            np.zeros((len(players), widest(players, cast.records)), np.int64),
+            self._rows,
+        )
+        self._call = self._compiled(step_games, (*self._fixed, self._games, False))
+
+    def _compiled(self, entry: Function, examples: Sequence[Any]) -> Function:
+        from sim.kernel.compiler import build  # numba is slow to import.
+
+        swaps, hear = hooks.parts_of(self._seats.kit), self._bar.compiling
+        return build(entry, swaps, examples, is_bot=False, checked=False, on_compile=hear).call
+
+    def _step(self, *, is_moving: bool) -> None:
+        if self._stop[0]:
+            raise PlayError("this batch failed, or was interrupted, in a move. Make a new one")
+        games = self._games
+        step = partial(self._call, *self._fixed, games, is_moving)
+        try:
+            row = off_main_thread(step, partial(self._stop.fill, 1)) if self._searches else step()
+        except Exception as error:
+            self._stop[0], mistake = True, mistake_of(self._cast.cause_of(error))
+            raise PlayError(f"game {self._job[0].game} failed: {mistake.heading}") from error
+        if row != NO_GAME:
+            raise InputError(
+                f"{games.chosen[row]} is not a legal move in row {row}, which has "
+                f"{games.moves[row, : games.counts[row]].tolist()}. No move was made"
+            )
+        self._widest = int(games.counts.max())
+        if (more := self._widest - games.moves.shape[1]) > 0:
+            wider = np.pad(games.moves, [(0, 0), (0, more)], constant_values=loop.WAIT)
+            self._games = games._replace(moves=wider)
+            self._step(is_moving=False)
+
+
+def read_only(array: Any) -> Any:
+    view = array.view()
+    view.flags.writeable = False
+    return view

@@ -1,0 +1,125 @@
+"""One game, stepped from Python."""
+
+from collections.abc import Mapping, Sequence
+from textwrap import indent
+from typing import Any
+
+from sim.kernel.errors import InputError
+from sim.kernel.moves import kind_of
+from sim.kernel.records import copy_record
+from sim.kernel.sitting import Sitting
+from sim.kernel.telling import as_seen, in_public, outcome, redeals, state_in_words
+from sim.runs.catalog import DEFAULT
+from sim.runs.experiment import MOST_GAMES, bot_choice, players_of
+from sim.runs.typed import plain, quoted, whole
+from sim.stepping.seats import seats_of
+
+
+class Move(int):
+    """A move's number, which shows itself in words."""
+
+    words: str
+
+    def __repr__(self) -> str:
+        return self.words
+
+
+class Table:
+    """`bots` has a bot or None for each seat, and its last fills the rest. Python plays the Nones.
+
+    It has the luck of the game of this `number` in a run with this seed. The rules run uncompiled.
+    """
+
+    def __init__(
+        self,
+        game: object,
+        *,
+        players: float | str | None = None,
+        seed: float | str | None = None,
+        rules: Mapping[str, object] | None = None,
+        bots: Sequence[object] | None = None,
+        number: int = 0,
+        plugins: object = None,
+    ) -> None:
+        self._seats = seats = seats_of(game, players, seed, rules, bots, plugins)
+        self._game, self._sitting = seats.kit, Sitting(seats.kit, seats.rules, seats.players)
+        self._log: list[tuple[int, str]] = []  # Each move's seat, and what the others saw of it.
+        self.state, self.rules = self._sitting.state, self._sitting.rules
+        self._sitting.begin(seats.experiment.seed, whole(number, "number", 0, MOST_GAMES))
+        self._let_bots_play()
+
+    @property
+    def is_over(self) -> bool:
+        return self._sitting.is_over
+
+    @property
+    def scores(self) -> list[float]:
+        """Each seat's points, as things stand."""
+        return list(self._sitting.result().seats[0]["score"].tolist())
+
+    @property
+    def wins(self) -> list[float]:
+        """Each seat's share of the win: all 0 until the game is finished."""
+        return list(self._sitting.result().seats[0]["win"].tolist())
+
+    def moves(self) -> list[Move]:
+        """The legal moves: none once the game is over."""
+        return [self._told(move) for move in self._sitting.moves()]
+
+    def play(self, move: int | str) -> None:
+        """By its number, its words or its kind. Any bots then play, until Python is to move."""
+        legal = self.moves()
+        if not legal:
+            raise InputError("the game is over")
+        if isinstance(move, str):
+            meant = [own for own in legal if plain(own.words) == plain(move)]
+            kinds = self._game.kinds
+            meant = meant or [m for m in legal if plain(kinds(kind_of(m)).name) == plain(move)]
+        else:
+            meant = [own for own in legal if own == move]
+        if len(set(meant)) != 1:
+            fault = "could be several moves" if meant else "is not a legal move"
+            raise InputError(f"{quoted(move)} {fault}. Choose from: {(meant or legal)[:20]}")
+        self._make(int(meant[0]))
+        self._let_bots_play()
+
+    def hint(self, bot: str = DEFAULT) -> Move:
+        """What a bot would play here."""
+        if self.is_over:
+            raise InputError("the game is over")
+        seated = players_of(self._game, [bot_choice(self._game, bot)]) * self.rules.players
+        adviser = Sitting(self._game, self._seats.rules, seated)
+        adviser.begin(self._sitting.seed, self._sitting.play.moves_made)
+        copy_record(adviser.state, self.state)
+        return self._told(adviser.choice())
+
+    def view(self) -> str:
+        """The position as the seat to move sees it. `print(table)` shows all."""
+        if self.is_over:
+            return str(self)
+        words = as_seen(self._worlds(), lambda own: state_in_words(self._game, own, self.rules))
+        return self._headed(words)
+
+    def __repr__(self) -> str:
+        return self._headed(state_in_words(self._game, self.state, self.rules))
+
+    def _headed(self, position: str) -> str:
+        turn = outcome(self._sitting) if self.is_over else f"Seat {self.state.to_move + 1} to move."
+        heading = f"{self._game.round_name.capitalize()} {self.state.round}. {turn}"
+        return f"{heading}\n{indent(position, '  | ')}"
+
+    def _worlds(self) -> list[Any]:
+        return redeals(self._game, self.state, self.rules, self.state.to_move)
+
+    def _told(self, number: int) -> Move:
+        move = Move(number)
+        move.words = self._game.move_in_words(self.state, self.rules, number)
+        return move
+
+    def _make(self, move: int) -> None:
+        self._log.append((self.state.to_move, in_public(self._game, self.state, self.rules, move)))
+        self._sitting.make(move)
+
+    def _let_bots_play(self) -> None:
+        while not self.is_over and self._seats.choices[self.state.to_move]:
+            self._make(self._sitting.choice())
