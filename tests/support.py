@@ -98,7 +98,8 @@ def words(results):
 def assert_same_rows(one, other):
     """In two folders, as plain pandas reads them."""
     for table in ("games", "seats", "rounds", "market", "items"):
-        pd.testing.assert_frame_equal(*(pd.read_parquet(Path(f, table)) for f in (one, other)))
+        first, second = (pd.read_parquet(Path(folder, table)) for folder in (one, other))
+        assert first.equals(second), f"the table {table} differs"
 
 
 def wait_until(condition, seconds=300, every=0.02):

@@ -12,9 +12,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sim.kernel.errors import InputError, PlayError
-from sim.kernel.origins import is_library_file, is_shipped_file
+from sim.kernel.origins import is_generic_file, is_library_file, is_shipped_file
 
-KERNEL = Path(__file__).parent
 CELL = re.compile(r"ipykernel_\d+|^<ipython-input")
 CURES = {
     "out of bounds": "Indices count from 0. Lengthen the list, or narrow the rule that sets it.",
@@ -75,15 +74,8 @@ def place_of(function: Any) -> Place:
 def likeliest(places: Iterable[Place]) -> Place | None:
     """The first that is a user's, or failing that a shipped game's or bot's."""
 
-    def rank(place: Place) -> int:
-        return 2 if is_library_file(place.file) else is_shipped_file(place.file)
-
-    outside = [
-        place
-        for place in places
-        if not Path(place.file).is_relative_to(KERNEL) and not place.file.startswith("<string")
-    ]
-    return min(outside, key=rank, default=None)
+    others = (p for p in places if not is_library_file(p.file) and not is_generic_file(p.file))
+    return min(others, key=lambda place: is_shipped_file(place.file), default=None)
 
 
 def mistake_of(error: BaseException) -> Mistake:

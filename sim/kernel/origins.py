@@ -37,6 +37,13 @@ def is_shipped_file(file: str) -> bool:
     return any(Path(file).is_relative_to(HOME / package) for package in PACKAGES)
 
 
+@cache
+def is_generic_file(file: str) -> bool:
+    """Ours, and of no one game or bot."""
+    path = Path(file)
+    return path.is_relative_to(HOME / "sim") and not path.is_relative_to(HOME / "sim" / "games")
+
+
 def is_library(code: Any) -> bool:
     """Installed, and neither ours nor a plug-in."""
     name, file = home_of(code)

@@ -158,8 +158,9 @@ def length(summary: Summary) -> Answer:
     details = [
         f"At least nine in ten last {fewest}{counted(rounds['p95'], unit)}, and "
         f"the longest took {number(rounds['max'])}.",
-        f"The win is shared in {rate(found.ties, 'share')} of games.",
     ]
+    if found.ties["count"]:
+        details.append(f"The win is shared in {rate(found.ties, 'share')} of games.")
     by_table = found.lengths_by_sole_bot.dropna()
     if by_table["low"].max() > by_table["high"].min():
         shortest, longest = (

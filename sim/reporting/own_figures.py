@@ -10,23 +10,24 @@ MEAN = ["mean", "low", "high"]
 FEWEST_GAMES = 0.002  # Of the commonest value's. A rarer one's wide band would hide the rest.
 
 
-def chart_of(found: Broken, names: dict[str, str]) -> Chart:
+def chart_of(found: Broken, names: dict[str, str], fair_share: float) -> Chart:
     figure, unit = found.figure, "seats" if found.is_of_seats else "games"
     by = names.get(figure.by, figure.by.capitalize())
     if not figure.of and not found.is_named:
         counts = {name: rows["count"] for name, rows in found.tables.items()}
         return charts.histogram(figure.title, counts, by, unit)
     of = names.get(figure.of, "Win rate" if figure.of == "win" else figure.of or f"Share of {unit}")
+    scale, mark = (100, " (%)") if found.is_rate and not found.is_named else (1, "")
+    line = (scale * fair_share, "fair share") if figure.of == "win" else None
     if found.is_named:
         groups = {name: rows[MEAN].rename(in_words) for name, rows in found.tables.items()}
         label = f"{of}, with 95% interval"
-        return charts.forest(figure.title, groups, label, line=None, share=found.is_rate)
-    scale, mark = (100, " (%)") if found.is_rate else (1, "")
+        return charts.forest(figure.title, groups, label, line=line, share=found.is_rate)
     groups = {
         name: scale * rows.loc[rows["games"] >= FEWEST_GAMES * rows["games"].max(), MEAN]
         for name, rows in found.tables.items()
     }
-    return charts.curves(figure.title, groups, (by, f"{of}{mark}, with 95% band"), line=None)
+    return charts.curves(figure.title, groups, (by, f"{of}{mark}, with 95% band"), line=line)
 
 
 def table_of(found: Broken) -> Table:

@@ -67,10 +67,11 @@ def reading(summary: Summary) -> Section:
 
 
 def particulars(summary: Summary, drawn: list[Broken]) -> Section:
+    names, fair_share = measure_names(summary), summary.outcomes.fairness.fair_share
     return Section(
         "particulars",
         f"More on {summary.manifest.sheet.title}",
-        [own_figures.chart_of(own, measure_names(summary)) for own in drawn],
+        [own_figures.chart_of(own, names, fair_share) for own in drawn],
         [own_figures.table_of(own) for own in drawn],
         [f"{own.figure.title}: {own.figure.note}" for own in drawn if own.figure.note],
     )

@@ -13,6 +13,7 @@ from sim.runs.typed import plain, quoted, setting
 
 Row = dict[str, Scalar]
 NAME = "name"  # The key of a row's name, whatever the file calls its first column.
+TOTALS = "total", "totals", "sum", "grand_total"
 GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")  # A thousand, or one?
 DECIMAL = re.compile(r"[+-]?\d+([.,])\d+")
 FORMULA = re.compile(r"\s*[=+@\t\r-]")  # An apostrophe before it keeps it text in a spreadsheet.
@@ -55,6 +56,8 @@ def read_table(
         where = f"{place}, row {number}"
         if not any(cells[at] for at in (names_at, *places.values())):
             continue  # A note.
+        if number == lines[-1][0] and plain(cells[names_at]).rstrip(":") in TOTALS:
+            raise InputError(f"{where} looks like a row of totals. Delete it, or rename it")
         if any(cells[len(headers) :]):
             raise InputError(f"{where}: there are more cells than columns")
         row: Row = {NAME: row_name(cells[names_at], f"{where}, column {header[names_at] or 1}")}

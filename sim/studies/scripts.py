@@ -21,11 +21,10 @@ RUNNING: ContextVar[tuple[str, ExitStack]] = ContextVar("running")
 
 
 def is_study(path: Path) -> bool:
-    """As opposed to a plug-in, which imports the kernel and defines no `study`."""
+    """As opposed to a plug-in, which speaks of games or bots and has no `study`."""
     text = read_text(path, "file")
-    return "sim.kernel" not in text or bool(
-        re.search(r"^(def study\b|study\s*=)", text, re.MULTILINE)
-    )
+    is_plugin = re.search(r"\b(kernel|Game|GAME|bot)\b", text)
+    return not is_plugin or bool(re.search(r"^(def|from .* import|) *study\b", text, re.MULTILINE))
 
 
 def run_script(

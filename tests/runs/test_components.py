@@ -72,6 +72,7 @@ def test_a_file_as_people_save_it_reads_as_the_clean_one(contents):
         (CLEAN.replace("1200", '"1,200"'), "two ways"),
         (CLEAN.replace("1200", "1.000"), "two ways"),
         (CLEAN.replace("0.5", "0,5"), "row 2: there are more cells than columns"),
+        (CLEAN + "Total,1202,3.5\n", "row 4 looks like a row of totals"),
         (CLEAN.replace("Mill", "café"), 'two rows named "café"'),
         (CLEAN.replace("Mill", "\x1b[31m"), "row 3, column card: a row needs a name"),
         (b"PK\x03\x04", "Save the sheet as CSV"),

@@ -10,8 +10,8 @@ import numpy as np
 
 from sim.kernel.checking.strict import strict
 from sim.kernel.game import Function
-from sim.kernel.mistakes import KERNEL, Place, place_of
-from sim.kernel.origins import is_library_file, is_shipped, is_shipped_file
+from sim.kernel.mistakes import Place, place_of
+from sim.kernel.origins import is_generic_file, is_library_file, is_shipped, is_shipped_file
 
 Step = tuple[Place, object]
 Look = Callable[[FrameType, object], object]
@@ -41,7 +41,7 @@ class Call:
             file = frame.f_code.co_filename
             if is_shipped_file(file) != is_shipped(self.function) or is_library_file(file):
                 return None
-            if event in ("line", "return") and frame in lines and str(KERNEL) not in file:
+            if event in ("line", "return") and frame in lines and not is_generic_file(file):
                 steps.append((Place(file, lines[frame]), look(frame, value)))
             if event == "line":
                 lines[frame] = frame.f_lineno

@@ -126,8 +126,9 @@ def bots(comparison: Comparison) -> Answer | None:
     if tuned := best_knobs(comparison):
         return Answer("rivals", "Which way of playing wins?", tuned[0], tuned[1:] + details)
     if len(leads) == 1:
+        where = " with rival bots" * (len(mixed) < len(comparison.summaries))
         who = f"The {named[0]} bot wins most" if named else "No bot clearly wins most"
-        headline, details = f"{who} in {'every' if named else 'any'} condition.", []
+        headline, details = f"{who} in {'every' if named else 'any'} condition{where}.", []
     else:
         headline = (
             "That depends on the condition."
@@ -135,6 +136,11 @@ def bots(comparison: Comparison) -> Answer | None:
             else f"Only {named[0]} ever clearly wins most."
         )
     return Answer("rivals", "Which way of playing wins?", headline, details)
+
+
+def in_sentence(name: str) -> str:
+    """A first word with another capital in it is a name."""
+    return name[0].lower() + name[1:] if name.split()[0][1:].islower() or name[1:2] == " " else name
 
 
 def clear_best(rates: pd.DataFrame) -> str | None:
@@ -216,7 +222,7 @@ def changes_in(summary: Summary, clear: pd.DataFrame) -> list[str]:
     chief = measures[measures["name"].isin(HEADLINE_MEASURES)]
     for row in (chief if len(chief) or told else measures.head(1)).to_dict("records"):
         name = names[row["name"]]
-        told.append(moved(name[0].lower() + name[1:], row, is_rate=row["name"] in TRACED_RATES))
+        told.append(moved(in_sentence(name), row, is_rate=row["name"] in TRACED_RATES))
     return told
 
 

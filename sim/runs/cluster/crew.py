@@ -88,6 +88,8 @@ class ClusterCrew(Crew):
                 if future.status == "error" and isinstance(result[1], KilledWorker):
                     finished.add(self.submit(task, deaths + 1))
                 elif future.status == "error":
+                    if not isinstance(result[1], InputError | PlayError):
+                        self.look_over()  # One that joined late may lack this package.
                     raise result[1]
                 elif isinstance(result, BaseException):
                     raise CancelledError
