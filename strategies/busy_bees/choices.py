@@ -1,0 +1,126 @@
+"""The move that best serves a bot's aims."""
+
+import math
+
+from sim.games.busy_bees.hives import flower_of
+from sim.games.busy_bees.meadow import around, beside, flower_at, in_reach
+from sim.games.busy_bees.rules import FLOWERS, MOST_DICE, Rules
+from sim.games.busy_bees.state import Move, Phase, State, rival_of
+from sim.kernel import Moves, detail_of, kind_of
+from sim.kernel.bits import includes, only, size
+from strategies.busy_bees.mind import Aims, Mind
+from strategies.busy_bees.pastures import appeal, landing_worth
+
+NO_PLAY = -math.inf
+VITAL = 10  # Taking a flower that the rival will miss outweighs all else.
+TIE_BREAK = 0.001
+
+
+def best_move(state: State, rules: Rules, moves: Moves, mind: Mind) -> int:
+    if state.phase == Phase.DRAFTING:
+        weigh_dice(state, rules, mind)
+        weigh_handfuls(state, rules, mind)
+    best, best_worth = moves.move[0], -math.inf
+    for index in range(moves.count):
+        worth = worth_of(state, mind, kind_of(moves.move[index]), detail_of(moves.move[index]))
+        if worth > best_worth:
+            best, best_worth = moves.move[index], worth
+    return best
+
+
+def worth_of(state: State, mind: Mind, kind: int, detail: int) -> float:
+    if state.phase == Phase.DRAFTING:
+        return mind.by_handful[detail]
+    if state.phase == Phase.FLYING or state.phase == Phase.MOVING_A_BEE:
+        return landing_worth(state, mind, kind, detail)
+    if kind == Move.COLLECT:
+        return collecting_worth(state, mind, detail)
+    if kind == Move.TAKE:
+        return taking_worth(state, mind, detail)
+    if kind == Move.UPROOT or kind == Move.SOW or kind == Move.PUT_BACK:
+        return gardening_worth(state, mind, kind, detail)
+    return aim_of(mind.aims, kind)
+
+
+def aim_of(aims: Aims, kind: int) -> float:
+    if kind == Move.FLY:
+        return aims.fly
+    if kind == Move.REPLANT:
+        return aims.replant
+    if kind == Move.ATTACK:
+        return aims.attack
+    if kind == Move.WILD_BATTLE:
+        return aims.wild_battle
+    if kind == Move.IDLE:
+        return aims.idle
+    return aims.battle if kind == Move.OPTIONAL_BATTLE else 0.0
+
+
+def weigh_dice(state: State, rules: Rules, mind: Mind) -> None:
+    aims, wants = mind.aims, state.players[state.to_move].hive.wants
+    reach = in_reach(state.meadow, state.to_move)
+    for flower in range(FLOWERS):
+        worth = aims.pollen if includes(wants, flower) else aims.junk
+        mind.by_flower[flower] = worth if state.meadow.flowers[flower] & reach != 0 else NO_PLAY
+    for alike in range(MOST_DICE + 1):
+        fly = aims.fly if alike >= rules.alike_to_fly else NO_PLAY
+        replant = aims.replant if alike >= rules.alike_to_replant else NO_PLAY
+        attack = aims.attack if alike >= rules.alike_to_attack else NO_PLAY
+        mind.by_alike[alike] = max(fly, replant, attack)
+
+
+def weigh_handfuls(state: State, rules: Rules, mind: Mind) -> None:
+    """The best play of every draft, and from those the exact mean for every handful that is kept.
+
+    It counts on no second re-roll.
+    """
+    wild = mind.aims.wild_battle if state.players[state.to_move].wild_battles > 0 else NO_PLAY
+    for draft in range(rules.first_draft, rules.handfuls_used):
+        handful = rules.handfuls[draft]
+        play = mind.by_alike[handful.alike]
+        for index in range(handful.size):
+            play = max(play, mind.by_flower[handful.die[index]])
+        mind.by_handful[draft] = max(mind.aims.idle if play == NO_PLAY else play, wild)
+    for kept in range(rules.first_draft - 1, -1, -1):
+        worths = 0.0
+        for flower in range(FLOWERS):
+            worths += mind.by_handful[rules.handfuls[kept].plus[flower]]
+        mind.by_handful[kept] = worths / FLOWERS
+
+
+def collecting_worth(state: State, mind: Mind, square: int) -> float:
+    meadow, seat, rival = state.meadow, state.to_move, rival_of(state.to_move)
+    flower = flower_at(meadow, square)
+    need = mind.outlooks[seat].need[flower]
+    worth = mind.lane * includes(beside(only(meadow.bee[seat])), square)
+    if includes(mind.outlooks[rival].pollen & in_reach(meadow, rival), square):
+        worth += mind.deny * appeal(state, mind, rival, square)
+    if need == 0:
+        return mind.aims.junk + worth
+    nearby = size(meadow.flowers[flower] & around(in_reach(meadow, seat)))
+    return mind.aims.pollen + worth + mind.needed * need - mind.rare * nearby
+
+
+def taking_worth(state: State, mind: Mind, spot: int) -> float:
+    meadow, seat, rival = state.meadow, state.to_move, rival_of(state.to_move)
+    hive, flower = state.players[rival].hive, flower_of(spot)
+    is_vital = includes(hive.vital, spot) and hive.copies[spot] == 1
+    can_steal = mind.outlooks[seat].need[flower] > 0 and in_reach(meadow, seat) & meadow.open != 0
+    spares, reach = meadow.flowers[flower], in_reach(meadow, rival)
+    supply = 2 * (spares & reach != 0) + size(spares & around(reach)) / 2 + size(spares) / 8
+    worth = VITAL * is_vital + mind.steal * can_steal - mind.starve * supply
+    return worth + mind.narrow * includes(hive.wants, flower)
+
+
+def gardening_worth(state: State, mind: Mind, kind: int, detail: int) -> float:
+    """Put its own pollen near its own bee, and keep the rival's far from the rival's."""
+    seat, rival = state.to_move, rival_of(state.to_move)
+    own, theirs = mind.outlooks[seat], mind.outlooks[rival]
+    square = state.turn.square if kind == Move.SOW else detail
+    to_self, to_rival = appeal(state, mind, seat, square), appeal(state, mind, rival, square)
+    if kind == Move.UPROOT:
+        gain = 0.0 if includes(own.pollen, square) else to_self
+        return gain + to_rival * includes(theirs.pollen, square)
+    flower = detail if kind == Move.SOW else state.turn.flower
+    worth = to_self * (own.need[flower] > 0) - to_rival * (theirs.need[flower] > 0)
+    return worth + TIE_BREAK * own.need[flower]

@@ -1,0 +1,76 @@
+"""Where a bee would like to be, and where a flower would do most good or least."""
+
+from sim.games.busy_bees.hives import SIDES, spots_for
+from sim.games.busy_bees.meadow import DRONE, SQUARES, adjoin, around, beside, distance, in_reach
+from sim.games.busy_bees.rules import FLOWERS
+from sim.games.busy_bees.state import SEATS, Move, State, bee_moved, rival_of
+from sim.kernel.bits import includes, only, size
+from strategies.busy_bees.mind import TRAIL, Mind
+
+AROUND = 6.5  # The mean number of squares around one.
+
+
+def look_around(state: State, mind: Mind) -> None:
+    meadow = state.meadow
+    for seat in range(SEATS):
+        hive, outlook, pollen = state.players[seat].hive, mind.outlooks[seat], 0
+        for flower in range(FLOWERS):
+            spots, is_wanted = spots_for(flower), includes(hive.wants, flower)
+            lacking = max(SIDES - size(hive.held & spots), 1)
+            outlook.need[flower] = is_wanted * min(size(hive.wanted & spots), lacking)
+            pollen |= is_wanted * meadow.flowers[flower]
+        outlook.pollen, near = pollen, around(pollen)
+        for steps in range(TRAIL):
+            outlook.trail[steps] = near
+            near |= beside(near & meadow.open)
+        outlook.pasture = pasture(state, mind, seat, meadow.bee[seat])
+
+
+def pasture(state: State, mind: Mind, seat: int, square: int) -> float:
+    """1 for having any pollen in reach, and more for more."""
+    outlook, reach = mind.outlooks[seat], around(only(square))
+    kinds = flowers = nearness = 0
+    for flower in range(FLOWERS):
+        usable = min(size(reach & state.meadow.flowers[flower]), outlook.need[flower])
+        kinds += usable > 0
+        flowers += usable
+    for steps in range(TRAIL):
+        nearness += includes(outlook.trail[steps], square)
+    worth = (kinds > 0) + mind.variety * (kinds > 1) + mind.plenty * max(flowers - 1, 0)
+    return worth + mind.scent * nearness + mind.beyond * size(around(reach) & outlook.pollen)
+
+
+def chance_pasture(mind: Mind, seat: int) -> float:
+    """Roughly, that of a square that the Location dice choose."""
+    outlook = mind.outlooks[seat]
+    fed, flowers = size(outlook.trail[0]) / SQUARES, AROUND * size(outlook.pollen) / SQUARES
+    return mind.whirl * (fed * (1 + mind.scent * TRAIL) + mind.plenty * flowers)
+
+
+def landing_worth(state: State, mind: Mind, kind: int, square: int) -> float:
+    """Both pastures after a bee is moved, allowing for the drone's chase and for battles."""
+    seat, rival, bee = state.to_move, rival_of(state.to_move), state.meadow.bee
+    own_square = square if kind == Move.MOVE_OWN_BEE else bee[seat]
+    rival_square = square if kind == Move.MOVE_RIVAL else bee[rival]
+    drone = square if kind == Move.MOVE_DRONE else bee[DRONE]
+    own, theirs = mind.outlooks[seat].pasture, mind.outlooks[rival].pasture
+    if kind == Move.MOVE_OWN_BEE or kind == Move.MOVE_RIVAL:
+        new = pasture(state, mind, bee_moved(kind, seat), square)
+        own, theirs = (new, theirs) if kind == Move.MOVE_OWN_BEE else (own, new)
+
+    by_drone = 0 if state.turn.drone_has_chased else beside(only(drone))
+    will_battle = adjoin(own_square, rival_square)
+    if includes(by_drone, own_square):
+        own, will_battle = chance_pasture(mind, seat), False
+    if includes(by_drone, rival_square):
+        theirs, will_battle = chance_pasture(mind, rival), False
+    aims = mind.aims
+    return aims.own_pasture * own - aims.rival_pasture * theirs + will_battle * 2 * aims.battle
+
+
+def appeal(state: State, mind: Mind, seat: int, square: int) -> float:
+    """What pollen on a square is worth to a seat: more if it is near, and if it has no other."""
+    others = size(in_reach(state.meadow, seat) & mind.outlooks[seat].pollen & ~only(square))
+    steps = distance(state.meadow.bee[seat], square)
+    weight = mind.aims.own_pasture if seat == state.to_move else mind.aims.rival_pasture
+    return weight / ((1 + others) * max(steps * steps, 1))
