@@ -3,7 +3,7 @@ differs: each puts the plays in one order, however the race stands."""
 
 from sim.games.busy_bees import GAME
 from sim.games.busy_bees.rules import Rules
-from sim.games.busy_bees.state import State
+from sim.games.busy_bees.state import Phase, State
 from sim.kernel import Moves, Rng, bot, knob
 from strategies.busy_bees.choices import best_move
 from strategies.busy_bees.mind import Aims, Mind
@@ -48,13 +48,15 @@ class Brawler(Mind):
 
 @bot(GAME)
 def brawler(state: State, rules: Rules, moves: Moves, knobs: Brawler, rng: Rng) -> int:
-    """Picks fights. It lands beside the rival, battles every Idle Bee, and spends a Wild Battle
-    whenever it can neither collect what it wants nor attack.
+    """Picks fights. It flies to land beside the rival, battles every Idle Bee, and spends a Wild
+    Battle whenever it can neither collect what it wants nor attack.
     """
     aims = knobs.aims
     aim_to_build(aims)
     aims.attack, aims.rival_pasture = 1.5, 0.5
     aims.battle = aims.wild_battle = knobs.battle
+    if state.phase == Phase.MOVING_A_BEE:
+        aims.battle = SHUNNED  # Two brawlers who never parted the bees would battle for ever.
     return pursue(state, rules, moves, knobs)
 
 

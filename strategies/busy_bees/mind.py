@@ -38,18 +38,18 @@ class Outlook:
 
 
 class Mind:
-    variety: float = knob(0.3, "What a second kind of pollen adds to a pasture", 0, 1)
-    plenty: float = knob(0.2, "What each further flower adds to a pasture", 0, 1)
-    beyond: float = knob(0.03, "What each flower two squares away adds to a pasture", 0, 0.3)
-    scent: float = knob(0.1, "What each step nearer to pollen adds to a pasture", 0, 0.5)
-    whirl: float = knob(1.0, "The weight of the pasture that the drone may chase a bee to", 0, 2)
-    needed: float = knob(0.05, "What it adds to a flower for each that it needs", -0.2, 0.3)
-    rare: float = knob(0.01, "What it takes off a flower for each like it nearby", -0.2, 0.3)
-    lane: float = knob(0.02, "What it adds to a flower that blocks its way", -0.2, 0.3)
-    deny: float = knob(0.5, "How much it likes to collect the rival's pollen", 0, 2)
-    steal: float = knob(0.3, "How much it likes to take from a hive what it wants itself", 0, 2)
-    starve: float = knob(0.2, "How much it likes to take what the rival cannot replace", 0, 1)
-    narrow: float = knob(0.1, "How much it likes to take what the rival already wants", -1, 1)
+    variety: float = knob(0.43, "What a second kind of pollen adds to a pasture", 0, 1)
+    plenty: float = knob(0.64, "What each further flower adds to a pasture", 0, 1)
+    beyond: float = knob(0.039, "What each flower two squares away adds to a pasture", 0, 0.3)
+    scent: float = knob(0.071, "What each step nearer to pollen adds to a pasture", 0, 0.5)
+    whirl: float = knob(0.99, "The weight of the pasture that the drone may chase a bee to", 0, 2)
+    needed: float = knob(0.075, "What it adds to a flower for each that it needs", -0.2, 0.3)
+    rare: float = knob(0.009, "What it takes off a flower for each like it nearby", -0.2, 0.3)
+    lane: float = knob(-0.089, "What it adds to a flower that blocks its way", -0.2, 0.3)
+    deny: float = knob(0.54, "How much it likes to collect the rival's pollen", 0, 2)
+    steal: float = knob(1.37, "How much it likes to take from a hive what it wants itself", 0, 2)
+    starve: float = knob(0.27, "How much it likes to take what the rival cannot replace", 0, 1)
+    narrow: float = knob(0.18, "How much it likes to take what the rival already wants", -1, 1)
 
     # Worked out afresh for each choice.
     aims: Aims

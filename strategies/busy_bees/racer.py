@@ -17,18 +17,21 @@ USUAL_FLIGHT = 2
 
 
 class Judgement(Mind):
-    urgency: float = knob(2.0, "What a flower gains in worth as a hive nears its end", 0, 8)
-    spite: float = knob(0.8, "The weight of the rival's pasture against its own", 0, 2)
-    attack: float = knob(1.5, "The worth of a Hive Attack, in the rival's flowers", -1, 6)
-    junk: float = knob(0.0, "The worth of collecting a flower that it does not want", -2, 1)
-    swap: float = knob(0.1, "The same, when its hive is full", -1, 1)
-    content: float = knob(1.8, "The pasture that it would not leave", 0.5, 4)
-    fly: float = knob(0.4, "The share of what its pasture lacks that a flight makes up", 0, 1.5)
-    shove: float = knob(0.3, "The share of the rival's pasture that a flight spoils", 0, 1.5)
-    replant: float = knob(0.6, "The share of a pasture that replanting makes or spoils", 0, 1.5)
-    leap: float = knob(0.8, "The share of a pasture that a victor's Bee makes or spoils", 0, 2)
-    temper: float = knob(0.0, "What it adds to the worth of any battle", -1, 1)
-    thrift: float = knob(0.1, "What it charges itself for spending a Wild Battle", -1, 2)
+    urgency: float = knob(2.49, "What a flower gains in worth as a hive nears its end", 0, 8)
+    brink: float = knob(1.0, "What the last flower gains besides", 0, 10)
+    alarm: float = knob(13.8, "What it gains again when it is in reach", 0, 30)
+    spite: float = knob(1.15, "The weight of the rival's pasture against its own", 0, 2)
+    attack: float = knob(2.15, "The worth of a Hive Attack, in the rival's flowers", -1, 6)
+    junk: float = knob(0.09, "The worth of collecting a flower that it does not want", -2, 1)
+    swap: float = knob(-0.2, "The same, when its hive is full", -1, 1)
+    content: float = knob(1.78, "The pasture that it would not leave", 0.5, 4)
+    fly: float = knob(0.31, "The share of what its pasture lacks that a flight makes up", 0, 1.5)
+    shove: float = knob(0.43, "The share of the rival's pasture that a flight spoils", 0, 1.5)
+    replant: float = knob(0.51, "The share of a pasture that replanting makes or spoils", 0, 1.5)
+    leap: float = knob(1.18, "The share of a pasture that a victor's Bee makes or spoils", 0, 2)
+    temper: float = knob(-0.9, "What it adds to the worth of any battle", -1, 1)
+    gamble: float = knob(-0.032, "What it adds to a battle for each flower that it trails", -0.2, 0.4)
+    thrift: float = knob(1.63, "What it charges itself for spending a Wild Battle", -1, 2)
 
 
 @bot(GAME)
@@ -46,18 +49,16 @@ def default(state: State, rules: Rules, moves: Moves, knobs: Judgement, rng: Rng
 
 def judge(state: State, rules: Rules, knobs: Judgement) -> None:
     seat, rival, aims = state.to_move, rival_of(state.to_move), knobs.aims
-    hive, own_stake, rival_stake = (
-        state.players[seat].hive,
-        stake(state, knobs, seat),
-        stake(state, knobs, rival),
-    )
+    hive = state.players[seat].hive
+    own_stake, rival_stake = stake(state, knobs, seat), stake(state, knobs, rival)
     aims.own_pasture, aims.rival_pasture = own_stake, knobs.spite * rival_stake
     aims.pollen = WIN if hive.right == SPACES - 1 else own_stake
     aims.junk = knobs.swap if hive.size == SPACES else knobs.junk
 
     aims.attack, aims.replant, own_prize = prizes(state, rules, knobs, seat, own_stake, rival_stake)
     _, _, rival_prize = prizes(state, rules, knobs, rival, rival_stake, own_stake)
-    aims.battle = (own_prize - rival_prize) / 2 + knobs.temper
+    behind = state.players[rival].hive.right - hive.right
+    aims.battle = (own_prize - rival_prize) / 2 + knobs.temper + knobs.gamble * behind
     aims.wild_battle, aims.idle = aims.battle - knobs.thrift, min(aims.battle, 0.0)
 
     theirs = knobs.outlooks[rival]
@@ -68,7 +69,11 @@ def judge(state: State, rules: Rules, knobs: Judgement) -> None:
 
 def stake(state: State, knobs: Judgement, seat: int) -> float:
     """The worth of a seat's next flower."""
-    return 1 + knobs.urgency / max(SPACES - state.players[seat].hive.right, 1)
+    missing = SPACES - state.players[seat].hive.right
+    if missing > 1:
+        return 1 + knobs.urgency / missing
+    is_in_reach = in_reach(state.meadow, seat) & knobs.outlooks[seat].pollen != 0
+    return 1 + knobs.urgency + knobs.brink + knobs.alarm * is_in_reach
 
 
 def lack(knobs: Judgement, seat: int) -> float:
