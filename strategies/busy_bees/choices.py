@@ -3,7 +3,7 @@
 import math
 
 from sim.games.busy_bees.hives import flower_of
-from sim.games.busy_bees.meadow import around, beside, flower_at, in_reach
+from sim.games.busy_bees.meadow import around, beside, flower_at, flowers_in_reach, in_reach
 from sim.games.busy_bees.rules import FLOWERS, MOST_DICE, Rules
 from sim.games.busy_bees.state import Move, Phase, State, rival_of
 from sim.kernel import Moves, detail_of, kind_of
@@ -18,8 +18,9 @@ TIE_BREAK = 0.001
 
 def best_move(state: State, rules: Rules, moves: Moves, mind: Mind) -> int:
     if state.phase == Phase.DRAFTING:
-        weigh_dice(state, rules, mind)
-        weigh_handfuls(state, rules, mind)
+        weigh_groups(rules, mind)
+        weigh_drafts(state, rules, mind)
+        weigh_keeps(rules, mind)
     best, best_worth = moves.move[0], -math.inf
     for index in range(moves.count):
         worth = worth_of(state, mind, kind_of(moves.move[index]), detail_of(moves.move[index]))
@@ -56,12 +57,8 @@ def aim_of(aims: Aims, kind: int) -> float:
     return aims.battle if kind == Move.OPTIONAL_BATTLE else 0.0
 
 
-def weigh_dice(state: State, rules: Rules, mind: Mind) -> None:
-    aims, wants = mind.aims, state.players[state.to_move].hive.wants
-    reach = in_reach(state.meadow, state.to_move)
-    for flower in range(FLOWERS):
-        worth = aims.pollen if includes(wants, flower) else aims.junk
-        mind.by_flower[flower] = worth if state.meadow.flowers[flower] & reach != 0 else NO_PLAY
+def weigh_groups(rules: Rules, mind: Mind) -> None:
+    aims = mind.aims
     for alike in range(MOST_DICE + 1):
         fly = aims.fly if alike >= rules.alike_to_fly else NO_PLAY
         replant = aims.replant if alike >= rules.alike_to_replant else NO_PLAY
@@ -69,18 +66,23 @@ def weigh_dice(state: State, rules: Rules, mind: Mind) -> None:
         mind.by_alike[alike] = max(fly, replant, attack)
 
 
-def weigh_handfuls(state: State, rules: Rules, mind: Mind) -> None:
-    """The best play of every draft, and from those the exact mean for every handful that is kept.
-
-    It counts on no second re-roll.
-    """
-    wild = mind.aims.wild_battle if state.players[state.to_move].wild_battles > 0 else NO_PLAY
+def weigh_drafts(state: State, rules: Rules, mind: Mind) -> None:
+    """The best choice that each roll of all the dice would allow."""
+    player, aims = state.players[state.to_move], mind.aims
+    at_hand = flowers_in_reach(state.meadow, state.to_move)
+    wanted, unwanted = at_hand & player.hive.wants, at_hand & ~player.hive.wants
+    pollen, junk, idle = aims.pollen, aims.junk, aims.idle
+    wild = aims.wild_battle if player.wild_battles > 0 else NO_PLAY
     for draft in range(rules.first_draft, rules.handfuls_used):
         handful = rules.handfuls[draft]
         play = mind.by_alike[handful.alike]
-        for index in range(handful.size):
-            play = max(play, mind.by_flower[handful.die[index]])
-        mind.by_handful[draft] = max(mind.aims.idle if play == NO_PLAY else play, wild)
+        play = max(play, pollen if handful.flowers & wanted != 0 else NO_PLAY)
+        play = max(play, junk if handful.flowers & unwanted != 0 else NO_PLAY)
+        mind.by_handful[draft] = max(idle if play == NO_PLAY else play, wild)
+
+
+def weigh_keeps(rules: Rules, mind: Mind) -> None:
+    """The exact mean of those, for each handful that could be kept. It counts on one re-roll."""
     for kept in range(rules.first_draft - 1, -1, -1):
         worths = 0.0
         for flower in range(FLOWERS):

@@ -42,6 +42,7 @@ class Mind:
     plenty: float = knob(0.64, "What each further flower adds to a pasture", 0, 1)
     beyond: float = knob(0.039, "What each flower two squares away adds to a pasture", 0, 0.3)
     scent: float = knob(0.071, "What each step nearer to pollen adds to a pasture", 0, 0.5)
+    exposed: float = knob(0.2, "What a pasture loses if one step would lose its pollen", 0, 1)
     whirl: float = knob(0.99, "The weight of the pasture that the drone may chase a bee to", 0, 2)
     needed: float = knob(0.075, "What it adds to a flower for each that it needs", -0.2, 0.3)
     rare: float = knob(0.009, "What it takes off a flower for each like it nearby", -0.2, 0.3)
@@ -54,6 +55,5 @@ class Mind:
     # Worked out afresh for each choice.
     aims: Aims
     outlooks: Annotated[list[Outlook], SEATS]
-    by_flower: Annotated[list[float], FLOWERS]  # The best play that a die allows.
-    by_alike: Annotated[list[float], MOST_DICE + 1]  # And that so many dice alike allow.
+    by_alike: Annotated[list[float], MOST_DICE + 1]  # The best play that so many alike allow.
     by_handful: Annotated[list[float], MOST_HANDFULS]  # What keeping it is expected to bring.

@@ -37,6 +37,8 @@ def pasture(state: State, mind: Mind, seat: int, square: int) -> float:
     for steps in range(TRAIL):
         nearness += includes(outlook.trail[steps], square)
     worth = (kinds > 0) + mind.variety * (kinds > 1) + mind.plenty * max(flowers - 1, 0)
+    is_exposed = kinds > 0 and beside(only(square)) & state.meadow.open & ~outlook.trail[0] != 0
+    worth -= mind.exposed * is_exposed
     return worth + mind.scent * nearness + mind.beyond * size(around(reach) & outlook.pollen)
 
 

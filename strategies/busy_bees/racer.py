@@ -12,12 +12,12 @@ from strategies.busy_bees.mind import Mind
 from strategies.busy_bees.pastures import look_around
 from strategies.busy_bees.routine import is_routine, routine_move
 
-WIN = 100.0
+WIN = 1000.0
 USUAL_FLIGHT = 2
 
 
 class Judgement(Mind):
-    urgency: float = knob(2.49, "What a flower gains in worth as a hive nears its end", 0, 8)
+    urgency: float = knob(4.5, "What a flower gains in worth as a hive nears its end", 0, 8)
     brink: float = knob(1.0, "What the last flower gains besides", 0, 10)
     alarm: float = knob(13.8, "What it gains again when it is in reach", 0, 30)
     spite: float = knob(1.15, "The weight of the rival's pasture against its own", 0, 2)
@@ -28,10 +28,9 @@ class Judgement(Mind):
     fly: float = knob(0.31, "The share of what its pasture lacks that a flight makes up", 0, 1.5)
     shove: float = knob(0.43, "The share of the rival's pasture that a flight spoils", 0, 1.5)
     replant: float = knob(0.51, "The share of a pasture that replanting makes or spoils", 0, 1.5)
-    leap: float = knob(1.18, "The share of a pasture that a victor's Bee makes or spoils", 0, 2)
-    temper: float = knob(-0.9, "What it adds to the worth of any battle", -1, 1)
-    gamble: float = knob(-0.032, "What it adds to a battle for each flower that it trails", -0.2, 0.4)
-    thrift: float = knob(1.63, "What it charges itself for spending a Wild Battle", -1, 2)
+    leap: float = knob(0.8, "The share of a pasture that a victor's Bee makes or spoils", 0, 2)
+    thrift: float = knob(2.0, "What it charges itself for spending a Wild Battle", -1, 8)
+    reserve: float = knob(3.0, "What it charges besides, divided by the number left", 0, 12)
 
 
 @bot(GAME)
@@ -57,9 +56,10 @@ def judge(state: State, rules: Rules, knobs: Judgement) -> None:
 
     aims.attack, aims.replant, own_prize = prizes(state, rules, knobs, seat, own_stake, rival_stake)
     _, _, rival_prize = prizes(state, rules, knobs, rival, rival_stake, own_stake)
-    behind = state.players[rival].hive.right - hive.right
-    aims.battle = (own_prize - rival_prize) / 2 + knobs.temper + knobs.gamble * behind
-    aims.wild_battle, aims.idle = aims.battle - knobs.thrift, min(aims.battle, 0.0)
+    aims.battle = (own_prize - rival_prize) / 2
+    aims.idle = min(aims.battle, 0.0)  # The rival will battle only if that favours the rival.
+    charge = knobs.thrift + knobs.reserve / max(state.players[seat].wild_battles, 1)
+    aims.wild_battle = aims.battle - charge
 
     theirs = knobs.outlooks[rival]
     can_shove = within(state.meadow, rival, USUAL_FLIGHT) & ~theirs.trail[0] != 0

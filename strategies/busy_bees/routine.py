@@ -9,8 +9,8 @@ from sim.games.busy_bees.hives import (
     spot_of,
     spots_in,
 )
-from sim.games.busy_bees.meadow import in_reach
-from sim.games.busy_bees.rules import FLOWERS, PATTERNS, Rules
+from sim.games.busy_bees.meadow import flowers_in_reach
+from sim.games.busy_bees.rules import PATTERNS, Rules
 from sim.games.busy_bees.state import Move, Phase, State
 from sim.kernel import Moves, detail_of, kind_of
 from sim.kernel.bits import includes, only, size
@@ -58,11 +58,5 @@ def placing_worth(state: State, rules: Rules, move: int) -> float:
     held |= only(new)
     right, ways, in_some, _ = nearest_patterns(rules, held)
     wants = flowers_to_place(in_some & ~held, room)
-    return RIGHT * right + size(wants) + size(wants & flowers_in_reach(state)) + ways / PATTERNS
-
-
-def flowers_in_reach(state: State) -> int:
-    reach, flowers = in_reach(state.meadow, state.to_move), 0
-    for flower in range(FLOWERS):
-        flowers |= (state.meadow.flowers[flower] & reach != 0) << flower
-    return flowers
+    at_hand = wants & flowers_in_reach(state.meadow, state.to_move)
+    return RIGHT * right + size(wants) + size(at_hand) + ways / PATTERNS

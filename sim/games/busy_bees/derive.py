@@ -30,7 +30,7 @@ def list_handfuls(rules: Rules) -> None:
     rules.first_draft, rules.handfuls_used = number[(0,) * rules.drafting_dice], len(every)
     for dice, handful in zip(every, rules.handfuls, strict=False):
         handful.size, handful.alike = len(dice), max(Counter(dice).values(), default=0)
-        handful.die[: len(dice)] = dice
+        handful.die[: len(dice)], handful.flowers = dice, set_of(dice)
         keeps = sorted({number[kept] for n in range(len(dice)) for kept in combinations(dice, n)})
         handful.keeps[: len(keeps)], handful.keeps_count = keeps, len(keeps)
         if len(dice) < rules.drafting_dice:

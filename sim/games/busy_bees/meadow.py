@@ -60,6 +60,14 @@ def in_reach(meadow: Meadow, bee: int) -> int:
     return around(only(meadow.bee[bee]))
 
 
+def flowers_in_reach(meadow: Meadow, bee: int) -> int:
+    """The set of flowers that those squares show."""
+    reach, flowers = in_reach(meadow, bee), 0
+    for flower in range(FLOWERS):
+        flowers |= (meadow.flowers[flower] & reach != 0) << flower
+    return flowers
+
+
 def planted(meadow: Meadow) -> int:
     squares = 0
     for flower in range(FLOWERS):

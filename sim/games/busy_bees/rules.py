@@ -31,6 +31,7 @@ class Handful:
 
     size: int
     die: Annotated[list[int], MOST_DICE]  # The flower on each.
+    flowers: int  # The set of those.
     alike: int  # The largest group of one flower.
     plus: Annotated[list[int], FLOWERS]  # The handful that one more die makes, by its flower.
     keeps: Annotated[list[int], 1 << MOST_DICE]  # The smaller handfuls within it.
