@@ -94,7 +94,7 @@ def collecting_worth(state: State, mind: Mind, square: int) -> float:
     meadow, seat, rival = state.meadow, state.to_move, rival_of(state.to_move)
     flower = flower_at(meadow, square)
     need = mind.outlooks[seat].need[flower]
-    worth = mind.lane * includes(beside(only(meadow.bee[seat])), square)
+    worth = -mind.wall * includes(beside(only(meadow.bee[seat])), square)
     if includes(mind.outlooks[rival].pollen & in_reach(meadow, rival), square):
         worth += mind.deny * appeal(state, mind, rival, square)
     if need == 0:

@@ -1,12 +1,13 @@
 """Three fixed plans. They are as deft as `default` with dice, flights and hives, so only the plan
-differs: each puts the plays in one order, however the race stands."""
+differs: each puts the plays in one order until it can win, however the race stands."""
 
 from sim.games.busy_bees import GAME
+from sim.games.busy_bees.hives import SPACES
 from sim.games.busy_bees.rules import Rules
 from sim.games.busy_bees.state import Phase, State
 from sim.kernel import Moves, Rng, bot, knob
 from strategies.busy_bees.choices import best_move
-from strategies.busy_bees.mind import Aims, Mind
+from strategies.busy_bees.mind import WIN, Aims, Mind
 from strategies.busy_bees.pastures import look_around
 from strategies.busy_bees.routine import is_routine, routine_move
 
@@ -33,8 +34,8 @@ class Raider(Mind):
 
 @bot(GAME)
 def raider(state: State, rules: Rules, moves: Moves, knobs: Raider, rng: Rng) -> int:
-    """Re-rolls for triples and attacks with every one, and would rather spoil the rival's flowers
-    than find its own. It battles every Idle Bee.
+    """Re-rolls for triples to attack with, and would rather keep the rival from flowers than find
+    its own. It battles every Idle Bee.
     """
     aims = knobs.aims
     aim_to_build(aims)
@@ -69,5 +70,7 @@ def aim_to_build(aims: Aims) -> None:
 def pursue(state: State, rules: Rules, moves: Moves, mind: Mind) -> int:
     if is_routine(state):
         return routine_move(state, rules, moves)
+    if state.players[state.to_move].hive.right == SPACES - 1:
+        mind.aims.pollen = WIN
     look_around(state, mind)
     return best_move(state, rules, moves, mind)

@@ -2,6 +2,8 @@
 
 Worths are in flowers: collecting an ordinary wanted one is worth 1. *Pollen* is any flower in the
 meadow that a hive wants now, and a *pasture* is what a square is worth to the bee on it.
+
+The knobs were set with `playtest tune`, for `default` against itself under the printed rules.
 """
 
 from typing import Annotated
@@ -10,6 +12,7 @@ from sim.games.busy_bees.rules import FLOWERS, MOST_DICE, MOST_HANDFULS
 from sim.games.busy_bees.state import SEATS
 from sim.kernel import knob
 
+WIN = 1000.0
 TRAIL = 4  # Steps over which a bee scents pollen.
 
 
@@ -46,7 +49,7 @@ class Mind:
     whirl: float = knob(0.99, "The weight of the pasture that the drone may chase a bee to", 0, 2)
     needed: float = knob(0.075, "What it adds to a flower for each that it needs", -0.2, 0.3)
     rare: float = knob(0.009, "What it takes off a flower for each like it nearby", -0.2, 0.3)
-    lane: float = knob(-0.089, "What it adds to a flower that blocks its way", -0.2, 0.3)
+    wall: float = knob(0.09, "What it takes off a flower that walls its bee in", -0.3, 0.3)
     deny: float = knob(0.54, "How much it likes to collect the rival's pollen", 0, 2)
     steal: float = knob(1.37, "How much it likes to take from a hive what it wants itself", 0, 2)
     starve: float = knob(0.27, "How much it likes to take what the rival cannot replace", 0, 1)

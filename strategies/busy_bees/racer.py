@@ -8,11 +8,10 @@ from sim.games.busy_bees.state import State, rival_of
 from sim.kernel import Moves, Rng, bot, knob
 from sim.kernel.bits import size
 from strategies.busy_bees.choices import best_move
-from strategies.busy_bees.mind import Mind
+from strategies.busy_bees.mind import WIN, Mind
 from strategies.busy_bees.pastures import look_around
 from strategies.busy_bees.routine import is_routine, routine_move
 
-WIN = 1000.0
 USUAL_FLIGHT = 2
 
 
