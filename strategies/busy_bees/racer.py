@@ -2,7 +2,7 @@
 
 from sim.games.busy_bees import GAME
 from sim.games.busy_bees.hives import SPACES
-from sim.games.busy_bees.meadow import in_reach, within
+from sim.games.busy_bees.meadow import flight_paths, in_reach
 from sim.games.busy_bees.rules import Rules
 from sim.games.busy_bees.state import State, rival_of
 from sim.kernel import Moves, Rng, bot, knob
@@ -61,7 +61,8 @@ def judge(state: State, rules: Rules, knobs: Judgement) -> None:
     aims.wild_battle = aims.battle - charge
 
     theirs = knobs.outlooks[rival]
-    can_shove = within(state.meadow, rival, USUAL_FLIGHT) & ~theirs.trail[0] != 0
+    _, landings = flight_paths(state.meadow, rival, USUAL_FLIGHT)
+    can_shove = landings & ~theirs.trail[0] != 0
     shove = can_shove * knobs.shove * aims.rival_pasture * theirs.pasture
     aims.fly = max(knobs.fly * own_stake * lack(knobs, seat), shove)
 

@@ -306,8 +306,8 @@ def test_flights_agree_with_a_search_of_every_path():
         for steps in range(5):
             ends = {path[-1] for path in paths}
             visited |= ends
-            assert set(members(meadow.farthest(table.state.meadow, 0, steps))) == ends
-            assert set(members(meadow.within(table.state.meadow, 0, steps))) == visited
+            found = meadow.flight_paths(table.state.meadow, 0, steps)
+            assert [set(members(squares)) for squares in found] == [ends, visited]
             longer = ([*p, n] for p in paths for n in neighbours(p[-1]) if n not in p)
             paths = [path for path in longer if is_open[path[-1]]] or paths
 

@@ -1,11 +1,11 @@
 """What Busy Bees conserves. The checked build asks after every move."""
 
-from sim.games.busy_bees.hives import PARTS, SPACES, Hive, is_complete, spaces_in, spot_of
+from sim.games.busy_bees.hives import PARTS, SPACES, SPOTS, Hive, spaces_in, spots_in
 from sim.games.busy_bees.meadow import BEES, SQUARES, WHOLE_MEADOW, Meadow, planted
 from sim.games.busy_bees.rules import FLOWERS, Rules
-from sim.games.busy_bees.state import SEATS, Phase, State
-from sim.kernel import GAME_OVER
-from sim.kernel.bits import includes, only, size
+from sim.games.busy_bees.state import Phase, State
+from sim.kernel import GAME_OVER, total
+from sim.kernel.bits import only, size
 
 
 def check(state: State, rules: Rules) -> None:
@@ -13,7 +13,7 @@ def check(state: State, rules: Rules) -> None:
     is_over, phase = state.to_move == GAME_OVER, state.phase
     in_hand = phase == Phase.PLACING or phase == Phase.PUTTING_BACK or phase == Phase.SOWING
     flowers, complete = size(planted(state.meadow)) + (in_hand and not is_over), 0
-    for seat in range(SEATS):
+    for seat in range(rules.players):
         player = state.players[seat]
         check_hive(player.hive)
         flowers += player.hive.size
@@ -34,16 +34,11 @@ def check_meadow(meadow: Meadow) -> None:
 
 
 def check_hive(hive: Hive) -> None:
-    flowers = 0
+    held, room = 0, 0
+    for spot in range(SPOTS):
+        held |= (hive.copies[spot] != 0) << spot
     for part in range(PARTS):
-        filled = 0
-        for flower in range(FLOWERS):
-            spot = spot_of(part, flower)
-            filled += hive.copies[spot]
-            assert includes(hive.held, spot) == (hive.copies[spot] != 0), "a hive is miscounted"
-        assert filled == hive.filled[part] <= spaces_in(part), "a part of a hive is overfull"
-        has_room = includes(hive.room, spot_of(part, 0))
-        assert has_room == (filled < spaces_in(part)), "a hive's open spaces are miscounted"
-        flowers += filled
-    assert hive.right <= flowers == hive.size, "a hive is miscounted"
-    assert is_complete(hive) == (hive.right == SPACES), "a hive's progress is out of date"
+        room |= spots_in(part) * (hive.filled[part] != spaces_in(part))
+    assert held == hive.held and room == hive.room, "a hive's spots are out of date"
+    assert hive.size == total(hive.copies) == total(hive.filled), "a hive is miscounted"
+    assert hive.right <= hive.size <= SPACES, "a hive is overfull"

@@ -31,6 +31,6 @@ def reroll(state: State, rules: Rules, kept: int, rng: Rng) -> bool:
 
 
 def roll_the_rest(rules: Rules, handful: int, rng: Rng) -> int:
-    for _ in range(rules.drafting_dice - rules.handfuls[handful].size):
+    while handful < rules.first_draft:
         handful = rules.handfuls[handful].plus[below(rng, FLOWERS)]
     return handful

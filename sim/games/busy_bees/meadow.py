@@ -109,21 +109,14 @@ def swap(meadow: Meadow, bee: int, square: int) -> None:
     meadow.bee[bee] = square
 
 
-def within(meadow: Meadow, bee: int, steps: int) -> int:
-    """Where a bee can be after at most so many steps over open squares."""
-    reached = only(meadow.bee[bee])
-    for _ in range(steps):
-        reached |= beside(reached) & meadow.open
-    return reached
-
-
-def farthest(meadow: Meadow, bee: int, steps: int) -> int:
-    """Where a bee can be after so many steps, or as many as are open, over no square twice.
+def flight_paths(meadow: Meadow, bee: int, steps: int) -> tuple[int, int]:
+    """Where a bee can end after so many steps, or as many as are open, over no square twice; and
+    where it can be at any point on the way, the start included.
 
     Paths are told apart by their last heading, since so short a path can repeat a square only by
     turning straight back, or by coming home, which is not open.
     """
-    ends = northward = southward = eastward = westward = only(meadow.bee[bee])
+    ends = on_the_way = northward = southward = eastward = westward = only(meadow.bee[bee])
     for _ in range(steps):
         across, along = eastward | westward, northward | southward
         northward = north(northward | across) & meadow.open
@@ -131,5 +124,7 @@ def farthest(meadow: Meadow, bee: int, steps: int) -> int:
         eastward = east(eastward | along) & meadow.open
         westward = west(westward | along) & meadow.open
         further = northward | southward | eastward | westward
-        ends = further if further != 0 else ends
-    return ends
+        if further == 0:
+            break
+        ends, on_the_way = further, on_the_way | further
+    return ends, on_the_way

@@ -1,7 +1,9 @@
 """The four plays, step by step: Hive Attack, Replant a Flower, Fly a Bee and Collect Pollen."""
 
 from sim.games.busy_bees.hives import (
+    EVERY_FLOWER,
     SPACES,
+    Hive,
     flower_of,
     part_of,
     put_in,
@@ -13,18 +15,17 @@ from sim.games.busy_bees.hives import (
 from sim.games.busy_bees.meadow import (
     DRONE,
     SQUARES,
-    farthest,
+    flight_paths,
     in_reach,
     pick,
     plant,
     planted,
     swap,
-    within,
 )
 from sim.games.busy_bees.rules import FLOWERS, Flight, Rules
 from sim.games.busy_bees.state import Move, Phase, State, alike, bee_moved, rival_of
 from sim.kernel import Moves, Rng, below, detail_of, kind_of, move_of, offer, offer_if
-from sim.kernel.bits import lowest, without_lowest
+from sim.kernel.bits import includes, lowest, only, without_lowest
 
 
 def list_plays(state: State, rules: Rules, moves: Moves) -> None:
@@ -40,46 +41,44 @@ def list_plays(state: State, rules: Rules, moves: Moves) -> None:
 
 def collectable(state: State, rules: Rules) -> int:
     """The squares around the bee whose flower matches any drafted die."""
-    draft, matching = rules.handfuls[state.players[state.to_move].draft], 0
-    for index in range(draft.size):
-        matching |= state.meadow.flowers[draft.die[index]]
+    drafted, matching = rules.handfuls[state.players[state.to_move].draft].flowers, 0
+    for flower in range(FLOWERS):
+        matching |= state.meadow.flowers[flower] * includes(drafted, flower)
     return matching & in_reach(state.meadow, state.to_move)
 
 
-def list_steps(state: State, rules: Rules, moves: Moves) -> None:
+def list_steps(state: State, moves: Moves) -> None:
+    kind, details = step_choices(state)
+    offer_each(moves, kind, details)
+    offer_if(details == 0, moves, Move.TAKE_NOTHING)  # Only a rival's hive can offer no choice.
+
+
+def step_choices(state: State) -> tuple[int, int]:
+    """The kind of step that is due, and the set of spots, squares or flowers to choose from."""
+    hive = state.players[state.to_move].hive
+    if state.phase == Phase.PLACING and hive.size < SPACES:
+        return Move.PLACE, hive.room & spots_for(state.turn.flower)
     if state.phase == Phase.PLACING:
-        hive = state.players[state.to_move].hive
-        if hive.size < SPACES:
-            offer_each(moves, Move.PLACE, hive.room & spots_for(state.turn.flower))
-        else:
-            offer_each(moves, Move.REPLACE, hive.held)
-    elif state.phase == Phase.TAKING:
-        offer_each(moves, Move.TAKE, state.players[rival_of(state.to_move)].hive.held)
-        offer_if(moves.count == 0, moves, Move.TAKE_NOTHING)
-    elif state.phase == Phase.PUTTING_BACK:
-        offer_each(moves, Move.PUT_BACK, state.meadow.open)
-    elif state.phase == Phase.UPROOTING:
-        offer_each(moves, Move.UPROOT, planted(state.meadow))
-    elif state.phase == Phase.SOWING:
-        for flower in range(FLOWERS):
-            offer_if(flower != state.turn.flower, moves, move_of(Move.SOW, flower))
-    else:
-        list_landings(state, rules, moves)
+        return Move.REPLACE, hive.held
+    if state.phase == Phase.TAKING:
+        return Move.TAKE, state.players[rival_of(state.to_move)].hive.held
+    if state.phase == Phase.PUTTING_BACK:
+        return Move.PUT_BACK, state.meadow.open
+    if state.phase == Phase.UPROOTING:
+        return Move.UPROOT, planted(state.meadow)
+    return Move.SOW, EVERY_FLOWER & ~only(state.turn.flower)
 
 
 def list_landings(state: State, rules: Rules, moves: Moves) -> None:
     """Ruling: a flight may be given to a bee that is boxed in, and then no bee moves."""
     meadow, one_may_stay = state.meadow, False
     for kind in range(Move.MOVE_OWN_BEE, Move.MOVE_DRONE + 1):
-        bee = bee_moved(kind, state.to_move)
-        if state.phase == Phase.MOVING_A_BEE:
-            landings = meadow.open
-        elif rules.flight == Flight.EXACTLY:
-            landings = farthest(meadow, bee, state.turn.honeycombs)
-        else:
-            landings = within(meadow, bee, state.turn.honeycombs)
+        bee, landings = bee_moved(kind, state.to_move), meadow.open
+        if state.phase == Phase.FLYING:
+            ends, on_the_way = flight_paths(meadow, bee, state.turn.honeycombs)
+            landings = ends if rules.flight == Flight.EXACTLY else on_the_way
         offer_each(moves, kind, landings & meadow.open)
-        one_may_stay |= landings & ~meadow.open != 0
+        one_may_stay |= includes(landings, meadow.bee[bee])
     offer_if(one_may_stay, moves, Move.MOVE_NO_BEE)
 
 
@@ -113,12 +112,10 @@ def roll_location(rng: Rng) -> int:
 def take_step(state: State, rules: Rules, move: int) -> bool:
     """Says whether that was the last step."""
     kind, detail, turn = kind_of(move), detail_of(move), state.turn
-    if kind == Move.PLACE or kind == Move.REPLACE:
-        store_pollen(state, rules, detail)
+    if kind == Move.PLACE or kind == Move.REPLACE or kind == Move.TAKE:
+        changed = rob_hive(state, detail) if kind == Move.TAKE else store_pollen(state, detail)
+        survey(changed, rules)
         return kind == Move.PLACE
-    if kind == Move.TAKE:
-        rob_hive(state, rules, detail)
-        return False
     if kind == Move.UPROOT:
         turn.square, turn.flower, state.phase = detail, pick(state.meadow, detail), Phase.SOWING
         return False
@@ -131,20 +128,20 @@ def take_step(state: State, rules: Rules, move: int) -> bool:
     return True
 
 
-def store_pollen(state: State, rules: Rules, spot: int) -> None:
+def store_pollen(state: State, spot: int) -> Hive:
     """A full hive first gives up the flower in that spot, which is to go back to the meadow."""
     hive, collected = state.players[state.to_move].hive, state.turn.flower
     if hive.size == SPACES:
         take_out(hive, spot)
         state.turn.flower, state.phase = flower_of(spot), Phase.PUTTING_BACK
     put_in(hive, spot_of(part_of(spot), collected))
-    survey(hive, rules)
+    return hive
 
 
-def rob_hive(state: State, rules: Rules, spot: int) -> None:
+def rob_hive(state: State, spot: int) -> Hive:
     victim = state.players[rival_of(state.to_move)]
     victim.ledger.flowers_lost += 1
     victim.ledger.setbacks += victim.hive.right == SPACES - 1
     take_out(victim.hive, spot)
-    survey(victim.hive, rules)
     state.turn.flower, state.phase = flower_of(spot), Phase.PUTTING_BACK
+    return victim.hive

@@ -13,7 +13,7 @@ PATTERNS = 120  # Of a winning hive: one for each choice of flowers for its thre
 MOST_DICE = 4
 MOST_HANDFULS = 210  # Of none to MOST_DICE dice.
 MOST_FACES = 20
-LONGEST_FLIGHT = 4  # Any longer, and `meadow.farthest` could cross its own path.
+LONGEST_FLIGHT = 4  # Any longer, and `meadow.flight_paths` could cross its own path.
 
 
 class Flight(IntEnum):

@@ -13,7 +13,14 @@ from sim.games.busy_bees.meadow import (
     plant,
     swap,
 )
-from sim.games.busy_bees.plays import list_plays, list_steps, roll_location, start_play, take_step
+from sim.games.busy_bees.plays import (
+    list_landings,
+    list_plays,
+    list_steps,
+    roll_location,
+    start_play,
+    take_step,
+)
 from sim.games.busy_bees.rules import FLOWERS, Rules
 from sim.games.busy_bees.state import SEATS, Move, Phase, State, bees_adjoin, rival_of
 from sim.kernel import GAME_OVER, Luck, Moves, Rng, Scores, below, detail_of, kind_of, offer
@@ -22,7 +29,7 @@ from sim.kernel.bits import includes, only, size
 
 def setup(state: State, rules: Rules, luck: Luck) -> None:
     lay_out_meadow(state, rules, luck.table)
-    for seat in range(SEATS):
+    for seat in range(rules.players):
         player = state.players[seat]
         player.wild_battles = rules.wild_battles[seat]
         player.ledger.squares_at_start = size(in_reach(state.meadow, seat))
@@ -62,8 +69,10 @@ def list_moves(state: State, rules: Rules, moves: Moves) -> None:
     elif state.phase == Phase.ANSWERING:
         offer(moves, Move.LET_BE)
         offer(moves, Move.OPTIONAL_BATTLE)
+    elif state.phase == Phase.FLYING or state.phase == Phase.MOVING_A_BEE:
+        list_landings(state, rules, moves)
     else:
-        list_steps(state, rules, moves)
+        list_steps(state, moves)
 
 
 def play_move(state: State, rules: Rules, move: int, luck: Luck) -> None:
@@ -108,21 +117,18 @@ def wind_up_turn(state: State, rules: Rules, luck: Luck) -> None:
 
 def chase_bees(state: State, rng: Rng) -> None:
     """Each Busy Bee that ends the turn beside the drone is swapped away, the player's own first."""
-    meadow, own, rival = state.meadow, state.turn.seat, rival_of(state.turn.seat)
+    meadow, seat = state.meadow, state.turn.seat
     by_drone = beside(only(meadow.bee[DRONE]))
-    own_flees = includes(by_drone, meadow.bee[own])
-    rival_flees = includes(by_drone, meadow.bee[rival])
-    if own_flees:
-        chase(state, own, rng)
-    if rival_flees:
-        chase(state, rival, rng)
+    fleeing = 0  # A set of seats.
+    for bee in range(SEATS):
+        fleeing |= only(bee) * includes(by_drone, meadow.bee[bee])
+    while fleeing != 0:
+        if includes(fleeing, seat):
+            player = state.players[seat]
+            player.was_chased, player.chased_to = True, roll_location(rng)
+            swap(meadow, seat, player.chased_to)
+        fleeing, seat = fleeing & ~only(seat), rival_of(seat)
     state.turn.drone_has_chased = True
-
-
-def chase(state: State, seat: int, rng: Rng) -> None:
-    player = state.players[seat]
-    player.was_chased, player.chased_to = True, roll_location(rng)
-    swap(state.meadow, seat, player.chased_to)
 
 
 def score(state: State, rules: Rules, scores: Scores) -> None:
