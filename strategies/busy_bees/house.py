@@ -4,7 +4,7 @@ differs: each puts the plays in one order until it can win, however the race sta
 from sim.games.busy_bees import GAME
 from sim.games.busy_bees.hives import SPACES
 from sim.games.busy_bees.rules import Rules
-from sim.games.busy_bees.state import Phase, State
+from sim.games.busy_bees.state import State
 from sim.kernel import Moves, Rng, bot, knob
 from strategies.busy_bees.choices import best_move
 from strategies.busy_bees.mind import WIN, Aims, Mind
@@ -56,8 +56,6 @@ def brawler(state: State, rules: Rules, moves: Moves, knobs: Brawler, rng: Rng) 
     aim_to_build(aims)
     aims.attack, aims.rival_pasture = 1.5, 0.5
     aims.battle = aims.wild_battle = knobs.battle
-    if state.phase == Phase.MOVING_A_BEE:
-        aims.battle = SHUNNED  # Two brawlers who never parted the bees would battle for ever.
     return pursue(state, rules, moves, knobs)
 
 

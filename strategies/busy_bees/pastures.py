@@ -5,7 +5,7 @@ from sim.games.busy_bees.meadow import DRONE, SQUARES, adjoin, around, beside, d
 from sim.games.busy_bees.rules import FLOWERS
 from sim.games.busy_bees.state import SEATS, Move, State, bee_moved, rival_of
 from sim.kernel.bits import includes, only, size
-from strategies.busy_bees.mind import TRAIL, Mind
+from strategies.busy_bees.mind import TRAIL, WIN, Mind
 
 AROUND = 6.5  # The mean number of squares around one.
 
@@ -60,8 +60,11 @@ def landing_worth(state: State, mind: Mind, kind: int, square: int) -> float:
         new = pasture(state, mind, bee_moved(kind, seat), square)
         own, theirs = (new, theirs) if kind == Move.MOVE_OWN_BEE else (own, new)
 
-    by_drone = 0 if state.turn.drone_has_chased else beside(only(drone))
     will_battle = adjoin(own_square, rival_square)
+    battles_on = will_battle and state.turn.has_battled
+    if battles_on and state.players[seat].hive.right >= state.players[rival].hive.right:
+        return -WIN  # Only the one behind fights on. If both did, the turn would never end.
+    by_drone = 0 if battles_on or state.turn.drone_has_chased else beside(only(drone))
     if includes(by_drone, own_square):
         own, will_battle = chance_pasture(mind, seat), False
     if includes(by_drone, rival_square):

@@ -5,7 +5,7 @@ from support import player, rules_for
 
 from sim.games.busy_bees import GAME
 from sim.games.busy_bees.state import Move, Phase
-from sim.kernel import detail_of, kind_of, move_of
+from sim.kernel import detail_of, move_of
 from sim.kernel.match import Match
 
 pytestmark = pytest.mark.xdist_group("busy-bees")
@@ -140,8 +140,11 @@ def test_a_bot_replants_the_flower_that_it_lacks_within_reach():
     assert "L" in [table.mark(column + row) for column in "cde" for row in "345"]
 
 
-def test_a_brawler_picks_a_fight_but_as_victor_parts_the_bees():
-    table = Table("2:d6 .:d5,c4,a1").fly(1)
+@pytest.mark.parametrize(("rivals_hive", "fights_on"), [(".", False), ("L", True)])
+def test_a_brawler_picks_a_fight_but_fights_on_only_from_behind(rivals_hive, fights_on):
+    table = Table("2:d6 .:d5,a1").fly(1)
+    table.fill(1, rivals_hive)
     assert table.choice_of("brawler") == at(Move.MOVE_OWN_BEE, "d5")
     table.play(at(Move.MOVE_OWN_BEE, "d5"))
-    assert kind_of(table.win_battle(0, BEE).choice_of("brawler")) != Move.MOVE_DRONE
+    table.play(table.win_battle(0, BEE).choice_of("brawler", battle=10))
+    assert (table.state.phase == Phase.BATTLING) == fights_on

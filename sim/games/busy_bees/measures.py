@@ -16,7 +16,7 @@ class Start(IntEnum):
 
 
 class GameColumns:
-    battles: int = column("Bee-Battles fought")
+    battles: int = column("Battles fought")
     setbacks: int = column("Attacks on a hive one flower from winning")
 
 
@@ -27,7 +27,7 @@ class SeatColumns:
     attacks: int = column("Hive Attacks made as a play")
     idle_turns: int = column("Turns as an Idle Bee")
     wild_battles_spent: int = column("Wild Battles spent")
-    battles_won: int = column("Bee-Battles won")
+    battles_won: int = column("Battles won")
     flowers_lost: int = column("Flowers lost to attacks")
 
 
@@ -45,8 +45,8 @@ FIGURES = (
         of="win",
         note="Only an association: it is the player who is behind who wants a battle.",
     ),
-    Breakdown("Turns as an Idle Bee, by bot", by="bot", of="idle_turns"),
-    Breakdown("Flowers lost to attacks, by bot", by="bot", of="flowers_lost"),
+    Breakdown("How often a win is snatched away in a game", by="setbacks"),
+    Breakdown("Hive Attacks made as a play, by bot", by="bot", of="attacks"),
 )
 
 
