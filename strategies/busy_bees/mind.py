@@ -3,7 +3,7 @@
 Worths are in flowers: collecting an ordinary wanted one is worth 1. *Pollen* is any flower in the
 meadow that a hive wants now, and a *pasture* is what a square is worth to the bee on it.
 
-The knobs were set with `playtest tune`, for `default` against itself under the printed rules.
+Most knobs were set with `playtest tune`, for `default` against itself under the printed rules.
 """
 
 from typing import Annotated

@@ -27,6 +27,7 @@ class Judgement(Mind):
     fly: float = knob(0.31, "The share of what its pasture lacks that a flight makes up", 0, 1.5)
     shove: float = knob(0.43, "The share of the rival's pasture that a flight spoils", 0, 1.5)
     replant: float = knob(0.51, "The share of a pasture that replanting makes or spoils", 0, 1.5)
+    famine: float = knob(4.0, "What replanting gains when the meadow has no pollen at all", 0, 20)
     leap: float = knob(0.8, "The share of a pasture that a victor's Bee makes or spoils", 0, 2)
     thrift: float = knob(2.0, "What it charges itself for spending a Wild Battle", -1, 8)
     reserve: float = knob(3.0, "What it charges besides, divided by the number left", 0, 12)
@@ -90,6 +91,7 @@ def prizes(
     has_one_flower = size(in_reach(state.meadow, rival) & theirs.pollen) == 1
     attack = knobs.attack * rival_stake * (state.players[rival].hive.right > 0)
     replant = knobs.replant * max(to_make, to_spoil * has_one_flower)
+    replant += knobs.famine * own_stake * (knobs.outlooks[seat].pollen == 0)
     leap = knobs.leap * max(to_make, to_spoil)
     rolls = rules.bee_faces * leap + rules.hive_faces * attack + rules.flower_faces * replant
     return attack, replant, rolls / (rules.bee_faces + rules.hive_faces + rules.flower_faces)

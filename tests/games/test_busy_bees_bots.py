@@ -130,6 +130,14 @@ def test_a_bot_takes_what_the_rival_will_miss_and_puts_it_by_its_own_bee():
     assert table.choice_of("default") == at(Move.PUT_BACK, "c4")
 
 
+@pytest.mark.parametrize(("meadow", "play"), [("", Move.REPLANT), ("L:a1", Move.ATTACK)])
+def test_default_replants_sooner_than_attack_when_its_flower_has_died_out(meadow, play):
+    table = Table(meadow)
+    table.fill(0, ". D T .VPB DVPB TVPB")
+    table.fill(1, ". D T .VPB DVPB TVPB")
+    assert table.draft("TTT").choice_of("default") == play
+
+
 def test_a_bot_replants_the_flower_that_it_lacks_within_reach():
     table = Table()
     table.fill(0, LACKS_A_LILY)
