@@ -1,0 +1,41 @@
+"""The `default` bot."""
+
+from sim.games.diced_veggies import GAME
+from sim.games.diced_veggies.garden import may_hire
+from sim.games.diced_veggies.moves import Move, wages_in, work_of
+from sim.games.diced_veggies.rules import Face, Rules
+from sim.games.diced_veggies.state import Phase, State, labourer_for
+from sim.kernel import Moves, Rng, bot, kind_of, total
+from strategies.diced_veggies.picking import price_dice
+from strategies.diced_veggies.planning import planned_work
+from strategies.diced_veggies.sense import best_lot, nearest_work, pick_by_liking
+from strategies.diced_veggies.weights import Weights
+from strategies.diced_veggies.worth import hires
+
+
+@bot(GAME)
+def default(state: State, rules: Rules, moves: Moves, knobs: Weights, rng: Rng) -> int:
+    """Keeps the dice that its garden can use best, and gives neighbours those that theirs cannot.
+    It leaves plants standing until they make a good lot, hires a labourer only when that pays,
+    and sows no more than it has time to harvest.
+    """
+    if state.phase == Phase.DRAFTING:
+        price_dice(state, rules, moves, knobs)
+        return pick_by_liking(state, moves, knobs, rng)
+    player = state.players[state.to_move]
+    if state.phase == Phase.SELLING:
+        if player.tray[Face.SELLER] > 0 and total(player.harvest) > 0:
+            note_ban(moves, knobs, Face.SELLER, Move.HIRE_SELLER)
+        return best_lot(state, rules, moves, hires(knobs, Face.SELLER))
+    wish, labourer = planned_work(state, rules, knobs), labourer_for(state.phase)
+    if wages_in(wish) > 0 and may_hire(rules, player, labourer):
+        note_ban(moves, knobs, labourer, kind_of(work_of(labourer, wish)))
+    return nearest_work(moves, wish)
+
+
+def note_ban(moves: Moves, knobs: Weights, labourer: int, kind: int) -> None:
+    """If `never` has taken a labourer's moves off the list, it stops counting on that labourer."""
+    for index in range(moves.count):
+        if kind_of(moves.move[index]) == kind:
+            return
+    knobs.refused |= 1 << labourer

@@ -1,0 +1,119 @@
+"""Three simple plans. Each gives away what it likes least, whoever gets it, and sells alike."""
+
+from sim.games.diced_veggies import GAME
+from sim.games.diced_veggies.garden import may_hire
+from sim.games.diced_veggies.moves import handful_of
+from sim.games.diced_veggies.rules import CROPS, MOST_DICE, Face, Rules
+from sim.games.diced_veggies.state import Phase, Player, State, labourer_for
+from sim.kernel import Moves, Rng, bot, knob
+from strategies.diced_veggies.sense import Memory, best_lot, held, nearest_work, pick_by_liking
+
+
+class Habits(Memory):
+    wind_down: int = knob(2, "The last weeks, in which it sells up and sows nothing to keep", 0, 12)
+
+
+class Specialist(Habits):
+    batch: int = knob(2, "The smallest lot, Sellers included, that it harvests for", 1, 4)
+
+
+@bot(GAME)
+def specialist(state: State, rules: Rules, moves: Moves, knobs: Specialist, rng: Rng) -> int:
+    """Grows one crop at a time. It keeps every die of it, hires any labourer who has work, and
+    harvests when it can sell several together.
+    """
+    if state.phase == Phase.SELLING:
+        return best_lot(state, rules, moves, True)
+    player = state.players[state.to_move]
+    own = speciality(player)
+    if state.phase == Phase.DRAFTING:
+        for crop in range(CROPS):
+            knobs.liking[crop] = 3 if crop == own else 0
+        for labourer in range(Face.PLANTER, Face.SELLER):
+            knobs.liking[labourer] = 1 if player.tray[labourer] == 0 else -1
+        knobs.liking[Face.SELLER] = 2
+        return pick_by_liking(state, moves, knobs, rng)
+    ripe = min(player.grown[own], player.tray[own], reach(rules, player, Phase.HARVESTING))
+    waits = ripe + player.tray[Face.SELLER] < knobs.batch and not is_late(state, rules, knobs)
+    wish = work_on(state, rules, knobs, own, 0 if waits else ripe, True)
+    return nearest_work(moves, handful_of(own, wish))
+
+
+@bot(GAME)
+def grocer(state: State, rules: Rules, moves: Moves, knobs: Habits, rng: Rng) -> int:
+    """Grows all four crops and harvests whatever is ripe. It keeps a spread of crop dice before
+    any labourer, and hires only the Sellers that come its way.
+    """
+    if state.phase == Phase.SELLING:
+        return best_lot(state, rules, moves, True)
+    player = state.players[state.to_move]
+    if state.phase == Phase.DRAFTING:
+        for crop in range(CROPS):
+            knobs.liking[crop] = 3.5 - player.tray[crop]
+        knobs.liking[Face.SELLER] = 1
+        return pick_by_liking(state, moves, knobs, rng)
+    wish = 0
+    for crop in range(CROPS):
+        ripe = min(player.grown[crop], player.tray[crop], 1)
+        wish += handful_of(crop, work_on(state, rules, knobs, crop, ripe, False))
+    return nearest_work(moves, wish)
+
+
+class Hawker(Habits):
+    stock: int = knob(2, "With so many of a crop grown, it harvests without a Seller", 1, 12)
+
+
+@bot(GAME)
+def hawker(state: State, rules: Rules, moves: Moves, knobs: Hawker, rng: Rng) -> int:
+    """Keeps every Seller, and leaves ripe plants standing until it has one to sell them with. It
+    hires nobody else.
+    """
+    if state.phase == Phase.SELLING:
+        return best_lot(state, rules, moves, True)
+    player = state.players[state.to_move]
+    if state.phase == Phase.DRAFTING:
+        for crop in range(CROPS):
+            knobs.liking[crop] = 3.5 - player.tray[crop] + min(player.grown[crop], 1)
+        knobs.liking[Face.SELLER] = 5
+        return pick_by_liking(state, moves, knobs, rng)
+    wish, sells = 0, player.tray[Face.SELLER] > 0 or is_late(state, rules, knobs)
+    for crop in range(CROPS):
+        waits = not sells and player.grown[crop] < knobs.stock
+        ripe = 0 if waits else min(player.grown[crop], player.tray[crop], 1)
+        wish += handful_of(crop, work_on(state, rules, knobs, crop, ripe, False))
+    return nearest_work(moves, wish)
+
+
+def speciality(player: Player) -> int:
+    """The crop in its garden or, if that is bare, the one for which it has most dice."""
+    best, best_claim = 0, -1
+    for crop in range(CROPS):
+        claim = MOST_DICE * (player.seeds[crop] + player.grown[crop]) + held(player, crop)
+        if claim > best_claim:
+            best, best_claim = crop, claim
+    return best
+
+
+def is_late(state: State, rules: Rules, knobs: Habits) -> bool:
+    return rules.weeks - state.round < knobs.wind_down
+
+
+def reach(rules: Rules, player: Player, phase: int) -> int:
+    """The most plants of a crop that can be handled in one step."""
+    return MOST_DICE if may_hire(rules, player, labourer_for(phase)) else 1
+
+
+def work_on(state: State, rules: Rules, knobs: Habits, crop: int, ripe: int, hires: bool) -> int:
+    """How many to plant, grow or harvest now. Dice go first to harvesting the `ripe` plants, then
+    to growing, and what is left to planting.
+    """
+    player = state.players[state.to_move]
+    if state.phase == Phase.HARVESTING:
+        return ripe
+    dice, winds_down = player.tray[crop] - ripe, is_late(state, rules, knobs)
+    growing = min(dice, player.seeds[crop], reach(rules, player, Phase.GROWING) if hires else 1)
+    if state.phase == Phase.GROWING:
+        return min(growing, (dice + 1) // 2) if winds_down else growing
+    dice -= growing
+    planting = dice // 3 if winds_down else (dice + 1) // 2
+    return min(planting, reach(rules, player, Phase.PLANTING) if hires else 1)

@@ -1,0 +1,112 @@
+"""How `default` plans a turn in the garden: all three steps, and the sale that they lead to."""
+
+from sim.games.diced_veggies.garden import may_hire, next_handful, plants_ready, seeds_ready
+from sim.games.diced_veggies.moves import count_in, handful_of
+from sim.games.diced_veggies.rules import CROPS, MOST_DICE, Face, Rules
+from sim.games.diced_veggies.state import Phase, Player, State
+from strategies.diced_veggies.sense import HAIR, NEVER
+from strategies.diced_veggies.weights import Weights
+from strategies.diced_veggies.worth import Rates, bed_worth, hires, rates_for
+
+DELAY = 0.95  # The share of a plant's worth that is left when its dice wait in the tray.
+
+
+def planned_work(state: State, rules: Rules, knobs: Weights) -> int:
+    """The handful for this step. It plans afresh unless the turn has gone to plan so far."""
+    plan, turn = knobs.plan, state.turn
+    is_on_course = (
+        state.phase != Phase.PLANTING
+        and plan.week == state.round
+        and turn.just_planted == plan.planting
+        and (state.phase == Phase.GROWING or turn.just_grown == plan.growing)
+    )
+    if not is_on_course:
+        make_plan(state, rules, knobs)
+    if state.phase == Phase.PLANTING:
+        return plan.planting
+    return plan.growing if state.phase == Phase.GROWING else plan.harvesting
+
+
+def make_plan(state: State, rules: Rules, knobs: Weights) -> None:
+    player, plan = state.players[state.to_move], knobs.plan
+    rates = rates_for(state, rules, knobs, player)
+    for crop in range(CROPS):
+        weigh_options(state, rules, knobs, rates, crop)
+    plan.week, plan.harvesting = state.round, best_harvest(rules, knobs, player)
+    plan.planting, plan.growing = state.turn.just_planted, state.turn.just_grown
+    for crop in range(CROPS):
+        options, plants = knobs.options[crop], count_in(plan.harvesting, crop)
+        plan.planting += handful_of(crop, options.planting[plants])
+        plan.growing += handful_of(crop, options.growing[plants])
+
+
+def reach(state: State, rules: Rules, knobs: Weights, phase: int, labourer: int) -> int:
+    """The most plants of a crop that it can still handle in one step of this turn."""
+    has_help = may_hire(rules, state.players[state.to_move], labourer) & hires(knobs, labourer)
+    return 0 if state.phase > phase else MOST_DICE if has_help else 1
+
+
+def weigh_options(state: State, rules: Rules, knobs: Weights, rates: Rates, crop: int) -> None:
+    """Tries every way to spend a crop's dice. The sale is left out: it depends on the others."""
+    player, options = state.players[state.to_move], knobs.options[crop]
+    dice = player.tray[crop] if crop < knobs.crops else 0
+    may_plant = min(reach(state, rules, knobs, Phase.PLANTING, Face.PLANTER), player.open_plots)
+    may_grow = reach(state, rules, knobs, Phase.GROWING, Face.GROWER)
+    may_harvest = reach(state, rules, knobs, Phase.HARVESTING, Face.HARVESTER)
+    options.most = 0
+    for plants in range(MOST_DICE + 1):
+        options.worth[plants] = NEVER
+    for planting in range(min(dice, may_plant) + 1):
+        can_grow = seeds_ready(state, rules, crop) + planting * rules.same_week
+        for growing in range(min(dice - planting, may_grow, can_grow) + 1):
+            left = dice - planting - growing
+            most = min(
+                left, may_harvest, plants_ready(state, rules, crop) + growing * rules.same_week
+            )
+            options.most = max(options.most, most)
+            wages = rules.planter_wage * (planting > 1) + rules.grower_wage * (growing > 1)
+            for plants in range(most + 1):
+                seeds = player.seeds[crop] + planting - growing
+                grown, worth = player.grown[crop] + growing - plants, 0.0
+                if not state.is_tray_ending:
+                    finished, seeds, grown = spend_later(left - plants, seeds, grown)
+                    worth = DELAY * rates[0] * finished + HAIR * (planting + growing)
+                worth += bed_worth(state, rules, knobs, rates, seeds, grown)
+                worth -= wages + rules.harvester_wage * (plants > 1)
+                if worth > options.worth[plants]:
+                    options.worth[plants] = worth
+                    options.planting[plants], options.growing[plants] = planting, growing
+
+
+def spend_later(dice: int, seeds: int, grown: int) -> tuple[int, int, int]:
+    """What dice that stay in the tray can do: the plants finished, and the seeds and grown left."""
+    finished = 0
+    for _ in range(dice):
+        if grown > 0:
+            finished, grown = finished + 1, grown - 1
+        elif seeds > 0:
+            seeds, grown = seeds - 1, 1
+        else:
+            seeds = 1
+    return finished, seeds, grown
+
+
+def best_harvest(rules: Rules, knobs: Weights, player: Player) -> int:
+    """The handful that is worth most, counting both its sale and the garden that it leaves."""
+    sellers = player.tray[Face.SELLER] * hires(knobs, Face.SELLER)
+    sales, options = rules.best_sale[rules.lots], knobs.options
+    most = 0
+    for crop in range(CROPS):
+        most += handful_of(crop, options[crop].most)
+    handful, best, best_worth = 0, 0, NEVER
+    while True:
+        harvest, worth = 0, 0.0
+        for crop in range(CROPS):
+            harvest = rules.with_pile[harvest][count_in(handful, crop)]
+            worth += options[crop].worth[count_in(handful, crop)]
+        worth += rules.dry_chance * sales[harvest][sellers]
+        best = handful if worth > best_worth else best
+        best_worth = max(worth, best_worth)
+        if handful == most:
+            return best
+        handful = next_handful(handful, most)

@@ -1,0 +1,34 @@
+"""What `default` thinks a garden is worth, in coins."""
+
+from sim.games.diced_veggies.rules import Face, Rules
+from sim.games.diced_veggies.state import Player, State
+from strategies.diced_veggies.weights import Weights
+
+Rates = tuple[float, float, float]
+
+
+def hires(knobs: Weights, labourer: int) -> bool:
+    is_willing = knobs.planter, knobs.grower, knobs.harvester, knobs.seller
+    return is_willing[labourer - Face.PLANTER] != 0 and knobs.refused >> labourer & 1 == 0
+
+
+def plant_worth(rules: Rules) -> float:
+    return rules.dry_chance * rules.two_same / 2
+
+
+def rates_for(state: State, rules: Rules, knobs: Weights, player: Player) -> Rates:
+    """This week's coins for a plant to come, for a unit of extra worth, and for a plot."""
+    extra = plant_worth(rules) * min((rules.weeks - state.round) / knobs.fade, 1.0)
+    fullness = 1 - player.open_plots / rules.plots
+    return plant_worth(rules) * knobs.later, extra, extra * knobs.crowding * fullness * fullness
+
+
+def bed_worth(
+    state: State, rules: Rules, knobs: Weights, rates: Rates, seeds: int, grown: int
+) -> float:
+    """Of the seeds and grown plants of one crop that stand at the end of this week's turn."""
+    later, extra, plot = rates
+    extras = knobs.sown * min(seeds, 1) + knobs.ripe * min(grown, 1)
+    extras += knobs.pair * (grown > 1) + knobs.glut * max(grown - 2, 0)
+    to_come = rules.plants_to_come[state.round][seeds][grown]
+    return later * to_come + extra * extras - plot * (seeds + grown)
