@@ -6,9 +6,9 @@ from sim.games.diced_veggies.moves import Move, wages_in, work_of
 from sim.games.diced_veggies.rules import Face, Rules
 from sim.games.diced_veggies.state import Phase, State, labourer_for
 from sim.kernel import Moves, Rng, bot, kind_of, total
-from strategies.diced_veggies.picking import price_dice
+from strategies.diced_veggies.picking import choose_pick
 from strategies.diced_veggies.planning import planned_work
-from strategies.diced_veggies.sense import best_lot, nearest_work, pick_by_liking
+from strategies.diced_veggies.sense import best_lot, nearest_work
 from strategies.diced_veggies.weights import Weights
 from strategies.diced_veggies.worth import hires
 
@@ -20,8 +20,7 @@ def default(state: State, rules: Rules, moves: Moves, knobs: Weights, rng: Rng) 
     and sows no more than it has time to harvest.
     """
     if state.phase == Phase.DRAFTING:
-        price_dice(state, rules, moves, knobs)
-        return pick_by_liking(state, moves, knobs, rng)
+        return choose_pick(state, rules, moves, knobs, rng)
     player = state.players[state.to_move]
     if state.phase == Phase.SELLING:
         if player.tray[Face.SELLER] > 0 and total(player.harvest) > 0:

@@ -31,7 +31,7 @@ def specialist(state: State, rules: Rules, moves: Moves, knobs: Specialist, rng:
             knobs.liking[crop] = 3 if crop == own else 0
         for labourer in range(Face.PLANTER, Face.SELLER):
             knobs.liking[labourer] = 1 if player.tray[labourer] == 0 else -1
-        knobs.liking[Face.SELLER] = 2
+        knobs.liking[Face.SELLER] = 5
         return pick_by_liking(state, moves, knobs, rng)
     ripe = min(player.grown[own], player.tray[own], reach(rules, player, Phase.HARVESTING))
     waits = ripe + player.tray[Face.SELLER] < knobs.batch and not is_late(state, rules, knobs)
@@ -41,8 +41,8 @@ def specialist(state: State, rules: Rules, moves: Moves, knobs: Specialist, rng:
 
 @bot(GAME)
 def grocer(state: State, rules: Rules, moves: Moves, knobs: Habits, rng: Rng) -> int:
-    """Grows all four crops and harvests whatever is ripe. It keeps a spread of crop dice before
-    any labourer, and hires only the Sellers that come its way.
+    """Grows all four crops and harvests whatever is ripe. It keeps its Sellers and a spread of crop
+    dice, and hires nobody else.
     """
     if state.phase == Phase.SELLING:
         return best_lot(state, rules, moves, True)
@@ -50,7 +50,7 @@ def grocer(state: State, rules: Rules, moves: Moves, knobs: Habits, rng: Rng) ->
     if state.phase == Phase.DRAFTING:
         for crop in range(CROPS):
             knobs.liking[crop] = 3.5 - player.tray[crop]
-        knobs.liking[Face.SELLER] = 1
+        knobs.liking[Face.SELLER] = 5
         return pick_by_liking(state, moves, knobs, rng)
     wish = 0
     for crop in range(CROPS):
@@ -59,28 +59,30 @@ def grocer(state: State, rules: Rules, moves: Moves, knobs: Habits, rng: Rng) ->
     return nearest_work(moves, wish)
 
 
-class Hawker(Habits):
-    stock: int = knob(2, "With so many of a crop grown, it harvests without a Seller", 1, 12)
+class Foreman(Habits):
+    stock: int = knob(3, "With so many of a crop grown, it harvests even a single one", 1, 12)
 
 
 @bot(GAME)
-def hawker(state: State, rules: Rules, moves: Moves, knobs: Hawker, rng: Rng) -> int:
-    """Keeps every Seller, and leaves ripe plants standing until it has one to sell them with. It
-    hires nobody else.
+def foreman(state: State, rules: Rules, moves: Moves, knobs: Foreman, rng: Rng) -> int:
+    """Grows all four crops in bulk. It keeps matching dice, hires any labourer who has work, and
+    leaves plants standing until it can sell two of a kind, or one with a Seller.
     """
     if state.phase == Phase.SELLING:
         return best_lot(state, rules, moves, True)
     player = state.players[state.to_move]
     if state.phase == Phase.DRAFTING:
         for crop in range(CROPS):
-            knobs.liking[crop] = 3.5 - player.tray[crop] + min(player.grown[crop], 1)
+            knobs.liking[crop] = min(held(player, crop), 3)
+        knobs.liking[Face.HARVESTER] = 1.5 if player.tray[Face.HARVESTER] == 0 else 0
         knobs.liking[Face.SELLER] = 5
         return pick_by_liking(state, moves, knobs, rng)
-    wish, sells = 0, player.tray[Face.SELLER] > 0 or is_late(state, rules, knobs)
+    wish, sellers = 0, player.tray[Face.SELLER]
     for crop in range(CROPS):
-        waits = not sells and player.grown[crop] < knobs.stock
-        ripe = 0 if waits else min(player.grown[crop], player.tray[crop], 1)
-        wish += handful_of(crop, work_on(state, rules, knobs, crop, ripe, False))
+        ripe = min(player.grown[crop], player.tray[crop], reach(rules, player, Phase.HARVESTING))
+        if ripe == 1 and player.grown[crop] < knobs.stock and not is_late(state, rules, knobs):
+            ripe, sellers = int(sellers > 0), sellers - 1
+        wish += handful_of(crop, work_on(state, rules, knobs, crop, ripe, True))
     return nearest_work(moves, wish)
 
 

@@ -1,98 +1,99 @@
 """How `default` drafts: it prices each die for its own garden, and for the neighbour's."""
 
+from sim.games.diced_veggies.moves import pick_of
 from sim.games.diced_veggies.rules import CROPS, Face, Rules
 from sim.games.diced_veggies.state import Player, State, is_own_pick, left_of, tray_held_by
-from sim.kernel import Moves, detail_of
-from strategies.diced_veggies.sense import NEVER, held
-from strategies.diced_veggies.weights import DEPTH, LEFT, RIGHT, SELF, Prospects, Weights
-from strategies.diced_veggies.worth import bed_worth, hires, plant_worth, rates_for
+from sim.kernel import Moves, Rng, below, detail_of, is_offered
+from strategies.diced_veggies.prospects import bring_up_to_date, tray_worth
+from strategies.diced_veggies.sense import held, pick_by_liking
+from strategies.diced_veggies.weights import LEFT, RIGHT, SELF, Prospects, Weights
+from strategies.diced_veggies.worth import hires, plant_worth
+
+SEED_MONEY = 0.01  # Other things equal, a crop die is more use than a labourer.
 
 
-def price_dice(state: State, rules: Rules, moves: Moves, knobs: Weights) -> None:
-    """Sets its liking for each die: what keeping it gains, or what giving it away costs."""
-    seat, is_kept = state.to_move, is_own_pick(state)
-    for index in range(moves.count):
-        knobs.liking[detail_of(moves.move[index])] = 0.0
-    for turn in range(1 if is_kept or knobs.spite == 0 else 2):
-        is_own = turn == 0
-        owner = seat if is_own else tray_held_by(state, rules, seat)
-        side = SELF if is_own else LEFT if owner == left_of(rules, seat) else RIGHT
-        player, prospects = state.players[owner], knobs.prospects[side]
-        sellers = held(player, Face.SELLER) * (not is_own or hires(knobs, Face.SELLER))
-        if prospects.week != state.round or prospects.sellers != sellers:
-            prospects.week, prospects.sellers = state.round, sellers
-            survey(state, rules, knobs, player, prospects, is_own)
-        for index in range(moves.count):
-            face = detail_of(moves.move[index])
-            others = player.tray[face] if is_kept else held(player, face) - is_own
-            worth = die_worth(state, rules, knobs, player, prospects, face, others, is_own)
-            knobs.liking[face] += worth if is_own else knobs.spite * worth
+def choose_pick(state: State, rules: Rules, moves: Moves, knobs: Weights, rng: Rng) -> int:
+    plain = plain_pick(state, rules, knobs, rng)
+    if plain >= 0 and is_offered(moves, plain):
+        return plain
+    seat = state.to_move
+    for turn in range(1 if is_own_pick(state) or knobs.spite == 0 else 2):
+        owner = seat if turn == 0 else tray_held_by(state, rules, seat)
+        side = SELF if turn == 0 else LEFT if owner == left_of(rules, seat) else RIGHT
+        price_dice(state, rules, moves, knobs, state.players[owner], side)
+    return pick_by_liking(state, moves, knobs, rng)
 
 
-def survey(
-    state: State, rules: Rules, knobs: Weights, player: Player, prospects: Prospects, is_own: bool
+def plain_pick(state: State, rules: Rules, knobs: Weights, rng: Rng) -> int:
+    """What needs no thought, or -1: keep a Seller, and give an idle Planter or Grower away.
+
+    That leaves the close choices for last, when it has seen most of its own gifts.
+    """
+    player = state.players[state.to_move]
+    if is_own_pick(state):
+        wants = hires(knobs, Face.SELLER) and seller_worth(rules) > 0
+        return pick_of(Face.SELLER, True) if wants and player.rolled[Face.SELLER] > 0 else -1
+    planter = player.rolled[Face.PLANTER] > 0 and is_spare(rules, knobs, player, Face.PLANTER)
+    grower = player.rolled[Face.GROWER] > 0 and is_spare(rules, knobs, player, Face.GROWER)
+    if planter and grower:
+        return pick_of(Face.PLANTER + below(rng, 2), False)
+    return pick_of(Face.PLANTER if planter else Face.GROWER, False) if planter or grower else -1
+
+
+def is_spare(rules: Rules, knobs: Weights, player: Player, labourer: int) -> bool:
+    return held(player, labourer) > 1 or sowing_worth(rules, knobs, player, labourer) == 0
+
+
+def price_dice(
+    state: State, rules: Rules, moves: Moves, knobs: Weights, player: Player, side: int
 ) -> None:
-    """Each crop is judged as if it went to market alone, with the Sellers."""
-    rates, sales = rates_for(state, rules, knobs, player), rules.best_sale[rules.lots]
-    for crop in range(knobs.crops if is_own else CROPS):
-        by_hand, helped = prospects.by_hand[crop], prospects.with_harvester[crop]
-        for dice in range(DEPTH + 1):
-            by_hand[dice] = helped[dice] = NEVER
-        for planting in range(min(player.open_plots, 1) + 1):
-            for growing in range(min(player.seeds[crop] + planting * rules.same_week, 1) + 1):
-                seeds, grown = player.seeds[crop] + planting - growing, player.grown[crop] + growing
-                ripe = grown if rules.same_week else player.grown[crop]
-                for plants in range(min(ripe, DEPTH - planting - growing) + 1):
-                    worth = bed_worth(state, rules, knobs, rates, seeds, grown - plants)
-                    worth += rules.dry_chance * sales[rules.with_pile[0][plants]][prospects.sellers]
-                    dice = planting + growing + plants
-                    if plants > 1:
-                        helped[dice] = max(helped[dice], worth - rules.harvester_wage)
-                    else:
-                        by_hand[dice] = max(by_hand[dice], worth)
-        helped[0] = by_hand[0]
-        for dice in range(1, DEPTH + 1):
-            by_hand[dice] = max(by_hand[dice], by_hand[dice - 1])
-            helped[dice] = max(helped[dice], helped[dice - 1], by_hand[dice])
+    """It likes a die for what it adds to its own tray, and for what it would add to a rival's."""
+    prospects, is_own = knobs.prospects[side], side == SELF
+    bring_up_to_date(state, rules, knobs, player, side)
+    is_helped = held(player, Face.HARVESTER) > 0 or state.picks_made < knobs.hope
+    for index in range(moves.count):
+        face = detail_of(moves.move[index])
+        others = player.tray[face] if is_own_pick(state) else held(player, face) - is_own
+        if face < CROPS:
+            worth = crop_worth(prospects, player, is_helped, face, others)
+        elif is_own and not hires(knobs, face):
+            worth = 0.0
+        elif face == Face.SELLER:
+            worth = seller_worth(rules)
+        elif others > 0:
+            worth = 0.0
+        elif face == Face.HARVESTER:
+            worth = harvester_worth(prospects, player)
+            worth *= knobs.own if state.picks_made < knobs.hope else 1.0
+        else:
+            worth = sowing_worth(rules, knobs, player, face)
+        knobs.liking[face] = worth if is_own else knobs.liking[face] + knobs.spite * worth
 
 
-def die_worth(
-    state: State,
-    rules: Rules,
-    knobs: Weights,
-    player: Player,
-    prospects: Prospects,
-    face: int,
-    others: int,
-    is_own: bool,
+def crop_worth(
+    prospects: Prospects, player: Player, is_helped: bool, crop: int, others: int
 ) -> float:
-    """What one more die of a face is worth to a player who has so many others of it."""
-    hope = knobs.hope * (rules.tray_size - state.picks_made) / rules.tray_size
-    if face < CROPS:
-        help = 1.0 if held(player, Face.HARVESTER) > 0 else hope
-        if is_own and not hires(knobs, Face.HARVESTER):
-            help = 0.0
-        fewer, more = min(others, DEPTH), min(others + 1, DEPTH)
-        by_hand, helped = prospects.by_hand[face], prospects.with_harvester[face]
-        return (1 - help) * (by_hand[more] - by_hand[fewer]) + help * (helped[more] - helped[fewer])
-    if is_own and not hires(knobs, face):
-        return 0.0
-    if face == Face.SELLER:
-        ripe = 0
-        for crop in range(CROPS):
-            ripe = max(ripe, min(player.grown[crop], held(player, crop), 1))
-        sales = rules.best_sale[rules.lots][rules.with_pile[0][ripe]]
-        gain = rules.dry_chance * (sales[others + 1] - sales[others])
-        return gain + knobs.hawking * plant_worth(rules)
-    if others > 0:
-        return 0.0
-    gain = 0.0
-    if face == Face.HARVESTER:
-        for crop in range(CROPS):
-            dice = min(held(player, crop), DEPTH)
-            gain += prospects.with_harvester[crop][dice] - prospects.by_hand[crop][dice]
-        return gain * (1 - hope)
+    """Of one more die, beside so many others of that crop."""
+    more = tray_worth(prospects, player, is_helped, crop, others + 1)
+    return more - tray_worth(prospects, player, is_helped, crop, others) + SEED_MONEY
+
+
+def harvester_worth(prospects: Prospects, player: Player) -> float:
+    helped = tray_worth(prospects, player, True, 0, held(player, 0))
+    return helped - tray_worth(prospects, player, False, 0, held(player, 0))
+
+
+def seller_worth(rules: Rules) -> float:
+    """What it adds by making a pair of a single crop."""
+    return rules.dry_chance * max(rules.two_same - rules.seller_wage - rules.one_crop, 0)
+
+
+def sowing_worth(rules: Rules, knobs: Weights, player: Player, labourer: int) -> float:
+    """A Planter or Grower finds a use for the dice of a crop that one pair of hands cannot."""
+    idle = 0
     for crop in range(CROPS):
-        idle = held(player, crop) - 2 - min(player.grown[crop], 1)
-        gain = max(gain, idle * knobs.later * plant_worth(rules) / 3 - rules.wage[face])
-    return gain * (1 - hope)
+        idle = max(
+            idle, (held(player, crop) - 2 - min(player.grown[crop], 1)) * (crop < knobs.crops)
+        )
+    worth = idle * knobs.later * plant_worth(rules) / 3 - rules.wage[labourer]
+    return max(worth, 0.0) * hires(knobs, labourer)

@@ -1,13 +1,14 @@
 """How `default` plans a turn in the garden: all three steps, and the sale that they lead to."""
 
-from sim.games.diced_veggies.garden import may_hire, next_handful, plants_ready, seeds_ready
-from sim.games.diced_veggies.moves import count_in, handful_of
+from sim.games.diced_veggies.garden import may_hire, plants_ready, seeds_ready
+from sim.games.diced_veggies.moves import count_in, handful_of, next_handful
 from sim.games.diced_veggies.rules import CROPS, MOST_DICE, Face, Rules
-from sim.games.diced_veggies.state import Phase, Player, State
+from sim.games.diced_veggies.state import Phase, Player, State, labourer_for
 from strategies.diced_veggies.sense import HAIR, NEVER
 from strategies.diced_veggies.weights import Weights
 from strategies.diced_veggies.worth import Rates, bed_worth, hires, rates_for
 
+Reaches = tuple[int, int, int]  # For planting, growing and harvesting.
 DELAY = 0.95  # The share of a plant's worth that is left when its dice wait in the tray.
 
 
@@ -30,8 +31,13 @@ def planned_work(state: State, rules: Rules, knobs: Weights) -> int:
 def make_plan(state: State, rules: Rules, knobs: Weights) -> None:
     player, plan = state.players[state.to_move], knobs.plan
     rates = rates_for(state, rules, knobs, player)
+    reaches = (
+        reach(state, rules, knobs, Phase.PLANTING),
+        reach(state, rules, knobs, Phase.GROWING),
+        reach(state, rules, knobs, Phase.HARVESTING),
+    )
     for crop in range(CROPS):
-        weigh_options(state, rules, knobs, rates, crop)
+        weigh_options(state, rules, knobs, rates, reaches, crop)
     plan.week, plan.harvesting = state.round, best_harvest(rules, knobs, player)
     plan.planting, plan.growing = state.turn.just_planted, state.turn.just_grown
     for crop in range(CROPS):
@@ -40,42 +46,46 @@ def make_plan(state: State, rules: Rules, knobs: Weights) -> None:
         plan.growing += handful_of(crop, options.growing[plants])
 
 
-def reach(state: State, rules: Rules, knobs: Weights, phase: int, labourer: int) -> int:
+def reach(state: State, rules: Rules, knobs: Weights, phase: int) -> int:
     """The most plants of a crop that it can still handle in one step of this turn."""
+    labourer = labourer_for(phase)
     has_help = may_hire(rules, state.players[state.to_move], labourer) & hires(knobs, labourer)
     return 0 if state.phase > phase else MOST_DICE if has_help else 1
 
 
-def weigh_options(state: State, rules: Rules, knobs: Weights, rates: Rates, crop: int) -> None:
+def weigh_options(
+    state: State, rules: Rules, knobs: Weights, rates: Rates, reaches: Reaches, crop: int
+) -> None:
     """Tries every way to spend a crop's dice. The sale is left out: it depends on the others."""
     player, options = state.players[state.to_move], knobs.options[crop]
     dice = player.tray[crop] if crop < knobs.crops else 0
-    may_plant = min(reach(state, rules, knobs, Phase.PLANTING, Face.PLANTER), player.open_plots)
-    may_grow = reach(state, rules, knobs, Phase.GROWING, Face.GROWER)
-    may_harvest = reach(state, rules, knobs, Phase.HARVESTING, Face.HARVESTER)
+    may_plant, may_grow, may_harvest = reaches
     options.most = 0
     for plants in range(MOST_DICE + 1):
         options.worth[plants] = NEVER
-    for planting in range(min(dice, may_plant) + 1):
-        can_grow = seeds_ready(state, rules, crop) + planting * rules.same_week
-        for growing in range(min(dice - planting, may_grow, can_grow) + 1):
+    for planting in range(min(dice, may_plant, player.open_plots) + 1):
+        sprouting = seeds_ready(state, rules, crop) + planting * rules.same_week
+        for growing in range(min(dice - planting, may_grow, sprouting) + 1):
+            ripe = plants_ready(state, rules, crop) + growing * rules.same_week
             left = dice - planting - growing
-            most = min(
-                left, may_harvest, plants_ready(state, rules, crop) + growing * rules.same_week
-            )
-            options.most = max(options.most, most)
-            wages = rules.planter_wage * (planting > 1) + rules.grower_wage * (growing > 1)
-            for plants in range(most + 1):
+            for plants in range(min(left, may_harvest, ripe) + 1):
                 seeds = player.seeds[crop] + planting - growing
-                grown, worth = player.grown[crop] + growing - plants, 0.0
+                grown = player.grown[crop] + growing - plants
+                worth = -1.0 * wages_for(rules, planting, growing, plants)
                 if not state.is_tray_ending:
                     finished, seeds, grown = spend_later(left - plants, seeds, grown)
-                    worth = DELAY * rates[0] * finished + HAIR * (planting + growing)
-                worth += bed_worth(state, rules, knobs, rates, seeds, grown)
-                worth -= wages + rules.harvester_wage * (plants > 1)
-                if worth > options.worth[plants]:
-                    options.worth[plants] = worth
-                    options.planting[plants], options.growing[plants] = planting, growing
+                    worth += DELAY * rates[0] * finished + HAIR * (planting + growing)
+                worth += bed_worth(state, rules, rates, seeds, grown)
+                is_better = worth > options.worth[plants]
+                options.worth[plants] = max(worth, options.worth[plants])
+                options.planting[plants] = planting if is_better else options.planting[plants]
+                options.growing[plants] = growing if is_better else options.growing[plants]
+                options.most = max(options.most, plants)
+
+
+def wages_for(rules: Rules, planting: int, growing: int, harvesting: int) -> int:
+    wages = rules.planter_wage * (planting > 1) + rules.grower_wage * (growing > 1)
+    return wages + rules.harvester_wage * (harvesting > 1)
 
 
 def spend_later(dice: int, seeds: int, grown: int) -> tuple[int, int, int]:

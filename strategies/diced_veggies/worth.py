@@ -17,18 +17,15 @@ def plant_worth(rules: Rules) -> float:
 
 
 def rates_for(state: State, rules: Rules, knobs: Weights, player: Player) -> Rates:
-    """This week's coins for a plant to come, for a unit of extra worth, and for a plot."""
-    extra = plant_worth(rules) * min((rules.weeks - state.round) / knobs.fade, 1.0)
+    """This week's coins for a plant to come, for having one ripe, and for a plot."""
+    fading = plant_worth(rules) * min((rules.weeks - state.round) / knobs.fade, 1.0)
     fullness = 1 - player.open_plots / rules.plots
-    return plant_worth(rules) * knobs.later, extra, extra * knobs.crowding * fullness * fullness
+    plot = fading * knobs.crowding * fullness * fullness
+    return plant_worth(rules) * knobs.later, fading * knobs.ripe, plot
 
 
-def bed_worth(
-    state: State, rules: Rules, knobs: Weights, rates: Rates, seeds: int, grown: int
-) -> float:
+def bed_worth(state: State, rules: Rules, rates: Rates, seeds: int, grown: int) -> float:
     """Of the seeds and grown plants of one crop that stand at the end of this week's turn."""
-    later, extra, plot = rates
-    extras = knobs.sown * min(seeds, 1) + knobs.ripe * min(grown, 1)
-    extras += knobs.pair * (grown > 1) + knobs.glut * max(grown - 2, 0)
+    later, ripe, plot = rates
     to_come = rules.plants_to_come[state.round][seeds][grown]
-    return later * to_come + extra * extras - plot * (seeds + grown)
+    return later * to_come + ripe * (grown > 0) - plot * (seeds + grown)

@@ -1,6 +1,13 @@
 """Growing a garden: a turn is one planting, one growing and one harvest, each of a handful."""
 
-from sim.games.diced_veggies.moves import count_in, handful_of, size_of, wages_in, work_of
+from sim.games.diced_veggies.moves import (
+    count_in,
+    handful_of,
+    next_handful,
+    size_of,
+    wages_in,
+    work_of,
+)
 from sim.games.diced_veggies.rules import CROPS, MOST_DICE, Face, Rules
 from sim.games.diced_veggies.state import Phase, Player, State, labourer_for
 from sim.kernel import Moves, offer_if
@@ -45,15 +52,6 @@ def list_work(state: State, rules: Rules, moves: Moves) -> None:
         if handful == most:
             return
         handful = next_handful(handful, most)
-
-
-def next_handful(handful: int, most: int) -> int:
-    """Counts up as an odometer does, with a wheel for each crop."""
-    crop = 0
-    while count_in(handful, crop) == count_in(most, crop):
-        handful -= handful_of(crop, count_in(most, crop))
-        crop += 1
-    return handful + handful_of(crop, 1)
 
 
 def work(state: State, rules: Rules, handful: int) -> None:

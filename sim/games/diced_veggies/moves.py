@@ -50,6 +50,16 @@ def size_of(handful: int) -> int:
     return size
 
 
+def next_handful(handful: int, most: int) -> int:
+    """Counts up to `most` as an odometer does, with a wheel for each crop."""
+    following, carry = 0, 1
+    for crop in range(CROPS):
+        count = count_in(handful, crop) + carry
+        carry = int(count > count_in(most, crop))
+        following += handful_of(crop, 0 if carry else count)
+    return following
+
+
 def wages_in(handful: int) -> int:
     """Ruling: a wage is due only for a crop of which more than one is handled."""
     wages = 0
