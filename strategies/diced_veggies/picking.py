@@ -4,12 +4,12 @@ from sim.games.diced_veggies.moves import pick_of
 from sim.games.diced_veggies.rules import CROPS, Face, Rules
 from sim.games.diced_veggies.state import Player, State, is_own_pick, left_of, tray_held_by
 from sim.kernel import Moves, Rng, below, detail_of, is_offered
-from strategies.diced_veggies.prospects import bring_up_to_date, tray_worth
+from strategies.diced_veggies.prospects import bring_up_to_date, crop_worth, harvester_worth
 from strategies.diced_veggies.sense import held, pick_by_liking
-from strategies.diced_veggies.weights import LEFT, RIGHT, SELF, Prospects, Weights
+from strategies.diced_veggies.weights import LEFT, RIGHT, SELF, Weights
 from strategies.diced_veggies.worth import hires, plant_worth
 
-SEED_MONEY = 0.01  # Other things equal, a crop die is more use than a labourer.
+CROP_FIRST = 0.01  # Other things equal, a crop die is more use than a labourer.
 
 
 def choose_pick(state: State, rules: Rules, moves: Moves, knobs: Weights, rng: Rng) -> int:
@@ -50,12 +50,13 @@ def price_dice(
     """It likes a die for what it adds to its own tray, and for what it would add to a rival's."""
     prospects, is_own = knobs.prospects[side], side == SELF
     bring_up_to_date(state, rules, knobs, player, side)
-    is_helped = held(player, Face.HARVESTER) > 0 or state.picks_made < knobs.hope
+    has_hope = state.picks_made < knobs.hope
+    helped = int(held(player, Face.HARVESTER) > 0 or has_hope)
     for index in range(moves.count):
         face = detail_of(moves.move[index])
         others = player.tray[face] if is_own_pick(state) else held(player, face) - is_own
         if face < CROPS:
-            worth = crop_worth(prospects, player, is_helped, face, others)
+            worth = crop_worth(prospects, player, helped, face, others) + CROP_FIRST
         elif is_own and not hires(knobs, face):
             worth = 0.0
         elif face == Face.SELLER:
@@ -63,24 +64,10 @@ def price_dice(
         elif others > 0:
             worth = 0.0
         elif face == Face.HARVESTER:
-            worth = harvester_worth(prospects, player)
-            worth *= knobs.own if state.picks_made < knobs.hope else 1.0
+            worth = 0.0 if is_own and has_hope else harvester_worth(prospects, player)
         else:
             worth = sowing_worth(rules, knobs, player, face)
         knobs.liking[face] = worth if is_own else knobs.liking[face] + knobs.spite * worth
-
-
-def crop_worth(
-    prospects: Prospects, player: Player, is_helped: bool, crop: int, others: int
-) -> float:
-    """Of one more die, beside so many others of that crop."""
-    more = tray_worth(prospects, player, is_helped, crop, others + 1)
-    return more - tray_worth(prospects, player, is_helped, crop, others) + SEED_MONEY
-
-
-def harvester_worth(prospects: Prospects, player: Player) -> float:
-    helped = tray_worth(prospects, player, True, 0, held(player, 0))
-    return helped - tray_worth(prospects, player, False, 0, held(player, 0))
 
 
 def seller_worth(rules: Rules) -> float:

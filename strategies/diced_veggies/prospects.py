@@ -6,23 +6,47 @@ hired, and the Sellers go with whichever crop gains most by them.
 
 from sim.games.diced_veggies.rules import CROPS, LOT_SIZE, Face, Rules
 from sim.games.diced_veggies.state import Player, State
+from sim.kernel import copy_record
 from strategies.diced_veggies.sense import NEVER, held
 from strategies.diced_veggies.weights import DEPTH, SELF, Outlook, Prospects, Weights
 from strategies.diced_veggies.worth import Rates, bed_worth, hires, rates_for
 
+NO_CROP = -1
+Tally = tuple[float, float, float]  # Coins without Sellers, and the two best gains from them.
+Beds = tuple[float, float, float]
 
-def tray_worth(
-    prospects: Prospects, player: Player, is_helped: bool, crop: int, dice: int
-) -> float:
-    """With so many dice of one crop, and all that the player holds of the others."""
-    worth = best = second = 0.0
-    for each in range(CROPS):
-        outlook = prospects.crops[each][int(is_helped)]
-        count = min(dice if each == crop else held(player, each), DEPTH)
-        gain = outlook.with_sellers[count] - outlook.alone[count]
-        worth += outlook.alone[count]
-        best, second = max(best, gain), max(second, min(best, gain))
-    return worth + best + second * (prospects.sellers == 2)  # Two Sellers make two pairs.
+
+def crop_worth(prospects: Prospects, player: Player, helped: int, crop: int, others: int) -> float:
+    """Of one more die, beside so many others of its crop and all that is held of the rest."""
+    rest, outlook = tally_without(prospects, player, helped, crop), prospects.crops[crop][helped]
+    more, fewer = with_crop(rest, outlook, others + 1), with_crop(rest, outlook, others)
+    return coins_of(prospects, more) - coins_of(prospects, fewer)
+
+
+def harvester_worth(prospects: Prospects, player: Player) -> float:
+    helped = tally_without(prospects, player, 1, NO_CROP)
+    by_hand = tally_without(prospects, player, 0, NO_CROP)
+    return coins_of(prospects, helped) - coins_of(prospects, by_hand)
+
+
+def tally_without(prospects: Prospects, player: Player, helped: int, left_out: int) -> Tally:
+    tally = 0.0, 0.0, 0.0
+    for crop in range(CROPS):
+        dice = held(player, crop) * (crop != left_out)
+        tally = with_crop(tally, prospects.crops[crop][helped], dice)
+    return tally
+
+
+def with_crop(tally: Tally, outlook: Outlook, dice: int) -> Tally:
+    coins, best, second = tally
+    alone = outlook.alone[min(dice, DEPTH)]
+    gain = outlook.with_sellers[min(dice, DEPTH)] - alone
+    return coins + alone, max(best, gain), max(second, min(best, gain))
+
+
+def coins_of(prospects: Prospects, tally: Tally) -> float:
+    coins, best, second = tally
+    return coins + best + second * (prospects.sellers == 2)  # Two Sellers make two pairs.
 
 
 def bring_up_to_date(state: State, rules: Rules, knobs: Weights, player: Player, side: int) -> None:
@@ -35,40 +59,29 @@ def bring_up_to_date(state: State, rules: Rules, knobs: Weights, player: Player,
     rates = rates_for(state, rules, knobs, player)
     most = LOT_SIZE if is_rival or hires(knobs, Face.HARVESTER) else 1
     for crop in range(CROPS if is_rival else knobs.crops):
-        survey(state, rules, rates, player, prospects, crop, most, knobs.mixing)
+        by_hand, helped = prospects.crops[crop][0], prospects.crops[crop][1]
+        for dice in range(DEPTH + 1):
+            by_hand.alone[dice] = by_hand.with_sellers[dice] = NEVER
+        for plants in range(min(player.grown[crop] + rules.same_week, most) + 1):
+            beds = beds_after(state, rules, rates, player, crop, plants)
+            alone, with_sellers = takings(rules, knobs, plants, sellers)
+            note(helped if plants > 1 else by_hand, plants, beds, alone, with_sellers)
+            if plants <= 1:
+                copy_record(helped, by_hand)
 
 
-def survey(
-    state: State,
-    rules: Rules,
-    rates: Rates,
-    player: Player,
-    prospects: Prospects,
-    crop: int,
-    most: int,
-    mixing: float,
-) -> None:
-    by_hand, helped = prospects.crops[crop][0], prospects.crops[crop][1]
-    for dice in range(DEPTH + 1):
-        by_hand.alone[dice] = by_hand.with_sellers[dice] = NEVER
-        helped.alone[dice] = helped.with_sellers[dice] = NEVER
+def takings(rules: Rules, knobs: Weights, plants: int, sellers: int) -> tuple[float, float]:
+    """From so many plants of a crop, less any Harvester's wage: alone, and with the Sellers."""
     sales = rules.best_sale[rules.lots]
-    for plants in range(min(player.grown[crop] + rules.same_week, most) + 1):
-        sale, wage = sales[rules.with_pile[0][plants]], rules.harvester_wage * (plants > 1)
-        alone = rules.dry_chance * sale[0] - wage + mixing * (plants == 1)
-        with_sellers = rules.dry_chance * (sale[prospects.sellers] - sales[0][prospects.sellers])
-        beds = beds_after(state, rules, rates, player, crop, plants)
-        note(
-            helped if plants > 1 else by_hand, plants, beds, alone, max(with_sellers - wage, alone)
-        )
-    for dice in range(DEPTH + 1):
-        helped.alone[dice] = max(helped.alone[dice], by_hand.alone[dice])
-        helped.with_sellers[dice] = max(helped.with_sellers[dice], by_hand.with_sellers[dice])
+    sale, wage = sales[rules.with_pile[0][plants]], rules.harvester_wage * (plants > 1)
+    alone = sale[0] + knobs.mixing * (rules.two_different - 2 * rules.one_crop) * (plants == 1)
+    with_sellers = max(1.0 * sale[sellers] - sales[0][sellers], alone)
+    return rules.dry_chance * alone - wage, rules.dry_chance * with_sellers - wage
 
 
 def beds_after(
     state: State, rules: Rules, rates: Rates, player: Player, crop: int, plants: int
-) -> tuple[float, float, float]:
+) -> Beds:
     """The best that is left after harvesting so many, with up to 0, 1 and 2 other dice to spend."""
     seeds, left = player.seeds[crop], player.grown[crop] - plants
     none = one = two = NEVER
@@ -86,7 +99,7 @@ def beds_after(
 def note(
     outlook: Outlook,
     plants: int,
-    beds: tuple[float, float, float],
+    beds: Beds,
     alone: float,
     with_sellers: float,
 ) -> None:
