@@ -1,4 +1,4 @@
-"""Three simple plans. Each gives away what it likes least, whoever gets it, and sells alike."""
+"""Three simple plans. All give away what they like least, whoever gets it, and sell alike."""
 
 from sim.games.diced_veggies import GAME
 from sim.games.diced_veggies.garden import may_hire
@@ -19,8 +19,8 @@ class Specialist(Habits):
 
 @bot(GAME)
 def specialist(state: State, rules: Rules, moves: Moves, knobs: Specialist, rng: Rng) -> int:
-    """Grows one crop at a time. It keeps every die of it, hires any labourer who has work, and
-    harvests when it can sell several together.
+    """Grows one crop at a time. It keeps its Sellers and the dice of that crop, hires any labourer
+    who has work, and harvests when it can sell several together.
     """
     if state.phase == Phase.SELLING:
         return best_lot(state, rules, moves, True)

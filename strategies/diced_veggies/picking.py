@@ -9,6 +9,7 @@ from strategies.diced_veggies.sense import held, pick_by_liking
 from strategies.diced_veggies.weights import LEFT, RIGHT, SELF, Weights
 from strategies.diced_veggies.worth import hires, plant_worth
 
+DICE_A_PLANT = 3
 CROP_FIRST = 0.01  # Other things equal, a crop die is more use than a labourer.
 
 
@@ -78,9 +79,8 @@ def seller_worth(rules: Rules) -> float:
 def sowing_worth(rules: Rules, knobs: Weights, player: Player, labourer: int) -> float:
     """A Planter or Grower finds a use for the dice of a crop that one pair of hands cannot."""
     idle = 0
-    for crop in range(CROPS):
-        idle = max(
-            idle, (held(player, crop) - 2 - min(player.grown[crop], 1)) * (crop < knobs.crops)
-        )
-    worth = idle * knobs.later * plant_worth(rules) / 3 - rules.wage[labourer]
+    for crop in range(knobs.crops):
+        by_hand = 3 if player.grown[crop] > 0 else 2
+        idle = max(idle, held(player, crop) - by_hand)
+    worth = idle * knobs.later * plant_worth(rules) / DICE_A_PLANT - rules.wage[labourer]
     return max(worth, 0.0) * hires(knobs, labourer)

@@ -64,18 +64,17 @@ def bring_up_to_date(state: State, rules: Rules, knobs: Weights, player: Player,
             by_hand.alone[dice] = by_hand.with_sellers[dice] = NEVER
         for plants in range(min(player.grown[crop] + rules.same_week, most) + 1):
             beds = beds_after(state, rules, rates, player, crop, plants)
-            alone, with_sellers = takings(rules, knobs, plants, sellers)
+            alone, with_sellers = takings(rules, plants, sellers)
             note(helped if plants > 1 else by_hand, plants, beds, alone, with_sellers)
             if plants <= 1:
                 copy_record(helped, by_hand)
 
 
-def takings(rules: Rules, knobs: Weights, plants: int, sellers: int) -> tuple[float, float]:
+def takings(rules: Rules, plants: int, sellers: int) -> tuple[float, float]:
     """From so many plants of a crop, less any Harvester's wage: alone, and with the Sellers."""
     sales = rules.best_sale[rules.lots]
     sale, wage = sales[rules.with_pile[0][plants]], rules.harvester_wage * (plants > 1)
-    alone = sale[0] + knobs.mixing * (rules.two_different - 2 * rules.one_crop) * (plants == 1)
-    with_sellers = max(1.0 * sale[sellers] - sales[0][sellers], alone)
+    alone, with_sellers = sale[0], sale[sellers] - sales[0][sellers]
     return rules.dry_chance * alone - wage, rules.dry_chance * with_sellers - wage
 
 

@@ -1,6 +1,7 @@
 """The `default` bot's knobs and memory.
 
-Worths are in *plants*: what one plant of a matching pair earns, once rain is allowed for.
+Worths are in *plants*: what one plant of a matching pair earns, once rain is allowed for. They were
+chosen by sweeps at four seats under the printed rules, where small changes make little difference.
 """
 
 from typing import Annotated
@@ -54,12 +55,11 @@ class Weights(Memory):
     seller: bool = knob(True, "It hires Sellers when that pays")
     spite: float = knob(0.5, "How much it minds a coin that its gift earns a neighbour", -1, 10)
 
-    later: float = knob(0.79, "The worth of a plant that it expects to harvest later", 0, 2)
-    ripe: float = knob(0.07, "The extra worth of having a grown plant of a crop", -0.5, 0.5)
+    later: float = knob(0.76, "The worth of a plant that it expects to harvest later", 0, 2)
+    ripe: float = knob(0.08, "The extra worth of having a grown plant of a crop", -0.5, 0.5)
     crowding: float = knob(0.08, "What it charges itself for a plot in a full garden", 0, 1)
     fade: float = knob(3.0, "The last weeks, over which those two fade to nothing", 1, 12)
     hope: int = knob(6, "The picks during which it counts on being given a Harvester", 0, 12)
-    mixing: float = knob(0.5, "The share of a mixed pair's bonus that it expects of a plant", 0, 2)
 
     refused: int  # A bit for each labourer whom it has found that it may not hire.
     prospects: Annotated[list[Prospects], 3]  # Its own, and its neighbours'.

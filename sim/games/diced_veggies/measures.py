@@ -6,7 +6,7 @@ from sim.kernel import Breakdown, Trace, column, detail_of, total
 
 ITEMS_NOTE = (
     "A die is offered to the player who rolls it, and taken when they put it in their own tray. "
-    "Players must keep more than half of their dice, wanted or not."
+    "Half of a roll or more must be kept, wanted or not."
 )
 FIGURES = (
     Breakdown("Coins at the end, by the markets rained out", "rainy_weeks", "score"),
