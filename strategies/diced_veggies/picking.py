@@ -2,11 +2,11 @@
 
 from sim.games.diced_veggies.moves import pick_of
 from sim.games.diced_veggies.rules import CROPS, Face, Rules
-from sim.games.diced_veggies.state import Player, State, is_own_pick, left_of, tray_held_by
+from sim.games.diced_veggies.state import Player, State, is_own_pick, tray_held_by
 from sim.kernel import Moves, Rng, below, detail_of, is_offered
 from strategies.diced_veggies.prospects import bring_up_to_date, crop_worth, harvester_worth
 from strategies.diced_veggies.sense import held, pick_by_liking
-from strategies.diced_veggies.weights import LEFT, RIGHT, SELF, Weights
+from strategies.diced_veggies.weights import Weights
 from strategies.diced_veggies.worth import hires, plant_worth
 
 DICE_A_PLANT = 3
@@ -17,11 +17,9 @@ def choose_pick(state: State, rules: Rules, moves: Moves, knobs: Weights, rng: R
     plain = plain_pick(state, rules, knobs, rng)
     if plain >= 0 and is_offered(moves, plain):
         return plain
-    seat = state.to_move
     for turn in range(1 if is_own_pick(state) or knobs.spite == 0 else 2):
-        owner = seat if turn == 0 else tray_held_by(state, rules, seat)
-        side = SELF if turn == 0 else LEFT if owner == left_of(rules, seat) else RIGHT
-        price_dice(state, rules, moves, knobs, state.players[owner], side)
+        owner = state.to_move if turn == 0 else tray_held_by(state, rules, state.to_move)
+        price_dice(state, rules, moves, knobs, owner)
     return pick_by_liking(state, moves, knobs, rng)
 
 
@@ -45,12 +43,11 @@ def is_spare(rules: Rules, knobs: Weights, player: Player, labourer: int) -> boo
     return held(player, labourer) > 1 or sowing_worth(rules, knobs, player, labourer) == 0
 
 
-def price_dice(
-    state: State, rules: Rules, moves: Moves, knobs: Weights, player: Player, side: int
-) -> None:
+def price_dice(state: State, rules: Rules, moves: Moves, knobs: Weights, seat: int) -> None:
     """It likes a die for what it adds to its own tray, and for what it would add to a rival's."""
-    prospects, is_own = knobs.prospects[side], side == SELF
-    bring_up_to_date(state, rules, knobs, player, side)
+    player, is_own = state.players[seat], seat == state.to_move
+    prospects = knobs.prospects[int(is_own)]
+    bring_up_to_date(state, rules, knobs, prospects, seat)
     has_hope = state.picks_made < knobs.hope
     helped = int(held(player, Face.HARVESTER) > 0 or has_hope)
     for index in range(moves.count):

@@ -71,11 +71,12 @@ def weigh_options(
             for plants in range(min(left, may_harvest, ripe) + 1):
                 seeds = player.seeds[crop] + planting - growing
                 grown = player.grown[crop] + growing - plants
-                worth = -1.0 * wages_for(rules, planting, growing, plants)
-                if not state.is_tray_ending:
-                    finished, seeds, grown = spend_later(left - plants, seeds, grown)
-                    worth += DELAY * rates[0] * finished + HAIR * (planting + growing)
-                worth += bed_worth(state, rules, rates, seeds, grown)
+                if state.is_tray_ending:
+                    worth = bed_worth(state, rules, rates, seeds, grown)
+                else:
+                    worth = worth_with_dice(state, rules, rates, seeds, grown, left - plants)
+                    worth *= 1 + HAIR * (planting + growing)  # Why put it off?
+                worth -= wages_for(rules, planting, growing, plants)
                 is_better = worth > options.worth[plants]
                 options.worth[plants] = max(worth, options.worth[plants])
                 options.planting[plants] = planting if is_better else options.planting[plants]
@@ -88,8 +89,10 @@ def wages_for(rules: Rules, planting: int, growing: int, harvesting: int) -> int
     return wages + rules.harvester_wage * (harvesting > 1)
 
 
-def spend_later(dice: int, seeds: int, grown: int) -> tuple[int, int, int]:
-    """What dice that stay in the tray can do: the plants finished, and the seeds and grown left."""
+def worth_with_dice(
+    state: State, rules: Rules, rates: Rates, seeds: int, grown: int, dice: int
+) -> float:
+    """Of a crop's bed, and of its dice that stay in the tray for the rest of the month."""
     finished = 0
     for _ in range(dice):
         if grown > 0:
@@ -98,7 +101,7 @@ def spend_later(dice: int, seeds: int, grown: int) -> tuple[int, int, int]:
             seeds, grown = seeds - 1, 1
         else:
             seeds = 1
-    return finished, seeds, grown
+    return DELAY * rates[0] * finished + bed_worth(state, rules, rates, seeds, grown)
 
 
 def best_harvest(rules: Rules, knobs: Weights, player: Player) -> int:

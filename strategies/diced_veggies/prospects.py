@@ -8,7 +8,7 @@ from sim.games.diced_veggies.rules import CROPS, LOT_SIZE, Face, Rules
 from sim.games.diced_veggies.state import Player, State
 from sim.kernel import copy_record
 from strategies.diced_veggies.sense import NEVER, held
-from strategies.diced_veggies.weights import DEPTH, SELF, Outlook, Prospects, Weights
+from strategies.diced_veggies.weights import DEPTH, Outlook, Prospects, Weights
 from strategies.diced_veggies.worth import Rates, bed_worth, hires, rates_for
 
 NO_CROP = -1
@@ -49,13 +49,15 @@ def coins_of(prospects: Prospects, tally: Tally) -> float:
     return coins + best + second * (prospects.sellers == 2)  # Two Sellers make two pairs.
 
 
-def bring_up_to_date(state: State, rules: Rules, knobs: Weights, player: Player, side: int) -> None:
+def bring_up_to_date(
+    state: State, rules: Rules, knobs: Weights, prospects: Prospects, seat: int
+) -> None:
     """It expects its neighbours to grow every crop and hire anyone."""
-    prospects, is_rival = knobs.prospects[side], side != SELF
+    player, is_rival = state.players[seat], seat != state.to_move
     sellers = held(player, Face.SELLER) * (is_rival or hires(knobs, Face.SELLER))
-    if prospects.week == state.round and prospects.sellers == sellers:
+    if prospects.week == state.round and prospects.seat == seat and prospects.sellers == sellers:
         return
-    prospects.week, prospects.sellers = state.round, sellers
+    prospects.week, prospects.seat, prospects.sellers = state.round, seat, sellers
     rates = rates_for(state, rules, knobs, player)
     most = LOT_SIZE if is_rival or hires(knobs, Face.HARVESTER) else 1
     for crop in range(CROPS if is_rival else knobs.crops):

@@ -11,7 +11,6 @@ from sim.kernel import knob
 from strategies.diced_veggies.sense import Memory
 
 DEPTH = 5  # Dice of one crop. It sees no use for more when it drafts.
-SELF, RIGHT, LEFT = 0, 1, 2
 
 
 class Outlook:
@@ -25,6 +24,7 @@ class Prospects:
     """A player's outlook for each crop, without a Harvester and with one."""
 
     week: int
+    seat: int
     sellers: int
     crops: Annotated[list[list[Outlook]], CROPS, 2]
 
@@ -62,6 +62,6 @@ class Weights(Memory):
     hope: int = knob(6, "The picks during which it counts on being given a Harvester", 0, 12)
 
     refused: int  # A bit for each labourer whom it has found that it may not hire.
-    prospects: Annotated[list[Prospects], 3]  # Its own, and its neighbours'.
+    prospects: Annotated[list[Prospects], 2]  # A neighbour's, and its own.
     options: Annotated[list[Options], CROPS]
     plan: Plan

@@ -18,7 +18,8 @@ def plant_worth(rules: Rules) -> float:
 
 def rates_for(state: State, rules: Rules, knobs: Weights, player: Player) -> Rates:
     """This week's coins for a plant to come, for having one ripe, and for a plot."""
-    fading = plant_worth(rules) * min((rules.weeks - state.round) / knobs.fade, 1.0)
+    weeks_left = rules.weeks - state.drafts * rules.weeks_a_tray  # After this tray's.
+    fading = plant_worth(rules) * min(weeks_left / knobs.fade, 1.0)
     fullness = 1 - player.open_plots / rules.plots
     plot = fading * knobs.crowding * fullness * fullness
     return plant_worth(rules) * knobs.later, fading * knobs.ripe, plot

@@ -16,7 +16,7 @@ HOUSE = ["foreman", "grocer", "specialist"]
 def turn_of(bot, tray, week=6, **garden):
     """What it plants, grows and harvests."""
     table, steps = trays(tray, rainy_faces=2), []
-    table.state.round = week
+    table.state.round = table.state.drafts = week
     table.hold(**garden)
     for _ in range(3):
         steps.append(table.choice_of(bot))
@@ -43,7 +43,7 @@ def test_default_gives_the_die_that_the_neighbour_cannot_use():
     """In the last week, a die is of use only to someone with a plant to harvest."""
     for ripe, gift in (("C", Face.TOMATOES), ("T", Face.CORN)):
         table = Table(rainy_faces=2)
-        table.state.round, table.state.picks_made = 12, 7
+        table.state.round, table.state.drafts, table.state.picks_made = 12, 12, 7
         table.hold(0, rolled="CT", tray="ppppggg")
         table.hold(1, rolled="pp", tray="ppppggg", grown=ripe)
         assert table.choice_of("default") == pick_of(gift, False)
@@ -96,7 +96,7 @@ def test_the_bots_play_at_the_bounds_of_the_rules(rules):
 def test_default_stops_counting_on_a_harvester_that_it_is_forbidden():
     """Otherwise it would go on saving pairs of dice for a harvest that it cannot make."""
     table = trays("CC h", rainy_faces=2)
-    table.state.round = 12
+    table.state.round = table.state.drafts = 12
     table.hold(grown="CC")
     table.play(Move.PASS, Move.PASS)
     bot, knobs, *_ = player(GAME, "default")

@@ -9,7 +9,7 @@ from support import near
 from veggie_table import CROP_NAMES, Table, lot, trays, work
 
 from sim.games.diced_veggies import GAME
-from sim.games.diced_veggies.drafting import roll_dice
+from sim.games.diced_veggies.drafting import begin_draft
 from sim.games.diced_veggies.market import roll_weather
 from sim.games.diced_veggies.moves import Move, pick_of
 from sim.games.diced_veggies.rules import Face
@@ -31,7 +31,7 @@ class TestSetUp:
         table = Table()
         player = table.hold(rolled="")
         for _ in range(400):
-            roll_dice(table.rules, player, table.luck.seat[0])
+            begin_draft(table.state, table.rules, table.luck)
         assert all(near(count / 2000, 1 / 4, 2000) for count in player.rolled[:4])
         assert all(near(count / 1600, 1 / 4, 1600) for count in player.rolled[4:])
 

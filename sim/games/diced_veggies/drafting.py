@@ -3,22 +3,18 @@
 from sim.games.diced_veggies.moves import pick_of
 from sim.games.diced_veggies.rules import CROPS, FACES, Face, Rules
 from sim.games.diced_veggies.state import Phase, Player, State, is_own_pick, tray_held_by
-from sim.kernel import Luck, Moves, Rng, below, offer_if
+from sim.kernel import Luck, Moves, below, offer_if
 
 
 def begin_draft(state: State, rules: Rules, luck: Luck) -> None:
-    for seat in range(rules.players):
-        roll_dice(rules, state.players[seat], luck.seat[seat])
+    for die in range(rules.tray_size):
+        first_face = Face.CORN if die < rules.crop_dice else Face.PLANTER
+        for seat in range(rules.players):
+            player, face = state.players[seat], first_face + below(luck.seat[seat], CROPS)
+            player.rolled[face] += 1
+            player.ledger.sellers_rolled += face == Face.SELLER
     state.phase, state.picks_made = Phase.DRAFTING, 0
     state.drafts += 1
-
-
-def roll_dice(rules: Rules, player: Player, rng: Rng) -> None:
-    for _ in range(rules.crop_dice):
-        player.rolled[Face.CORN + below(rng, CROPS)] += 1
-    for _ in range(rules.labour_dice):
-        player.rolled[Face.PLANTER + below(rng, CROPS)] += 1
-    player.ledger.sellers_rolled += player.rolled[Face.SELLER]
 
 
 def list_picks(state: State, moves: Moves) -> None:

@@ -4,6 +4,8 @@ from sim.games.diced_veggies.moves import (
     Move,
     count_in,
     handful_of,
+    kinds_in,
+    next_handful,
     price_of,
     profit_of,
     sale_of,
@@ -12,7 +14,7 @@ from sim.games.diced_veggies.moves import (
 )
 from sim.games.diced_veggies.rules import CROPS, LOT_SIZE, WEATHER_FACES, Face, Rules
 from sim.games.diced_veggies.state import Player, State, harvest_number
-from sim.kernel import Moves, Rng, detail_of, offer, offer_if, roll, total
+from sim.kernel import Moves, Rng, detail_of, offer, roll, total
 
 
 def roll_weather(state: State, rules: Rules, rng: Rng) -> None:
@@ -36,28 +38,29 @@ def has_goods(rules: Rules, player: Player) -> bool:
 
 
 def list_sales(state: State, rules: Rules, moves: Moves) -> None:
-    player, one_of_each = state.players[state.to_move], 0
-    offer(moves, Move.PASS)
+    """Every handful of the harvest, with each number of Sellers."""
+    player, most, crops = state.players[state.to_move], 0, 0
     for crop in range(CROPS):
-        one_of_each += handful_of(crop, min(player.harvest[crop], 1))
-        for count in range(2, min(player.harvest[crop], LOT_SIZE) + 1):
-            offer_lots(rules, player, moves, handful_of(crop, count), False)
-    crops = one_of_each
-    while crops > 0 or rules.seller_only_lots:
-        offer_lots(rules, player, moves, crops, True)
-        if size_of(crops) <= 1:
-            offer_lots(rules, player, moves, crops, False)
-        if crops == 0:
+        most += handful_of(crop, player.harvest[crop])
+    offer(moves, Move.PASS)
+    while True:
+        for sellers in range(player.tray[Face.SELLER] + 1):
+            offer_lots(rules, moves, crops, sellers)
+        if crops == most:
             return
-        crops = (crops - 1) & one_of_each  # The next selection from them.
+        crops = next_handful(crops, most)
 
 
-def offer_lots(rules: Rules, player: Player, moves: Moves, crops: int, is_mixed: bool) -> None:
-    """These crops with each number of Sellers. Ruling: their wages come out of the sale."""
-    size, smallest = size_of(crops), 2 if is_mixed else 1
-    for sellers in range(min(player.tray[Face.SELLER], LOT_SIZE - size) + 1):
-        sale = sale_of(crops, sellers, is_mixed)
-        offer_if((size + sellers >= smallest) & (profit_of(rules, sale) >= 0), moves, sale)
+def offer_lots(rules: Rules, moves: Moves, crops: int, sellers: int) -> None:
+    """As all the same, and as all different. Ruling: the Sellers' wages come out of the sale."""
+    size, kinds = size_of(crops) + sellers, kinds_in(crops)
+    if not 0 < size <= LOT_SIZE or (crops == 0 and not rules.seller_only_lots):
+        return
+    wages = sellers * rules.seller_wage
+    if kinds <= 1 and rules.same_price[size] >= wages:
+        offer(moves, sale_of(crops, sellers, False))
+    if size > 1 and kinds + sellers == size and rules.different_price[size] >= wages:
+        offer(moves, sale_of(crops, sellers, True))
 
 
 def sell(state: State, rules: Rules, sale: int) -> None:

@@ -50,6 +50,13 @@ def size_of(handful: int) -> int:
     return size
 
 
+def kinds_in(handful: int) -> int:
+    kinds = 0
+    for crop in range(CROPS):
+        kinds += count_in(handful, crop) > 0
+    return kinds
+
+
 def next_handful(handful: int, most: int) -> int:
     """Counts up to `most` as an odometer does, with a wheel for each crop."""
     following, carry = 0, 1
