@@ -1,18 +1,19 @@
 """What Diced Veggies conserves. The checked build asks after every move."""
 
 from sim.games.diced_veggies.rules import CROPS, FACES, Rules
-from sim.games.diced_veggies.state import Phase, Player, State
+from sim.games.diced_veggies.state import Phase, Player, State, left_of
 from sim.kernel import total
 
 
 def check(state: State, rules: Rules) -> None:
-    crop_dice = 0
-    for seat in range(rules.players):
+    crop_dice = seat = 0
+    for _ in range(rules.players):
         player = state.players[seat]
         check_coins(rules, player, rules.starting_coins[seat])
         check_garden(rules, player)
         check_dice(state, rules, player)
         crop_dice += crop_dice_of(player)
+        seat = left_of(rules, seat)  # A plain count is unrolled, which is slow to compile.
     assert crop_dice == state.drafts * rules.players * rules.crop_dice, "crop dice came or went"
 
 

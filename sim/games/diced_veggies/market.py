@@ -20,14 +20,11 @@ from sim.kernel import Moves, Rng, detail_of, offer, roll, total
 def roll_weather(state: State, rules: Rules, rng: Rng) -> None:
     """The rulebook's rain is on a 3 or a 6, and any two faces have the same odds."""
     state.rained = roll(rng, WEATHER_FACES) <= rules.rainy_faces
-    if state.rained:
-        state.rainy_weeks += 1
-        for seat in range(rules.players):
-            note_loss(state, rules, state.players[seat])
+    state.rainy_weeks += state.rained
 
 
 def note_loss(state: State, rules: Rules, player: Player) -> None:
-    """A Seller is lost to the rain only if it cannot come to another market."""
+    """What a rained-out market would have paid. A Seller that can wait for another is not lost."""
     sellers = player.tray[Face.SELLER] if state.is_tray_ending else 0
     harvest = harvest_number(rules, player, 0)
     player.ledger.washed_out += rules.best_sale[rules.lots][harvest][sellers]

@@ -6,6 +6,7 @@ from sim.games.diced_veggies.market import (
     discard_harvest,
     has_goods,
     list_sales,
+    note_loss,
     roll_weather,
     sell,
 )
@@ -47,7 +48,7 @@ def play_move(state: State, rules: Rules, move: int, luck: Luck) -> None:
         if state.phase == Phase.PLANTING and pass_turn(state, rules):
             state.phase = Phase.SELLING
             roll_weather(state, rules, luck.table)
-    if state.phase == Phase.SELLING and (state.rained or not find_stallholder(state, rules)):
+    if state.phase == Phase.SELLING and not find_stallholder(state, rules):
         end_week(state, rules, luck)
 
 
@@ -58,10 +59,15 @@ def pass_turn(state: State, rules: Rules) -> bool:
 
 
 def find_stallholder(state: State, rules: Rules) -> bool:
-    """Passes over those with nothing to sell, and says whether anyone is left."""
-    while state.to_move < rules.players and not has_goods(rules, state.players[state.to_move]):
+    """Passes over those who cannot sell, and says whether anyone is left."""
+    while state.to_move < rules.players:
+        player = state.players[state.to_move]
+        if state.rained:
+            note_loss(state, rules, player)
+        elif has_goods(rules, player):
+            return True
         state.to_move, state.turn.lots_sold = state.to_move + 1, 0
-    return state.to_move < rules.players
+    return False
 
 
 def begin_week(state: State, rules: Rules, luck: Luck) -> None:
