@@ -1,7 +1,7 @@
 """How `default` drafts: it prices each die for its own garden, and for the neighbour's."""
 
 from sim.games.diced_veggies.moves import pick_of
-from sim.games.diced_veggies.rules import CROPS, Face, Rules
+from sim.games.diced_veggies.rules import CROPS, MOST_DICE, Face, Rules
 from sim.games.diced_veggies.state import Player, State, is_own_pick, tray_held_by
 from sim.kernel import Moves, Rng, below, detail_of, is_offered
 from strategies.diced_veggies.prospects import bring_up_to_date, crop_worth, harvester_worth
@@ -10,6 +10,7 @@ from strategies.diced_veggies.weights import Weights
 from strategies.diced_veggies.worth import hires, plant_worth
 
 DICE_A_PLANT = 3
+USUAL_HARVESTS = 3
 CROP_FIRST = 0.01  # Other things equal, a crop die is more use than a labourer.
 
 
@@ -24,14 +25,17 @@ def choose_pick(state: State, rules: Rules, moves: Moves, knobs: Weights, rng: R
 
 
 def plain_pick(state: State, rules: Rules, knobs: Weights, rng: Rng) -> int:
-    """What needs no thought, or -1: keep a Seller, and give an idle Planter or Grower away.
+    """What needs no thought, or -1: keep a Seller that is worth two crop dice, and give an idle
+    Planter or Grower away.
 
     That leaves the close choices for last, when it has seen most of its own gifts.
     """
     player = state.players[state.to_move]
     if is_own_pick(state):
-        wants = hires(knobs, Face.SELLER) and seller_worth(rules) > 0
-        return pick_of(Face.SELLER, True) if wants and player.rolled[Face.SELLER] > 0 else -1
+        if player.rolled[Face.SELLER] == 0 or not hires(knobs, Face.SELLER):
+            return -1
+        is_prize = seller_worth(rules, player.tray[Face.SELLER]) > 2 * die_worth(rules, knobs)
+        return pick_of(Face.SELLER, True) if is_prize else -1
     planter = player.rolled[Face.PLANTER] > 0 and is_spare(rules, knobs, player, Face.PLANTER)
     grower = player.rolled[Face.GROWER] > 0 and is_spare(rules, knobs, player, Face.GROWER)
     if planter and grower:
@@ -58,7 +62,7 @@ def price_dice(state: State, rules: Rules, moves: Moves, knobs: Weights, seat: i
         elif is_own and not hires(knobs, face):
             worth = 0.0
         elif face == Face.SELLER:
-            worth = seller_worth(rules)
+            worth = seller_worth(rules, others)
         elif others > 0:
             worth = 0.0
         elif face == Face.HARVESTER:
@@ -68,9 +72,19 @@ def price_dice(state: State, rules: Rules, moves: Moves, knobs: Weights, seat: i
         knobs.liking[face] = worth if is_own else knobs.liking[face] + knobs.spite * worth
 
 
-def seller_worth(rules: Rules) -> float:
-    """What it adds by making a pair of a single crop."""
-    return rules.dry_chance * max(rules.two_same - rules.seller_wage - rules.one_crop, 0)
+def die_worth(rules: Rules, knobs: Weights) -> float:
+    """Of a crop die, as a rule."""
+    return knobs.later * plant_worth(rules) / DICE_A_PLANT
+
+
+def seller_worth(rules: Rules, others: int) -> float:
+    """What one more adds to a usual market, with no plant, one, or two different ones to sell."""
+    harvest, gain, more = 0, 0, min(others + 1, MOST_DICE)
+    for _ in range(USUAL_HARVESTS):
+        sales = rules.best_sale[rules.lots][harvest]
+        gain += sales[more] - sales[others]
+        harvest = rules.with_pile[harvest][1]
+    return rules.dry_chance * gain / USUAL_HARVESTS
 
 
 def sowing_worth(rules: Rules, knobs: Weights, player: Player, labourer: int) -> float:
@@ -79,5 +93,5 @@ def sowing_worth(rules: Rules, knobs: Weights, player: Player, labourer: int) ->
     for crop in range(knobs.crops):
         by_hand = 3 if player.grown[crop] > 0 else 2
         idle = max(idle, held(player, crop) - by_hand)
-    worth = idle * knobs.later * plant_worth(rules) / DICE_A_PLANT - rules.wage[labourer]
+    worth = idle * die_worth(rules, knobs) - rules.wage[labourer]
     return max(worth, 0.0) * hires(knobs, labourer)

@@ -39,6 +39,13 @@ def test_in_the_last_week_default_sows_only_what_it_can_sell():
     assert turn_of("default", "CCC gh", week=12, seeds="C", grown="C") == ("", "C", "CC")
 
 
+@pytest.mark.parametrize(("wage", "kept"), [(1, Face.SELLER), (4, Face.CORN)])
+def test_default_keeps_a_seller_first_unless_it_is_too_dear(wage, kept):
+    table = Table(rainy_faces=2, seller_wage=wage)
+    table.hold(rolled="CCCCC $$$$")
+    assert table.choice_of("default") == pick_of(kept, True)
+
+
 def test_default_gives_the_die_that_the_neighbour_cannot_use():
     """In the last week, a die is of use only to someone with a plant to harvest."""
     for ripe, gift in (("C", Face.TOMATOES), ("T", Face.CORN)):
