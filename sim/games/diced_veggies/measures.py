@@ -6,7 +6,8 @@ from sim.kernel import Breakdown, Trace, column, detail_of, total
 
 ITEMS_NOTE = (
     "A die is offered to the player who rolls it, and taken when they put it in their own tray. "
-    "Half of a roll or more must be kept, wanted or not."
+    "Half of a roll or more must be kept, wanted or not. The four crops play alike, and "
+    "differ here only by how the bots break ties."
 )
 FIGURES = (
     Breakdown("Coins at the end, by the markets rained out", "rainy_weeks", "score"),
@@ -27,12 +28,6 @@ FIGURES = (
         "kinds_harvested",
         "win",
         "Only an association: it mostly tells the bots apart.",
-    ),
-    Breakdown(
-        "Wins, by the wages paid to Harvesters",
-        "harvesters_hired",
-        "win",
-        "Only an association: it takes good dice to have work for one.",
     ),
 )
 
