@@ -1,0 +1,125 @@
+"""Buying cards, and using them."""
+
+import numpy as np
+
+from sim.games.ores.rules import ABILITIES, LEVELS, Ability, Level, Rules
+from sim.games.ores.state import (
+    Mine,
+    Move,
+    Player,
+    State,
+    card_in,
+    cards_in,
+    most_cards,
+    purchase_of,
+    use_of,
+)
+from sim.kernel import Moves, offer, offer_if
+
+
+def list_purchases(state: State, rules: Rules, moves: Moves) -> None:
+    """One card, which can be repeated, or as many of it as the player may have."""
+    for level in range(LEVELS):
+        most = most_cards(state, rules, level)
+        if most > 0:
+            for ability in range(ABILITIES):
+                offer(moves, purchase_of(ability, level, 1))
+                offer_if(most > 1, moves, purchase_of(ability, level, most))
+
+
+def buy_cards(state: State, rules: Rules, purchase: int) -> None:
+    player, (ability, level, count) = state.players[state.to_move], cards_in(purchase)
+    price = count * rules.levels[level].price
+    player.money -= price
+    add_to_hand(player, ability, level, count)
+    state.go.cards_bought += count
+    player.ledger.spent_on_cards += price
+    player.ledger.cards_bought += count
+
+
+def add_to_hand(player: Player, ability: int, level: int, count: int) -> None:
+    player.hand[ability][level] += count
+    player.held[level] += count
+    player.hand_size += count
+
+
+def list_uses(state: State, moves: Moves) -> None:
+    """Ruling: equipment goes on one's own mines, and sabotage on the others'."""
+    seat, player = state.to_move, state.players[state.to_move]
+    offer(moves, Move.PASS)
+    for level in range(LEVELS):
+        if player.held[level] == 0:
+            continue
+        copies = player.hand[Ability.EQUIPMENT][level]
+        for mine in range(state.mine_count if copies > 0 else 0):
+            if state.mines[mine].owner == seat:
+                offer_card_and_run(moves, Ability.EQUIPMENT, level, mine, copies)
+        for ability in range(Ability.CUT, Ability.STALL + 1):
+            for mine in range(state.mine_count if player.hand[ability][level] > 0 else 0):
+                is_rivals = state.mines[mine].owner != seat
+                offer_if(is_rivals, moves, use_of(ability, level, mine, False))
+        offer_card_and_run(moves, Ability.DEFENCE, level, 0, player.hand[Ability.DEFENCE][level])
+
+
+def offer_card_and_run(moves: Moves, ability: int, level: int, mine: int, copies: int) -> None:
+    """A run changes no rule. It saves asking a player the same question hundreds of times."""
+    offer_if(copies > 0, moves, use_of(ability, level, mine, False))
+    offer_if(copies > 1, moves, use_of(ability, level, mine, True))
+
+
+def use_card(state: State, rules: Rules, use: int) -> None:
+    player, (ability, level, index, is_run) = state.players[state.to_move], card_in(use)
+    add_to_hand(player, ability, level, -1)
+    player.run = use if is_run and player.hand[ability][level] > 0 else 0
+    player.ledger.cards_used[ability] += 1
+    player.ledger.last_used = ability
+    state.card_was_played = True
+    mine = state.mines[index]
+    if ability == Ability.EQUIPMENT:
+        mine.equipment[level] += 1
+        rescale(mine, 100 + rules.cards[ability].strength[level], 100)
+    elif ability == Ability.DEFENCE:
+        player.defences[level] += 1
+    elif not is_blocked(state.players[mine.owner], rules):
+        sabotage(mine, rules, ability, rules.cards[ability].strength[level])
+
+
+def rescale(mine: Mine, times: int, over: int) -> None:
+    """Output is rounded to a tenth after each card. Ruling: halves go up."""
+    mine.output = np.floor(mine.output * times / over + 0.5)
+
+
+def is_blocked(victim: Player, rules: Rules) -> bool:
+    """Ruling: defences work one at a time, the lowest level first.
+
+    Blocked or not, the victim is asked again on their next go.
+    """
+    victim.has_passed, victim.run = False, 0
+    victim.ledger.attacks_suffered += 1
+    for level in range(LEVELS):
+        if victim.blocks_left == 0 and victim.defences[level] > 0:
+            victim.defences[level] -= 1
+            victim.blocks_left = rules.cards[Ability.DEFENCE].strength[level]
+    if victim.blocks_left == 0:
+        return False
+    victim.blocks_left -= 1
+    victim.ledger.attacks_blocked += 1
+    return True
+
+
+def sabotage(mine: Mine, rules: Rules, ability: int, strength: int) -> None:
+    if ability == Ability.CUT:
+        rescale(mine, 100 - strength, 100)
+    elif ability == Ability.STALL:
+        mine.stalled += strength
+    else:
+        strip(mine, rules, strength)
+
+
+def strip(mine: Mine, rules: Rules, cards: int) -> None:
+    """Ruling: the highest level goes first, and each card takes its percentage with it."""
+    for level in range(Level.HIGH, Level.LOW - 1, -1):
+        while cards > 0 and mine.equipment[level] > 0:
+            mine.equipment[level] -= 1
+            rescale(mine, 100, 100 + rules.cards[Ability.EQUIPMENT].strength[level])
+            cards -= 1

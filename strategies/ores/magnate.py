@@ -1,0 +1,116 @@
+"""The `default` bot, and how it spends each phase."""
+
+from sim.games.ores import GAME
+from sim.games.ores.rules import Ability, Level, Rules
+from sim.games.ores.state import Phase, State, blocks_of, room_for_cards
+from sim.kernel import Moves, Rng, bot
+from strategies.ores.building import build
+from strategies.ores.feuding import grudge_of, mine_to_stall, stalls_to_keep, usual_cover
+from strategies.ores.sense import (
+    NO_MINE,
+    NO_MOVE,
+    best_mine,
+    buy_up_to,
+    count_of,
+    harvests_left,
+    or_stop,
+    play_lowest,
+    rank_players,
+    sell_above,
+)
+from strategies.ores.stacking import (
+    blocks_to_hand,
+    cover_for_stack,
+    equipment_to_buy,
+    is_time_to_cash_in,
+    level_that_pays,
+)
+from strategies.ores.weights import Weights
+
+ANY_PRICE = 1e18
+
+
+@bot(GAME)
+def default(state: State, rules: Rules, moves: Moves, knobs: Weights, rng: Rng) -> int:
+    """Founds mines first, and stalls a rival when that hurts them enough. It saves up equipment
+    to play on one mine, behind defences, and keeps stalls for rivals who do the same. It holds
+    ore whose price is near the floor.
+    """
+    if state.phase == Phase.SELLING:
+        return or_stop(
+            moves, sell_above(state, rules, moves, price_to_wait_at(state, rules, knobs))
+        )
+    move = NO_MOVE if state.phase == Phase.USING_CARDS else build(state, rules, moves, knobs, rng)
+    if move != NO_MOVE or state.phase == Phase.PLACING or harvests_left(state, rules) == 0:
+        return or_stop(moves, move)
+    make_plans(state, rules, knobs)
+    if state.phase == Phase.BUYING:
+        return or_stop(moves, buy_cards(state, rules, moves, knobs))
+    return or_stop(moves, use_card(state, rules, moves, knobs, rng))
+
+
+def make_plans(state: State, rules: Rules, knobs: Weights) -> None:
+    """Once a turn."""
+    if knobs.planned_in != state.round:
+        knobs.planned_in = state.round
+        rank_players(state, rules, knobs)
+        knobs.stack_level = level_that_pays(state, rules, knobs)
+        knobs.grudge = grudge_of(state, rules, knobs)
+        knobs.stalls_wanted = stalls_to_keep(state, rules, knobs)
+        knobs.blocks_wanted = usual_cover(state, knobs) + cover_for_stack(state, rules, knobs)
+
+
+def price_to_wait_at(state: State, rules: Rules, knobs: Weights) -> float:
+    """A price is as likely to rise as to fall, except near the floor. So holding is a gamble."""
+    if state.players[state.to_move].money < knobs.purse:
+        return -1.0
+    rank_players(state, rules, knobs)
+    best_rival = 0.0
+    for seat in range(rules.players):
+        best_rival = max(best_rival, knobs.standing[seat] * (seat != state.to_move))
+    is_behind = knobs.standing[state.to_move] < knobs.gamble * best_rival
+    return ANY_PRICE if is_behind else float(knobs.bargain)
+
+
+def buy_cards(state: State, rules: Rules, moves: Moves, knobs: Weights) -> int:
+    """Defences, then stalls, then equipment."""
+    if room_for_cards(state, rules) == 0:
+        return NO_MOVE
+    player = state.players[state.to_move]
+    is_rich = player.money >= rules.cards_a_turn * rules.levels[Level.HIGH].price
+    blocks = knobs.blocks_wanted - blocks_to_hand(state, rules)
+    for ability in (Ability.DEFENCE, Ability.STALL, Ability.EQUIPMENT):
+        if ability == Ability.DEFENCE:
+            level = Level.HIGH if is_rich else Level.LOW
+            wanted = blocks / rules.cards[ability].strength[level]
+        elif ability == Ability.STALL:
+            level, wanted = Level.LOW, knobs.stalls_wanted - count_of(player, ability)
+        else:
+            level, wanted = equipment_to_buy(state, rules, knobs)
+        move = buy_up_to(state, rules, moves, ability, level, wanted)
+        if move != NO_MOVE:
+            return move
+    return NO_MOVE
+
+
+def use_card(state: State, rules: Rules, moves: Moves, knobs: Weights, rng: Rng) -> int:
+    """Defences must come before the stack that they cover. Stalls can wait for the last word."""
+    player = state.players[state.to_move]
+    own = best_mine(state, rules) if count_of(player, Ability.EQUIPMENT) > 0 else NO_MINE
+    if knobs.timed_in != state.round:
+        knobs.timed_in = state.round
+        knobs.cashes_in = is_time_to_cash_in(state, rules, knobs, own)
+    for ability in (Ability.DEFENCE, Ability.EQUIPMENT, Ability.STALL):
+        mine, wanted = 0, float(count_of(player, ability))
+        if wanted == 0:
+            continue
+        if ability == Ability.EQUIPMENT:
+            mine = own if knobs.cashes_in else NO_MINE
+        elif ability == Ability.STALL:
+            mine, wanted = mine_to_stall(state, rules, knobs, rng), 1.0
+        elif not knobs.cashes_in:
+            wanted = usual_cover(state, knobs) - blocks_of(player, rules)
+        move = play_lowest(state, moves, ability, mine, wanted)
+        if move != NO_MOVE:
+            return move
+    return NO_MOVE

@@ -1,0 +1,113 @@
+"""What any player reads off the table, and the moves that every bot makes alike.
+
+A function that suggests a move gives NO_MOVE if it has none, or if its move is not listed.
+"""
+
+from sim.games.ores.rules import LEVELS, ORES, CardEffects, Rules
+from sim.games.ores.state import (
+    EVERY_ORE,
+    TENTHS,
+    Mine,
+    Move,
+    Player,
+    State,
+    includes,
+    most_cards,
+    purchase_of,
+    use_of,
+    worth_of,
+)
+from sim.kernel import Moves, PerSeat, is_offered, move_of
+
+NO_MOVE = NO_MINE = -1
+
+
+class Standings:
+    """Memory: what each seat stands to end with, if nobody plays another card."""
+
+    standing: PerSeat[float]
+    ranked_in: int  # The turn.
+
+
+def if_listed(moves: Moves, move: int) -> int:
+    return move if is_offered(moves, move) else NO_MOVE
+
+
+def or_stop(moves: Moves, move: int) -> int:
+    """Each phase lists its plainest move first: to sell, to be done, or to pass."""
+    return moves.move[0] if move == NO_MOVE else move
+
+
+def harvests_left(state: State, rules: Rules) -> int:
+    """How many more times, this turn included, a mine will give ore that can be sold."""
+    return rules.turns - state.round + rules.final_sale
+
+
+def sell_above(state: State, rules: Rules, moves: Moves, low_price: float) -> int:
+    """Keeps ore at or under this price, until the last turn."""
+    player, keeps_some = state.players[state.to_move], False
+    if state.round == rules.turns:
+        low_price = -1.0
+    if state.price[state.go.ore] <= low_price:
+        return if_listed(moves, Move.HOLD)
+    for ore in range(state.go.ore + 1, ORES):
+        keeps_some |= player.ore[ore] > 0 and state.price[ore] <= low_price
+    return NO_MOVE if keeps_some else if_listed(moves, move_of(Move.SELL, EVERY_ORE))
+
+
+def buy_up_to(
+    state: State, rules: Rules, moves: Moves, ability: int, level: int, wanted: float
+) -> int:
+    most = most_cards(state, rules, level)
+    if wanted < 1 or most < 1:
+        return NO_MOVE
+    return if_listed(moves, purchase_of(ability, level, most if wanted >= most else 1))
+
+
+def count_of(player: Player, ability: int) -> int:
+    return player.hand[ability][0] + player.hand[ability][1] + player.hand[ability][2]
+
+
+def play_lowest(state: State, moves: Moves, ability: int, mine: int, wanted: float) -> int:
+    """Its cheapest card of an ability: in a run, if it wants to play all that it has of those."""
+    hand = state.players[state.to_move].hand[ability]
+    for level in range(LEVELS if mine != NO_MINE and wanted >= 1 else 0):
+        if hand[level] > 0:
+            return if_listed(moves, use_of(ability, level, mine, 1 < hand[level] <= wanted))
+    return NO_MOVE
+
+
+def at_stake(state: State, rules: Rules, mine: Mine) -> float:
+    """What the ore that a card on this mine would multiply will fetch, at today's price."""
+    harvests = harvests_left(state, rules)
+    if rules.card_effects == CardEffects.ONE_TURN:
+        harvests = min(harvests, 1)
+    return worth_of(state, mine.ore, mine.output) * max(harvests - mine.stalled, 0)
+
+
+def best_mine(state: State, rules: Rules) -> int:
+    """The one of its own on which equipment would do most."""
+    best, most, linked = NO_MINE, 0.0, state.players[state.to_move].linked
+    for index in range(state.mine_count):
+        mine = state.mines[index]
+        if mine.owner == state.to_move and includes(linked, mine.place):
+            stake = at_stake(state, rules, mine)
+            if stake > most:
+                best, most = index, stake
+    return best
+
+
+def rank_players(state: State, rules: Rules, memory: Standings) -> None:
+    """Once a turn."""
+    if memory.ranked_in == state.round:
+        return
+    memory.ranked_in = state.round
+    for seat in range(rules.players):
+        player, tenths_worth = state.players[seat], 0.0
+        for ore in range(ORES):
+            tenths_worth += player.ore[ore] * state.price[ore]
+        memory.standing[seat] = 1 + player.money + tenths_worth / TENTHS
+    for index in range(state.mine_count):
+        mine = state.mines[index]
+        harvests = max(harvests_left(state, rules) - mine.stalled, 0)
+        memory.standing[mine.owner] += harvests * worth_of(state, mine.ore, mine.output)

@@ -1,0 +1,94 @@
+"""How `default` saves up equipment, and when it plays it all on one mine."""
+
+from sim.games.ores.rules import LEVELS, TALLEST_RECKONED, Ability, CardEffects, Level, Rules
+from sim.games.ores.state import State, blocks_of, room_for_cards, stack_on, worth_of
+from strategies.ores.sense import (
+    NO_MINE,
+    at_stake,
+    count_of,
+    harvests_left,
+)
+from strategies.ores.weights import Weights
+
+NO_LEVEL = -1
+TALL = 15  # Fewer cards than this make no stack that could decide a game.
+
+
+def growth_of(rules: Rules, level: int, cards: int) -> float:
+    return rules.growth[level][max(min(cards, TALLEST_RECKONED), 0)]
+
+
+def growth_in_hand(state: State, rules: Rules) -> float:
+    growth, hand = 1.0, state.players[state.to_move].hand[Ability.EQUIPMENT]
+    for level in range(LEVELS):
+        growth *= growth_of(rules, level, hand[level])
+    return growth
+
+
+def level_that_pays(state: State, rules: Rules, knobs: Weights) -> int:
+    """The highest level of which all the cards that it can yet gather would repay their price."""
+    player, harvests = state.players[state.to_move], harvests_left(state, rules)
+    cards = min(rules.cards_a_turn * harvests, rules.hand_limit - player.hand_size)
+    stake = 0.0
+    for index in range(state.mine_count):
+        mine = state.mines[index]
+        if mine.owner == state.to_move:  # A stall will pass, unless this is the last harvest.
+            later = worth_of(state, mine.ore, mine.output) * (harvests > mine.stalled)
+            stake = max(stake, at_stake(state, rules, mine), later)
+    stake *= knobs.hope * growth_in_hand(state, rules)
+    best = NO_LEVEL
+    for level in range(LEVELS):
+        if stake * (growth_of(rules, level, cards) - 1) > cards * rules.levels[level].price:
+            best = level
+    return best
+
+
+def equipment_to_buy(state: State, rules: Rules, knobs: Weights) -> tuple[int, float]:
+    """A level and a number: as many cards as it may, and as good as its money allows."""
+    spare = state.players[state.to_move].money - knobs.reserve * (state.open_sites != 0)
+    room, level = room_for_cards(state, rules), 0
+    wanted = 0.0 if knobs.stack_level == NO_LEVEL else spare / rules.levels[Level.LOW].price
+    for better in range(1, knobs.stack_level + 1):
+        price, cheaper = rules.levels[better].price, rules.levels[better - 1].price
+        if spare >= price + (room - 1) * cheaper:
+            level, wanted = better, float(room if spare >= room * price else 1)
+    return level, wanted
+
+
+def blocks_to_hand(state: State, rules: Rules) -> int:
+    """On the field and in its hand."""
+    player = state.players[state.to_move]
+    blocks = blocks_of(player, rules)
+    for level in range(LEVELS):
+        blocks += player.hand[Ability.DEFENCE][level] * rules.cards[Ability.DEFENCE].strength[level]
+    return blocks
+
+
+def cover_for_stack(state: State, rules: Rules, knobs: Weights) -> float:
+    """The blocks that it wants over the equipment that it holds, or has played for good."""
+    player, rivals_cards = state.players[state.to_move], 0
+    cards = count_of(player, Ability.EQUIPMENT)
+    if rules.card_effects == CardEffects.LASTING:
+        cards += player.ledger.cards_used[Ability.EQUIPMENT]
+    for seat in range(rules.players):
+        rivals_cards += state.players[seat].hand_size * (seat != state.to_move)
+    return knobs.guard * rivals_cards + knobs.margin if cards >= TALL else 0.0
+
+
+def is_time_to_cash_in(state: State, rules: Rules, knobs: Weights, mine: int) -> bool:
+    """At the last harvest; with a full hand; or to pay for a taller stack of better cards."""
+    player, harvests = state.players[state.to_move], harvests_left(state, rules)
+    if mine == NO_MINE or count_of(player, Ability.EQUIPMENT) == 0:
+        return False
+    if harvests == 1 or rules.card_effects == CardEffects.LASTING:
+        return True
+    if stack_on(state.mines[mine]) > 0 or player.hand_size == rules.hand_limit:
+        return True
+    growth, price = growth_in_hand(state, rules), rules.levels[Level.HIGH].price
+    cards = min(rules.cards_a_turn * (harvests - 1), rules.hand_limit)
+    return (
+        player.money < price * rules.cards_a_turn
+        and growth * at_stake(state, rules, state.mines[mine]) >= knobs.funding * price * cards
+        and growth_of(rules, Level.HIGH, cards) > growth * growth_of(rules, Level.LOW, cards)
+        and blocks_to_hand(state, rules) + 1 > cover_for_stack(state, rules, knobs)
+    )
