@@ -3,7 +3,7 @@
 from sim.games.ores import GAME
 from sim.games.ores.rules import Ability, Level, Rules
 from sim.games.ores.state import Phase, State, blocks_of, room_for_cards
-from sim.kernel import Moves, Rng, bot
+from sim.kernel import Moves, Rng, bot, uniform
 from strategies.ores.building import build
 from strategies.ores.feuding import grudge_of, mine_to_stall, stalls_to_keep, usual_cover
 from strategies.ores.sense import (
@@ -19,6 +19,7 @@ from strategies.ores.sense import (
     sell_above,
 )
 from strategies.ores.stacking import (
+    TALL,
     blocks_to_hand,
     cover_for_stack,
     equipment_to_buy,
@@ -37,20 +38,22 @@ def default(state: State, rules: Rules, moves: Moves, knobs: Weights, rng: Rng) 
     ore whose price is near the floor.
     """
     if state.phase == Phase.SELLING:
-        return or_stop(
-            moves, sell_above(state, rules, moves, price_to_wait_at(state, rules, knobs))
-        )
+        low_price = price_to_wait_at(state, rules, knobs)
+        return or_stop(moves, sell_above(state, rules, moves, low_price))
     move = NO_MOVE if state.phase == Phase.USING_CARDS else build(state, rules, moves, knobs, rng)
     if move != NO_MOVE or state.phase == Phase.PLACING or harvests_left(state, rules) == 0:
         return or_stop(moves, move)
-    make_plans(state, rules, knobs)
+    make_plans(state, rules, knobs, rng)
     if state.phase == Phase.BUYING:
         return or_stop(moves, buy_cards(state, rules, moves, knobs))
     return or_stop(moves, use_card(state, rules, moves, knobs, rng))
 
 
-def make_plans(state: State, rules: Rules, knobs: Weights) -> None:
-    """Once a turn."""
+def make_plans(state: State, rules: Rules, knobs: Weights, rng: Rng) -> None:
+    """Once a turn. Hands are hidden, so it pays to differ from game to game."""
+    if knobs.planned_in == 0:
+        knobs.own_arsenal = knobs.arsenal * (1 + knobs.whim * (2 * uniform(rng) - 1))
+        knobs.own_guard = knobs.guard * (1 + knobs.whim * (2 * uniform(rng) - 1))
     if knobs.planned_in != state.round:
         knobs.planned_in = state.round
         rank_players(state, rules, knobs)
@@ -78,19 +81,27 @@ def buy_cards(state: State, rules: Rules, moves: Moves, knobs: Weights) -> int:
         return NO_MOVE
     player = state.players[state.to_move]
     is_rich = player.money >= rules.cards_a_turn * rules.levels[Level.HIGH].price
-    blocks = knobs.blocks_wanted - blocks_to_hand(state, rules)
     for ability in (Ability.DEFENCE, Ability.STALL, Ability.EQUIPMENT):
         if ability == Ability.DEFENCE:
             level = Level.HIGH if is_rich else Level.LOW
-            wanted = blocks / rules.cards[ability].strength[level]
+            wanted = shortfall(rules, knobs.blocks_wanted, blocks_to_hand(state, rules))
         elif ability == Ability.STALL:
-            level, wanted = Level.LOW, knobs.stalls_wanted - count_of(player, ability)
+            level, wanted = (
+                Level.LOW,
+                shortfall(rules, knobs.stalls_wanted, count_of(player, ability)),
+            )
         else:
             level, wanted = equipment_to_buy(state, rules, knobs)
         move = buy_up_to(state, rules, moves, ability, level, wanted)
         if move != NO_MOVE:
             return move
     return NO_MOVE
+
+
+def shortfall(rules: Rules, wanted: float, held: int) -> float:
+    """A large stock is topped up a whole turn's cards at a time."""
+    is_large = wanted > TALL and wanted >= held + 1
+    return float(rules.cards_a_turn) if is_large else wanted - held
 
 
 def use_card(state: State, rules: Rules, moves: Moves, knobs: Weights, rng: Rng) -> int:
@@ -109,7 +120,7 @@ def use_card(state: State, rules: Rules, moves: Moves, knobs: Weights, rng: Rng)
         elif ability == Ability.STALL:
             mine, wanted = mine_to_stall(state, rules, knobs, rng), 1.0
         elif not knobs.cashes_in:
-            wanted = usual_cover(state, knobs) - blocks_of(player, rules)
+            wanted = max(usual_cover(state, knobs), knobs.wall) - blocks_of(player, rules)
         move = play_lowest(state, moves, ability, mine, wanted)
         if move != NO_MOVE:
             return move

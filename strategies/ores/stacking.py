@@ -28,6 +28,9 @@ def growth_in_hand(state: State, rules: Rules) -> float:
 def level_that_pays(state: State, rules: Rules, knobs: Weights) -> int:
     """The highest level of which all the cards that it can yet gather would repay their price."""
     player, harvests = state.players[state.to_move], harvests_left(state, rules)
+    for seat in range(rules.players):
+        if state.players[seat].hand_size > knobs.awe * max(player.hand_size, TALL):
+            return NO_LEVEL
     cards = min(rules.cards_a_turn * harvests, rules.hand_limit - player.hand_size)
     stake = 0.0
     for index in range(state.mine_count):
@@ -66,13 +69,15 @@ def blocks_to_hand(state: State, rules: Rules) -> int:
 
 def cover_for_stack(state: State, rules: Rules, knobs: Weights) -> float:
     """The blocks that it wants over the equipment that it holds, or has played for good."""
-    player, rivals_cards = state.players[state.to_move], 0
-    cards = count_of(player, Ability.EQUIPMENT)
+    player = state.players[state.to_move]
+    cards, size = count_of(player, Ability.EQUIPMENT), player.hand_size
     if rules.card_effects == CardEffects.LASTING:
         cards += player.ledger.cards_used[Ability.EQUIPMENT]
+        size += player.ledger.cards_used[Ability.EQUIPMENT]
+    feared, cover = knobs.own_guard * size / (rules.players - 1), float(knobs.margin)
     for seat in range(rules.players):
-        rivals_cards += state.players[seat].hand_size * (seat != state.to_move)
-    return knobs.guard * rivals_cards + knobs.margin if cards >= TALL else 0.0
+        cover += min(feared, state.players[seat].hand_size) * (seat != state.to_move)
+    return cover if cards >= TALL else 0.0
 
 
 def is_time_to_cash_in(state: State, rules: Rules, knobs: Weights, mine: int) -> bool:

@@ -12,7 +12,8 @@ RULINGS = {
     "The free mine and road": "Each seat in turn places both, before anyone buys in turn 1. Free "
     "road that is not laid then is lost.",
     "Roads": "A segment starts from one of its builder's mines, or from a road that they may use. "
-    "It may pass any site, and blocks nobody. Any town will do for selling.",
+    "It may pass any site, and blocks nobody. Any town will do for selling. Once no site is "
+    "open and all a player's mines are linked, they build no more.",
     "A mine with no road": "It produces, and its ore waits there until a road joins it to a town.",
     "Buying cards": "The buyer chooses the ability and the level. The stack never runs out, and "
     "cards that are not played are kept.",

@@ -62,6 +62,8 @@ def place_mine(state: State, rules: Rules, place: int) -> None:
 def list_roads(state: State, rules: Rules, moves: Moves) -> None:
     """Ruling: a segment starts from one of the player's mines, or from a road that they may use."""
     player, is_free = state.players[state.to_move], state.phase == Phase.PLACING
+    if state.open_sites == 0 and player.sites & ~player.linked == 0:
+        return  # No road could ever serve them.
     unbuilt = player.frontier & ~player.roads
     for segment in range(rules.roads_count):
         if includes(unbuilt, segment):
