@@ -10,6 +10,7 @@ DEAR_QUOTE = 1.5  # The highest multiplier, against the mean one.
 
 class Builder(Standings):
     payback: float = knob(1.0, "How many times a new mine must be able to repay its price", 0, 100)
+    kept_back: float  # Memory: money that a new mine must leave it.
 
 
 def build(state: State, rules: Rules, moves: Moves, knobs: Builder, rng: Rng) -> int:
@@ -44,7 +45,8 @@ def gain_from_mine(state: State, rules: Rules, knobs: Builder, place: int) -> fl
     income = harvests_left(state, rules) * worth_of(state, site.holds, rules.base_tenths)
     road = 0 if includes(player.linked, place) else site.route_price
     if state.go.multiplier > 0:
-        return income - knobs.payback * (state.price[site.holds] * state.go.multiplier + road)
+        cost = state.price[site.holds] * state.go.multiplier
+        return (income - knobs.payback * (cost + road)) * (cost + knobs.kept_back <= player.money)
     price = state.price[site.holds] * rules.mean_multiplier  # It must choose before the roll.
     chance_of_paying = min(player.money / (1 + DEAR_QUOTE * price), 1.0)
     return chance_of_paying * (income - knobs.payback * (price + road))

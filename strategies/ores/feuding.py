@@ -1,9 +1,9 @@
 """Whom `default` stalls, and how many stalls and defences it keeps."""
 
 from sim.games.ores.rules import Ability, Level, Rules
-from sim.games.ores.state import TENTHS, Mine, State, blocks_of, stack_on
+from sim.games.ores.state import TENTHS, Mine, Phase, State, blocks_of, room_for_cards, stack_on
 from sim.kernel import Rng, below
-from strategies.ores.sense import NO_MINE
+from strategies.ores.sense import NO_MINE, count_of
 from strategies.ores.stacking import NO_LEVEL, TALL
 from strategies.ores.weights import Weights
 
@@ -37,7 +37,7 @@ def gain_from_stall(state: State, knobs: Weights, mine: Mine) -> float:
 
 
 def stalls_to_keep(state: State, rules: Rules, knobs: Weights) -> float:
-    """For this turn's targets and their defences, and for the biggest hand that may be a stack."""
+    """For this turn's targets and their defences, and for each big hand that may be a stack."""
     weigh_rivals(state, rules, knobs)
     stalls, victims = 0.0, 0
     for index in range(state.mine_count):
@@ -51,8 +51,19 @@ def stalls_to_keep(state: State, rules: Rules, knobs: Weights) -> float:
         blocks = blocks_of(rival, rules)
         stalls += blocks * (victims >> seat & 1)
         if seat != state.to_move and rival.hand_size >= TALL and share > 0:
+            stalls += 1
             arsenal = max(arsenal, share * rival.hand_size + blocks)
+    if victims != 0 and state.open_sites != 0 and state.phase == Phase.BUYING:
+        yet_to_buy = rules.players - 1 - state.finished  # Each may found another mine.
+        stalls += knobs.foresight * yet_to_buy / (rules.players - 1)
     return stalls + arsenal
+
+
+def war_chest(state: State, rules: Rules, knobs: Weights) -> float:
+    """At a small table, a player who cannot pay for stalls may never produce again."""
+    lacking = knobs.stalls_wanted - count_of(state.players[state.to_move], Ability.STALL)
+    price = min(max(lacking, 0.0), room_for_cards(state, rules)) * rules.levels[Level.LOW].price
+    return price * min(knobs.chest / (rules.players - 1) ** 2, 1.0)
 
 
 def usual_cover(state: State, knobs: Weights) -> float:

@@ -8,6 +8,7 @@ from sim.games.ores.state import Phase, State, stack_on, worth_of
 from sim.kernel import Moves, Rng, bot, knob, uniform
 from strategies.ores.building import Builder, build
 from strategies.ores.sense import (
+    ANY_PRICE,
     NO_MINE,
     NO_MOVE,
     best_mine,
@@ -18,8 +19,6 @@ from strategies.ores.sense import (
     rank_players,
     sell_above,
 )
-
-ANY_PRICE = -1.0
 
 
 class Miner(Builder):
@@ -32,7 +31,7 @@ def miner(state: State, rules: Rules, moves: Moves, knobs: Miner, rng: Rng) -> i
     it is given a price to wait for.
     """
     if state.phase == Phase.SELLING:
-        low_price = ANY_PRICE if state.open_sites != 0 else knobs.asking - 1.0
+        low_price = ANY_PRICE if state.open_sites != 0 else knobs.asking - 1
         return or_stop(moves, sell_above(state, rules, moves, low_price))
     return or_stop(moves, build(state, rules, moves, knobs, rng))
 

@@ -5,8 +5,9 @@ from sim.games.ores.rules import Ability, Level, Rules
 from sim.games.ores.state import Phase, State, blocks_of, room_for_cards
 from sim.kernel import Moves, Rng, bot, uniform
 from strategies.ores.building import build
-from strategies.ores.feuding import grudge_of, mine_to_stall, stalls_to_keep, usual_cover
+from strategies.ores.feuding import grudge_of, mine_to_stall, stalls_to_keep, usual_cover, war_chest
 from strategies.ores.sense import (
+    ANY_PRICE,
     NO_MINE,
     NO_MOVE,
     best_mine,
@@ -28,8 +29,6 @@ from strategies.ores.stacking import (
 )
 from strategies.ores.weights import Weights
 
-ANY_PRICE = 1e18
-
 
 @bot(GAME)
 def default(state: State, rules: Rules, moves: Moves, knobs: Weights, rng: Rng) -> int:
@@ -38,15 +37,21 @@ def default(state: State, rules: Rules, moves: Moves, knobs: Weights, rng: Rng) 
     ore whose price is near the floor.
     """
     if state.phase == Phase.SELLING:
-        low_price = price_to_wait_at(state, rules, knobs)
+        # A price is as likely to rise as to fall, except near the floor.
+        can_wait = state.players[state.to_move].money >= knobs.purse
+        low_price = knobs.bargain if can_wait else ANY_PRICE
         return or_stop(moves, sell_above(state, rules, moves, low_price))
-    move = NO_MOVE if state.phase == Phase.USING_CARDS else build(state, rules, moves, knobs, rng)
-    if move != NO_MOVE or state.phase == Phase.PLACING or harvests_left(state, rules) == 0:
-        return or_stop(moves, move)
-    make_plans(state, rules, knobs, rng)
-    if state.phase == Phase.BUYING:
-        return or_stop(moves, buy_cards(state, rules, moves, knobs))
-    return or_stop(moves, use_card(state, rules, moves, knobs, rng))
+    if harvests_left(state, rules) == 0:
+        return or_stop(moves, NO_MOVE)
+    if state.phase != Phase.PLACING:
+        make_plans(state, rules, knobs, rng)
+    if state.phase == Phase.USING_CARDS:
+        return or_stop(moves, use_card(state, rules, moves, knobs, rng))
+    knobs.kept_back = war_chest(state, rules, knobs)
+    move = build(state, rules, moves, knobs, rng)
+    if move == NO_MOVE and state.phase == Phase.BUYING:
+        move = buy_cards(state, rules, moves, knobs)
+    return or_stop(moves, move)
 
 
 def make_plans(state: State, rules: Rules, knobs: Weights, rng: Rng) -> None:
@@ -61,18 +66,6 @@ def make_plans(state: State, rules: Rules, knobs: Weights, rng: Rng) -> None:
         knobs.grudge = grudge_of(state, rules, knobs)
         knobs.stalls_wanted = stalls_to_keep(state, rules, knobs)
         knobs.blocks_wanted = usual_cover(state, knobs) + cover_for_stack(state, rules, knobs)
-
-
-def price_to_wait_at(state: State, rules: Rules, knobs: Weights) -> float:
-    """A price is as likely to rise as to fall, except near the floor. So holding is a gamble."""
-    if state.players[state.to_move].money < knobs.purse:
-        return -1.0
-    rank_players(state, rules, knobs)
-    best_rival = 0.0
-    for seat in range(rules.players):
-        best_rival = max(best_rival, knobs.standing[seat] * (seat != state.to_move))
-    is_behind = knobs.standing[state.to_move] < knobs.gamble * best_rival
-    return ANY_PRICE if is_behind else float(knobs.bargain)
 
 
 def buy_cards(state: State, rules: Rules, moves: Moves, knobs: Weights) -> int:

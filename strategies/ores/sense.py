@@ -20,6 +20,7 @@ from sim.games.ores.state import (
 from sim.kernel import Moves, PerSeat, is_offered, move_of
 
 NO_MOVE = NO_MINE = -1
+ANY_PRICE = -1  # Lower than an ore's price can be.
 
 
 class Standings:
@@ -43,11 +44,11 @@ def harvests_left(state: State, rules: Rules) -> int:
     return rules.turns - state.round + rules.final_sale
 
 
-def sell_above(state: State, rules: Rules, moves: Moves, low_price: float) -> int:
+def sell_above(state: State, rules: Rules, moves: Moves, low_price: int) -> int:
     """Keeps ore at or under this price, until the last turn."""
     player, keeps_some = state.players[state.to_move], False
     if state.round == rules.turns:
-        low_price = -1.0
+        low_price = ANY_PRICE
     if state.price[state.go.ore] <= low_price:
         return if_listed(moves, Move.HOLD)
     for ore in range(state.go.ore + 1, ORES):

@@ -1,4 +1,8 @@
-"""The `default` bot's knobs. They suit the shipped stand-ins."""
+"""The `default` bot's knobs.
+
+They were set by sweeps against the house bots and against itself, at two to six seats, so they suit
+the shipped stand-ins. `arsenal` and `guard` have no best values: each setting loses to another.
+"""
 
 from sim.kernel import PerSeat, knob
 from strategies.ores.building import Builder
@@ -7,23 +11,24 @@ from strategies.ores.building import Builder
 class Weights(Builder):
     bargain: int = knob(200, "It keeps ore at or under this price, near the floor", 0, 2000)
     purse: int = knob(20_000, "With less money than this, it keeps no ore", 0, 200_000)
-    gamble: float = knob(0.0, "It keeps all ore while under this share of the best rival", 0, 1.5)
 
     spite: float = knob(0.8, "What a sole rival's loss is worth to it, against its own", 0, 3)
-    dilution: float = knob(1.0, "How much each further rival thins that worth", 0, 10)
-    dilution_early: float = knob(2.0, "The same, while sites are open", 0, 10)
-    dilution_stacking: float = knob(4.0, "The same, while it would rather buy equipment", 0, 10)
-    caution: float = knob(0.5, "Blocks that it keeps for each attack that a turn brings", 0, 4)
-    wall: int = knob(4, "Blocks that it keeps on the field, if it has the cards", 0, 100)
+    dilution: float = knob(2.0, "How much each further rival thins that worth", 0, 10)
+    dilution_early: float = knob(0.7, "The same, while sites are open", 0, 10)
+    dilution_stacking: float = knob(5.0, "The same, while it would rather buy equipment", 0, 10)
+    chest: float = knob(1.0, "The share of its stalls that comes before a mine, one on one", 0, 25)
+    foresight: float = knob(2.0, "Stalls that it buys for mines that rivals may yet found", 0, 4)
+    caution: float = knob(2.2, "Blocks that it keeps for each attack that a turn brings", 0, 4)
+    wall: int = knob(8, "Blocks that it keeps on the field, if it has the cards", 0, 100)
 
     reserve: int = knob(10_000, "Money kept for a mine while sites are open", 0, 30_000)
-    hope: float = knob(0.8, "The share of a stack's yield that it counts on", 0, 1.5)
-    funding: float = knob(0.5, "It cashes in early for this share of all it could spend", 0, 5)
+    hope: float = knob(0.5, "The share of a stack's yield that it counts on", 0, 1.5)
+    funding: float = knob(5.0, "It cashes in early for this share of all it could spend", 0, 100)
     awe: float = knob(3.0, "It gives up stacking against a hand this many times its own", 1, 20)
-    arsenal: float = knob(0.4, "The table's stalls for each card in a rival's big hand", 0, 1.5)
+    arsenal: float = knob(0.3, "The table's stalls for each card in a rival's big hand", 0, 1.5)
     guard: float = knob(0.5, "The most stalls that it fears for each card in its own", 0, 1.5)
-    whim: float = knob(0.5, "How far those two stray from game to game, as a share", 0, 1)
-    margin: int = knob(6, "Blocks that a tall stack needs besides", 0, 40)
+    whim: float = knob(0.3, "How far those two stray from game to game, as a share", 0, 1)
+    margin: int = knob(10, "Blocks that a tall stack needs besides", 0, 40)
 
     # Memory.
     own_arsenal: float
