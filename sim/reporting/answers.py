@@ -181,16 +181,24 @@ def bubbles(summary: Summary) -> Answer | None:
     markets, unit = summary.markets, summary.manifest.sheet.round_name
     if markets is None:
         return None
-    overall = markets.overall
-    what = "traced games" if len(markets.goods) == 1 else "traced games, for each good"
-    how_often = f"{rate(overall, 'bubble', 'bubble_')} of the {what}"
+    overall, note = markets.overall, summary.manifest.sheet.market_note
+    how_often = f"{rate(markets.any_good, 'share')} of the traced games"
+    company = bubbly_company(markets, summary.manifest.experiment.tolerance / 100)
+    good = "a good" if markets.has_many_goods else markets.goods[0]
     details = [
-        f"A bubble is {PERIODS} {unit}s running with the price of {' or '.join(markets.goods)} "
-        f"at least {RATIO} times its value."
+        f"A bubble is {PERIODS} {unit}s running with the price of {good} at least {RATIO} times "
+        "its value."
     ]
-    headline = bubbly_company(markets) or f"In {how_often}."
-    if how_often not in headline:
-        details[0] += f" There is one in {how_often}."
+    if markets.has_many_goods:
+        headline = f"In {how_often}, at least one of the {len(markets.goods)} goods has a bubble."
+        details[0] += (
+            f" One good in one game is a market, and {rate(overall, 'bubble', 'bubble_')} of "
+            "markets have a bubble. The shares below are of markets."
+        )
+        details += filter(None, [note, company])
+    else:
+        headline = company or f"In {how_often}."
+        details[0] += f" There is one in {how_often}." if company else ""
     alone = markets.by_sole_bot.drop(NOBODY, errors="ignore").sort_values("bubble", kind="stable")
     if len(markets.by_sole_bot) > 1 and len(alone):
         rates = (f"{bot} {rate(row, 'bubble', 'bubble_')}" for bot, row in alone.iterrows())
@@ -200,19 +208,20 @@ def bubbles(summary: Summary) -> Answer | None:
     return Answer("bubbles", "When do prices bubble?", headline, details)
 
 
-def bubbly_company(markets: Markets) -> str | None:
-    """Names the bot whose presence goes most clearly with bubbles, if any's does."""
+def bubbly_company(markets: Markets, tolerance: float) -> str | None:
+    """Names the bot whose presence goes most clearly with bubbles, if by more than a trifle."""
     rates = markets.by_company.unstack("is_seated")
     if len(rates["share"].columns) < 2:
         return None
     clear_by = (rates["family_low", True] - rates["family_high", False]).dropna()
-    if not (clear_by > 0).any():
+    if not (clear_by > tolerance).any():
         return None
     bot = clear_by.idxmax()
     present, absent = (
         rate(markets.by_company.loc[bot, seated], "share") for seated in (True, False)
     )
-    return f"Most often with {bot} at the table: in {present} of games, against {absent} without."
+    shares = f"in {present} of {markets.counted_as}s, against {absent} without"
+    return f"Most often with {bot} at the table: {shares}."
 
 
 def timing(markets: Markets, unit: str) -> str:
@@ -225,6 +234,8 @@ def timing(markets: Markets, unit: str) -> str:
 
 
 def gainers(markets: Markets, summary: Summary) -> list[str]:
+    if markets.are_gains_swamped:
+        return ["Who gains from a bubble is not shown: a few games' scores swamp all the rest."]
     during = markets.gains[markets.gains.index.get_level_values("in_bubble").to_numpy(bool)]
     if during.empty:
         return []

@@ -107,6 +107,17 @@ def picks(rates: pd.DataFrame) -> Chart:
     )
 
 
+def bubbles_by_good(markets: Markets) -> Chart:
+    rows = pd.concat([markets.any_good.to_frame("At least one").T, markets.by_good.rename(str)])
+    return charts.forest(
+        "How often each good has a bubble",
+        {"": rows[["share", "low", "high"]]},
+        "Share of the games in which it has a price, with 95% interval",
+        line=None,
+        share=True,
+    )
+
+
 def bubbles_by_line_up(markets: Markets) -> Chart:
     rows, title = markets.by_line_up, "How often each line-up has a bubble"
     if len(rows) > MOST_ROWS:
@@ -115,7 +126,7 @@ def bubbles_by_line_up(markets: Markets) -> Chart:
     return charts.forest(
         title,
         {"": rows[["bubble", "bubble_low", "bubble_high"]]},
-        "Share of games, with 95% interval",
+        f"Share of {markets.counted_as}s, with 95% interval",
         line=None,
         share=True,
     )
@@ -151,7 +162,7 @@ def prices(markets: Markets, sheet: GameSheet) -> Chart:
 def bubble_timing(markets: Markets, sheet: GameSheet) -> Chart:
     times = {f"{m}s": distributions.histogram(markets.timing, m) for m in ("start", "burst")}
     seen = {name: counts for name, counts in times.items() if len(counts)}
-    title = f"When a game's first bubble {' and '.join(seen)}"
+    title = f"When a {markets.counted_as}'s first bubble {' and '.join(seen)}"
     return charts.histogram(title, seen, sheet.round_name.capitalize(), "those bubbles")
 
 

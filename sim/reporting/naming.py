@@ -79,7 +79,7 @@ def spans(values: Sequence[Scalar], chosen: Collection[Scalar]) -> str:
 
 
 def measure_names(summary: Summary) -> dict[str, str]:
-    sheet = summary.manifest.sheet
+    sheet, markets = summary.manifest.sheet, summary.markets
     own = {
         "rounds": f"{sheet.round_name.capitalize()}s",
         "moves": "Moves",
@@ -90,7 +90,7 @@ def measure_names(summary: Summary) -> dict[str, str]:
         "margin": f"Winning margin ({sheet.score_unit})",
         "settled": "Share of the game played when the winner leads for good",
         "leader_50": "Wins by the halfway leader",
-        "bubble": "Games with a bubble",
+        "bubble": f"{markets.counted_as.capitalize() if markets else 'Game'}s with a bubble",
         "overruled": "Forbidden moves picked",
         "rad": "Mispricing (RAD)",
     }

@@ -211,14 +211,18 @@ def bubbles(summary: Summary, markets: Markets) -> Section:
     sheet = summary.manifest.sheet
     charts = [figures.prices(markets, sheet)]
     sizes = ([SIZE_NAMES[name], mean(markets.overall, name, f"{name}_")] for name in SIZES)
-    tables = [Table("Mispricing in a mean game", ["Measure", "Mean"], sizes)]
+    tables = [Table(f"Mispricing in a mean {markets.counted_as}", ["Measure", "Mean"], sizes)]
+    if markets.has_many_goods:
+        charts.insert(0, figures.bubbles_by_good(markets))
     notes = [
         f"From the first {counted(summary.sample.traced, 'game')} (--trace).",
         sheet.market_note,
         "The price curves stop once nine games in ten have ended.",
     ]
     if markets.overall["bubble"] > 0:
-        charts += [figures.bubble_timing(markets, sheet), figures.gains(markets, sheet)]
+        charts.append(figures.bubble_timing(markets, sheet))
+        if not markets.are_gains_swamped:
+            charts.append(figures.gains(markets, sheet))
         tables.append(bubble_winners(markets))
         notes.append(
             f"A bubble bursts in the first later {sheet.round_name} with price at or below value. "
@@ -241,7 +245,8 @@ def bubble_winners(markets: Markets) -> Table:
 
 
 def bubbles_by_line_up(markets: Markets, unit: str) -> Table:
-    header = ["Line-up", "Games", "Bubble", "Of those, burst", f"Burst {unit}", "RAD", "RD"]
+    share = "Markets with a bubble" if markets.has_many_goods else "Bubble"
+    header = ["Line-up", "Games", share, "Of those, burst", f"Burst {unit}", "RAD", "RD"]
     rows = (
         [
             line_up,

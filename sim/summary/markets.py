@@ -12,12 +12,17 @@ from sim.runs.sample import Part, Sample
 from sim.summary.tallying import Tallies, add_up
 
 SHARES = ["bubble", "has_burst"]
+SWAMPED = 0.05  # Means of gains are withheld where they rest, in effect, on this share of games.
 
 
 @dataclass(frozen=True)
 class Markets:
+    """A market is one good in one game. All but `any_good`, `gains` and `wins` count markets."""
+
     goods: list[str]  # Those that have a value.
     overall: pd.Series  # As one row of `table_of`.
+    any_good: pd.Series  # The share of games in which some good has a bubble.
+    by_good: pd.DataFrame  # The share of each good's games.
     by_sole_bot: pd.DataFrame
     by_line_up: pd.DataFrame
     by_company: pd.DataFrame  # The share with a bubble, by bot and whether it `is_seated`.
@@ -26,7 +31,16 @@ class Markets:
     paths: pd.DataFrame  # Mean price and value, by sole bot and round.
     gainers: str  # "bot" where there are mixed tables, otherwise "seat".
     gains: pd.DataFrame  # By `in_bubble` and gainer.
+    are_gains_swamped: bool  # By a few games, so that no interval round their means would hold.
     wins: pd.DataFrame  # By `had_bubble` and gainer.
+
+    @property
+    def has_many_goods(self) -> bool:
+        return len(self.goods) > 1
+
+    @property
+    def counted_as(self) -> str:
+        return "market" if self.has_many_goods else "game"
 
 
 def markets(sample: Sample) -> Markets | None:
@@ -43,6 +57,8 @@ def markets(sample: Sample) -> Markets | None:
     return Markets(
         goods=list(tallies["goods"].index.get_level_values("good")),
         overall=table_of(pd.concat({0: series}, names=["all"]), ["all"]).iloc[0],
+        any_good=intervals.shares(tallies["any good"]).iloc[0],
+        by_good=intervals.shares(tallies["goods"]).droplevel(MEASURE),
         by_sole_bot=table_of(series, [SOLE_BOT]),
         by_line_up=table_of(series, [LINE_UP]).sort_values(
             "bubble", ascending=False, kind="stable"
@@ -53,8 +69,15 @@ def markets(sample: Sample) -> Markets | None:
         paths=intervals.means(tallies["paths"]),
         gainers=gainers,
         gains=intervals.with_family(intervals.means, gains).droplevel([MEASURE, MIXED]),
+        are_gains_swamped=is_swamped(tallies["size of gains"]),
         wins=intervals.win_rates(wins).droplevel([MEASURE, MIXED]),
     )
+
+
+def is_swamped(sizes: pd.DataFrame) -> bool:
+    """By Kish's effective number of games, (Σx)² / Σx²: all of them if they are of one size."""
+    games, x, xx = sizes[["games", "x", "xx"]].sum()
+    return bool(x * x < SWAMPED * games * xx)
 
 
 def per_game(sample: Sample, periods: int, ratio: float) -> pd.DataFrame:
@@ -106,6 +129,8 @@ def tally(part: Part) -> Tallies:
     gains = bubbles.gains(marked, part.read("rounds"), seats)
     tallies = {
         "goods": sums(series, ["bubble"], ["good"]),
+        "any good": sums(series.groupby("game", as_index=False)["bubble"].max(), ["bubble"]),
+        "size of gains": sums(gains.assign(size=gains["gain"].abs()), ["size"]),
         "series": tally_series(series, [SOLE_BOT, LINE_UP]),
         "company": sums(series.merge(company(seats)), ["bubble"], ["bot", "is_seated"]),
         "timing": distributions.counts(series, ["start", "burst"]),

@@ -69,20 +69,18 @@ def make_plans(state: State, rules: Rules, knobs: Weights, rng: Rng) -> None:
 
 
 def buy_cards(state: State, rules: Rules, moves: Moves, knobs: Weights) -> int:
-    """Defences, then stalls, then equipment."""
+    """Stalls, then defences, then equipment."""
     if room_for_cards(state, rules) == 0:
         return NO_MOVE
     player = state.players[state.to_move]
     is_rich = player.money >= rules.cards_a_turn * rules.levels[Level.HIGH].price
-    for ability in (Ability.DEFENCE, Ability.STALL, Ability.EQUIPMENT):
+    for ability in (Ability.STALL, Ability.DEFENCE, Ability.EQUIPMENT):
         if ability == Ability.DEFENCE:
             level = Level.HIGH if is_rich else Level.LOW
             wanted = shortfall(rules, knobs.blocks_wanted, blocks_to_hand(state, rules))
         elif ability == Ability.STALL:
-            level, wanted = (
-                Level.LOW,
-                shortfall(rules, knobs.stalls_wanted, count_of(player, ability)),
-            )
+            level = Level.LOW
+            wanted = shortfall(rules, knobs.stalls_wanted, count_of(player, ability))
         else:
             level, wanted = equipment_to_buy(state, rules, knobs)
         move = buy_up_to(state, rules, moves, ability, level, wanted)

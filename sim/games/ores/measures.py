@@ -5,9 +5,9 @@ from sim.games.ores.state import Move, Phase, State, cards_in, is_purchase, most
 from sim.kernel import Breakdown, Trace, column, quote
 
 MARKET_NOTE = (
-    "An ore has a price in each turn from the one in which it is first mined, and its value is "
-    "the starting price. Only the dice move a price, so every bubble here is pure chance, and "
-    "line-ups differ only in how many ores they mine and how soon. Every price counts as traded."
+    "Only the dice move a price, so every bubble here is pure chance: players decide only how soon "
+    "an ore is mined. From then on it has a price, which counts as traded, and its value is the "
+    "starting price."
 )
 ITEMS_NOTE = (
     "A card is offered at each step of a player's buying at which they could have it, and taken "
