@@ -76,7 +76,7 @@ def buy_cards(state: State, rules: Rules, moves: Moves, knobs: Weights) -> int:
     is_rich = player.money >= rules.cards_a_turn * rules.levels[Level.HIGH].price
     for ability in (Ability.STALL, Ability.DEFENCE, Ability.EQUIPMENT):
         if ability == Ability.DEFENCE:
-            level = Level.HIGH if is_rich else Level.LOW
+            level = int(Level.HIGH if is_rich else Level.LOW)
             wanted = shortfall(rules, knobs.blocks_wanted, blocks_to_hand(state, rules))
         elif ability == Ability.STALL:
             level = Level.LOW

@@ -42,8 +42,8 @@ def tell_move(state: State, rules: Rules, move: int) -> str:
             return f"founds a mine at {site(rules, place)} for {mine_price(state, rules, place):,}"
         case Move.BUILD_ROAD:
             road = rules.roads[detail_of(move)]
-            price = "" if state.phase == Phase.PLACING else f" for {road.price:,}"
-            return f"lays the {Length(road.length).name.lower()} road {road.name}{price}"
+            cost = "" if state.phase == Phase.PLACING else f" for {road.price:,}"
+            return f"lays the {Length(road.length).name.lower()} road {road.name}{cost}"
         case Move.DONE if state.phase == Phase.BUYING and is_quoted(state):
             return f"leaves a mine at ×{state.go.multiplier}"
         case Move.DONE:
