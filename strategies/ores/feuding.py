@@ -25,6 +25,8 @@ def weigh_rivals(state: State, rules: Rules, knobs: Weights) -> None:
     price = rules.levels[Level.LOW].price
     for seat in range(rules.players):
         rival, spite = state.players[seat], knobs.grudge * knobs.standing[seat]
+        if state.phase == Phase.USING_CARDS and 0 < rival.hand_size < TALL:
+            spite *= knobs.armed  # They may stall the others, but never themselves.
         toll = price * blocks_of(rival, rules) / rival.mines
         knobs.harm_weight[seat] = spite / TENTHS * (seat != state.to_move)
         knobs.stall_cost[seat] = price + max(1 - spite, 0.0) * toll
@@ -49,7 +51,8 @@ def stalls_to_keep(state: State, rules: Rules, knobs: Weights) -> float:
     for seat in range(rules.players):
         rival = state.players[seat]
         blocks = blocks_of(rival, rules)
-        stalls += blocks * (victims >> seat & 1)
+        unseen = rival.hand_size * (rival.hand_size < TALL) / (rules.players - 1) ** 2
+        stalls += (blocks + knobs.suspicion * unseen) * (victims >> seat & 1)
         if seat != state.to_move and rival.hand_size >= TALL and share > 0:
             stalls += 1
             arsenal = max(arsenal, share * rival.hand_size + blocks)
@@ -63,7 +66,7 @@ def war_chest(state: State, rules: Rules, knobs: Weights) -> float:
     """At a small table, a player who cannot pay for stalls may never produce again."""
     lacking = knobs.stalls_wanted - count_of(state.players[state.to_move], Ability.STALL)
     price = min(max(lacking, 0.0), room_for_cards(state, rules)) * rules.levels[Level.LOW].price
-    return price * min(knobs.chest / (rules.players - 1) ** 2, 1.0)
+    return price * min(knobs.chest / (rules.players - 1), 1.0) ** 3
 
 
 def usual_cover(state: State, knobs: Weights) -> float:
