@@ -3,9 +3,11 @@
 from sim.games.ores.rules import Ability, Level, Rules
 from sim.games.ores.state import TENTHS, Mine, Phase, State, blocks_of, room_for_cards, stack_on
 from sim.kernel import Rng, below
-from strategies.ores.sense import NO_MINE, count_of
+from strategies.ores.sense import NO_MINE, count_of, harvests_left
 from strategies.ores.stacking import NO_LEVEL, TALL
 from strategies.ores.weights import Weights
+
+LONG_RUN = 15  # With fewer harvests left, a race for sites is worth no feud.
 
 
 def grudge_of(state: State, rules: Rules, knobs: Weights) -> float:
@@ -13,7 +15,7 @@ def grudge_of(state: State, rules: Rules, knobs: Weights) -> float:
     rivals, standings = rules.players - 1, 0.0
     for seat in range(rules.players):
         standings += knobs.standing[seat] * (seat != state.to_move)
-    if state.open_sites != 0:
+    if state.open_sites != 0 and harvests_left(state, rules) > LONG_RUN:
         dilution = knobs.dilution_early
     else:
         dilution = knobs.dilution if knobs.stack_level == NO_LEVEL else knobs.dilution_stacking
@@ -25,8 +27,6 @@ def weigh_rivals(state: State, rules: Rules, knobs: Weights) -> None:
     price = rules.levels[Level.LOW].price
     for seat in range(rules.players):
         rival, spite = state.players[seat], knobs.grudge * knobs.standing[seat]
-        if state.phase == Phase.USING_CARDS and 0 < rival.hand_size < TALL:
-            spite *= knobs.armed  # They may stall the others, but never themselves.
         toll = price * blocks_of(rival, rules) / rival.mines
         knobs.harm_weight[seat] = spite / TENTHS * (seat != state.to_move)
         knobs.stall_cost[seat] = price + max(1 - spite, 0.0) * toll
@@ -66,7 +66,7 @@ def war_chest(state: State, rules: Rules, knobs: Weights) -> float:
     """At a small table, a player who cannot pay for stalls may never produce again."""
     lacking = knobs.stalls_wanted - count_of(state.players[state.to_move], Ability.STALL)
     price = min(max(lacking, 0.0), room_for_cards(state, rules)) * rules.levels[Level.LOW].price
-    return price * min(knobs.chest / (rules.players - 1), 1.0) ** 3
+    return price if rules.players - 1 <= knobs.chest else 0.0
 
 
 def usual_cover(state: State, knobs: Weights) -> float:
@@ -89,6 +89,8 @@ def mine_to_stall(state: State, rules: Rules, knobs: Weights, rng: Rng) -> int:
         if stack_on(mine) > 0 and state.card_was_played and is_being_stacked(state, mine):
             return NO_MINE
         gain = gain_from_stall(state, knobs, mine)
+        if 0 < state.players[mine.owner].hand_size < TALL:
+            gain *= knobs.armed  # They may stall the others, but never themselves.
         if gain >= most:
             ties = 1 if gain > most else ties + 1
             if ties == 1 or below(rng, ties) == 0:

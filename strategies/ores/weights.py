@@ -16,7 +16,7 @@ class Weights(Builder):
     dilution: float = knob(2.0, "How much each further rival thins that worth", 0, 10)
     dilution_early: float = knob(0.7, "The same, while sites are open", 0, 10)
     dilution_stacking: float = knob(5.0, "The same, while it would rather buy equipment", 0, 10)
-    chest: float = knob(2.0, "With up to so many rivals, all its stalls come before a mine", 0, 5)
+    chest: int = knob(2, "With up to so many rivals, its stalls come before a mine", 0, 5)
     foresight: float = knob(2.0, "Stalls that it buys for mines that rivals may yet found", 0, 4)
     suspicion: float = knob(0.6, "The share of a sole rival's hand taken for defences", 0, 2)
     armed: float = knob(3.0, "How much it prefers a target who still holds a few cards", 0.2, 5)
