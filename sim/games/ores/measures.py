@@ -11,7 +11,8 @@ MARKET_NOTE = (
 )
 ITEMS_NOTE = (
     "A card is offered at each step of a player's buying at which they could have it, and taken "
-    "when they buy one or more. What each card does is a stand-in."
+    "when they buy one or more. What each card does is a stand-in. Unless their knobs are "
+    "changed, the game's own bots never consider a cut or a strip, or a stall above the low one."
 )
 FIGURES = (
     Breakdown(
@@ -27,7 +28,7 @@ FIGURES = (
         note="An association: whoever can afford more mines is already ahead.",
     ),
     Breakdown(
-        "The tallest stack of equipment that each bot gets to pay",
+        "Each bot's tallest stack of equipment",
         by="bot",
         of="tallest_stack",
         note="Equipment on one mine compounds. Its strength is a stand-in.",
