@@ -1,7 +1,7 @@
 """The `default` bot's knobs.
 
 They were set by sweeps against the house bots and against itself, at two to six seats, so they suit
-the shipped stand-ins. `arsenal` and `guard` have no best values: each setting loses to another.
+the shipped stand-ins. The best `arsenal` and `guard` depend on the rivals' own.
 """
 
 from sim.kernel import PerSeat, knob

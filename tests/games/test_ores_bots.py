@@ -35,7 +35,7 @@ def test_no_house_bot_gets_its_share_at_a_table_of_default(bot):
 
 def test_a_hoarder_beats_miners_unless_hands_are_limited():
     assert alone_among("hoarder", "miner")["win"].mean() > 0.95
-    assert alone_among("hoarder", "miner", hand_limit=10)["win"].mean() < 0.4
+    assert alone_among("hoarder", "miner", games=800, hand_limit=10)["win"].mean() < 0.4
 
 
 @pytest.mark.parametrize("bot", ["default", "saboteur"])
