@@ -25,6 +25,10 @@ SEARCHED_GAMES = {"pig": 10_000}
 YARDSTICK_GAMES = {
     "tulpenmania": 80,
     "quacks": 150,
+    "birds": 80,
+    "busy-bees": 200,
+    "diced-veggies": 80,
+    "ores": 150,
 }  # The most that one game of the default run may take.
 
 

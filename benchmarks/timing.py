@@ -37,11 +37,11 @@ def batch_move(steps: int = 2000) -> float:
     batch, moves = sim.Batch("pig", 4096), 0
     began = time.process_time()
     for step in range(steps):
-        moves += np.count_nonzero(batch.counts)
+        moves += int(np.count_nonzero(batch.counts))
         batch.play(batch.states.turn_total < 20)
         if step % 10 == 0:
             batch.restart()
-    return (time.process_time() - began) / float(moves)
+    return (time.process_time() - began) / moves
 
 
 def stored_run(

@@ -3,7 +3,6 @@
 import re
 import shlex
 from pathlib import Path
-from types import ModuleType
 
 import pytest
 from support import run
@@ -94,12 +93,10 @@ def test_a_studys_example_works(page):
 
 
 @pytest.mark.parametrize(("matches", "first_seat_wins"), [(21, 1), (20, 0)])
-def test_the_example_game_plays_as_theory_says(matches, first_seat_wins, monkeypatch):
-    module = ModuleType("matches")
-    exec(*blocks(ROOT / "docs/writing-a-game.md", "python"), vars(module))
-    monkeypatch.setattr(catalog, "plugins", lambda: [module])
+def test_the_example_game_plays_as_theory_says(matches, first_seat_wins):
+    Path("matches.py").write_text(*blocks(ROOT / "docs/writing-a-game.md", "python"))
     rules = {"matches": matches}
-    results = run("matches", bots="default:slips=0", rules=rules, games=99, report=True)
+    results = run("matches.py", bots="default:slips=0", rules=rules, games=99, report=True)
     assert results.win_rates()["win"][0] == first_seat_wins
 
 

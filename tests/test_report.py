@@ -10,6 +10,7 @@ from xml.etree import ElementTree
 import pandas as pd
 import pytest
 from support import playtest, run
+from toys import guess_with
 
 from sim.games.tulpenmania.rules import DATA
 from sim.reporting import wording
@@ -100,3 +101,19 @@ def test_the_pages_command_repeats_the_run():
 def test_an_interval_is_never_rounded_inwards():
     assert wording.rate({"win": 0, "low": 0, "high": 0.0004}) == "0.0% (0.0–0.1)"
     assert wording.mean(pd.Series({"mean": 20, "low": 19.99, "high": 20.01})) == "20.0 ± 0.1"
+
+
+def rare_fortunes(state, rules, scores):
+    scores.points[0] = 1e20 if state.right[0] == 6 else 1 + state.right[0]
+
+
+def test_a_few_vast_scores_get_a_caution_and_short_numbers(install):
+    install(guess_with(score=rare_fortunes))
+    usual, vast = (
+        run("guess", players=2, bots="random", games=2000, rules={"turns": n}) for n in (4, 12)
+    )
+    assert "vast" not in repr(usual)
+    assert "1 round in every game" in repr(usual)
+    text = Page(vast).text
+    assert "A few vast scores" in text
+    assert "1e+20" in text

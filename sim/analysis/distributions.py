@@ -9,6 +9,7 @@ import pandas as pd
 from sim.analysis.cells import MEASURE
 
 FIGURES = 4  # Significant figures kept of a value that is not a whole number.
+SWAMPING = 100  # Times the 95th percentile.
 PERCENTILES = {"p5": 5, "p50": 50, "p95": 95, "max": 100}
 
 
@@ -44,6 +45,12 @@ def percentiles(times: pd.Series) -> dict[str, float]:
         name: float(times.index[np.searchsorted(100 * running, percent * running[-1])])
         for name, percent in PERCENTILES.items()
     }
+
+
+def is_swamped(times: pd.Series) -> bool:
+    """A few values dwarf the rest, so that their mean and its interval say little."""
+    sizes = percentiles(times.groupby(np.abs(times.index)).sum())
+    return sizes["max"] > SWAMPING * max(sizes["p95"], 1)
 
 
 def with_tails(means: pd.DataFrame, tally: pd.DataFrame) -> pd.DataFrame:

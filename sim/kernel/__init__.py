@@ -3,7 +3,7 @@
 from sim.kernel.chance import MAX_SEATS, Luck, PerSeat, Rng, below, draw_from, roll, total, uniform
 from sim.kernel.declarations import column, knob, printed, ruling, stand_in
 from sim.kernel.errors import InputError
-from sim.kernel.game import GAME_OVER, BaseRules, BaseState, Breakdown, Game, bot
+from sim.kernel.game import GAME_OVER, BaseRules, BaseState, Breakdown, Game, bot, left_of
 from sim.kernel.moves import Moves, detail_of, is_offered, kind_of, move_of, offer, offer_if
 from sim.kernel.records import copy_record
 from sim.kernel.scoring import Scores
@@ -32,6 +32,7 @@ __all__ = [
     "is_offered",
     "kind_of",
     "knob",
+    "left_of",
     "move_of",
     "offer",
     "offer_if",

@@ -32,6 +32,11 @@ class BaseState:
     ending: int
 
 
+def left_of(rules: BaseRules, seat: int) -> int:
+    """The next seat, clockwise."""
+    return seat + 1 if seat + 1 < rules.players else 0
+
+
 class Nothing:
     """The knobs of a bot that has none, and the columns of a game that adds none."""
 

@@ -48,6 +48,15 @@ def copy_record(_: Any, target: Any, source: Any) -> Typed:
     return (types.none(target, source), emit) if target == source else None
 
 
+def copy_words(_: Any, target: Any, source: Any, count: Any) -> Typed:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        ends = zip((target, source), values, strict=False)
+        data = (context.make_array(kind)(context, builder, value).data for kind, value in ends)
+        cgutils.raw_memmove(builder, *data, values[2], 8)
+
+    return types.none(target, source, count), emit
+
+
 def same(_: Any, one: Any, other: Any) -> Typed:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         pointers = [builder.bitcast(value, cgutils.voidptr_t) for value in values]
@@ -87,5 +96,6 @@ TWINS: dict[Callable[..., Any], Any] = {
     records.digest: intrinsic(digest),
     records.clear: intrinsic(clear),
     records.copy_record: intrinsic(copy_record),
+    records.copy_words: intrinsic(copy_words),
     records.same: intrinsic(same),
 }

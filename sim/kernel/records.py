@@ -98,6 +98,10 @@ def copy_record(target: Any, source: Any) -> None:
         target[name] = source[name]
 
 
+def copy_words(target: Any, source: Any, count: int) -> None:
+    target[:count] = source[:count]
+
+
 def same(one: Any, other: Any) -> bool:
     return bool(one.tobytes() == other.tobytes())
 

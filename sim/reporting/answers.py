@@ -3,6 +3,7 @@
 import math
 from typing import NamedTuple
 
+from sim.analysis import distributions
 from sim.analysis.bubbles import PERIODS, RATIO
 from sim.analysis.distributions import histogram, percentiles
 from sim.analysis.fairness import Fairness, is_seldom_won
@@ -159,6 +160,8 @@ def length(summary: Summary) -> Answer:
         f"At least nine in ten last {fewest}{counted(rounds['p95'], unit)}, and "
         f"the longest took {number(rounds['max'])}.",
     ]
+    if len(distributions.histogram(found.counts, "rounds")) == 1 and games > 1:
+        headline, details = f"{counted(rounds['max'], unit)} in every game.", []
     if found.ties["count"]:
         details.append(f"The win is shared in {rate(found.ties, 'share')} of games.")
     by_table = found.lengths_by_sole_bot.dropna()

@@ -51,6 +51,11 @@ def cautions(comparison: Comparison) -> list[str]:
             f"A bot picked a move that it was forbidden {counted(overruled, 'time')}, and played a "
             "random one instead. A bot made to do without it would lose less."
         )
+    if any(summary.outcomes.are_scores_swamped for summary in comparison.summaries):
+        notes.append(
+            "A few vast scores dwarf the rest, so means of scores and margins, and their "
+            "intervals, cannot be trusted. Go by wins and medians."
+        )
     return notes + cautions_on(manifests)
 
 

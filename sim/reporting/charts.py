@@ -12,6 +12,8 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 
+from sim.analysis.distributions import is_swamped
+
 # Okabe and Ito's colours, which the colour-blind can tell apart. Markers differ too, for print.
 COLOURS = "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9"
 MARKERS = "osD^vP"
@@ -172,6 +174,9 @@ def heat_map(
 
 def histogram(title: str, counts: dict[str, pd.Series], label: str, of: str) -> Chart:
     """The share of each value, from how often it came up. Whole numbers get whole bars."""
+    if any(map(is_swamped, counts.values())) and all(t.index.min() >= 0 for t in counts.values()):
+        counts = {name: t.set_axis(np.log10(t.index + 1)) for name, t in counts.items()}
+        label += ", as a power of ten"
     values = np.concatenate([times.index.to_numpy(float) for times in counts.values()])
     low, span = values.min(), np.ptp(values)
     if (values == np.rint(values)).all():

@@ -8,6 +8,7 @@ from typing import Any
 
 DASH = "–"  # Stands where there is nothing to show.
 WIDEST = 100
+VAST = 1e13  # From here on, a number is written as 1e+13.
 
 
 class Shown(str):
@@ -67,6 +68,8 @@ def places_for(reach: float) -> int:
 
 def give_or_take(value: float, reach: float, places: int, sign: str = "", unit: str = "") -> str:
     """The reach is rounded up, so that it never claims too much."""
+    if max(abs(value), reach if math.isfinite(reach) else 0) >= VAST:
+        return f"{value:{sign}.2g}" + f" ± {reach:.2g}" * math.isfinite(reach)
     centre = f"{round(value, places) + 0.0:{sign},.{places}f}{unit}"
     if not math.isfinite(reach):
         return centre
@@ -74,6 +77,8 @@ def give_or_take(value: float, reach: float, places: int, sign: str = "", unit: 
 
 
 def number(value: float) -> str:
+    if abs(value) >= VAST:
+        return shown(f"{value:.3g}", value)
     is_whole = float(value).is_integer() or abs(value) >= 1000
     return shown(f"{value:,.0f}" if is_whole else f"{value:,.4g}", value)
 

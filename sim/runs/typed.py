@@ -15,6 +15,7 @@ from sim.kernel.errors import InputError
 from sim.runs.manifest import Scalar
 
 NUMBER = re.compile(r"([+-]?(?:\d+(?:_\d+)*\.?\d*|\.\d+)(?:e[+-]?\d{1,3})?)\s*([km]?)")
+MOST_SHOWN = 30  # Names to choose from.
 JOINERS = "\u200c\u200d"  # Unseen, but part of many words and emoji.
 MULTIPLES = {"": 1, "k": 1000, "m": 1_000_000}
 SWITCHES = dict.fromkeys(["true", "yes", "on", "1"], True) | dict.fromkeys(
@@ -47,7 +48,9 @@ def find(typed: object, names: Iterable[str], what: str, where: str = "") -> str
     if near:
         advice = f"Did you mean {quoted(known[near[0]])}?"
     else:
-        advice = f"Choose from: {', '.join(known.values())}." if known else "There are none."
+        shown = [*list(known.values())[:MOST_SHOWN], *["..."] * (len(known) > MOST_SHOWN)]
+        advice = f"Choose from: {', '.join(shown)}" if known else "There are none"
+        advice += "." * (len(known) <= MOST_SHOWN)
     raise InputError(f"no {what} {quoted(typed)}{where and ' ' + where}. {advice}")
 
 

@@ -71,8 +71,11 @@ class Optimiser:
 
     def trial(self, point: Point) -> float:
         """The games that a repeated point would waste go to its nearest untried neighbour."""
-        fresh = next(near for near in self.outwards(point) if near not in self.tried)
-        self.tried[fresh] = self.measure(fresh, self.share(TRIAL_SHARE), 0)
+        fresh = next((near for near in self.outwards(point) if near not in self.tried), None)
+        if fresh is None:  # Even a fraction has only so many values, once it is rounded.
+            self.bar.played(self.share(TRIAL_SHARE))
+        else:
+            self.tried[fresh] = self.measure(fresh, self.share(TRIAL_SHARE), 0)
         return self.tried[point]
 
     def outwards(self, point: Point) -> Iterator[Point]:
@@ -85,7 +88,6 @@ class Optimiser:
                 if (there := (*here[:at], moved, *here[at + 1 :])) not in seen:
                     seen.add(there)
                     waiting.append(there)
-        raise AssertionError("there are more points than trials")
 
     def survey(self, seed: int) -> None:
         with quiet_optuna() as optuna:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from sim.analysis.differences import differences, is_clear, paired_sums
@@ -30,7 +31,7 @@ from sim.summary.comparison import Comparison
 
 TUNED = "tuned"
 BUDGETS = "simulations", "horizon"  # Of a search. More is always better, and only costs time.
-SCORE_WEIGHT = 1e-9  # Points only break ties, as where a bot wins every game or none.
+SCORE_WEIGHT = 1e-9  # On a log scale, points only break ties, as where a bot never wins.
 
 
 def tunable(game: Game, name: str) -> list[str]:
@@ -49,7 +50,7 @@ def seats_of(label: str, played: Played) -> pd.DataFrame:
 
 def totals_of(label: str, played: Played) -> tuple[float, int]:
     seats = seats_of(label, played)
-    return seats["win"].sum() + SCORE_WEIGHT * seats["score"].sum(), len(seats)
+    return seats["win"].sum() + SCORE_WEIGHT * np.arcsinh(seats["score"]).sum(), len(seats)
 
 
 class Tuning(Quest):

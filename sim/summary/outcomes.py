@@ -103,6 +103,10 @@ class Outcomes:
         return self.tallies["counts"]
 
     @cached_property
+    def are_scores_swamped(self) -> bool:
+        return distributions.is_swamped(distributions.histogram(self.counts, "score"))
+
+    @cached_property
     def endings(self) -> pd.DataFrame:
         ended = self.tallies["endings"]
         return intervals.shares(ended).assign(count=ended["x"].astype(int))

@@ -4,17 +4,8 @@ import math
 
 from sim.games.birds.actions import take_die
 from sim.games.birds.rules import Rules
-from sim.games.birds.state import (
-    Move,
-    Player,
-    State,
-    advance_from,
-    is_mixed,
-    left_of,
-    pair_of,
-    spaces_to_go,
-)
-from sim.kernel import Moves
+from sim.games.birds.state import Move, Player, State, advance_from, is_mixed, pair_of, spaces_to_go
+from sim.kernel import Moves, left_of
 from strategies.birds.weights import Danger, Weights
 from strategies.birds.worth import own_worth
 

@@ -1,8 +1,9 @@
 """Where the bots put their mines and roads. All four do it alike."""
 
 from sim.games.ores.rules import Rules
-from sim.games.ores.state import Move, Phase, State, includes, worth_of
+from sim.games.ores.state import Move, Phase, State, worth_of
 from sim.kernel import Moves, Rng, detail_of, kind_of, knob, uniform
+from sim.kernel.bits import includes
 from strategies.ores.sense import NO_MOVE, Standings, harvests_left
 
 DEAR_QUOTE = 1.5  # The highest multiplier, against the mean one.

@@ -11,13 +11,13 @@ from sim.games.ores.state import (
     Move,
     Player,
     State,
-    includes,
     most_cards,
     purchase_of,
     use_of,
     worth_of,
 )
 from sim.kernel import Moves, PerSeat, is_offered, move_of
+from sim.kernel.bits import includes
 
 NO_MOVE = NO_MINE = -1
 ANY_PRICE = -1  # Lower than an ore's price can be.

@@ -39,6 +39,12 @@ def counts(game):
     return range(game.players[0], game.players[1] + 1)
 
 
+def is_picked(game, players, rules):
+    """The usual rules get the full test at every size of table, and each other reading at one."""
+    sizes = counts(game)
+    return not rules or players == sizes[list(readings(game)).index(rules) % len(sizes)]
+
+
 ALL = catalog.games().values()
 each_game = pytest.mark.parametrize("game", [case(game) for game in ALL])
 each_table = pytest.mark.parametrize(
@@ -57,10 +63,11 @@ def mixed_seating(game, players, games):
 
 
 @each_table
-def test_every_bot_plays_by_the_rules(game, players, rules):
-    match = match_of(game, players, rules, checked=True)
-    alone = [np.full((GAMES // 4, players), bot) for bot in range(len(match.players))]
-    rows = match.play(1, 0, np.vstack([mixed_seating(game, players, GAMES), *alone]), traced=True)
+def test_every_bot_plays_by_the_rules(game, players, rules, request):
+    is_brief = not is_picked(game, players, rules) and not request.config.getoption("--thorough")
+    match, games = match_of(game, players, rules, checked=True), GAMES // 10 if is_brief else GAMES
+    alone = [np.full((games // 4, players), bot) for bot in range(len(match.players))]
+    rows = match.play(1, 0, np.vstack([mixed_seating(game, players, games), *alone]), traced=True)
 
     finished, wins = rows.games["finished"] == 1, rows.seats["win"]
     assert finished.any()
@@ -80,8 +87,8 @@ def test_every_bot_plays_by_the_rules(game, players, rules):
 
 @each_table
 def test_compiled_and_uncompiled_games_agree(game, players, rules, request):
-    if rules and players != counts(game)[list(readings(game)).index(rules) % len(counts(game))]:
-        request.getfixturevalue("thorough")  # Each reading is always tried at one size of table.
+    if not is_picked(game, players, rules):
+        request.getfixturevalue("thorough")
     seating = mixed_seating(game, players, 1 if rules else 3)
     if rules:  # The search is slow uncompiled, and the same under every reading.
         seating[seating == list(catalog.bots(game)).index("mcts")] = 0

@@ -1,12 +1,10 @@
 """Good input is read as it was meant. Bad input gets one line, before anything is made."""
 
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from toys import guess_with
 
 import sim
 from sim.runs import catalog
@@ -55,7 +53,7 @@ def test_a_cell_or_a_seat_wins_over_the_whole_rule_in_any_order():
 
 
 def folder(**options):
-    return request_of("pig", options).folder
+    return request_of("pig", options, catalog.Shelf()).folder
 
 
 def test_the_folder_follows_what_decides_the_rows_and_nothing_else():
@@ -82,7 +80,7 @@ def tulips(**rules):
     ("options", "message"),
     [
         ({"game": "pgi"}, 'no game or experiment "pgi". Did you mean "pig"?'),
-        ({"game": "chess"}, "Choose from: pig"),
+        ({"game": "chess"}, "pig, quacks"),
         ({"rules": {"taget": 1}}, 'no rule "taget" in pig. Did you mean "target"?'),
         ({"rules": {"target": 0}}, "target must be from 1 to 10,000, not 0"),
         ({"rules": {"target": 2.5}}, "target must be a whole number"),
@@ -138,13 +136,6 @@ def test_bad_input_is_named_before_anything_is_compiled_or_written(options, mess
     assert message in str(raised.value)
     assert "\n" not in str(raised.value)
     assert not list(Path().iterdir())
-
-
-def test_two_games_of_one_name_are_refused(monkeypatch):
-    mine = SimpleNamespace(GAME=guess_with(name="pig"))
-    monkeypatch.setattr(catalog, "plugins", lambda shipped=catalog.plugins: [*shipped(), mine])
-    with pytest.raises(sim.InputError, match='pig and toys both define a game "pig"'):
-        sim.run("pig")
 
 
 junk = st.text("hold_attarget019=:,.@-ek \n²٣", max_size=16) | st.text(max_size=8)

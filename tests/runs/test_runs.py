@@ -146,7 +146,7 @@ def test_a_folder_with_results_of_other_code_is_refused(monkeypatch):
 
 def test_an_edit_to_derive_is_other_code_too(monkeypatch):
     run(out="run", games=10)
-    edited = replace(catalog.find_game("pig"), derive=lambda rules: setattr(rules, "sides", 8))
+    edited = replace(catalog.games()["pig"], derive=lambda rules: setattr(rules, "sides", 8))
     monkeypatch.setattr(catalog, "games", lambda: {"pig": edited})
     with pytest.raises(sim.InputError, match="differs in code"):
         run(out="run", games=10)

@@ -3,14 +3,19 @@ from pathlib import Path
 
 import orchard
 import pig_solver
+import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from support import run, words
 
 import sim
+from sim.reporting.progress import ProgressBar
 from sim.studies import lab
+from sim.studies.lab import Played
+from sim.studies.optimising import Optimiser
 from sim.studies.ranges import Range
+from sim.studies.tune import totals_of
 
 QUIET = {"progress": False, "report": False}
 AT_20 = "hold_at:total=20"
@@ -149,3 +154,17 @@ def test_bad_input_is_refused_before_anything_is_written(study, options, message
     with pytest.raises(sim.InputError, match=message):
         study("pig", **options)
     assert not Path("results").exists()
+
+
+def test_a_fortune_never_outweighs_a_win():
+    def total(win, score):
+        seats = pa.table({"game": [0], "bot": ["a"], "win": [win], "score": [score]})
+        return totals_of("a", Played({"seats": seats}))[0]
+
+    assert total(0.5, 0.0) > total(0.0, 1e300) > total(0.0, 5.0) > total(0.0, -5.0)
+
+
+def test_a_search_may_have_more_trials_than_a_fraction_has_values():
+    ranges, quiet = [Range("x", 0.3, 0, 1, False)], ProgressBar(shown=False)
+    search = Optimiser(ranges, lambda values, *_: abs(values["x"] - 0.62), 100, 130, quiet)
+    assert search.best(1) == {"x": 0.62}

@@ -11,12 +11,11 @@ from sim.games.birds.state import (
     advance_from,
     gain_from,
     is_mixed,
-    left_of,
     pair_of,
     spaces_to_go,
     taking,
 )
-from sim.kernel import GAME_OVER, Luck, Moves, detail_of, kind_of, move_of, offer, offer_if
+from sim.kernel import GAME_OVER, Luck, Moves, detail_of, kind_of, left_of, move_of, offer, offer_if
 
 
 def list_moves(state: State, rules: Rules, moves: Moves) -> None:

@@ -1,8 +1,8 @@
 """Set-up, the first two steps of a round, whose turn it is, and the score."""
 
 from sim.games.birds.rules import POOLS, Pool, PrivilegeLasts, Rules
-from sim.games.birds.state import NO_DIE, Player, State, left_of, next_privileged
-from sim.kernel import Luck, Rng, Scores, roll
+from sim.games.birds.state import NO_DIE, Player, State, next_privileged
+from sim.kernel import Luck, Rng, Scores, left_of, roll
 
 
 def setup(state: State, rules: Rules, luck: Luck) -> None:

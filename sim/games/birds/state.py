@@ -103,10 +103,6 @@ def spaces_to_go(player: Player, rules: Rules, pool: int) -> int:
     return rules.tracks[pool].length - player.marker[pool]
 
 
-def left_of(rules: Rules, seat: int) -> int:
-    return seat + 1 if seat + 1 < rules.players else 0
-
-
 def next_privileged(state: State, rules: Rules) -> int:
     """Who would have privilege if a round began now. Ruling: any tie for most influence leaves
     the token where it is, even with a player outside the tie."""

@@ -1,8 +1,8 @@
 """What Diced Veggies conserves. The checked build asks after every move."""
 
 from sim.games.diced_veggies.rules import CROPS, FACES, Rules
-from sim.games.diced_veggies.state import Phase, Player, State, left_of
-from sim.kernel import total
+from sim.games.diced_veggies.state import Phase, Player, State
+from sim.kernel import left_of, total
 
 
 def check(state: State, rules: Rules) -> None:

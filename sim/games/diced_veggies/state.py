@@ -5,7 +5,7 @@ from typing import Annotated
 
 from sim.games.diced_veggies.moves import count_in
 from sim.games.diced_veggies.rules import CROPS, FACES, Face, Rules
-from sim.kernel import BaseState
+from sim.kernel import BaseState, left_of
 
 SEATS = 5
 
@@ -59,10 +59,6 @@ class State(BaseState):
     rained: bool  # At the latest market.
     rainy_weeks: int
     players: Annotated[list[Player], SEATS]
-
-
-def left_of(rules: Rules, seat: int) -> int:
-    return seat + 1 if seat + 1 < rules.players else 0
 
 
 def right_of(rules: Rules, seat: int) -> int:

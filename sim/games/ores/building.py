@@ -2,8 +2,9 @@
 
 from sim.games.ores.economy import roll_two_dice
 from sim.games.ores.rules import MineQuote, Rules
-from sim.games.ores.state import Move, Phase, Player, State, includes
+from sim.games.ores.state import Move, Phase, Player, State
 from sim.kernel import Moves, Rng, move_of, offer_if
+from sim.kernel.bits import includes
 
 
 def list_mines(state: State, rules: Rules, moves: Moves, kind: int) -> None:

@@ -19,8 +19,9 @@ from sim.games.ores.rules import (
     Roll,
     Rules,
 )
-from sim.games.ores.state import TENTHS, includes
+from sim.games.ores.state import TENTHS
 from sim.kernel import InputError
+from sim.kernel.bits import includes
 
 MOST_DIGITS = 130  # Of a stack's growth. A float holds 308, and the statistics square each score.
 

@@ -139,10 +139,6 @@ def is_purchase(move: int) -> bool:
     return Move.BUY_EQUIPMENT <= kind_of(move) <= Move.BUY_DEFENCE
 
 
-def includes(members: int, member: int) -> bool:
-    return members >> member & 1 == 1
-
-
 def worth_of(state: State, ore: int, tenths: float) -> float:
     return tenths * state.price[ore] / TENTHS
 

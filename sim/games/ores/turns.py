@@ -2,8 +2,9 @@
 
 from sim.games.ores import building, cards, economy
 from sim.games.ores.rules import LEVELS, ORES, CardEffects, FirstPlayer, Rules
-from sim.games.ores.state import Move, Phase, State, includes, is_purchase, stack_on
-from sim.kernel import GAME_OVER, Luck, Moves, Rng, Scores, detail_of, kind_of, offer
+from sim.games.ores.state import Move, Phase, State, is_purchase, stack_on
+from sim.kernel import GAME_OVER, Luck, Moves, Rng, Scores, detail_of, kind_of, left_of, offer
+from sim.kernel.bits import includes
 
 
 def setup(state: State, rules: Rules, luck: Luck) -> None:
@@ -60,7 +61,7 @@ def play_on(state: State, rules: Rules, use: int, luck: Luck) -> None:
         if use != 0:
             cards.use_card(state, rules, use)
         state.finished = 0 if use != 0 else state.finished + 1
-        state.to_move = next_seat(rules, state.to_move)
+        state.to_move = left_of(rules, state.to_move)
         if state.finished == rules.players:
             end_phase(state, rules, luck.table)
             if state.to_move == GAME_OVER:
@@ -68,10 +69,6 @@ def play_on(state: State, rules: Rules, use: int, luck: Luck) -> None:
         use = state.players[state.to_move].run
         if use == 0 and begin_go(state, rules, luck.seat[state.to_move]):
             return
-
-
-def next_seat(rules: Rules, seat: int) -> int:
-    return seat + 1 if seat + 1 < rules.players else 0
 
 
 def begin_go(state: State, rules: Rules, rng: Rng) -> bool:
@@ -141,7 +138,7 @@ def end_turn(state: State, rules: Rules, rng: Rng) -> None:
     state.round += 1
     economy.roll_economy(state, rules, rng)
     if rules.first_player == FirstPlayer.ROTATES:
-        state.first = next_seat(rules, state.first)
+        state.first = left_of(rules, state.first)
     state.phase, state.to_move = Phase.SELLING, state.first
 
 

@@ -14,13 +14,13 @@ from sim.games.ores.state import (
     blocks_of,
     card_in,
     cards_in,
-    includes,
     is_purchase,
     room_for_cards,
     stack_on,
     worth_of,
 )
 from sim.kernel import GAME_OVER, detail_of, kind_of
+from sim.kernel.bits import includes
 
 STRENGTHS = "+{}%", "-{}%", "removes {}", "for {}", "blocks {}"  # By ability.
 

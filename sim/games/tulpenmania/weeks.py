@@ -3,7 +3,7 @@
 from sim.games.tulpenmania.market import set_prices, survey_pool
 from sim.games.tulpenmania.rules import BACKS, COLOURS, FACES, KINDS, LINE, OpeningWeek, Rules
 from sim.games.tulpenmania.state import MATURE, SEATS, Ending, Phase, State
-from sim.kernel import GAME_OVER, Luck, Rng, Scores, below, copy_record, draw_from, total
+from sim.kernel import GAME_OVER, Luck, Rng, Scores, below, copy_record, draw_from, left_of, total
 
 
 def setup(state: State, rules: Rules, luck: Luck) -> None:
@@ -80,10 +80,6 @@ def decide_order(state: State, rules: Rules) -> None:
         while bids[seat] > 0:
             seat = left_of(rules, seat)
         state.order[position] = seat
-
-
-def left_of(rules: Rules, seat: int) -> int:
-    return seat + 1 if seat + 1 < rules.players else 0
 
 
 def begin_turn(state: State, rules: Rules) -> None:

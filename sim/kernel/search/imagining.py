@@ -9,7 +9,7 @@ from sim.kernel.chance import Rng, below, keyed, scramble, start
 from sim.kernel.game import GAME_OVER
 from sim.kernel.handicaps import strike
 from sim.kernel.moves import Moves, is_offered
-from sim.kernel.records import copy_record
+from sim.kernel.records import copy_record, copy_words
 from sim.kernel.rows import take_scores
 from sim.kernel.scoring import Scores, rank_seats
 from sim.kernel.search.records import BLANK, ENDLESS, INSTINCT, Room
@@ -50,8 +50,7 @@ def imagine(state: Any, rules: Any, knobs: Any, move: int, world: Any) -> None:
 
 def recall(knobs: Any, seat: int, mind: int) -> None:
     """Give a seat's rollout bot its knobs and a memory."""
-    for word in range(knobs.rollout_words):
-        knobs.minds[seat, word] = knobs.minds[mind, word]
+    copy_words(knobs.minds[seat], knobs.minds[mind], knobs.rollout_words)
 
 
 def renew_luck(room: Room, players: int, key: Any) -> None:
