@@ -29,6 +29,8 @@ YARDSTICK_GAMES = {
     "busy-bees": 200,
     "diced-veggies": 80,
     "ores": 150,
+    "century": 400,
+    "century-postal": 400,
 }  # The most that one game of the default run may take.
 
 

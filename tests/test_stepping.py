@@ -5,13 +5,13 @@ import re
 
 import numpy as np
 import pytest
-from support import near, run
+from support import near, player, rules_for, run
 from toys import GUESS, guess_with
 
 import sim
 from sim.games.pig import Move
 from sim.kernel import move_of, offer
-from sim.kernel.telling import in_common
+from sim.kernel.telling import in_common, tell
 from sim.runs import catalog
 
 
@@ -125,3 +125,10 @@ def test_a_batch_lists_every_move_however_many_and_hides_what_is_hidden(monkeypa
         assert np.array_equal(seen.right, batch.states.right)
         batch.play(0)
     assert batch.is_over.all()
+
+
+def test_what_chance_did_is_told_after_the_move(monkeypatch, capsys):
+    game = guess_with(tell_outcome=lambda state, rules, move: f"so far {[state.turns]}")
+    shown = typed(monkeypatch, capsys, "1\nq\n", game, players=2, bots="random")
+    assert "(you) heads (so far [1])\n  Seat 2 (random) moves (so far [2])\n" in shown
+    assert "(so far [4])" in tell(game, rules_for(game, 1), [player(game, "random")], 1, 0)

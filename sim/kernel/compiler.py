@@ -16,16 +16,16 @@ from typing import Any
 import llvmlite
 import numba
 import numpy as np
-from numba.core import serialize, types
+from numba.core import ir, serialize, types
 from numba.core.compiler import CompileResult
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.errors import NumbaWarning
 from numba.core.registry import cpu_target
 
-from sim.kernel import cache, inlining, intrinsics
+from sim.kernel import cache, dialect, inlining, intrinsics
 from sim.kernel.game import Function
 from sim.kernel.linking import Linker, names_in, survey
-from sim.kernel.mistakes import CannotCompile, Mistake, place_of
+from sim.kernel.mistakes import CannotCompile, Mistake, Place, place_of
 from sim.kernel.origins import is_shipped
 from sim.kernel.refusals import SIGNS_OF_ALLOCATING, refusal_of
 
@@ -35,10 +35,12 @@ TOOLS = (
     llvmlite.__version__,
     np.__version__,
     numba.config.BOUNDSCHECK,  # The environment's setting wins over ours.
-    *(Path(file).read_bytes() for file in (__file__, inlining.__file__, intrinsics.__file__)),
+    *(
+        Path(file).read_bytes()
+        for file in (__file__, dialect.__file__, inlining.__file__, intrinsics.__file__)
+    ),
     Path(__file__).with_name("linking.py").read_bytes(),
 )
-MAKING_DICTS = "BUILD_MAP", "BUILD_CONST_KEY_MAP", "BUILD_SET"
 loaded: dict[str, "Build"] = {}  # Never emptied: an address is good only while its build lives.
 refused: dict[str, Mistake] = {}
 inlined: dict[object, Any] = {}  # A game's bots and its search share most of their code.
@@ -67,8 +69,7 @@ def build(
     arguments = tuple(numba.typeof(example) for example in examples)
     code, functions = survey(entry, swaps)
     theirs = [function for function in functions if not is_shipped(function)]
-    if is_bot and not is_shipped(entry):
-        refuse_dicts(theirs)
+    dialect.refuse_foreign(theirs, is_bot=is_bot and not is_shipped(entry))
     machine = cpu_target.target_context.codegen().magic_tuple()
     facts = code, [str(kind) for kind in arguments], is_bot, list(map(is_shipped, functions))
     key = hashlib.sha256(repr((facts, checked, TOOLS, machine)).encode()).hexdigest()[:24]
@@ -86,13 +87,6 @@ def build(
                     )
             loaded[key] = Build(result)
     return loaded[key]
-
-
-def refuse_dicts(functions: Sequence[FunctionType]) -> None:
-    """numba's own take long to compile, and differ from Python's."""
-    for function in functions:
-        if names_in(function.__code__, *MAKING_DICTS):
-            raise CannotCompile(Mistake("it makes a dict or a set", place_of(function)))
 
 
 def load(key: str) -> Any:
@@ -165,15 +159,22 @@ def compiled(
     if allocates:
         for function, copy in (linker.copies | {entry: dispatcher}).items():
             if not is_shipped(function):
-                refuse_arrays_of_records(function, copy)
+                refuse_arrays_of_records(copy)
     (result,) = dispatcher.overloads.values()
     return result
 
 
-def refuse_arrays_of_records(function: Function, dispatcher: Any) -> None:
+def refuse_arrays_of_records(dispatcher: Any) -> None:
     """A record does not keep its array alive, so it could come to read freed memory."""
     for result in dispatcher.overloads.values():
-        for kind in result.type_annotation.typemap.values():
-            if type(kind) is types.Array and isinstance(kind.dtype, types.Record):
-                what = f"{function.__name__} copies or slices a list of records"
-                raise CannotCompile(Mistake(what, place_of(function), "Loop over its indices."))
+        kinds, blocks = result.type_annotation.typemap, result.type_annotation.blocks
+        for step in (step for block in blocks.values() for step in block.find_insts(ir.Assign)):
+            kind, made = kinds.get(step.target.name), getattr(step.value, "op", "")
+            is_gathered = made == "getitem" and isinstance(
+                kinds[step.value.index.name], types.Array
+            )
+            is_new = (made == "call" or is_gathered) and type(kind) is types.Array
+            if is_new and isinstance(kind.dtype, types.Record):
+                place = Place(step.loc.filename, step.loc.line)
+                what = "compiled code cannot make a new list of records"
+                raise CannotCompile(Mistake(what, place, "Loop over the one that there is."))

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any, NamedTuple, TypeVar
 
+import numpy as np
+
 from sim.kernel.chance import MAX_SEATS, Luck, Rng
 from sim.kernel.declarations import ruling
 from sim.kernel.moves import Moves, detail_of, kind_of
@@ -98,6 +100,7 @@ class Game:
 
     tell_move: Callable[[Any, Any, int], str] | None = None
     tell_in_public: Callable[[Any, Any, int], str] | None = None  # What other seats see of a move.
+    tell_outcome: Callable[[Any, Any, int], str] | None = None  # What all see, once it is made.
     tell_state: Callable[[Any, Any], str] | None = None
     round_name: str = "round"
     score_unit: str = "points"
@@ -125,9 +128,20 @@ class Game:
 
     def move_in_words(self, state: Any, rules: Any, move: int) -> str:
         if self.tell_move:
-            return self.tell_move(state, rules, move)
+            return said(self.tell_move, state, rules, move)
         kind = self.kinds(kind_of(move)).name.lower().replace("_", " ")
         return f"{kind} {detail_of(move)}" if detail_of(move) else kind
+
+    def outcome_in_words(self, state: Any, rules: Any, move: int) -> str:
+        """To follow a move's words."""
+        words = said(self.tell_outcome, state, rules, move) if self.tell_outcome else ""
+        return words and f" ({words})"
+
+
+def said(tell: Callable[..., str], *arguments: Any) -> str:
+    """With NumPy's numbers shown as plain ones, even inside a list."""
+    with np.printoptions(legacy="1.25"):
+        return tell(*arguments)
 
 
 @dataclass(frozen=True)

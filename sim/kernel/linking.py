@@ -12,8 +12,7 @@ from functools import cache
 from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 
-import numpy as np
-
+from sim.kernel.dialect import BUILT_INS, constant
 from sim.kernel.fingerprints import Printer
 from sim.kernel.game import Function
 from sim.kernel.mistakes import CannotCompile, Mistake, place_of
@@ -51,10 +50,7 @@ class Linker:
         elif is_enum(value):  # numba can index and compare by plain numbers anywhere.
             members = {name: int(member) for name, member in value.__members__.items()}
             return self.link_namespace(value.__name__, members, attributes)
-        elif isinstance(value, list):  # numba takes a constant array, but no constant list.
-            with suppress(ValueError):
-                return array if (array := np.array(value)).dtype.kind in "bif" else value
-        return value
+        return constant(value) if self.jit else value
 
     def link_namespace(
         self, name: str, contents: Mapping[str, Any], attributes: Collection[str]
@@ -84,6 +80,8 @@ class Linker:
                 if name in function.__globals__:
                     self.note(name)
                     scope[name] = self.link(function.__globals__[name], attributes)
+                elif self.jit and name in BUILT_INS:
+                    scope[name] = self.link(BUILT_INS[name])
             for cell, own in zip(cells, function.__closure__ or (), strict=True):
                 with suppress(ValueError):  # A name that has no value yet.
                     cell.cell_contents = self.link(own.cell_contents, attributes)

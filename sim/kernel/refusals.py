@@ -12,11 +12,7 @@ MEANINGS = {
         "a shipped game or bot cannot make a new array or list",
         "Keep it in the state or the knobs.",
     ),
-    r"Untyped global name '(\w+)'.*(?:dict|set)": (
-        "compiled code cannot read the dict or set {}",
-        "Make it a list or a tuple of numbers, or a component table.",
-    ),
-    r"Untyped global name '(\w+)'": ("compiled code cannot use {}", CAN_DO),
+    r"Untyped global name '(\w+)'": ('compiled code cannot use "{}"', CAN_DO),
     r"name '(\w+)' is not defined": ("the name {} is not defined", "Define it, or import it."),
     r"""Field '(\w+)' was not found|KeyError: '(\w+)'|resolve setattr.*\)\.(\w+) =""": (
         'a record has no field "{}"',
@@ -38,7 +34,14 @@ MEANINGS = {
         "the type of {} cannot be worked out",
         "Put a number in it where it is made.",
     ),
-    "yield in a closure": ("compiled code has no generators", "Put [brackets] round it."),
+    "Cannot capture the non-constant|unexpected keyword argument 'key'": (
+        "compiled code cannot pass a function as key=",
+        "Keep the best in a loop, or take the max of a list of (worth, item).",
+    ),
+    r"Cannot cast .* to nestedarray|only a list of numbers": (
+        "only a list of numbers can be put in a field that is a list",
+        "Set its items in a loop.",
+    ),
     r"Function\(<(?:built-in )?\w+ '?([\w.]+)": ("{} cannot take these arguments", CAN_DO),
 }
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from sim.kernel.chance import MAX_SEATS, Rng, start
 from sim.kernel.declarations import names_of
-from sim.kernel.game import BaseState, Game
+from sim.kernel.game import BaseState, Game, said
 from sim.kernel.players import Player
 from sim.kernel.records import copy_record, fields, is_enum, is_record, new
 from sim.kernel.sitting import Sitting
@@ -43,6 +43,7 @@ def story(sitting: Sitting, labels: Sequence[str], seed: int, number: int) -> It
         is_same_seat, seat = state.to_move == seat, state.to_move
         yield f", {words}" if is_same_seat else f"\n  Seat {seat + 1} ({labels[seat]}) {words}"
         sitting.make(move)
+        yield game.outcome_in_words(state, rules, move)
     yield f"{position('The end')}\n  {outcome(sitting)}\n"
 
 
@@ -57,7 +58,7 @@ def outcome(sitting: Sitting) -> str:
 def state_in_words(game: Game, state: Any, rules: Any) -> str:
     """A game with no words of its own shows its fields."""
     if game.tell_state:
-        return game.tell_state(state, rules)
+        return said(game.tell_state, state, rules)
     own = {n: f for n, f in fields(game.state).items() if n not in fields(BaseState)}
     return "\n".join(f"{n}: {value_in_words(state[n], *f, rules.players)}" for n, f in own.items())
 
@@ -77,7 +78,7 @@ def value_in_words(value: Any, kind: type, shape: tuple[int, ...], players: int)
 def in_public(game: Game, state: Any, rules: Any, move: int) -> str:
     """A game that hides things, and does not say which moves are open, has none that are."""
     if game.tell_in_public:
-        return game.tell_in_public(state, rules, move)
+        return said(game.tell_in_public, state, rules, move)
     return UNSEEN if game.redeal else game.move_in_words(state, rules, move)
 
 

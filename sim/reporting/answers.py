@@ -142,8 +142,8 @@ def shape(summary: Summary) -> Answer | None:
     details = [
         f"That is from {counted(found.games, 'traced game')}{f' between {bot} bots' if bot else ''}"
         f"; a seat picked blindly wins {percent(1 / summary.condition.players)}.",
-        f"The lead changes {mean(changes)} times a game, and at most {number(changes['p95'])} "
-        "times in 19 games of 20.",
+        f"The lead changes {mean(changes)} times a game, and at most "
+        f"{counted(changes['p95'], 'time')} in 19 games of 20.",
         f"Half of all wins are by {number(margin['p50'])} {sheet.score_unit} or less, and one in "
         f"twenty is by {number(margin['p95'])} or more.",
     ]

@@ -99,7 +99,8 @@ def spread(shape: Shape, measure: str, title: str, label: str) -> Chart:
 
 def picks(rates: pd.DataFrame) -> Chart:
     return charts.forest(
-        "How often each item is taken when offered",
+        "How often each item is taken when offered"
+        + f": the first {MOST_ROWS} of {len(rates)}" * (len(rates) > MOST_ROWS),
         {"": rates[["pick_rate", "low", "high"]].head(MOST_ROWS)},
         "Pick rate, with 95% interval",
         line=None,

@@ -15,4 +15,7 @@ class Listener(Protocol):
 
 
 def slow_bot(name: str, why: Mistake) -> str:
-    return f"{name} cannot be compiled, so it plays slowly, as Python ({why.heading})."
+    cure = why.cure.partition("\n")[0]
+    return (
+        f"{name} cannot be compiled, so it plays slowly, as Python. {why.heading}. {cure}".strip()
+    )

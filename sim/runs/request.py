@@ -48,7 +48,8 @@ class Request:
     overruled: list[str] = field(default_factory=list)  # The file's sweeps and variants' settings.
 
 
-def request_of(what: object, options: Options, shelf: Shelf) -> Request:
+def request_of(what: object, options: Options, shelf: Shelf | None = None) -> Request:
+    shelf = shelf or Shelf()
     given = {name: value for name, value in options.items() if value is not None}
     path = file_of(what, shelf)
     if path is None or is_python_file(path):

@@ -21,7 +21,7 @@ class Person:
         table, game = self.table, self.table._game
         rivals = [f"{label} in seat {n}" for n, label in enumerate(self.labels, 1)]
         say(f"{game.title or game.name}, seed {table._sitting.seed}: {', '.join(rivals)}.")
-        say(f"Another --seed deals another game, and playtest describe lists the cards.\n{HOW}")
+        say(f"Another --seed deals another game, and playtest describe lists the rules.\n{HOW}")
         while not table.is_over:
             moves = self.moves()
             if moves[1:]:
@@ -31,7 +31,7 @@ class Person:
                 return
             made = len(table._log)
             table.play(move)
-            table._log[made] = self.seat, move.words
+            table._log[made] = table._log[made]._replace(words=move.words)
         self.catch_up()
         say(f"\n{table}")
 
@@ -47,8 +47,9 @@ class Person:
     def catch_up(self) -> None:
         """A rival's secret moves are told once, since even their number could give it away."""
         news, self.heard = self.table._log[self.heard :], len(self.table._log)
-        for seat, made in groupby(news, lambda entry: entry[0]):
-            words = [words for _, words in made]
+        news = [seen for seen in news if seen.words]
+        for seat, made in groupby(news, lambda seen: seen.seat):
+            words = [seen.words + seen.outcome for seen in made]
             if self.table._game.redeal and seat != self.seat:
                 words = [w for n, w in enumerate(words) if n == 0 or w != UNSEEN]
             say(f"  Seat {seat + 1} ({self.labels[seat]}) {', '.join(words)}")

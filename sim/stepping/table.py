@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from textwrap import indent
-from typing import Any
+from typing import Any, NamedTuple
 
 from sim.kernel.errors import InputError
 from sim.kernel.moves import kind_of
@@ -24,6 +24,14 @@ class Move(int):
         return self.words
 
 
+class Seen(NamedTuple):
+    """What the other seats saw of a move."""
+
+    seat: int
+    words: str
+    outcome: str
+
+
 class Table:
     """`bots` has a bot or None for each seat, and its last fills the rest. Python plays the Nones.
 
@@ -43,7 +51,7 @@ class Table:
     ) -> None:
         self._seats = seats = seats_of(game, players, seed, rules, bots, plugins)
         self._game, self._sitting = seats.kit, Sitting(seats.kit, seats.rules, seats.players)
-        self._log: list[tuple[int, str]] = []  # Each move's seat, and what the others saw of it.
+        self._log: list[Seen] = []
         self.state, self.rules = self._sitting.state, self._sitting.rules
         self._sitting.begin(seats.experiment.seed, whole(number, "number", 0, MOST_GAMES))
         self._let_bots_play()
@@ -117,8 +125,11 @@ class Table:
         return move
 
     def _make(self, move: int) -> None:
-        self._log.append((self.state.to_move, in_public(self._game, self.state, self.rules, move)))
+        seat, words = self.state.to_move, in_public(self._game, self.state, self.rules, move)
         self._sitting.make(move)
+        self._log.append(
+            Seen(seat, words, self._game.outcome_in_words(self.state, self.rules, move))
+        )
 
     def _let_bots_play(self) -> None:
         while not self.is_over and self._seats.choices[self.state.to_move]:

@@ -90,7 +90,7 @@ def test_compiled_and_uncompiled_games_agree(game, players, rules, request):
     if not is_picked(game, players, rules):
         request.getfixturevalue("thorough")
     seating = mixed_seating(game, players, 1 if rules else 3)
-    if rules:  # The search is slow uncompiled, and the same under every reading.
+    if rules or players != game.default_players:  # The search is slow uncompiled.
         seating[seating == list(catalog.bots(game)).index("mcts")] = 0
     compiled = match_of(game, players, rules, checked=True).play(2, 7, seating, traced=True)
     plain = match_of(game, players, rules, compiled=False).play(2, 7, seating, traced=True)

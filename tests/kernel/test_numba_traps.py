@@ -213,15 +213,16 @@ def test_a_users_code_is_checked_in_the_fast_build_too(faulty, error, monkeypatc
         play(GUESS, [player(GUESS, faulty, number=6)])
 
 
-PRIZES = [[3, 5], [7, 11]]
+PRIZES, PLACES = [[3, 5], [7, 11]], range(6)
 
 
 def listed_score(state, rules, scores):
-    scores.points[0] = max([PRIZES[1][n] for n in range(2)])
+    scores.points = [PRIZES[1][n % 2] for n in PLACES]
+    scores.points[0] += any(scores.points) + 2 * all(scores.points) + 4 * any(state.right[1:])
 
 
 def test_a_users_game_may_make_lists_and_read_constant_ones():
-    assert play(guess_with(score=listed_score), [says]).seats["score"][0, 0] == 11
+    assert play(guess_with(score=listed_score), [says]).seats["score"][0, 0] == 7 + 1 + 2
 
 
 def test_a_build_that_makes_lists_loads_from_the_cache(warm):

@@ -151,3 +151,17 @@ def test_a_first_run_checks_by_itself_and_a_second_does_not(capsys, monkeypatch)
 
 def test_a_shipped_game_passes():
     assert "the rules of pig, default, hold_at." in sim.verify("pig", progress=False)
+
+
+def test_all_that_cannot_be_compiled_is_told_at_once():
+    lines = "STEPS = {1: 2}", "def stride(n):", "    return len({m for m in (n, 1)}) * STEPS[1]  #"
+    line = spoilt("def setup(", "\n".join([*lines, "def setup("]))
+    edited = Path("mine.py").read_text().replace("else 3", "else sum(stride(n) for n in (0, 2))")
+    Path("mine.py").write_text(edited)
+    with pytest.raises(sim.PlayError) as raised:
+        sim.verify("mine.py", progress=False)
+    assert set(re.findall(r"line (\d+): compiled code (.*)", str(raised.value))) == {
+        (str(line), "has no set comprehensions"),
+        (str(line), "cannot read the dict STEPS"),
+        (str(line + 12), "has no generators"),
+    }

@@ -53,7 +53,7 @@ def test_a_cell_or_a_seat_wins_over_the_whole_rule_in_any_order():
 
 
 def folder(**options):
-    return request_of("pig", options, catalog.Shelf()).folder
+    return request_of("pig", options).folder
 
 
 def test_the_folder_follows_what_decides_the_rows_and_nothing_else():

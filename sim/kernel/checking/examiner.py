@@ -60,6 +60,7 @@ class Examiner(Sitting):
                 self.try_words(move)
             self.make(move)
             self.inspect(self.game.play_move)
+            self.game.outcome_in_words(self.state, self.rules, move)
         self.is_wary = True
         self.result()
 

@@ -64,7 +64,10 @@ class StrictList(np.ndarray[Any, Any]):
 
 
 def refuse_fraction(kind: np.dtype[Any], value: Any, where: str) -> None:
-    if kind.kind in "iu" and isinstance(value, float) and not value.is_integer():
+    if isinstance(value, list | tuple):
+        for item in value:
+            refuse_fraction(kind, item, where)
+    elif kind.kind in "iu" and isinstance(value, float) and not value.is_integer():
         raise Mistaken(Mistake(f"{value:g} is put in {where}, which cuts it short", cure=WHOLE))
 
 

@@ -1,6 +1,6 @@
 """Ask each question in turn, and rank what is found."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, get_args
 
@@ -37,26 +37,29 @@ def audit(
     request = checked(game, game.name, given)
     asked = [request.manifest.identity(), "players" in given, topics]
     folder = request.folder if "out" in given else usual_folder(f"{game.name}-audit", asked)
+    part = f" ({', '.join(topics)} only)" * (len(topics) < len(ASKERS))
     with crew_for(request, bar) as crew:
         earlier = earlier_note(Found, folder, digest_of(asked))
         bench = Bench(request, given, folder, bar, crew)
         study = Found(
             asked=digest_of(asked),
             command=bench.own_command(topics * (len(topics) < len(ASKERS))),
-            title=f"An audit of {request.manifest.sheet.title}",
+            title=f"An audit of {request.manifest.sheet.title}{part}",
             manifest=request.manifest,
         )
         with claim_for_study(folder):
             if earlier is None:
                 write_note(study, folder)
-            findings = sorted(ask_all(bench, topics), key=importance)
-            found = {"findings": findings, "figures": bench.figures, "partial": False}
-            study = study.model_copy(update=found)
-            write_note(study, folder)
+            for done, findings in enumerate(answers(bench, topics), 1):
+                found = {"findings": findings, "figures": bench.figures}
+                study = study.model_copy(update=found | {"partial": done < len(topics)})
+                if not study.partial or earlier is None or earlier.partial:
+                    write_note(study, folder)
     return study, folder
 
 
-def ask_all(bench: Bench, topics: list[str]) -> list[Finding]:
+def answers(bench: Bench, topics: list[str]) -> Iterator[list[Finding]]:
+    """After each question, all that is found so far."""
     findings: list[Finding] = []
     for number, topic in enumerate(topics, 1):
         bench.bar.step(f"[{number}/{len(topics)}] {QUESTIONS[topic]}")
@@ -66,7 +69,7 @@ def ask_all(bench: Bench, topics: list[str]) -> list[Finding]:
             findings.append(bench.finding("undecided", answer, bench.usual.command))
         else:
             findings += ASKERS[topic](bench)
-    return findings
+        yield sorted(findings, key=importance)
 
 
 def importance(finding: Finding) -> tuple[int, float]:
