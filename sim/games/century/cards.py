@@ -1,0 +1,102 @@
+"""Merchant cards: sets of them, and the plays that they allow. The postal game shares all this.
+
+A set of cards, such as a hand or a deck, is a number with a bit for each.
+"""
+
+from enum import IntEnum
+
+import numpy as np
+
+from sim.games.century.cubes import can_pay
+from sim.games.century.rules import MOST_CARDS, MOST_WAYS, SharedRules, Way
+from sim.kernel import Moves, Rng, below, detail_of, kind_of, move_of, offer, offer_if
+
+NONE = -1  # For a card, a place in a row or a seat.
+
+# No two powers of two in an integer leave the same remainder when divided by 67.
+PRIME = 67
+CARD_BY_REMAINDER = np.zeros(PRIME, np.int64)
+CARD_BY_REMAINDER[[2**card % PRIME for card in range(MOST_CARDS)]] = range(MOST_CARDS)
+
+
+class Play(IntEnum):
+    """The first three kinds of move, in both games. See `play_of`."""
+
+    SPICE = 0
+    UPGRADE = 1
+    TRADE = 2
+
+
+def includes(cards: int, card: int) -> bool:
+    return cards >> card & 1 == 1
+
+
+def first_of(cards: int) -> int:
+    return int(CARD_BY_REMAINDER[(cards & -cards) % PRIME])
+
+
+def but_first(cards: int) -> int:
+    return cards & cards - 1
+
+
+def size_of(cards: int) -> int:
+    size = 0
+    while cards:
+        size, cards = size + 1, but_first(cards)
+    return size
+
+
+def draw(rng: Rng, deck: int, full_size: int) -> int:
+    """Tries until it hits a card that is there, so taking one card out leaves the order alone."""
+    while True:
+        card = below(rng, full_size)
+        if includes(deck, card):
+            return card
+
+
+def play_of(kind: int, way: int, times: int) -> int:
+    return move_of(kind, times * MOST_WAYS + way)
+
+
+def is_play(move: int) -> bool:
+    return kind_of(move) <= Play.TRADE
+
+
+def way_of(rules: SharedRules, play: int) -> Way:
+    return rules.ways[detail_of(play) % MOST_WAYS]
+
+
+def times_of(play: int) -> int:
+    return detail_of(play) // MOST_WAYS
+
+
+def after_play(rules: SharedRules, cubes: int, play: int) -> int:
+    way = way_of(rules, play)
+    return cubes + times_of(play) * (way.get - way.pay)
+
+
+def affordable(rules: SharedRules, cubes: int) -> int:
+    """Of all the cards, those that these cubes can pay for. The loop compiles to vectors."""
+    cards = 0
+    for card in range(MOST_CARDS):
+        cards |= int(can_pay(cubes, rules.pay[card])) << card
+    return cards
+
+
+def list_plays(rules: SharedRules, hand: int, cubes: int, moves: Moves) -> None:
+    """Rulings: an upgrade may make no step, but a trade is made at least once."""
+    cards = hand & affordable(rules, cubes)
+    while cards:
+        card, cards = rules.cards[first_of(cards)], but_first(cards)
+        if card.kind == Play.TRADE:
+            list_trades(rules, card.first_way, cubes, moves)
+        else:
+            for way in range(card.first_way, card.last_way + 1):
+                offer_if(can_pay(cubes, rules.ways[way].pay), moves, play_of(card.kind, way, 1))
+
+
+def list_trades(rules: SharedRules, way: int, cubes: int, moves: Moves) -> None:
+    pay, times = rules.ways[way].pay, 0
+    while can_pay(cubes, pay):
+        cubes, times = cubes - pay, times + 1
+        offer(moves, play_of(Play.TRADE, way, times))

@@ -1,0 +1,56 @@
+"""Bots for Century: Spice Road. All plan alike, and differ in what they prize."""
+
+from sim.games.century import GAME
+from sim.games.century.rules import Rules
+from sim.games.century.state import State
+from sim.kernel import Moves, Rng
+from strategies.century.mind import planner, preset
+from strategies.century.turns import Plans, take_turn
+
+
+class House(Plans):
+    depth: int = preset(Plans.depth, 3)
+    width: int = preset(Plans.width, 2)
+
+
+class Rushing(House):
+    """Takes few merchants, and claims whichever point card it can reach soonest, however cheap."""
+
+    per_card: float = preset(Plans.per_card, 15)
+    haste: float = preset(Plans.haste, 0.3)
+    engine: float = preset(Plans.engine, 0.4)
+    closing: float = preset(Plans.closing, 0)
+
+
+class Building(House):
+    """Builds an engine first: it takes many merchants, and claims nothing for twelve rounds."""
+
+    build_for: int = preset(Plans.build_for, 12)
+    engine: float = preset(Plans.engine, 1.5)
+    par: float = preset(Plans.par, 0.4)
+
+
+class Scavenging(House):
+    """Lives off the cubes that others leave: it takes merchants for what lies on them."""
+
+    loot: float = preset(Plans.loot, 1.5)
+
+
+@planner(GAME)
+def default(state: State, rules: Rules, moves: Moves, knobs: Plans, rng: Rng) -> int:
+    return take_turn(state, rules, moves, knobs)
+
+
+@planner(GAME)
+def rusher(state: State, rules: Rules, moves: Moves, knobs: Rushing, rng: Rng) -> int:
+    return take_turn(state, rules, moves, knobs)
+
+
+@planner(GAME)
+def builder(state: State, rules: Rules, moves: Moves, knobs: Building, rng: Rng) -> int:
+    return take_turn(state, rules, moves, knobs)
+
+
+@planner(GAME)
+def scavenger(state: State, rules: Rules, moves: Moves, knobs: Scavenging, rng: Rng) -> int:
+    return take_turn(state, rules, moves, knobs)

@@ -1,0 +1,121 @@
+"""The knobs and the memory that the bots of both games share. All worths are in points."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Annotated, Any, TypeVar
+
+from sim.games.century.cubes import COLOURS
+from sim.games.century.rules import MOST_CARDS, POINT_ROW
+from sim.kernel import Game, bot, knob
+
+WIDEST = 8
+Choose = TypeVar("Choose", bound=Callable[..., int])
+
+
+class Target:
+    """A point card in the row."""
+
+    cost: int
+    points: float  # With its coin, and what ending the game would mean.
+    safety: float  # The chance that it is still there a turn later.
+    prize: float  # In the turn being imagined: what claiming it is worth,
+    pull: float  # and what having the cubes for it is.
+
+
+class Line:
+    """A few imagined turns, and where they lead."""
+
+    value: float
+    banked: float
+    cubes: int
+    hand: int
+    owned: int
+    last_played: int  # As a set of cards.
+    wear: float  # How badly its played cards are missed.
+    open: int  # The set of targets that it may still claim.
+    claims_left: int
+    fee: int  # Of its next paid Rest.
+
+    start: int  # How it began: the caravan,
+    play: int  # the Play or other move, or NONE,
+    claim: int  # the place of the Claim, or NONE,
+    rests: bool  # and whether it rested.
+
+
+class Mind:
+    depth: int = knob(4, "The turns that it looks ahead", 1, 12)
+    width: int = knob(3, "The lines of play that it follows from each turn to the next", 1, WIDEST)
+
+    level: float = knob(0.6, "The worth of each level of a cube, from yellow's 1 to 4", 0, 1.5)
+    bulk: float = knob(0.1, "The worth of any cube, on top of that", -1, 1)
+    fade: float = knob(3.0, "The last turns, over which cubes sink to what they score", 1, 10)
+    pull: float = knob(0.6, "The share of a claim's profit that having its cubes is worth", 0, 1)
+    distance: float = knob(0.2, "How quickly that falls with the cubes that are missing", 0, 2)
+    per_card: float = knob(0.0, "What it adds to every point card's points", -10, 30)
+    haste: float = knob(0.06, "The share of a claim's profit lost by waiting a turn", 0, 0.9)
+    threat: float = knob(0.6, "The chance that a rival with the cubes claims a card", 0, 1)
+    tiredness: float = knob(3.0, "What it minds having played all its cards", 0, 12)
+    closing: float = knob(6.0, "The worth of ending the game ahead, and the cost behind", 0, 30)
+    caution: float = knob(2.0, "What it expects a rival to add before the game ends", -5, 20)
+    pace: float = knob(5.0, "The turns that it expects a point card to take", 1, 12)
+    build_for: int = knob(0, "The first rounds, in which it claims nothing", 0, 30)
+
+    stock: float = knob(3.0, "The yellows that it expects to have for a trade", 0, 10)
+    scarcity: float = knob(0.6, "The same for each dearer colour, as a share of the last", 0, 1.5)
+    supply: float = knob(0.5, "What it adds for each cube that its own cards make", 0, 2)
+    crowding: float = knob(0.1, "How much its other trades compete for those cubes", 0, 1)
+    upgrading: float = knob(1.2, "The yield of a step of an upgrade card", 0, 3)
+    feeding: float = knob(0.3, "The yield of a cube that its own trades are short of", 0, 2)
+    growing: float = knob(0.0, "The yield of each cube by which a card fills the caravan", -1, 1)
+    par: float = knob(0.6, "The share of its own cards' yield that a new one must beat", 0, 1.5)
+    engine: float = knob(0.6, "The weight of what a new card will yield beyond that", 0, 5)
+
+    # Memory: its hand, surveyed whenever that gains a card,
+    surveyed: int
+    to_hand: Annotated[list[float], COLOURS]
+    wanted: int
+    usual_yield: float
+    hand_size: int
+    wear: Annotated[list[float], MOST_CARDS]
+    # the table, sized up for each decision,
+    targets: Annotated[list[Target], POINT_ROW]
+    target_count: int
+    turns_left: float  # With this one.
+    limit: int
+    cube_points: int
+    # the turn being imagined,
+    turn: int
+    future: float  # From 1, down to 0 as the game ends.
+    a_level: float
+    a_cube: float
+    a_point_cube: float
+    # and the search.
+    is_postal: bool
+    keeps_last_played: bool
+    fee_rise: int
+    fee_weight: float
+    fee_limit: int
+    lines: Annotated[list[list[Line]], 2, WIDEST]  # By turns, the last turn's and this turn's.
+    kept: int
+    worst: int
+    to_beat: float
+    rested: Line
+
+
+def preset(declared: Any, default: float) -> Any:
+    """An inherited knob, with another default."""
+    return replace(declared, default=default)
+
+
+def planner(game: Game) -> Callable[[Choose], Choose]:
+    """As `bot`, but it takes its description from the knobs.
+
+    A game's planners differ only in their knobs. With no docstring of their own they are the very
+    same code, which is compiled once for all of them.
+    """
+
+    def mark(choose: Choose) -> Choose:
+        choose.__doc__ = choose.__annotations__["knobs"].__doc__
+        return bot(game)(choose)
+
+    return mark

@@ -1,0 +1,154 @@
+"""Looking a few turns ahead, along the few most promising lines: a beam search.
+
+Rivals appear only as the chance that a point card goes. In both games a turn may be a Play, a
+Claim or a free Rest. By post a Claim may also follow the Play, and a paid Rest may end the turn.
+"""
+
+from sim.games.century.cards import (
+    NONE,
+    Play,
+    but_first,
+    first_of,
+    is_play,
+    play_of,
+    way_of,
+)
+from sim.games.century.cubes import can_pay, trimmed
+from sim.games.century.rules import SharedRules
+from sim.kernel import Moves, copy_record
+from strategies.century.mind import Line, Mind
+from strategies.century.outlook import appraise, can_claim, imagine_turn
+
+HOPELESS = -1e9
+EVERY_CARD = -1
+
+
+def first_line(mind: Mind, cubes: int, hand: int, played: int, open: int, claims_left: int) -> Line:
+    """Where the search starts. The caller may change it, or add others beside it."""
+    line = mind.lines[0][0]
+    line.cubes = line.start = cubes
+    line.hand, line.owned, line.last_played = hand, hand | played, 0
+    line.open, line.claims_left = open, claims_left
+    line.banked = line.wear = 0.0
+    line.play, line.claim, line.rests = NONE, NONE, False
+    while played:
+        line.wear += mind.wear[first_of(played)]
+        played = but_first(played)
+    mind.kept = 1
+    return line
+
+
+def listed_cards(rules: SharedRules, moves: Moves) -> int:
+    cards = 0
+    for index in range(moves.count):
+        if is_play(moves.move[index]):
+            cards |= 1 << int(way_of(rules, moves.move[index]).card)
+    return cards
+
+
+def horizon(mind: Mind) -> int:
+    return min(mind.depth, int(mind.turns_left + 0.5))
+
+
+def extend_lines(mind: Mind, rules: SharedRules, turn: int, cards: int, may_rest: bool) -> None:
+    """Add a turn to each line that was kept. It may play only these `cards`."""
+    imagine_turn(mind, turn)
+    lines = mind.kept
+    mind.kept, mind.worst, mind.to_beat = 0, 0, HOPELESS
+    for index in range(lines):
+        line = mind.lines[turn % 2][index]
+        try_claims(mind, line, NONE, int(line.cubes), 0, NONE if may_rest else 0)
+        playable = int(line.hand) & cards
+        for is_rested in range(1 + can_have_rested(mind, line)):
+            if is_rested:
+                playable = pay_for_rest(mind, line)
+            try_plays(mind, rules, mind.rested if is_rested else line, playable)
+
+
+def best_line(mind: Mind) -> Line:
+    lines, best = mind.lines[(mind.turn + 1) % 2], 0
+    for index in range(1, mind.kept):
+        if lines[index].value > lines[best].value:
+            best = index
+    return lines[best]
+
+
+def can_have_rested(mind: Mind, line: Line) -> bool:
+    return mind.is_postal and mind.turn > 0 and line.fee <= mind.fee_limit
+
+
+def pay_for_rest(mind: Mind, line: Line) -> int:
+    """Suppose that the last turn ended in a paid Rest. Gives the cards that this is for."""
+    rested = mind.rested
+    copy_record(rested, line)
+    rested.hand = line.owned - line.last_played * mind.keeps_last_played
+    rested.banked -= line.fee * (1 + mind.fee_weight * mind.future)
+    rested.fee += mind.fee_rise
+    rested.wear = 0.0
+    rested.rests |= mind.turn == 1
+    return int(rested.hand & ~line.hand)
+
+
+def try_plays(mind: Mind, rules: SharedRules, line: Line, cards: int) -> None:
+    """Beyond the first turn, it wastes no step of an upgrade."""
+    while cards:
+        number, cards = first_of(cards), but_first(cards)
+        card = rules.cards[number]
+        for way in range(
+            card.first_way, card.first_partial_way if mind.turn else card.last_way + 1
+        ):
+            cubes, pay, times = int(line.cubes), int(rules.ways[way].pay), 0
+            while can_pay(cubes, pay) and (times == 0 or card.kind == Play.TRADE):
+                cubes, times = cubes + int(rules.ways[way].get) - pay, times + 1
+                try_claims(mind, line, play_of(card.kind, way, times), cubes, 1 << number, NONE)
+
+
+def try_claims(mind: Mind, line: Line, play: int, cubes: int, card: int, first: int) -> None:
+    """With no Claim, which with no Play either is a free Rest, and then with each possible one."""
+    places = mind.target_count if mind.is_postal or play == NONE else 0
+    open = int(line.open)
+    for place in range(first, places):
+        banked, left, still_open = line.banked, cubes, open
+        if place != NONE:
+            if not can_claim(mind, cubes, open, place):
+                continue
+            banked += mind.targets[place].prize
+            left -= int(mind.targets[place].cost)
+            still_open = open - (1 << place) if line.claims_left > 1 else 0
+        rests = play == NONE and place == NONE
+        hand = line.owned if rests else line.hand - card
+        wear = 0.0 if rests else line.wear + (mind.wear[first_of(card)] if card else 0.0)
+        slot = keep(mind, line, banked, trimmed(left, int(mind.limit)), hand, wear, still_open)
+        if slot != NONE:
+            kept = mind.lines[(mind.turn + 1) % 2][slot]
+            kept.last_played = card
+            kept.claims_left -= place != NONE
+            if mind.turn == 0:
+                kept.play, kept.claim, kept.rests = play, place, rests
+
+
+def keep(
+    mind: Mind, line: Line, banked: float, cubes: int, hand: int, wear: float, open: int
+) -> int:
+    """Keep a line's next turn if it is among the best so far. Gives its slot, or NONE."""
+    value = banked + appraise(mind, cubes, open) - mind.future * wear
+    if value <= mind.to_beat:
+        return NONE
+    lines, slot = mind.lines[(mind.turn + 1) % 2], mind.worst
+    for index in range(mind.kept):
+        if lines[index].cubes == cubes and lines[index].hand == hand:  # The same, in another order.
+            if lines[index].value >= value:
+                return NONE
+            slot = index
+    kept = lines[slot]
+    copy_record(kept, line)
+    kept.value, kept.banked, kept.cubes = value, banked, cubes
+    kept.hand, kept.wear, kept.open = hand, wear, open
+    mind.kept = mind.worst = max(mind.kept, slot + 1)
+    if mind.kept == mind.width:
+        mind.worst = 0
+        for index in range(1, mind.kept):
+            if lines[index].value < lines[mind.worst].value:
+                mind.worst = index
+        mind.to_beat = lines[mind.worst].value
+    return slot

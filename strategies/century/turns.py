@@ -1,0 +1,85 @@
+"""How a planner takes a face-to-face turn."""
+
+from sim.games.century.cards import NONE
+from sim.games.century.cubes import can_pay, cheapest, count, trimmed
+from sim.games.century.rules import Rules
+from sim.games.century.state import Move, Phase, State
+from sim.games.century.table import most_claims
+from sim.kernel import Moves, detail_of, is_offered, kind_of, knob, move_of
+from strategies.century.engine import lasting_worth, survey_hand, yield_of
+from strategies.century.mind import Line, Mind
+from strategies.century.outlook import all_targets, imagine_turn, size_up, spare_cube
+from strategies.century.planning import (
+    EVERY_CARD,
+    best_line,
+    extend_lines,
+    first_line,
+    horizon,
+    keep,
+    listed_cards,
+)
+
+NO_LIMIT = 1000  # Turns.
+
+
+class Plans(Mind):
+    """Plans a few turns ahead towards the point cards that pay best and that no rival is about to
+    take. It acquires the merchants that suit its hand while there is time to use them, and ends
+    the game when it is ahead.
+    """
+
+    loot: float = knob(0.0, "What it adds for each cube that it picks up, less those left", -2, 5)
+
+
+def take_turn(state: State, rules: Rules, moves: Moves, mind: Plans) -> int:
+    player, is_last_round = state.players[state.to_move], most_claims(state, rules) >= rules.goal
+    size_up(mind, state, rules, 1 if is_last_round else NO_LIMIT)
+    if state.phase != Phase.ACTING:
+        imagine_turn(mind, 0)
+        return spare_cube(mind, int(player.cubes), moves)
+
+    survey_hand(mind, rules, int(player.hand | player.played))
+    claims_left = rules.goal - player.claims
+    start = first_line(
+        mind, player.cubes, player.hand, int(player.played), all_targets(mind), claims_left
+    )
+    if not lists_claims(state, rules, moves):
+        start.open = 0
+    cards, may_rest = listed_cards(rules, moves), is_offered(moves, Move.REST)
+    for turn in range(horizon(mind)):
+        extend_lines(mind, rules, turn, EVERY_CARD if turn else cards, may_rest or turn > 0)
+        if turn == 0:
+            try_acquiring(mind, state, rules, moves, start)
+    return first_move(best_line(mind)) if mind.kept else moves.move[0]
+
+
+def lists_claims(state: State, rules: Rules, moves: Moves) -> bool:
+    """False only if claims are forbidden to it: one is affordable, and none is on the list."""
+    cubes, unlisted = state.players[state.to_move].cubes, False
+    for place in range(state.points.length):
+        if can_pay(cubes, rules.cost[state.points.cards[place]]):
+            unlisted |= not is_offered(moves, move_of(Move.CLAIM, place))
+    return not unlisted
+
+
+def try_acquiring(mind: Plans, state: State, rules: Rules, moves: Moves, start: Line) -> None:
+    for index in range(moves.count):
+        if kind_of(moves.move[index]) == Move.ACQUIRE:
+            place = int(detail_of(moves.move[index]))
+            card, loot = int(state.merchants.cards[place]), int(state.lying_on[place])
+            cubes = trimmed(int(start.cubes) - cheapest(int(start.cubes), place) + loot, mind.limit)
+            banked = lasting_worth(mind, yield_of(mind, rules, card))
+            banked += mind.loot * mind.future * (count(loot) - place)
+            mind.wear[card] = mind.tiredness / (mind.hand_size + 1)
+            slot = keep(
+                mind, start, banked, cubes, start.hand + (1 << card), start.wear, start.open
+            )
+            if slot != NONE:
+                line = mind.lines[1][slot]
+                line.play, line.owned = moves.move[index], line.owned + (1 << card)
+
+
+def first_move(line: Line) -> int:
+    if line.claim != NONE:
+        return move_of(Move.CLAIM, line.claim)
+    return Move.REST if line.play == NONE else line.play

@@ -1,0 +1,59 @@
+"""Bots for postal Century. All plan alike, and differ in what they prize."""
+
+from sim.games.century_postal import GAME
+from sim.games.century_postal.rules import Rules
+from sim.games.century_postal.state import State
+from sim.kernel import Moves, Rng
+from strategies.century.mind import planner, preset
+from strategies.century_postal.orders import write_orders
+from strategies.century_postal.plans import Plans
+
+
+class House(Plans):
+    depth: int = preset(Plans.depth, 2)
+    width: int = preset(Plans.width, 2)
+
+
+class Rushing(House):
+    """Bids little, and claims whichever point card it can reach soonest, however cheap."""
+
+    per_card: float = preset(Plans.per_card, 15)
+    haste: float = preset(Plans.haste, 0.3)
+    closing: float = preset(Plans.closing, 0)
+    at_once: float = preset(Plans.at_once, 0.3)
+
+
+class Building(House):
+    """Builds an engine first: it bids high for merchants, and claims nothing for five turns."""
+
+    build_for: int = preset(Plans.build_for, 5)
+    engine: float = preset(Plans.engine, 1.5)
+    shading: float = preset(Plans.shading, 0.8)
+
+
+class Scavenging(House):
+    """Lives off the Spice Pot: it gives up a merchant card whenever the pot has much in it."""
+
+    pot_liking: float = preset(Plans.pot_liking, 2)
+    pot_hope: float = preset(Plans.pot_hope, 2)
+    pot_shading: float = preset(Plans.pot_shading, 0.3)
+
+
+@planner(GAME)
+def default(state: State, rules: Rules, moves: Moves, knobs: Plans, rng: Rng) -> int:
+    return write_orders(state, rules, moves, knobs, rng)
+
+
+@planner(GAME)
+def rusher(state: State, rules: Rules, moves: Moves, knobs: Rushing, rng: Rng) -> int:
+    return write_orders(state, rules, moves, knobs, rng)
+
+
+@planner(GAME)
+def builder(state: State, rules: Rules, moves: Moves, knobs: Building, rng: Rng) -> int:
+    return write_orders(state, rules, moves, knobs, rng)
+
+
+@planner(GAME)
+def scavenger(state: State, rules: Rules, moves: Moves, knobs: Scavenging, rng: Rng) -> int:
+    return write_orders(state, rules, moves, knobs, rng)
