@@ -1,9 +1,6 @@
 """Bots for Century: Spice Road. All plan alike, and differ in what they prize."""
 
 from sim.games.century import GAME
-from sim.games.century.rules import Rules
-from sim.games.century.state import State
-from sim.kernel import Moves, Rng
 from strategies.century.mind import planner, preset
 from strategies.century.turns import Plans, take_turn
 
@@ -19,7 +16,7 @@ class Rushing(House):
     per_card: float = preset(Plans.per_card, 15)
     haste: float = preset(Plans.haste, 0.3)
     engine: float = preset(Plans.engine, 0.4)
-    closing: float = preset(Plans.closing, 0)
+    reluctance: float = preset(Plans.reluctance, 0)
 
 
 class Building(House):
@@ -36,21 +33,7 @@ class Scavenging(House):
     loot: float = preset(Plans.loot, 1.5)
 
 
-@planner(GAME)
-def default(state: State, rules: Rules, moves: Moves, knobs: Plans, rng: Rng) -> int:
-    return take_turn(state, rules, moves, knobs)
-
-
-@planner(GAME)
-def rusher(state: State, rules: Rules, moves: Moves, knobs: Rushing, rng: Rng) -> int:
-    return take_turn(state, rules, moves, knobs)
-
-
-@planner(GAME)
-def builder(state: State, rules: Rules, moves: Moves, knobs: Building, rng: Rng) -> int:
-    return take_turn(state, rules, moves, knobs)
-
-
-@planner(GAME)
-def scavenger(state: State, rules: Rules, moves: Moves, knobs: Scavenging, rng: Rng) -> int:
-    return take_turn(state, rules, moves, knobs)
+default = planner(GAME, take_turn, "default", Plans)
+rusher = planner(GAME, take_turn, "rusher", Rushing)
+builder = planner(GAME, take_turn, "builder", Building)
+scavenger = planner(GAME, take_turn, "scavenger", Scavenging)

@@ -26,9 +26,15 @@ def survey_hand(mind: Mind, rules: SharedRules, owned: int) -> None:
 def survey_cubes(mind: Mind, rules: SharedRules, cards: int) -> None:
     """What the hand makes, against what its trades use."""
     made = used = size = 0
+    for colour in range(COLOURS):
+        mind.as_fuel[colour] = 0.0
     while cards:
-        card, cards = first_of(cards), but_first(cards)
-        made, used, size = made + rules.cards[card].get, used + rules.pay[card], size + 1
+        number, cards = first_of(cards), but_first(cards)
+        card, pay = rules.cards[number], int(rules.pay[number])
+        made, used, size = made + card.get, used + pay, size + 1
+        for colour in range(COLOURS):
+            if held(pay, colour):
+                mind.as_fuel[colour] = max(mind.as_fuel[colour], mind.fuel * card.gain / count(pay))
     mind.wanted, mind.hand_size = missing(made, 2 * used), size
     stock = mind.stock
     for colour in range(COLOURS):

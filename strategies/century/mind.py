@@ -2,21 +2,23 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Annotated, Any, TypeVar
+from types import FunctionType
+from typing import Annotated, Any
 
 from sim.games.century.cubes import COLOURS
 from sim.games.century.rules import MOST_CARDS, POINT_ROW
 from sim.kernel import Game, bot, knob
 
 WIDEST = 8
-Choose = TypeVar("Choose", bound=Callable[..., int])
 
 
 class Target:
     """A point card in the row."""
 
     cost: int
-    points: float  # With its coin, and what ending the game would mean.
+    points: int  # With its coin.
+    profit: float  # Of claiming it with the game in full swing,
+    ending: float  # and what it adds to that, if this would end the game.
     safety: float  # The chance that it is still there a turn later.
     prize: float  # In the turn being imagined: what claiming it is worth,
     pull: float  # and what having the cubes for it is.
@@ -43,36 +45,42 @@ class Line:
 
 
 class Mind:
-    depth: int = knob(4, "The turns that it looks ahead", 1, 12)
-    width: int = knob(3, "The lines of play that it follows from each turn to the next", 1, WIDEST)
+    depth: int = knob(3, "The turns that it looks ahead", 1, 12)
+    width: int = knob(4, "The lines of play that it follows from each turn to the next", 1, WIDEST)
 
-    level: float = knob(0.6, "The worth of each level of a cube, from yellow's 1 to 4", 0, 1.5)
-    bulk: float = knob(0.1, "The worth of any cube, on top of that", -1, 1)
-    fade: float = knob(3.0, "The last turns, over which cubes sink to what they score", 1, 10)
-    pull: float = knob(0.6, "The share of a claim's profit that having its cubes is worth", 0, 1)
-    distance: float = knob(0.2, "How quickly that falls with the cubes that are missing", 0, 2)
+    level: float = knob(0.85, "The worth of each level of a cube, from yellow's 1 to 4", 0, 3)
+    bulk: float = knob(0.07, "The worth of any cube, on top of that", -1, 1)
+    fuel: float = knob(
+        0.28, "The share of its best trade's gain that it credits to the cubes", 0, 1
+    )
+    fade: float = knob(2.35, "The last turns, over which cubes sink to what they score", 1, 10)
+    pull: float = knob(0.57, "The share of a claim's profit that having its cubes is worth", 0, 1)
+    distance: float = knob(0.22, "How quickly that falls with the cubes that are missing", 0, 2)
+    outlay: float = knob(0.72, "The share of its cubes' levels that it sets against a card", 0, 2)
     per_card: float = knob(0.0, "What it adds to every point card's points", -10, 30)
-    haste: float = knob(0.06, "The share of a claim's profit lost by waiting a turn", 0, 0.9)
-    threat: float = knob(0.6, "The chance that a rival with the cubes claims a card", 0, 1)
-    tiredness: float = knob(3.0, "What it minds having played all its cards", 0, 12)
-    closing: float = knob(6.0, "The worth of ending the game ahead, and the cost behind", 0, 30)
-    caution: float = knob(2.0, "What it expects a rival to add before the game ends", -5, 20)
-    pace: float = knob(5.0, "The turns that it expects a point card to take", 1, 12)
+    haste: float = knob(0.058, "The share of a claim's profit lost by waiting a turn", 0, 0.9)
+    threat: float = knob(0.49, "The chance that a rival with the cubes claims a card", 0, 1)
+    tiredness: float = knob(3.1, "What it minds having played all its cards", 0, 12)
+    closing: float = knob(3.0, "The worth of ending the game when it is ahead", 0, 30)
+    reluctance: float = knob(6.0, "The cost of ending it when it is behind", 0, 30)
+    caution: float = knob(1.0, "What it expects a rival to add before the game ends", -5, 20)
+    pace: float = knob(5.9, "The turns that it expects a point card to take", 1, 12)
     build_for: int = knob(0, "The first rounds, in which it claims nothing", 0, 30)
 
-    stock: float = knob(3.0, "The yellows that it expects to have for a trade", 0, 10)
-    scarcity: float = knob(0.6, "The same for each dearer colour, as a share of the last", 0, 1.5)
-    supply: float = knob(0.5, "What it adds for each cube that its own cards make", 0, 2)
-    crowding: float = knob(0.1, "How much its other trades compete for those cubes", 0, 1)
-    upgrading: float = knob(1.2, "The yield of a step of an upgrade card", 0, 3)
-    feeding: float = knob(0.3, "The yield of a cube that its own trades are short of", 0, 2)
-    growing: float = knob(0.0, "The yield of each cube by which a card fills the caravan", -1, 1)
-    par: float = knob(0.6, "The share of its own cards' yield that a new one must beat", 0, 1.5)
-    engine: float = knob(0.6, "The weight of what a new card will yield beyond that", 0, 5)
+    stock: float = knob(4.7, "The yellows that it expects to have for a trade", 0, 20)
+    scarcity: float = knob(0.57, "The same for each dearer colour, as a share of the last", 0, 1.5)
+    supply: float = knob(0.45, "What it adds for each cube that its own cards make", 0, 2)
+    crowding: float = knob(0.18, "How much its other trades compete for those cubes", 0, 1)
+    upgrading: float = knob(1.27, "The yield of a step of an upgrade card", 0, 3)
+    feeding: float = knob(0.16, "The yield of a cube that its own trades are short of", 0, 2)
+    growing: float = knob(0.04, "The yield of each cube by which a card fills the caravan", -1, 1)
+    par: float = knob(0.55, "The share of its own cards' yield that a new one must beat", 0, 1.5)
+    engine: float = knob(0.56, "The weight of what a new card will yield beyond that", 0, 5)
 
     # Memory: its hand, surveyed whenever that gains a card,
     surveyed: int
     to_hand: Annotated[list[float], COLOURS]
+    as_fuel: Annotated[list[float], COLOURS]
     wanted: int
     usual_yield: float
     hand_size: int
@@ -86,9 +94,8 @@ class Mind:
     # the turn being imagined,
     turn: int
     future: float  # From 1, down to 0 as the game ends.
-    a_level: float
-    a_cube: float
-    a_point_cube: float
+    cube_worth: Annotated[list[float], COLOURS]
+    most_pull: float
     # and the search.
     is_postal: bool
     keeps_last_played: bool
@@ -96,6 +103,8 @@ class Mind:
     fee_weight: float
     fee_limit: int
     lines: Annotated[list[list[Line]], 2, WIDEST]  # By turns, the last turn's and this turn's.
+    horizon: int
+    room: int
     kept: int
     worst: int
     to_beat: float
@@ -107,15 +116,11 @@ def preset(declared: Any, default: float) -> Any:
     return replace(declared, default=default)
 
 
-def planner(game: Game) -> Callable[[Choose], Choose]:
-    """As `bot`, but it takes its description from the knobs.
+def planner(game: Game, choose: Any, name: str, knobs: type[Mind]) -> Callable[..., int]:
+    """The bot that is `choose` with these knobs, whose docstring describes it.
 
-    A game's planners differ only in their knobs. With no docstring of their own they are the very
-    same code, which is compiled once for all of them.
+    A game's planners are thus the very same code, which is compiled once for all of them.
     """
-
-    def mark(choose: Choose) -> Choose:
-        choose.__doc__ = choose.__annotations__["knobs"].__doc__
-        return bot(game)(choose)
-
-    return mark
+    own = FunctionType(choose.__code__, choose.__globals__, name)
+    own.__doc__, own.__annotations__ = knobs.__doc__, choose.__annotations__ | {"mind": knobs}
+    return bot(game)(own)

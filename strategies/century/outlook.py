@@ -1,7 +1,17 @@
 """Sizing up the table: what each point card is worth, how long is left, and what a caravan is."""
 
 from sim.games.century.cards import includes
-from sim.games.century.cubes import YELLOW, can_pay, count, cube, held, missing, weigh, worth
+from sim.games.century.cubes import (
+    COLOURS,
+    YELLOW,
+    can_pay,
+    count,
+    cube,
+    held,
+    missing,
+    weigh,
+    worth,
+)
 from sim.games.century.rules import SharedRules
 from sim.games.century.table import Coin, Table, banked_points, coin_at, cube_points
 from sim.kernel import Moves, detail_of
@@ -13,28 +23,26 @@ LEAST_PROFIT = 0.5  # Of a claim, so that no row of cheap cards stalls the table
 
 
 def size_up(mind: Mind, table: Table, rules: SharedRules, most_turns: int) -> None:
-    seat = table.to_move
-    player, lead = table.players[seat], lead_of(table, rules) - mind.caution
+    lead = lead_of(table, rules) - mind.caution
+    would_end = table.players[table.to_move].claims + 1 == rules.goal and most_turns > 1
     mind.limit, mind.cube_points = rules.caravan_limit, rules.cube_points
     mind.turns_left = min(turns_left(mind, table, rules), float(most_turns))
     mind.target_count = table.points.length
     for place in range(table.points.length):
         target, card, coin = mind.targets[place], table.points.cards[place], coin_at(table, place)
         cost = target.cost = int(rules.cost[card])
-        points = rules.point_cards[card].points + rules.gold_points * (coin == Coin.GOLD)
-        points += rules.silver_points * (coin == Coin.SILVER)
-        target.points = points
-        if most_turns > 1:
-            floor = mind.level * worth(cost) + mind.bulk * count(cost) + LEAST_PROFIT
-            target.points = max(points + mind.per_card, floor)
-            if table.round <= mind.build_for:
-                target.points = 0
-            elif player.claims + 1 == rules.goal and table.round < PATIENCE:
-                wins = lead + points - cube_points(cost, rules) / 2 > 0
-                target.points += mind.closing if wins else -mind.closing
-        target.safety = (1 - mind.haste) * (
-            1 - mind.threat / (1 + nearest_rival(table, rules, cost))
+        coins = rules.gold_points * (coin == Coin.GOLD) + rules.silver_points * (
+            coin == Coin.SILVER
         )
+        target.points = rules.point_cards[card].points + coins
+        profit = max(target.points + mind.per_card - mind.outlay * worth(cost), LEAST_PROFIT)
+        target.profit = profit if table.round > mind.build_for else -profit
+        target.ending = 0.0
+        if would_end and table.round < PATIENCE:
+            wins = lead + target.points - cube_points(cost, rules) / 2 > 0
+            target.ending = mind.closing if wins else -mind.reluctance
+        risk = mind.threat / (1 + fewest_lacking(table, rules, cost) ** 2)
+        target.safety = (1 - mind.haste) * (1 - risk)
 
 
 def lead_of(table: Table, rules: SharedRules) -> int:
@@ -57,44 +65,54 @@ def turns_left(mind: Mind, table: Table, rules: SharedRules) -> float:
     return soonest
 
 
-def nearest_rival(table: Table, rules: SharedRules, cost: int) -> int:
-    """The fewest cubes that any rival lacks, squared."""
+def fewest_lacking(table: Table, rules: SharedRules, cost: int) -> int:
+    """The fewest cubes that any rival lacks."""
     fewest = count(cost)
     for seat in range(rules.players):
         if seat != table.to_move:
             fewest = min(fewest, count(missing(table.players[seat].cubes, cost)))
-    return fewest * fewest
+    return fewest
 
 
 def imagine_turn(mind: Mind, turn: int) -> None:
-    """Set the worths for a turn, counted from 0."""
+    """Set the worths for a turn, counted from 0. As the end nears, they become plain points."""
     future = mind.future = min(max(mind.turns_left - turn - 1, 0.0) / mind.fade, 1.0)
-    mind.turn, mind.a_level, mind.a_cube = turn, future * mind.level, future * mind.bulk
-    mind.a_point_cube = (1 - future) * mind.cube_points
+    mind.turn, mind.most_pull = turn, 0.0
+    for colour in range(COLOURS):
+        in_play = mind.level * (colour + 1) + mind.bulk + mind.as_fuel[colour]
+        at_the_end = mind.cube_points * (colour != YELLOW)
+        mind.cube_worth[colour] = future * in_play + (1 - future) * at_the_end
     for place in range(mind.target_count):
         target = mind.targets[place]
-        kept = plain_worth(mind, int(target.cost))
-        profit = target.points - kept
+        cost = int(target.cost)
+        at_the_end = target.points - mind.cube_points * (count(cost) - held(cost, YELLOW))
+        profit = future * target.profit + (1 - future) * at_the_end + target.ending
         for _ in range(turn):
             profit *= target.safety
-        target.prize = kept + profit
+        target.prize = plain_worth(mind, cost) + profit
         target.pull = future * mind.pull * target.safety * max(profit, 0.0)
+        mind.most_pull = max(mind.most_pull, target.pull)
 
 
 def plain_worth(mind: Mind, cubes: int) -> float:
-    number = count(cubes)
-    scoring = number - held(cubes, YELLOW)
-    return mind.a_level * worth(cubes) + mind.a_cube * number + mind.a_point_cube * scoring
+    each, total = mind.cube_worth, 0.0
+    for colour in range(COLOURS):
+        total += each[colour] * held(cubes, colour)
+    return total
+
+
+def nearness(mind: Mind, cubes: int, open: int) -> float:
+    """What it is worth to be this near the best of the open point cards."""
+    targets, distance, pull = mind.targets, mind.distance, 0.0
+    for place in range(mind.target_count):
+        target = targets[place]
+        gap = weigh(missing(cubes, int(target.cost)), 2, 3, 4, 5)
+        pull = max(pull, (open >> place & 1) * target.pull / (1 + distance * gap))
+    return pull
 
 
 def appraise(mind: Mind, cubes: int, open: int) -> float:
-    """A caravan: its cubes, and how near they come to the best of the open point cards."""
-    pull, distance = 0.0, mind.distance
-    for place in range(mind.target_count):
-        target = mind.targets[place]
-        gap = weigh(missing(cubes, int(target.cost)), 2, 3, 4, 5)
-        pull = max(pull, (open >> place & 1) * target.pull / (1 + distance * gap))
-    return plain_worth(mind, cubes) + pull
+    return plain_worth(mind, cubes) + nearness(mind, cubes, open)
 
 
 def all_targets(mind: Mind) -> int:

@@ -7,6 +7,7 @@ Claim or a free Rest. By post a Claim may also follow the Play, and a paid Rest 
 from sim.games.century.cards import (
     NONE,
     Play,
+    affordable,
     but_first,
     first_of,
     is_play,
@@ -17,7 +18,7 @@ from sim.games.century.cubes import can_pay, trimmed
 from sim.games.century.rules import SharedRules
 from sim.kernel import Moves, copy_record
 from strategies.century.mind import Line, Mind
-from strategies.century.outlook import appraise, can_claim, imagine_turn
+from strategies.century.outlook import can_claim, imagine_turn, nearness, plain_worth
 
 HOPELESS = -1e9
 EVERY_CARD = -1
@@ -46,31 +47,29 @@ def listed_cards(rules: SharedRules, moves: Moves) -> int:
     return cards
 
 
-def horizon(mind: Mind) -> int:
-    return min(mind.depth, int(mind.turns_left + 0.5))
+def set_horizon(mind: Mind, depth: int) -> None:
+    mind.horizon = min(depth, int(mind.turns_left + 0.5))
 
 
 def extend_lines(mind: Mind, rules: SharedRules, turn: int, cards: int, may_rest: bool) -> None:
     """Add a turn to each line that was kept. It may play only these `cards`."""
     imagine_turn(mind, turn)
     lines = mind.kept
+    mind.room = mind.width if turn + 1 < mind.horizon else 1
     mind.kept, mind.worst, mind.to_beat = 0, 0, HOPELESS
     for index in range(lines):
         line = mind.lines[turn % 2][index]
         try_claims(mind, line, NONE, int(line.cubes), 0, NONE if may_rest else 0)
-        playable = int(line.hand) & cards
+        playable, payable = int(line.hand), cards & affordable(rules, int(line.cubes))
         for is_rested in range(1 + can_have_rested(mind, line)):
             if is_rested:
                 playable = pay_for_rest(mind, line)
-            try_plays(mind, rules, mind.rested if is_rested else line, playable)
+            try_plays(mind, rules, mind.rested if is_rested else line, playable & payable)
 
 
 def best_line(mind: Mind) -> Line:
-    lines, best = mind.lines[(mind.turn + 1) % 2], 0
-    for index in range(1, mind.kept):
-        if lines[index].value > lines[best].value:
-            best = index
-    return lines[best]
+    """The last turn has room for no other."""
+    return mind.lines[mind.horizon % 2][0]
 
 
 def can_have_rested(mind: Mind, line: Line) -> bool:
@@ -131,7 +130,10 @@ def keep(
     mind: Mind, line: Line, banked: float, cubes: int, hand: int, wear: float, open: int
 ) -> int:
     """Keep a line's next turn if it is among the best so far. Gives its slot, or NONE."""
-    value = banked + appraise(mind, cubes, open) - mind.future * wear
+    value = banked + plain_worth(mind, cubes) - mind.future * wear
+    if value + mind.most_pull <= mind.to_beat:
+        return NONE
+    value += nearness(mind, cubes, open)
     if value <= mind.to_beat:
         return NONE
     lines, slot = mind.lines[(mind.turn + 1) % 2], mind.worst
@@ -145,7 +147,7 @@ def keep(
     kept.value, kept.banked, kept.cubes = value, banked, cubes
     kept.hand, kept.wear, kept.open = hand, wear, open
     mind.kept = mind.worst = max(mind.kept, slot + 1)
-    if mind.kept == mind.width:
+    if mind.kept == mind.room:
         mind.worst = 0
         for index in range(1, mind.kept):
             if lines[index].value < lines[mind.worst].value:

@@ -5,7 +5,7 @@ from sim.games.century.cubes import can_pay, cheapest, count, trimmed
 from sim.games.century.rules import Rules
 from sim.games.century.state import Move, Phase, State
 from sim.games.century.table import most_claims
-from sim.kernel import Moves, detail_of, is_offered, kind_of, knob, move_of
+from sim.kernel import Moves, Rng, detail_of, is_offered, kind_of, knob, move_of
 from strategies.century.engine import lasting_worth, survey_hand, yield_of
 from strategies.century.mind import Line, Mind
 from strategies.century.outlook import all_targets, imagine_turn, size_up, spare_cube
@@ -14,9 +14,9 @@ from strategies.century.planning import (
     best_line,
     extend_lines,
     first_line,
-    horizon,
     keep,
     listed_cards,
+    set_horizon,
 )
 
 NO_LIMIT = 1000  # Turns.
@@ -28,17 +28,17 @@ class Plans(Mind):
     the game when it is ahead.
     """
 
-    loot: float = knob(0.0, "What it adds for each cube that it picks up, less those left", -2, 5)
+    loot: float = knob(2.4, "What it adds for each cube that it picks up, less those left", -2, 10)
 
 
-def take_turn(state: State, rules: Rules, moves: Moves, mind: Plans) -> int:
+def take_turn(state: State, rules: Rules, moves: Moves, mind: Plans, rng: Rng) -> int:
     player, is_last_round = state.players[state.to_move], most_claims(state, rules) >= rules.goal
+    survey_hand(mind, rules, int(player.hand | player.played))
     size_up(mind, state, rules, 1 if is_last_round else NO_LIMIT)
     if state.phase != Phase.ACTING:
         imagine_turn(mind, 0)
         return spare_cube(mind, int(player.cubes), moves)
 
-    survey_hand(mind, rules, int(player.hand | player.played))
     claims_left = rules.goal - player.claims
     start = first_line(
         mind, player.cubes, player.hand, int(player.played), all_targets(mind), claims_left
@@ -46,7 +46,8 @@ def take_turn(state: State, rules: Rules, moves: Moves, mind: Plans) -> int:
     if not lists_claims(state, rules, moves):
         start.open = 0
     cards, may_rest = listed_cards(rules, moves), is_offered(moves, Move.REST)
-    for turn in range(horizon(mind)):
+    set_horizon(mind, mind.depth)
+    for turn in range(mind.horizon):
         extend_lines(mind, rules, turn, EVERY_CARD if turn else cards, may_rest or turn > 0)
         if turn == 0:
             try_acquiring(mind, state, rules, moves, start)

@@ -1,9 +1,6 @@
 """Bots for postal Century. All plan alike, and differ in what they prize."""
 
 from sim.games.century_postal import GAME
-from sim.games.century_postal.rules import Rules
-from sim.games.century_postal.state import State
-from sim.kernel import Moves, Rng
 from strategies.century.mind import planner, preset
 from strategies.century_postal.orders import write_orders
 from strategies.century_postal.plans import Plans
@@ -19,7 +16,7 @@ class Rushing(House):
 
     per_card: float = preset(Plans.per_card, 15)
     haste: float = preset(Plans.haste, 0.3)
-    closing: float = preset(Plans.closing, 0)
+    reluctance: float = preset(Plans.reluctance, 0)
     at_once: float = preset(Plans.at_once, 0.3)
 
 
@@ -39,21 +36,7 @@ class Scavenging(House):
     pot_shading: float = preset(Plans.pot_shading, 0.3)
 
 
-@planner(GAME)
-def default(state: State, rules: Rules, moves: Moves, knobs: Plans, rng: Rng) -> int:
-    return write_orders(state, rules, moves, knobs, rng)
-
-
-@planner(GAME)
-def rusher(state: State, rules: Rules, moves: Moves, knobs: Rushing, rng: Rng) -> int:
-    return write_orders(state, rules, moves, knobs, rng)
-
-
-@planner(GAME)
-def builder(state: State, rules: Rules, moves: Moves, knobs: Building, rng: Rng) -> int:
-    return write_orders(state, rules, moves, knobs, rng)
-
-
-@planner(GAME)
-def scavenger(state: State, rules: Rules, moves: Moves, knobs: Scavenging, rng: Rng) -> int:
-    return write_orders(state, rules, moves, knobs, rng)
+default = planner(GAME, write_orders, "default", Plans)
+rusher = planner(GAME, write_orders, "rusher", Rushing)
+builder = planner(GAME, write_orders, "builder", Building)
+scavenger = planner(GAME, write_orders, "scavenger", Scavenging)

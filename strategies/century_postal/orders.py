@@ -20,19 +20,21 @@ from strategies.century.planning import (
     best_line,
     extend_lines,
     first_line,
-    horizon,
     listed_cards,
+    set_horizon,
 )
 from strategies.century_postal.bidding import bid_for_card, bid_for_pot, value_lots
 from strategies.century_postal.plans import Plans
+
+FALLBACK_DEPTH = 2  # Turns. Most fallbacks are never used.
 
 
 def write_orders(state: State, rules: Rules, moves: Moves, mind: Plans, rng: Rng) -> int:
     phase, is_new_turn = state.draft.phase, mind.planned_in != state.round
     if is_new_turn:
         seat = state.to_move
-        size_up(mind, state, rules, rules.last_turn - state.round + 1)
         survey_hand(mind, rules, int(hand_to_play(state, seat) | state.players[seat].played))
+        size_up(mind, state, rules, rules.last_turn - state.round + 1)
     if is_new_turn or (phase == Phase.PLAYING and not is_plan_current(state, moves, mind)):
         make_plan(state, rules, moves, mind)
 
@@ -77,7 +79,8 @@ def make_plan(state: State, rules: Rules, moves: Moves, mind: Plans) -> None:
     choice = state.post[seat].orders.choice_count if is_playing else 0
     start_lines(state, rules, mind, state.draft.named if is_playing else 0)
     cards = listed_cards(rules, moves) if is_playing else EVERY_CARD
-    for turn in range(horizon(mind)):
+    set_horizon(mind, min(mind.depth, FALLBACK_DEPTH) if choice else mind.depth)
+    for turn in range(mind.horizon):
         extend_lines(mind, rules, turn, EVERY_CARD if turn else cards, True)
     copy_record(mind.plan, best_line(mind))
     if choice == 0:
@@ -112,7 +115,7 @@ def choose_claim(state: State, moves: Moves, mind: Plans) -> int:
         return listed(
             moves, Move.NO_CLAIM if plan.claim == NONE else move_of(Move.CLAIM, plan.claim)
         )
-    best, most = moves.move[moves.count - 1], 0.0
+    best, most = moves.move[moves.count - 1], 0
     for index in range(moves.count):
         move = moves.move[index]
         if kind_of(move) == Move.CLAIM and mind.targets[detail_of(move)].points > most:

@@ -77,15 +77,15 @@ def after_play(rules: SharedRules, cubes: int, play: int) -> int:
 
 def affordable(rules: SharedRules, cubes: int) -> int:
     """Of all the cards, those that these cubes can pay for. The loop compiles to vectors."""
-    cards = 0
+    cards, prices = 0, rules.pay
     for card in range(MOST_CARDS):
-        cards |= int(can_pay(cubes, rules.pay[card])) << card
+        cards |= int(can_pay(cubes, int(prices[card]))) << card
     return cards
 
 
 def list_plays(rules: SharedRules, hand: int, cubes: int, moves: Moves) -> None:
     """Rulings: an upgrade may make no step, but a trade is made at least once."""
-    cards = hand & affordable(rules, cubes)
+    cards = hand & affordable(rules, int(cubes))
     while cards:
         card, cards = rules.cards[first_of(cards)], but_first(cards)
         if card.kind == Play.TRADE:
