@@ -15,7 +15,8 @@ class Rushing(House):
 
     per_card: float = preset(Plans.per_card, 15)
     haste: float = preset(Plans.haste, 0.3)
-    engine: float = preset(Plans.engine, 0.4)
+    outlay: float = preset(Plans.outlay, 1)
+    engine: float = preset(Plans.engine, 0.25)
     reluctance: float = preset(Plans.reluctance, 0)
 
 
@@ -23,14 +24,15 @@ class Building(House):
     """Builds an engine first: it takes many merchants, and claims nothing for twelve rounds."""
 
     build_for: int = preset(Plans.build_for, 12)
-    engine: float = preset(Plans.engine, 1.5)
+    engine: float = preset(Plans.engine, 0.8)
     par: float = preset(Plans.par, 0.4)
 
 
 class Scavenging(House):
     """Lives off the cubes that others leave: it takes merchants for what lies on them."""
 
-    loot: float = preset(Plans.loot, 1.5)
+    loot: float = preset(Plans.loot, 6)
+    engine: float = preset(Plans.engine, 0.15)
 
 
 default = planner(GAME, take_turn, "default", Plans)

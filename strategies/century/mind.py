@@ -21,7 +21,8 @@ class Target:
     ending: float  # and what it adds to that, if this would end the game.
     safety: float  # The chance that it is still there a turn later.
     prize: float  # In the turn being imagined: what claiming it is worth,
-    pull: float  # and what having the cubes for it is.
+    drift: float  # how much more that would be at the very end,
+    pull: float  # and what having the cubes for it is worth.
 
 
 class Line:
@@ -29,6 +30,7 @@ class Line:
 
     value: float
     banked: float
+    drift: float  # How much more `banked` will be at the very end than in full swing.
     cubes: int
     hand: int
     owned: int
@@ -48,34 +50,36 @@ class Mind:
     depth: int = knob(3, "The turns that it looks ahead", 1, 12)
     width: int = knob(4, "The lines of play that it follows from each turn to the next", 1, WIDEST)
 
-    level: float = knob(0.85, "The worth of each level of a cube, from yellow's 1 to 4", 0, 3)
-    bulk: float = knob(0.07, "The worth of any cube, on top of that", -1, 1)
+    level: float = knob(0.97, "The worth of each level of a cube, from yellow's 1 to 4", 0, 3)
+    bulk: float = knob(0.15, "The worth of any cube, on top of that", -1, 1)
     fuel: float = knob(
-        0.28, "The share of its best trade's gain that it credits to the cubes", 0, 1
+        0.37, "The share of its best trade's gain that it credits to the cubes", 0, 1
     )
-    fade: float = knob(2.35, "The last turns, over which cubes sink to what they score", 1, 10)
-    pull: float = knob(0.57, "The share of a claim's profit that having its cubes is worth", 0, 1)
-    distance: float = knob(0.22, "How quickly that falls with the cubes that are missing", 0, 2)
-    outlay: float = knob(0.72, "The share of its cubes' levels that it sets against a card", 0, 2)
-    per_card: float = knob(0.0, "What it adds to every point card's points", -10, 30)
-    haste: float = knob(0.058, "The share of a claim's profit lost by waiting a turn", 0, 0.9)
-    threat: float = knob(0.49, "The chance that a rival with the cubes claims a card", 0, 1)
-    tiredness: float = knob(3.1, "What it minds having played all its cards", 0, 12)
-    closing: float = knob(3.0, "The worth of ending the game when it is ahead", 0, 30)
-    reluctance: float = knob(6.0, "The cost of ending it when it is behind", 0, 30)
-    caution: float = knob(1.0, "What it expects a rival to add before the game ends", -5, 20)
-    pace: float = knob(5.9, "The turns that it expects a point card to take", 1, 12)
+    ample: float = knob(26.5, "The levels of cubes that it can readily use", 4, 50)
+    glut: float = knob(0.52, "The share of their worth that it gives to cubes beyond those", 0, 1)
+    fade: float = knob(2.43, "The last turns, over which cubes sink to what they score", 1, 10)
+    pull: float = knob(0.6, "The share of a claim's profit that having its cubes is worth", 0, 1)
+    distance: float = knob(0.26, "How quickly that falls with the cubes that are missing", 0, 2)
+    outlay: float = knob(0.8, "The share of its cubes' levels that it sets against a card", 0, 2)
+    per_card: float = knob(-0.1, "What it adds to every point card's points", -10, 30)
+    haste: float = knob(0.079, "The share of a claim's profit lost by waiting a turn", 0, 0.9)
+    threat: float = knob(0.34, "The chance that a rival with the cubes claims a card", 0, 1)
+    tiredness: float = knob(3.4, "What it minds having played all its cards", 0, 12)
+    closing: float = knob(2.6, "The worth of ending the game when it is ahead", 0, 30)
+    reluctance: float = knob(5.8, "The cost of ending it when it is behind", 0, 30)
+    caution: float = knob(0.0, "What it expects a rival to add before the game ends", -5, 20)
+    pace: float = knob(8.3, "The turns that it expects a point card to take", 1, 12)
     build_for: int = knob(0, "The first rounds, in which it claims nothing", 0, 30)
 
-    stock: float = knob(4.7, "The yellows that it expects to have for a trade", 0, 20)
-    scarcity: float = knob(0.57, "The same for each dearer colour, as a share of the last", 0, 1.5)
-    supply: float = knob(0.45, "What it adds for each cube that its own cards make", 0, 2)
-    crowding: float = knob(0.18, "How much its other trades compete for those cubes", 0, 1)
-    upgrading: float = knob(1.27, "The yield of a step of an upgrade card", 0, 3)
-    feeding: float = knob(0.16, "The yield of a cube that its own trades are short of", 0, 2)
-    growing: float = knob(0.04, "The yield of each cube by which a card fills the caravan", -1, 1)
-    par: float = knob(0.55, "The share of its own cards' yield that a new one must beat", 0, 1.5)
-    engine: float = knob(0.56, "The weight of what a new card will yield beyond that", 0, 5)
+    stock: float = knob(4.1, "The yellows that it expects to have for a trade", 0, 20)
+    scarcity: float = knob(0.61, "The same for each dearer colour, as a share of the last", 0, 1.5)
+    supply: float = knob(0.42, "What it adds for each cube that its own cards make", 0, 2)
+    crowding: float = knob(0.22, "How much its other trades compete for those cubes", 0, 1)
+    upgrading: float = knob(1.25, "The yield of a step of an upgrade card", 0, 3)
+    feeding: float = knob(0.31, "The yield of a cube that its own trades are short of", 0, 2)
+    growing: float = knob(0.0, "The yield of each cube by which a card fills the caravan", -1, 1)
+    par: float = knob(0.57, "The share of its own cards' yield that a new one must beat", 0, 1.5)
+    engine: float = knob(0.4, "The weight of what a new card will yield beyond that", 0, 5)
 
     # Memory: its hand, surveyed whenever that gains a card,
     surveyed: int
@@ -89,12 +93,19 @@ class Mind:
     targets: Annotated[list[Target], POINT_ROW]
     target_count: int
     turns_left: float  # With this one.
+    claims: int
+    claimed_in: int  # The round in which it last saw that number change.
+    is_stuck: bool
+    in_play: Annotated[list[float], COLOURS]  # A cube's worth with the game in full swing.
     limit: int
     cube_points: int
     # the turn being imagined,
     turn: int
     future: float  # From 1, down to 0 as the game ends.
+    care: float  # For its hand and its cubes: the same, but 0 when it is stuck.
     cube_worth: Annotated[list[float], COLOURS]
+    plenty: float
+    glut_loss: float
     most_pull: float
     # and the search.
     is_postal: bool

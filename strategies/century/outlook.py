@@ -9,24 +9,33 @@ from sim.games.century.cubes import (
     cube,
     held,
     missing,
+    trimmed,
     weigh,
     worth,
 )
 from sim.games.century.rules import SharedRules
 from sim.games.century.table import Coin, Table, banked_points, coin_at, cube_points
 from sim.kernel import Moves, detail_of
-from strategies.century.mind import Mind
+from strategies.century.mind import Mind, Target
 
 WORTH_A_TURN = 3  # That a caravan usually gains.
-PATIENCE = 60  # Rounds after which it ends the game even in defeat.
+PATIENCE = 15  # Rounds with no claim, after which it will give up anything for one.
+STUCK_SHARE = 0.05  # Of their worth, that it then gives to cubes.
 LEAST_PROFIT = 0.5  # Of a claim, so that no row of cheap cards stalls the table.
 
 
 def size_up(mind: Mind, table: Table, rules: SharedRules, most_turns: int) -> None:
     lead = lead_of(table, rules) - mind.caution
-    would_end = table.players[table.to_move].claims + 1 == rules.goal and most_turns > 1
+    claims = table.players[table.to_move].claims
+    if claims != mind.claims:
+        mind.claims, mind.claimed_in = claims, table.round
+    mind.is_stuck = table.round > max(mind.claimed_in, mind.build_for) + PATIENCE
+    would_end = claims + 1 == rules.goal and most_turns > 1
     mind.limit, mind.cube_points = rules.caravan_limit, rules.cube_points
     mind.turns_left = min(turns_left(mind, table, rules), float(most_turns))
+    for colour in range(COLOURS):
+        own = mind.level * (colour + 1) + mind.bulk + mind.as_fuel[colour]
+        mind.in_play[colour] = STUCK_SHARE * own if mind.is_stuck else own
     mind.target_count = table.points.length
     for place in range(table.points.length):
         target, card, coin = mind.targets[place], table.points.cards[place], coin_at(table, place)
@@ -38,7 +47,7 @@ def size_up(mind: Mind, table: Table, rules: SharedRules, most_turns: int) -> No
         profit = max(target.points + mind.per_card - mind.outlay * worth(cost), LEAST_PROFIT)
         target.profit = profit if table.round > mind.build_for else -profit
         target.ending = 0.0
-        if would_end and table.round < PATIENCE:
+        if would_end and not mind.is_stuck:
             wins = lead + target.points - cube_points(cost, rules) / 2 > 0
             target.ending = mind.closing if wins else -mind.reluctance
         risk = mind.threat / (1 + fewest_lacking(table, rules, cost) ** 2)
@@ -62,7 +71,7 @@ def turns_left(mind: Mind, table: Table, rules: SharedRules) -> float:
         player = table.players[seat]
         turns = mind.pace * (rules.goal - player.claims) - worth(player.cubes) / WORTH_A_TURN
         soonest = min(soonest, max(turns, 2.0 if seat != table.to_move else mind.pace))
-    return soonest
+    return mind.pace * rules.goal if mind.is_stuck else soonest
 
 
 def fewest_lacking(table: Table, rules: SharedRules, cost: int) -> int:
@@ -78,27 +87,41 @@ def imagine_turn(mind: Mind, turn: int) -> None:
     """Set the worths for a turn, counted from 0. As the end nears, they become plain points."""
     future = mind.future = min(max(mind.turns_left - turn - 1, 0.0) / mind.fade, 1.0)
     mind.turn, mind.most_pull = turn, 0.0
+    mind.care = 0.0 if mind.is_stuck else future
+    mind.plenty, mind.glut_loss = mind.ample * mind.level, future * (1 - mind.glut)
     for colour in range(COLOURS):
-        in_play = mind.level * (colour + 1) + mind.bulk + mind.as_fuel[colour]
         at_the_end = mind.cube_points * (colour != YELLOW)
-        mind.cube_worth[colour] = future * in_play + (1 - future) * at_the_end
+        mind.cube_worth[colour] = future * mind.in_play[colour] + (1 - future) * at_the_end
     for place in range(mind.target_count):
-        target = mind.targets[place]
-        cost = int(target.cost)
-        at_the_end = target.points - mind.cube_points * (count(cost) - held(cost, YELLOW))
-        profit = future * target.profit + (1 - future) * at_the_end + target.ending
-        for _ in range(turn):
-            profit *= target.safety
-        target.prize = plain_worth(mind, cost) + profit
-        target.pull = future * mind.pull * target.safety * max(profit, 0.0)
-        mind.most_pull = max(mind.most_pull, target.pull)
+        imagine_claim(mind, mind.targets[place])
+        mind.most_pull = max(mind.most_pull, mind.targets[place].pull)
 
 
-def plain_worth(mind: Mind, cubes: int) -> float:
-    each, total = mind.cube_worth, 0.0
+def imagine_claim(mind: Mind, target: Target) -> None:
+    """If the card has gone by then, it still has the cubes."""
+    cost, future, chance = int(target.cost), mind.future, 1.0
+    for _ in range(mind.turn):
+        chance *= target.safety
+    scored = mind.cube_points * (count(cost) - held(cost, YELLOW))
+    profit = chance * (target.profit + target.ending)
+    last_profit = chance * (target.points - scored + target.ending)
+    in_play, at_the_end = priced(cost, mind.in_play) + profit, scored + last_profit
+    target.prize, target.drift = future * in_play + (1 - future) * at_the_end, at_the_end - in_play
+    profit = future * profit + (1 - future) * last_profit
+    target.pull = future * mind.pull * target.safety * max(profit, 0.0)
+
+
+def priced(cubes: int, each: list[float]) -> float:
+    total = 0.0
     for colour in range(COLOURS):
         total += each[colour] * held(cubes, colour)
     return total
+
+
+def useful_worth(mind: Mind, cubes: int) -> float:
+    """Beyond what the next point cards take, cubes mostly get in the way."""
+    total = priced(cubes, mind.cube_worth)
+    return total - mind.glut_loss * max(total - mind.plenty, 0.0)
 
 
 def nearness(mind: Mind, cubes: int, open: int) -> float:
@@ -112,7 +135,7 @@ def nearness(mind: Mind, cubes: int, open: int) -> float:
 
 
 def appraise(mind: Mind, cubes: int, open: int) -> float:
-    return plain_worth(mind, cubes) + nearness(mind, cubes, open)
+    return useful_worth(mind, cubes) + nearness(mind, cubes, open)
 
 
 def all_targets(mind: Mind) -> int:
@@ -123,11 +146,25 @@ def can_claim(mind: Mind, cubes: int, open: int, place: int) -> bool:
     return includes(open, place) and can_pay(cubes, int(mind.targets[place].cost))
 
 
+def within_limit(mind: Mind, cubes: int) -> int:
+    """The cheapest cubes go. When it is stuck, those do of which it has most."""
+    if not mind.is_stuck:
+        return trimmed(cubes, int(mind.limit))
+    while count(cubes) > mind.limit:
+        most = YELLOW
+        for colour in range(COLOURS):
+            most = colour if held(cubes, colour) > held(cubes, most) else most
+        cubes -= cube(most)
+    return cubes
+
+
 def spare_cube(mind: Mind, cubes: int, moves: Moves) -> int:
     """Of moves that each give up a cube, the one that it misses least."""
     best, best_value = moves.move[0], -1e9
     for index in range(moves.count):
-        value = appraise(mind, cubes - cube(detail_of(moves.move[index])), all_targets(mind))
+        colour = int(detail_of(moves.move[index]))
+        value = appraise(mind, cubes - cube(colour), all_targets(mind))
+        value += mind.is_stuck * held(cubes, colour)
         if value > best_value:
             best, best_value = moves.move[index], value
     return best

@@ -14,11 +14,11 @@ from sim.games.century.cards import (
     play_of,
     way_of,
 )
-from sim.games.century.cubes import can_pay, trimmed
+from sim.games.century.cubes import can_pay
 from sim.games.century.rules import SharedRules
 from sim.kernel import Moves, copy_record
 from strategies.century.mind import Line, Mind
-from strategies.century.outlook import can_claim, imagine_turn, nearness, plain_worth
+from strategies.century.outlook import can_claim, imagine_turn, nearness, useful_worth, within_limit
 
 HOPELESS = -1e9
 EVERY_CARD = -1
@@ -30,7 +30,7 @@ def first_line(mind: Mind, cubes: int, hand: int, played: int, open: int, claims
     line.cubes = line.start = cubes
     line.hand, line.owned, line.last_played = hand, hand | played, 0
     line.open, line.claims_left = open, claims_left
-    line.banked = line.wear = 0.0
+    line.banked = line.drift = line.wear = 0.0
     line.play, line.claim, line.rests = NONE, NONE, False
     while played:
         line.wear += mind.wear[first_of(played)]
@@ -53,12 +53,14 @@ def set_horizon(mind: Mind, depth: int) -> None:
 
 def extend_lines(mind: Mind, rules: SharedRules, turn: int, cards: int, may_rest: bool) -> None:
     """Add a turn to each line that was kept. It may play only these `cards`."""
+    future = mind.future
     imagine_turn(mind, turn)
     lines = mind.kept
     mind.room = mind.width if turn + 1 < mind.horizon else 1
     mind.kept, mind.worst, mind.to_beat = 0, 0, HOPELESS
     for index in range(lines):
         line = mind.lines[turn % 2][index]
+        line.banked += (future - mind.future) * line.drift
         try_claims(mind, line, NONE, int(line.cubes), 0, NONE if may_rest else 0)
         playable, payable = int(line.hand), cards & affordable(rules, int(line.cubes))
         for is_rested in range(1 + can_have_rested(mind, line)):
@@ -82,6 +84,7 @@ def pay_for_rest(mind: Mind, line: Line) -> int:
     copy_record(rested, line)
     rested.hand = line.owned - line.last_played * mind.keeps_last_played
     rested.banked -= line.fee * (1 + mind.fee_weight * mind.future)
+    rested.drift += line.fee * mind.fee_weight
     rested.fee += mind.fee_rise
     rested.wear = 0.0
     rested.rests |= mind.turn == 1
@@ -117,11 +120,13 @@ def try_claims(mind: Mind, line: Line, play: int, cubes: int, card: int, first: 
         rests = play == NONE and place == NONE
         hand = line.owned if rests else line.hand - card
         wear = 0.0 if rests else line.wear + (mind.wear[first_of(card)] if card else 0.0)
-        slot = keep(mind, line, banked, trimmed(left, int(mind.limit)), hand, wear, still_open)
+        slot = keep(mind, line, banked, within_limit(mind, left), hand, wear, still_open)
         if slot != NONE:
             kept = mind.lines[(mind.turn + 1) % 2][slot]
             kept.last_played = card
-            kept.claims_left -= place != NONE
+            if place != NONE:
+                kept.claims_left -= 1
+                kept.drift += mind.targets[place].drift
             if mind.turn == 0:
                 kept.play, kept.claim, kept.rests = play, place, rests
 
@@ -130,7 +135,7 @@ def keep(
     mind: Mind, line: Line, banked: float, cubes: int, hand: int, wear: float, open: int
 ) -> int:
     """Keep a line's next turn if it is among the best so far. Gives its slot, or NONE."""
-    value = banked + plain_worth(mind, cubes) - mind.future * wear
+    value = banked + useful_worth(mind, cubes) - mind.care * wear
     if value + mind.most_pull <= mind.to_beat:
         return NONE
     value += nearness(mind, cubes, open)

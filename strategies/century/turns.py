@@ -28,7 +28,7 @@ class Plans(Mind):
     the game when it is ahead.
     """
 
-    loot: float = knob(2.4, "What it adds for each cube that it picks up, less those left", -2, 10)
+    loot: float = knob(2.2, "What it adds for each cube that it picks up, less those left", -2, 10)
 
 
 def take_turn(state: State, rules: Rules, moves: Moves, mind: Plans, rng: Rng) -> int:
@@ -70,7 +70,7 @@ def try_acquiring(mind: Plans, state: State, rules: Rules, moves: Moves, start: 
             card, loot = int(state.merchants.cards[place]), int(state.lying_on[place])
             cubes = trimmed(int(start.cubes) - cheapest(int(start.cubes), place) + loot, mind.limit)
             banked = lasting_worth(mind, yield_of(mind, rules, card))
-            banked += mind.loot * mind.future * (count(loot) - place)
+            banked += mind.loot * mind.care * (count(loot) - place)
             mind.wear[card] = mind.tiredness / (mind.hand_size + 1)
             slot = keep(
                 mind, start, banked, cubes, start.hand + (1 << card), start.wear, start.open

@@ -15,7 +15,6 @@ class Rushing(House):
     """Bids little, and claims whichever point card it can reach soonest, however cheap."""
 
     per_card: float = preset(Plans.per_card, 15)
-    haste: float = preset(Plans.haste, 0.3)
     reluctance: float = preset(Plans.reluctance, 0)
     at_once: float = preset(Plans.at_once, 0.3)
 
@@ -31,7 +30,7 @@ class Building(House):
 class Scavenging(House):
     """Lives off the Spice Pot: it gives up a merchant card whenever the pot has much in it."""
 
-    pot_liking: float = preset(Plans.pot_liking, 2)
+    pot_liking: float = preset(Plans.pot_liking, 3)
     pot_hope: float = preset(Plans.pot_hope, 2)
     pot_shading: float = preset(Plans.pot_shading, 0.3)
 

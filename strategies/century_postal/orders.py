@@ -2,7 +2,7 @@
 
 from sim.games.century.cards import NONE
 from sim.games.century.cubes import YELLOW, count, cube, held
-from sim.games.century_postal.rules import Rules
+from sim.games.century_postal.rules import CubesScore, Rules
 from sim.games.century_postal.state import (
     Move,
     Phase,
@@ -35,6 +35,7 @@ def write_orders(state: State, rules: Rules, moves: Moves, mind: Plans, rng: Rng
         seat = state.to_move
         survey_hand(mind, rules, int(hand_to_play(state, seat) | state.players[seat].played))
         size_up(mind, state, rules, rules.last_turn - state.round + 1)
+        mind.cube_points *= will_cubes_score(state, rules, mind)
     if is_new_turn or (phase == Phase.PLAYING and not is_plan_current(state, moves, mind)):
         make_plan(state, rules, moves, mind)
 
@@ -56,6 +57,12 @@ def write_orders(state: State, rules: Rules, moves: Moves, mind: Plans, rng: Rng
         return moves.move[0] if is_free or mind.will_rest else Move.NO_REST
     imagine_turn(mind, 0)
     return spare_cube(mind, int(state.draft.cubes), moves)
+
+
+def will_cubes_score(state: State, rules: Rules, mind: Plans) -> bool:
+    if rules.cubes_score == CubesScore.NOT_AT_CAP:
+        return state.round + mind.turns_left <= rules.last_turn
+    return rules.cubes_score == CubesScore.ALWAYS
 
 
 def listed(moves: Moves, move: int) -> int:

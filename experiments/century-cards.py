@@ -1,0 +1,36 @@
+"""Century's merchant cards, ranked by what each does for a seat that is given it."""
+
+from typing import Any
+
+import sim
+
+GAME = "century"
+QUESTION = "Which merchant cards win games?"
+GAMES = 4000  # For each card.
+ENDS = 3  # The cards named at each end of the ranking.
+
+
+def study(**options: Any) -> Any:
+    lab = sim.Study(GAME, QUESTION, **{"games": GAMES} | options)
+    cards = lab.run("cards", bots=["default"], games=1, trace=1).items["item"].cat.categories
+    gifts = {card: {"rules": {"gift@1": row}} for row, card in enumerate(cards, 1)}
+    run = lab.run("gifts", bots=["default"], trace=0, variants={"no gift": {}} | gifts)
+    rows = run.compare("win").query("seat == 1").set_index("variant")
+    ranking = rows[["difference", "low", "high"]].sort_values("difference", ascending=False)
+
+    for rank, (card, (size, low, high)) in enumerate(ranking.iterrows(), 1):
+        if rank <= ENDS or rank > len(ranking) - ENDS:
+            answer = (
+                f"{card} ranks {rank} of {len(ranking)}: it adds {100 * size:.1f} points of win "
+                f"rate ({100 * low:.1f} to {100 * high:.1f})."
+            )
+            lab.find(QUESTION, answer, (size, low, high), run, "the win rate that it adds")
+    label = "Points of win rate that seat 1 gains by starting with the card"
+    lab.show(QUESTION, "The merchant cards, best first", {"": 100 * ranking}, label=label)
+    lab.note(
+        QUESTION,
+        "These are effects: the same games are played with and without the gift, which is free "
+        "and leaves the deck. The intervals hold for all the cards at once. Cards whose intervals "
+        "overlap may rank either way.",
+    )
+    return lab.finish()

@@ -1,0 +1,69 @@
+"""What each merchant card is worth in the first postal auction, found by handing it to a seat."""
+
+from typing import Any
+
+import sim
+
+GAME = "century-postal"
+QUESTION = "Which merchant cards are worth a bid of 5, and which not even 1?"
+GAMES = 5000  # For each of up to 90 conditions.
+DEAR, CHEAP = 5, 1
+NO_CARD, USUAL = "no card", "bidding as usual"
+
+WORTH_DEAR = f"Which cards are worth a bid of {DEAR}?"
+WORTH_CHEAP = f"Which are not worth even {CHEAP}?"
+EFFECTS = (
+    "These are effects: seat 1 wins the card in turn 1 at that price, in place of bidding, and "
+    "the same games are played without. A card won later is played less, and so is worth less. "
+    "The intervals hold for all the cards at once."
+)
+
+
+def study(**options: Any) -> Any:
+    lab = sim.Study(GAME, QUESTION, **{"games": GAMES} | options)
+    cards = lab.run("cards", bots=["default"], games=1, trace=1).items["item"].cat.categories
+    rows = {card: row for row, card in enumerate(cards, 1)}
+
+    cheap, run = effects(lab, CHEAP, {NO_CARD: -1, USUAL: 0} | rows)
+    judge(lab, WORTH_CHEAP, cheap.drop(USUAL), run, f"At {CHEAP}, against taking {NO_CARD}")
+    label = f"Points of win rate gained by paying {CHEAP} for the card, against {NO_CARD}"
+    lab.show(WORTH_CHEAP, "The merchant cards, best first", {"": 100 * cheap}, label=label)
+    lab.note(WORTH_CHEAP, EFFECTS)
+
+    hopeful = cheap.drop(USUAL).query(f"high >= {cheap.loc[USUAL, 'difference']}").index
+    if len(hopeful):
+        dear, run = effects(lab, DEAR, {USUAL: 0} | {card: rows[card] for card in hopeful})
+        judge(lab, WORTH_DEAR, dear, run, f"At {DEAR}, against {USUAL}")
+        label = f"Points of win rate gained by paying {DEAR} for the card, against {USUAL}"
+        lab.show(WORTH_DEAR, f"The better cards at {DEAR}", {"": 100 * dear}, label=label)
+    left_out = f"{len(rows) - len(hopeful)} cards do worse than {USUAL} even at {CHEAP}"
+    lab.note(WORTH_DEAR, f"{EFFECTS} {left_out}, and were not tried at {DEAR}.")
+    return lab.finish(first=WORTH_DEAR)
+
+
+def effects(lab: sim.Study, price: int, gifts: dict[str, int]) -> tuple[Any, Any]:
+    """Seat 1's gain in win rate from each gift, against the first, with the best first."""
+    variants = {name: {"rules": {"gift@1": gift}} for name, gift in gifts.items()}
+    rules = {"gift_price": price}
+    run = lab.run(f"at {price}", bots=["default"], trace=0, rules=rules, variants=variants)
+    rows = run.compare("win").query("seat == 1").set_index("variant")
+    return rows[["difference", "low", "high"]].sort_values("difference", ascending=False), run
+
+
+def judge(lab: sim.Study, question: str, ranking: Any, run: Any, against: str) -> None:
+    groups = {
+        "clearly gain": ranking.query("low > 0"),
+        "may gain or lose": ranking.query("low <= 0 <= high"),
+        "clearly lose": ranking.query("high < 0"),
+    }
+    for verdict, cards in groups.items():
+        if cards.empty:
+            lab.find(question, f"{against}, no cards {verdict}.", run=run)
+            continue
+        sizes = (f"{card} {100 * size:+.1f}" for card, size in cards["difference"].items())
+        reach = 100 * (cards["high"] - cards["difference"]).max()
+        answer = (
+            f"{against}, these {verdict} (points of win rate, each ± {reach + 0.05:.1f}): "
+            f"{', '.join(sizes)}."
+        )
+        lab.find(question, answer, cards.iloc[0], run, f"the win rate added by {cards.index[0]}")
