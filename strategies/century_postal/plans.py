@@ -16,7 +16,7 @@ class Plans(Mind):
     depth: int = preset(Mind.depth, 3)
     level: float = preset(Mind.level, 1.9)
     pace: float = preset(Mind.pace, 5.3)
-    engine: float = preset(Mind.engine, 0.53)
+    engine: float = preset(Mind.engine, 0.64)
     width: int = preset(Mind.width, 4)
     bulk: float = preset(Mind.bulk, 0.01)
     fuel: float = preset(Mind.fuel, 0.21)
@@ -38,25 +38,25 @@ class Plans(Mind):
     feeding: float = preset(Mind.feeding, 0.06)
     growing: float = preset(Mind.growing, -0.02)
     par: float = preset(Mind.par, 0.79)
-    outlay: float = preset(Mind.outlay, 1.13)
+    outlay: float = preset(Mind.outlay, 1.12)
     ample: float = preset(Mind.ample, 34.6)
     glut: float = preset(Mind.glut, 0.56)
 
-    fee_dread: float = knob(1.26, "What it adds to a fee, as a share, for the rises to come", -1, 3)
+    fee_dread: float = knob(1.5, "What it adds to a fee, as a share, for the rises to come", -1, 3)
     dearest_rest: int = knob(50, "The most that it pays for a Rest", 0, 1000)
-    thrift: float = knob(-0.12, "What it adds to the worth of a point that it would pay", -1, 3)
+    thrift: float = knob(-0.05, "What it adds to the worth of a point that it would pay", -1, 3)
 
-    at_once: float = knob(0.95, "The weight of what a new card would gain in the next turn", 0, 3)
-    freshness: float = knob(0.21, "The share of its yield that a card is worth as a spare", 0, 2)
-    shading: float = knob(0.35, "The share of a card's further worth that it bids", 0, 2)
-    whim: float = knob(0.59, "The most that it adds to a bid at random, to avoid ties", 0, 5)
+    at_once: float = knob(0.98, "The weight of what a new card would gain in the next turn", 0, 3)
+    freshness: float = knob(0.16, "The share of its yield that a card is worth as a spare", 0, 2)
+    shading: float = knob(0.53, "The share of a card's further worth that it bids", 0, 2)
+    whim: float = knob(0.5, "The most that it adds to a bid at random, to avoid ties", 0, 5)
     fussiness: float = knob(
-        0.6, "The share of the best card's profit that one to its left needs", 0, 1
+        0.66, "The share of the best card's profit that one to its left needs", 0, 1
     )
-    blind: float = knob(0.77, "The share that it trusts of an unspecified card's worth", 0, 2)
-    pot_liking: float = knob(1.08, "The weight of what the pot would add to its caravan", 0, 5)
-    pot_shading: float = knob(0.73, "The share of that worth that it bids", 0, 2)
-    pot_hope: float = knob(0.74, "The chance that it expects of winning the pot", 0, 2)
+    blind: float = knob(0.78, "The share that it trusts of an unspecified card's worth", 0, 2)
+    pot_liking: float = knob(1.16, "The weight of what the pot would add to its caravan", 0, 5)
+    pot_shading: float = knob(0.71, "The share of that worth that it bids", 0, 2)
+    pot_hope: float = knob(0.92, "The chance that it expects of winning the pot", 0, 2)
 
     # Memory.
     planned_in: int  # A turn,
