@@ -1,4 +1,8 @@
-"""The knobs and the memory that the bots of both games share. All worths are in points."""
+"""The knobs and the memory that the bots of both games share.
+
+Worths are roughly in points. The defaults are the face-to-face bot's. They come from `playtest
+tune` at four seats, against the bot as it last stood, and some only make sense together.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -110,6 +114,7 @@ class Mind:
     # and the search.
     is_postal: bool
     keeps_last_played: bool
+    discards_before_claim: bool
     fee_rise: int
     fee_weight: float
     fee_limit: int

@@ -40,10 +40,8 @@ def size_up(mind: Mind, table: Table, rules: SharedRules, most_turns: int) -> No
     for place in range(table.points.length):
         target, card, coin = mind.targets[place], table.points.cards[place], coin_at(table, place)
         cost = target.cost = int(rules.cost[card])
-        coins = rules.gold_points * (coin == Coin.GOLD) + rules.silver_points * (
-            coin == Coin.SILVER
-        )
-        target.points = rules.point_cards[card].points + coins
+        more = rules.gold_points * (coin == Coin.GOLD) + rules.silver_points * (coin == Coin.SILVER)
+        target.points = rules.point_cards[card].points + more
         profit = max(target.points + mind.per_card - mind.outlay * worth(cost), LEAST_PROFIT)
         target.profit = profit if table.round > mind.build_for else -profit
         target.ending = 0.0
@@ -144,6 +142,13 @@ def all_targets(mind: Mind) -> int:
 
 def can_claim(mind: Mind, cubes: int, open: int, place: int) -> bool:
     return includes(open, place) and can_pay(cubes, int(mind.targets[place].cost))
+
+
+def after_claim(mind: Mind, cubes: int, place: int) -> int:
+    cost = int(mind.targets[place].cost)
+    if mind.discards_before_claim:
+        return trimmed(cubes - cost, int(mind.limit) - count(cost))
+    return cubes - cost
 
 
 def within_limit(mind: Mind, cubes: int) -> int:

@@ -18,7 +18,14 @@ from sim.games.century.cubes import can_pay
 from sim.games.century.rules import SharedRules
 from sim.kernel import Moves, copy_record
 from strategies.century.mind import Line, Mind
-from strategies.century.outlook import can_claim, imagine_turn, nearness, useful_worth, within_limit
+from strategies.century.outlook import (
+    after_claim,
+    can_claim,
+    imagine_turn,
+    nearness,
+    useful_worth,
+    within_limit,
+)
 
 HOPELESS = -1e9
 EVERY_CARD = -1
@@ -115,7 +122,7 @@ def try_claims(mind: Mind, line: Line, play: int, cubes: int, card: int, first: 
             if not can_claim(mind, cubes, open, place):
                 continue
             banked += mind.targets[place].prize
-            left -= int(mind.targets[place].cost)
+            left = after_claim(mind, cubes, place)
             still_open = open - (1 << place) if line.claims_left > 1 else 0
         rests = play == NONE and place == NONE
         hand = line.owned if rests else line.hand - card

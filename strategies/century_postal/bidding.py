@@ -14,7 +14,7 @@ from sim.games.century_postal.state import (
 )
 from sim.kernel import Rng, move_of, uniform
 from strategies.century.engine import lasting_worth, yield_of
-from strategies.century.outlook import all_targets, appraise, can_claim, imagine_turn
+from strategies.century.outlook import after_claim, all_targets, appraise, can_claim, imagine_turn
 from strategies.century_postal.plans import Plans
 
 
@@ -77,7 +77,7 @@ def best_ending(mind: Plans, cubes: int, open: int) -> float:
         if place != NONE:
             if not can_claim(mind, cubes, open, place):
                 continue
-            prize, left = mind.targets[place].prize, cubes - int(mind.targets[place].cost)
+            prize, left = mind.targets[place].prize, after_claim(mind, cubes, place)
             still_open -= 1 << place
         best = max(best, prize + appraise(mind, trimmed(left, int(mind.limit)), still_open))
     return best

@@ -1,8 +1,8 @@
 """How a planner writes its orders: it plans each choice afresh, and then writes the plan down."""
 
 from sim.games.century.cards import NONE
-from sim.games.century.cubes import YELLOW, count, cube, held
-from sim.games.century_postal.rules import CubesScore, Rules
+from sim.games.century.cubes import BROWN, YELLOW, count, cube, held, missing
+from sim.games.century_postal.rules import CubesScore, LimitApplies, Rules
 from sim.games.century_postal.state import (
     Move,
     Phase,
@@ -55,6 +55,8 @@ def write_orders(state: State, rules: Rules, moves: Moves, mind: Plans, rng: Rng
     if phase == Phase.RESTING:
         is_free = kind_of(moves.move[0]) == Move.FREE_REST
         return moves.move[0] if is_free or mind.will_rest else Move.NO_REST
+    if phase == Phase.DISCARDING_FROM_PLAY and mind.plan.claim != NONE:
+        return listed(moves, discard_for_claim(state, mind))
     imagine_turn(mind, 0)
     return spare_cube(mind, int(state.draft.cubes), moves)
 
@@ -102,6 +104,7 @@ def start_lines(state: State, rules: Rules, mind: Plans, gone: int) -> None:
     mind.is_postal, mind.keeps_last_played = True, not rules.rest_recovers_play
     mind.fee_rise, mind.fee_weight = rules.rest_fee_rise, mind.fee_dread
     mind.fee_limit = mind.dearest_rest
+    mind.discards_before_claim = rules.limit_applies == LimitApplies.AFTER_EACH_GAIN
     hand, open = hand_to_play(state, seat), all_targets(mind) & ~gone
     line = first_line(mind, cubes, hand, int(player.played), open, rules.goal - player.claims)
     line.fee = rest_fee(state, rules, seat)
@@ -112,6 +115,14 @@ def start_lines(state: State, rules: Rules, mind: Plans, gone: int) -> None:
         other.cubes = other.start = cubes - yellows * cube(YELLOW)
         other.banked = yellows * (1 + mind.thrift)
         mind.kept = 2
+
+
+def discard_for_claim(state: State, mind: Plans) -> int:
+    """The cheapest cube that the planned Claim does not need."""
+    spare, colour = missing(mind.targets[mind.plan.claim].cost, state.draft.cubes), YELLOW
+    while colour < BROWN and held(spare, colour) == 0:
+        colour += 1
+    return move_of(Move.DISCARD, colour)
 
 
 def choose_claim(state: State, moves: Moves, mind: Plans) -> int:

@@ -1,4 +1,8 @@
-"""A postal planner's knobs, beside those that it shares with the face-to-face one."""
+"""A postal planner's knobs, beside those that it shares with the face-to-face one.
+
+They were tuned in the same way. Cubes come out at far more than they score, since trades multiply
+them: so it nearly always pays in points.
+"""
 
 from typing import Annotated
 
@@ -13,16 +17,15 @@ class Plans(Mind):
     a merchant by what that adds to its hand, and for the pot by what that adds to its caravan.
     """
 
-    depth: int = preset(Mind.depth, 3)
     level: float = preset(Mind.level, 1.9)
-    pace: float = preset(Mind.pace, 5.3)
-    engine: float = preset(Mind.engine, 0.64)
-    width: int = preset(Mind.width, 4)
     bulk: float = preset(Mind.bulk, 0.01)
     fuel: float = preset(Mind.fuel, 0.21)
+    ample: float = preset(Mind.ample, 34.6)
+    glut: float = preset(Mind.glut, 0.56)
     fade: float = preset(Mind.fade, 3.75)
     pull: float = preset(Mind.pull, 0.52)
     distance: float = preset(Mind.distance, 0.25)
+    outlay: float = preset(Mind.outlay, 1.12)
     per_card: float = preset(Mind.per_card, -1.7)
     haste: float = preset(Mind.haste, 0.26)
     threat: float = preset(Mind.threat, 0.78)
@@ -30,6 +33,7 @@ class Plans(Mind):
     closing: float = preset(Mind.closing, 4.9)
     reluctance: float = preset(Mind.reluctance, 8.4)
     caution: float = preset(Mind.caution, 1.3)
+    pace: float = preset(Mind.pace, 5.3)
     stock: float = preset(Mind.stock, 11.2)
     scarcity: float = preset(Mind.scarcity, 0.92)
     supply: float = preset(Mind.supply, 0.79)
@@ -38,9 +42,7 @@ class Plans(Mind):
     feeding: float = preset(Mind.feeding, 0.06)
     growing: float = preset(Mind.growing, -0.02)
     par: float = preset(Mind.par, 0.79)
-    outlay: float = preset(Mind.outlay, 1.12)
-    ample: float = preset(Mind.ample, 34.6)
-    glut: float = preset(Mind.glut, 0.56)
+    engine: float = preset(Mind.engine, 0.64)
 
     fee_dread: float = knob(1.5, "What it adds to a fee, as a share, for the rises to come", -1, 3)
     dearest_rest: int = knob(50, "The most that it pays for a Rest", 0, 1000)
@@ -50,9 +52,7 @@ class Plans(Mind):
     freshness: float = knob(0.16, "The share of its yield that a card is worth as a spare", 0, 2)
     shading: float = knob(0.53, "The share of a card's further worth that it bids", 0, 2)
     whim: float = knob(0.5, "The most that it adds to a bid at random, to avoid ties", 0, 5)
-    fussiness: float = knob(
-        0.66, "The share of the best card's profit that one to its left needs", 0, 1
-    )
+    fussiness: float = knob(0.66, "How near the best card's profit one to its left must be", 0, 1)
     blind: float = knob(0.78, "The share that it trusts of an unspecified card's worth", 0, 2)
     pot_liking: float = knob(1.16, "The weight of what the pot would add to its caravan", 0, 5)
     pot_shading: float = knob(0.71, "The share of that worth that it bids", 0, 2)

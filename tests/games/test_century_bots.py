@@ -96,6 +96,7 @@ def test_a_postal_claim_gets_a_fallback():
     table.lay_points("GGGG", "RRRR")
     table.give(0, "GGGG")
     table.give(1, "YYRRGGGG")
+    table.begin()
     table.write(claim(1))
     while table.state.to_move == 1:
         table.play(table.choice_of("default"))
@@ -125,10 +126,24 @@ def test_it_bids_only_for_a_pot_with_something_in_it(pot, kind):
     assert kind_of(table.choice_of("default")) == kind
 
 
+def test_if_it_must_discard_before_it_claims_it_keeps_the_cubes_for_the_claim():
+    table = Postal(turn_cap=1, limit_applies="after_each_gain")
+    table.lay_points("YYBBB")
+    table.state.points.length = 1
+    table.give(0, "GGGGGGGBBB")
+    table.players[0].hand = 1 << table.card("get YY")
+    table.begin()
+    while table.state.to_move == 0:
+        table.play(table.choice_of("default"))
+    table.write()
+    table.write()
+    assert (table.cubes(0), table.players[0].card_points) == ("GGGGG", 14)
+
+
 def small_deck():
-    """Seven of the spice cards, and a dud that gets one yellow."""
+    """Seven of the spice cards, and one far better that gets three browns."""
     lines = (DATA / "merchant-cards.csv").read_text().splitlines()[:8]
-    Path("deck.csv").write_text("\n".join([*lines, "dud,0,0,0,0,1,0,0,0,0"]))
+    Path("deck.csv").write_text("\n".join([*lines, "best,0,0,0,0,0,0,0,3,0"]))
     return {"merchant_cards": "deck.csv"}
 
 
@@ -136,7 +151,7 @@ def small_deck():
 def test_the_face_to_face_study_ranks_cards_by_what_a_gift_adds():
     found = run("century-cards", games=200, players=2, rules=small_deck())
     assert "century-cards" in sim.describe("century")
-    assert found.findings["answer"].iloc[-1].startswith("dud get Y ranks 8 of 8")
+    assert found.findings["answer"][0].startswith("best get BBB ranks 1 of 8")
     (gifts,) = found.out.glob("gifts-*/")
     wins = sim.load(gifts).seats.query("seat == 1").groupby("variant", observed=True)["win"].mean()
     assert found.findings["size"][0] == pytest.approx(wins.max() - wins["no gift"])
@@ -147,8 +162,10 @@ def test_the_postal_study_judges_every_card_at_1_and_the_better_ones_at_5():
     found = run("century-postal-cards", games=60, players=3, rules=small_deck())
     assert "century-postal-cards" in sim.describe("century-postal")
     assert found.findings["question"].value_counts(sort=False).tolist() == [3, 3]
+    assert "these clearly gain" in found.findings["answer"][0]
+    assert found.findings["measure"][0] == "the win rate added by best get BBB"
     at_one = " ".join(found.findings["answer"][3:])
-    assert all(at_one.count(name) == 1 for name in ["dud get Y", *(f"M0{n}" for n in range(1, 8))])
+    assert all(at_one.count(name) == 1 for name in ["best get", *(f"M0{n}" for n in range(1, 8))])
     (dear,) = found.out.glob("at-5-*/")
     given = sim.load(dear).seats.query("seat == 1 and condition > 0")
     assert (given["points_for_cards"] + given["cubes_for_cards"] >= 5).all()

@@ -76,7 +76,7 @@ class Rules(SharedRules):
     )
     empty_deck: EmptyDeck = ruling(
         EmptyDeck.ROW_SHRINKS,
-        "With no merchant deck left, burning stops, or burned cards come back, or burning goes on",
+        "In a turn with no merchant deck, burning stops, or burned cards come back, or it goes on",
     )
     pot_includes_new_payments: bool = ruling(
         False, "The pot's winner also gets the cubes paid in the turn in which it is handed over"
