@@ -94,6 +94,7 @@ def test_it_discards_what_its_point_card_does_not_need():
 def test_a_postal_claim_gets_a_fallback():
     table = Postal(turn_cap=1)
     table.lay_points("GGGG", "RRRR")
+    table.state.points.length = 2
     table.give(0, "GGGG")
     table.give(1, "YYRRGGGG")
     table.begin()
@@ -141,9 +142,9 @@ def test_if_it_must_discard_before_it_claims_it_keeps_the_cubes_for_the_claim():
 
 
 def small_deck():
-    """Seven of the spice cards, and one far better that gets three browns."""
+    """Seven of the spice cards, and one far better that gets seven cubes."""
     lines = (DATA / "merchant-cards.csv").read_text().splitlines()[:8]
-    Path("deck.csv").write_text("\n".join([*lines, "best,0,0,0,0,0,0,0,3,0"]))
+    Path("deck.csv").write_text("\n".join([*lines, "best,0,0,0,0,2,2,2,1,0"]))
     return {"merchant_cards": "deck.csv"}
 
 
@@ -151,7 +152,7 @@ def small_deck():
 def test_the_face_to_face_study_ranks_cards_by_what_a_gift_adds():
     found = run("century-cards", games=200, players=2, rules=small_deck())
     assert "century-cards" in sim.describe("century")
-    assert found.findings["answer"][0].startswith("best get BBB ranks 1 of 8")
+    assert found.findings["answer"][0].startswith("best get YYRRGGB ranks 1 of 8")
     (gifts,) = found.out.glob("gifts-*/")
     wins = sim.load(gifts).seats.query("seat == 1").groupby("variant", observed=True)["win"].mean()
     assert found.findings["size"][0] == pytest.approx(wins.max() - wins["no gift"])
@@ -163,7 +164,7 @@ def test_the_postal_study_judges_every_card_at_1_and_the_better_ones_at_5():
     assert "century-postal-cards" in sim.describe("century-postal")
     assert found.findings["question"].value_counts(sort=False).tolist() == [3, 3]
     assert "these clearly gain" in found.findings["answer"][0]
-    assert found.findings["measure"][0] == "the win rate added by best get BBB"
+    assert found.findings["measure"][0] == "the win rate added by best get YYRRGGB"
     at_one = " ".join(found.findings["answer"][3:])
     assert all(at_one.count(name) == 1 for name in ["best get", *(f"M0{n}" for n in range(1, 8))])
     (dear,) = found.out.glob("at-5-*/")
