@@ -14,7 +14,7 @@ WORTH_DEAR = f"Which cards are worth a bid of {DEAR}?"
 WORTH_CHEAP = f"Which are not worth even {CHEAP}?"
 EFFECTS = (
     "These are effects: seat 1 wins the card in turn 1 at that price, in place of bidding, and "
-    "the same games are played without. A card won later is played less, and so is worth less. "
+    "the same games are played without. A card won later has fewer turns in which to pay. "
     "The intervals hold for all the cards at once."
 )
 
