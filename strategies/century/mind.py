@@ -1,0 +1,142 @@
+"""The knobs and the memory that the bots of both games share.
+
+Worths are roughly in points. The defaults are the face-to-face bot's. They come from `playtest
+tune` at four seats, against the bot as it last stood, and some only make sense together.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from types import FunctionType
+from typing import Annotated, Any
+
+from sim.games.century.cubes import COLOURS
+from sim.games.century.rules import MOST_CARDS, POINT_ROW
+from sim.kernel import Game, bot, knob
+
+WIDEST = 8
+
+
+class Target:
+    """A point card in the row."""
+
+    cost: int
+    points: int  # With its coin.
+    profit: float  # Of claiming it with the game in full swing,
+    ending: float  # and what it adds to that, if this would end the game.
+    safety: float  # The chance that it is still there a turn later.
+    prize: float  # In the turn being imagined: what claiming it is worth,
+    drift: float  # how much more that would be at the very end,
+    pull: float  # and what having the cubes for it is worth.
+
+
+class Line:
+    """A few imagined turns, and where they lead."""
+
+    value: float
+    banked: float
+    drift: float  # How much more `banked` will be at the very end than in full swing.
+    cubes: int
+    hand: int
+    owned: int
+    last_played: int  # As a set of cards.
+    wear: float  # How badly its played cards are missed.
+    open: int  # The set of targets that it may still claim.
+    claims_left: int
+    fee: int  # Of its next paid Rest.
+
+    start: int  # How it began: the caravan,
+    play: int  # the Play or other move, or NONE,
+    claim: int  # the place of the Claim, or NONE,
+    rests: bool  # and whether it rested.
+
+
+class Mind:
+    depth: int = knob(3, "The turns that it looks ahead", 1, 12)
+    width: int = knob(4, "The lines of play that it follows from each turn to the next", 1, WIDEST)
+
+    level: float = knob(0.97, "The worth of each level of a cube, from yellow's 1 to 4", 0, 3)
+    bulk: float = knob(0.15, "The worth of any cube, on top of that", -1, 1)
+    fuel: float = knob(
+        0.37, "The share of its best trade's gain that it credits to the cubes", 0, 1
+    )
+    ample: float = knob(26.5, "The levels of cubes that it can readily use", 4, 50)
+    glut: float = knob(0.52, "The share of their worth that it gives to cubes beyond those", 0, 1)
+    fade: float = knob(2.43, "The last turns, over which cubes sink to what they score", 1, 10)
+    pull: float = knob(0.6, "The share of a claim's profit that having its cubes is worth", 0, 1)
+    distance: float = knob(0.26, "How quickly that falls with the cubes that are missing", 0, 2)
+    outlay: float = knob(0.8, "The share of its cubes' levels that it sets against a card", 0, 2)
+    per_card: float = knob(-0.1, "What it adds to every point card's points", -10, 30)
+    haste: float = knob(0.079, "The share of a claim's profit lost by waiting a turn", 0, 0.9)
+    threat: float = knob(0.34, "The chance that a rival with the cubes claims a card", 0, 1)
+    tiredness: float = knob(3.4, "What it minds having played all its cards", 0, 12)
+    closing: float = knob(2.6, "The worth of ending the game when it is ahead", 0, 30)
+    reluctance: float = knob(5.8, "The cost of ending it when it is behind", 0, 30)
+    caution: float = knob(0.0, "What it expects a rival to add before the game ends", -5, 20)
+    pace: float = knob(8.3, "The turns that it expects a point card to take", 1, 12)
+    build_for: int = knob(0, "The first rounds, in which it claims nothing", 0, 30)
+
+    stock: float = knob(4.1, "The yellows that it expects to have for a trade", 0, 20)
+    scarcity: float = knob(0.61, "The same for each dearer colour, as a share of the last", 0, 1.5)
+    supply: float = knob(0.42, "What it adds for each cube that its own cards make", 0, 2)
+    crowding: float = knob(0.22, "How much its other trades compete for those cubes", 0, 1)
+    upgrading: float = knob(1.25, "The yield of a step of an upgrade card", 0, 3)
+    feeding: float = knob(0.31, "The yield of a cube that its own trades are short of", 0, 2)
+    growing: float = knob(0.0, "The yield of each cube by which a card fills the caravan", -1, 1)
+    par: float = knob(0.57, "The share of its own cards' yield that a new one must beat", 0, 1.5)
+    engine: float = knob(0.4, "The weight of what a new card will yield beyond that", 0, 5)
+
+    # Memory: its hand, surveyed whenever that gains a card,
+    surveyed: int
+    to_hand: Annotated[list[float], COLOURS]
+    as_fuel: Annotated[list[float], COLOURS]
+    wanted: int
+    usual_yield: float
+    hand_size: int
+    wear: Annotated[list[float], MOST_CARDS]
+    # the table, sized up for each decision,
+    targets: Annotated[list[Target], POINT_ROW]
+    target_count: int
+    turns_left: float  # With this one.
+    claims: int
+    claimed_in: int  # The round in which it last saw that number change.
+    is_stuck: bool
+    in_play: Annotated[list[float], COLOURS]  # A cube's worth with the game in full swing.
+    limit: int
+    cube_points: int
+    # the turn being imagined,
+    turn: int
+    future: float  # From 1, down to 0 as the game ends.
+    care: float  # For its hand and its cubes: the same, but 0 when it is stuck.
+    cube_worth: Annotated[list[float], COLOURS]
+    plenty: float
+    glut_loss: float
+    most_pull: float
+    # and the search.
+    is_postal: bool
+    keeps_last_played: bool
+    discards_before_claim: bool
+    fee_rise: int
+    fee_weight: float
+    fee_limit: int
+    lines: Annotated[list[list[Line]], 2, WIDEST]  # By turns, the last turn's and this turn's.
+    horizon: int
+    room: int
+    kept: int
+    worst: int
+    to_beat: float
+    rested: Line
+
+
+def preset(declared: Any, default: float) -> Any:
+    """An inherited knob, with another default."""
+    return replace(declared, default=default)
+
+
+def planner(game: Game, choose: Any, name: str, knobs: type[Mind]) -> Callable[..., int]:
+    """The bot that is `choose` with these knobs, whose docstring describes it.
+
+    A game's planners are thus the very same code, which is compiled once for all of them.
+    """
+    own = FunctionType(choose.__code__, choose.__globals__, name)
+    own.__doc__, own.__annotations__ = knobs.__doc__, choose.__annotations__ | {"mind": knobs}
+    return bot(game)(own)
