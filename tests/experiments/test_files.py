@@ -10,6 +10,7 @@ import sim
 from sim.games.tulpenmania.rules import DATA
 from sim.runs import catalog
 from sim.runs.request import request_of
+from sim.runs.starters import heading_of
 
 FILE = """\
 question = "Does a shorter game need a smaller head start? Café, 200k, #1"
@@ -162,9 +163,14 @@ def test_an_unknown_experiment(name, message):
         run(name)
 
 
-@pytest.mark.parametrize(
-    "name", [n for n, p in catalog.experiments().items() if p.suffix == ".toml"]
-)
+READY = [
+    pytest.param(name, marks=pytest.mark.xdist_group(heading_of(path)["game"]))
+    for name, path in catalog.experiments().items()
+    if path.suffix == ".toml"
+]
+
+
+@pytest.mark.parametrize("name", READY)
 def test_a_ready_experiment_runs_and_is_listed_with_its_game(name):
     results = run(name, games=20, trace=0)
     game = results.summary()["game"]
