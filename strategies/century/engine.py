@@ -1,8 +1,9 @@
 """What a merchant card adds to a hand. Its yield is the worth that a play of it usually gains."""
 
-from sim.games.century.cards import Play, but_first, first_of
+from sim.games.century.cards import Play
 from sim.games.century.cubes import COLOURS, count, held, missing
 from sim.games.century.rules import SharedRules
+from sim.kernel.bits import lowest, without_lowest
 from strategies.century.mind import Mind
 
 
@@ -13,13 +14,13 @@ def survey_hand(mind: Mind, rules: SharedRules, owned: int) -> None:
     survey_cubes(mind, rules, owned)
     cards, total, squares = owned, 0.0, 0.0
     while cards:
-        card, cards = first_of(cards), but_first(cards)
+        card, cards = lowest(cards), without_lowest(cards)
         gain = mind.wear[card] = yield_of(mind, rules, card)
         total, squares = total + gain, squares + gain * gain
     mind.usual_yield = squares / total  # Good cards count for more, since they are played more.
     cards = owned
     while cards:
-        card, cards = first_of(cards), but_first(cards)
+        card, cards = lowest(cards), without_lowest(cards)
         mind.wear[card] *= mind.tiredness / total
 
 
@@ -29,7 +30,7 @@ def survey_cubes(mind: Mind, rules: SharedRules, cards: int) -> None:
     for colour in range(COLOURS):
         mind.as_fuel[colour] = 0.0
     while cards:
-        number, cards = first_of(cards), but_first(cards)
+        number, cards = lowest(cards), without_lowest(cards)
         card, pay = rules.cards[number], int(rules.pay[number])
         made, used, size = made + card.get, used + pay, size + 1
         for colour in range(COLOURS):

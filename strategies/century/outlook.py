@@ -1,6 +1,5 @@
 """Sizing up the table: what each point card is worth, how long is left, and what a caravan is."""
 
-from sim.games.century.cards import includes
 from sim.games.century.cubes import (
     COLOURS,
     YELLOW,
@@ -16,6 +15,7 @@ from sim.games.century.cubes import (
 from sim.games.century.rules import SharedRules
 from sim.games.century.table import Coin, Table, banked_points, coin_at, cube_points
 from sim.kernel import Moves, detail_of
+from sim.kernel.bits import includes
 from strategies.century.mind import Mind, Target
 
 WORTH_A_TURN = 3  # That a caravan usually gains.

@@ -4,19 +4,11 @@ Rivals appear only as the chance that a point card goes. In both games a turn ma
 Claim or a free Rest. By post a Claim may also follow the Play, and a paid Rest may end the turn.
 """
 
-from sim.games.century.cards import (
-    NONE,
-    Play,
-    affordable,
-    but_first,
-    first_of,
-    is_play,
-    play_of,
-    way_of,
-)
+from sim.games.century.cards import NONE, Play, affordable, is_play, play_of, way_of
 from sim.games.century.cubes import can_pay
 from sim.games.century.rules import SharedRules
 from sim.kernel import Moves, copy_record
+from sim.kernel.bits import lowest, without_lowest
 from strategies.century.mind import Line, Mind
 from strategies.century.outlook import (
     after_claim,
@@ -40,8 +32,8 @@ def first_line(mind: Mind, cubes: int, hand: int, played: int, open: int, claims
     line.banked = line.drift = line.wear = 0.0
     line.play, line.claim, line.rests = NONE, NONE, False
     while played:
-        line.wear += mind.wear[first_of(played)]
-        played = but_first(played)
+        line.wear += mind.wear[lowest(played)]
+        played = without_lowest(played)
     mind.kept = 1
     return line
 
@@ -101,7 +93,7 @@ def pay_for_rest(mind: Mind, line: Line) -> int:
 def try_plays(mind: Mind, rules: SharedRules, line: Line, cards: int) -> None:
     """Beyond the first turn, it wastes no step of an upgrade."""
     while cards:
-        number, cards = first_of(cards), but_first(cards)
+        number, cards = lowest(cards), without_lowest(cards)
         card = rules.cards[number]
         for way in range(
             card.first_way, card.first_partial_way if mind.turn else card.last_way + 1
@@ -126,7 +118,7 @@ def try_claims(mind: Mind, line: Line, play: int, cubes: int, card: int, first: 
             still_open = open - (1 << place) if line.claims_left > 1 else 0
         rests = play == NONE and place == NONE
         hand = line.owned if rests else line.hand - card
-        wear = 0.0 if rests else line.wear + (mind.wear[first_of(card)] if card else 0.0)
+        wear = 0.0 if rests else line.wear + (mind.wear[lowest(card)] if card else 0.0)
         slot = keep(mind, line, banked, within_limit(mind, left), hand, wear, still_open)
         if slot != NONE:
             kept = mind.lines[(mind.turn + 1) % 2][slot]

@@ -1,6 +1,6 @@
 """What the merchant cards and the pot would add next turn, and what to bid for them."""
 
-from sim.games.century.cards import NONE, Play, after_play, but_first, first_of, is_play, way_of
+from sim.games.century.cards import NONE, Play, after_play, is_play, way_of
 from sim.games.century.cubes import can_pay, trimmed
 from sim.games.century.rules import SharedRules
 from sim.games.century_postal.rules import Rules
@@ -13,6 +13,7 @@ from sim.games.century_postal.state import (
     position_of,
 )
 from sim.kernel import Rng, move_of, uniform
+from sim.kernel.bits import lowest, without_lowest
 from strategies.century.engine import lasting_worth, yield_of
 from strategies.century.outlook import after_claim, all_targets, appraise, can_claim, imagine_turn
 from strategies.century_postal.plans import Plans
@@ -61,7 +62,7 @@ def best_turn(mind: Plans, rules: SharedRules, start: int, cards: int, open: int
     """With one of these cards or none, and any Claim."""
     best = best_ending(mind, start, open)
     while cards:
-        card, cards = rules.cards[first_of(cards)], but_first(cards)
+        card, cards = rules.cards[lowest(cards)], without_lowest(cards)
         for way in range(card.first_way, card.first_partial_way):
             cubes, pay, times = start, int(rules.ways[way].pay), 0
             while can_pay(cubes, pay) and (times == 0 or card.kind == Play.TRADE):

@@ -9,7 +9,7 @@ from century_table import FaceToFace, heap
 from support import near, rules_for
 
 from sim.games.century import GAME, cubes
-from sim.games.century.cards import draw, first_of
+from sim.games.century.cards import draw
 from sim.games.century.cubes import LETTERS
 from sim.games.century.state import Move
 from sim.kernel import GAME_OVER, InputError, move_of
@@ -49,7 +49,6 @@ def test_packed_cubes_add_up_as_counts_do():
         assert cubes.missing(held, price) == cubes.packed(np.maximum(np.subtract(other, one), 0))
         assert (cubes.count(held), cubes.worth(held)) == (sum(one), WORTH @ one)
     assert cubes.trimmed(heap("YYRRGB"), 3) == heap("RGB")
-    assert [first_of(1 << card | 1 << 59) for card in range(60)] == list(range(60))
 
 
 def test_the_merchant_deck_has_8_spice_cards_1_upgrade_and_34_trades_all_different():

@@ -98,6 +98,18 @@ def test_a_run_stored_in_format_1_opens_whole():
     assert "TulpenMania: 8 games" in results.report().read_text("utf-8")
 
 
+def test_a_shard_stored_in_format_1_with_row_groups_opens_whole():
+    """As above."""
+    stored = Path(__file__).parent / "format-1-shard"
+    with pytest.warns(UserWarning, match="partial"):
+        results = sim.load(shutil.copytree(stored, "run"))
+    for table in TABLES:
+        rows = getattr(results, table).drop(columns="sides")
+        assert rows.equals(pd.read_parquet(stored / table)) or rows.empty
+    assert results.games["game"].tolist() == [*range(20), *range(20)]
+    assert results.summary()["missing_shards"] == [1]
+
+
 def cut_short(path):
     path.write_bytes(path.read_bytes()[:200])
 

@@ -5,18 +5,12 @@ A set of cards, such as a hand or a deck, is a number with a bit for each.
 
 from enum import IntEnum
 
-import numpy as np
-
 from sim.games.century.cubes import can_pay
 from sim.games.century.rules import MOST_CARDS, MOST_WAYS, SharedRules, Way
 from sim.kernel import Moves, Rng, below, detail_of, kind_of, move_of, offer, offer_if
+from sim.kernel.bits import includes, lowest, without_lowest
 
 NONE = -1  # For a card, a place in a row or a seat.
-
-# No two powers of two in an integer leave the same remainder when divided by 67.
-PRIME = 67
-CARD_BY_REMAINDER = np.zeros(PRIME, np.int64)
-CARD_BY_REMAINDER[[2**card % PRIME for card in range(MOST_CARDS)]] = range(MOST_CARDS)
 
 
 class Play(IntEnum):
@@ -25,25 +19,6 @@ class Play(IntEnum):
     SPICE = 0
     UPGRADE = 1
     TRADE = 2
-
-
-def includes(cards: int, card: int) -> bool:
-    return cards >> card & 1 == 1
-
-
-def first_of(cards: int) -> int:
-    return int(CARD_BY_REMAINDER[(cards & -cards) % PRIME])
-
-
-def but_first(cards: int) -> int:
-    return cards & cards - 1
-
-
-def size_of(cards: int) -> int:
-    size = 0
-    while cards:
-        size, cards = size + 1, but_first(cards)
-    return size
 
 
 def draw(rng: Rng, deck: int, full_size: int) -> int:
@@ -87,7 +62,7 @@ def list_plays(rules: SharedRules, hand: int, cubes: int, moves: Moves) -> None:
     """Rulings: an upgrade may make no step, but a trade is made at least once."""
     cards = hand & affordable(rules, int(cubes))
     while cards:
-        card, cards = rules.cards[first_of(cards)], but_first(cards)
+        card, cards = rules.cards[lowest(cards)], without_lowest(cards)
         if card.kind == Play.TRADE:
             list_trades(rules, card.first_way, cubes, moves)
         else:

@@ -1,10 +1,10 @@
 """What Century conserves. The checked build asks after every move."""
 
-from sim.games.century.cards import size_of
 from sim.games.century.cubes import count, is_heap
 from sim.games.century.rules import MERCHANT_ROW, Rules, SharedRules
 from sim.games.century.state import Phase, State
 from sim.games.century.table import Row, Table, gift_to
+from sim.kernel.bits import size
 
 
 def check(state: State, rules: Rules) -> None:
@@ -27,7 +27,7 @@ def check_cards(table: Table, rules: SharedRules, elsewhere: int) -> None:
         owned = player.hand | player.played
         assert player.hand & player.played == 0, "a card is both in hand and played"
         assert owned & rules.first_hand == rules.first_hand, "a starting card is lost"
-        assert size_of(player.claimed) == player.claims <= rules.goal, "claims are miscounted"
+        assert size(player.claimed) == player.claims <= rules.goal, "claims are miscounted"
         gifts |= gift_to(rules, seat)  # Several seats may be given one card.
         merchants = joined(merchants, owned & ~rules.first_hand & ~gift_to(rules, seat))
         points = joined(points, player.claimed)

@@ -1,12 +1,12 @@
 """What is noted of a game: its own columns and figures, and the merchant cards that were taken."""
 
-from sim.games.century.cards import size_of
 from sim.games.century.cubes import count
 from sim.games.century.rules import Rules, SharedRules
 from sim.games.century.state import Move, State
 from sim.games.century.table import Table, coin_points
 from sim.games.century.words import card_name
 from sim.kernel import Breakdown, Trace, column, detail_of, kind_of
+from sim.kernel.bits import size
 
 ITEMS_NOTE = (
     "A merchant card is offered whenever a player acquires one and has the cubes to reach it. For "
@@ -34,7 +34,7 @@ def measure_seat(table: Table, rules: SharedRules, seat: int, row: SeatColumns) 
     player = table.players[seat]
     row.claims, row.card_points = player.claims, player.card_points
     row.gold, row.coin_points = player.gold, coin_points(player, rules)
-    row.merchants = size_of((player.hand | player.played) & ~rules.first_hand)
+    row.merchants = size((player.hand | player.played) & ~rules.first_hand)
     row.rests, row.discarded = player.rests, player.discarded
 
 

@@ -1,11 +1,12 @@
 """Moves and positions, as a player would say them. A cube is the letter of its colour."""
 
-from sim.games.century.cards import Play, includes, is_play, size_of, times_of, way_of
+from sim.games.century.cards import Play, is_play, times_of, way_of
 from sim.games.century.cubes import LETTERS, held
 from sim.games.century.rules import MOST_CARDS, Rules, SharedRules
 from sim.games.century.state import Move, Phase, State
 from sim.games.century.table import Coin, Player, Table, banked_points, coin_at, cube_points
 from sim.kernel import GAME_OVER, detail_of, kind_of
+from sim.kernel.bits import includes, size
 
 COINS: dict[int, str] = {Coin.NO_COIN: "", Coin.SILVER: " with a silver", Coin.GOLD: " with a gold"}
 
@@ -96,7 +97,7 @@ def point_row(table: Table, rules: SharedRules) -> str:
 
 def merchant_row(table: Table, names: list[str]) -> str:
     cards = " | ".join(f"{place}: {name}" for place, name in enumerate(names, 1)) or "none"
-    return f"Merchant cards: {cards}. Deck: {size_of(table.merchants.deck)}"
+    return f"Merchant cards: {cards}. Deck: {size(table.merchants.deck)}"
 
 
 def holdings(player: Player, rules: SharedRules, points: int) -> str:

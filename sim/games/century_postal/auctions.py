@@ -1,10 +1,11 @@
 """The referee settles steps 4 and 4a: the merchant cards, the burn and the Spice Pot."""
 
-from sim.games.century.cards import NONE, includes
+from sim.games.century.cards import NONE
 from sim.games.century.table import take
 from sim.games.century_postal.rules import EmptyDeck, Rules
 from sim.games.century_postal.state import State, seat_in_order
 from sim.kernel import copy_record
+from sim.kernel.bits import includes
 
 POT = -1  # As a lot, beside the places in the row.
 

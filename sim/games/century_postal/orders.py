@@ -1,6 +1,6 @@
 """Writing orders: the payment, a list of choices of Play and Claim, a Rest, and the bids."""
 
-from sim.games.century.cards import NONE, after_play, includes, is_play, list_plays
+from sim.games.century.cards import NONE, after_play, is_play, list_plays
 from sim.games.century.cubes import can_pay, count, cube
 from sim.games.century.table import list_colours
 from sim.games.century_postal.rules import LimitApplies, Rules
@@ -17,6 +17,7 @@ from sim.games.century_postal.state import (
     position_of,
 )
 from sim.kernel import Moves, detail_of, kind_of, move_of, offer, offer_if
+from sim.kernel.bits import includes
 
 
 def list_moves(state: State, rules: Rules, moves: Moves) -> None:

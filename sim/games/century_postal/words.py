@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sim.games.century.cards import NONE, includes, is_play
+from sim.games.century.cards import NONE, is_play
 from sim.games.century.cubes import LETTERS, count
 from sim.games.century.words import (
     COINS,
@@ -28,6 +28,7 @@ from sim.games.century_postal.state import (
     rest_fee,
 )
 from sim.kernel import GAME_OVER, detail_of, kind_of
+from sim.kernel.bits import includes
 
 
 def tell_move(state: State, rules: Rules, move: int) -> str:
