@@ -65,7 +65,9 @@ def test_the_tutorial_finds_its_games_flaw_and_mends_it(undrawn):
     assert re.search(r"Seat 2, the \w+: 0 points, holding \?", output_of(play, ""))
     output_of(first_run, "50")
     assert "The end" in output_of(replay, "")
-    assert re.search("The faction (foxes .* strong|owls .* weak)", output_of(audit, "300"))
+    assert "An audit of Owls and Foxes" in output_of(audit, "50")
+    flaw = "The faction (foxes may be too strong|owls may be too weak)"
+    assert re.search(flaw, output_of(f"{audit} --only pieces", "20k"))
     assert re.search(r"--set owl_start=\d+", again)[0] in output_of(balance, "20k")
     assert "No faction stands out" in output_of(again, "20k")
 

@@ -39,7 +39,7 @@ MOST_JOBS = 1024
 
 @dataclass(frozen=True)
 class Request:
-    game: Kit
+    game: Kit = field(compare=False)  # The manifest stands for it.
     manifest: Manifest
     folder: Path
     jobs: int | None

@@ -134,7 +134,8 @@ def test_control_codes_in_a_question_do_not_reach_the_terminal():
 )
 def test_the_pages_command_repeats_the_experiment(options):
     first = run("tulpenmania", games=10, trace=0, **options)
-    shown = re.search("<pre><code>(.*)</code></pre>", first.report().read_text("utf-8"), re.DOTALL)
+    end = first.report().read_text("utf-8").partition("To repeat this")[2]
+    shown = re.search("<pre><code>(.*)</code></pre>", end, re.DOTALL)
     command, _, file = html.unescape(shown[1]).partition("\n")
     Path("variants.toml").write_text(file)
     again = playtest(*shlex.split(command)[1:], "--out", first.out, "--json")
