@@ -12,7 +12,7 @@ def worth_reading(summary: Summary) -> tuple[Table, str]:
     for kind, (game, size) in notable.notable_games(summary).items():
         name, why = {
             notable.LONGEST: ("The longest", counted(size, sheet.round_name)),
-            notable.CLOSEST: ("The closest", f"Won by {number(size)} ({sheet.score_unit})"),
+            notable.CLOSEST: ("The closest", f"Won by {number(size) if size else 'a tie-break'}"),
             notable.COMEBACK: ("The biggest comeback", f"From {number(size)} behind"),
             notable.BUBBLE: ("The biggest bubble", f"Mispricing (RAD) of {size:.2f}"),
             notable.UNFINISHED: ("An unfinished one", f"Stopped after {counted(size, 'move')}"),

@@ -212,7 +212,9 @@ def length(summary: Summary) -> Section:
             for bot, row in found.lengths_by_sole_bot.iterrows()
         )
         tables.insert(0, Table("Length by table", ["Table", "Games", names["rounds"]], rows))
-    charts = [figures.lengths(summary), figures.scores(summary)]
+    charts = [figures.scores(summary)]
+    if found.measures["p5"]["rounds"] < found.measures["max"]["rounds"]:
+        charts.insert(0, figures.lengths(summary))
     return Section("length", "Length, endings and scores", charts, tables)
 
 
