@@ -19,13 +19,14 @@ from sim.runs.claims import claim_for_study
 from sim.studies.tune import Tuning
 
 resource = pytest.importorskip("resource", reason="sends signals and sets limits")
-GAMES = 1_500_000
+GAMES, LONG = 250_000, {"rules": {"target": 3000}, "trace": 9}  # Time enough to be stopped.
 
 
 def test_a_run_that_is_stopped_or_killed_again_and_again_resumes_and_extends():
+    command = *PLAYTEST, "run", "pig", "--games", GAMES, "--set=target=3000", "--trace=9"
     for sent, jobs in ((signal.SIGKILL, 2), (signal.SIGINT, 1), (signal.SIGTERM, 2)):
         before = chunks_in("run")
-        with started(*PLAYTEST, "run", "pig", "--games", GAMES, "--out=run", "--jobs", jobs) as job:
+        with started(*command, "--out=run", "--jobs", jobs) as job:
             wait_until(lambda before=before: chunks_in("run") > before + 1)
             job.send_signal(sent)
             said = job.communicate(timeout=120)[1]
@@ -34,9 +35,9 @@ def test_a_run_that_is_stopped_or_killed_again_and_again_resumes_and_extends():
     with pytest.warns(UserWarning, match="partial"):
         assert sim.load("run").games["game"].is_unique
 
-    draft = Path("run/seats/.c00000-0000001400000-0000001400009.parquet.0f0f")
+    draft = Path("run/seats/.c00000-0000000240000-0000000240009.parquet.0f0f")
     draft.write_bytes(b"PAR1")
-    assert_same_rows(run(games=GAMES + 99, out="run").out, run(games=GAMES + 99, out="whole").out)
+    assert_same_rows(*(run(games=GAMES + 99, out=out, **LONG).out for out in ("run", "whole")))
     assert not draft.exists()
 
 
