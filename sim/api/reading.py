@@ -36,7 +36,7 @@ def load(
     folder = path_of(out, "folder")
     if study := read_note(Found, folder):
         if conditions is not None or games is not None:
-            raise InputError(f"{quoted(folder)} holds a study. Each of its runs is in a subfolder")
+            raise not_a_run(folder)
         return Findings(study, folder)
     store, numbers, page = Store.open(folder), None, REPORT
     if conditions is not None:
@@ -50,6 +50,10 @@ def load(
         if len(numbers) <= last:  # The page of a part leaves the page of the whole alone.
             page = f"report-{'-'.join(map(str, sorted(numbers)))[:100]}.html"
     return Results(opened(store, games, numbers), folder, page, read_note(Best, folder))
+
+
+def not_a_run(folder: Path) -> InputError:
+    return InputError(f"{quoted(folder)} holds a study. Each of its runs is in a subfolder")
 
 
 def opened(
@@ -148,7 +152,7 @@ def replay(
 
     folder = path_of(out, "folder")
     if read_note(Found, folder):
-        raise InputError(f"{quoted(folder)} holds a study. Each of its runs is in a subfolder")
+        raise not_a_run(folder)
     store = Store.open(folder)
     which = whole(condition or 0, "the condition", 0, len(store.manifest.conditions) - 1)
     if str(number).isalpha():

@@ -60,8 +60,8 @@ class Shelf:
 
     def game_in(self, typed: object) -> str:
         """The name of the one game that a file defines, or else that its bots play."""
-        parts = self.load(typed)
-        names = {p.name for p in parts if isinstance(p, Game) and p not in games().values()}
+        parts, installed = self.load(typed), games().values()
+        names = {p.name for p in parts if isinstance(p, Game) and p not in installed}
         names = names or {p.game_name for p in parts if isinstance(p, Bot) and p.game_name}
         if len(names) != 1:
             held = "several games" if names else "no game"

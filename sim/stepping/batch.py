@@ -13,7 +13,7 @@ from sim.kernel.chance import Rng, start
 from sim.kernel.errors import InputError, PlayError
 from sim.kernel.game import Function
 from sim.kernel.mistakes import mistake_of
-from sim.kernel.players import line_up_of, widest
+from sim.kernel.players import line_up_of, widest, with_rollouts
 from sim.kernel.records import layout, new
 from sim.kernel.rows import blank_rows
 from sim.kernel.stepping import NEW, NO_GAME, Games, Kept, redeal_games, step_games
@@ -96,7 +96,7 @@ class Batch:
 
     def _set_up(self) -> None:
         kit, players, size = self._seats.kit, self._seats.players, self.size
-        compiled = {own.bot for player in players for own in filter(None, (player, player.rollout))}
+        compiled = {player.bot for player in with_rollouts(players)}
         self._cast = cast = Cast(kit, players, compiled, on_compile=self._bar.compiling)
         for bot, why in cast.slow.items():
             self._bar.say(slow_bot(bot.name, why))
