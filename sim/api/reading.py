@@ -139,10 +139,15 @@ def merge(
 
 
 def replay(
-    out: Folder, number: Count, *, condition: Count | None = None, plugins: Plugins = None
+    out: Folder,
+    number: Count,
+    *,
+    condition: Count | None = None,
+    plugins: Plugins = None,
+    picture: Folder | None = None,
 ) -> str:
     """Tell a game of a run, move by move. `number` may also be "longest", "closest", "comeback",
-    "bubble" or "unfinished".
+    "bubble" or "unfinished". `picture` names an SVG file in which to draw its end.
 
     If the game fails, the `PlayError` has the `story` up to there.
     """
@@ -153,6 +158,9 @@ def replay(
     folder = path_of(out, "folder")
     if read_note(Found, folder):
         raise not_a_run(folder)
+    file = None if picture is None else path_of(picture, "picture")
+    if file and file.suffix.lower() != ".svg":
+        raise InputError(f"a picture is an SVG file, so {quoted(file)} must end in .svg")
     store = Store.open(folder)
     which = whole(condition or 0, "the condition", 0, len(store.manifest.conditions) - 1)
     if str(number).isalpha():
@@ -161,4 +169,4 @@ def replay(
             raise InputError(f'{quoted(folder)} has no game to tell as "{kind}"')
         number = game.game
     last = store.manifest.experiment.games - 1
-    return told(store, whole(number, "the game's number", 0, last), which, Shelf(plugins))
+    return told(store, whole(number, "the game's number", 0, last), which, Shelf(plugins), file)

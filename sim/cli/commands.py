@@ -218,10 +218,13 @@ def replay(
     ],
     condition: Annotated[Text, option("--condition", "N", "By default, 0.")] = None,
     plugins: options.Plugins = None,
+    picture: Annotated[Text, option("--picture", "FILE.svg", "Also draw how it ended.")] = None,
 ) -> None:
     """Tell any game of a run, move by move."""
     try:
-        print(sim.replay(out, number, condition=condition, plugins=plugins), end="")
+        print(
+            sim.replay(out, number, condition=condition, plugins=plugins, picture=picture), end=""
+        )
     except sim.PlayError as error:
         print(getattr(error, "story", ""), end="", flush=True)
         raise

@@ -4,6 +4,7 @@ There is no fastmath, so results do not depend on the processor.
 """
 
 import hashlib
+import inspect
 import pickle
 import re
 import sys
@@ -17,12 +18,12 @@ import llvmlite
 import numba
 import numpy as np
 from numba.core import ir, serialize, types
-from numba.core.compiler import CompileResult
+from numba.core.compiler import Compiler, CompileResult
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.errors import NumbaWarning
 from numba.core.registry import cpu_target
 
-from sim.kernel import cache, dialect, inlining, intrinsics
+from sim.kernel import cache, dialect, intrinsics, linking, lowering, pipelines
 from sim.kernel.game import Function
 from sim.kernel.linking import Linker, names_in, survey
 from sim.kernel.mistakes import CannotCompile, Mistake, Place, place_of
@@ -35,15 +36,15 @@ TOOLS = (
     llvmlite.__version__,
     np.__version__,
     numba.config.BOUNDSCHECK,  # The environment's setting wins over ours.
+    Path(__file__).read_bytes(),
     *(
-        Path(file).read_bytes()
-        for file in (__file__, dialect.__file__, inlining.__file__, intrinsics.__file__)
+        Path(inspect.getfile(own)).read_bytes()
+        for own in (dialect, intrinsics, linking, lowering, pipelines)
     ),
-    Path(__file__).with_name("linking.py").read_bytes(),
 )
 loaded: dict[str, "Build"] = {}  # Never emptied: an address is good only while its build lives.
 refused: dict[str, Mistake] = {}
-inlined: dict[object, Any] = {}  # A game's bots and its search share most of their code.
+shared: dict[object, Any] = {}  # A game's bots and its search share most of their code.
 
 
 class Build:
@@ -111,7 +112,7 @@ def compile_anew(
     allocates = any(names_in(function.__code__, "BUILD_LIST") for function in theirs)
     while True:
         try:
-            result = compiled(key, entry, swaps, signature, checked, allocates)
+            result = compiled(key, entry, swaps, signature, checked, allocates, theirs)
             break
         except CannotCompile:
             raise
@@ -132,27 +133,30 @@ def compiled(
     signature: Any,
     checked: bool,
     allocates: bool,
+    theirs: Sequence[FunctionType],
 ) -> Any:
     copies: list[FunctionType] = []
 
     def options_for(function: Function) -> dict[str, Any]:
         is_wary = checked or not is_shipped(function)
         options = {"error_model": "python" if is_wary else "numpy", "boundscheck": is_wary}
-        return options | {"no_cfunc_wrapper": True, "_nrt": allocates}
+        pipeline = pipelines.ForShipped if is_shipped(function) else Compiler
+        return options | {"no_cfunc_wrapper": True, "_nrt": allocates, "pipeline_class": pipeline}
 
     def jit(copy: FunctionType, original: FunctionType) -> Any:
         copies.append(copy)
         copy.__qualname__ += f"_{key}"  # Builds cached apart must not share a symbol.
-        options = options_for(original) | {"forceinline": True, "no_cpython_wrapper": True}
+        options = options_for(original) | {"forceinline": not checked, "no_cpython_wrapper": True}
         code, reached = survey(original, swaps)
         if not all(map(is_shipped, reached)):
             return numba.njit(**options)(copy)
-        dispatcher = numba.njit(pipeline_class=inlining.ForInlining, **options)(copy)
-        return inlined.setdefault((code, checked, allocates), dispatcher)
+        dispatcher = numba.njit(**options | {"pipeline_class": pipelines.ForPart})(copy)
+        return shared.setdefault((code, checked, allocates), dispatcher)
 
     linker = Linker(swaps, intrinsics.TWINS, jit)
     linker.link(entry)
-    dispatcher = numba.njit(nogil=True, **options_for(entry))(copies[0])
+    whole = {} if theirs else {"pipeline_class": pipelines.ForWhole}
+    dispatcher = numba.njit(nogil=True, **options_for(entry) | whole)(copies[0])
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", NumbaWarning)
         dispatcher.compile(signature)

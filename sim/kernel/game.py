@@ -102,6 +102,7 @@ class Game:
     tell_in_public: Callable[[Any, Any, int], str] | None = None  # What other seats see of a move.
     tell_outcome: Callable[[Any, Any, int], str] | None = None  # What all see, once it is made.
     tell_state: Callable[[Any, Any], str] | None = None
+    draw_state: Callable[[Any, Any], str] | None = None  # SVG, of what all can see.
     round_name: str = "round"
     score_unit: str = "points"
     rulings: Mapping[str, str] = field(default_factory=dict)  # Those that have no switch.

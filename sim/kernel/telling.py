@@ -10,6 +10,7 @@ import numpy as np
 
 from sim.kernel.chance import MAX_SEATS, Rng, start
 from sim.kernel.declarations import names_of
+from sim.kernel.errors import InputError
 from sim.kernel.game import BaseState, Game, said
 from sim.kernel.players import Player
 from sim.kernel.records import copy_record, fields, is_enum, is_record, new
@@ -61,6 +62,13 @@ def state_in_words(game: Game, state: Any, rules: Any) -> str:
         return said(game.tell_state, state, rules)
     own = {n: f for n, f in fields(game.state).items() if n not in fields(BaseState)}
     return "\n".join(f"{n}: {value_in_words(state[n], *f, rules.players)}" for n, f in own.items())
+
+
+def drawn(game: Game, state: Any, rules: Any) -> str:
+    """As SVG."""
+    if game.draw_state is None:
+        raise InputError(f"{game.name} has no picture: its Game gives no draw_state")
+    return said(game.draw_state, state, rules)
 
 
 def value_in_words(value: Any, kind: type, shape: tuple[int, ...], players: int) -> str:

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 
@@ -169,6 +170,16 @@ def heat_map(
         if marked is not None and marked[y, x]:
             ring = Rectangle((x - 0.43, y - 0.43), 0.86, 0.86, fill=False, color=ink, linewidth=0.8)
             axes.add_artist(ring).set_in_layout(False)
+    return figure
+
+
+def break_even_map(title: str, cells: pd.DataFrame, label: str) -> Chart:
+    """A heat map, with a line where its values cross zero."""
+    figure, values = heat_map(title, cells, label, centred=True), cells.to_numpy(float)
+    if min(values.shape) > 1 and np.nanmin(values) < 0 < np.nanmax(values):
+        figure.axes[0].contour(values, [0], colors=COLOURS[2], linewidths=2)
+        line = Line2D([], [], color=COLOURS[2], linewidth=2, gid="break-even")
+        legend(figure, [line])
     return figure
 
 

@@ -52,13 +52,16 @@ def sections(study: Found) -> list[Section]:
 
 def chart_of(figure: Figure) -> charts.Chart:
     groups = {name: pd.DataFrame(rows).T for name, rows in figure.groups.items()}
+    title, line = figure.title, figure.line
+    if figure.kind == "forest":
+        return charts.forest(title, groups, figure.label, line=line, share=figure.is_share)
+    groups = {name: rows.set_axis(pd.to_numeric(rows.index)) for name, rows in groups.items()}
+    along, up, held, *_ = (part.strip() for part in f"{figure.label}||".split("|"))
     if figure.kind == "curves":
-        groups = {name: rows.set_axis(pd.to_numeric(rows.index)) for name, rows in groups.items()}
-        along, _, up = figure.label.partition("|")
-        return charts.curves(figure.title, groups, (along.strip(), up.strip()), line=figure.line)
-    return charts.forest(
-        figure.title, groups, figure.label, line=figure.line, share=figure.is_share
-    )
+        return charts.curves(title, groups, (along, up), line=line)
+    cells = pd.DataFrame({name: rows[0] for name, rows in groups.items()}).T
+    cells = cells.set_axis(pd.to_numeric(cells.index)).sort_index().sort_index(axis=1)
+    return charts.break_even_map(title, cells.rename_axis(index=up, columns=along), held)
 
 
 def table_of(figure: Figure) -> Table:

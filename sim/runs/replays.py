@@ -1,6 +1,7 @@
 """Play a stored run's game again, and be sure that it is the same game."""
 
 from contextlib import suppress
+from pathlib import Path
 
 import numpy as np
 
@@ -8,10 +9,11 @@ from sim.kernel.errors import InputError, PlayError
 from sim.kernel.match import code_of, derived_of
 from sim.kernel.mistakes import mistake_of
 from sim.kernel.sitting import Sitting
-from sim.kernel.telling import story
+from sim.kernel.telling import drawn, story
 from sim.runs.catalog import Kit, Shelf
 from sim.runs.chunks import Chunk
 from sim.runs.experiment import players_of, rules_of
+from sim.runs.files import save
 from sim.runs.knobs import builds_for
 from sim.runs.manifest import Condition, Manifest
 from sim.runs.sample import parts_of
@@ -25,7 +27,8 @@ class FailedReplay(PlayError):
     story = ""
 
 
-def told(store: Store, number: int, which: int, shelf: Shelf) -> str:
+def told(store: Store, number: int, which: int, shelf: Shelf, picture: Path | None) -> str:
+    """The last position is also drawn, if there is a file for the `picture`."""
     condition = store.manifest.conditions[which]
     kit, experiment = kit_for(store, condition, shelf), store.manifest.experiment_in(condition)
     bots = [experiment.distinct_bots[n] for n in Seater(experiment).seat(number, number + 1)[0]]
@@ -39,6 +42,8 @@ def told(store: Store, number: int, which: int, shelf: Shelf) -> str:
         failure.story = "".join([*pieces, "\n"])
         raise failure from error
     refuse_another_game(store, Chunk(which, number, number + 1), sitting)
+    if picture:
+        save(picture, drawn(kit, sitting.state, sitting.rules).encode())
     return "".join(pieces)
 
 

@@ -8,7 +8,7 @@ from sim.kernel.errors import InputError
 from sim.kernel.moves import kind_of
 from sim.kernel.records import copy_record
 from sim.kernel.sitting import Sitting
-from sim.kernel.telling import as_seen, in_public, outcome, redeals, state_in_words
+from sim.kernel.telling import as_seen, drawn, in_public, outcome, redeals, state_in_words
 from sim.runs.catalog import DEFAULT
 from sim.runs.experiment import MOST_GAMES, bot_choice, players_of
 from sim.runs.typed import plain, quoted, whole
@@ -107,6 +107,13 @@ class Table:
             return str(self)
         words = as_seen(self._worlds(), lambda own: state_in_words(self._game, own, self.rules))
         return self._headed(words)
+
+    def picture(self) -> str:
+        """The position as SVG, if the game can be drawn. A notebook shows it by itself."""
+        return drawn(self._game, self.state, self.rules)
+
+    def _repr_svg_(self) -> str | None:
+        return self.picture() if self._game.draw_state else None
 
     def __repr__(self) -> str:
         return self._headed(state_in_words(self._game, self.state, self.rules))

@@ -105,12 +105,21 @@ class Study:
         label: str = "",
         kind: str = "forest",
     ) -> None:
-        """A "forest", "curves" or "table" under a question. Each group maps the names of its rows,
-        which for curves are numbers, to an estimate, low and high. Their label is "X | Y"."""
+        """A "forest", "curves", "map" or "table" under a question. Each group maps the names of its
+        rows to an estimate, low and high.
+
+        The rows of curves are numbers, and their label is "X | Y". A map's groups are numbers too,
+        and its label is "X | Y | what the cells hold".
+        """
         from sim.studies.stored import estimates_in
 
         if not (estimates := estimates_in(groups)):
             return
+        kind = find(kind, ["forest", "curves", "map", "table"], "kind of figure")
+        rows = [name for own in estimates.values() for name in own]
+        for name in {"curves": rows, "map": [*estimates, *rows]}.get(kind, []):
+            if not re.fullmatch(r"-?\d+(\.\d+)?(e[+-]\d+)?", name):
+                raise InputError(f"the figure {quoted(title)} needs numbers, not {quoted(name)}")
         self._found.figures.append(
             Figure(
                 topic=file_name(question),
@@ -118,7 +127,7 @@ class Study:
                 label=label,
                 groups=estimates,
                 line=(0, "zero"),
-                kind=find(kind, ["forest", "curves", "table"], "kind of figure"),
+                kind=kind,
             )
         )
 

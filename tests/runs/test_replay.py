@@ -1,11 +1,13 @@
 import re
 import shlex
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from support import playtest, run
 
 import sim
+from sim.games import pig
 from sim.summary.notable import notable_games
 
 
@@ -105,3 +107,21 @@ def test_the_biggest_bubble_is_the_most_mispriced():
     results = run("tulpenmania", games=60)
     bubbles = results.bubbles().query("bubble == 1").set_index("game")
     assert f"game {bubbles['rad'].idxmax()} of seed" in sim.replay(results.out, "bubble")
+
+
+def test_a_game_that_has_pictures_is_drawn_as_it_ended(install):
+    install(replace(pig.GAME, draw_state=lambda state, rules: f"<svg>{max(state.score)}</svg>"))
+    results = run(games=10, out="out")
+    sim.replay("out", 3, picture="pictures/end.svg")
+    best = results.seats.query("game == 3")["score"].max()
+    assert Path("pictures/end.svg").read_text() == f"<svg>{best:.0f}</svg>"
+    assert sim.Table("pig")._repr_svg_() == "<svg>0</svg>"
+
+
+def test_a_picture_that_cannot_be_drawn_is_refused():
+    run(games=10, out="out")
+    with pytest.raises(sim.InputError, match="pig has no picture"):
+        sim.replay("out", 3, picture="end.svg")
+    with pytest.raises(sim.InputError, match=r"must end in \.svg"):
+        sim.replay("out", 3, picture="end.png")
+    assert sim.Table("pig")._repr_svg_() is None

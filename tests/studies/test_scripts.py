@@ -94,3 +94,18 @@ def test_the_tuning_writes_what_the_bot_reads():
         *("all set1 false", "red set1 true", "red pumpkin false", "red pumpkin true")
     ]
     assert read_tuned(found.out / "tuned.csv").any()
+
+
+def test_a_map_draws_its_break_even_line_where_the_cells_cross_zero():
+    from sim.reporting.study_page import chart_of
+
+    lab = sim.Study("pig", progress=False)
+    gains = {bonus: {cost: [bonus - cost - 0.5] * 3 for cost in (10, 2, 1)} for bonus in (10, 1, 2)}
+    lab.show("Worth it?", "Gain", gains, kind="map", label="Cost | Bonus | Gain")
+    axes = chart_of(lab.finish()._study.figures[0]).axes[0]
+    assert (axes.get_xlabel(), axes.get_ylabel()) == ("Cost", "Bonus")
+    assert [label.get_text() for label in axes.get_yticklabels()] == ["1", "2", "10"]
+    (line,) = axes.collections[0].get_paths()
+    assert [0, 0.5] in line.vertices.tolist()  # At a cost of 1, halfway from a bonus of 1 to 2.
+    with pytest.raises(sim.InputError, match='needs numbers, not "cheap"'):
+        lab.show("Worth it?", "Gain", {1: {"cheap": [0, 0, 0]}}, kind="map")
