@@ -10,12 +10,15 @@ import numpy as np
 import sim
 from sim.games.pig import GAME, Move
 from sim.kernel import Moves, Rng, hooks
-from sim.kernel.chance import start
+from sim.kernel.chance import below, next_bits, start
 from sim.kernel.compiler import build
+from sim.kernel.game import Function
 from sim.kernel.match import Match
 from sim.kernel.records import new
+from sim.kernel.search.imagining import imagine
 from sim.runs import catalog
 from sim.runs.experiment import experiment_of, players_of, rules_of
+from strategies.generic import mcts
 
 THEIR_SIMULATIONS = 200
 THEIR_ROLL, THEIR_HOLD = 0, 1
@@ -30,7 +33,7 @@ class Duel(NamedTuple):
 class Ours:
     """The compiled bot, asked for one move at a time."""
 
-    def __init__(self, simulations: int) -> None:
+    def __init__(self, simulations: int, choose: Function = mcts) -> None:
         experiment = experiment_of(GAME, bots=f"mcts:rollout=random,simulations={simulations}")
         (player,) = players_of(GAME, experiment.bots)
         self.match = Match(GAME, rules_of(GAME, experiment), [player])
@@ -43,12 +46,28 @@ class Ours:
         state.round = 1
         GAME.list_moves(state, rules, moves)
         options: Any = {"is_bot": True, "checked": False, "on_compile": lambda: None}
-        self.choose = build(player.bot.choose, hooks.parts_of(GAME), self.arguments, **options).call
+        self.choose = build(choose, hooks.parts_of(GAME), self.arguments, **options).call
 
     def action(self, scores: list[int], seat: int, turn_total: int) -> int:
         state = self.arguments[0]
         state.score[:2], state.to_move, state.turn_total = scores, seat, turn_total
         return THEIR_ROLL if self.choose(*self.arguments) == Move.ROLL else THEIR_HOLD
+
+
+def imagine_games(state: Any, rules: Any, moves: Moves, knobs: Any, rng: Rng) -> int:
+    """A search's playouts alone: each is redealt, played and ranked, under a tree of one node."""
+    for _ in range(knobs.simulations):
+        knobs.room.decision, knobs.room.edges_used = next_bits(rng), 0
+        imagine(state, rules, knobs, moves.move[below(rng, moves.count)], next_bits(rng))
+    return Move.HOLD
+
+
+def playout(games: int = 300_000) -> float:
+    """CPU seconds for a game of random Pig, as a search imagines it."""
+    ours = Ours(games, imagine_games)
+    began = time.process_time()
+    ours.action([0, 0], 0, 0)
+    return float((time.process_time() - began) / ours.knobs.room.simulated)
 
 
 def duel(games: int, simulations: int) -> Duel:

@@ -5,7 +5,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,6 +14,7 @@ import sim
 from sim.kernel.match import Match
 from sim.runs import catalog
 from sim.runs.experiment import experiment_of, players_of, rules_of
+from sim.runs.seating import Seater
 
 
 class Cost(NamedTuple):
@@ -30,6 +31,21 @@ def random_pig(games: int = 500_000) -> float:
     began = time.process_time()
     match.play(1, 0, np.zeros((games, 2), np.int64))
     return (time.process_time() - began) / games
+
+
+def default_games(name: str, games: int = 2000) -> Callable[[], float]:
+    """What plays a game's default run in the kernel alone, and gives the CPU seconds of a game."""
+    game = catalog.find_game(name)
+    experiment = experiment_of(game)
+    match = Match(game, rules_of(game, experiment), players_of(game, experiment.distinct_bots))
+    seating = Seater(experiment).seat(0, games)
+
+    def play() -> float:
+        began = time.process_time()
+        match.play(1, 0, seating)
+        return (time.process_time() - began) / games
+
+    return play
 
 
 def batch_move(steps: int = 2000) -> float:

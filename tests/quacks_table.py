@@ -4,8 +4,8 @@ import pytest
 from support import Position
 
 from sim.games.quacks import GAME, brewing, evaluation, rounds
+from sim.games.quacks.bags import add
 from sim.games.quacks.chips import CHIPS, Chip, colour_of
-from sim.games.quacks.pieces import add
 from sim.games.quacks.state import Card, Move, Question, Step
 from sim.kernel import detail_of, kind_of, move_of
 

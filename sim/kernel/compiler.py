@@ -23,7 +23,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.errors import NumbaWarning
 from numba.core.registry import cpu_target
 
-from sim.kernel import cache, dialect, intrinsics, linking, lowering, pipelines
+from sim.kernel import cache, dialect, hooks, intrinsics, linking, lowering, pipelines
 from sim.kernel.game import Function
 from sim.kernel.linking import Linker, names_in, survey
 from sim.kernel.mistakes import CannotCompile, Mistake, Place, place_of
@@ -146,12 +146,15 @@ def compiled(
     def jit(copy: FunctionType, original: FunctionType) -> Any:
         copies.append(copy)
         copy.__qualname__ += f"_{key}"  # Builds cached apart must not share a symbol.
-        options = options_for(original) | {"forceinline": not checked, "no_cpython_wrapper": True}
+        is_inlined = not checked and original not in hooks.KEPT_APART
+        options = options_for(original) | {"forceinline": is_inlined, "no_cpython_wrapper": True}
         code, reached = survey(original, swaps)
         if not all(map(is_shipped, reached)):
             return numba.njit(**options)(copy)
         dispatcher = numba.njit(**options | {"pipeline_class": pipelines.ForPart})(copy)
-        return shared.setdefault((code, checked, allocates), dispatcher)
+        return shared.setdefault(
+            (code, checked, allocates), pipelines.once_for_all_constants(dispatcher)
+        )
 
     linker = Linker(swaps, intrinsics.TWINS, jit)
     linker.link(entry)

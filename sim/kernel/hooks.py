@@ -4,13 +4,16 @@ A part that a game leaves out keeps the empty body that it has here.
 """
 
 import ctypes
-from typing import Any
+from typing import Any, TypeVar
 
 from sim.kernel.chance import Luck, Rng
 from sim.kernel.game import Function, Game
 from sim.kernel.moves import Moves
 from sim.kernel.scoring import Scores
 from sim.kernel.trace import Trace
+
+Marked = TypeVar("Marked", bound=Function)
+KEPT_APART: set[Function] = set()
 
 
 def setup(state: Any, rules: Any, luck: Luck) -> None: ...
@@ -27,6 +30,12 @@ def watch(state: Any, rules: Any, move: int, trace: Trace) -> None: ...
 def parts_of(game: Game) -> dict[Function, Function]:
     hooks = setup, list_moves, play_move, score, redeal, check, measure_game, measure_seat, watch
     return {hook: getattr(game, hook.__name__) or hook for hook in hooks}
+
+
+def kept_apart(function: Marked) -> Marked:
+    """Marks a long function that is called from many places. All others are inlined."""
+    KEPT_APART.add(function)
+    return function
 
 
 def call_bot(address: int, state: Any, rules: Any, moves: Moves, knobs: Any, rng: Rng) -> Any:

@@ -9,10 +9,11 @@ from numba.core import cgutils
 from numba.cpython.listobj import ListInstance
 from numba.extending import intrinsic, lower_cast
 
-from sim.kernel import hooks, records
+from sim.kernel import hooks, moves, records
 
 Typed = tuple[Any, Callable[..., Any]] | None
 WORD = ir.IntType(64)
+AT_ONCE = 16  # It divides MAX_MOVES.
 
 
 def call_bot(
@@ -83,6 +84,42 @@ def digest(_: Any, record: Any) -> Typed:
     return types.uint64(record), emit
 
 
+def is_offered(_: Any, offered: Any, move: Any) -> Typed:
+    """A loop of one step for most lists, whose end the processor can therefore foresee."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        count, first = (
+            cgutils.get_record_member(builder, values[0], offered.offset(name), WORD)
+            for name in ("count", "move")
+        )
+        block, sought = ir.VectorType(WORD, AT_ONCE), values[1]
+        sought = builder.insert_element(block(None), sought, WORD(0))
+        sought = builder.shuffle_vector(
+            sought, sought, ir.VectorType(ir.IntType(32), AT_ONCE)(None)
+        )
+        count, found = builder.load(count), cgutils.alloca_once_value(builder, cgutils.false_bit)
+        with builder.if_else(builder.icmp_signed("==", count, WORD(2))) as (if_two, otherwise):
+            with if_two:  # They were only just written, which would hold up a wide read.
+                pair = (builder.load(builder.gep(first, [WORD(n)])) for n in (0, 1))
+                hits = (builder.icmp_signed("==", own, values[1]) for own in pair)
+                builder.store(builder.or_(*hits), found)
+            with (
+                otherwise,
+                cgutils.for_range_slice(builder, WORD(0), count, WORD(AT_ONCE)) as (at, _),
+            ):
+                place = builder.bitcast(builder.gep(first, [at]), block.as_pointer())
+                hits = builder.icmp_signed("==", builder.load(place, align=8), sought)
+                hits = builder.zext(builder.bitcast(hits, ir.IntType(AT_ONCE)), WORD)
+                index = builder.add(at, builder.cttz(hits, cgutils.false_bit))
+                is_hit = builder.and_(
+                    cgutils.is_not_null(builder, hits), builder.icmp_signed("<", index, count)
+                )
+                builder.store(builder.or_(builder.load(found), is_hit), found)
+        return builder.load(found)
+
+    return types.boolean(offered, types.int64), emit
+
+
 def is_raised(_: Any, flag: Any) -> Typed:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         word = builder.load_atomic(builder.inttoptr(values[0], WORD.as_pointer()), "monotonic", 8)
@@ -111,6 +148,7 @@ def list_as_field(context: Any, builder: Any, source: Any, field: Any, value: An
 TWINS: dict[Callable[..., Any], Any] = {
     hooks.call_bot: intrinsic(call_bot),
     hooks.is_raised: intrinsic(is_raised),
+    moves.is_offered: intrinsic(is_offered),
     records.digest: intrinsic(digest),
     records.clear: intrinsic(clear),
     records.copy_record: intrinsic(copy_record),

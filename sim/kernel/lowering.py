@@ -4,14 +4,17 @@ An index is never negative, which the checked build enforces. And LLVM is told t
 different names never overlap, so it keeps one in a register while another is written.
 """
 
+import operator
 from typing import Any
 
 from llvmlite import ir as llvm
 from numba.core import cgutils, ir, ir_utils, types
 from numba.core.lowering import Lower
+from numba.core.types.misc import unliteral
 
 WORD = llvm.IntType(64)
 ANY_LIST = "list"
+DIVISIONS = operator.mod, operator.imod, operator.floordiv, operator.ifloordiv
 
 
 def is_number(kind: Any) -> bool:
@@ -39,6 +42,17 @@ class Direct(Lower):  # type: ignore[misc]
             place, kind = field
             return self.tagged(self.builder.store(self.value(step.value, kind), place), step.attr)
         return super().lower_inst(step)
+
+    def lower_binop(self, result: Any, expr: Any, operation: Any) -> Any:
+        """Python rounds down, so by a power of two its division is a shift, whatever the sign."""
+        by = getattr(self.typeof(expr.rhs.name), "literal_value", 0)
+        is_whole = unliteral(self.typeof(expr.lhs.name)) == types.int64 == result
+        if is_whole and operation in DIVISIONS and by > 0 and by.bit_count() == 1:
+            number = self.value(expr.lhs, types.int64)
+            if operation in (operator.mod, operator.imod):
+                return self.builder.and_(number, WORD(by - 1))
+            return self.builder.ashr(number, WORD(by.bit_length() - 1))
+        return super().lower_binop(result, expr, operation)
 
     def lower_getitem(self, result: Any, expr: Any, items: Any, index: Any, signature: Any) -> Any:
         kind = self.typeof(items.name)

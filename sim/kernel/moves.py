@@ -41,7 +41,5 @@ def offer_if(is_legal: bool, moves: Moves, move: int) -> None:
 
 
 def is_offered(moves: Moves, move: int) -> bool:
-    found = False
-    for index in range(moves.count):
-        found |= moves.move[index] == move
-    return found
+    """Compiled, it compares many moves at once: see `intrinsics`."""
+    return bool(move in moves.move[: moves.count])

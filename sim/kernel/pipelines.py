@@ -10,6 +10,7 @@ from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.core.compiler_machinery import register_pass
 from numba.core.typed_passes import NativeLowering
+from numba.core.types.misc import unliteral
 
 from sim.kernel.lowering import Direct
 
@@ -71,6 +72,15 @@ class ForPart(ForShipped):
 
     def __init__(self, typing: Any, target: Any, library: Any, *others: Any) -> None:
         super().__init__(typing, target, Unbuilt(target.codegen(), "part"), *others)
+
+
+def once_for_all_constants(dispatcher: Any) -> Any:
+    """numba would compile a function again for each constant that it is called with."""
+    template_for = dispatcher.get_call_template
+    dispatcher.get_call_template = lambda given, named: template_for(
+        tuple(map(unliteral, given)), named
+    )
+    return dispatcher
 
 
 class ForWhole(ForShipped):

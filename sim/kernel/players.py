@@ -8,6 +8,7 @@ import numpy as np
 from sim.kernel.game import Bot, Game, Nothing
 from sim.kernel.handicaps import Handicap
 from sim.kernel.loop import LineUp
+from sim.kernel.origins import is_shipped
 from sim.kernel.records import layout, new
 from sim.kernel.search.records import Search, search_record
 
@@ -31,6 +32,10 @@ OUTSIDER = Player(Bot(outside), new(Nothing))
 
 def searches(bot: Bot) -> bool:
     return issubclass(bot.knobs, Search)
+
+
+def is_random(bot: Bot) -> bool:
+    return bot.name == "random" and bot.game is None and is_shipped(bot.choose)
 
 
 def with_rollouts(players: Sequence[Player]) -> Iterator[Player]:
@@ -63,6 +68,7 @@ def line_up_of(
             words_of(search)[: len(words)] = words
             search["rollout_bot"], search["stop"] = addresses[player.rollout.bot], stop.ctypes.data
             search["rollout_words"], search["handicap"] = len(rollout), handicaps[index]
+            search["is_random"] = is_random(player.rollout.bot)
             search[0].minds[:, : len(rollout)] = rollout
             words = words_of(search)[: search.dtype.fields["room"][1] // WORD_BYTES]
         knobs.append(words)

@@ -14,12 +14,13 @@ from sim.games.century.rules import MOST_CARDS, POINT_ROW
 from sim.kernel import Game, bot, knob
 
 WIDEST = 8
+MOST_TRIES = 64
+PLACES = 8  # Room for the row of point cards, in whole vectors.
 
 
 class Target:
     """A point card in the row."""
 
-    cost: int
     points: int  # With its coin.
     profit: float  # Of claiming it with the game in full swing,
     ending: float  # and what it adds to that, if this would end the game.
@@ -48,6 +49,21 @@ class Line:
     play: int  # the Play or other move, or NONE,
     claim: int  # the place of the Claim, or NONE,
     rests: bool  # and whether it rested.
+
+
+class Tries:
+    """Next turns that wait to be weighed. Each field is a list, so that vectors weigh several."""
+
+    count: int
+    cubes: Annotated[list[int], MOST_TRIES]
+    open: Annotated[list[int], MOST_TRIES]
+    banked: Annotated[list[float], MOST_TRIES]
+    wear: Annotated[list[float], MOST_TRIES]
+    value: Annotated[list[float], MOST_TRIES]
+    line: Annotated[list[int], MOST_TRIES]  # Which of the last turn's it follows,
+    play: Annotated[list[int], MOST_TRIES]  # and how.
+    claim: Annotated[list[int], MOST_TRIES]
+    hand: Annotated[list[int], MOST_TRIES]
 
 
 class Mind:
@@ -95,6 +111,7 @@ class Mind:
     wear: Annotated[list[float], MOST_CARDS]
     # the table, sized up for each decision,
     targets: Annotated[list[Target], POINT_ROW]
+    costs: Annotated[list[int], PLACES]
     target_count: int
     turns_left: float  # With this one.
     claims: int
@@ -110,7 +127,6 @@ class Mind:
     cube_worth: Annotated[list[float], COLOURS]
     plenty: float
     glut_loss: float
-    most_pull: float
     # and the search.
     is_postal: bool
     keeps_last_played: bool
@@ -118,13 +134,13 @@ class Mind:
     fee_rise: int
     fee_weight: float
     fee_limit: int
-    lines: Annotated[list[list[Line]], 2, WIDEST]  # By turns, the last turn's and this turn's.
+    lines: Annotated[list[list[Line]], 2, 2 * WIDEST]  # By turns, this turn's and the last's.
+    tries: Tries
     horizon: int
     room: int
     kept: int
     worst: int
     to_beat: float
-    rested: Line
 
 
 def preset(declared: Any, default: float) -> Any:

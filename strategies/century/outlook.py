@@ -12,11 +12,10 @@ from sim.games.century.cubes import (
     weigh,
     worth,
 )
-from sim.games.century.rules import SharedRules
+from sim.games.century.rules import POINT_ROW, SharedRules
 from sim.games.century.table import Coin, Table, banked_points, coin_at, cube_points
 from sim.kernel import Moves, detail_of
-from sim.kernel.bits import includes
-from strategies.century.mind import Mind, Target
+from strategies.century.mind import PLACES, Mind, Target
 
 WORTH_A_TURN = 3  # That a caravan usually gains.
 PATIENCE = 15  # Rounds with no claim, after which it will give up anything for one.
@@ -39,7 +38,7 @@ def size_up(mind: Mind, table: Table, rules: SharedRules, most_turns: int) -> No
     mind.target_count = table.points.length
     for place in range(table.points.length):
         target, card, coin = mind.targets[place], table.points.cards[place], coin_at(table, place)
-        cost = target.cost = int(rules.cost[card])
+        cost = mind.costs[place] = int(rules.cost[card])
         more = rules.gold_points * (coin == Coin.GOLD) + rules.silver_points * (coin == Coin.SILVER)
         target.points = rules.point_cards[card].points + more
         profit = max(target.points + mind.per_card - mind.outlay * worth(cost), LEAST_PROFIT)
@@ -84,20 +83,19 @@ def fewest_lacking(table: Table, rules: SharedRules, cost: int) -> int:
 def imagine_turn(mind: Mind, turn: int) -> None:
     """Set the worths for a turn, counted from 0. As the end nears, they become plain points."""
     future = mind.future = min(max(mind.turns_left - turn - 1, 0.0) / mind.fade, 1.0)
-    mind.turn, mind.most_pull = turn, 0.0
+    mind.turn = turn
     mind.care = 0.0 if mind.is_stuck else future
     mind.plenty, mind.glut_loss = mind.ample * mind.level, future * (1 - mind.glut)
     for colour in range(COLOURS):
         at_the_end = mind.cube_points * (colour != YELLOW)
         mind.cube_worth[colour] = future * mind.in_play[colour] + (1 - future) * at_the_end
     for place in range(mind.target_count):
-        imagine_claim(mind, mind.targets[place])
-        mind.most_pull = max(mind.most_pull, mind.targets[place].pull)
+        imagine_claim(mind, mind.targets[place], int(mind.costs[place]))
 
 
-def imagine_claim(mind: Mind, target: Target) -> None:
+def imagine_claim(mind: Mind, target: Target, cost: int) -> None:
     """If the card has gone by then, it still has the cubes."""
-    cost, future, chance = int(target.cost), mind.future, 1.0
+    future, chance = mind.future, 1.0
     for _ in range(mind.turn):
         chance *= target.safety
     scored = mind.cube_points * (count(cost) - held(cost, YELLOW))
@@ -125,10 +123,9 @@ def useful_worth(mind: Mind, cubes: int) -> float:
 def nearness(mind: Mind, cubes: int, open: int) -> float:
     """What it is worth to be this near the best of the open point cards."""
     targets, distance, pull = mind.targets, mind.distance, 0.0
-    for place in range(mind.target_count):
-        target = targets[place]
-        gap = weigh(missing(cubes, int(target.cost)), 2, 3, 4, 5)
-        pull = max(pull, (open >> place & 1) * target.pull / (1 + distance * gap))
+    for place in range(POINT_ROW):  # A place with no card is never open.
+        gap = weigh(missing(cubes, int(mind.costs[place])), 2, 3, 4, 5)
+        pull = max(pull, (open >> place & 1) * targets[place].pull / (1 + distance * gap))
     return pull
 
 
@@ -140,21 +137,23 @@ def all_targets(mind: Mind) -> int:
     return (1 << int(mind.target_count)) - 1
 
 
-def can_claim(mind: Mind, cubes: int, open: int, place: int) -> bool:
-    return includes(open, place) and can_pay(cubes, int(mind.targets[place].cost))
+def claimable(mind: Mind, cubes: int) -> int:
+    """The places whose cards these cubes can pay for, open or not."""
+    places = 0
+    for place in range(PLACES):
+        places |= int(can_pay(cubes, int(mind.costs[place]))) << place
+    return places
 
 
 def after_claim(mind: Mind, cubes: int, place: int) -> int:
-    cost = int(mind.targets[place].cost)
+    cost = int(mind.costs[place])
     if mind.discards_before_claim:
         return trimmed(cubes - cost, int(mind.limit) - count(cost))
     return cubes - cost
 
 
-def within_limit(mind: Mind, cubes: int) -> int:
-    """The cheapest cubes go. When it is stuck, those do of which it has most."""
-    if not mind.is_stuck:
-        return trimmed(cubes, int(mind.limit))
+def levelled(mind: Mind, cubes: int) -> int:
+    """When it is stuck, it gives up the cubes of which it has most, and not the cheapest."""
     while count(cubes) > mind.limit:
         most = YELLOW
         for colour in range(COLOURS):

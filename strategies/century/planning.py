@@ -9,17 +9,14 @@ from sim.games.century.cubes import can_pay
 from sim.games.century.rules import SharedRules
 from sim.kernel import Moves, copy_record
 from sim.kernel.bits import lowest, without_lowest
-from strategies.century.mind import Line, Mind
+from strategies.century.mind import WIDEST, Line, Mind
 from strategies.century.outlook import (
     after_claim,
-    can_claim,
+    claimable,
     imagine_turn,
-    nearness,
-    useful_worth,
-    within_limit,
 )
+from strategies.century.sifting import HOPELESS, try_turn
 
-HOPELESS = -1e9
 EVERY_CARD = -1
 
 
@@ -51,7 +48,7 @@ def set_horizon(mind: Mind, depth: int) -> None:
 
 
 def extend_lines(mind: Mind, rules: SharedRules, turn: int, cards: int, may_rest: bool) -> None:
-    """Add a turn to each line that was kept. It may play only these `cards`."""
+    """Try a turn more for each line that was kept, playing only these `cards`. `sift` ends it."""
     future = mind.future
     imagine_turn(mind, turn)
     lines = mind.kept
@@ -60,12 +57,14 @@ def extend_lines(mind: Mind, rules: SharedRules, turn: int, cards: int, may_rest
     for index in range(lines):
         line = mind.lines[turn % 2][index]
         line.banked += (future - mind.future) * line.drift
-        try_claims(mind, line, NONE, int(line.cubes), 0, NONE if may_rest else 0)
+        if may_rest:
+            try_turn(mind, index, NONE, NONE, line.cubes, line.owned, line.open, line.banked, 0.0)
+        try_claims(mind, index, NONE, int(line.cubes), line.hand, line.wear)
         playable, payable = int(line.hand), cards & affordable(rules, int(line.cubes))
         for is_rested in range(1 + can_have_rested(mind, line)):
             if is_rested:
-                playable = pay_for_rest(mind, line)
-            try_plays(mind, rules, mind.rested if is_rested else line, playable & payable)
+                playable = pay_for_rest(mind, line, mind.lines[turn % 2][index + WIDEST])
+            try_plays(mind, rules, index + is_rested * WIDEST, playable & payable)
 
 
 def best_line(mind: Mind) -> Line:
@@ -77,9 +76,8 @@ def can_have_rested(mind: Mind, line: Line) -> bool:
     return mind.is_postal and mind.turn > 0 and line.fee <= mind.fee_limit
 
 
-def pay_for_rest(mind: Mind, line: Line) -> int:
+def pay_for_rest(mind: Mind, line: Line, rested: Line) -> int:
     """Suppose that the last turn ended in a paid Rest. Gives the cards that this is for."""
-    rested = mind.rested
     copy_record(rested, line)
     rested.hand = line.owned - line.last_played * mind.keeps_last_played
     rested.banked -= line.fee * (1 + mind.fee_weight * mind.future)
@@ -90,71 +88,43 @@ def pay_for_rest(mind: Mind, line: Line) -> int:
     return int(rested.hand & ~line.hand)
 
 
-def try_plays(mind: Mind, rules: SharedRules, line: Line, cards: int) -> None:
+def try_plays(mind: Mind, rules: SharedRules, index: int, cards: int) -> None:
     """Beyond the first turn, it wastes no step of an upgrade."""
+    line = mind.lines[mind.turn % 2][index]
     while cards:
         number, cards = lowest(cards), without_lowest(cards)
         card = rules.cards[number]
-        for way in range(
-            card.first_way, card.first_partial_way if mind.turn else card.last_way + 1
-        ):
-            cubes, pay, times = int(line.cubes), int(rules.ways[way].pay), 0
-            while can_pay(cubes, pay) and (times == 0 or card.kind == Play.TRADE):
-                cubes, times = cubes + int(rules.ways[way].get) - pay, times + 1
-                try_claims(mind, line, play_of(card.kind, way, times), cubes, 1 << number, NONE)
+        hand, wear = line.hand - (1 << number), line.wear + mind.wear[number]
+        if card.kind == Play.TRADE:
+            way, cubes, times = rules.ways[card.first_way], int(line.cubes), 0
+            while can_pay(cubes, int(way.pay)):
+                cubes, times = cubes + int(way.get - way.pay), times + 1
+                play = play_of(Play.TRADE, card.first_way, times)
+                try_play(mind, index, play, cubes, hand, wear, True)
+            continue
+        stop = card.first_partial_way if mind.turn else card.last_way + 1
+        for number in range(card.first_way, stop):
+            way, play = rules.ways[number], play_of(card.kind, number, 1)
+            is_legal = can_pay(int(line.cubes), int(way.pay))
+            try_play(mind, index, play, int(line.cubes + way.get - way.pay), hand, wear, is_legal)
 
 
-def try_claims(mind: Mind, line: Line, play: int, cubes: int, card: int, first: int) -> None:
-    """With no Claim, which with no Play either is a free Rest, and then with each possible one."""
-    places = mind.target_count if mind.is_postal or play == NONE else 0
-    open = int(line.open)
-    for place in range(first, places):
-        banked, left, still_open = line.banked, cubes, open
-        if place != NONE:
-            if not can_claim(mind, cubes, open, place):
-                continue
-            banked += mind.targets[place].prize
-            left = after_claim(mind, cubes, place)
-            still_open = open - (1 << place) if line.claims_left > 1 else 0
-        rests = play == NONE and place == NONE
-        hand = line.owned if rests else line.hand - card
-        wear = 0.0 if rests else line.wear + (mind.wear[lowest(card)] if card else 0.0)
-        slot = keep(mind, line, banked, within_limit(mind, left), hand, wear, still_open)
-        if slot != NONE:
-            kept = mind.lines[(mind.turn + 1) % 2][slot]
-            kept.last_played = card
-            if place != NONE:
-                kept.claims_left -= 1
-                kept.drift += mind.targets[place].drift
-            if mind.turn == 0:
-                kept.play, kept.claim, kept.rests = play, place, rests
+def try_play(
+    mind: Mind, index: int, play: int, cubes: int, hand: int, wear: float, is_legal: bool
+) -> None:
+    """Taking back a try is quicker than a branch that the processor cannot guess."""
+    line = mind.lines[mind.turn % 2][index]
+    try_turn(mind, index, play, NONE, cubes, hand, line.open, line.banked, wear)
+    mind.tries.count -= not is_legal
+    if mind.is_postal and is_legal:
+        try_claims(mind, index, play, cubes, hand, wear)
 
 
-def keep(
-    mind: Mind, line: Line, banked: float, cubes: int, hand: int, wear: float, open: int
-) -> int:
-    """Keep a line's next turn if it is among the best so far. Gives its slot, or NONE."""
-    value = banked + useful_worth(mind, cubes) - mind.care * wear
-    if value + mind.most_pull <= mind.to_beat:
-        return NONE
-    value += nearness(mind, cubes, open)
-    if value <= mind.to_beat:
-        return NONE
-    lines, slot = mind.lines[(mind.turn + 1) % 2], mind.worst
-    for index in range(mind.kept):
-        if lines[index].cubes == cubes and lines[index].hand == hand:  # The same, in another order.
-            if lines[index].value >= value:
-                return NONE
-            slot = index
-    kept = lines[slot]
-    copy_record(kept, line)
-    kept.value, kept.banked, kept.cubes = value, banked, cubes
-    kept.hand, kept.wear, kept.open = hand, wear, open
-    mind.kept = mind.worst = max(mind.kept, slot + 1)
-    if mind.kept == mind.room:
-        mind.worst = 0
-        for index in range(1, mind.kept):
-            if lines[index].value < lines[mind.worst].value:
-                mind.worst = index
-        mind.to_beat = lines[mind.worst].value
-    return slot
+def try_claims(mind: Mind, index: int, play: int, cubes: int, hand: int, wear: float) -> None:
+    line = mind.lines[mind.turn % 2][index]
+    places = int(line.open) & claimable(mind, cubes)
+    while places:
+        place, places = lowest(places), without_lowest(places)
+        left, banked = after_claim(mind, cubes, place), line.banked + mind.targets[place].prize
+        open = line.open - (1 << place) if line.claims_left > 1 else 0
+        try_turn(mind, index, play, place, left, hand, open, banked, wear)

@@ -14,10 +14,10 @@ from strategies.century.planning import (
     best_line,
     extend_lines,
     first_line,
-    keep,
     listed_cards,
     set_horizon,
 )
+from strategies.century.sifting import sift, try_turn
 
 NO_LIMIT = 1000  # Turns.
 
@@ -51,6 +51,7 @@ def take_turn(state: State, rules: Rules, moves: Moves, mind: Plans, rng: Rng) -
         extend_lines(mind, rules, turn, EVERY_CARD if turn else cards, may_rest or turn > 0)
         if turn == 0:
             try_acquiring(mind, state, rules, moves, start)
+        sift(mind)
     return first_move(best_line(mind)) if mind.kept else moves.move[0]
 
 
@@ -72,12 +73,8 @@ def try_acquiring(mind: Plans, state: State, rules: Rules, moves: Moves, start: 
             banked = lasting_worth(mind, yield_of(mind, rules, card))
             banked += mind.loot * mind.care * (count(loot) - place)
             mind.wear[card] = mind.tiredness / (mind.hand_size + 1)
-            slot = keep(
-                mind, start, banked, cubes, start.hand + (1 << card), start.wear, start.open
-            )
-            if slot != NONE:
-                line = mind.lines[1][slot]
-                line.play, line.owned = moves.move[index], line.owned + (1 << card)
+            hand = start.hand + (1 << card)
+            try_turn(mind, 0, moves.move[index], NONE, cubes, hand, start.open, banked, start.wear)
 
 
 def first_move(line: Line) -> int:

@@ -15,7 +15,7 @@ from sim.games.century_postal.state import (
 from sim.kernel import Rng, move_of, uniform
 from sim.kernel.bits import lowest, without_lowest
 from strategies.century.engine import lasting_worth, yield_of
-from strategies.century.outlook import after_claim, all_targets, appraise, can_claim, imagine_turn
+from strategies.century.outlook import after_claim, all_targets, appraise, claimable, imagine_turn
 from strategies.century_postal.plans import Plans
 
 
@@ -52,7 +52,7 @@ def after_first_choice(state: State, rules: Rules, mind: Plans) -> tuple[int, in
     if is_play(choice.play):
         cubes, played = after_play(rules, cubes, choice.play), 1 << way_of(rules, choice.play).card
     if choice.claim != NONE:
-        cubes, open = cubes - mind.targets[choice.claim].cost, open - (1 << choice.claim)
+        cubes, open = cubes - mind.costs[choice.claim], open - (1 << choice.claim)
     if orders.rests:
         hand, played = hand | state.players[seat].played, played * mind.keeps_last_played
     return int(cubes - choice.discards), int(hand - played), int(open)
@@ -72,15 +72,12 @@ def best_turn(mind: Plans, rules: SharedRules, start: int, cards: int, open: int
 
 
 def best_ending(mind: Plans, cubes: int, open: int) -> float:
-    best = -1e9
-    for place in range(NONE, mind.target_count):
-        prize, left, still_open = 0.0, cubes, open
-        if place != NONE:
-            if not can_claim(mind, cubes, open, place):
-                continue
-            prize, left = mind.targets[place].prize, after_claim(mind, cubes, place)
-            still_open -= 1 << place
-        best = max(best, prize + appraise(mind, trimmed(left, int(mind.limit)), still_open))
+    best = appraise(mind, trimmed(cubes, int(mind.limit)), open)
+    places = open & claimable(mind, cubes)
+    while places:
+        place, places = lowest(places), without_lowest(places)
+        left = trimmed(after_claim(mind, cubes, place), int(mind.limit))
+        best = max(best, mind.targets[place].prize + appraise(mind, left, open - (1 << place)))
     return best
 
 

@@ -23,6 +23,7 @@ from strategies.century.planning import (
     listed_cards,
     set_horizon,
 )
+from strategies.century.sifting import sift
 from strategies.century_postal.bidding import bid_for_card, bid_for_pot, value_lots
 from strategies.century_postal.plans import Plans
 
@@ -91,6 +92,7 @@ def make_plan(state: State, rules: Rules, moves: Moves, mind: Plans) -> None:
     set_horizon(mind, min(mind.depth, FALLBACK_DEPTH) if choice else mind.depth)
     for turn in range(mind.horizon):
         extend_lines(mind, rules, turn, EVERY_CARD if turn else cards, True)
+        sift(mind)
     copy_record(mind.plan, best_line(mind))
     if choice == 0:
         mind.will_rest = mind.plan.rests
@@ -119,7 +121,7 @@ def start_lines(state: State, rules: Rules, mind: Plans, gone: int) -> None:
 
 def discard_for_claim(state: State, mind: Plans) -> int:
     """The cheapest cube that the planned Claim does not need."""
-    spare, colour = missing(mind.targets[mind.plan.claim].cost, state.draft.cubes), YELLOW
+    spare, colour = missing(mind.costs[mind.plan.claim], state.draft.cubes), YELLOW
     while colour < BROWN and held(spare, colour) == 0:
         colour += 1
     return move_of(Move.DISCARD, colour)

@@ -3,7 +3,7 @@
 from sim.games.ores.rules import Rules
 from sim.games.ores.state import Move, Phase, State, worth_of
 from sim.kernel import Moves, Rng, detail_of, kind_of, knob, uniform
-from sim.kernel.bits import includes
+from sim.kernel.bits import includes, lowest, without_lowest
 from strategies.ores.sense import NO_MOVE, Standings, harvests_left
 
 DEAR_QUOTE = 1.5  # The highest multiplier, against the mean one.
@@ -22,8 +22,9 @@ def build(state: State, rules: Rules, moves: Moves, knobs: Builder, rng: Rng) ->
     if not (may_found or is_placing or stranded != 0):
         return NO_MOVE
     lacking = 0
-    for place in range(rules.places_count if harvests_left(state, rules) > 0 else 0):
-        lacking |= rules.places[place].route * includes(stranded, place)
+    while stranded and harvests_left(state, rules) > 0:
+        lacking |= rules.places[lowest(stranded)].route
+        stranded = without_lowest(stranded)
 
     best, most = NO_MOVE, 0.0
     for index in range(moves.count):

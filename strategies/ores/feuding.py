@@ -1,8 +1,18 @@
 """Whom `default` stalls, and how many stalls and defences it keeps."""
 
 from sim.games.ores.rules import Ability, Level, Rules
-from sim.games.ores.state import TENTHS, Mine, Phase, State, blocks_of, room_for_cards, stack_on
+from sim.games.ores.state import (
+    TENTHS,
+    Mine,
+    Phase,
+    State,
+    blocks_of,
+    rivals_mines,
+    room_for_cards,
+    stack_on,
+)
 from sim.kernel import Rng, below
+from sim.kernel.bits import includes, lowest, without_lowest
 from strategies.ores.sense import NO_MINE, count_of, harvests_left
 from strategies.ores.stacking import NO_LEVEL, TALL
 from strategies.ores.weights import Weights
@@ -74,19 +84,29 @@ def usual_cover(state: State, knobs: Weights) -> float:
     return knobs.caution * state.players[state.to_move].ledger.attacks_suffered / state.round
 
 
-def is_being_stacked(state: State, mine: Mine) -> bool:
-    owner = state.players[mine.owner]
-    may_go_on = mine.owner != state.to_move and owner.hand_size > 0 and not owner.has_passed
-    return may_go_on and owner.ledger.last_used == Ability.EQUIPMENT and mine.stalled == 0
+def mines_of_stackers(state: State, rules: Rules) -> int:
+    """Of the rivals who have just played equipment, and may go on."""
+    mines = 0
+    for seat in range(rules.players if state.card_was_played else 0):
+        rival = state.players[seat]
+        may_go_on = (seat != state.to_move) & (rival.hand_size > 0) & (not rival.has_passed)
+        mines |= rival.owned * (may_go_on & (rival.ledger.last_used == Ability.EQUIPMENT))
+    return mines
 
 
 def mine_to_stall(state: State, rules: Rules, knobs: Weights, rng: Rng) -> int:
     """None while a rival is still stacking and it is sure to be asked again."""
     weigh_rivals(state, rules, knobs)
+    mines = watched = mines_of_stackers(state, rules)
+    others = rivals_mines(state)
+    while others:
+        index, others = lowest(others), without_lowest(others)
+        mines |= int(gain_from_stall(state, knobs, state.mines[index]) >= 0) << index
     best, most, ties = NO_MINE, 0.0, 0
-    for index in range(state.mine_count):
+    while mines:
+        index, mines = lowest(mines), without_lowest(mines)
         mine = state.mines[index]
-        if stack_on(mine) > 0 and state.card_was_played and is_being_stacked(state, mine):
+        if includes(watched, index) and stack_on(mine) > 0 and mine.stalled == 0:
             return NO_MINE
         gain = gain_from_stall(state, knobs, mine)
         if 0 < state.players[mine.owner].hand_size < TALL:

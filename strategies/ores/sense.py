@@ -17,7 +17,7 @@ from sim.games.ores.state import (
     worth_of,
 )
 from sim.kernel import Moves, PerSeat, is_offered, move_of
-from sim.kernel.bits import includes
+from sim.kernel.bits import includes, lowest, without_lowest
 
 NO_MOVE = NO_MINE = -1
 ANY_PRICE = -1  # Lower than an ore's price can be.
@@ -88,13 +88,13 @@ def at_stake(state: State, rules: Rules, mine: Mine) -> float:
 
 def best_mine(state: State, rules: Rules) -> int:
     """The one of its own on which equipment would do most."""
-    best, most, linked = NO_MINE, 0.0, state.players[state.to_move].linked
-    for index in range(state.mine_count):
+    player = state.players[state.to_move]
+    best, most, mines = NO_MINE, 0.0, player.owned
+    while mines:
+        index, mines = lowest(mines), without_lowest(mines)
         mine = state.mines[index]
-        if mine.owner == state.to_move and includes(linked, mine.place):
-            stake = at_stake(state, rules, mine)
-            if stake > most:
-                best, most = index, stake
+        stake = at_stake(state, rules, mine) * includes(player.linked, mine.place)
+        best, most = index if stake > most else best, max(most, stake)
     return best
 
 

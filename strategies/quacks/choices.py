@@ -2,13 +2,14 @@
 
 from sim.games.quacks.books.black import NO_DISTANCE, distance
 from sim.games.quacks.books.yellow import doubled
-from sim.games.quacks.chips import Chip, Colour, colour_of, value_of
+from sim.games.quacks.chips import Chip, Colour, chips_of, colour_of, value_of
 from sim.games.quacks.evaluation import RUBY_PRICE
 from sim.games.quacks.pieces import mover, upgraded
 from sim.games.quacks.rules import ROUNDS, Book, Rules
-from sim.games.quacks.shop import is_purchase
+from sim.games.quacks.shop import is_purchase, on_sale
 from sim.games.quacks.state import Card, Move, Question, State, Step
 from sim.kernel import Moves, detail_of, kind_of
+from sim.kernel.bits import lowest, only, without_lowest
 from strategies.quacks.brewing import room_left
 from strategies.quacks.knobs import Knobs
 from strategies.quacks.outlook import ending_on, for_last_chips, size_up_rivals
@@ -20,15 +21,18 @@ NEXT_ROUND_GAIN = 0.4  # A kept red is sure to count next round. One in the bag 
 
 
 def best_answer(state: State, rules: Rules, moves: Moves, knobs: Knobs) -> int:
+    listed = 0
     if state.question == Question.SHOP:
-        note_what_is_barred(state, moves, knobs)
+        listed = chips_among(moves.move, moves.count)
+        # A bot that may not buy a colour does not brew for the coins to buy it.
+        knobs.barred = (knobs.barred | chips_among(state.options, state.option_count)) & ~listed
     elif Step.REVEAL < state.step < Step.GREEN:
         size_up_rivals(state, rules, knobs)
     best, best_worth = moves.move[0], -1e9
     for index in range(moves.count):
         move = moves.move[index]
         if is_purchase(move):
-            worth = purchase(state, moves, knobs, detail_of(move))
+            worth = purchase(state, knobs, detail_of(move), listed)
         else:
             worth = worth_of(state, rules, knobs, kind_of(move), detail_of(move))
         if worth > best_worth or (worth == best_worth and move == Move.PASS):
@@ -36,25 +40,23 @@ def best_answer(state: State, rules: Rules, moves: Moves, knobs: Knobs) -> int:
     return best
 
 
-def purchase(state: State, moves: Moves, knobs: Knobs, chip: int) -> float:
+def purchase(state: State, knobs: Knobs, chip: int, listed: int) -> float:
     """A chip, and the best second one that the change would buy."""
-    second, change = 0.0, state.coins - state.price[chip]
+    second = 0.0
     if state.colour_bought == Colour.NONE:
-        for index in range(moves.count):
-            other = detail_of(moves.move[index])
-            if is_purchase(moves.move[index]) and state.price[other] <= change:
-                second = max(second, knobs.worth[other] * (colour_of(other) != colour_of(chip)))
+        others = listed & on_sale(state, state.coins - state.price[chip])
+        others &= ~chips_of(colour_of(chip))
+        while others:
+            second, others = max(second, knobs.worth[lowest(others)]), without_lowest(others)
     return knobs.drawn * knobs.space_later * (knobs.worth[chip] + second)
 
 
-def note_what_is_barred(state: State, moves: Moves, knobs: Knobs) -> None:
-    """A bot that may not buy a colour does not brew for the coins to buy it."""
-    for index in range(state.option_count):
-        if is_purchase(state.options[index]):
-            knobs.barred |= 1 << detail_of(state.options[index])
-    for index in range(moves.count):
-        if is_purchase(moves.move[index]):
-            knobs.barred &= ~(1 << detail_of(moves.move[index]))
+def chips_among(moves: list[int], count: int) -> int:
+    """The set of those that these moves buy."""
+    chips = 0
+    for index in range(count):
+        chips |= only(detail_of(moves[index])) if is_purchase(moves[index]) else 0
+    return chips
 
 
 def worth_of(state: State, rules: Rules, knobs: Knobs, kind: int, detail: int) -> float:

@@ -63,7 +63,7 @@ class Memory:
     space_now: float
     space_later: float  # Of a space in every round still to come: one step of the droplet.
     ruby: float
-    basket: Annotated[list[float], RICHEST + 1]  # The best that so many coins can buy.
+    basket: Annotated[list[float], RICHEST + 2]  # The best that so many coins buy, and a spare.
     die: float
 
     to_beat: float  # The space on which it expects the best rival pot to end,

@@ -2,12 +2,13 @@
 
 import math
 
-from sim.games.quacks.chips import CHIPS, COLOURS, Chip, Colour, colour_of, includes, value_of
+from sim.games.quacks.chips import COLOURS, Chip, Colour, chips_of, colour_of, value_of
 from sim.games.quacks.evaluation import RUBY_PRICE
-from sim.games.quacks.pieces import is_available, mover
+from sim.games.quacks.pieces import mover
 from sim.games.quacks.rules import ROUNDS, Book, Rules
-from sim.games.quacks.shop import COINS_A_POINT
+from sim.games.quacks.shop import COINS_A_POINT, on_sale
 from sim.games.quacks.state import Player, State, Step
+from sim.kernel.bits import lowest, without_lowest
 from strategies.quacks.knobs import RICHEST, Knobs, read_books
 
 POINTS_A_SPACE, COINS_A_SPACE = 0.32, 0.55  # Roughly, along the printed track.
@@ -106,17 +107,15 @@ def fill_baskets(state: State, knobs: Knobs) -> None:
         basket[coins] = coins // COINS_A_POINT if state.round == ROUNDS else 0.0
     if state.round == ROUNDS:
         return
-    on_sale = 0
-    for chip in range(Chip.ORANGE_1, CHIPS):
-        price = state.price[chip]
-        if is_available(state, chip) and not includes(knobs.barred, chip) and price <= RICHEST:
-            basket[price] = max(basket[price], knobs.worth[chip])
-            for other in range(Chip.ORANGE_1, chip):
-                both = price + state.price[other]
-                is_pair = includes(on_sale, other) and colour_of(other) != colour_of(chip)
-                if is_pair and both <= RICHEST:
-                    basket[both] = max(basket[both], knobs.worth[chip] + knobs.worth[other])
-            on_sale |= 1 << chip
+    chips = on_sale(state, RICHEST) & ~int(knobs.barred)
+    while chips:
+        chip, chips = lowest(chips), without_lowest(chips)
+        price, others = state.price[chip], chips & ~chips_of(colour_of(chip))
+        basket[price] = max(basket[price], knobs.worth[chip])
+        while others:
+            other, others = lowest(others), without_lowest(others)
+            both = min(price + state.price[other], RICHEST + 1)
+            basket[both] = max(basket[both], knobs.worth[chip] + knobs.worth[other])
     best = 0.0
     for coins in range(RICHEST + 1):
         best = max(best, basket[coins])

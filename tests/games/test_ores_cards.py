@@ -131,7 +131,7 @@ class TestDefence:
 
     def test_it_covers_all_its_owners_mines_and_nobody_elses(self):
         table = holding([(DEFENCE, HIGH)], [], [(STALL, LOW, 2)], [])
-        table.mines[3].owner = 0
+        table.mines[3].owner, table.players[0].owned, table.players[3].owned = 0, 0b1001, 0
         table.use(DEFENCE, HIGH)
         table.use(STALL, mine=1)
         table.play(use_of(STALL, LOW, 3, False))

@@ -34,9 +34,9 @@ from quacks_table import blank_die as blank_die
 from support import Position, near, rules_for
 
 from sim.games.quacks import GAME, brewing, evaluation
+from sim.games.quacks.bags import add
 from sim.games.quacks.cards import tails_below
 from sim.games.quacks.chips import Colour
-from sim.games.quacks.pieces import add
 from sim.games.quacks.rules import Book
 from sim.games.quacks.state import Move
 from sim.kernel import GAME_OVER, InputError, Scores, Trace, move_of

@@ -4,15 +4,15 @@ from sim.games.ores.economy import roll_two_dice
 from sim.games.ores.rules import MineQuote, Rules
 from sim.games.ores.state import Move, Phase, Player, State
 from sim.kernel import Moves, Rng, move_of, offer_if
-from sim.kernel.bits import includes
+from sim.kernel.bits import includes, lowest, without_lowest
 
 
 def list_mines(state: State, rules: Rules, moves: Moves, kind: int) -> None:
     """With no multiplier on the table, for the free mine or before the roll, any open site."""
-    money = state.players[state.to_move].money
-    for place in range(rules.places_count):
-        if includes(state.open_sites, place):
-            offer_if(mine_price(state, rules, place) <= money, moves, move_of(kind, place))
+    money, sites = state.players[state.to_move].money, state.open_sites
+    while sites:
+        place, sites = lowest(sites), without_lowest(sites)
+        offer_if(mine_price(state, rules, place) <= money, moves, move_of(kind, place))
 
 
 def mine_price(state: State, rules: Rules, place: int) -> int:
@@ -51,6 +51,7 @@ def place_mine(state: State, rules: Rules, place: int) -> None:
     player, mine = state.players[state.to_move], state.mines[state.mine_count]
     mine.owner, mine.place, mine.ore = state.to_move, place, rules.places[place].holds
     mine.output = rules.base_tenths
+    player.owned |= 1 << state.mine_count
     state.mine_count += 1
     player.mines += 1
     player.sites |= 1 << place
@@ -66,11 +67,11 @@ def list_roads(state: State, rules: Rules, moves: Moves) -> None:
     if state.open_sites == 0 and player.sites & ~player.linked == 0:
         return  # No road could ever serve them.
     unbuilt = player.frontier & ~player.roads
-    for segment in range(rules.roads_count):
-        if includes(unbuilt, segment):
-            road = rules.roads[segment]
-            can_pay = road.length <= state.go.free_road if is_free else road.price <= player.money
-            offer_if(can_pay, moves, move_of(Move.BUILD_ROAD, segment))
+    while unbuilt:
+        segment, unbuilt = lowest(unbuilt), without_lowest(unbuilt)
+        road = rules.roads[segment]
+        can_pay = road.length <= state.go.free_road if is_free else road.price <= player.money
+        offer_if(can_pay, moves, move_of(Move.BUILD_ROAD, segment))
 
 
 def build_road(state: State, rules: Rules, segment: int) -> None:

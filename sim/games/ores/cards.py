@@ -12,9 +12,11 @@ from sim.games.ores.state import (
     cards_in,
     most_cards,
     purchase_of,
+    rivals_mines,
     use_of,
 )
 from sim.kernel import Moves, offer, offer_if
+from sim.kernel.bits import lowest, without_lowest
 
 
 def list_purchases(state: State, rules: Rules, moves: Moves) -> None:
@@ -45,19 +47,21 @@ def add_to_hand(player: Player, ability: int, level: int, count: int) -> None:
 
 def list_uses(state: State, moves: Moves) -> None:
     """Ruling: equipment goes on one's own mines, and sabotage on the others'."""
-    seat, player = state.to_move, state.players[state.to_move]
+    player = state.players[state.to_move]
     offer(moves, Move.PASS)
     for level in range(LEVELS):
         if player.held[level] == 0:
             continue
         copies = player.hand[Ability.EQUIPMENT][level]
-        for mine in range(state.mine_count if copies > 0 else 0):
-            if state.mines[mine].owner == seat:
-                offer_card_and_run(moves, Ability.EQUIPMENT, level, mine, copies)
+        mines = player.owned if copies > 0 else 0
+        while mines:
+            offer_card_and_run(moves, Ability.EQUIPMENT, level, lowest(mines), copies)
+            mines = without_lowest(mines)
         for ability in range(Ability.CUT, Ability.STALL + 1):
-            for mine in range(state.mine_count if player.hand[ability][level] > 0 else 0):
-                is_rivals = state.mines[mine].owner != seat
-                offer_if(is_rivals, moves, use_of(ability, level, mine, False))
+            mines = rivals_mines(state) if player.hand[ability][level] > 0 else 0
+            while mines:
+                offer(moves, use_of(ability, level, lowest(mines), False))
+                mines = without_lowest(mines)
         offer_card_and_run(moves, Ability.DEFENCE, level, 0, player.hand[Ability.DEFENCE][level])
 
 

@@ -3,6 +3,7 @@
 from sim.games.ores.rules import ABILITIES, LEVELS, ORES, Rules
 from sim.games.ores.state import Player, State
 from sim.kernel import total
+from sim.kernel.bits import includes
 
 ROUNDING = 1e-12  # Of a sum of money with more digits than a float holds.
 
@@ -16,6 +17,8 @@ def check(state: State, rules: Rules) -> None:
         assert player.sites & (sites | state.open_sites | rules.towns) == 0, "a site is misused"
         mines, sites = mines + player.mines, sites | player.sites
     assert mines == state.mine_count == total(state.mines_of), "mines came or went"
+    for index in range(state.mine_count):
+        assert includes(state.players[state.mines[index].owner].owned, index), "a mine is disowned"
     for ore in range(ORES):
         assert state.mines_of[ore] <= rules.mines_an_area, "an area has too many mines"
         assert state.price[ore] >= rules.price_floor, "a price is below the floor"

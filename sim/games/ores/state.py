@@ -73,7 +73,8 @@ class Player:
     money: float
     ore: Annotated[list[float], ORES]  # That can be sold.
     mines: int
-    sites: int  # The places of those.
+    owned: int  # The set of those, by their numbers,
+    sites: int  # and their places.
     roads: int  # The segments that it may use.
     frontier: int  # The segments that touch those roads or its mines.
     linked: int  # The places that those roads join to a town.
@@ -161,6 +162,11 @@ def blocks_of(player: Player, rules: Rules) -> int:
     for level in range(LEVELS):
         blocks += player.defences[level] * rules.cards[Ability.DEFENCE].strength[level]
     return blocks
+
+
+def rivals_mines(state: State) -> int:
+    """As a set, for the player to move."""
+    return int((1 << state.mine_count) - 1 & ~state.players[state.to_move].owned)
 
 
 def stack_on(mine: Mine) -> int:

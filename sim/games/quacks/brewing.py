@@ -1,8 +1,9 @@
 """Brewing: drawing chips, exploding, the flask, and stopping."""
 
+from sim.games.quacks.bags import add, draw, pour
 from sim.games.quacks.books import blue, locoweed, red, yellow
 from sim.games.quacks.chips import ANY_2, Chip, Colour, colour_of, value_of
-from sim.games.quacks.pieces import add, allow_taking, draw, is_full, lift, mover, place, pour
+from sim.games.quacks.pieces import allow_taking, is_full, lift, mover, place
 from sim.games.quacks.rules import LAST_SPACE, Rules
 from sim.games.quacks.state import Card, Move, Player, Pot, Question, State
 from sim.kernel import Moves, Rng, detail_of, kind_of, move_of, offer, offer_if

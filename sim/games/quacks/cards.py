@@ -3,10 +3,10 @@
 The cards that last for a round are found where they apply, in `brewing` and `evaluation`.
 """
 
-from sim.games.quacks.chips import ANY_1, ANY_2, ANY_4, Chip, Colour, colour_of, set_of, value_of
+from sim.games.quacks.bags import add, reveal
+from sim.games.quacks.chips import ANY_1, ANY_2, ANY_4, Chip, Colour, colour_of, value_of
 from sim.games.quacks.evaluation import roll_die
 from sim.games.quacks.pieces import (
-    add,
     allow,
     allow_pass,
     allow_placing,
@@ -16,16 +16,16 @@ from sim.games.quacks.pieces import (
     is_full,
     mover,
     place,
-    reveal,
     upgraded,
 )
 from sim.games.quacks.rules import Rules
 from sim.games.quacks.state import Card, Move, Pot, Question, State
 from sim.kernel import Luck, Rng, detail_of, kind_of
+from sim.kernel.bits import set_of
 
-PURPLE = set_of(Chip.PURPLE)
-BLACK_OR_ANY_2 = ANY_2 | set_of(Chip.BLACK)
-ORANGE_OR_ANY_1 = ANY_1 | set_of(Chip.ORANGE_1)
+PURPLE = set_of([Chip.PURPLE])
+BLACK_OR_ANY_2 = ANY_2 | set_of([Chip.BLACK])
+ORANGE_OR_ANY_1 = ANY_1 | set_of([Chip.ORANGE_1])
 
 
 def tails_below(points: int) -> int:

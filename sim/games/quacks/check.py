@@ -4,6 +4,7 @@ Chips are counted by weight, with a different weight for each kind, so that one 
 that came, went or changed its kind.
 """
 
+from sim.games.quacks.bags import chip_at
 from sim.games.quacks.chips import CHIPS, Chip, Colour, colour_of, value_of
 from sim.games.quacks.rules import LAST_SPACE, Rules
 from sim.games.quacks.state import Bag, Pot, State
@@ -36,6 +37,7 @@ def weigh_bag(bag: Bag) -> int:
         size, value, fewest = size + count, value + count * value_of(chip), min(fewest, count)
     assert fewest == 0, "a chip was taken from a bag that lacked it"
     assert size == bag.size and value == bag.value, "a bag is miscounted"
+    assert size == 0 or bag.count[chip_at(bag, size - 1)] > 0, "a bag's running totals are wrong"
     return weight
 
 

@@ -4,6 +4,8 @@ from enum import IntEnum
 
 import numpy as np
 
+from sim.kernel.bits import set_of
+
 
 class Colour(IntEnum):
     WHITE = 0
@@ -47,35 +49,24 @@ class Chip(IntEnum):
 COLOURS = int(Colour.NONE)
 CHIPS = int(Chip.NONE)
 COLOUR_OF = np.array([Colour[chip.name.partition("_")[0]] for chip in Chip], np.int64)
+CHIPS_OF = np.array([set_of(np.flatnonzero(colour == COLOUR_OF).tolist()) for colour in Colour])
 VALUE_OF = np.array([int(chip.name.partition("_")[2] or 1) for chip in Chip], np.int64)
 
 
-def set_of(*chips: Chip) -> int:
-    return sum(1 << chip for chip in chips)
-
-
 # Only these four colours come in values that cards and books can hand out or upgrade.
-ANY_1 = set_of(Chip.GREEN_1, Chip.BLUE_1, Chip.RED_1, Chip.YELLOW_1)
-ANY_2 = set_of(Chip.GREEN_2, Chip.BLUE_2, Chip.RED_2, Chip.YELLOW_2)
-ANY_4 = set_of(Chip.GREEN_4, Chip.BLUE_4, Chip.RED_4, Chip.YELLOW_4)
+ANY_1 = set_of([Chip.GREEN_1, Chip.BLUE_1, Chip.RED_1, Chip.YELLOW_1])
+ANY_2 = set_of([Chip.GREEN_2, Chip.BLUE_2, Chip.RED_2, Chip.YELLOW_2])
+ANY_4 = set_of([Chip.GREEN_4, Chip.BLUE_4, Chip.RED_4, Chip.YELLOW_4])
 
 
 def colour_of(chip: int) -> int:
     return int(COLOUR_OF[chip])
 
 
+def chips_of(colour: int) -> int:
+    return int(CHIPS_OF[colour])
+
+
 def value_of(chip: int) -> int:
     """The printed value. Locoweed has none, and counts as 1."""
     return int(VALUE_OF[chip])
-
-
-def includes(chips: int, chip: int) -> bool:
-    return chips >> chip & 1 == 1
-
-
-def take_first(chips: int) -> tuple[int, int]:
-    """The first chip of a set that is not empty, and the rest of the set."""
-    chip = 0
-    while not includes(chips, chip):
-        chip += 1
-    return chip, chips & (chips - 1)

@@ -1,47 +1,11 @@
-"""Handling the bag, the pot and the supply, and putting a question to a player."""
+"""Handling the pot and the supply, and putting a question to a player."""
 
-from sim.games.quacks.chips import CHIPS, Chip, Colour, colour_of, includes, take_first, value_of
+from sim.games.quacks.bags import add
+from sim.games.quacks.chips import Chip, Colour, colour_of, value_of
 from sim.games.quacks.rules import LAST_SPACE, Rules, Space
 from sim.games.quacks.state import Bag, Move, Player, Pot, Question, State
-from sim.kernel import Rng, below, move_of
-
-
-def add(bag: Bag, chip: int, count: int) -> None:
-    """A negative count takes chips out."""
-    bag.count[chip] += count
-    bag.size += count
-    bag.value += count * value_of(chip)
-
-
-def draw(bag: Bag, rng: Rng) -> int:
-    place, chip = below(rng, bag.size), 0
-    for kind in range(CHIPS):
-        place -= bag.count[kind]
-        chip += place >= 0
-    add(bag, chip, -1)
-    return int(chip)
-
-
-def reveal(bag: Bag, count: int, rng: Rng) -> tuple[int, int]:
-    """Look at up to `count` chips and put them back. Gives the set of them and their total."""
-    count, seen, value, drawn = min(count, bag.size), 0, 0, 0
-    for _ in range(count):
-        drawn = drawn * CHIPS + draw(bag, rng)
-    for _ in range(count):
-        drawn, chip = drawn // CHIPS, drawn % CHIPS
-        add(bag, chip, 1)
-        seen |= 1 << chip
-        value += value_of(chip)
-    return seen, value
-
-
-def pour(source: Bag, target: Bag) -> None:
-    if source.size > 0:
-        for chip in range(CHIPS):
-            target.count[chip] += source.count[chip]
-            source.count[chip] = 0
-        target.size, target.value = target.size + source.size, target.value + source.value
-        source.size = source.value = 0
+from sim.kernel import move_of
+from sim.kernel.bits import includes, lowest, without_lowest
 
 
 def is_available(state: State, chip: int) -> bool:
@@ -125,20 +89,20 @@ def allow_pass(state: State) -> None:
 
 def allow_taking(state: State, question: Question, chips: int) -> None:
     while chips:
-        chip, chips = take_first(chips)
+        chip, chips = lowest(chips), without_lowest(chips)
         if is_available(state, chip):
             allow(state, question, Move.TAKE_CHIP, chip)
 
 
 def allow_placing(state: State, question: Question, chips: int) -> None:
     while chips:
-        chip, chips = take_first(chips)
+        chip, chips = lowest(chips), without_lowest(chips)
         allow(state, question, Move.PLACE, chip)
 
 
 def allow_upgrading(state: State, question: Question, kind: int, chips: int) -> None:
     while chips:
-        chip, chips = take_first(chips)
+        chip, chips = lowest(chips), without_lowest(chips)
         if is_available(state, upgraded(kind, chip)):
             allow(state, question, kind, chip)
 

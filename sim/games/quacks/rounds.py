@@ -1,9 +1,10 @@
 """The course of a game: its setup, the steps of a round, and the final score."""
 
 from sim.games.quacks import brewing, cards, evaluation, shop
+from sim.games.quacks.bags import add, pour
 from sim.games.quacks.books import black, blue, green, purple, red, yellow
 from sim.games.quacks.chips import CHIPS, COLOURS, Chip, Colour, colour_of
-from sim.games.quacks.pieces import add, allow, gain, mover, pour
+from sim.games.quacks.pieces import allow, gain, mover
 from sim.games.quacks.rules import ROUNDS, Book, Rules
 from sim.games.quacks.state import CARDS, Card, Move, Question, State, Step
 from sim.kernel import GAME_OVER, Luck, Moves, Scores, below, draw_from, offer

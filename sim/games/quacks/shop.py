@@ -1,9 +1,10 @@
 """Buying: up to two chips, of different colours. Coins that are not spent are lost."""
 
-from sim.games.quacks.chips import CHIPS, Chip, Colour, colour_of
-from sim.games.quacks.pieces import allow, allow_pass, gain, is_available, mover
+from sim.games.quacks.chips import CHIPS, Colour, chips_of, colour_of
+from sim.games.quacks.pieces import allow, allow_pass, gain, mover
 from sim.games.quacks.state import Move, Question, State
 from sim.kernel import detail_of, kind_of
+from sim.kernel.bits import lowest, without_lowest
 
 COINS_A_POINT = 5  # In the last round.
 
@@ -14,10 +15,18 @@ def open_shop(state: State, coins: int) -> None:
 
 
 def offer_chips(state: State) -> None:
-    for chip in range(Chip.ORANGE_1, CHIPS):
-        is_affordable = state.price[chip] <= state.coins
-        if is_affordable and is_available(state, chip) and colour_of(chip) != state.colour_bought:
-            allow(state, Question.SHOP, colour_of(chip), chip)
+    chips = on_sale(state, state.coins) & ~chips_of(state.colour_bought)
+    while chips:
+        chip, chips = lowest(chips), without_lowest(chips)
+        allow(state, Question.SHOP, colour_of(chip), chip)
+
+
+def on_sale(state: State, coins: int) -> int:
+    """The set of chips that so many coins can buy."""
+    chips = 0
+    for chip in range(CHIPS):
+        chips |= int((state.price[chip] <= coins) & (state.supply[chip] > 0)) << chip
+    return int(chips & state.unlocked & ~chips_of(Colour.WHITE))
 
 
 def is_purchase(move: int) -> bool:

@@ -9,6 +9,8 @@ from sim.kernel import BaseState
 
 SEATS = 4
 MOST_OPTIONS = 64
+LANES = 4
+BAG_WORDS = CHIPS // LANES
 
 
 class Move(IntEnum):
@@ -110,6 +112,7 @@ class Bag:
     count: Annotated[list[int], CHIPS]
     size: int
     value: int  # The sum of the printed values.
+    up_to: Annotated[list[int], BAG_WORDS]  # For each kind, the chips of it and of those before.
 
 
 class Placed:

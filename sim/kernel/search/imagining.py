@@ -78,8 +78,11 @@ def next_move(rules: Any, knobs: Any, me: int) -> int:
 
 def ask(state: Any, rules: Any, moves: Moves, knobs: Any, mind: int, rng: Rng) -> int:
     """The rollout bot's move. It may want one that is forbidden, or planned for another game."""
-    move: int = hooks.call_bot(knobs.rollout_bot, state, rules, moves, knobs.minds[mind], rng)
-    return move if is_offered(moves, move) else moves.move[below(rng, moves.count)]
+    if not knobs.is_random:
+        move: int = hooks.call_bot(knobs.rollout_bot, state, rules, moves, knobs.minds[mind], rng)
+        if is_offered(moves, move):
+            return move
+    return moves.move[below(rng, moves.count)]
 
 
 def lead_of(scores: Scores, players: int, me: int) -> tuple[float, bool]:

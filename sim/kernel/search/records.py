@@ -31,6 +31,7 @@ class Search:
     # `Match` fills these in.
     rollout_bot: int  # An address.
     rollout_words: int
+    is_random: bool  # That bot is `random`, whose move is quicker made than asked for.
     stop: int  # The address of the stop flag.
     handicap: Handicap
 

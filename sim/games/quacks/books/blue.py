@@ -1,8 +1,8 @@
 """The crow skull, which acts when placed."""
 
-from sim.games.quacks.chips import ANY_1, ANY_2, ANY_4, Chip, Colour, colour_of, set_of
+from sim.games.quacks.bags import add, reveal
+from sim.games.quacks.chips import ANY_1, ANY_2, ANY_4, Chip, Colour, colour_of
 from sim.games.quacks.pieces import (
-    add,
     allow_pass,
     allow_placing,
     allow_taking,
@@ -11,13 +11,13 @@ from sim.games.quacks.pieces import (
     is_full,
     lift,
     mover,
-    reveal,
 )
 from sim.games.quacks.rules import Book, Rules
 from sim.games.quacks.state import Move, Question, State
 from sim.kernel import Rng, detail_of, kind_of
+from sim.kernel.bits import set_of
 
-TRADES_FOR_2 = ANY_2 | set_of(Chip.PURPLE, Chip.BLACK)
+TRADES_FOR_2 = ANY_2 | set_of([Chip.PURPLE, Chip.BLACK])
 
 
 def act(state: State, rules: Rules, value: int, rng: Rng) -> None:

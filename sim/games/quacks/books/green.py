@@ -1,6 +1,6 @@
 """The garden spider, which acts after brewing."""
 
-from sim.games.quacks.chips import Chip, Colour, colour_of, set_of, value_of
+from sim.games.quacks.chips import Chip, Colour, colour_of, value_of
 from sim.games.quacks.pieces import (
     allow,
     allow_pass,
@@ -15,10 +15,11 @@ from sim.games.quacks.pieces import (
 from sim.games.quacks.rules import Book, Rules
 from sim.games.quacks.state import Move, Pot, Question, State
 from sim.kernel import detail_of, kind_of
+from sim.kernel.bits import set_of
 
-GIFT_FOR_1 = set_of(Chip.ORANGE_1)
-GIFT_FOR_2 = set_of(Chip.BLUE_1, Chip.RED_1)
-GIFT_FOR_4 = set_of(Chip.YELLOW_1, Chip.PURPLE)
+GIFT_FOR_1 = set_of([Chip.ORANGE_1])
+GIFT_FOR_2 = set_of([Chip.BLUE_1, Chip.RED_1])
+GIFT_FOR_4 = set_of([Chip.YELLOW_1, Chip.PURPLE])
 
 
 def act(state: State, rules: Rules) -> None:

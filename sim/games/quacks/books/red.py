@@ -1,17 +1,9 @@
 """The toadstool, which acts when placed, and on the chips that follow it."""
 
+from sim.games.quacks.bags import add
 from sim.games.quacks.books import yellow
 from sim.games.quacks.chips import Chip, Colour, colour_of, value_of
-from sim.games.quacks.pieces import (
-    add,
-    allow,
-    allow_pass,
-    from_end,
-    go_further,
-    is_full,
-    mover,
-    place,
-)
+from sim.games.quacks.pieces import allow, allow_pass, from_end, go_further, is_full, mover, place
 from sim.games.quacks.rules import Book, Rules
 from sim.games.quacks.state import Move, Player, Pot, Question, State
 from sim.kernel import detail_of, kind_of

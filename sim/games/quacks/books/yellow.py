@@ -1,8 +1,8 @@
 """The mandrake, which acts when placed."""
 
+from sim.games.quacks.bags import add
 from sim.games.quacks.chips import Colour, colour_of
 from sim.games.quacks.pieces import (
-    add,
     allow,
     allow_pass,
     from_end,
