@@ -6,7 +6,7 @@ import numpy as np
 from support import Position
 
 from sim.games.busy_bees import GAME, hives
-from sim.games.busy_bees.picture import draw_meadow
+from sim.games.busy_bees.lettering import draw_meadow
 from sim.games.busy_bees.state import Move, Phase
 from sim.kernel import below, detail_of, kind_of, move_of
 from sim.kernel.bits import set_of

@@ -3,10 +3,10 @@
 import pytest
 from support import Position
 
-from sim.games.quacks import GAME, brewing, evaluation, rounds
+from sim.games.quacks import GAME, brewing, evaluation, turns
 from sim.games.quacks.bags import add
 from sim.games.quacks.chips import CHIPS, Chip, colour_of
-from sim.games.quacks.state import Card, Move, Question, Step
+from sim.games.quacks.state import Card, Move, Phase, Question
 from sim.kernel import detail_of, kind_of, move_of
 
 W1, W2, W3, O1, O6, G1, G2, G4, B1, B2, B4, R1, R2, R4, Y1, Y2, Y4, PURPLE, BLACK, LOCO, _ = Chip
@@ -41,7 +41,7 @@ class Table(Position):
         self.me, self.pot = self.players[0], self.players[0].pot
         self.players["points"][: len(points)] = points
         state.round, state.option_count = round, 0
-        rounds.begin_round(state, self.rules, self.luck)
+        turns.begin_round(state, self.rules, self.luck)
         state.start_player = state.to_move = 0
         state.card = card
 
@@ -63,13 +63,13 @@ class Table(Position):
             assert self.state.option_count == 0
             assert not self.players[seat].pot.has_stopped
             self.state.to_move, self.state.question = seat, Question.NONE
-            self.state.step, self.state.turns_taken = Step.CHOOSE, 0
+            self.state.phase, self.state.turns_taken = Phase.CHOOSE, 0
             self.state.in_hand = chip
             self.carry_on()
         return self
 
     def carry_on(self):
-        rounds.play_move(self.state, self.rules, Move.PASS, self.luck)
+        turns.play_move(self.state, self.rules, Move.PASS, self.luck)
 
     def stop(self):
         """Everyone stops where they are, and play goes on to the next question."""
@@ -79,7 +79,7 @@ class Table(Position):
             if not player.pot.has_stopped:
                 self.state.to_move = seat
                 brewing.stop(self.state, self.rules)
-        self.state.step, self.state.turns_taken = Step.PLACE_REDS, 0
+        self.state.phase, self.state.turns_taken = Phase.PLACE_REDS, 0
         self.state.question, self.round = Question.NONE, self.state.round
         self.carry_on()
         return self

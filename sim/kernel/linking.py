@@ -16,7 +16,7 @@ from sim.kernel.dialect import BUILT_INS, constant
 from sim.kernel.fingerprints import Printer
 from sim.kernel.game import Function
 from sim.kernel.mistakes import CannotCompile, Mistake, place_of
-from sim.kernel.origins import is_library
+from sim.kernel.origins import is_library, unjitted
 from sim.kernel.records import is_enum
 
 
@@ -40,7 +40,7 @@ class Linker:
             if value in self.verbatim:
                 return self.verbatim[value]
             value = self.swaps.get(value, value)
-        plain = getattr(value, "py_func", value)  # Already jitted: start again from its Python.
+        plain = unjitted(value)
         if isinstance(plain, FunctionType) and not is_library(plain):
             return self.link_function(plain)
         if isinstance(value, ModuleType) and not is_library(value):

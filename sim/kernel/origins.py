@@ -58,3 +58,8 @@ def is_library_file(file: str) -> bool:
     path = Path(file)
     is_installed = bool(INSTALLED & set(path.parts)) or path.is_relative_to(STANDARD)
     return (is_installed or file.startswith("<frozen")) and not is_shipped_file(file)
+
+
+def unjitted(value: Any) -> Any:
+    """The Python of a function that its author has already given to numba. Others are unchanged."""
+    return getattr(value, "py_func", value)

@@ -6,13 +6,13 @@ from sim.games.birds.actions import take_die
 from sim.games.birds.rules import Rules
 from sim.games.birds.state import Move, Player, State, advance_from, is_mixed, pair_of, spaces_to_go
 from sim.kernel import Moves, left_of
-from strategies.birds.weights import Danger, Weights
+from strategies.birds.knobs import Danger, Knobs
 from strategies.birds.worth import own_worth
 
 NO_POOL = -1
 
 
-def decisive_move(state: State, rules: Rules, moves: Moves, knobs: Weights) -> int:
+def decisive_move(state: State, rules: Rules, moves: Moves, knobs: Knobs) -> int:
     """A move that wins, or else the best that stops a rival from winning, or else PASS."""
     player = state.players[state.to_move]
     best, best_worth = int(Move.PASS), -math.inf

@@ -2,11 +2,11 @@
 
 from sim.games.birds.rules import POOLS, Rules
 from sim.games.birds.state import Player, State, spaces_to_go
+from strategies.birds.knobs import Knobs, Outlook
 from strategies.birds.shopping import SAVES_FOR
-from strategies.birds.weights import Outlook, Weights
 
 
-def weigh_up(state: State, rules: Rules, knobs: Weights) -> None:
+def weigh_up(state: State, rules: Rules, knobs: Knobs) -> None:
     is_new_round = knobs.weighed_in != state.round
     for seat in range(rules.players):
         if is_new_round or seat == state.to_move:
@@ -16,7 +16,7 @@ def weigh_up(state: State, rules: Rules, knobs: Weights) -> None:
     knobs.weighed_in = state.round
 
 
-def look_ahead(player: Player, rules: Rules, knobs: Weights, outlook: Outlook) -> None:
+def look_ahead(player: Player, rules: Rules, knobs: Knobs, outlook: Outlook) -> None:
     """Only the slowest track counts, so each is worth its chance of being that one."""
     income = forecast(player, rules, knobs, outlook)
     shares = 0.0
@@ -33,7 +33,7 @@ def look_ahead(player: Player, rules: Rules, knobs: Weights, outlook: Outlook) -
     outlook.influence = knobs.thrift * waiting / income + spare
 
 
-def forecast(player: Player, rules: Rules, knobs: Weights, outlook: Outlook) -> float:
+def forecast(player: Player, rules: Rules, knobs: Knobs, outlook: Outlook) -> float:
     """When each track will be done, with dice bought in the bot's order. Gives today's income."""
     income = 0.0
     for pool in range(POOLS):
@@ -53,7 +53,7 @@ def forecast(player: Player, rules: Rules, knobs: Weights, outlook: Outlook) -> 
     return income
 
 
-def weigh_threats(state: State, rules: Rules, knobs: Weights) -> None:
+def weigh_threats(state: State, rules: Rules, knobs: Knobs) -> None:
     """The nearer a rival is to the best of them, the more their progress matters."""
     soonest, threats = soonest_rival(state, rules, knobs), 0.0
     for seat in range(rules.players):
@@ -65,7 +65,7 @@ def weigh_threats(state: State, rules: Rules, knobs: Weights) -> None:
         knobs.outlooks[seat].threat *= knobs.rivalry / threats
 
 
-def soonest_rival(state: State, rules: Rules, knobs: Weights) -> float:
+def soonest_rival(state: State, rules: Rules, knobs: Knobs) -> float:
     soonest = 1e9
     for seat in range(rules.players):
         if seat != state.to_move:
@@ -73,7 +73,7 @@ def soonest_rival(state: State, rules: Rules, knobs: Weights) -> float:
     return soonest
 
 
-def closeness(knobs: Weights, gap: float, rounds: float) -> float:
+def closeness(knobs: Knobs, gap: float, rounds: float) -> float:
     """1 for two forecasts that are level, falling as their `gap` outgrows the doubt in them."""
     doubt = knobs.doubt + knobs.far_doubt * rounds
     return doubt * doubt / (doubt * doubt + gap * gap)

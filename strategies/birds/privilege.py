@@ -2,13 +2,13 @@
 
 from sim.games.birds.rules import POOLS, PrivilegeLasts, Rules
 from sim.games.birds.state import Player, Roll, State, next_privileged, spaces_to_go
+from strategies.birds.knobs import Knobs
 from strategies.birds.shopping import has_all_dice
-from strategies.birds.weights import Weights
 
 LAST_ROUNDS = 2.0  # With less to go on every track at its usual pace, it could win in the next.
 
 
-def wants_token(state: State, rules: Rules, knobs: Weights) -> bool:
+def wants_token(state: State, rules: Rules, knobs: Knobs) -> bool:
     """It pays more the further back it would otherwise start the next round. It pays less while
     rivals can still gain and so buy the token off it, above all if they have shown a taste for
     that, and more while it can still gain itself."""
@@ -27,7 +27,7 @@ def wants_token(state: State, rules: Rules, knobs: Weights) -> bool:
     return state.players[state.to_move].influence <= price
 
 
-def is_near_a_win(player: Player, rules: Rules, knobs: Weights) -> bool:
+def is_near_a_win(player: Player, rules: Rules, knobs: Knobs) -> bool:
     is_near = True
     for pool in range(POOLS):
         reach = LAST_ROUNDS * knobs.pace * rules.dice[pool].usual_move

@@ -2,10 +2,10 @@
 
 from sim.games.birds.rules import Rules
 from sim.games.birds.state import State, pair_of, spaces_to_go
-from strategies.birds.weights import Weights
+from strategies.birds.knobs import Knobs
 
 
-def own_worth(state: State, rules: Rules, knobs: Weights, move: int) -> float:
+def own_worth(state: State, rules: Rules, knobs: Knobs, move: int) -> float:
     """Its pairs in the other pools count towards affording the next dice."""
     pool, own, owner, other = pair_of(move)
     player, outlook = state.players[state.to_move], knobs.outlooks[state.to_move]
@@ -29,7 +29,7 @@ def can_buy(influence: int, gains: int, price: int) -> int:
     return int((gains > 0) & (influence >= price))
 
 
-def rivals_worth(state: State, rules: Rules, knobs: Weights, move: int) -> float:
+def rivals_worth(state: State, rules: Rules, knobs: Knobs, move: int) -> float:
     """What the bot minds of a rival's being paid for a die, less their loss of a pair."""
     pool, _, owner, price = pair_of(move)
     rival, outlook = state.players[owner], knobs.outlooks[owner]

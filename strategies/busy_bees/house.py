@@ -7,14 +7,14 @@ from sim.games.busy_bees.rules import Rules
 from sim.games.busy_bees.state import State
 from sim.kernel import Moves, Rng, bot, knob
 from strategies.busy_bees.choices import best_move
-from strategies.busy_bees.mind import WIN, Aims, Mind
+from strategies.busy_bees.knobs import WIN, Aims, Knobs
 from strategies.busy_bees.pastures import look_around
 from strategies.busy_bees.routine import is_routine, routine_move
 
 SHUNNED = -2.0
 
 
-class Builder(Mind):
+class Builder(Knobs):
     junk: float = knob(-0.2, "The worth of collecting a flower that it does not want", -2, 1)
 
 
@@ -28,7 +28,7 @@ def builder(state: State, rules: Rules, moves: Moves, knobs: Builder, rng: Rng) 
     return pursue(state, rules, moves, knobs)
 
 
-class Raider(Mind):
+class Raider(Knobs):
     attack: float = knob(8.0, "The worth of a Hive Attack, in flowers of its own", 0, 100)
 
 
@@ -43,7 +43,7 @@ def raider(state: State, rules: Rules, moves: Moves, knobs: Raider, rng: Rng) ->
     return pursue(state, rules, moves, knobs)
 
 
-class Brawler(Mind):
+class Brawler(Knobs):
     battle: float = knob(0.8, "The worth of a battle, in flowers", 0, 10)
 
 
@@ -65,10 +65,10 @@ def aim_to_build(aims: Aims) -> None:
     aims.own_pasture, aims.rival_pasture = 1.0, 0.0
 
 
-def pursue(state: State, rules: Rules, moves: Moves, mind: Mind) -> int:
+def pursue(state: State, rules: Rules, moves: Moves, knobs: Knobs) -> int:
     if is_routine(state):
         return routine_move(state, rules, moves)
     if state.players[state.to_move].hive.right == SPACES - 1:
-        mind.aims.pollen = WIN
-    look_around(state, mind)
-    return best_move(state, rules, moves, mind)
+        knobs.aims.pollen = WIN
+    look_around(state, knobs)
+    return best_move(state, rules, moves, knobs)

@@ -5,15 +5,15 @@ from sim.games.busy_bees.meadow import DRONE, SQUARES, adjoin, around, beside, d
 from sim.games.busy_bees.rules import FLOWERS
 from sim.games.busy_bees.state import SEATS, Move, State, bee_moved, rival_of
 from sim.kernel.bits import includes, only, size
-from strategies.busy_bees.mind import TRAIL, WIN, Mind
+from strategies.busy_bees.knobs import TRAIL, WIN, Knobs
 
 AROUND = 6.5  # The mean number of squares around one.
 
 
-def look_around(state: State, mind: Mind) -> None:
+def look_around(state: State, knobs: Knobs) -> None:
     meadow = state.meadow
     for seat in range(SEATS):
-        hive, outlook, pollen = state.players[seat].hive, mind.outlooks[seat], 0
+        hive, outlook, pollen = state.players[seat].hive, knobs.outlooks[seat], 0
         for flower in range(FLOWERS):
             spots, is_wanted = spots_for(flower), includes(hive.wants, flower)
             lacking = max(SIDES - size(hive.held & spots), 1)
@@ -23,12 +23,12 @@ def look_around(state: State, mind: Mind) -> None:
         for steps in range(TRAIL):
             outlook.trail[steps] = near
             near |= beside(near & meadow.open)
-        outlook.pasture = pasture(state, mind, seat, meadow.bee[seat])
+        outlook.pasture = pasture(state, knobs, seat, meadow.bee[seat])
 
 
-def pasture(state: State, mind: Mind, seat: int, square: int) -> float:
+def pasture(state: State, knobs: Knobs, seat: int, square: int) -> float:
     """1 for having any pollen in reach, and more for more."""
-    outlook, reach = mind.outlooks[seat], around(only(square))
+    outlook, reach = knobs.outlooks[seat], around(only(square))
     kinds = flowers = nearness = 0
     for flower in range(FLOWERS):
         usable = min(size(reach & state.meadow.flowers[flower]), outlook.need[flower])
@@ -36,28 +36,28 @@ def pasture(state: State, mind: Mind, seat: int, square: int) -> float:
         flowers += usable
     for steps in range(TRAIL):
         nearness += includes(outlook.trail[steps], square)
-    worth = (kinds > 0) + mind.variety * (kinds > 1) + mind.plenty * max(flowers - 1, 0)
+    worth = (kinds > 0) + knobs.variety * (kinds > 1) + knobs.plenty * max(flowers - 1, 0)
     is_exposed = kinds > 0 and beside(only(square)) & state.meadow.open & ~outlook.trail[0] != 0
-    worth -= mind.exposed * is_exposed
-    return worth + mind.scent * nearness + mind.beyond * size(around(reach) & outlook.pollen)
+    worth -= knobs.exposed * is_exposed
+    return worth + knobs.scent * nearness + knobs.beyond * size(around(reach) & outlook.pollen)
 
 
-def chance_pasture(mind: Mind, seat: int) -> float:
+def chance_pasture(knobs: Knobs, seat: int) -> float:
     """Roughly, that of a square that the Location dice choose."""
-    outlook = mind.outlooks[seat]
+    outlook = knobs.outlooks[seat]
     fed, flowers = size(outlook.trail[0]) / SQUARES, AROUND * size(outlook.pollen) / SQUARES
-    return mind.whirl * (fed * (1 + mind.scent * TRAIL) + mind.plenty * flowers)
+    return knobs.whirl * (fed * (1 + knobs.scent * TRAIL) + knobs.plenty * flowers)
 
 
-def landing_worth(state: State, mind: Mind, kind: int, square: int) -> float:
+def landing_worth(state: State, knobs: Knobs, kind: int, square: int) -> float:
     """Both pastures after a bee is moved, allowing for the drone's chase and for battles."""
     seat, rival, bee = state.to_move, rival_of(state.to_move), state.meadow.bee
     own_square = square if kind == Move.MOVE_OWN_BEE else bee[seat]
     rival_square = square if kind == Move.MOVE_RIVAL else bee[rival]
     drone = square if kind == Move.MOVE_DRONE else bee[DRONE]
-    own, theirs = mind.outlooks[seat].pasture, mind.outlooks[rival].pasture
+    own, theirs = knobs.outlooks[seat].pasture, knobs.outlooks[rival].pasture
     if kind == Move.MOVE_OWN_BEE or kind == Move.MOVE_RIVAL:
-        new = pasture(state, mind, bee_moved(kind, seat), square)
+        new = pasture(state, knobs, bee_moved(kind, seat), square)
         own, theirs = (new, theirs) if kind == Move.MOVE_OWN_BEE else (own, new)
 
     will_battle = adjoin(own_square, rival_square)
@@ -66,16 +66,16 @@ def landing_worth(state: State, mind: Mind, kind: int, square: int) -> float:
         return -WIN  # Only the one behind fights on. If both did, the turn would never end.
     by_drone = 0 if battles_on or state.turn.drone_has_chased else beside(only(drone))
     if includes(by_drone, own_square):
-        own, will_battle = chance_pasture(mind, seat), False
+        own, will_battle = chance_pasture(knobs, seat), False
     if includes(by_drone, rival_square):
-        theirs, will_battle = chance_pasture(mind, rival), False
-    aims = mind.aims
+        theirs, will_battle = chance_pasture(knobs, rival), False
+    aims = knobs.aims
     return aims.own_pasture * own - aims.rival_pasture * theirs + will_battle * 2 * aims.battle
 
 
-def appeal(state: State, mind: Mind, seat: int, square: int) -> float:
+def appeal(state: State, knobs: Knobs, seat: int, square: int) -> float:
     """What pollen on a square is worth to a seat: more if it is near, and if it has no other."""
-    others = size(in_reach(state.meadow, seat) & mind.outlooks[seat].pollen & ~only(square))
+    others = size(in_reach(state.meadow, seat) & knobs.outlooks[seat].pollen & ~only(square))
     steps = distance(state.meadow.bee[seat], square)
-    weight = mind.aims.own_pasture if seat == state.to_move else mind.aims.rival_pasture
+    weight = knobs.aims.own_pasture if seat == state.to_move else knobs.aims.rival_pasture
     return weight / ((1 + others) * max(steps * steps, 1))

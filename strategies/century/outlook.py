@@ -15,7 +15,7 @@ from sim.games.century.cubes import (
 from sim.games.century.rules import POINT_ROW, SharedRules
 from sim.games.century.table import Coin, Table, banked_points, coin_at, cube_points
 from sim.kernel import Moves, detail_of
-from strategies.century.mind import PLACES, Mind, Target
+from strategies.century.knobs import PLACES, Knobs, Target
 
 WORTH_A_TURN = 3  # That a caravan usually gains.
 PATIENCE = 15  # Rounds with no claim, after which it will give up anything for one.
@@ -23,32 +23,32 @@ STUCK_SHARE = 0.05  # Of their worth, that it then gives to cubes.
 LEAST_PROFIT = 0.5  # Of a claim, so that no row of cheap cards stalls the table.
 
 
-def size_up(mind: Mind, table: Table, rules: SharedRules, most_turns: int) -> None:
-    lead = lead_of(table, rules) - mind.caution
+def size_up(knobs: Knobs, table: Table, rules: SharedRules, most_turns: int) -> None:
+    lead = lead_of(table, rules) - knobs.caution
     claims = table.players[table.to_move].claims
-    if claims != mind.claims:
-        mind.claims, mind.claimed_in = claims, table.round
-    mind.is_stuck = table.round > max(mind.claimed_in, mind.build_for) + PATIENCE
+    if claims != knobs.claims:
+        knobs.claims, knobs.claimed_in = claims, table.round
+    knobs.is_stuck = table.round > max(knobs.claimed_in, knobs.build_for) + PATIENCE
     would_end = claims + 1 == rules.goal and most_turns > 1
-    mind.limit, mind.cube_points = rules.caravan_limit, rules.cube_points
-    mind.turns_left = min(turns_left(mind, table, rules), float(most_turns))
+    knobs.limit, knobs.cube_points = rules.caravan_limit, rules.cube_points
+    knobs.turns_left = min(turns_left(knobs, table, rules), float(most_turns))
     for colour in range(COLOURS):
-        own = mind.level * (colour + 1) + mind.bulk + mind.as_fuel[colour]
-        mind.in_play[colour] = STUCK_SHARE * own if mind.is_stuck else own
-    mind.target_count = table.points.length
+        own = knobs.level * (colour + 1) + knobs.bulk + knobs.as_fuel[colour]
+        knobs.in_play[colour] = STUCK_SHARE * own if knobs.is_stuck else own
+    knobs.target_count = table.points.length
     for place in range(table.points.length):
-        target, card, coin = mind.targets[place], table.points.cards[place], coin_at(table, place)
-        cost = mind.costs[place] = int(rules.cost[card])
+        target, card, coin = knobs.targets[place], table.points.cards[place], coin_at(table, place)
+        cost = knobs.costs[place] = int(rules.cost[card])
         more = rules.gold_points * (coin == Coin.GOLD) + rules.silver_points * (coin == Coin.SILVER)
         target.points = rules.point_cards[card].points + more
-        profit = max(target.points + mind.per_card - mind.outlay * worth(cost), LEAST_PROFIT)
-        target.profit = profit if table.round > mind.build_for else -profit
+        profit = max(target.points + knobs.per_card - knobs.outlay * worth(cost), LEAST_PROFIT)
+        target.profit = profit if table.round > knobs.build_for else -profit
         target.ending = 0.0
-        if would_end and not mind.is_stuck:
+        if would_end and not knobs.is_stuck:
             wins = lead + target.points - cube_points(cost, rules) / 2 > 0
-            target.ending = mind.closing if wins else -mind.reluctance
-        risk = mind.threat / (1 + fewest_lacking(table, rules, cost) ** 2)
-        target.safety = (1 - mind.haste) * (1 - risk)
+            target.ending = knobs.closing if wins else -knobs.reluctance
+        risk = knobs.threat / (1 + fewest_lacking(table, rules, cost) ** 2)
+        target.safety = (1 - knobs.haste) * (1 - risk)
 
 
 def lead_of(table: Table, rules: SharedRules) -> int:
@@ -61,14 +61,14 @@ def lead_of(table: Table, rules: SharedRules) -> int:
     return banked_points(table.players[table.to_move], rules) - best
 
 
-def turns_left(mind: Mind, table: Table, rules: SharedRules) -> float:
+def turns_left(knobs: Knobs, table: Table, rules: SharedRules) -> float:
     """Until whoever is nearest the end gets there. Its own last card needs no such guess."""
-    soonest = mind.pace * rules.goal
+    soonest = knobs.pace * rules.goal
     for seat in range(rules.players):
         player = table.players[seat]
-        turns = mind.pace * (rules.goal - player.claims) - worth(player.cubes) / WORTH_A_TURN
-        soonest = min(soonest, max(turns, 2.0 if seat != table.to_move else mind.pace))
-    return mind.pace * rules.goal if mind.is_stuck else soonest
+        turns = knobs.pace * (rules.goal - player.claims) - worth(player.cubes) / WORTH_A_TURN
+        soonest = min(soonest, max(turns, 2.0 if seat != table.to_move else knobs.pace))
+    return knobs.pace * rules.goal if knobs.is_stuck else soonest
 
 
 def fewest_lacking(table: Table, rules: SharedRules, cost: int) -> int:
@@ -80,31 +80,31 @@ def fewest_lacking(table: Table, rules: SharedRules, cost: int) -> int:
     return fewest
 
 
-def imagine_turn(mind: Mind, turn: int) -> None:
+def imagine_turn(knobs: Knobs, turn: int) -> None:
     """Set the worths for a turn, counted from 0. As the end nears, they become plain points."""
-    future = mind.future = min(max(mind.turns_left - turn - 1, 0.0) / mind.fade, 1.0)
-    mind.turn = turn
-    mind.care = 0.0 if mind.is_stuck else future
-    mind.plenty, mind.glut_loss = mind.ample * mind.level, future * (1 - mind.glut)
+    future = knobs.future = min(max(knobs.turns_left - turn - 1, 0.0) / knobs.fade, 1.0)
+    knobs.turn = turn
+    knobs.care = 0.0 if knobs.is_stuck else future
+    knobs.plenty, knobs.glut_loss = knobs.ample * knobs.level, future * (1 - knobs.glut)
     for colour in range(COLOURS):
-        at_the_end = mind.cube_points * (colour != YELLOW)
-        mind.cube_worth[colour] = future * mind.in_play[colour] + (1 - future) * at_the_end
-    for place in range(mind.target_count):
-        imagine_claim(mind, mind.targets[place], int(mind.costs[place]))
+        at_the_end = knobs.cube_points * (colour != YELLOW)
+        knobs.cube_worth[colour] = future * knobs.in_play[colour] + (1 - future) * at_the_end
+    for place in range(knobs.target_count):
+        imagine_claim(knobs, knobs.targets[place], int(knobs.costs[place]))
 
 
-def imagine_claim(mind: Mind, target: Target, cost: int) -> None:
+def imagine_claim(knobs: Knobs, target: Target, cost: int) -> None:
     """If the card has gone by then, it still has the cubes."""
-    future, chance = mind.future, 1.0
-    for _ in range(mind.turn):
+    future, chance = knobs.future, 1.0
+    for _ in range(knobs.turn):
         chance *= target.safety
-    scored = mind.cube_points * (count(cost) - held(cost, YELLOW))
+    scored = knobs.cube_points * (count(cost) - held(cost, YELLOW))
     profit = chance * (target.profit + target.ending)
     last_profit = chance * (target.points - scored + target.ending)
-    in_play, at_the_end = priced(cost, mind.in_play) + profit, scored + last_profit
+    in_play, at_the_end = priced(cost, knobs.in_play) + profit, scored + last_profit
     target.prize, target.drift = future * in_play + (1 - future) * at_the_end, at_the_end - in_play
     profit = future * profit + (1 - future) * last_profit
-    target.pull = future * mind.pull * target.safety * max(profit, 0.0)
+    target.pull = future * knobs.pull * target.safety * max(profit, 0.0)
 
 
 def priced(cubes: int, each: list[float]) -> float:
@@ -114,47 +114,47 @@ def priced(cubes: int, each: list[float]) -> float:
     return total
 
 
-def useful_worth(mind: Mind, cubes: int) -> float:
+def useful_worth(knobs: Knobs, cubes: int) -> float:
     """Beyond what the next point cards take, cubes mostly get in the way."""
-    total = priced(cubes, mind.cube_worth)
-    return total - mind.glut_loss * max(total - mind.plenty, 0.0)
+    total = priced(cubes, knobs.cube_worth)
+    return total - knobs.glut_loss * max(total - knobs.plenty, 0.0)
 
 
-def nearness(mind: Mind, cubes: int, open: int) -> float:
+def nearness(knobs: Knobs, cubes: int, open: int) -> float:
     """What it is worth to be this near the best of the open point cards."""
-    targets, distance, pull = mind.targets, mind.distance, 0.0
+    targets, distance, pull = knobs.targets, knobs.distance, 0.0
     for place in range(POINT_ROW):  # A place with no card is never open.
-        gap = weigh(missing(cubes, int(mind.costs[place])), 2, 3, 4, 5)
+        gap = weigh(missing(cubes, int(knobs.costs[place])), 2, 3, 4, 5)
         pull = max(pull, (open >> place & 1) * targets[place].pull / (1 + distance * gap))
     return pull
 
 
-def appraise(mind: Mind, cubes: int, open: int) -> float:
-    return useful_worth(mind, cubes) + nearness(mind, cubes, open)
+def appraise(knobs: Knobs, cubes: int, open: int) -> float:
+    return useful_worth(knobs, cubes) + nearness(knobs, cubes, open)
 
 
-def all_targets(mind: Mind) -> int:
-    return (1 << int(mind.target_count)) - 1
+def all_targets(knobs: Knobs) -> int:
+    return (1 << int(knobs.target_count)) - 1
 
 
-def claimable(mind: Mind, cubes: int) -> int:
+def claimable(knobs: Knobs, cubes: int) -> int:
     """The places whose cards these cubes can pay for, open or not."""
     places = 0
     for place in range(PLACES):
-        places |= int(can_pay(cubes, int(mind.costs[place]))) << place
+        places |= int(can_pay(cubes, int(knobs.costs[place]))) << place
     return places
 
 
-def after_claim(mind: Mind, cubes: int, place: int) -> int:
-    cost = int(mind.costs[place])
-    if mind.discards_before_claim:
-        return trimmed(cubes - cost, int(mind.limit) - count(cost))
+def after_claim(knobs: Knobs, cubes: int, place: int) -> int:
+    cost = int(knobs.costs[place])
+    if knobs.discards_before_claim:
+        return trimmed(cubes - cost, int(knobs.limit) - count(cost))
     return cubes - cost
 
 
-def levelled(mind: Mind, cubes: int) -> int:
+def levelled(knobs: Knobs, cubes: int) -> int:
     """When it is stuck, it gives up the cubes of which it has most, and not the cheapest."""
-    while count(cubes) > mind.limit:
+    while count(cubes) > knobs.limit:
         most = YELLOW
         for colour in range(COLOURS):
             most = colour if held(cubes, colour) > held(cubes, most) else most
@@ -162,13 +162,13 @@ def levelled(mind: Mind, cubes: int) -> int:
     return cubes
 
 
-def spare_cube(mind: Mind, cubes: int, moves: Moves) -> int:
+def spare_cube(knobs: Knobs, cubes: int, moves: Moves) -> int:
     """Of moves that each give up a cube, the one that it misses least."""
     best, best_value = moves.move[0], -1e9
     for index in range(moves.count):
         colour = int(detail_of(moves.move[index]))
-        value = appraise(mind, cubes - cube(colour), all_targets(mind))
-        value += mind.is_stuck * held(cubes, colour)
+        value = appraise(knobs, cubes - cube(colour), all_targets(knobs))
+        value += knobs.is_stuck * held(cubes, colour)
         if value > best_value:
             best, best_value = moves.move[index], value
     return best

@@ -9,7 +9,7 @@ from sim.games.century.cubes import can_pay
 from sim.games.century.rules import SharedRules
 from sim.kernel import Moves, copy_record
 from sim.kernel.bits import lowest, without_lowest
-from strategies.century.mind import WIDEST, Line, Mind
+from strategies.century.knobs import WIDEST, Knobs, Line
 from strategies.century.outlook import (
     after_claim,
     claimable,
@@ -20,18 +20,20 @@ from strategies.century.sifting import HOPELESS, try_turn
 EVERY_CARD = -1
 
 
-def first_line(mind: Mind, cubes: int, hand: int, played: int, open: int, claims_left: int) -> Line:
+def first_line(
+    knobs: Knobs, cubes: int, hand: int, played: int, open: int, claims_left: int
+) -> Line:
     """Where the search starts. The caller may change it, or add others beside it."""
-    line = mind.lines[0][0]
+    line = knobs.lines[0][0]
     line.cubes = line.start = cubes
     line.hand, line.owned, line.last_played = hand, hand | played, 0
     line.open, line.claims_left = open, claims_left
     line.banked = line.drift = line.wear = 0.0
     line.play, line.claim, line.rests = NONE, NONE, False
     while played:
-        line.wear += mind.wear[lowest(played)]
+        line.wear += knobs.wear[lowest(played)]
         played = without_lowest(played)
-    mind.kept = 1
+    knobs.kept = 1
     return line
 
 
@@ -43,88 +45,88 @@ def listed_cards(rules: SharedRules, moves: Moves) -> int:
     return cards
 
 
-def set_horizon(mind: Mind, depth: int) -> None:
-    mind.horizon = min(depth, int(mind.turns_left + 0.5))
+def set_horizon(knobs: Knobs, depth: int) -> None:
+    knobs.horizon = min(depth, int(knobs.turns_left + 0.5))
 
 
-def extend_lines(mind: Mind, rules: SharedRules, turn: int, cards: int, may_rest: bool) -> None:
+def extend_lines(knobs: Knobs, rules: SharedRules, turn: int, cards: int, may_rest: bool) -> None:
     """Try a turn more for each line that was kept, playing only these `cards`. `sift` ends it."""
-    future = mind.future
-    imagine_turn(mind, turn)
-    lines = mind.kept
-    mind.room = mind.width if turn + 1 < mind.horizon else 1
-    mind.kept, mind.worst, mind.to_beat = 0, 0, HOPELESS
+    future = knobs.future
+    imagine_turn(knobs, turn)
+    lines = knobs.kept
+    knobs.room = knobs.width if turn + 1 < knobs.horizon else 1
+    knobs.kept, knobs.worst, knobs.to_beat = 0, 0, HOPELESS
     for index in range(lines):
-        line = mind.lines[turn % 2][index]
-        line.banked += (future - mind.future) * line.drift
+        line = knobs.lines[turn % 2][index]
+        line.banked += (future - knobs.future) * line.drift
         if may_rest:
-            try_turn(mind, index, NONE, NONE, line.cubes, line.owned, line.open, line.banked, 0.0)
-        try_claims(mind, index, NONE, int(line.cubes), line.hand, line.wear)
+            try_turn(knobs, index, NONE, NONE, line.cubes, line.owned, line.open, line.banked, 0.0)
+        try_claims(knobs, index, NONE, int(line.cubes), line.hand, line.wear)
         playable, payable = int(line.hand), cards & affordable(rules, int(line.cubes))
-        for is_rested in range(1 + can_have_rested(mind, line)):
+        for is_rested in range(1 + can_have_rested(knobs, line)):
             if is_rested:
-                playable = pay_for_rest(mind, line, mind.lines[turn % 2][index + WIDEST])
-            try_plays(mind, rules, index + is_rested * WIDEST, playable & payable)
+                playable = pay_for_rest(knobs, line, knobs.lines[turn % 2][index + WIDEST])
+            try_plays(knobs, rules, index + is_rested * WIDEST, playable & payable)
 
 
-def best_line(mind: Mind) -> Line:
+def best_line(knobs: Knobs) -> Line:
     """The last turn has room for no other."""
-    return mind.lines[mind.horizon % 2][0]
+    return knobs.lines[knobs.horizon % 2][0]
 
 
-def can_have_rested(mind: Mind, line: Line) -> bool:
-    return mind.is_postal and mind.turn > 0 and line.fee <= mind.fee_limit
+def can_have_rested(knobs: Knobs, line: Line) -> bool:
+    return knobs.is_postal and knobs.turn > 0 and line.fee <= knobs.fee_limit
 
 
-def pay_for_rest(mind: Mind, line: Line, rested: Line) -> int:
+def pay_for_rest(knobs: Knobs, line: Line, rested: Line) -> int:
     """Suppose that the last turn ended in a paid Rest. Gives the cards that this is for."""
     copy_record(rested, line)
-    rested.hand = line.owned - line.last_played * mind.keeps_last_played
-    rested.banked -= line.fee * (1 + mind.fee_weight * mind.future)
-    rested.drift += line.fee * mind.fee_weight
-    rested.fee += mind.fee_rise
+    rested.hand = line.owned - line.last_played * knobs.keeps_last_played
+    rested.banked -= line.fee * (1 + knobs.fee_weight * knobs.future)
+    rested.drift += line.fee * knobs.fee_weight
+    rested.fee += knobs.fee_rise
     rested.wear = 0.0
-    rested.rests |= mind.turn == 1
+    rested.rests |= knobs.turn == 1
     return int(rested.hand & ~line.hand)
 
 
-def try_plays(mind: Mind, rules: SharedRules, index: int, cards: int) -> None:
+def try_plays(knobs: Knobs, rules: SharedRules, index: int, cards: int) -> None:
     """Beyond the first turn, it wastes no step of an upgrade."""
-    line = mind.lines[mind.turn % 2][index]
+    line = knobs.lines[knobs.turn % 2][index]
     while cards:
         number, cards = lowest(cards), without_lowest(cards)
         card = rules.cards[number]
-        hand, wear = line.hand - (1 << number), line.wear + mind.wear[number]
+        hand, wear = line.hand - (1 << number), line.wear + knobs.wear[number]
         if card.kind == Play.TRADE:
             way, cubes, times = rules.ways[card.first_way], int(line.cubes), 0
             while can_pay(cubes, int(way.pay)):
                 cubes, times = cubes + int(way.get - way.pay), times + 1
                 play = play_of(Play.TRADE, card.first_way, times)
-                try_play(mind, index, play, cubes, hand, wear, True)
+                try_play(knobs, index, play, cubes, hand, wear, True)
             continue
-        stop = card.first_partial_way if mind.turn else card.last_way + 1
+        stop = card.first_partial_way if knobs.turn else card.last_way + 1
         for number in range(card.first_way, stop):
             way, play = rules.ways[number], play_of(card.kind, number, 1)
             is_legal = can_pay(int(line.cubes), int(way.pay))
-            try_play(mind, index, play, int(line.cubes + way.get - way.pay), hand, wear, is_legal)
+            try_play(knobs, index, play, int(line.cubes + way.get - way.pay), hand, wear, is_legal)
 
 
 def try_play(
-    mind: Mind, index: int, play: int, cubes: int, hand: int, wear: float, is_legal: bool
+    knobs: Knobs, index: int, play: int, cubes: int, hand: int, wear: float, is_legal: bool
 ) -> None:
     """Taking back a try is quicker than a branch that the processor cannot guess."""
-    line = mind.lines[mind.turn % 2][index]
-    try_turn(mind, index, play, NONE, cubes, hand, line.open, line.banked, wear)
-    mind.tries.count -= not is_legal
-    if mind.is_postal and is_legal:
-        try_claims(mind, index, play, cubes, hand, wear)
+    line = knobs.lines[knobs.turn % 2][index]
+    try_turn(knobs, index, play, NONE, cubes, hand, line.open, line.banked, wear)
+    knobs.tries.count -= not is_legal
+    if knobs.is_postal and is_legal:
+        try_claims(knobs, index, play, cubes, hand, wear)
 
 
-def try_claims(mind: Mind, index: int, play: int, cubes: int, hand: int, wear: float) -> None:
-    line = mind.lines[mind.turn % 2][index]
-    places = int(line.open) & claimable(mind, cubes)
+def try_claims(knobs: Knobs, index: int, play: int, cubes: int, hand: int, wear: float) -> None:
+    line = knobs.lines[knobs.turn % 2][index]
+    places = int(line.open) & claimable(knobs, cubes)
     while places:
         place, places = lowest(places), without_lowest(places)
-        left, banked = after_claim(mind, cubes, place), line.banked + mind.targets[place].prize
+        left, banked = after_claim(knobs, cubes, place), line.banked + knobs.targets[place].prize
         open = line.open - (1 << place) if line.claims_left > 1 else 0
-        try_turn(mind, index, play, place, left, hand, open, banked, wear)
+        try_turn(knobs, index, play, place, left, hand, open, banked, wear)

@@ -16,102 +16,102 @@ from sim.kernel import Rng, move_of, uniform
 from sim.kernel.bits import lowest, without_lowest
 from strategies.century.engine import lasting_worth, yield_of
 from strategies.century.outlook import after_claim, all_targets, appraise, claimable, imagine_turn
-from strategies.century_postal.plans import Plans
+from strategies.century_postal.knobs import Plans
 
 
-def value_lots(state: State, rules: Rules, mind: Plans) -> None:
+def value_lots(state: State, rules: Rules, knobs: Plans) -> None:
     """Each by the best next turn with it, against the best without, if its first choice stands."""
-    cubes, hand, open = after_first_choice(state, rules, mind)
+    cubes, hand, open = after_first_choice(state, rules, knobs)
     row, pot = state.merchants, int(state.pot)
-    imagine_turn(mind, 1)
+    imagine_turn(knobs, 1)
     without = 0.0
     for lot in range(-2, row.length):  # With nothing new, with the pot, and with each card.
         cards = hand if lot < 0 else 1 << int(row.cards[lot])
         if lot == -1 and pot == 0:
-            mind.pot_worth = 0.0
+            knobs.pot_worth = 0.0
             continue
-        best = best_turn(mind, rules, cubes + pot if lot == -1 else cubes, cards, open)
+        best = best_turn(knobs, rules, cubes + pot if lot == -1 else cubes, cards, open)
         if lot == -2:
             without = best
         elif lot == -1:
-            mind.pot_worth = mind.pot_liking * (best - without)
+            knobs.pot_worth = knobs.pot_liking * (best - without)
         else:
-            gain = yield_of(mind, rules, row.cards[lot])
-            later = lasting_worth(mind, gain) + mind.freshness * mind.future * gain
-            mind.card_worth[lot] = mind.at_once * max(best - without, 0.0) + later
-    mind.unspecified_profit = unspecified_worth(state, rules, mind) - rules.unspecified_price
-    mind.valued_in = state.round
+            gain = yield_of(knobs, rules, row.cards[lot])
+            later = lasting_worth(knobs, gain) + knobs.freshness * knobs.future * gain
+            knobs.card_worth[lot] = knobs.at_once * max(best - without, 0.0) + later
+    knobs.unspecified_profit = unspecified_worth(state, rules, knobs) - rules.unspecified_price
+    knobs.valued_in = state.round
 
 
-def after_first_choice(state: State, rules: Rules, mind: Plans) -> tuple[int, int, int]:
+def after_first_choice(state: State, rules: Rules, knobs: Plans) -> tuple[int, int, int]:
     """Its caravan, its hand and the point cards left."""
     seat = state.to_move
     orders = state.post[seat].orders
-    choice, open = orders.choices[0], all_targets(mind)
+    choice, open = orders.choices[0], all_targets(knobs)
     cubes, hand, played = cubes_to_play(state, seat), hand_to_play(state, seat), 0
     if is_play(choice.play):
         cubes, played = after_play(rules, cubes, choice.play), 1 << way_of(rules, choice.play).card
     if choice.claim != NONE:
-        cubes, open = cubes - mind.costs[choice.claim], open - (1 << choice.claim)
+        cubes, open = cubes - knobs.costs[choice.claim], open - (1 << choice.claim)
     if orders.rests:
-        hand, played = hand | state.players[seat].played, played * mind.keeps_last_played
+        hand, played = hand | state.players[seat].played, played * knobs.keeps_last_played
     return int(cubes - choice.discards), int(hand - played), int(open)
 
 
-def best_turn(mind: Plans, rules: SharedRules, start: int, cards: int, open: int) -> float:
+def best_turn(knobs: Plans, rules: SharedRules, start: int, cards: int, open: int) -> float:
     """With one of these cards or none, and any Claim."""
-    best = best_ending(mind, start, open)
+    best = best_ending(knobs, start, open)
     while cards:
         card, cards = rules.cards[lowest(cards)], without_lowest(cards)
         for way in range(card.first_way, card.first_partial_way):
             cubes, pay, times = start, int(rules.ways[way].pay), 0
             while can_pay(cubes, pay) and (times == 0 or card.kind == Play.TRADE):
                 cubes, times = cubes + int(rules.ways[way].get) - pay, times + 1
-                best = max(best, best_ending(mind, cubes, open))
+                best = max(best, best_ending(knobs, cubes, open))
     return best
 
 
-def best_ending(mind: Plans, cubes: int, open: int) -> float:
-    best = appraise(mind, trimmed(cubes, int(mind.limit)), open)
-    places = open & claimable(mind, cubes)
+def best_ending(knobs: Plans, cubes: int, open: int) -> float:
+    best = appraise(knobs, trimmed(cubes, int(knobs.limit)), open)
+    places = open & claimable(knobs, cubes)
     while places:
         place, places = lowest(places), without_lowest(places)
-        left = trimmed(after_claim(mind, cubes, place), int(mind.limit))
-        best = max(best, mind.targets[place].prize + appraise(mind, left, open - (1 << place)))
+        left = trimmed(after_claim(knobs, cubes, place), int(knobs.limit))
+        best = max(best, knobs.targets[place].prize + appraise(knobs, left, open - (1 << place)))
     return best
 
 
-def unspecified_worth(state: State, rules: Rules, mind: Plans) -> float:
+def unspecified_worth(state: State, rules: Rules, knobs: Plans) -> float:
     """The mean of the cards that its place in the queue could bring."""
     cards, total = min(position_of(state, rules, state.to_move) + 1, state.merchants.length), 0.0
     for place in range(cards):
-        total += mind.card_worth[place]
-    return mind.blind * total / max(cards, 1)
+        total += knobs.card_worth[place]
+    return knobs.blind * total / max(cards, 1)
 
 
-def bid_for_card(state: State, rules: Rules, mind: Plans, rng: Rng) -> int:
+def bid_for_card(state: State, rules: Rules, knobs: Plans, rng: Rng) -> int:
     """For each card that beats going without. The leftmost win is binding, so a card to the left
     of a better one must be nearly as good."""
-    pot_profit = mind.pot_hope * (mind.pot_worth - max(pot_bid(mind), rules.min_pot_bid))
-    fallback = max(mind.unspecified_profit, pot_profit, 0.0)
+    pot_profit = knobs.pot_hope * (knobs.pot_worth - max(pot_bid(knobs), rules.min_pot_bid))
+    fallback = max(knobs.unspecified_profit, pot_profit, 0.0)
     chosen, profit, best = NONE, 0.0, 0.0
     for place in range(state.merchants.length - 1, state.draft.next_bid - 1, -1):
-        own = mind.card_worth[place] - fallback - rules.min_bid
-        if own > mind.fussiness * best:
+        own = knobs.card_worth[place] - fallback - rules.min_bid
+        if own > knobs.fussiness * best:
             chosen, profit, best = place, own, max(best, own)
     if chosen == NONE:
-        wants_any = mind.unspecified_profit > max(pot_profit, 0.0)
+        wants_any = knobs.unspecified_profit > max(pot_profit, 0.0)
         return Move.UNSPECIFIED_CARD if wants_any else Move.NO_CARD
-    more = min(mind.shading * profit + mind.whim * uniform(rng), profit)
+    more = min(knobs.shading * profit + knobs.whim * uniform(rng), profit)
     return bid_of(chosen, min(rules.min_bid + int(more), rules.max_bid))
 
 
-def pot_bid(mind: Plans) -> float:
-    return mind.pot_shading * mind.pot_worth
+def pot_bid(knobs: Plans) -> float:
+    return knobs.pot_shading * knobs.pot_worth
 
 
-def bid_for_pot(rules: Rules, mind: Plans, rng: Rng) -> int:
-    if mind.pot_worth <= rules.min_pot_bid:
+def bid_for_pot(rules: Rules, knobs: Plans, rng: Rng) -> int:
+    if knobs.pot_worth <= rules.min_pot_bid:
         return Move.NO_POT_BID
-    bid = int(min(pot_bid(mind) + mind.whim * uniform(rng), mind.pot_worth))
+    bid = int(min(pot_bid(knobs) + knobs.whim * uniform(rng), knobs.pot_worth))
     return move_of(Move.BID_FOR_POT, min(max(bid, rules.min_pot_bid), rules.max_pot_bid))

@@ -4,9 +4,9 @@ from sim.games.diced_veggies.moves import pick_of
 from sim.games.diced_veggies.rules import CROPS, MOST_DICE, Face, Rules
 from sim.games.diced_veggies.state import Player, State, is_own_pick, tray_held_by
 from sim.kernel import Moves, Rng, below, detail_of, is_offered
+from strategies.diced_veggies.knobs import Knobs
 from strategies.diced_veggies.prospects import bring_up_to_date, crop_worth, harvester_worth
 from strategies.diced_veggies.sense import held, pick_by_liking
-from strategies.diced_veggies.weights import Weights
 from strategies.diced_veggies.worth import hires, plant_worth
 
 DICE_A_PLANT = 3
@@ -14,7 +14,7 @@ USUAL_HARVESTS = 3
 CROP_FIRST = 0.01  # Other things equal, a crop die is more use than a labourer.
 
 
-def choose_pick(state: State, rules: Rules, moves: Moves, knobs: Weights, rng: Rng) -> int:
+def choose_pick(state: State, rules: Rules, moves: Moves, knobs: Knobs, rng: Rng) -> int:
     plain = plain_pick(state, rules, knobs, rng)
     if plain >= 0 and is_offered(moves, plain):
         return plain
@@ -24,7 +24,7 @@ def choose_pick(state: State, rules: Rules, moves: Moves, knobs: Weights, rng: R
     return pick_by_liking(state, moves, knobs, rng)
 
 
-def plain_pick(state: State, rules: Rules, knobs: Weights, rng: Rng) -> int:
+def plain_pick(state: State, rules: Rules, knobs: Knobs, rng: Rng) -> int:
     """What needs no thought, or -1: keep a Seller that is worth two crop dice, and give an idle
     Planter or Grower away.
 
@@ -43,11 +43,11 @@ def plain_pick(state: State, rules: Rules, knobs: Weights, rng: Rng) -> int:
     return pick_of(Face.PLANTER if planter else Face.GROWER, False) if planter or grower else -1
 
 
-def is_spare(rules: Rules, knobs: Weights, player: Player, labourer: int) -> bool:
+def is_spare(rules: Rules, knobs: Knobs, player: Player, labourer: int) -> bool:
     return held(player, labourer) > 1 or sowing_worth(rules, knobs, player, labourer) == 0
 
 
-def price_dice(state: State, rules: Rules, moves: Moves, knobs: Weights, seat: int) -> None:
+def price_dice(state: State, rules: Rules, moves: Moves, knobs: Knobs, seat: int) -> None:
     """It likes a die for what it adds to its own tray, and for what it would add to a rival's."""
     player, is_own = state.players[seat], seat == state.to_move
     prospects = knobs.prospects[int(is_own)]
@@ -72,7 +72,7 @@ def price_dice(state: State, rules: Rules, moves: Moves, knobs: Weights, seat: i
         knobs.liking[face] = worth if is_own else knobs.liking[face] + knobs.spite * worth
 
 
-def die_worth(rules: Rules, knobs: Weights) -> float:
+def die_worth(rules: Rules, knobs: Knobs) -> float:
     """Of a crop die, as a rule."""
     return knobs.later * plant_worth(rules) / DICE_A_PLANT
 
@@ -87,7 +87,7 @@ def seller_worth(rules: Rules, others: int) -> float:
     return rules.dry_chance * gain / USUAL_HARVESTS
 
 
-def sowing_worth(rules: Rules, knobs: Weights, player: Player, labourer: int) -> float:
+def sowing_worth(rules: Rules, knobs: Knobs, player: Player, labourer: int) -> float:
     """A Planter or Grower finds a use for the dice of a crop that one pair of hands cannot."""
     idle = 0
     for crop in range(knobs.crops):

@@ -4,15 +4,15 @@ from sim.games.diced_veggies.garden import may_hire, plants_ready, seeds_ready
 from sim.games.diced_veggies.moves import count_in, handful_of, next_handful
 from sim.games.diced_veggies.rules import CROPS, MOST_DICE, Face, Rules
 from sim.games.diced_veggies.state import Phase, Player, State, labourer_for
+from strategies.diced_veggies.knobs import Knobs
 from strategies.diced_veggies.sense import HAIR, NEVER
-from strategies.diced_veggies.weights import Weights
 from strategies.diced_veggies.worth import Rates, bed_worth, hires, rates_for
 
 Reaches = tuple[int, int, int]  # For planting, growing and harvesting.
 DELAY = 0.95  # The share of a plant's worth that is left when its dice wait in the tray.
 
 
-def planned_work(state: State, rules: Rules, knobs: Weights) -> int:
+def planned_work(state: State, rules: Rules, knobs: Knobs) -> int:
     """The handful for this step. It plans afresh unless the turn has gone to plan so far."""
     plan, turn = knobs.plan, state.turn
     is_on_course = (
@@ -28,7 +28,7 @@ def planned_work(state: State, rules: Rules, knobs: Weights) -> int:
     return plan.growing if state.phase == Phase.GROWING else plan.harvesting
 
 
-def make_plan(state: State, rules: Rules, knobs: Weights) -> None:
+def make_plan(state: State, rules: Rules, knobs: Knobs) -> None:
     player, plan = state.players[state.to_move], knobs.plan
     rates = rates_for(state, rules, knobs, player)
     reaches = (
@@ -46,7 +46,7 @@ def make_plan(state: State, rules: Rules, knobs: Weights) -> None:
         plan.growing += handful_of(crop, options.growing[plants])
 
 
-def reach(state: State, rules: Rules, knobs: Weights, phase: int) -> int:
+def reach(state: State, rules: Rules, knobs: Knobs, phase: int) -> int:
     """The most plants of a crop that it can still handle in one step of this turn."""
     labourer = labourer_for(phase)
     has_help = may_hire(rules, state.players[state.to_move], labourer) & hires(knobs, labourer)
@@ -54,7 +54,7 @@ def reach(state: State, rules: Rules, knobs: Weights, phase: int) -> int:
 
 
 def weigh_options(
-    state: State, rules: Rules, knobs: Weights, rates: Rates, reaches: Reaches, crop: int
+    state: State, rules: Rules, knobs: Knobs, rates: Rates, reaches: Reaches, crop: int
 ) -> None:
     """Tries every way to spend a crop's dice. The sale is left out: it depends on the others."""
     player, options = state.players[state.to_move], knobs.options[crop]
@@ -104,7 +104,7 @@ def worth_with_dice(
     return DELAY * rates[0] * finished + bed_worth(state, rules, rates, seeds, grown)
 
 
-def best_harvest(rules: Rules, knobs: Weights, player: Player) -> int:
+def best_harvest(rules: Rules, knobs: Knobs, player: Player) -> int:
     """The handful that is worth most, counting both its sale and the garden that it leaves."""
     sellers = player.tray[Face.SELLER] * hires(knobs, Face.SELLER)
     sales, options = rules.best_sale[rules.lots], knobs.options

@@ -7,8 +7,8 @@ hired, and the Sellers go with whichever crop gains most by them.
 from sim.games.diced_veggies.rules import CROPS, LOT_SIZE, Face, Rules
 from sim.games.diced_veggies.state import Player, State
 from sim.kernel import copy_record
+from strategies.diced_veggies.knobs import DEPTH, Knobs, Outlook, Prospects
 from strategies.diced_veggies.sense import NEVER, held
-from strategies.diced_veggies.weights import DEPTH, Outlook, Prospects, Weights
 from strategies.diced_veggies.worth import Rates, bed_worth, hires, rates_for
 
 NO_CROP = -1
@@ -50,7 +50,7 @@ def coins_of(prospects: Prospects, tally: Tally) -> float:
 
 
 def bring_up_to_date(
-    state: State, rules: Rules, knobs: Weights, prospects: Prospects, seat: int
+    state: State, rules: Rules, knobs: Knobs, prospects: Prospects, seat: int
 ) -> None:
     """It expects its neighbours to grow every crop and hire anyone."""
     player, is_rival = state.players[seat], seat != state.to_move

@@ -2,12 +2,12 @@
 
 from sim.games.diced_veggies.rules import Face, Rules
 from sim.games.diced_veggies.state import Player, State
-from strategies.diced_veggies.weights import Weights
+from strategies.diced_veggies.knobs import Knobs
 
 Rates = tuple[float, float, float]
 
 
-def hires(knobs: Weights, labourer: int) -> bool:
+def hires(knobs: Knobs, labourer: int) -> bool:
     is_willing = knobs.planter, knobs.grower, knobs.harvester, knobs.seller
     return is_willing[labourer - Face.PLANTER] != 0 and knobs.refused >> labourer & 1 == 0
 
@@ -16,7 +16,7 @@ def plant_worth(rules: Rules) -> float:
     return rules.dry_chance * rules.two_same / 2
 
 
-def rates_for(state: State, rules: Rules, knobs: Weights, player: Player) -> Rates:
+def rates_for(state: State, rules: Rules, knobs: Knobs, player: Player) -> Rates:
     """This week's coins for a plant to come, for having one ripe, and for a plot."""
     weeks_left = rules.weeks - state.drafts * rules.weeks_a_tray  # After this tray's.
     fading = plant_worth(rules) * min(weeks_left / knobs.fade, 1.0)

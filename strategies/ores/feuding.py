@@ -13,14 +13,14 @@ from sim.games.ores.state import (
 )
 from sim.kernel import Rng, below
 from sim.kernel.bits import includes, lowest, without_lowest
+from strategies.ores.knobs import Knobs
 from strategies.ores.sense import NO_MINE, count_of, harvests_left
 from strategies.ores.stacking import NO_LEVEL, TALL
-from strategies.ores.weights import Weights
 
 LONG_RUN = 15  # With fewer harvests left, a race for sites is worth no feud.
 
 
-def grudge_of(state: State, rules: Rules, knobs: Weights) -> float:
+def grudge_of(state: State, rules: Rules, knobs: Knobs) -> float:
     """What a rival's loss is worth to it, for each unit of that rival's standing."""
     rivals, standings = rules.players - 1, 0.0
     for seat in range(rules.players):
@@ -32,7 +32,7 @@ def grudge_of(state: State, rules: Rules, knobs: Weights) -> float:
     return knobs.spite / (1 + dilution * (rivals - 1)) * rivals / standings
 
 
-def weigh_rivals(state: State, rules: Rules, knobs: Weights) -> None:
+def weigh_rivals(state: State, rules: Rules, knobs: Knobs) -> None:
     """Each of a rival's mines bears its share of the cards that their defences would swallow."""
     price = rules.levels[Level.LOW].price
     for seat in range(rules.players):
@@ -42,13 +42,13 @@ def weigh_rivals(state: State, rules: Rules, knobs: Weights) -> None:
         knobs.stall_cost[seat] = price + max(1 - spite, 0.0) * toll
 
 
-def gain_from_stall(state: State, knobs: Weights, mine: Mine) -> float:
+def gain_from_stall(state: State, knobs: Knobs, mine: Mine) -> float:
     """Below 0 for its own mines, and for those that are stalled already."""
     harm = mine.output * state.price[mine.ore] * (mine.stalled == 0)
     return knobs.harm_weight[mine.owner] * harm - knobs.stall_cost[mine.owner]
 
 
-def stalls_to_keep(state: State, rules: Rules, knobs: Weights) -> float:
+def stalls_to_keep(state: State, rules: Rules, knobs: Knobs) -> float:
     """For this turn's targets and their defences, and for each big hand that may be a stack."""
     weigh_rivals(state, rules, knobs)
     stalls, victims = 0.0, 0
@@ -72,14 +72,14 @@ def stalls_to_keep(state: State, rules: Rules, knobs: Weights) -> float:
     return stalls + arsenal
 
 
-def war_chest(state: State, rules: Rules, knobs: Weights) -> float:
+def war_chest(state: State, rules: Rules, knobs: Knobs) -> float:
     """At a small table, a player who cannot pay for stalls may never produce again."""
     lacking = knobs.stalls_wanted - count_of(state.players[state.to_move], Ability.STALL)
     price = min(max(lacking, 0.0), room_for_cards(state, rules)) * rules.levels[Level.LOW].price
     return price if rules.players - 1 <= knobs.chest else 0.0
 
 
-def usual_cover(state: State, knobs: Weights) -> float:
+def usual_cover(state: State, knobs: Knobs) -> float:
     """The blocks that it wants on the field in any turn."""
     return knobs.caution * state.players[state.to_move].ledger.attacks_suffered / state.round
 
@@ -94,7 +94,7 @@ def mines_of_stackers(state: State, rules: Rules) -> int:
     return mines
 
 
-def mine_to_stall(state: State, rules: Rules, knobs: Weights, rng: Rng) -> int:
+def mine_to_stall(state: State, rules: Rules, knobs: Knobs, rng: Rng) -> int:
     """None while a rival is still stacking and it is sure to be asked again."""
     weigh_rivals(state, rules, knobs)
     mines = watched = mines_of_stackers(state, rules)

@@ -2,13 +2,13 @@
 
 from sim.games.ores.rules import LEVELS, TALLEST_RECKONED, Ability, CardEffects, Level, Rules
 from sim.games.ores.state import State, blocks_of, room_for_cards, stack_on, worth_of
+from strategies.ores.knobs import Knobs
 from strategies.ores.sense import (
     NO_MINE,
     at_stake,
     count_of,
     harvests_left,
 )
-from strategies.ores.weights import Weights
 
 NO_LEVEL = -1
 TALL = 15  # Fewer cards than this make no stack that could decide a game.
@@ -25,7 +25,7 @@ def growth_in_hand(state: State, rules: Rules) -> float:
     return growth
 
 
-def level_that_pays(state: State, rules: Rules, knobs: Weights) -> int:
+def level_that_pays(state: State, rules: Rules, knobs: Knobs) -> int:
     """The highest level of which all the cards that it can yet gather would repay their price."""
     player, harvests = state.players[state.to_move], harvests_left(state, rules)
     for seat in range(rules.players):
@@ -46,7 +46,7 @@ def level_that_pays(state: State, rules: Rules, knobs: Weights) -> int:
     return best
 
 
-def equipment_to_buy(state: State, rules: Rules, knobs: Weights) -> tuple[int, float]:
+def equipment_to_buy(state: State, rules: Rules, knobs: Knobs) -> tuple[int, float]:
     """A level and a number: as many cards as it may, and as good as its money allows."""
     spare = state.players[state.to_move].money - knobs.reserve * (state.open_sites != 0)
     room, level = room_for_cards(state, rules), 0
@@ -67,7 +67,7 @@ def blocks_to_hand(state: State, rules: Rules) -> int:
     return blocks
 
 
-def cover_for_stack(state: State, rules: Rules, knobs: Weights) -> float:
+def cover_for_stack(state: State, rules: Rules, knobs: Knobs) -> float:
     """The blocks that it wants over the equipment that it holds, or has played for good."""
     player = state.players[state.to_move]
     cards, size = count_of(player, Ability.EQUIPMENT), player.hand_size
@@ -80,7 +80,7 @@ def cover_for_stack(state: State, rules: Rules, knobs: Weights) -> float:
     return cover if cards >= TALL else 0.0
 
 
-def is_time_to_cash_in(state: State, rules: Rules, knobs: Weights, mine: int) -> bool:
+def is_time_to_cash_in(state: State, rules: Rules, knobs: Knobs, mine: int) -> bool:
     """At the last harvest; with a full hand; or to pay for a taller stack of better cards."""
     player, harvests = state.players[state.to_move], harvests_left(state, rules)
     if mine == NO_MINE or count_of(player, Ability.EQUIPMENT) == 0:

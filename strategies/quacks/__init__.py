@@ -1,6 +1,6 @@
 """Bots for The Quacks of Quedlinburg."""
 
+from strategies.quacks.default import default
 from strategies.quacks.house import careful, fond, greedy
-from strategies.quacks.quack import default
 
 __all__ = ["careful", "default", "fond", "greedy"]

@@ -7,7 +7,7 @@ from sim.games.quacks.evaluation import RUBY_PRICE
 from sim.games.quacks.pieces import mover, upgraded
 from sim.games.quacks.rules import ROUNDS, Book, Rules
 from sim.games.quacks.shop import is_purchase, on_sale
-from sim.games.quacks.state import Card, Move, Question, State, Step
+from sim.games.quacks.state import Card, Move, Phase, Question, State
 from sim.kernel import Moves, detail_of, kind_of
 from sim.kernel.bits import lowest, only, without_lowest
 from strategies.quacks.brewing import room_left
@@ -26,7 +26,7 @@ def best_answer(state: State, rules: Rules, moves: Moves, knobs: Knobs) -> int:
         listed = chips_among(moves.move, moves.count)
         # A bot that may not buy a colour does not brew for the coins to buy it.
         knobs.barred = (knobs.barred | chips_among(state.options, state.option_count)) & ~listed
-    elif Step.REVEAL < state.step < Step.GREEN:
+    elif Phase.REVEAL < state.phase < Phase.GREEN:
         size_up_rivals(state, rules, knobs)
     best, best_worth = moves.move[0], -1e9
     for index in range(moves.count):
@@ -165,7 +165,7 @@ def going_on(state: State, rules: Rules, knobs: Knobs, kind: int, detail: int) -
     if state.question == Question.RED:
         more, spaces = player.reds_kept.value - spaces, doubled(pot, spaces)
         cost = NEXT_ROUND_GAIN * knobs.space_now * (state.round < ROUNDS)
-    no_die = pot.has_exploded != 0 or state.step >= Step.GREEN
+    no_die = pot.has_exploded != 0 or state.phase >= Phase.GREEN
     gets_both = not pot.has_exploded or pot.was_covered != 0
     alone = ending_on(state, rules, knobs, pot.tip + spaces, no_die, gets_both)
     with_rest = ending_on(state, rules, knobs, pot.tip + spaces + more, no_die, gets_both)

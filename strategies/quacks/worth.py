@@ -7,7 +7,7 @@ from sim.games.quacks.evaluation import RUBY_PRICE
 from sim.games.quacks.pieces import mover
 from sim.games.quacks.rules import ROUNDS, Book, Rules
 from sim.games.quacks.shop import COINS_A_POINT, on_sale
-from sim.games.quacks.state import Player, State, Step
+from sim.games.quacks.state import Phase, Player, State
 from sim.kernel.bits import lowest, without_lowest
 from strategies.quacks.knobs import RICHEST, Knobs, read_books
 
@@ -22,17 +22,17 @@ HEAD_TO_HEAD = 1.45
 
 def take_stock(state: State, rules: Rules, knobs: Knobs) -> None:
     """Bring the memory up to date: for the card, for brewing, and for what follows it."""
-    moment = 3 * state.round + (state.step > Step.FORTUNE) + (state.step >= Step.GREEN)
+    moment = 3 * state.round + (state.phase > Phase.FORTUNE) + (state.phase >= Phase.GREEN)
     if knobs.weighed_at == moment:
         return
     knobs.weighed_at = moment
     if not knobs.has_read_books:
         read_books(state, rules, knobs)
-    left = ROUNDS - state.round + (state.step == Step.FORTUNE)
+    left = ROUNDS - state.round + (state.phase == Phase.FORTUNE)
     knobs.space_later = knobs.space * left * (1 + knobs.growth * (left - 1))
     knobs.ruby = max(1.0, knobs.space_later) / RUBY_PRICE
     weigh_chips(state, rules, knobs)
-    if state.step < Step.GREEN or knobs.space_now == 0:
+    if state.phase < Phase.GREEN or knobs.space_now == 0:
         fill_baskets(state, knobs)
         coin = knobs.basket[USUAL_PURSE] / USUAL_PURSE
         knobs.space_now = POINTS_A_SPACE + COINS_A_SPACE * coin

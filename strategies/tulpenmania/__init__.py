@@ -1,6 +1,6 @@
 """Bots for TulpenMania."""
 
+from strategies.tulpenmania.default import default
 from strategies.tulpenmania.house import chaser, rentier, value
-from strategies.tulpenmania.merchant import default
 
 __all__ = ["chaser", "default", "rentier", "value"]

@@ -3,6 +3,7 @@
 from sim.games.tulpenmania.rules import Rules, TokensLeave
 from sim.games.tulpenmania.state import SEATS, Move, State
 from sim.kernel import Moves, Rng, below, detail_of
+from strategies.tulpenmania.knobs import Knobs
 from strategies.tulpenmania.sense import (
     cheapest_place,
     cost_of_bid,
@@ -12,11 +13,10 @@ from strategies.tulpenmania.sense import (
     pick_value,
     top_rival_bid,
 )
-from strategies.tulpenmania.weights import Weights
 from strategies.tulpenmania.worth import weigh_up
 
 
-def choose_bid(state: State, rules: Rules, moves: Moves, knobs: Weights, rng: Rng) -> int:
+def choose_bid(state: State, rules: Rules, moves: Moves, knobs: Knobs, rng: Rng) -> int:
     if is_settled(state) or not is_worth_a_bid(state, rules, knobs):
         return Move.NO_BID
     place = state.turn.bidding_on
@@ -62,7 +62,7 @@ def rivals_to_come(state: State, rules: Rules, chances_to_come: int) -> int:
 
 
 def gain_from_bid(
-    state: State, rules: Rules, knobs: Weights, bid: int, pick: float, latecomers: int
+    state: State, rules: Rules, knobs: Knobs, bid: int, pick: float, latecomers: int
 ) -> float:
     """What those above would pay, and what the turn would leave after paying those below.
 

@@ -8,10 +8,10 @@ from sim.games.tulpenmania.state import (
     Phase,
     State,
     first_pick_value,
-    includes,
     plantable,
 )
 from sim.kernel import Moves, detail_of, kind_of
+from sim.kernel.bits import includes
 
 DRAWS_A_WEEK = 0.5  # By each player, roughly.
 SOBERING_WEEKS, HOPELESS_WEEKS = 6, 15  # In which no card is drawn, planted or sold.

@@ -4,14 +4,14 @@ import math
 
 from sim.games.tulpenmania.rules import BACKS, KINDS, Rules
 from sim.games.tulpenmania.state import MATURE, State, cost_of_card
+from strategies.tulpenmania.knobs import Knobs
 from strategies.tulpenmania.sense import best_batch, weeks_left
-from strategies.tulpenmania.weights import Weights
 
 LAST_FEW = 4  # Cards in the pile.
 SWING = 6.0  # How far scores may move in one last week.
 
 
-def weigh_up(state: State, rules: Rules, knobs: Weights) -> None:
+def weigh_up(state: State, rules: Rules, knobs: Knobs) -> None:
     """What is not planted or sold this week can be later, so a turn gains only a share of it."""
     if knobs.weighed_in == state.round:
         return
@@ -25,7 +25,7 @@ def weigh_up(state: State, rules: Rules, knobs: Weights) -> None:
         knobs.side_worth = knobs.selling * batch + knobs.drawing * card_profit(state, rules, knobs)
 
 
-def card_profit(state: State, rules: Rules, knobs: Weights) -> float:
+def card_profit(state: State, rules: Rules, knobs: Knobs) -> float:
     """What drawing gains, or 0. A card is worth its price only if there is time to plant it."""
     player, cost = state.players[state.to_move], cost_of_card(state, rules)
     if state.cards_left == 0 or player.money < cost:
@@ -42,7 +42,7 @@ def card_profit(state: State, rules: Rules, knobs: Weights) -> float:
     return max(profit, 0.0)
 
 
-def gain_from_ending(state: State, rules: Rules, knobs: Weights) -> float:
+def gain_from_ending(state: State, rules: Rules, knobs: Knobs) -> float:
     """How much its chance of winning rises if it draws the last card, and so ends the game."""
     own_soon = own_later = 0.0
     rival_soon = rival_later = -math.inf
@@ -59,7 +59,7 @@ def gain_from_ending(state: State, rules: Rules, knobs: Weights) -> float:
     return odds((own_soon - rival_soon) / SWING) - odds((own_later - rival_later) / swing)
 
 
-def prospects(state: State, rules: Rules, knobs: Weights, seat: int) -> tuple[float, float]:
+def prospects(state: State, rules: Rules, knobs: Knobs, seat: int) -> tuple[float, float]:
     """A seat's final money if the game ends next week, and if it goes on. Only backs are seen."""
     player, planted, hand = state.players[seat], 0, 0.0
     for kind in range(KINDS):

@@ -29,7 +29,7 @@ from quacks_table import (
 )
 from quacks_table import blank_die as blank_die
 
-from sim.games.quacks import cards, rounds
+from sim.games.quacks import cards, turns
 from sim.games.quacks.state import Card, Move, Question
 from sim.kernel import move_of
 
@@ -53,7 +53,7 @@ def test_the_deck_has_24_cards_and_none_comes_back():
     table = Table(fortune_cards=True)
     table.state.deck[1:], seen = 1, []
     for _ in range(24):
-        rounds.begin_round(table.state, table.rules, table.luck)
+        turns.begin_round(table.state, table.rules, table.luck)
         seen.append(table.state.card)
     assert sorted(seen) == list(range(1, 25)) != seen
 

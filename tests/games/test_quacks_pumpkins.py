@@ -29,7 +29,7 @@ from quacks_table import (
 )
 from quacks_table import blank_die as blank_die
 
-from sim.games.quacks.state import Card, Move, Question, Step
+from sim.games.quacks.state import Card, Move, Phase, Question
 from sim.kernel import move_of
 
 pytestmark = pytest.mark.usefixtures("blank_die")
@@ -178,7 +178,7 @@ PURPLE_POT = O6, O6, O6, PURPLE, PURPLE, O6
 )
 def test_purple_spends_the_points_under_a_pumpkin_for_each_purple(rules, coins):
     table = pumpkin_books(**rules).draw(*PURPLE_POT).stop()
-    assert (table.state.step, table.state.coins) == (Step.GREEN, coins)
+    assert (table.state.phase, table.state.coins) == (Phase.GREEN, coins)
 
 
 def test_purple_counts_no_more_chips_than_there_are_pumpkins():

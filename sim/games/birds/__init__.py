@@ -1,6 +1,6 @@
 """Birds of Pair o' Dice: pair your dice with anyone's, and be first to sight all four birds."""
 
-from sim.games.birds import actions, check, derive, measures, rounds, words
+from sim.games.birds import check, derive, measures, turns, words
 from sim.games.birds.rules import Rules
 from sim.games.birds.state import Ending, Move, State
 from sim.kernel import Game
@@ -33,10 +33,10 @@ GAME = Game(
     state=State,
     kinds=Move,
     endings=Ending,
-    setup=rounds.setup,
-    list_moves=actions.list_moves,
-    play_move=actions.play_move,
-    score=rounds.score,
+    setup=turns.setup,
+    list_moves=turns.list_moves,
+    play_move=turns.play_move,
+    score=turns.score,
     redeal=None,
     derive=derive.derive,
     check=check.check,

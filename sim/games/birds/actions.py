@@ -1,6 +1,6 @@
 """Step 3: select a pair of dice, and either gain and spend influence or move a marker."""
 
-from sim.games.birds.rounds import can_pay, end_turn, has_own_pair
+from sim.games.birds.rounds import can_pay, has_own_pair
 from sim.games.birds.rules import POOLS, MayPass, Rules
 from sim.games.birds.state import (
     NO_DIE,
@@ -15,18 +15,7 @@ from sim.games.birds.state import (
     spaces_to_go,
     taking,
 )
-from sim.kernel import GAME_OVER, Luck, Moves, detail_of, kind_of, left_of, move_of, offer, offer_if
-
-
-def list_moves(state: State, rules: Rules, moves: Moves) -> None:
-    player = state.players[state.to_move]
-    if state.may_spend:
-        list_purchases(state, rules, moves)
-        return
-    offer_if(may_pass(player, rules), moves, Move.PASS)
-    for pool in range(POOLS):
-        if player.rolls[pool].high != NO_DIE:
-            list_pairs(state, rules, pool, moves)
+from sim.kernel import Moves, left_of, move_of, offer, offer_if
 
 
 def may_pass(player: Player, rules: Rules) -> bool:
@@ -71,23 +60,6 @@ def may_buy_token(state: State, rules: Rules) -> bool:
     """From anywhere but one's own board."""
     has_it = state.token_is_on_board and state.token_holder == state.to_move
     return not has_it and state.players[state.to_move].influence >= rules.least_token_price
-
-
-def play_move(state: State, rules: Rules, move: int, luck: Luck) -> None:
-    player, kind = state.players[state.to_move], kind_of(move)
-    state.may_spend = False
-    if kind == Move.PASS:
-        state.skipped += 1
-    elif kind == Move.BUY_DICE:
-        buy_dice(state, rules, detail_of(move))
-    elif kind == Move.BUY_TOKEN:
-        buy_token(state)
-    elif kind != Move.SAVE:
-        use_pair(state, rules, move)
-    if player.spaces == rules.spaces:
-        state.to_move = GAME_OVER
-    elif not state.may_spend:
-        end_turn(state, rules, luck)
 
 
 def use_pair(state: State, rules: Rules, move: int) -> None:

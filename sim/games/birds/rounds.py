@@ -1,16 +1,8 @@
-"""Set-up, the first two steps of a round, whose turn it is, and the score."""
+"""The first two steps of a round, and whose turn it is."""
 
-from sim.games.birds.rules import POOLS, Pool, PrivilegeLasts, Rules
+from sim.games.birds.rules import POOLS, PrivilegeLasts, Rules
 from sim.games.birds.state import NO_DIE, Player, State, next_privileged
-from sim.kernel import Luck, Rng, Scores, left_of, roll
-
-
-def setup(state: State, rules: Rules, luck: Luck) -> None:
-    for seat in range(rules.players):
-        state.players[seat].influence = rules.starting_influence[seat]
-        state.players[seat].owns[Pool.D6] = True
-    state.token_holder, state.token_is_on_board = 0, True
-    begin_round(state, rules, luck)
+from sim.kernel import Luck, Rng, left_of, roll
 
 
 def begin_round(state: State, rules: Rules, luck: Luck) -> None:
@@ -69,9 +61,3 @@ def has_own_pair(player: Player) -> bool:
 
 def can_pay(player: Player, die: int) -> bool:
     return (die != NO_DIE) & (die <= player.influence)
-
-
-def score(state: State, rules: Rules, scores: Scores) -> None:
-    """Only the winner has moved every space. The rulebook does not rank the others."""
-    for seat in range(rules.players):
-        scores.points[seat] = state.players[seat].spaces

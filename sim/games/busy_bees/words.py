@@ -3,8 +3,8 @@
 from collections import Counter
 
 from sim.games.busy_bees.hives import flower_of, part_of
+from sim.games.busy_bees.lettering import COLUMNS, KEY, draw
 from sim.games.busy_bees.meadow import DRONE, WIDTH, flower_at
-from sim.games.busy_bees.picture import COLUMNS, KEY, draw
 from sim.games.busy_bees.rules import FLOWER_NAMES, Rules
 from sim.games.busy_bees.state import Move, Phase, State, alike, bee_moved, rival_of
 from sim.kernel import GAME_OVER, detail_of, kind_of

@@ -2,7 +2,7 @@
 
 from sim.games.century import CARD_RULINGS
 from sim.games.century.measures import items
-from sim.games.century_postal import check, hidden, measures, orders, turns, words
+from sim.games.century_postal import check, hidden, measures, turns, words
 from sim.games.century_postal.rules import Rules, derive
 from sim.games.century_postal.state import Ending, Move, State
 from sim.kernel import Game
@@ -42,7 +42,7 @@ GAME = Game(
     kinds=Move,
     endings=Ending,
     setup=turns.setup,
-    list_moves=orders.list_moves,
+    list_moves=turns.list_moves,
     play_move=turns.play_move,
     score=turns.score,
     redeal=hidden.redeal,

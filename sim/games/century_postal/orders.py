@@ -1,8 +1,7 @@
 """Writing orders: the payment, a list of choices of Play and Claim, a Rest, and the bids."""
 
-from sim.games.century.cards import NONE, after_play, is_play, list_plays
+from sim.games.century.cards import NONE, after_play, is_play
 from sim.games.century.cubes import can_pay, count, cube
-from sim.games.century.table import list_colours
 from sim.games.century_postal.rules import LimitApplies, Rules
 from sim.games.century_postal.state import (
     Move,
@@ -12,35 +11,11 @@ from sim.games.century_postal.state import (
     bid_of,
     card_price,
     cubes_to_play,
-    hand_to_play,
     place_and_amount,
     position_of,
 )
 from sim.kernel import Moves, detail_of, kind_of, move_of, offer, offer_if
 from sim.kernel.bits import includes
-
-
-def list_moves(state: State, rules: Rules, moves: Moves) -> None:
-    seat, draft = state.to_move, state.draft
-    if draft.phase == Phase.PAYING:
-        list_colours(draft.cubes, Move.PAY_CUBE, moves)
-        offer(moves, Move.PAY_POINTS)
-    elif draft.phase == Phase.PLAYING:
-        list_plays(rules, hand_to_play(state, seat), draft.cubes, moves)
-        offer(moves, Move.NO_PLAY)
-    elif draft.phase == Phase.CLAIMING:
-        list_claims(state, rules, moves)
-    elif draft.phase == Phase.RESTING:
-        offer(moves, Move.FREE_REST if is_idle(state.post[seat].orders) else Move.PAID_REST)
-        offer(moves, Move.NO_REST)
-    elif draft.phase == Phase.BIDDING:
-        list_bids(state, rules, moves)
-    elif draft.phase == Phase.BIDDING_FOR_POT:
-        for amount in range(rules.min_pot_bid, rules.max_pot_bid + 1):
-            offer(moves, move_of(Move.BID_FOR_POT, amount))
-        offer(moves, Move.NO_POT_BID)
-    else:
-        list_colours(draft.cubes, Move.DISCARD, moves)
 
 
 def list_claims(state: State, rules: Rules, moves: Moves) -> None:

@@ -1,7 +1,7 @@
 """A postal turn: every seat seals its orders, and then the referee carries them all out."""
 
-from sim.games.century.cards import NONE
-from sim.games.century.table import lay_out, most_claims, refill_rows
+from sim.games.century.cards import NONE, list_plays
+from sim.games.century.table import lay_out, list_colours, most_claims, refill_rows
 from sim.games.century_postal.actions import (
     close_account,
     hand_over_pot,
@@ -10,17 +10,26 @@ from sim.games.century_postal.actions import (
     take_turn,
 )
 from sim.games.century_postal.auctions import hold_auctions
-from sim.games.century_postal.orders import begin_orders, skip_needless_lines, write
+from sim.games.century_postal.orders import (
+    begin_orders,
+    is_idle,
+    list_bids,
+    list_claims,
+    skip_needless_lines,
+    write,
+)
 from sim.games.century_postal.rules import Rules, Tie
 from sim.games.century_postal.state import (
     Ending,
+    Move,
     Phase,
     State,
+    hand_to_play,
     points_of,
     position_of,
     seat_in_order,
 )
-from sim.kernel import GAME_OVER, Luck, Scores
+from sim.kernel import GAME_OVER, Luck, Moves, Scores, move_of, offer
 from sim.kernel.records import clear
 
 
@@ -33,6 +42,29 @@ def setup(state: State, rules: Rules, luck: Luck) -> None:
         state.post[seat].due.card = NONE
     begin_orders(state, 0)
     state.draft.phase = Phase.PLAYING  # Nothing is owed yet.
+
+
+def list_moves(state: State, rules: Rules, moves: Moves) -> None:
+    seat, draft = state.to_move, state.draft
+    if draft.phase == Phase.PAYING:
+        list_colours(draft.cubes, Move.PAY_CUBE, moves)
+        offer(moves, Move.PAY_POINTS)
+    elif draft.phase == Phase.PLAYING:
+        list_plays(rules, hand_to_play(state, seat), draft.cubes, moves)
+        offer(moves, Move.NO_PLAY)
+    elif draft.phase == Phase.CLAIMING:
+        list_claims(state, rules, moves)
+    elif draft.phase == Phase.RESTING:
+        offer(moves, Move.FREE_REST if is_idle(state.post[seat].orders) else Move.PAID_REST)
+        offer(moves, Move.NO_REST)
+    elif draft.phase == Phase.BIDDING:
+        list_bids(state, rules, moves)
+    elif draft.phase == Phase.BIDDING_FOR_POT:
+        for amount in range(rules.min_pot_bid, rules.max_pot_bid + 1):
+            offer(moves, move_of(Move.BID_FOR_POT, amount))
+        offer(moves, Move.NO_POT_BID)
+    else:
+        list_colours(draft.cubes, Move.DISCARD, moves)
 
 
 def play_move(state: State, rules: Rules, move: int, luck: Luck) -> None:

@@ -1,6 +1,6 @@
 """Diced Veggies: draft dice for yourself and your neighbours, grow a garden, and hope for sun."""
 
-from sim.games.diced_veggies import check, derive, hidden, measures, weeks, words
+from sim.games.diced_veggies import check, derive, hidden, measures, turns, words
 from sim.games.diced_veggies.moves import Move
 from sim.games.diced_veggies.rules import Rules
 from sim.games.diced_veggies.state import State
@@ -31,10 +31,10 @@ GAME = Game(
     rules=Rules,
     state=State,
     kinds=Move,
-    setup=weeks.setup,
-    list_moves=weeks.list_moves,
-    play_move=weeks.play_move,
-    score=weeks.score,
+    setup=turns.setup,
+    list_moves=turns.list_moves,
+    play_move=turns.play_move,
+    score=turns.score,
     redeal=hidden.redeal,
     derive=derive.derive,
     check=check.check,

@@ -3,7 +3,9 @@
 from enum import IntEnum
 from typing import Annotated
 
-from sim.games.diced_veggies.moves import count_in
+from sim.games.diced_veggies.moves import (
+    count_in,
+)
 from sim.games.diced_veggies.rules import CROPS, FACES, Face, Rules
 from sim.kernel import BaseState, left_of
 

@@ -103,7 +103,7 @@ class State(BaseState):
     """`round` is the turn."""
 
     phase: Phase
-    first: int
+    start_player: int
     finished: int  # Players running who have had their go, or have played no card on it.
     go: Go
     card_was_played: bool  # Since those who had passed last came back in.

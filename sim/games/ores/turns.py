@@ -138,8 +138,8 @@ def end_turn(state: State, rules: Rules, rng: Rng) -> None:
     state.round += 1
     economy.roll_economy(state, rules, rng)
     if rules.first_player == FirstPlayer.ROTATES:
-        state.first = left_of(rules, state.first)
-    state.phase, state.to_move = Phase.SELLING, state.first
+        state.start_player = left_of(rules, state.start_player)
+    state.phase, state.to_move = Phase.SELLING, state.start_player
 
 
 def score(state: State, rules: Rules, scores: Scores) -> None:

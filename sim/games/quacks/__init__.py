@@ -1,6 +1,6 @@
 """The Quacks of Quedlinburg: draw chips from your bag, and stop before it explodes."""
 
-from sim.games.quacks import check, derive, hidden, measures, rounds, words
+from sim.games.quacks import check, derive, hidden, measures, turns, words
 from sim.games.quacks.rules import Rules
 from sim.games.quacks.state import Move, State
 from sim.kernel import Game
@@ -37,10 +37,10 @@ GAME = Game(
     rules=Rules,
     state=State,
     kinds=Move,
-    setup=rounds.setup,
-    list_moves=rounds.list_moves,
-    play_move=rounds.play_move,
-    score=rounds.score,
+    setup=turns.setup,
+    list_moves=turns.list_moves,
+    play_move=turns.play_move,
+    score=turns.score,
     redeal=hidden.redeal,
     derive=derive.derive,
     check=check.check,

@@ -6,7 +6,7 @@ from sim.games.quacks.chips import ANY_2, Chip, Colour, colour_of, value_of
 from sim.games.quacks.pieces import allow_taking, is_full, lift, mover, place
 from sim.games.quacks.rules import LAST_SPACE, Rules
 from sim.games.quacks.state import Card, Move, Player, Pot, Question, State
-from sim.kernel import Moves, Rng, detail_of, kind_of, move_of, offer, offer_if
+from sim.kernel import Moves, Rng, detail_of, kind_of, left_of, move_of, offer, offer_if
 
 SECOND_CHANCE_AFTER = 5  # Chips.
 
@@ -119,7 +119,7 @@ def stop(state: State, rules: Rules) -> None:
     if player.pot.has_exploded:
         player.ledger.explosions += 1
         if state.card == Card.SCHADENFREUDE:
-            state.to_move = (state.to_move + 1) % rules.players
+            state.to_move = left_of(rules, state.to_move)
             allow_taking(state, Question.CARD, ANY_2)
 
 

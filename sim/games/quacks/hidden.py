@@ -6,14 +6,14 @@ Bags and the deck need no redeal. Everyone knows what they hold, and they have n
 from sim.games.quacks.brewing import limit_of, may_draw, may_stop
 from sim.games.quacks.chips import Chip, value_of
 from sim.games.quacks.rules import Rules
-from sim.games.quacks.state import Player, State, Step
+from sim.games.quacks.state import Phase, Player, State
 from sim.kernel import Rng, below
 
 RISK_THAT_STOPS = 2  # Our guess: a rival's chance of stopping is this many times their risk.
 
 
 def redeal(state: State, rules: Rules, seat: int, rng: Rng) -> None:
-    if state.step != Step.CHOOSE:
+    if state.phase != Phase.CHOOSE:
         return
     for turn in range(state.turns_taken - 1):
         rival = (state.start_player + turn) % rules.players

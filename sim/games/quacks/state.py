@@ -45,8 +45,8 @@ class Move(IntEnum):
     READ_CARD = 28
 
 
-class Step(IntEnum):
-    """The steps of a round. Each goes round the table from the start player."""
+class Phase(IntEnum):
+    """The phases of a round. Each goes round the table from the start player."""
 
     FORTUNE = 0
     CHOOSE = 1  # In secret, to draw or to stop. This and the next repeat until all have stopped.
@@ -182,8 +182,8 @@ class State(BaseState):
     players: Annotated[list[Player], SEATS]
 
     start_player: int
-    step: int
-    turns_taken: int  # In this step.
+    phase: int
+    turns_taken: int  # In this phase.
     in_hand: int  # A chip that the seat to move has drawn and is about to play.
 
     question: Question

@@ -4,7 +4,7 @@ from sim.games.quacks.chips import CHIPS, COLOURS, Chip, Colour
 from sim.games.quacks.pieces import mover, scoring_space, upgraded
 from sim.games.quacks.rules import Book, Rules
 from sim.games.quacks.shop import is_purchase
-from sim.games.quacks.state import Bag, Card, Move, Player, Question, State, Step
+from sim.games.quacks.state import Bag, Card, Move, Phase, Player, Question, State
 from sim.kernel import GAME_OVER, detail_of, kind_of
 
 PLAIN = {
@@ -28,14 +28,14 @@ def tell_move(state: State, rules: Rules, move: int) -> str:
         last = player.pot.chips[player.pot.size - 1]
         return f"[{name(last.chip)} on {last.space}; whites {player.pot.whites}] {words}"
     if state.question == Question.SHOP and state.colour_bought == Colour.NONE:
-        has_exploded = player.pot.has_exploded and state.step == Step.SCORE
+        has_exploded = player.pot.has_exploded and state.phase == Phase.SCORE
         return f"[{'exploded; ' * bool(has_exploded)}{state.coins} coins] {words}"
     return words
 
 
 def tell_in_public(state: State, rules: Rules, move: int) -> str:
     words = tell_move(state, rules, move)
-    if state.step == Step.CHOOSE and move in (Move.DRAW, Move.STOP):
+    if state.phase == Phase.CHOOSE and move in (Move.DRAW, Move.STOP):
         return words.removesuffix(PLAIN[Move(move)]) + "chooses in secret"
     return words
 

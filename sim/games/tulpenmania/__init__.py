@@ -1,6 +1,6 @@
 """TulpenMania: bid for first pick of each week's tulips, and pay your rivals for the privilege."""
 
-from sim.games.tulpenmania import check, derive, hidden, measures, turns, weeks, words
+from sim.games.tulpenmania import check, derive, hidden, measures, turns, words
 from sim.games.tulpenmania.rules import Rules
 from sim.games.tulpenmania.state import Ending, Move, State
 from sim.kernel import Game
@@ -35,10 +35,10 @@ GAME = Game(
     state=State,
     kinds=Move,
     endings=Ending,
-    setup=weeks.setup,
+    setup=turns.setup,
     list_moves=turns.list_moves,
     play_move=turns.play_move,
-    score=weeks.score,
+    score=turns.score,
     redeal=hidden.redeal,
     derive=derive.derive,
     check=check.check,

@@ -12,10 +12,10 @@ from sim.games.tulpenmania.state import (
     cost_of_turn,
     first_pick_value,
     forced_price,
-    includes,
     plantable,
 )
 from sim.kernel import Trace, column, detail_of, kind_of, quote, total
+from sim.kernel.bits import includes
 
 FIRST_PICK, FIRST_TULIP = 0, 1  # The goods.
 

@@ -122,10 +122,6 @@ def batch_of(sale: int) -> tuple[int, int]:
     return detail_of(sale) % KINDS, detail_of(sale) // KINDS
 
 
-def includes(kinds: int, kind: int) -> bool:
-    return kinds >> kind & 1 == 1
-
-
 def cost_of_turn(state: State, rules: Rules, seat: int) -> int:
     """What a bidder must pay now: for every token that others have on the mature contract."""
     bids, tokens = state.line[MATURE].bids, 0

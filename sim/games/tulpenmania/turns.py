@@ -1,7 +1,14 @@
-"""On your turn: bid, pay or walk away, then plant, sell and find new customers."""
+"""Set-up, a turn and the score. On your turn you bid, pay or walk away, plant and sell."""
 
-from sim.games.tulpenmania.market import add_to_history, survey_pool
-from sim.games.tulpenmania.rules import FACES, KINDS, LINE, Rules, TokensLeave
+from sim.games.tulpenmania.market import add_to_history, set_prices, survey_pool
+from sim.games.tulpenmania.rules import (
+    BACKS,
+    FACES,
+    KINDS,
+    LINE,
+    Rules,
+    TokensLeave,
+)
 from sim.games.tulpenmania.state import (
     MATURE,
     SEATS,
@@ -12,12 +19,56 @@ from sim.games.tulpenmania.state import (
     batch_of,
     cost_of_card,
     cost_of_turn,
-    includes,
     plantable,
     sale_of,
 )
-from sim.games.tulpenmania.weeks import announce_last_week, end_turn, reclaim_tokens, take_top_card
-from sim.kernel import Luck, Moves, Rng, detail_of, kind_of, move_of, offer, offer_if, total
+from sim.games.tulpenmania.weeks import (
+    announce_last_week,
+    begin_turn,
+    end_turn,
+    reclaim_tokens,
+    take_top_card,
+    turn_up_contract,
+    uncover_next_back,
+)
+from sim.kernel import (
+    Luck,
+    Moves,
+    Rng,
+    Scores,
+    detail_of,
+    draw_from,
+    kind_of,
+    move_of,
+    offer,
+    offer_if,
+    total,
+)
+from sim.kernel.bits import includes
+
+
+def setup(state: State, rules: Rules, luck: Luck) -> None:
+    for card in range(rules.futures_count):
+        state.futures_pile[card] = 1
+    for place in range(LINE):
+        state.line[place].card = draw_from(luck.table, state.futures_pile)
+    turn_up_contract(state, luck.table)
+
+    for back in range(BACKS):
+        for kind in range(KINDS):
+            state.pile[back][kind] = rules.tulips[kind].copies[back]
+    state.cards_left = rules.cards
+    uncover_next_back(state)
+    set_prices(state, rules)
+
+    for seat in range(rules.players):
+        state.players[seat].money = rules.starting_money[seat]
+        state.players[seat].tokens = rules.tokens
+        state.order[seat] = seat
+    for _ in range(rules.starting_cards):
+        for seat in range(rules.players):
+            take_top_card(state, seat, luck.seat[seat])
+    begin_turn(state, rules)
 
 
 def list_moves(state: State, rules: Rules, moves: Moves) -> None:
@@ -145,3 +196,9 @@ def find_customer(state: State, rules: Rules, rng: Rng) -> None:
     if state.cards_left == 0:
         announce_last_week(state, Ending.PILE_RAN_OUT)
     state.turn.has_drawn = True
+
+
+def score(state: State, rules: Rules, scores: Scores) -> None:
+    """Ruling: unsold tulips are worth nothing, and tied players share the win."""
+    for seat in range(rules.players):
+        scores.points[seat] = state.players[seat].money

@@ -1,33 +1,9 @@
-"""Set-up, the weeks and the end of the game."""
+"""The weeks, and the end of the game."""
 
-from sim.games.tulpenmania.market import set_prices, survey_pool
-from sim.games.tulpenmania.rules import BACKS, COLOURS, FACES, KINDS, LINE, OpeningWeek, Rules
+from sim.games.tulpenmania.market import survey_pool
+from sim.games.tulpenmania.rules import COLOURS, FACES, LINE, OpeningWeek, Rules
 from sim.games.tulpenmania.state import MATURE, SEATS, Ending, Phase, State
-from sim.kernel import GAME_OVER, Luck, Rng, Scores, below, copy_record, draw_from, left_of, total
-
-
-def setup(state: State, rules: Rules, luck: Luck) -> None:
-    for card in range(rules.futures_count):
-        state.futures_pile[card] = 1
-    for place in range(LINE):
-        state.line[place].card = draw_from(luck.table, state.futures_pile)
-    turn_up_contract(state, luck.table)
-
-    for back in range(BACKS):
-        for kind in range(KINDS):
-            state.pile[back][kind] = rules.tulips[kind].copies[back]
-    state.cards_left = rules.cards
-    uncover_next_back(state)
-    set_prices(state, rules)
-
-    for seat in range(rules.players):
-        state.players[seat].money = rules.starting_money[seat]
-        state.players[seat].tokens = rules.tokens
-        state.order[seat] = seat
-    for _ in range(rules.starting_cards):
-        for seat in range(rules.players):
-            take_top_card(state, seat, luck.seat[seat])
-    begin_turn(state, rules)
+from sim.kernel import GAME_OVER, Rng, below, copy_record, draw_from, left_of, total
 
 
 def take_top_card(state: State, seat: int, rng: Rng) -> None:
@@ -139,9 +115,3 @@ def announce_last_week(state: State, ending: Ending) -> None:
     """The following week is the last. Ruling: the first of the two endings stands."""
     if state.last_week == 0:
         state.last_week, state.ending = state.round + 1, ending
-
-
-def score(state: State, rules: Rules, scores: Scores) -> None:
-    """Ruling: unsold tulips are worth nothing, and tied players share the win."""
-    for seat in range(rules.players):
-        scores.points[seat] = state.players[seat].money

@@ -11,6 +11,7 @@ from sim.kernel.declarations import Declared
 from sim.kernel.game import Bot, Function, Game
 from sim.kernel.handicaps import MAX_KINDS
 from sim.kernel.mistakes import Mistake, Mistaken, Place, blaming, place_of
+from sim.kernel.origins import unjitted
 from sim.kernel.records import fields, is_enum, is_record
 
 BOT = "state", "rules", "moves", "knobs", "rng"
@@ -34,7 +35,7 @@ def refuse_misshapen_bot(bot: Bot) -> None:
 
 
 def refuse_other_parameters(function: Function, names: tuple[str, ...]) -> None:
-    plain = getattr(function, "py_func", function)
+    plain = unjitted(function)
     if not inspect.isfunction(plain):
         raise Mistaken(Mistake(f"{function!r} stands where a plain function belongs"))
     try:
@@ -71,7 +72,7 @@ def records_in(record: type, neighbour: Function) -> Iterator[type]:
 
 def blame(record: type, field: str, neighbour: Function, what: str, cure: str) -> NoReturn:
     """A class knows neither its file nor its line, so look for it beside a function."""
-    file, is_inside = place_of(getattr(neighbour, "py_func", neighbour)).file, False
+    file, is_inside = place_of(unjitted(neighbour)).file, False
     for number, line in enumerate(linecache.getlines(file), 1):
         is_inside |= bool(re.match(rf"\s*class {record.__name__}\b", line))
         if is_inside and re.match(rf"\s+{re.escape(field)}\s*[:=]", line):

@@ -45,7 +45,7 @@ class Danger:
     rolls: Annotated[list[Roll], SEATS]
 
 
-class Weights:
+class Knobs:
     order: Order = knob(Order.AS_AFFORDED, ORDER_HELP)
 
     token: float = knob(2.8, "Its price for the token while it saves for dice, in influence", 0, 60)

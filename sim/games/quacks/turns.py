@@ -1,4 +1,4 @@
-"""The course of a game: its setup, the steps of a round, and the final score."""
+"""The course of a game: its setup, the phases of a round, and the final score."""
 
 from sim.games.quacks import brewing, cards, evaluation, shop
 from sim.games.quacks.bags import add, pour
@@ -6,7 +6,7 @@ from sim.games.quacks.books import black, blue, green, purple, red, yellow
 from sim.games.quacks.chips import CHIPS, COLOURS, Chip, Colour, colour_of
 from sim.games.quacks.pieces import allow, gain, mover
 from sim.games.quacks.rules import ROUNDS, Book, Rules
-from sim.games.quacks.state import CARDS, Card, Move, Question, State, Step
+from sim.games.quacks.state import CARDS, Card, Move, Phase, Question, State
 from sim.kernel import GAME_OVER, Luck, Moves, Scores, below, draw_from, offer
 
 YELLOW_ROUND, PURPLE_ROUND, EXTRA_WHITE_ROUND = 2, 3, 6
@@ -33,7 +33,7 @@ def setup(state: State, rules: Rules, luck: Luck) -> None:
 
 def begin_round(state: State, rules: Rules, luck: Luck) -> None:
     state.start_player = state.to_move = (state.round - 1) % rules.players
-    state.step, state.turns_taken = Step.FORTUNE, 0
+    state.phase, state.turns_taken = Phase.FORTUNE, 0
     for chip in range(CHIPS):
         state.unlocked |= is_unlocked(state, rules, chip) << chip
     for seat in range(rules.players):
@@ -75,7 +75,7 @@ def play_move(state: State, rules: Rules, move: int, luck: Luck) -> None:
         elif state.turns_taken < rules.players:
             take_turn(state, rules, luck)
         else:
-            next_step(state, rules, luck)
+            next_phase(state, rules, luck)
 
 
 def answer(state: State, rules: Rules, move: int, luck: Luck) -> None:
@@ -104,54 +104,54 @@ def answer(state: State, rules: Rules, move: int, luck: Luck) -> None:
 
 
 def take_turn(state: State, rules: Rules, luck: Luck) -> None:
-    """The next player's part in this step."""
+    """The next player's part in this phase."""
     seat = state.start_player + state.turns_taken
     state.to_move = seat if seat < rules.players else seat - rules.players
     state.turns_taken += 1
-    player, step, rng = mover(state), state.step, luck.seat[state.to_move]
-    if step == Step.CHOOSE:
+    player, phase, rng = mover(state), state.phase, luck.seat[state.to_move]
+    if phase == Phase.CHOOSE:
         if not player.pot.has_stopped:
             state.question = Question.BREW
-    elif step == Step.REVEAL:
+    elif phase == Phase.REVEAL:
         if not player.pot.has_stopped:
             brewing.reveal_choice(state, rules, rng)
-    elif step == Step.FORTUNE:
+    elif phase == Phase.FORTUNE:
         cards.act(state, rng)
-    elif step == Step.PLACE_REDS:
+    elif phase == Phase.PLACE_REDS:
         pour(player.reds_drawn, player.reds_kept)
         red.offer_kept_reds(state)
-    elif step == Step.STRONG_INGREDIENT:
+    elif phase == Phase.STRONG_INGREDIENT:
         if state.card == Card.STRONG_INGREDIENT:
             cards.offer_strong_ingredient(state, rng)
-    elif step == Step.GREEN:
-        state.step, state.turns_taken = Step.PURPLE, state.turns_taken - 1
+    elif phase == Phase.GREEN:
+        state.phase, state.turns_taken = Phase.PURPLE, state.turns_taken - 1
         if player.pot.count[Colour.GREEN] > 0:
             green.act(state, rules)
-    elif step == Step.PURPLE:
+    elif phase == Phase.PURPLE:
         if state.turns_taken < rules.players:
-            state.step = Step.GREEN
+            state.phase = Phase.GREEN
         if player.pot.count[Colour.PURPLE] > 0:
             purple.act(state, rules)
-    elif step == Step.SCORE:
+    elif phase == Phase.SCORE:
         evaluation.score_pot(state, rules)
     else:
         evaluation.offer_ruby_trades(state)
 
 
-def next_step(state: State, rules: Rules, luck: Luck) -> None:
-    ended = state.step
-    state.step, state.turns_taken = ended + 1, 0
-    if ended == Step.REVEAL:
+def next_phase(state: State, rules: Rules, luck: Luck) -> None:
+    ended = state.phase
+    state.phase, state.turns_taken = ended + 1, 0
+    if ended == Phase.REVEAL:
         for seat in range(rules.players):
             if not state.players[seat].pot.has_stopped:
-                state.step = Step.CHOOSE
-    elif ended == Step.FORTUNE:
+                state.phase = Phase.CHOOSE
+    elif ended == Phase.FORTUNE:
         cards.settle_rats(state, rules)
         brewing.begin(state, rules)
-    elif ended == Step.STRONG_INGREDIENT:
+    elif ended == Phase.STRONG_INGREDIENT:
         evaluation.award_bonus_die(state, rules, luck)
         black.act(state, rules)
-    elif ended == Step.SPEND_RUBIES:
+    elif ended == Phase.SPEND_RUBIES:
         if state.round == ROUNDS:
             state.to_move = GAME_OVER
         else:

@@ -5,13 +5,13 @@ from sim.games.tulpenmania.rules import Rules
 from sim.games.tulpenmania.state import SEATS, Move, Phase, State, batch_of, cost_of_turn
 from sim.kernel import Moves, Rng, bot, kind_of, total
 from strategies.tulpenmania.bidding import choose_bid
+from strategies.tulpenmania.knobs import Knobs
 from strategies.tulpenmania.sense import best_to_plant_now, dearest_planting, is_bidding, may_draw
-from strategies.tulpenmania.weights import Weights
 from strategies.tulpenmania.worth import card_profit, weigh_up
 
 
 @bot(GAME)
-def default(state: State, rules: Rules, moves: Moves, knobs: Weights, rng: Rng) -> int:
+def default(state: State, rules: Rules, moves: Moves, knobs: Knobs, rng: Rng) -> int:
     """Claims the cheap places early, and bids to make those above it pay or walk away. It pays
     little for a turn, draws while there is time to plant, waits for a fallen price to recover, and
     draws the last card only when ending the game helps it to win.
@@ -28,7 +28,7 @@ def default(state: State, rules: Rules, moves: Moves, knobs: Weights, rng: Rng) 
     return planting if planting != Move.END_TURN else best_sale(state, rules, moves, knobs)
 
 
-def best_sale(state: State, rules: Rules, moves: Moves, knobs: Weights) -> int:
+def best_sale(state: State, rules: Rules, moves: Moves, knobs: Knobs) -> int:
     """A whole batch, or none if every batch would do better to wait."""
     player = state.players[state.to_move]
     is_exposed = state.cards_left <= 1 and total(player.planted) >= knobs.stock

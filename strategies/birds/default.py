@@ -5,10 +5,10 @@ from sim.games.birds.rules import POOLS, Rules
 from sim.games.birds.state import NO_DIE, Move, State, pair_of
 from sim.kernel import Moves, Rng, bot
 from strategies.birds.endgame import decisive_move
+from strategies.birds.knobs import Choice, Knobs
 from strategies.birds.outlook import weigh_up
 from strategies.birds.privilege import wants_token
 from strategies.birds.shopping import NO_DICE, next_dice, spend
-from strategies.birds.weights import Choice, Weights
 from strategies.birds.worth import own_worth, rivals_worth
 
 NOT_LISTED = -1e9
@@ -17,7 +17,7 @@ SURE = 0.99  # The chance that a pair lasts when no rival can take it. Under 1, 
 
 
 @bot(GAME)
-def default(state: State, rules: Rules, moves: Moves, knobs: Weights, rng: Rng) -> int:
+def default(state: State, rules: Rules, moves: Moves, knobs: Knobs, rng: Rng) -> int:
     """Works on whatever holds it up most: influence while dice are in stock, and then its slowest
     track. It first takes the pairs that may not last, breaks up the leader's, and blocks a winning
     move. It buys the token when that is cheap and likely to stay bought, or when it is near a win.
@@ -39,7 +39,7 @@ def default(state: State, rules: Rules, moves: Moves, knobs: Weights, rng: Rng) 
     return best
 
 
-def survey_pairs(state: State, rules: Rules, moves: Moves, knobs: Weights) -> None:
+def survey_pairs(state: State, rules: Rules, moves: Moves, knobs: Knobs) -> None:
     """Find the best listed move for each way to use its dice."""
     player = state.players[state.to_move]
     clear_options(state, rules, knobs)
@@ -54,7 +54,7 @@ def survey_pairs(state: State, rules: Rules, moves: Moves, knobs: Weights) -> No
             consider(choice, move, worth - rivals_worth(state, rules, knobs, move))
 
 
-def clear_options(state: State, rules: Rules, knobs: Weights) -> None:
+def clear_options(state: State, rules: Rules, knobs: Knobs) -> None:
     planned, gains = next_dice(state.players[state.to_move], knobs.order), 0
     knobs.goal = OUT_OF_REACH if planned == NO_DICE else rules.dice[planned].price
     for pool in range(POOLS):
@@ -72,7 +72,7 @@ def consider(choice: Choice, move: int, worth: float) -> None:
     choice.worth = max(worth, choice.worth)
 
 
-def plan_pool(state: State, rules: Rules, knobs: Weights, pool: int) -> tuple[int, float]:
+def plan_pool(state: State, rules: Rules, knobs: Knobs, pool: int) -> tuple[int, float]:
     """The best use of its dice in one pool, and how much better that is now than later."""
     dice, options = state.players[state.to_move].rolls[pool], knobs.options[pool]
     is_shared = rivals_are_in(state, rules, pool)

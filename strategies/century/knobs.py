@@ -66,7 +66,7 @@ class Tries:
     hand: Annotated[list[int], MOST_TRIES]
 
 
-class Mind:
+class Knobs:
     depth: int = knob(3, "The turns that it looks ahead", 1, 12)
     width: int = knob(4, "The lines of play that it follows from each turn to the next", 1, WIDEST)
 
@@ -148,11 +148,11 @@ def preset(declared: Any, default: float) -> Any:
     return replace(declared, default=default)
 
 
-def planner(game: Game, choose: Any, name: str, knobs: type[Mind]) -> Callable[..., int]:
+def planner(game: Game, choose: Any, name: str, knobs: type[Knobs]) -> Callable[..., int]:
     """The bot that is `choose` with these knobs, whose docstring describes it.
 
     A game's planners are thus the very same code, which is compiled once for all of them.
     """
     own = FunctionType(choose.__code__, choose.__globals__, name)
-    own.__doc__, own.__annotations__ = knobs.__doc__, choose.__annotations__ | {"mind": knobs}
+    own.__doc__, own.__annotations__ = knobs.__doc__, choose.__annotations__ | {"knobs": knobs}
     return bot(game)(own)

@@ -8,7 +8,7 @@ from sim.kernel import knob
 from strategies.tulpenmania.sense import Memory
 
 
-class Weights(Memory):
+class Knobs(Memory):
     planting: float = knob(0.42, "The share of a card's price that planting it now gains", 0, 1.5)
     selling: float = knob(0.03, "The share of a batch's price that a chance to sell gains", 0, 0.5)
     drawing: float = knob(0.41, "The weight of a new card's profit in the worth of a turn", 0, 2)

@@ -47,7 +47,7 @@ class Plan:
     harvesting: int
 
 
-class Weights(Memory):
+class Knobs(Memory):
     crops: int = knob(4, "How many of the four crops it grows", 0, CROPS)
     planter: bool = knob(True, "It hires a Planter when that pays")
     grower: bool = knob(True, "It hires a Grower when that pays")

@@ -8,41 +8,41 @@ from typing import Annotated
 
 from sim.games.century.rules import MERCHANT_ROW
 from sim.kernel import knob
-from strategies.century.mind import Line, Mind, preset
+from strategies.century.knobs import Knobs, Line, preset
 
 
-class Plans(Mind):
+class Plans(Knobs):
     """Plans a few turns ahead towards the point cards that pay best, with a fallback for each
     claim, and pays for a Rest when the cards that come back earn more than the fee. It bids for
     a merchant by what that adds to its hand, and for the pot by what that adds to its caravan.
     """
 
-    level: float = preset(Mind.level, 1.9)
-    bulk: float = preset(Mind.bulk, 0.01)
-    fuel: float = preset(Mind.fuel, 0.21)
-    ample: float = preset(Mind.ample, 34.6)
-    glut: float = preset(Mind.glut, 0.56)
-    fade: float = preset(Mind.fade, 3.75)
-    pull: float = preset(Mind.pull, 0.52)
-    distance: float = preset(Mind.distance, 0.25)
-    outlay: float = preset(Mind.outlay, 1.12)
-    per_card: float = preset(Mind.per_card, -1.7)
-    haste: float = preset(Mind.haste, 0.26)
-    threat: float = preset(Mind.threat, 0.78)
-    tiredness: float = preset(Mind.tiredness, 4.5)
-    closing: float = preset(Mind.closing, 4.9)
-    reluctance: float = preset(Mind.reluctance, 8.4)
-    caution: float = preset(Mind.caution, 1.3)
-    pace: float = preset(Mind.pace, 5.3)
-    stock: float = preset(Mind.stock, 11.2)
-    scarcity: float = preset(Mind.scarcity, 0.92)
-    supply: float = preset(Mind.supply, 0.79)
-    crowding: float = preset(Mind.crowding, 0.45)
-    upgrading: float = preset(Mind.upgrading, 1.57)
-    feeding: float = preset(Mind.feeding, 0.06)
-    growing: float = preset(Mind.growing, -0.02)
-    par: float = preset(Mind.par, 0.79)
-    engine: float = preset(Mind.engine, 0.64)
+    level: float = preset(Knobs.level, 1.9)
+    bulk: float = preset(Knobs.bulk, 0.01)
+    fuel: float = preset(Knobs.fuel, 0.21)
+    ample: float = preset(Knobs.ample, 34.6)
+    glut: float = preset(Knobs.glut, 0.56)
+    fade: float = preset(Knobs.fade, 3.75)
+    pull: float = preset(Knobs.pull, 0.52)
+    distance: float = preset(Knobs.distance, 0.25)
+    outlay: float = preset(Knobs.outlay, 1.12)
+    per_card: float = preset(Knobs.per_card, -1.7)
+    haste: float = preset(Knobs.haste, 0.26)
+    threat: float = preset(Knobs.threat, 0.78)
+    tiredness: float = preset(Knobs.tiredness, 4.5)
+    closing: float = preset(Knobs.closing, 4.9)
+    reluctance: float = preset(Knobs.reluctance, 8.4)
+    caution: float = preset(Knobs.caution, 1.3)
+    pace: float = preset(Knobs.pace, 5.3)
+    stock: float = preset(Knobs.stock, 11.2)
+    scarcity: float = preset(Knobs.scarcity, 0.92)
+    supply: float = preset(Knobs.supply, 0.79)
+    crowding: float = preset(Knobs.crowding, 0.45)
+    upgrading: float = preset(Knobs.upgrading, 1.57)
+    feeding: float = preset(Knobs.feeding, 0.06)
+    growing: float = preset(Knobs.growing, -0.02)
+    par: float = preset(Knobs.par, 0.79)
+    engine: float = preset(Knobs.engine, 0.64)
 
     fee_dread: float = knob(1.5, "What it adds to a fee, as a share, for the rises to come", -1, 3)
     dearest_rest: int = knob(50, "The most that it pays for a Rest", 0, 1000)

@@ -40,7 +40,7 @@ class Outlook:
     pasture: float
 
 
-class Mind:
+class Knobs:
     variety: float = knob(0.43, "What a second kind of pollen adds to a pasture", 0, 1)
     plenty: float = knob(0.64, "What each further flower adds to a pasture", 0, 1)
     beyond: float = knob(0.039, "What each flower two squares away adds to a pasture", 0, 0.3)

@@ -13,7 +13,7 @@ from sim.games.diced_veggies.market import (
 from sim.games.diced_veggies.moves import Move
 from sim.games.diced_veggies.rules import Rules
 from sim.games.diced_veggies.state import Phase, State
-from sim.kernel import GAME_OVER, Luck, Moves, Scores, detail_of
+from sim.kernel import GAME_OVER, Luck, Moves, Scores, detail_of, left_of
 
 
 def setup(state: State, rules: Rules, luck: Luck) -> None:
@@ -54,7 +54,7 @@ def play_move(state: State, rules: Rules, move: int, luck: Luck) -> None:
 
 def pass_turn(state: State, rules: Rules) -> bool:
     """Says whether everyone has had a turn, and it is the first seat's again."""
-    state.to_move = state.to_move + 1 if state.to_move + 1 < rules.players else 0
+    state.to_move = left_of(rules, state.to_move)
     return state.to_move == 0
 
 

@@ -6,15 +6,15 @@ from sim.games.diced_veggies.moves import Move, wages_in, work_of
 from sim.games.diced_veggies.rules import Face, Rules
 from sim.games.diced_veggies.state import Phase, State, labourer_for
 from sim.kernel import Moves, Rng, bot, kind_of, total
+from strategies.diced_veggies.knobs import Knobs
 from strategies.diced_veggies.picking import choose_pick
 from strategies.diced_veggies.planning import planned_work
 from strategies.diced_veggies.sense import best_lot, nearest_work
-from strategies.diced_veggies.weights import Weights
 from strategies.diced_veggies.worth import hires
 
 
 @bot(GAME)
-def default(state: State, rules: Rules, moves: Moves, knobs: Weights, rng: Rng) -> int:
+def default(state: State, rules: Rules, moves: Moves, knobs: Knobs, rng: Rng) -> int:
     """Keeps the dice that its garden can use best, and gives neighbours those that theirs cannot.
     It leaves plants standing until they make a good lot, hires a labourer only when that pays,
     and sows no more than it has time to harvest.
@@ -32,7 +32,7 @@ def default(state: State, rules: Rules, moves: Moves, knobs: Weights, rng: Rng) 
     return nearest_work(moves, wish)
 
 
-def note_ban(moves: Moves, knobs: Weights, labourer: int, kind: int) -> None:
+def note_ban(moves: Moves, knobs: Knobs, labourer: int, kind: int) -> None:
     """If `never` has taken a labourer's moves off the list, it stops counting on that labourer."""
     for index in range(moves.count):
         if kind_of(moves.move[index]) == kind:

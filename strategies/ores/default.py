@@ -6,6 +6,7 @@ from sim.games.ores.state import Phase, State, blocks_of, room_for_cards
 from sim.kernel import Moves, Rng, bot, uniform
 from strategies.ores.building import build
 from strategies.ores.feuding import grudge_of, mine_to_stall, stalls_to_keep, usual_cover, war_chest
+from strategies.ores.knobs import Knobs
 from strategies.ores.sense import (
     ANY_PRICE,
     NO_MINE,
@@ -27,11 +28,10 @@ from strategies.ores.stacking import (
     is_time_to_cash_in,
     level_that_pays,
 )
-from strategies.ores.weights import Weights
 
 
 @bot(GAME)
-def default(state: State, rules: Rules, moves: Moves, knobs: Weights, rng: Rng) -> int:
+def default(state: State, rules: Rules, moves: Moves, knobs: Knobs, rng: Rng) -> int:
     """Founds mines first, and stalls a rival when that hurts them enough. It saves up equipment
     to play on one mine, behind defences, and keeps stalls for rivals who do the same. It holds
     ore whose price is near the floor.
@@ -54,7 +54,7 @@ def default(state: State, rules: Rules, moves: Moves, knobs: Weights, rng: Rng) 
     return or_stop(moves, move)
 
 
-def make_plans(state: State, rules: Rules, knobs: Weights, rng: Rng) -> None:
+def make_plans(state: State, rules: Rules, knobs: Knobs, rng: Rng) -> None:
     """Once a turn. Hands are hidden, so it pays to differ from game to game."""
     if knobs.planned_in == 0:
         knobs.own_arsenal = knobs.arsenal * (1 + knobs.whim * (2 * uniform(rng) - 1))
@@ -68,7 +68,7 @@ def make_plans(state: State, rules: Rules, knobs: Weights, rng: Rng) -> None:
         knobs.blocks_wanted = usual_cover(state, knobs) + cover_for_stack(state, rules, knobs)
 
 
-def buy_cards(state: State, rules: Rules, moves: Moves, knobs: Weights) -> int:
+def buy_cards(state: State, rules: Rules, moves: Moves, knobs: Knobs) -> int:
     """Stalls, then defences, then equipment."""
     if room_for_cards(state, rules) == 0:
         return NO_MOVE
@@ -95,7 +95,7 @@ def shortfall(rules: Rules, wanted: float, held: int) -> float:
     return float(rules.cards_a_turn) if is_large else wanted - held
 
 
-def use_card(state: State, rules: Rules, moves: Moves, knobs: Weights, rng: Rng) -> int:
+def use_card(state: State, rules: Rules, moves: Moves, knobs: Knobs, rng: Rng) -> int:
     """Defences must come before the stack that they cover. Stalls can wait for the last word."""
     player = state.players[state.to_move]
     own = best_mine(state, rules) if count_of(player, Ability.EQUIPMENT) > 0 else NO_MINE

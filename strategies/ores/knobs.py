@@ -8,7 +8,7 @@ from sim.kernel import PerSeat, knob
 from strategies.ores.building import Builder
 
 
-class Weights(Builder):
+class Knobs(Builder):
     bargain: int = knob(200, "It keeps ore at or under this price, near the floor", 0, 2000)
     purse: int = knob(20_000, "With less money than this, it keeps no ore", 0, 200_000)
 

@@ -8,14 +8,14 @@ from sim.games.busy_bees.state import State, rival_of
 from sim.kernel import Moves, Rng, bot, knob
 from sim.kernel.bits import size
 from strategies.busy_bees.choices import best_move
-from strategies.busy_bees.mind import WIN, Mind
+from strategies.busy_bees.knobs import WIN, Knobs
 from strategies.busy_bees.pastures import look_around
 from strategies.busy_bees.routine import is_routine, routine_move
 
 USUAL_FLIGHT = 2
 
 
-class Judgement(Mind):
+class Judgement(Knobs):
     urgency: float = knob(4.5, "What a flower gains in worth as a hive nears its end", 0, 8)
     brink: float = knob(1.0, "What the last flower gains besides", 0, 10)
     alarm: float = knob(13.8, "What it gains again when it is in reach", 0, 30)
