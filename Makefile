@@ -9,7 +9,7 @@ demo: .venv/has-base
 	$(BIN)/playtest $(DEMO)
 
 test: .venv/has-dev
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadgroup $(ARGS)
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadgroup $(if $(GAME),-n0 tests/games --game $(GAME)) $(ARGS)
 
 lint: .venv/has-dev
 	$(BIN)/ruff check .

@@ -13,6 +13,19 @@ settings.load_profile("quick")
 def pytest_addoption(parser):
     parser.addoption("--retell", action="store_true", help="write the playthroughs again")
     parser.addoption("--thorough", action="store_true", help="also run the slowest studies")
+    parser.addoption("--game", help="run only the tests of this shipped game")
+
+
+def pytest_collection_modifyitems(config, items):
+    if game := config.getoption("--game"):
+        config.hook.pytest_deselected(items=[item for item in items if not is_about(game, item)])
+        items[:] = [item for item in items if is_about(game, item)]
+
+
+def is_about(game, item):
+    """Its own files, and its cases of the tests that every game has."""
+    is_own = f"{item.path.stem}_".startswith(f"test_{game.replace('-', '_')}_")
+    return is_own or any(mark.args == (game,) for mark in item.iter_markers("xdist_group"))
 
 
 @pytest.fixture(autouse=True)

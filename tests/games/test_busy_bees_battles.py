@@ -3,7 +3,7 @@
 from collections import Counter
 
 import pytest
-from bees_table import BEE, FLOWER, HIVE, TOP, Table, at, load, spot, square
+from busy_bees_table import BEE, FLOWER, HIVE, TOP, Table, at, load, spot, square
 
 from sim.games.busy_bees import GAME
 from sim.games.busy_bees.battles import roll_battle_die

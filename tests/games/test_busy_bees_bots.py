@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from bees_table import BEE, BOTTOM, LEFT, Table, at, spot
+from busy_bees_table import BEE, BOTTOM, LEFT, Table, at, spot
 from support import player, rules_for
 
 from sim.games.busy_bees import GAME

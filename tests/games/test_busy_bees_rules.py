@@ -6,7 +6,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from bees_table import (
+from busy_bees_table import (
     BOTTOM,
     INITIALS,
     LEFT,

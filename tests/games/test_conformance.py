@@ -4,30 +4,27 @@ The checked build's referee does the watching: after every move it asks the game
 and it asks every bot twice, once after a redeal. `tests/kernel/test_referee.py` shows it at work.
 """
 
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 import pytest
 from support import player, rules_for, same_rows
 
-from sim.kernel.declarations import declared
 from sim.kernel.match import Match
 from sim.kernel.telling import tell
 from sim.runs import catalog
+from sim.runs.verifying import checks
 
 GAMES = 200
 KNOBS = {"mcts": {"simulations": 2, "horizon": 3}}
 PLAYTHROUGHS = Path(__file__).parent / "playthroughs"
 
 
+@cache
 def readings(game):
     """The usual rules, then each other choice of each switch."""
-    yield {}
-    for name, rule in declared(game.rules).items():
-        if rule.choices:
-            yield from ({name: c} for c, value in rule.choices.items() if value != rule.default)
-        elif rule.kind is bool:
-            yield {name: not rule.default}
+    return [{}, *checks.readings(catalog.find_game(game.name))]
 
 
 def case(game, *values):
@@ -42,7 +39,7 @@ def counts(game):
 def is_picked(game, players, rules):
     """The usual rules get the full test at every size of table, and each other reading at one."""
     sizes = counts(game)
-    return not rules or players == sizes[list(readings(game)).index(rules) % len(sizes)]
+    return not rules or players == sizes[readings(game).index(rules) % len(sizes)]
 
 
 ALL = catalog.games().values()
@@ -95,6 +92,15 @@ def test_compiled_and_uncompiled_games_agree(game, players, rules, request):
     compiled = match_of(game, players, rules, checked=True).play(2, 7, seating, traced=True)
     plain = match_of(game, players, rules, compiled=False).play(2, 7, seating, traced=True)
     assert same_rows(compiled, plain)
+
+
+@each_game
+def test_the_fast_build_plays_as_the_checked_one_does(game):
+    bots = [player(game, name) for name, bot in catalog.bots(game).items() if bot.game]
+    for players in counts(game):
+        seating = np.random.default_rng(1).integers(len(bots), size=(GAMES // 2, players))
+        builds = (Match(game, rules_for(game, players), bots, checked=own) for own in (False, True))
+        assert same_rows(*(match.play(3, 0, seating, traced=True) for match in builds))
 
 
 @each_game

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
+from diced_veggies_table import Table, letters, lot, trays
 from support import play, player
-from veggie_table import Table, letters, lot, trays
 
 from sim.games.diced_veggies import GAME
 from sim.games.diced_veggies.moves import Move, pick_of

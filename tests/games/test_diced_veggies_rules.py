@@ -5,8 +5,8 @@ from collections import Counter
 
 import numpy as np
 import pytest
+from diced_veggies_table import CROP_NAMES, Table, lot, trays, work
 from support import near
-from veggie_table import CROP_NAMES, Table, lot, trays, work
 
 from sim.games.diced_veggies import GAME
 from sim.games.diced_veggies.drafting import begin_draft

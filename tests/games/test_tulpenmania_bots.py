@@ -1,8 +1,7 @@
 import re
 
-import numpy as np
 import pytest
-from support import play, player, rules_for, run, same_rows
+from support import play, player, rules_for, run
 
 from sim.games.tulpenmania import GAME
 from sim.kernel.telling import tell
@@ -62,10 +61,3 @@ def test_house_bots_vary_their_openings_and_default_can_be_made_to(bot, knobs):
     told = (tell(GAME, table, [player(GAME, bot, **knobs)] * 4, 1, game) for game in range(12))
     openings = {tuple(re.findall(r"\(\+\d+\)|leaves", text)) for text in told}
     assert len(openings) > 3
-
-
-def test_the_fast_build_plays_the_checked_builds_games():
-    bots = ["default", *HOUSE]
-    fast = play(GAME, bots, 300, traced=True)
-    assert same_rows(fast, play(GAME, bots, 300, traced=True, checked=True))
-    assert len(np.unique(fast.games["moves"])) > 50
