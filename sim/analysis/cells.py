@@ -11,10 +11,14 @@ MEASURE = "measure"
 ALL = slice(None)
 FEW = 4096  # So few values that an array with a place for each is quicker than hashing.
 
+# A DataFrame, or a dict of arrays and Categoricals: on a small table, pandas' own steps cost far
+# more than the arithmetic.
+Columns = Mapping[str, Any]
+
 
 class Cells:
-    def __init__(self, rows: Mapping[str, pd.Series], by: Sequence[str]) -> None:
-        game = rows["game"].to_numpy()
+    def __init__(self, rows: Columns, by: Sequence[str]) -> None:
+        game = np.asarray(rows["game"])
         self.by, self.levels = list(by), []
         self.codes: list[Any] = []  # For each key, each group's place in its level.
         group, self.groups = np.zeros(len(game), np.int64), min(len(game), 1)
@@ -62,16 +66,40 @@ def names_of(measures: tuple[str, ...]) -> pd.Index:
     return pd.Index(measures, name=MEASURE)
 
 
-def numbered(column: pd.Series) -> tuple[Any, pd.Index]:
+def categorical(codes: Any, names: Sequence[str]) -> pd.Categorical:
+    return pd.Categorical.from_codes(codes, dtype=categories_of(tuple(names)), validate=False)
+
+
+@lru_cache(256)
+def categories_of(names: tuple[str, ...]) -> pd.CategoricalDtype:
+    return pd.CategoricalDtype(list(names))
+
+
+def array_of(column: Any) -> Any:
+    return column.values if isinstance(column, pd.Series) else column
+
+
+def joined(one: Any, other: Any) -> Any:
+    """Two columns, end to end."""
+    one, other = array_of(one), array_of(other)
+    if isinstance(one, np.ndarray) and isinstance(other, np.ndarray):
+        return np.concatenate([one, other])
+    if isinstance(one, pd.Categorical) and one.dtype is other.dtype:
+        codes = np.concatenate([one.codes, other.codes])
+        return pd.Categorical.from_codes(codes, dtype=one.dtype, validate=False)
+    return pd.concat([pd.Series(one), pd.Series(other)], ignore_index=True)
+
+
+def numbered(column: Any) -> tuple[Any, pd.Index]:
     """Each row's place among the column's values, and those in order."""
-    if isinstance(values := column.array, pd.Categorical) and values.codes.min(initial=0) == 0:
+    if isinstance(values := array_of(column), pd.Categorical) and values.codes.min(initial=0) == 0:
         every = pd.Categorical.from_codes(np.arange(len(values.categories)), dtype=values.dtype)
         return values.codes, pd.CategoricalIndex(every)
     if column.dtype.kind in "bi" and len(column):
-        whole = column.to_numpy(np.int64)
+        whole = np.asarray(column, np.int64)
         if (high := whole.max()) - (low := whole.min()) < FEW:
             return whole - low, pd.Index(np.arange(low, high + 1).astype(column.dtype))
-    codes, level = pd.factorize(column, sort=True, use_na_sentinel=False)
+    codes, level = pd.factorize(pd.Series(column), sort=True, use_na_sentinel=False)
     return codes, level
 
 

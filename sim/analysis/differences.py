@@ -11,39 +11,38 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sim.analysis.cells import Cells
-from sim.analysis.intervals import ALPHA
+from sim.analysis.cells import Cells, Columns, joined
+from sim.analysis.intervals import ALPHA, arrays
 
 PRODUCTS = list(combinations_with_replacement("xnym", 2))
 PAIRED_SUMS = pd.Index(["games_before", "games_after", *"xnym", *map("".join, PRODUCTS)])
 
 
 def paired_sums(
-    before: pd.DataFrame, after: pd.DataFrame, values: Sequence[str], by: Sequence[str] = ()
+    before: Columns, after: Columns, values: Sequence[str], by: Sequence[str] = ()
 ) -> pd.DataFrame:
     """A row for each measure and group. Missing values are left out."""
-    keyed = {
-        name: pd.concat([before[name], after[name]], ignore_index=True) for name in ("game", *by)
-    }
-    cells = Cells(keyed, by)
+    cells = Cells({name: joined(before[name], after[name]) for name in ("game", *by)}, by)
+    split = len(before["game"])
 
-    def by_game(rows: pd.DataFrame, name: str, own: slice) -> list[Any]:
-        value = rows[name].to_numpy(float)
+    def by_game(rows: Columns, name: str, own: slice) -> list[Any]:
+        value = np.asarray(rows[name], float)
         if not (missing := np.isnan(value)).any():
             return [cells.gather(value, own), cells.gather(None, own)]
         return [cells.gather(np.where(missing, 0, value), own), cells.gather(~missing, own)]
 
     found = []
     for name in values:
-        x, n = by_game(before, name, slice(len(before)))
-        y, m = by_game(after, name, slice(len(before), None))
+        x, n = by_game(before, name, slice(split))
+        y, m = by_game(after, name, slice(split, None))
         terms = {"x": x, "n": n, "y": y, "m": m}
         products = (cells.total(terms[one], terms[other]) for one, other in PRODUCTS)
         found.append(np.column_stack([*map(cells.total, (n > 0, m > 0, x, n, y, m)), *products]))
     return pd.DataFrame(np.vstack(found), cells.index(values), PAIRED_SUMS, dtype=float)
 
 
-def differences(sums: pd.DataFrame, family: Any, is_rate: Any, is_exact: Any) -> pd.DataFrame:
+@np.errstate(all="ignore")  # A group with no games has no estimate.
+def differences(tally: pd.DataFrame, family: Any, is_rate: Any, is_exact: Any) -> pd.DataFrame:
     """After less before, with intervals that hold for a whole `family` of that many at once.
 
     A rate gets imagined games that went one way before and the other way after. Without them, a
@@ -51,6 +50,7 @@ def differences(sums: pd.DataFrame, family: Any, is_rate: Any, is_exact: Any) ->
     """
     from scipy.special import ndtri, stdtrit  # Slow to import.
 
+    sums = arrays(tally)
     before, after = sums["x"] / sums["n"], sums["y"] / sums["m"]
     weights = {
         "x": -1 / sums["n"],
@@ -64,18 +64,16 @@ def differences(sums: pd.DataFrame, family: Any, is_rate: Any, is_exact: Any) ->
     )
     variance = np.maximum(variance, 0)
     games = np.minimum(sums["games_before"], sums["games_after"])
-    freedom, level = (games - 1).where(games > 1), 1 - ALPHA / 2 / np.maximum(family, 1)
+    freedom, level = np.where(games > 1, games - 1, np.nan), 1 - ALPHA / 2 / np.maximum(family, 1)
     of_mean = stdtrit(freedom, level) * np.sqrt(variance * games / freedom)
 
     z = ndtri(level)
-    one_win = np.maximum(
-        *((sums[x + x] / sums[x]).fillna(1).clip(lower=1) / sums[n] for x, n in ("xn", "ym"))
-    )
+    one_win = np.maximum(*(np.fmax(sums[x + x] / sums[x], 1) / sums[n] for x, n in ("xn", "ym")))
     of_rate = z * np.sqrt(variance + (z * one_win) ** 2)
 
     half = np.where(is_exact, 0, np.where(is_rate, of_rate, of_mean))
     change = after - before
-    change = change.mask(change.abs() < 1e-12 * after.abs(), 0)  # The order of adding shows there.
+    change[np.abs(change) < 1e-12 * np.abs(after)] = 0  # The order of adding shows there.
     most = np.where(is_rate, 1, np.inf)
     return pd.DataFrame(
         {
@@ -85,7 +83,8 @@ def differences(sums: pd.DataFrame, family: Any, is_rate: Any, is_exact: Any) ->
             "low": np.maximum(change - half, -most),
             "high": np.minimum(change + half, most),
             "games": sums["games_after"].astype(int),
-        }
+        },
+        tally.index,
     )
 
 

@@ -1,24 +1,31 @@
 """How often each value comes up, in a form that adds up over chunks and stays small."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from sim.analysis.cells import MEASURE
+from sim.analysis.cells import MEASURE, Columns, names_of
+from sim.analysis.sums import keys_of
 
 FIGURES = 4  # Significant figures kept of a value that is not a whole number.
 SWAMPING = 100  # Times the 95th percentile.
 PERCENTILES = {"p5": 5, "p50": 50, "p95": 95, "max": 100}
 
 
-def counts(rows: Mapping[str, pd.Series], values: Sequence[str]) -> pd.DataFrame:
+def counts(rows: Columns, values: Sequence[str]) -> pd.DataFrame:
     """A row for each measure and value. Missing values are left out."""
-    found = [count_values(rows[name].to_numpy()) for name in values]
-    measures = np.repeat(values, [len(distinct) for distinct, _ in found])
+    found = [count_values(np.asarray(rows[name])) for name in values]
+    measures, which = np.unique(values, return_inverse=True)
     distinct, times = (np.concatenate(column) for column in zip(*found, strict=True))
-    index = pd.MultiIndex.from_arrays([measures, distinct.astype(float)], names=[MEASURE, "value"])
+    level, places = np.unique(distinct.astype(float), return_inverse=True)
+    index = pd.MultiIndex(
+        [names_of(tuple(measures.tolist())), level],
+        [which.repeat([len(own) for own, _ in found]), places],
+        names=[MEASURE, "value"],
+        verify_integrity=False,
+    )
     return pd.DataFrame({"count": times}, index)
 
 
@@ -32,8 +39,9 @@ def count_values(values: Any) -> tuple[Any, Any]:
 
 def histogram(tally: pd.DataFrame, measure: str) -> pd.Series:
     """The count of each value, in order."""
-    rows = tally[tally.index.get_level_values(MEASURE) == measure]
-    return rows["count"].droplevel(MEASURE).sort_index()
+    is_own = keys_of(tally, MEASURE) == measure
+    values = pd.Index(keys_of(tally, "value")[is_own], name="value")
+    return pd.Series(tally["count"].to_numpy()[is_own], values, name="count").sort_index()
 
 
 def percentiles(times: pd.Series) -> dict[str, float]:

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from sim.analysis.cells import MEASURE
-from sim.analysis.intervals import win_rates, with_family, z_for
+from sim.analysis.intervals import Arrays, of_wins, with_family, z_for
 from sim.analysis.line_ups import MIXED, SOLE_BOT
-from sim.analysis.sums import pool, where
+from sim.analysis.sums import keys_of, only, pool, where
 
 Verdict = Literal["fair", "tilted", "undecided"]
 
@@ -39,7 +39,7 @@ class Fairness:
 def fairness(tally: pd.DataFrame, bot: str | None, tolerance: float | None) -> Fairness:
     """From the wins tallied by sole bot and seat. No tolerance, a fraction, gives no verdict."""
     by_seat = pool(tally if bot is None else where(tally, **{SOLE_BOT: bot}), ["seat"])
-    seats = with_family(win_rates, by_seat)
+    seats = with_family(of_wins, by_seat)
     games, share = int(seats["games"].max()), float(seats["win"].mean())
     if bot is None or tolerance is None:
         return Fairness(bot, games, seats, share, None, None)
@@ -75,25 +75,26 @@ def games_to_decide(seats: pd.DataFrame, share: float, tolerance: float) -> floa
 
 def sole_bots(tally: pd.DataFrame, preferred: Sequence[str]) -> list[str]:
     """Those of the bots that had tables to themselves, in the order given."""
-    found = set(tally.index.get_level_values(SOLE_BOT))
+    found = set(keys_of(tally, SOLE_BOT))
     return [bot for bot in preferred if bot in found]
 
 
 def against_others(tally: pd.DataFrame) -> pd.DataFrame:
     """From sums by `mixed` and bot: leave out a bot's own tables, if it sat at others."""
-    bots = tally.index.get_level_values("bot")
-    mixed = tally.index.get_level_values(MIXED).to_numpy(bool)
-    return tally[mixed | ~bots.isin(bots[mixed])]
+    bots, mixed = keys_of(tally, "bot"), keys_of(tally, MIXED).astype(bool)
+    return only(tally, mixed | ~np.isin(bots, bots[mixed]))
 
 
-def bot_win_rates(tally: pd.DataFrame, family: int = 1) -> pd.DataFrame:
+def bot_win_rates(tally: pd.DataFrame) -> pd.DataFrame:
     """A win rate for each seat that a bot held, from sums by `mixed` and bot."""
     wins = where(against_others(tally), **{MEASURE: "win"})
-    rates = win_rates(wins, family)
-    # Alone at the table, in games that all had one winner, a bot's rate is arithmetic, not luck.
-    games, n, x, xx = wins[["games", "n", "x", "xx"]].to_numpy().T
-    alone = ~wins.index.get_level_values(MIXED).to_numpy(bool)
-    certain = alone & np.isclose(x, games, 1e-12) & np.isclose(xx, games, 1e-12) & (n > games)
-    for end in ("low", "high"):
-        rates[end] = np.where(certain, rates["win"], rates[end])
-    return rates.droplevel([MEASURE, MIXED])
+    is_alone = ~keys_of(wins, MIXED).astype(bool)
+
+    def estimate(sums: Arrays, family: int) -> Arrays:
+        """Alone at the table, in games that all had one winner, a rate is arithmetic, not luck."""
+        rates, games = of_wins(sums, family), sums["games"]
+        has_one_winner = np.isclose(sums["x"], games, 1e-12) & np.isclose(sums["xx"], games, 1e-12)
+        certain = is_alone & has_one_winner & (sums["n"] > games)
+        return rates | {end: np.where(certain, rates["win"], rates[end]) for end in ("low", "high")}
+
+    return with_family(estimate, wins.set_axis(wins.index.get_level_values("bot")))

@@ -1,6 +1,6 @@
 """Estimates and 95% intervals, from the sums over games."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from statistics import NormalDist
 from typing import Any
 
@@ -9,60 +9,69 @@ import pandas as pd
 
 ALPHA = 0.05
 
+Arrays = dict[str, Any]
+
 
 def z_for(family: int = 1) -> float:
     """Bonferroni's multiplier, with which a whole family of intervals holds 95% of the time."""
     return NormalDist().inv_cdf(1 - ALPHA / 2 / max(family, 1))
 
 
-def arrays(sums: pd.DataFrame) -> dict[str, Any]:
+def arrays(sums: pd.DataFrame) -> Arrays:
     """A sweep has thousands of tiny tables, on which pandas is far slower than NumPy."""
-    return dict(zip(sums.columns, sums.to_numpy(float).T, strict=True))
+    return dict(zip(sums.columns.tolist(), sums.to_numpy(float).T, strict=True))
 
 
-def spread(sums: Mapping[str, Any], mean: Any) -> Any:
+def spread(sums: Arrays, mean: Any) -> Any:
     """The sum over games of (x - mean * n) squared."""
     return np.maximum(sums["xx"] - 2 * mean * sums["xn"] + mean * mean * sums["nn"], 0)
 
 
-@np.errstate(all="ignore")  # A group with no games has no estimate.
 def means(tally: pd.DataFrame, family: int = 1) -> pd.DataFrame:
+    return pd.DataFrame(of_means(arrays(tally), family), tally.index)
+
+
+def shares(tally: pd.DataFrame, name: str = "share", family: int = 1) -> pd.DataFrame:
+    return pd.DataFrame(of_shares(arrays(tally), family, name), tally.index)
+
+
+def win_rates(tally: pd.DataFrame, family: int = 1) -> pd.DataFrame:
+    return pd.DataFrame(of_wins(arrays(tally), family), tally.index)
+
+
+def with_family(estimate: Callable[[Arrays, int], Arrays], tally: pd.DataFrame) -> pd.DataFrame:
+    """Each row's own interval, and in `family_low` and `family_high` those that hold at once."""
+    sums = arrays(tally)
+    alone, together = estimate(sums, 1), estimate(sums, len(tally))
+    ends = {"family_low": together["low"], "family_high": together["high"]}
+    return pd.DataFrame(alone | ends, tally.index)
+
+
+@np.errstate(all="ignore")  # A group with no games has no estimate.
+def of_means(sums: Arrays, family: int) -> Arrays:
     """The mean for each row that was summed, with a t interval. One game gives no interval."""
     from scipy.special import stdtrit  # Slow to import, and a bad command should fail quickly.
 
-    sums = arrays(tally)
     games, mean = sums["games"], sums["x"] / sums["n"]
     freedom = np.where(games > 1, games - 1, np.nan)
     error = np.sqrt(spread(sums, mean) * games / freedom) / sums["n"]
     half = stdtrit(freedom, 1 - ALPHA / 2 / max(family, 1)) * error
-    columns = {"mean": mean, "low": mean - half, "high": mean + half, "games": games.astype(int)}
-    return pd.DataFrame(columns, tally.index)
+    return {"mean": mean, "low": mean - half, "high": mean + half, "games": games.astype(int)}
 
 
 @np.errstate(all="ignore")
-def shares(tally: pd.DataFrame, name: str = "share", family: int = 1) -> pd.DataFrame:
+def of_shares(sums: Arrays, family: int, name: str = "share") -> Arrays:
     """For values from 0 to 1, where every row of a game could be 1."""
-    sums = arrays(tally)
-    return pd.DataFrame(bounded(sums, sums["n"] / sums["games"], name, family), tally.index)
+    return bounded(sums, sums["n"] / sums["games"], name, family)
 
 
 @np.errstate(all="ignore")
-def win_rates(tally: pd.DataFrame, family: int = 1) -> pd.DataFrame:
+def of_wins(sums: Arrays, family: int) -> Arrays:
     """A group takes at most one win from a game, however many seats it holds, except in teams."""
-    sums = arrays(tally)
-    return pd.DataFrame(
-        bounded(sums, np.fmax(sums["xx"] / sums["x"], 1), "win", family), tally.index
-    )
+    return bounded(sums, np.fmax(sums["xx"] / sums["x"], 1), "win", family)
 
 
-def with_family(estimate: Callable[..., pd.DataFrame], sums: pd.DataFrame) -> pd.DataFrame:
-    """Each row's own interval, and in `family_low` and `family_high` those that hold at once."""
-    alone = estimate(sums)
-    together = estimate(sums, family=len(alone))
-    return alone.assign(family_low=together["low"], family_high=together["high"])
-
-
-def bounded(sums: Mapping[str, Any], most: Any, name: str, family: int) -> dict[str, Any]:
+def bounded(sums: Arrays, most: Any, name: str, family: int) -> Arrays:
     """Agresti and Coull's interval, for games in which x lies between 0 and `most`.
 
     It adds z squared imagined games, half at each end. So a bot that never won in 20 games, or

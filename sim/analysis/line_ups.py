@@ -5,25 +5,30 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from sim.analysis.cells import Columns, array_of, categorical
+
 SOLE_BOT, MIXED, LINE_UP, SEATING = "sole_bot", "mixed", "line_up", "seating"
 NOBODY = ""  # The sole bot of a mixed table. No label is empty.
 
 
-def bots_by_game(seats: pd.DataFrame) -> Any:
+def bots_by_game(seats: Columns) -> Any:
     """A row of the bots' codes for each game."""
-    players = int(seats["seat"].max()) if len(seats) else 1
-    return seats["bot"].cat.codes.to_numpy().reshape(-1, players)
+    players = int(np.asarray(seats["seat"]).max(initial=1))
+    return array_of(seats["bot"]).codes.reshape(-1, players)
 
 
 def with_sole_bot(seats: pd.DataFrame) -> pd.DataFrame:
-    """Adds the bot that held every seat of the game, if one did, and whether none did."""
-    bots, labels = bots_by_game(seats), list(seats["bot"].cat.categories)
+    return seats.assign(**sole_bot_columns(seats))
+
+
+def sole_bot_columns(seats: Columns) -> dict[str, Any]:
+    """For each row, the bot that held every seat of its game, if one did, and whether none did."""
+    bots, labels = bots_by_game(seats), array_of(seats["bot"]).categories.tolist()
     mixed = np.zeros(len(bots), bool)
     for seat in range(1, bots.shape[1]):
         mixed |= bots[:, seat] != bots[:, 0]
     codes = np.where(mixed, len(labels), bots[:, 0]).repeat(bots.shape[1])
-    sole = pd.Categorical.from_codes(codes, [*labels, NOBODY], validate=False)
-    return seats.assign(**{SOLE_BOT: sole, MIXED: mixed.repeat(bots.shape[1])})
+    return {SOLE_BOT: categorical(codes, [*labels, NOBODY]), MIXED: mixed.repeat(bots.shape[1])}
 
 
 def company(seats: pd.DataFrame) -> pd.DataFrame:

@@ -1,5 +1,6 @@
 """Bots against one another: who finishes ahead of whom, and a ranking that allows for cycles."""
 
+from functools import partial
 from itertools import combinations, permutations
 from typing import Any
 
@@ -7,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from sim.analysis.cells import MEASURE
-from sim.analysis.intervals import shares, with_family
+from sim.analysis.intervals import of_shares, with_family
 from sim.analysis.line_ups import bots_by_game
 from sim.analysis.sums import sums
 
@@ -33,9 +34,7 @@ def tally_meetings(seats: pd.DataFrame, finished: Any) -> pd.DataFrame:
 
 def head_to_head(tally: pd.DataFrame) -> pd.DataFrame:
     """By bot and rival, both ways round. It `beats` a rival only if that is clear of luck."""
-    one_way = with_family(lambda rows, family=1: shares(rows, AHEAD, family), tally).droplevel(
-        MEASURE
-    )
+    one_way = with_family(partial(of_shares, name=AHEAD), tally).droplevel(MEASURE)
     turned = {AHEAD: AHEAD, "low": "high", "high": "low", "family_low": "family_high"}
     back = one_way.assign(**{name: 1 - one_way[source] for name, source in turned.items()})
     both = pd.concat([one_way, back.swaplevel().rename_axis(["bot", "rival"])]).sort_index()

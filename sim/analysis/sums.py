@@ -11,17 +11,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sim.analysis.cells import Cells
+from sim.analysis.cells import Cells, Columns
 
 SUMS = pd.Index(["games", "n", "nn", "x", "xn", "xx"])
 
 
 def sums(
-    rows: pd.DataFrame, values: Sequence[str], by: Sequence[str] = (), weight: str | None = None
+    rows: Columns, values: Sequence[str], by: Sequence[str] = (), weight: str | None = None
 ) -> pd.DataFrame:
     """A row for each measure and group. With a `weight`, n totals that column and not the rows."""
     cells = Cells(rows, by)
-    weights = None if weight is None else rows[weight].to_numpy(float)
+    weights = None if weight is None else np.asarray(rows[weight], float)
 
     def counts(n: Any) -> list[Any]:
         return [cells.total(n > 0), cells.total(n), cells.total(n, n)]
@@ -29,7 +29,7 @@ def sums(
     n_of_all = cells.gather(weights)
     found, counts_of_all = [], counts(n_of_all)
     for name in values:
-        value, n, counted = rows[name].to_numpy(float), n_of_all, counts_of_all
+        value, n, counted = np.asarray(rows[name], float), n_of_all, counts_of_all
         if (missing := np.isnan(value)).any():
             value = np.where(missing, 0, value)
             n = cells.gather(~missing * (1 if weights is None else weights))
@@ -61,5 +61,14 @@ def pool(tally: pd.DataFrame, keep: Sequence[str]) -> pd.DataFrame:
 def where(tally: pd.DataFrame, **wanted: object) -> pd.DataFrame:
     """The rows with these keys."""
     for key, value in wanted.items():
-        tally = tally[tally.index.get_level_values(key) == value]
+        tally = only(tally, keys_of(tally, key) == value)
     return tally
+
+
+def only(tally: pd.DataFrame, is_kept: Any) -> pd.DataFrame:
+    return tally if is_kept.all() else tally.take(np.flatnonzero(is_kept))
+
+
+def keys_of(tally: pd.DataFrame, key: str) -> Any:
+    """Each row's value of one key, as an array."""
+    return np.asarray(tally.index.get_level_values(key))

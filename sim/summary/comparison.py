@@ -11,6 +11,7 @@ import pandas as pd
 
 from sim.analysis.cells import MEASURE
 from sim.analysis.differences import PAIRED_SUMS, differences, is_clear
+from sim.analysis.intervals import arrays
 from sim.summary import pairing
 from sim.summary.tallying import Tallies
 from sim.summary.whole import Summary, tidy
@@ -19,6 +20,7 @@ SEAT, BOT, TRACED = "seat", "bot", "traced"  # With MEASURE, the kinds of differ
 TRACED_SHOWN = ["leader_50", "lead_changes", "margin", "bubble", "rad"]
 MOST_TRACED = 64  # Conditions whose traced games a report compares unasked.
 KEYS = ["condition", "kind", "name"]
+TRAITS = ["tests", "is_rate", "is_exact", "by_fair_share"]
 
 
 @dataclass
@@ -62,7 +64,7 @@ class Comparison:
                 for name, values in zip(names, summed.to_numpy(), strict=True):
                     keys.append((after.condition.condition, kind, name))
                     rows.append([*values, *traits(before, after, kind, name)])
-        columns = [*PAIRED_SUMS, "tests", "is_rate", "is_exact", "by_fair_share"]
+        columns = [*PAIRED_SUMS, *TRAITS]
         return pd.concat(
             [pd.DataFrame(keys, columns=KEYS), pd.DataFrame(rows, columns=columns, dtype=float)],
             axis=1,
@@ -70,10 +72,12 @@ class Comparison:
 
     def estimates(self, sums: pd.DataFrame, families: Any) -> pd.DataFrame:
         """`families` names the family of each row."""
-        tests = sums["tests"].groupby(np.asarray(families)).transform("sum")
+        tests = sums["tests"].groupby(np.asarray(families)).transform("sum").to_numpy()
         family = tests * self.comparisons / max(len(self.pairs), 1)
-        found = differences(sums, family, sums["is_rate"] > 0, sums["is_exact"] > 0)
-        return found.assign(by_fair_share=sums["by_fair_share"] > 0)
+        is_rate, is_exact, by_fair_share = (sums[name].to_numpy() > 0 for name in TRAITS[1:])
+        return differences(sums[PAIRED_SUMS], family, is_rate, is_exact).assign(
+            by_fair_share=by_fair_share
+        )
 
     @cached_property
     def differences(self) -> pd.DataFrame:
@@ -119,14 +123,12 @@ class Comparison:
     @cached_property
     def widest(self) -> float:
         """How far from its estimate any win rate or difference of win rates may lie."""
-        wins = self.differences[self.differences["kind"].isin([SEAT, BOT])]
-        tables = [wins.rename(columns={"difference": "win"})]
+        found, is_win = self.differences, self.differences["kind"].isin([SEAT, BOT]).to_numpy()
+        estimates = [[found[name].to_numpy()[is_win] for name in ("difference", "low", "high")]]
         for summary in self.summaries:
-            tables += [summary.outcomes.fairness.seats, summary.outcomes.bots]
-        reach = (
-            np.abs(t[["low", "high"]].to_numpy(float) - t[["win"]].to_numpy(float)) for t in tables
-        )
-        return max(float(ends.max(initial=0)) for ends in reach)
+            for rates in map(arrays, (summary.outcomes.fairness.seats, summary.outcomes.bots)):
+                estimates.append([rates["win"], rates["low"], rates["high"]])
+        return max(float(np.abs(np.array(ends) - win).max(initial=0)) for win, *ends in estimates)
 
     @property
     def is_precise(self) -> bool | None:

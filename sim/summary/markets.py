@@ -63,12 +63,14 @@ def markets(sample: Sample) -> Markets | None:
         by_line_up=table_of(series, [LINE_UP]).sort_values(
             "bubble", ascending=False, kind="stable"
         ),
-        by_company=intervals.with_family(intervals.shares, tallies["company"]).droplevel(MEASURE),
+        by_company=intervals.with_family(intervals.of_shares, tallies["company"]).droplevel(
+            MEASURE
+        ),
         left_out=int(where(series, measure="left_out")["x"].sum()),
         timing=tallies["timing"],
         paths=intervals.means(tallies["paths"]),
         gainers=gainers,
-        gains=intervals.with_family(intervals.means, gains).droplevel([MEASURE, MIXED]),
+        gains=intervals.with_family(intervals.of_means, gains).droplevel([MEASURE, MIXED]),
         are_gains_swamped=is_swamped(tallies["size of gains"]),
         wins=intervals.win_rates(wins).droplevel([MEASURE, MIXED]),
     )

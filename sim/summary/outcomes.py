@@ -7,15 +7,15 @@ from functools import cached_property
 import pandas as pd
 
 from sim.analysis import distributions, intervals
-from sim.analysis.cells import MEASURE
+from sim.analysis.cells import MEASURE, Columns
 from sim.analysis.fairness import Fairness, against_others, bot_win_rates, fairness, sole_bots
-from sim.analysis.line_ups import MIXED, SOLE_BOT, with_sole_bot
-from sim.analysis.sums import pool, sums, where
+from sim.analysis.line_ups import MIXED, SOLE_BOT
+from sim.analysis.sums import keys_of, pool, sums, where
 from sim.runs.catalog import DEFAULT
 from sim.runs.manifest import Manifest
 from sim.runs.sample import Part, Sample
 from sim.runs.tables import OVERRULED, UNFINISHED
-from sim.summary.tallying import Tallies, add_up
+from sim.summary.tallying import Tallies, add_up, columns_in, seats_in
 
 NOT_MEASURES = "condition", "game", "seat", "rank", "win", "finished", MIXED
 
@@ -56,15 +56,14 @@ class Outcomes:
     @cached_property
     def bots(self) -> pd.DataFrame:
         """win, low and high; family_low and family_high, corrected over the bots."""
-        rates = intervals.with_family(bot_win_rates, self.wins_by_bot)
-        return rates.loc[
-            [label for label in self.manifest.experiment.labels if label in rates.index]
-        ]
+        rates = bot_win_rates(self.wins_by_bot)
+        found = rates.index.tolist()
+        return rates.take([found.index(b) for b in self.manifest.experiment.labels if b in found])
 
     @cached_property
     def bots_in_company(self) -> list[str]:
         """Those that sat at mixed tables."""
-        return [bot for _, is_mixed, bot in self.wins_by_bot.index if is_mixed]
+        return list(keys_of(self.wins_by_bot, "bot")[keys_of(self.wins_by_bot, MIXED).astype(bool)])
 
     @property
     def has_mixed_tables(self) -> bool:
@@ -136,25 +135,25 @@ def is_contest(manifest: Manifest) -> bool:
 
 
 def tally(part: Part) -> Tallies:
-    games, seats = part.read("games"), with_sole_bot(part.read("seats"))
+    games, seats = columns_in(part, "games"), seats_in(part)
     of_game, of_seat = measures_in(games), measures_in(seats)
-    wins = seats["win"].to_numpy().reshape(len(games), -1)
-    games[SOLE_BOT] = seats[SOLE_BOT].array[:: wins.shape[1]]
+    wins = seats["win"].reshape(len(part.games), -1)
+    games[SOLE_BOT] = seats[SOLE_BOT][:: wins.shape[1]]
     games["(tied)"] = ((wins > 0) & (wins < 1)).any(axis=1)
-    ending = games["ending"].array
+    ending = games["ending"]
     endings = {name: ending.codes == code for code, name in enumerate(ending.categories)}
     return {
         "seats": sums(seats, ["win"], [SOLE_BOT, "seat"]),
         "bots": sums(seats, ["win", *of_seat], [MIXED, "bot"]),
         "scores": sums(seats, of_seat),
         "games": sums(games, [*of_game, "(tied)"], [SOLE_BOT]),
-        "endings": sums(pd.DataFrame({**endings, "game": games["game"]}), list(endings)),
+        "endings": sums({**endings, "game": games["game"]}, list(endings)),
         "counts": distributions.counts(
             {m: games[m] for m in of_game} | {m: seats[m] for m in of_seat}, of_game + of_seat
         ),
     }
 
 
-def measures_in(rows: pd.DataFrame) -> list[str]:
-    numbers = (name for name, kind in rows.dtypes.items() if kind.kind in "biuf")
+def measures_in(rows: Columns) -> list[str]:
+    numbers = (name for name, column in rows.items() if column.dtype.kind in "biuf")
     return [name for name in numbers if name not in NOT_MEASURES and name.isidentifier()]

@@ -7,13 +7,15 @@ import numpy as np
 import pandas as pd
 
 from sim.analysis import bubbles, shape
-from sim.analysis.cells import MEASURE
+from sim.analysis.cells import MEASURE, Columns
 from sim.analysis.differences import paired_sums
-from sim.analysis.line_ups import MIXED, SOLE_BOT, with_sole_bot
+from sim.analysis.intervals import arrays
+from sim.analysis.line_ups import MIXED, SOLE_BOT
+from sim.analysis.sums import only
 from sim.runs.sample import Part, in_threads, side_by_side
 from sim.summary import contests
 from sim.summary.outcomes import measures_in
-from sim.summary.tallying import Tallies, total_of
+from sim.summary.tallying import Tallies, columns_in, seats_in, total_of
 from sim.summary.whole import Summary
 
 SHAPE_COLUMNS = [*shape.MEASURES, *shape.LEADER_WINS.values()]
@@ -24,7 +26,7 @@ TRACED_RATES = ["bubble", *shape.LEADER_WINS.values()]
 class View(NamedTuple):
     """Some of a part's rows, and what to take the means of."""
 
-    rows: pd.DataFrame
+    rows: Columns
     values: Sequence[str]
     by: Sequence[str] = ()
 
@@ -56,46 +58,52 @@ def tally_pair(before: Summary, after: Summary, viewer: Viewer, *, traced: bool 
             was |= {name: fair_shares(view) for name, view in now.items() if "win" in view.values}
         found = {}
         for name, view in (was | now).items():
-            old, new = (side.get(name) or view._replace(rows=view.rows[:0]) for side in (was, now))
+            old, new = (side.get(name) or emptied(view) for side in (was, now))
             if values := [value for value in new.values if value in old.values]:
                 found[name] = paired_sums(old.rows, new.rows, values, view.by)
         return found
 
     summed = total_of(in_threads(tally, pairs, after.sample.jobs))
-    return {name: rows[(rows["n"] > 0) & (rows["m"] > 0)] for name, rows in summed.items()}
+    return {name: on_both_sides(rows) for name, rows in summed.items()}
+
+
+def emptied(view: View) -> View:
+    return view._replace(rows={name: column[:0] for name, column in view.rows.items()})
+
+
+def on_both_sides(tally: pd.DataFrame) -> pd.DataFrame:
+    sums = arrays(tally)
+    return only(tally, (sums["n"] > 0) & (sums["m"] > 0))
 
 
 def fair_shares(view: View) -> View:
     """The same rows, had every seat won its share of each game."""
-    return view._replace(
-        rows=view.rows.assign(win=view.rows["(share)"].where(view.rows["win"].notna()))
-    )
+    shares = np.where(np.isnan(view.rows["win"]), np.nan, view.rows["(share)"])
+    return view._replace(rows={**view.rows, "win": shares})
 
 
-def seats_of(part: Part) -> pd.DataFrame:
-    seats = with_sole_bot(part.read("seats"))
-    wins = seats["win"].to_numpy().reshape(len(part.games), -1)
-    return seats.assign(
-        **{"(share)": (np.einsum("ij->i", wins) / wins.shape[1]).repeat(wins.shape[1])}
-    )
+def seats_of(part: Part) -> Columns:
+    seats = seats_in(part)
+    wins = seats["win"].reshape(len(part.games), -1)
+    return seats | {"(share)": (np.einsum("ij->i", wins) / wins.shape[1]).repeat(wins.shape[1])}
 
 
-def counted_for(by: Sequence[str], summary: Summary, seats: pd.DataFrame) -> pd.DataFrame:
+def counted_for(by: Sequence[str], summary: Summary, seats: Columns) -> Columns:
     """By seat or by bot alone, wins count only in the games that the summary takes for those."""
     found = summary.outcomes
     if list(by) == ["seat"] and found.fairness.bot:
         counts = seats[SOLE_BOT] == found.fairness.bot
     elif list(by) == ["bot"]:
-        bots = seats["bot"].array
-        counts = seats[MIXED] | ~bots.categories.isin(found.bots_in_company)[bots.codes]
+        is_alone = [bot not in found.bots_in_company for bot in seats["bot"].categories.tolist()]
+        counts = seats[MIXED] | np.array(is_alone)[seats["bot"].codes]
     else:
         return seats
-    return seats if counts.all() else seats.assign(win=np.where(counts, seats["win"], np.nan))
+    return seats if counts.all() else {**seats, "win": np.where(counts, seats["win"], np.nan)}
 
 
 def summary_views(summary: Summary, part: Part) -> dict[str, View]:
     """All that the JSON summary has a difference for."""
-    games, seats = part.read("games"), seats_of(part)
+    games, seats = columns_in(part, "games"), seats_of(part)
     views = {by: View(counted_for([by], summary, seats), ["win"], [by]) for by in ("seat", "bot")}
     return views | {
         "games": View(games, measures_in(games)),
@@ -118,14 +126,15 @@ def column_viewer(column: str, by: Sequence[str]) -> Viewer:
     """For any column of `games` or `seats`. Each value of a column of names gets its share."""
 
     def views(summary: Summary, part: Part) -> dict[str, View]:
-        rows = games = part.read("games")
-        if not {column, *by} <= set(games):
-            rows = seats_of(part)
-            rows = rows if {column, *by} <= set(rows) else rows.merge(games)
+        rows: Columns = columns_in(part, "games")
+        if not {column, *by} <= set(rows):
+            players = summary.condition.players
+            of_games = {name: rows[name].repeat(players) for name in {column, *by} & set(rows)}
+            rows = {**of_games, **seats_of(part)}
             rows = counted_for(by, summary, rows) if column == "win" else rows
-        if not isinstance(rows[column].dtype, pd.CategoricalDtype):
+        if not isinstance(rows[column], pd.Categorical):
             return {MEASURE: View(rows, [column], by)}
-        shares = {f"{column}={name}": rows[column] == name for name in rows[column].cat.categories}
-        return {MEASURE: View(rows.assign(**shares), list(shares), by)}
+        shares = {f"{column}={name}": rows[column] == name for name in rows[column].categories}
+        return {MEASURE: View({**rows, **shares}, list(shares), by)}
 
     return views
