@@ -7,11 +7,11 @@ from sim.reporting.repeating import replay_line
 from sim.runs.chunks import overlap
 from sim.runs.claims import claim
 from sim.runs.crews import Crew, crew_for
+from sim.runs.files import cannot_write
 from sim.runs.hearing import Listener
 from sim.runs.request import Request
 from sim.runs.runner import Runner
 from sim.runs.store import ALL_GAMES, Store
-from sim.runs.typed import quoted
 from sim.summary.comparison import Comparison
 from sim.summary.opening import comparison_of
 from sim.summary.precision import first_stop, next_stop
@@ -30,10 +30,7 @@ def play(request: Request, listener: Listener, crew: Crew | None = None) -> Comp
             line = replay_line(manifest, request.folder, fault.number, fault.condition)
             raise PlayError(f"{fault}\n  To see that game: {line}") from fault
         except OSError as error:
-            raise PlayError(
-                f"cannot store results in {quoted(request.folder)}: {error.strerror or error}. "
-                "Once that is mended, the same command goes on from here"
-            ) from error
+            raise cannot_write(request.folder, error, is_under_way=True) from error
 
 
 def fill(store: Store, claimed: range, crew: Crew, listener: Listener) -> Comparison:

@@ -14,7 +14,3 @@ AnyGame = str | os.PathLike[str] | Game  # A name, a file or the thing itself.
 Bot = str | Callable[..., Any]
 Bots = Bot | Sequence[Bot] | None
 Plugins = Folder | Sequence[Folder] | None
-
-
-def given(**options: object) -> dict[str, Any]:
-    return {name: value for name, value in options.items() if value is not None}

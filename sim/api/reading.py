@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 from sim.api.arguments import Count, Folder, Plugins
 from sim.kernel.errors import InputError
 from sim.runs.catalog import Shelf, each_of
-from sim.runs.conditions import usual_folder
 from sim.runs.experiment import MOST_GAMES
 from sim.runs.files import REPORT, path_of
+from sim.runs.folders import usual_folder
 from sim.runs.machine import cores
 from sim.runs.notes import Best, Found, read_note
 from sim.runs.typed import find, quoted, whole

@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 from contextlib import closing
 from typing import TYPE_CHECKING, Any
 
-from sim.api.arguments import AnyGame, Bots, Count, Folder, Plugins, Ranges, given
+from sim.api.arguments import AnyGame, Bots, Count, Folder, Plugins, Ranges
 from sim.runs import catalog
 from sim.runs.catalog import Shelf
 from sim.runs.request import file_of, request_of
+from sim.runs.typed import given
 from sim.studies.scripts import is_study, run_script
 
 if TYPE_CHECKING:

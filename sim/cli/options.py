@@ -5,8 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from sim.runs.experiment import GAMES, SEED, TOLERANCE, TRACE
-from sim.runs.settings import refuse_repeats
-from sim.runs.typed import assignment
+from sim.runs.typed import assignment, refuse_repeats
 
 
 def option(name: str, metavar: str, help: str) -> Any:

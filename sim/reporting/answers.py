@@ -46,7 +46,7 @@ def seats(summary: Summary) -> Answer:
         headline, details = "No: the seats are fair.", [basis, f"Every seat is within {band}."]
     elif judged.verdict == "undecided":
         headline, details = "Undecided.", [basis, what_would_decide(summary, judged, band)]
-    elif len(wins) == 1 or summary.manifest.sheet.cooperative:
+    elif not summary.is_contest:
         headline = f"The seats do not compete. The table wins {rate(judged.seats.iloc[0])}."
         details = []
     else:

@@ -2,11 +2,11 @@
 
 from sim.reporting import charts
 from sim.reporting.charts import Chart
+from sim.reporting.figures import MEAN
 from sim.reporting.tables import Table
 from sim.reporting.wording import DASH, mean, number, rate
 from sim.summary.breakdowns import Broken
 
-MEAN = ["mean", "low", "high"]
 FEWEST_GAMES = 0.002  # Of the commonest value's. A rarer one's wide band would hide the rest.
 
 

@@ -16,9 +16,11 @@ from sim.reporting import basis, wording
 from sim.reporting.charts import Chart
 from sim.reporting.document import Document
 from sim.runs.files import save
+from sim.runs.folders import file_name
 
 INTERVAL = re.compile(r"\([\d.]+–[\d.]+\)|[+-]?[\d.,]*\d%? ± [\d.,]*\d")
 MOST_ROWS = 300
+MOST_NAME_BYTES = 200  # File systems allow 255, and a draft's name is longer than its file's.
 
 
 def write_page(make: Callable[[], Document], path: Path) -> None:
@@ -41,7 +43,7 @@ def templates() -> Environment:
         lstrip_blocks=True,
     )
     pages.filters["unbroken"] = unbroken
-    pages.globals |= {f.__name__: f for f in (link_to, picture, title_of, file_name)}
+    pages.globals |= {f.__name__: f for f in (link_to, picture, title_of, saved_as)}
     return pages
 
 
@@ -73,18 +75,25 @@ def page(make: Callable[[], Document]) -> str:
 def files(make: Callable[[], Document]) -> dict[str, bytes]:
     """Every figure as SVG and PNG, and every table as CSV, by the name of its file."""
     found: dict[str, bytes] = {}
+
+    def keep(name: str, **contents: bytes) -> None:
+        name = name.encode()[:MOST_NAME_BYTES].decode(errors="ignore")
+        name += f"-{len(found)}" * any(f"{name}.{kind}" in found for kind in contents)
+        found.update({f"{name}.{kind}": own for kind, own in contents.items()})
+
     with house_style():
         document = make()
         if document.is_partial:
-            found["PARTIAL.txt"] = "".join(f"{line}\n" for line in document.cautions).encode()
+            keep("PARTIAL", txt="".join(f"{line}\n" for line in document.cautions).encode())
         for section in document.sections:
             for chart in section.charts:
-                name = f"{section.topic}-{file_name(title_of(chart))}"
-                name += f"-{len(found)}" * (f"{name}.svg" in found)
-                found |= {f"{name}.{kind}": picture(chart, kind) for kind in ("svg", "png")}
+                name = f"{section.topic}-{saved_as(title_of(chart))}"
+                keep(name, svg=picture(chart, "svg"), png=picture(chart, "png"))
             for table in section.tables:
-                found[f"{section.topic}-{file_name(table.caption)}.csv"] = table.as_csv()
-    return found | {f"{file_name(t.caption)}.csv": t.as_csv() for t in document.components.values()}
+                keep(f"{section.topic}-{saved_as(table.caption)}", csv=table.as_csv())
+    for table in document.components.values():
+        keep(saved_as(table.caption), csv=table.as_csv())
+    return found
 
 
 @contextmanager
@@ -107,8 +116,8 @@ def title_of(chart: Chart) -> str:
     return " ".join(chart.get_suptitle().replace(r"\$", "$").split())
 
 
-def file_name(title: str) -> str:
-    return "-".join(re.findall("[a-z0-9]+", title.lower().replace("'", "")))[:80]
+def saved_as(title: str) -> str:
+    return file_name(title.replace("'", ""), 80)
 
 
 def picture(chart: Chart, kind: str) -> bytes:

@@ -13,9 +13,9 @@ from sim.kernel.errors import InputError
 from sim.kernel.game import Bot, Game
 from sim.kernel.mistakes import place_of
 from sim.kernel.origins import advertised, is_shipped
-from sim.runs.cells import open_modules, refreshed
 from sim.runs.files import path_of
 from sim.runs.modules import module_in, modules_of, resolve_annotations
+from sim.runs.notebooks import open_modules, refreshed
 from sim.runs.typed import find, plain, quoted
 
 DEFAULT = "default"

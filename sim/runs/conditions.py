@@ -1,14 +1,11 @@
 """From a user's options to a manifest: the variants, crossed with the sweeps, all checked."""
 
-import hashlib
 import itertools
-import json
 import math
 import platform
 from collections.abc import Iterator, Mapping
 from functools import cache
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any
 
 from sim.kernel.errors import InputError
@@ -17,10 +14,10 @@ from sim.kernel.match import code_of, derived_of
 from sim.runs.experiment import LONGEST_LABEL, MOST_GAMES, experiment_of, players_of, rules_of
 from sim.runs.knobs import builds_for
 from sim.runs.manifest import FORMAT, VARIANT, BotChoice, Condition, Experiment, Manifest, Scalar
-from sim.runs.settings import is_part_of_rule, refuse_repeats, slot_of, with_changes
+from sim.runs.settings import is_part_of_rule, slot_of, with_changes
 from sim.runs.sheet import sheet_of
 from sim.runs.sweeps import MOST_CONDITIONS, PLAYERS, Sweep, label_without, listed_values, sweep_of
-from sim.runs.typed import find, named, plain, quoted, whole
+from sim.runs.typed import find, named, plain, quoted, refuse_repeats, whole
 
 LIBRARIES = "playtest-sim", "numba", "numpy", "pandas", "pyarrow"
 VARIANT_KEYS = "rules", "players", "bots"
@@ -177,11 +174,3 @@ def condition_of(
         seating=None if own.seating == first.seating else own.seating,
         derived=derived,
     )
-
-
-def digest_of(identity: object) -> str:
-    return hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()
-
-
-def usual_folder(name: str, identity: object) -> Path:
-    return Path("results", f"{name[:100]}-{digest_of(identity)[:8]}")

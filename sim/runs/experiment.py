@@ -11,8 +11,8 @@ from sim.runs import catalog
 from sim.runs.knobs import knob_values, player_of
 from sim.runs.manifest import BotChoice, Experiment, Seating
 from sim.runs.seating import refuse_too_many_tables
-from sim.runs.settings import refuse_repeats, rule_values, rules_record
-from sim.runs.typed import assignment, find, named, printable, quoted, real, whole
+from sim.runs.settings import rule_values, rules_record
+from sim.runs.typed import assignment, find, named, printable, quoted, real, refuse_repeats, whole
 
 GAMES, SEED, TOLERANCE, TRACE = 100_000, 1, 2, 10_000
 MOST_GAMES, GAMES_FOR_PRECISION = 10**12, 100_000_000

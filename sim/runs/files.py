@@ -71,11 +71,11 @@ def save(path: Path, contents: bytes) -> None:
         raise cannot_write(path, error) from None
 
 
-def cannot_write(path: Path, error: OSError) -> Exception:
-    """A full disk is no fault of the input."""
+def cannot_write(path: Path, error: OSError, *, is_under_way: bool = False) -> Exception:
+    """A full disk is no fault of the input, and nor is a folder that fails once play has begun."""
     text = f"cannot write to {quoted(path)}: {error.strerror or error}"
-    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-        return PlayError(f"{text}. Once there is room, the same command goes on from here")
+    if is_under_way or error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return PlayError(f"{text}. Once that is mended, the same command goes on from here")
     return InputError(text)
 
 

@@ -26,18 +26,19 @@ def joint_manifest(sources: Sequence[Store]) -> Manifest:
 
 def merge(sources: Sequence[Store], manifest: Manifest, folder: Path) -> Store:
     """`folder` may be one of the sources, or hold an earlier merge. The others are only read."""
-    if not any(source.chunks() for source in sources):
+    held = [source.chunks() for source in sources]
+    if not any(held):
         raise InputError("none of those folders holds any games yet")
     with claim(folder, manifest) as store:
         try:
             stored = by_condition(store.tidied(ALL_GAMES))
             store.aim_at(manifest.experiment.games)
-            for source in sources:
+            for source, chunks in zip(sources, held, strict=True):
                 if source.has_schemas() and not store.has_schemas():
                     store.write_schemas(
                         {t: source.read(t, None, None) for t in EVERY_GAME + TRACED}
                     )
-                for chunk in source.chunks():
+                for chunk in chunks:
                     for gap in list(gaps(stored[chunk.condition], chunk.condition, chunk.numbers)):
                         store.write(gap, files_of(source, chunk, gap))
                         stored[gap.condition].append(gap)

@@ -12,21 +12,14 @@ from sim.kernel.errors import InputError
 from sim.kernel.game import Game
 from sim.runs import catalog
 from sim.runs.catalog import Kit, Shelf, each_of, is_python_file
-from sim.runs.conditions import (
-    Options,
-    is_covered,
-    manifest_of,
-    overlaid,
-    usual_folder,
-    variants_of,
-)
+from sim.runs.conditions import Options, is_covered, manifest_of, overlaid, variants_of
 from sim.runs.files import path_of
+from sim.runs.folders import usual_folder
 from sim.runs.manifest import Manifest
-from sim.runs.settings import refuse_repeats
 from sim.runs.shards import Shard, shard_of
 from sim.runs.sweeps import PLAYERS, listed_values
 from sim.runs.toml import read_toml
-from sim.runs.typed import find, named, plain, quoted, whole
+from sim.runs.typed import find, given, named, plain, quoted, refuse_repeats, whole
 
 KEYS = (
     *("question", "game", "games", "precision", "players", "seed", "bots", "seating", "rules"),
@@ -50,15 +43,15 @@ class Request:
 
 def request_of(what: object, options: Options, shelf: Shelf | None = None) -> Request:
     shelf = shelf or Shelf()
-    given = {name: value for name, value in options.items() if value is not None}
+    options = given(**options)
     path = file_of(what, shelf)
     if path is None or is_python_file(path):
         game = shelf.kit(what)
-        return checked(game, game.name, given)
+        return checked(game, game.name, options)
     written = read_toml(path)
     with naming(path):
         game, written = options_in(written, path.parent, shelf)
-    merged, overruled = merge(written, given)
+    merged, overruled = merge(written, options)
     try:
         request = checked(game, path.stem, merged)
     except InputError as error:
@@ -171,10 +164,10 @@ def refuse_misplaced(table: Options, name: str, known: Game | None) -> None:
         raise InputError(f"{key} stands under [{name}]. Move it above the first [table]")
 
 
-def merge(written: Options, given: Options) -> tuple[dict[str, Any], list[str]]:
+def merge(written: Options, typed: Options) -> tuple[dict[str, Any], list[str]]:
     """An option wins over whatever in the file sets or sweeps the same thing."""
-    rules, sweep = named(given.get("rules"), "rules"), named(given.get("sweep"), "sweep")
-    taken = {plain(name) for name in [*rules, *sweep, *given.keys() & {PLAYERS, "bots"}]}
+    rules, sweep = named(typed.get("rules"), "rules"), named(typed.get("sweep"), "sweep")
+    taken = {plain(name) for name in [*rules, *sweep, *typed.keys() & {PLAYERS, "bots"}]}
     overruled = [
         f"its sweep of {name}"
         for name in written["sweep"]
@@ -193,7 +186,7 @@ def merge(written: Options, given: Options) -> tuple[dict[str, Any], list[str]]:
     overruled += [
         f"part of its variant {quoted(name)}"
         for name, own in variants.items()
-        if own != written["variants"][name] and "variants" not in given
+        if own != written["variants"][name] and "variants" not in typed
     ]
     merged = without_taken(written) | {"variants": variants}
     same = {plain(name): name for name in sweep}  # It keeps its place among the file's sweeps.
@@ -202,7 +195,7 @@ def merge(written: Options, given: Options) -> tuple[dict[str, Any], list[str]]:
         for name, values in written["sweep"].items()
         if plain(name) in same or plain(name) not in taken
     }
-    return merged | dict(given) | {
+    return merged | dict(typed) | {
         "rules": overlaid(merged["rules"], rules),
         "sweep": kept | sweep,
     }, overruled

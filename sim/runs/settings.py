@@ -14,7 +14,7 @@ from sim.kernel.records import fields, new
 from sim.runs.components import NAME, Row, columns_of, name_header_of, read_table
 from sim.runs.files import path_of
 from sim.runs.manifest import Scalar, Value
-from sim.runs.typed import find, plain, quoted, setting, whole
+from sim.runs.typed import find, plain, quoted, refuse_repeats, setting, whole
 
 
 class Slot(NamedTuple):
@@ -115,14 +115,6 @@ def cell_slot(rows: Any, name: str, rule: Declared, cell: str) -> Slot:
     row = find(typed_row, names, "row", f"in {name}")
     column = find(typed_column, columns, "column", f"in {name}")
     return Slot(f"{name}.{row}.{column}", name, (names.index(row), column), columns[column][2])
-
-
-def refuse_repeats(names: list[str], what: str) -> None:
-    seen = set()
-    for name in names:
-        if plain(name) in seen:
-            raise InputError(f"the {what} {quoted(name)} is given twice")
-        seen.add(plain(name))
 
 
 def filled(record: type, values: Mapping[str, Any]) -> Any:

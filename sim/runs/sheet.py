@@ -16,6 +16,11 @@ from sim.runs.typed import find, quoted
 NUMBERS = "rounds", "moves", "finished", "score", "rank", "win"  # The columns of every game.
 
 
+def is_contest(game: Game | GameSheet, players: int) -> bool:
+    """Whether the seats compete."""
+    return players > 1 and not game.cooperative
+
+
 def sheet_of(game: Game) -> GameSheet:
     columns = declared(game.game_columns) | declared(game.seat_columns)
     return GameSheet(

@@ -65,13 +65,13 @@ def new_experiment(name: str | None, game: Kit | None, shelf: Shelf, out: object
         game = shelf.kit(name if is_game else usual_game(shelf))
     path = with_suffix(out or name or "experiment", ".toml")
     plugins = [Path(os.path.relpath(file, path.parent)).as_posix() for file in game.files]
-    return save_new(path, template(game, plugins).encode())
+    return save_new(path, experiment_text(game, plugins).encode())
 
 
 def new_game(name: str | None, out: object) -> Path:
     path = with_suffix(out or name or "my_game", ".py")
     own = Path(name).stem if name else path.stem
-    return save_new(path, filled("game", name=json.dumps(own), file=in_source([path.name])))
+    return save_new(path, from_template("game", name=json.dumps(own), file=in_source([path.name])))
 
 
 def new_bot(name: str | None, game: Kit | None, shelf: Shelf, out: object) -> Path:
@@ -86,7 +86,9 @@ def new_bot(name: str | None, game: Kit | None, shelf: Shelf, out: object) -> Pa
     command = ["playtest", "run", game.name, *plugins, "--bot", own, "--bot", "default"]
     kind = list(game.kinds)[-1]
     words = {"name": own, "game": json.dumps(game.name), "command": in_source(command)}
-    return save_new(path, filled("bot", constant=kind.name.upper(), value=int(kind), **words))
+    return save_new(
+        path, from_template("bot", constant=kind.name.upper(), value=int(kind), **words)
+    )
 
 
 def usual_game(shelf: Shelf) -> str:
@@ -96,7 +98,7 @@ def usual_game(shelf: Shelf) -> str:
     return min(own or games, key=lambda name: len(declared(games[name].rules)))
 
 
-def filled(template: str, **words: object) -> bytes:
+def from_template(template: str, **words: object) -> bytes:
     text = (Path(__file__).with_name("templates") / f"{template}.py.txt").read_text("utf-8")
     return Template(text).substitute(words).encode("utf-8", "replace")
 
@@ -111,11 +113,9 @@ def with_suffix(typed: object, suffix: str) -> Path:
     return path if path.suffix.lower() == suffix else Path(f"{path}{suffix}")
 
 
-def template(game: Game, plugins: list[str]) -> str:
+def experiment_text(game: Game, plugins: list[str]) -> str:
     plain_rules = [rule for rule in sheet_of(game).rules if not isinstance(rule.default, list)]
-    rule = plain_rules[
-        min(1, len(plain_rules) - 1)
-    ]  # The first is max_moves, which all games have.
+    rule = plain_rules[:2][-1]  # The first is max_moves, which all games have.
     fewest, most = game.players
     example = toml_line(rule.name, rule.default)
     heading = [toml_line("game", game.name), *[toml_line("plugins", plugins)] * bool(plugins)]

@@ -117,3 +117,16 @@ def named(values: object, what: str) -> dict[str, Any]:
     if not isinstance(values, Mapping | None):
         raise InputError(f'{what} must be a dict, as in {{"NAME": VALUE}}, or a [table] in a file')
     return {str(name): value for name, value in (values or {}).items()}
+
+
+def given(**options: object) -> dict[str, Any]:
+    """An option that is None was left out."""
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def refuse_repeats(names: list[str], what: str) -> None:
+    seen = set()
+    for name in names:
+        if plain(name) in seen:
+            raise InputError(f"the {what} {quoted(name)} is given twice")
+        seen.add(plain(name))

@@ -11,9 +11,9 @@ from sim.reporting.progress import ProgressBar
 from sim.reporting.repeating import plugins_of, setup_of, shell_line
 from sim.reporting.wording import counted, value_of
 from sim.runs.claims import claim_for_study
-from sim.runs.conditions import digest_of, usual_folder
 from sim.runs.crews import crew_for
 from sim.runs.experiment import GAMES
+from sim.runs.folders import digest_of, usual_folder
 from sim.runs.manifest import Experiment
 from sim.runs.notes import Best, earlier_note, write_note
 from sim.runs.request import Request, checked

@@ -14,8 +14,8 @@ from sim.kernel.errors import InputError
 from sim.kernel.game import Game
 from sim.kernel.records import fields, is_enum
 from sim.runs.manifest import Experiment
-from sim.runs.settings import refuse_repeats
-from sim.runs.typed import assignment, find, plain, real
+from sim.runs.sheet import is_contest
+from sim.runs.typed import assignment, find, plain, real, refuse_repeats
 from sim.studies.ranges import texts_in
 from sim.summary.pairing import MARKET_COLUMNS, SHAPE_COLUMNS, TRACED_RATES
 
@@ -81,17 +81,17 @@ def goals_in(typed: object, game: Game, experiment: Experiment) -> list[Goal]:
 
 
 def goal_of(name: str, value: object, game: Game, experiment: Experiment) -> Goal:
-    is_contest, labels = experiment.players > 1 and not game.cooperative, experiment.labels
+    labels = experiment.labels
     if plain(name) == SEATS:
         find(value, [FAIR], "goal", "for seats")
-        if not is_contest:
+        if not is_contest(game, experiment.players):
             raise InputError("the seats do not compete here. Name a goal, as in --goal win=0.5")
         if len(labels) > 1:
             raise InputError(
                 "seats are judged only between equal bots. Give one --bot, or a --goal"
             )
         return Goal("win", "seats")
-    known = columns_of(game, is_contest)
+    known = goal_columns(game, experiment.players)
     column = find(name, [*known, SEATS], "column", f"of numbers in {game.name}")
     table, is_rate = known[column]
     text, what = str(value).strip(), f"the goal for {column}"
@@ -107,9 +107,9 @@ def goal_of(name: str, value: object, game: Game, experiment: Experiment) -> Goa
     return Goal(column, table, target, is_rate, only)
 
 
-def columns_of(game: Game, is_contest: bool) -> dict[str, tuple[str, bool]]:
+def goal_columns(game: Game, players: int) -> dict[str, tuple[str, bool]]:
     """Each one's table, and whether it is a rate."""
-    traced = dict.fromkeys(SHAPE_COLUMNS * is_contest, "shape")
+    traced = dict.fromkeys(SHAPE_COLUMNS * is_contest(game, players), "shape")
     traced |= dict.fromkeys(MARKET_COLUMNS * bool(game.watch), "market")
     found = {name: (table, name in TRACED_RATES) for name, table in traced.items()}
     found |= {"rounds": ("games", False), "moves": ("games", False), "finished": ("games", True)}

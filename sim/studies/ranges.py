@@ -8,9 +8,8 @@ from typing import Any
 from sim.kernel.declarations import Declared
 from sim.kernel.errors import InputError
 from sim.runs.manifest import Scalar
-from sim.runs.settings import refuse_repeats
 from sim.runs.sweeps import listed_values, range_of
-from sim.runs.typed import quoted, setting
+from sim.runs.typed import quoted, refuse_repeats, setting
 
 WIDE = 20  # A range so many times its start is searched by ratios, not by steps.
 Vary = str | Sequence[str] | Mapping[str, object] | None

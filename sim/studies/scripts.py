@@ -12,8 +12,8 @@ from types import ModuleType
 from typing import Any
 
 from sim.kernel.errors import InputError, PlayError
-from sim.runs.cells import STUDY
 from sim.runs.files import read_text
+from sim.runs.notebooks import STUDY
 from sim.runs.typed import quoted
 
 # The study as it was typed, and what is to be let go of when it ends.

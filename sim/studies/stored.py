@@ -11,9 +11,9 @@ import pandas as pd
 from sim.playing import play
 from sim.reporting.progress import ProgressBar
 from sim.reporting.repeating import command_line, variants_file
-from sim.runs.conditions import digest_of
 from sim.runs.crews import Crew
 from sim.runs.files import save
+from sim.runs.folders import digest_of
 from sim.runs.request import Request
 from sim.summary.comparison import Comparison
 from sim.summary.whole import Summary

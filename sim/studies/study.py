@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING, Any
 from sim.kernel.errors import InputError
 from sim.kernel.game import Game
 from sim.runs import catalog
-from sim.runs.conditions import digest_of, overlaid, usual_folder
+from sim.runs.conditions import overlaid
+from sim.runs.folders import digest_of, file_name, usual_folder
 from sim.runs.notes import Figure, Finding, Found, earlier_note, write_note
 from sim.runs.request import checked
-from sim.runs.typed import find, named, plain, quoted
+from sim.runs.typed import find, given, named, quoted
 from sim.studies.scripts import RUNNING
 
 if TYPE_CHECKING:
@@ -30,20 +31,23 @@ class Study:
     """
 
     def __init__(self, game: str | Game, question: str = "", **options: Any) -> None:
-        given = {key: value for key, value in options.items() if value is not None}
-        self._game = catalog.find_game(game, given.pop("plugins", None))
+        options = given(**options)
+        self._game = catalog.find_game(game, options.pop("plugins", None))
         name, held = RUNNING.get((f"{self._game.name}-study", None))
-        self._is_shown, self._is_reported = given.pop("progress", True), given.pop("report", True)
-        for key in given.keys() - {*SHARED, "out"}:
+        self._is_shown, self._is_reported = (
+            options.pop("progress", True),
+            options.pop("report", True),
+        )
+        for key in options.keys() - {*SHARED, "out"}:
             raise InputError(f"the study {quoted(name)} takes no option {key}")
-        request = checked(self._game, self._game.name, given)
-        self._shared = {key: value for key, value in given.items() if key != "out"}
-        asked = [Path(name).stem, request.manifest.identity(), "players" in given]
+        request = checked(self._game, self._game.name, options)
+        self._shared = {key: value for key, value in options.items() if key != "out"}
+        asked = [Path(name).stem, request.manifest.identity(), "players" in options]
         self.out = (
-            request.folder if "out" in given else usual_folder(file_name(Path(name).stem), asked)
+            request.folder if "out" in options else usual_folder(file_name(Path(name).stem), asked)
         )
         self.tolerance = request.manifest.experiment.tolerance / 100
-        self.players = request.manifest.experiment.players if "players" in given else None
+        self.players = request.manifest.experiment.players if "players" in options else None
         self._found = Found(
             asked=digest_of(asked),
             command=command_of(name, self._shared, self._game.files),
@@ -146,10 +150,6 @@ class Study:
         if self._is_reported:
             findings.report()
         return findings
-
-
-def file_name(text: str) -> str:
-    return "-".join(re.findall(r"[^\W_]+", plain(text)))[:60] or "study"
 
 
 def command_of(name: str, options: Mapping[str, Any], plugins: Sequence[str]) -> str:

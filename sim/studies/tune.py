@@ -22,6 +22,7 @@ from sim.runs.experiment import bot_choice, bot_texts, experiment_of
 from sim.runs.manifest import BotChoice, Experiment
 from sim.runs.notes import Best
 from sim.runs.request import checked
+from sim.runs.sheet import is_contest
 from sim.runs.typed import find, quoted
 from sim.studies.confirming import Quest, Words, range_text
 from sim.studies.lab import Played
@@ -60,7 +61,7 @@ class Tuning(Quest):
         first, *field = bot_texts(options.get("bots")) or [catalog.DEFAULT]
         bot = bot_choice(game, first)
         players = experiment_of(game, players=options.get("players")).players
-        if not field and players > 1 and not game.cooperative:
+        if not field and is_contest(game, players):
             field = [catalog.DEFAULT]
         labels = {bot_choice(game, text).label for text in field}
         label = TUNED if bot.label == first.strip() else bot.label

@@ -69,15 +69,15 @@ def tally_of(rows: pd.DataFrame, figure: FigureSheet) -> pd.DataFrame:
     if by.dtype.kind == "b":
         by = pd.Series(pd.Categorical.from_codes(by.astype(int), ["no", "yes"]))
     elif by.dtype.kind == "f":
-        by = two_figures(by)
+        by = coarsened(by)
     if not figure.of and isinstance(by.dtype, pd.CategoricalDtype):
         marks = {f"={name}": by == name for name in by.cat.categories}
         return sums(kept.assign(**marks), list(marks), [SOLE_BOT])
     return sums(kept.assign(**{BY: by, OF: rows.get(figure.of, 1)}), [OF], [SOLE_BOT, BY])
 
 
-def two_figures(values: pd.Series) -> pd.Series:
-    """So that a tally of fractions stays small."""
+def coarsened(values: pd.Series) -> pd.Series:
+    """To two significant figures, so that a tally of fractions stays small."""
     step = 10.0 ** (np.floor(np.log10(values.abs().clip(1e-3))) - 1)
     return ((values / step).round() * step).round(6)
 

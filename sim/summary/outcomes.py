@@ -14,6 +14,7 @@ from sim.analysis.sums import keys_of, pool, sums, where
 from sim.runs.catalog import DEFAULT
 from sim.runs.manifest import Manifest
 from sim.runs.sample import Part, Sample
+from sim.runs.sheet import is_contest
 from sim.runs.tables import OVERRULED, UNFINISHED
 from sim.summary.tallying import Tallies, add_up, columns_in, seats_in
 
@@ -35,10 +36,9 @@ class Outcomes:
         return sole_bots(self.tallies["seats"], [bot.label for bot in bots])
 
     def seats_of(self, bot: str | None) -> Fairness:
-        tolerance = self.manifest.experiment.tolerance / 100
-        return fairness(
-            self.tallies["seats"], bot, tolerance if is_contest(self.manifest) else None
-        )
+        sheet, own = self.manifest.sheet, self.manifest.experiment
+        tolerance = own.tolerance / 100 if is_contest(sheet, own.players) else None
+        return fairness(self.tallies["seats"], bot, tolerance)
 
     @cached_property
     def fairness(self) -> Fairness:
@@ -128,10 +128,6 @@ class Outcomes:
 
 def outcomes(sample: Sample, manifest: Manifest) -> Outcomes:
     return Outcomes(add_up(sample, tally), manifest)
-
-
-def is_contest(manifest: Manifest) -> bool:
-    return manifest.experiment.players > 1 and not manifest.sheet.cooperative
 
 
 def tally(part: Part) -> Tallies:

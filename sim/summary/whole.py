@@ -13,9 +13,10 @@ from sim.analysis.line_ups import SEATING, seatings
 from sim.analysis.sums import sums
 from sim.runs.manifest import Condition, Experiment, Manifest
 from sim.runs.sample import Part, Sample
+from sim.runs.sheet import is_contest
 from sim.summary import contests
 from sim.summary.markets import Markets, markets
-from sim.summary.outcomes import Outcomes, is_contest, outcomes
+from sim.summary.outcomes import Outcomes, outcomes
 from sim.summary.tallying import Tallies, add_up
 
 
@@ -38,7 +39,7 @@ class Summary:
 
     @property
     def is_contest(self) -> bool:
-        return is_contest(self.manifest)
+        return is_contest(self.manifest.sheet, self.condition.players)
 
     @property
     def play(self) -> tuple[object, ...]:

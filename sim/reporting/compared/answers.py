@@ -211,8 +211,7 @@ def changes(comparison: Comparison) -> Answer | None:
 
 
 def changes_in(summary: Summary, clear: pd.DataFrame) -> list[str]:
-    """The seat and the bot that move most, the measures that a designer asks about first, and a
-    count of the rest."""
+    """The seat and the bot that move most, and the measures that a designer asks about first."""
     names, told = measure_names(summary), []
     by_size = clear.iloc[(-clear["difference"].abs().round(9)).argsort(kind="stable")]
     for kind, words in ((SEAT, "seat {}'s win rate"), (BOT, "{}'s win rate")):

@@ -21,9 +21,9 @@ from sim.runs.experiment import GAMES, TRACE
 from sim.runs.manifest import Experiment
 from sim.runs.notes import Figure, Finding, Verdict
 from sim.runs.request import Request, checked
+from sim.runs.sheet import is_contest
 from sim.studies.lab import Lab, games_for
 from sim.studies.stored import Run, estimates_in, stored_run
-from sim.summary.outcomes import is_contest
 from sim.summary.whole import tidy
 
 QUESTIONS = {
@@ -49,7 +49,7 @@ class Bench:
         self.game, self.base = request.game, request.manifest.experiment
         self.lab = Lab(crew)
         self.tolerance = self.base.tolerance / 100
-        self.is_contest = is_contest(request.manifest)
+        self.is_contest = is_contest(self.game, self.base.players)
         self.default_searches = searches(catalog.find_bot(self.game, DEFAULT))
         self.topic = ""
         self.figures: list[Figure] = []

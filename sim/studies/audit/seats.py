@@ -10,6 +10,7 @@ from sim.reporting.answers import disagrees, verdict_in_words
 from sim.reporting.wording import counted, percent, rate
 from sim.runs.catalog import DEFAULT
 from sim.runs.notes import Finding, Verdict
+from sim.runs.sheet import is_contest
 from sim.studies.audit.bench import FEWEST_SEARCHED, SECOND_LOOK, STRONG, Bench
 from sim.studies.stored import Run
 
@@ -26,10 +27,10 @@ def ask(bench: Bench) -> Iterator[Finding]:
         except InputError as error:
             yield bench.finding("note", f"Not tried with {counted(players, 'player')}: {error}.")
             continue
-        if players == 1 or bench.game.cooperative:
-            yield table_wins(bench, players, len(counts))
-        else:
+        if is_contest(bench.game, players):
             yield seats_at(bench, players, len(counts))
+        else:
+            yield table_wins(bench, players, len(counts))
 
 
 def table_of(bench: Bench, bot: str, players: int, games: int) -> Run:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from sim.reporting.wording import listed, rate
 from sim.runs.catalog import DEFAULT
-from sim.runs.conditions import digest_of
 from sim.runs.experiment import usual_bots
+from sim.runs.folders import digest_of
 from sim.runs.notes import Finding, Verdict
 from sim.runs.seating import MOST_TABLES
 from sim.studies.audit.bench import Bench

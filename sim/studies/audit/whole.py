@@ -7,8 +7,8 @@ from typing import Any, get_args
 from sim.reporting.progress import ProgressBar
 from sim.runs.catalog import Kit
 from sim.runs.claims import claim_for_study
-from sim.runs.conditions import digest_of, usual_folder
 from sim.runs.crews import crew_for
+from sim.runs.folders import digest_of, usual_folder
 from sim.runs.notes import Finding, Found, Verdict, earlier_note, write_note
 from sim.runs.request import checked
 from sim.runs.typed import find
