@@ -66,15 +66,6 @@ def names_of(measures: tuple[str, ...]) -> pd.Index:
     return pd.Index(measures, name=MEASURE)
 
 
-def categorical(codes: Any, names: Sequence[str]) -> pd.Categorical:
-    return pd.Categorical.from_codes(codes, dtype=categories_of(tuple(names)), validate=False)
-
-
-@lru_cache(256)
-def categories_of(names: tuple[str, ...]) -> pd.CategoricalDtype:
-    return pd.CategoricalDtype(list(names))
-
-
 def array_of(column: Any) -> Any:
     return column.values if isinstance(column, pd.Series) else column
 
@@ -84,7 +75,8 @@ def joined(one: Any, other: Any) -> Any:
     one, other = array_of(one), array_of(other)
     if isinstance(one, np.ndarray) and isinstance(other, np.ndarray):
         return np.concatenate([one, other])
-    if isinstance(one, pd.Categorical) and one.dtype is other.dtype:
+    are_named = isinstance(one, pd.Categorical) and isinstance(other, pd.Categorical)
+    if are_named and one.categories.tolist() == other.categories.tolist():
         codes = np.concatenate([one.codes, other.codes])
         return pd.Categorical.from_codes(codes, dtype=one.dtype, validate=False)
     return pd.concat([pd.Series(one), pd.Series(other)], ignore_index=True)

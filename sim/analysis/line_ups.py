@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sim.analysis.cells import Columns, array_of, categorical
+from sim.analysis.cells import Columns, array_of
 
 SOLE_BOT, MIXED, LINE_UP, SEATING = "sole_bot", "mixed", "line_up", "seating"
 NOBODY = ""  # The sole bot of a mixed table. No label is empty.
@@ -28,7 +28,8 @@ def sole_bot_columns(seats: Columns) -> dict[str, Any]:
     for seat in range(1, bots.shape[1]):
         mixed |= bots[:, seat] != bots[:, 0]
     codes = np.where(mixed, len(labels), bots[:, 0]).repeat(bots.shape[1])
-    return {SOLE_BOT: categorical(codes, [*labels, NOBODY]), MIXED: mixed.repeat(bots.shape[1])}
+    sole = pd.Categorical.from_codes(codes, [*labels, NOBODY], validate=False)
+    return {SOLE_BOT: sole, MIXED: mixed.repeat(bots.shape[1])}
 
 
 def company(seats: pd.DataFrame) -> pd.DataFrame:

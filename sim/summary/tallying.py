@@ -6,7 +6,6 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
-from sim.analysis.cells import categorical
 from sim.analysis.line_ups import sole_bot_columns
 from sim.analysis.sums import add
 from sim.runs.sample import Part, Sample
@@ -22,7 +21,7 @@ def columns_in(part: Part, table: str) -> dict[str, Any]:
         if not pa.types.is_dictionary(column.type):
             return column.to_numpy()
         names = column.combine_chunks()
-        return categorical(names.indices.to_numpy(), names.dictionary.to_pylist())
+        return pd.Categorical.from_codes(names.indices.to_numpy(), names.dictionary.to_pylist())
 
     rows = part.arrow(table)
     return dict(zip(rows.column_names, map(array, rows.columns), strict=True))
