@@ -31,6 +31,7 @@ class Rules(BaseRules):
     start: PerSeat[int] = printed(0, "Apples to start with", -100, 100)
     left_bonus: int = printed(0, "More apples in every left basket", 0, 10)
     may_nap: bool = printed(False, "A seat may take no basket")
+    first_nap: int = printed(1, "The first round in which it may", 1, 50)
     is_blind: bool = printed(False, "The baskets are filled after the choice")
     stalls: int = printed(0, "In so many games of 100, the last round never ends", 0, 100)
     wasp_bonus: int = printed(0, "More apples for a seat that plays the wasps", 0, 10)
@@ -80,7 +81,7 @@ def setup(state, rules, luck):
 def list_moves(state, rules, moves):
     offer(moves, Move.LEFT)
     offer(moves, Move.RIGHT)
-    offer_if(rules.may_nap, moves, Move.NAP)
+    offer_if(rules.may_nap and state.round >= rules.first_nap, moves, Move.NAP)
 
 
 def play_move(state, rules, move, luck):

@@ -151,6 +151,7 @@ def replay(
 
     If the game fails, the `PlayError` has the `story` up to there.
     """
+    from sim.reporting.progress import ProgressBar
     from sim.runs.replays import told
     from sim.runs.store import Store
     from sim.summary.notable import KINDS, notable_games
@@ -169,4 +170,5 @@ def replay(
             raise InputError(f'{quoted(folder)} has no game to tell as "{kind}"')
         number = game.game
     last = store.manifest.experiment.games - 1
-    return told(store, whole(number, "the game's number", 0, last), which, Shelf(plugins), file)
+    number = whole(number, "the game's number", 0, last)
+    return told(store, number, which, Shelf(plugins), file, ProgressBar(shown=True))

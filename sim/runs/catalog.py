@@ -116,11 +116,14 @@ def plugins() -> list[ModuleType]:
 
 
 def parts_in(modules: Iterable[object]) -> Iterator[Part]:
-    """A notebook keeps its old results under names that start with an underscore."""
+    """A notebook keeps its old results under names that start with an underscore.
+
+    A kit is made from a game that is defined elsewhere, and defines none itself.
+    """
     for module in modules:
         for item in [item for name, item in vars(module).items() if not name.startswith("_")]:
             part = vars(item).get("bot") if isinstance(item, FunctionType) else item
-            if issubclass(type(part), Part):
+            if issubclass(type(part), Part) and type(part) is not Kit:
                 yield part  # type: ignore[misc]
 
 

@@ -14,10 +14,12 @@ from sim.runs.catalog import Kit, Shelf
 from sim.runs.chunks import Chunk
 from sim.runs.experiment import players_of, rules_of
 from sim.runs.files import save
+from sim.runs.hearing import Listener
 from sim.runs.knobs import builds_for
 from sim.runs.manifest import Condition, Manifest
 from sim.runs.sample import parts_of
 from sim.runs.seating import Seater
+from sim.runs.sittings import sitting_of
 from sim.runs.store import Store
 from sim.runs.typed import quoted
 from sim.runs.waiting import off_main_thread
@@ -27,13 +29,15 @@ class FailedReplay(PlayError):
     story = ""
 
 
-def told(store: Store, number: int, which: int, shelf: Shelf, picture: Path | None) -> str:
+def told(
+    store: Store, number: int, which: int, shelf: Shelf, picture: Path | None, listener: Listener
+) -> str:
     """The last position is also drawn, if there is a file for the `picture`."""
     condition = store.manifest.conditions[which]
     kit, experiment = kit_for(store, condition, shelf), store.manifest.experiment_in(condition)
     bots = [experiment.distinct_bots[n] for n in Seater(experiment).seat(number, number + 1)[0]]
     seated, pieces = players_of(kit, bots), list[str]()
-    sitting = off_main_thread(lambda: Sitting(kit, rules_of(kit, experiment), seated))
+    sitting = sitting_of(kit, rules_of(kit, experiment), seated, listener)
     telling = story(sitting, [bot.label for bot in bots], experiment.seed, number)
     try:
         off_main_thread(lambda: pieces.extend(telling), lambda: sitting.stop.fill(1))

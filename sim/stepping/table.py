@@ -6,11 +6,13 @@ from typing import Any, NamedTuple
 
 from sim.kernel.errors import InputError
 from sim.kernel.moves import kind_of
+from sim.kernel.players import Player
 from sim.kernel.records import copy_record
 from sim.kernel.sitting import Sitting
 from sim.kernel.telling import as_seen, drawn, in_public, outcome, redeals, state_in_words
 from sim.runs.catalog import DEFAULT
 from sim.runs.experiment import MOST_GAMES, bot_choice, players_of
+from sim.runs.sittings import sitting_of
 from sim.runs.typed import plain, quoted, whole
 from sim.stepping.seats import seats_of
 
@@ -50,7 +52,7 @@ class Table:
         plugins: object = None,
     ) -> None:
         self._seats = seats = seats_of(game, players, seed, rules, bots, plugins)
-        self._game, self._sitting = seats.kit, Sitting(seats.kit, seats.rules, seats.players)
+        self._game, self._sitting = seats.kit, self._sit(seats.players)
         self._log: list[Seen] = []
         self.state, self.rules = self._sitting.state, self._sitting.rules
         self._sitting.begin(seats.experiment.seed, whole(number, "number", 0, MOST_GAMES))
@@ -96,7 +98,7 @@ class Table:
         if self.is_over:
             raise InputError("the game is over")
         seated = players_of(self._game, [bot_choice(self._game, bot)]) * self.rules.players
-        adviser = Sitting(self._game, self._seats.rules, seated)
+        adviser = self._sit(seated)
         adviser.begin(self._sitting.seed, self._sitting.play.moves_made)
         copy_record(adviser.state, self.state)
         return self._told(adviser.choice())
@@ -117,6 +119,11 @@ class Table:
 
     def __repr__(self) -> str:
         return self._headed(state_in_words(self._game, self.state, self.rules))
+
+    def _sit(self, seated: Sequence[Player]) -> Sitting:
+        from sim.reporting.progress import ProgressBar
+
+        return sitting_of(self._seats.kit, self._seats.rules, seated, ProgressBar(shown=True))
 
     def _headed(self, position: str) -> str:
         turn = outcome(self._sitting) if self.is_over else f"Seat {self.state.to_move + 1} to move."

@@ -91,6 +91,14 @@ def test_an_edited_cell_takes_effect_even_if_the_game_was_made_in_another(cell):
     assert final_space(run("race", games=3)) == {20}
 
 
+def test_a_game_that_a_notebook_has_looked_up_is_not_taken_for_one_that_it_defines(cell):
+    Path("race.py").write_text(RACE)
+    cell("from sim.runs import catalog; found = catalog.find_game('race.py')")
+    assert "race" not in catalog.Shelf().games()
+    cell(RACE)
+    assert final_space(run("race", games=3)) == {21}
+
+
 def test_a_part_that_two_games_of_a_notebook_could_mean_is_not_guessed_at(cell):
     cell(RACE)
     cell(RACE.replace('"race"', '"other"').replace("GAME =", "OTHER ="))

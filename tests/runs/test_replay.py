@@ -8,6 +8,7 @@ from support import playtest, run
 
 import sim
 from sim.games import pig
+from sim.kernel import compiler
 from sim.summary.notable import notable_games
 
 
@@ -25,6 +26,23 @@ def test_a_replay_tells_the_stored_game(bots):
         story = sim.replay(results.out, game, condition=condition)
         assert last_scores(story) == seats["score"].tolist()
         assert f"Seat 1 ({seats['bot'].iloc[0]})" in story
+
+
+def test_a_replay_or_a_hint_that_compiles_a_search_says_so_once(monkeypatch, capsys):
+    out, build = run(bots=["mcts:simulations=8", "random"], games=2).out, compiler.build
+
+    def build_afresh(*arguments, on_compile, **options):
+        on_compile()
+        return build(*arguments, on_compile=on_compile, **options)
+
+    monkeypatch.setattr(compiler, "build", build_afresh)
+    sim.replay(out, 0)
+    assert capsys.readouterr().err.count("Compiling") == 1
+    table = sim.Table("pig")
+    table.hint()
+    assert not capsys.readouterr().err
+    table.hint("mcts:simulations=8")
+    assert capsys.readouterr().err.count("Compiling") == 1
 
 
 def test_a_replay_under_changed_code_is_refused(monkeypatch):

@@ -73,6 +73,13 @@ def test_a_move_never_worth_taking_is_found(game):
     assert answer.startswith('"nap" is useless')
 
 
+def test_an_unwanted_move_at_the_edge_of_a_game_is_worth_a_look_and_no_flaw():
+    found = audit(only="options", rules={"may_nap": True, "first_nap": 6})
+    (nap,) = flagged(found).itertuples()
+    assert nap.verdict == "suspect"
+    assert nap.answer.startswith('"nap" is never worth taking. It comes up in 16.7% of choices')
+
+
 def test_a_findings_command_repeats_its_size(monkeypatch):
     monkeypatch.setattr("sim.results.Results.report", lambda results: "not drawn")
     findings = audit(only="options").findings

@@ -34,6 +34,16 @@ def test_the_command_prints_the_findings_and_writes_the_page():
     )
 
 
+def test_an_export_keeps_every_table_whatever_its_title():
+    lab = sim.Study("pig", report=False)
+    titles = ["Очки", "Победы", "Seat 1's edge", "Seat 1's edge", "勝" * 90]
+    for size, title in enumerate(titles):
+        lab.show("誰" * 90 if size == 4 else "Who?", title, {"": {"a": [size] * 3}}, kind="table")
+    names = {path.name for path in lab.finish().export("files")}
+    assert {"who-очки.csv", "who-победы.csv", "who-seat-1s-edge.csv"} < names
+    assert len(names) == len(titles) + 1  # And the table of findings.
+
+
 @pytest.mark.parametrize(
     ("text", "error", "message"),
     [

@@ -88,7 +88,12 @@ def judge(
     if is_spare and can_hurt and picked["share"] < SELDOM and never["high"] >= 0:
         if STRONG in rates and rates[STRONG]["low"].get(kind, 0) > picked["high"] + SELDOM / 2:
             return "suspect", f"{name} is of no use to default, but a search takes it more often."
-        return "flaw", f"{name} is useless: it is never worth taking."
+        if picked["presence"] >= CENTRAL:
+            return "flaw", f"{name} is useless: it is never worth taking."
+        return "suspect", (
+            f"{name} is never worth taking. It comes up in {percent(picked['presence'])} of "
+            "choices, and does no harm if it is a formality, such as the right to refuse a gift."
+        )
     if never["low"] > tolerance:
         return "suspect", f"{name} is a trap, or default misuses it."
     if (is_spare and (is_safe or can_hurt)) or max(never["high"], always["high"]) < 0:
