@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 from sim.api.arguments import Count, Folder, Plugins
 from sim.kernel.errors import InputError
 from sim.runs.catalog import Shelf, each_of
-from sim.runs.conditions import usual_folder
 from sim.runs.experiment import MOST_GAMES
 from sim.runs.files import REPORT, path_of
+from sim.runs.folders import usual_folder
 from sim.runs.machine import cores
 from sim.runs.notes import Best, Found, read_note
 from sim.runs.typed import find, quoted, whole
@@ -151,6 +151,7 @@ def replay(
 
     If the game fails, the `PlayError` has the `story` up to there.
     """
+    from sim.reporting.progress import ProgressBar
     from sim.runs.replays import told
     from sim.runs.store import Store
     from sim.summary.notable import KINDS, notable_games
@@ -169,4 +170,5 @@ def replay(
             raise InputError(f'{quoted(folder)} has no game to tell as "{kind}"')
         number = game.game
     last = store.manifest.experiment.games - 1
-    return told(store, whole(number, "the game's number", 0, last), which, Shelf(plugins), file)
+    number = whole(number, "the game's number", 0, last)
+    return told(store, number, which, Shelf(plugins), file, ProgressBar(shown=True))

@@ -13,9 +13,9 @@ from sim.kernel.errors import InputError
 from sim.kernel.game import Bot, Game
 from sim.kernel.mistakes import place_of
 from sim.kernel.origins import advertised, is_shipped
-from sim.runs.cells import open_modules, refreshed
 from sim.runs.files import path_of
 from sim.runs.modules import module_in, modules_of, resolve_annotations
+from sim.runs.notebooks import open_modules, refreshed
 from sim.runs.typed import find, plain, quoted
 
 DEFAULT = "default"
@@ -116,11 +116,14 @@ def plugins() -> list[ModuleType]:
 
 
 def parts_in(modules: Iterable[object]) -> Iterator[Part]:
-    """A notebook keeps its old results under names that start with an underscore."""
+    """A notebook keeps its old results under names that start with an underscore.
+
+    A kit is made from a game that is defined elsewhere, and defines none itself.
+    """
     for module in modules:
         for item in [item for name, item in vars(module).items() if not name.startswith("_")]:
             part = vars(item).get("bot") if isinstance(item, FunctionType) else item
-            if issubclass(type(part), Part):
+            if issubclass(type(part), Part) and type(part) is not Kit:
                 yield part  # type: ignore[misc]
 
 
