@@ -10,7 +10,7 @@ class HoldAt:
 
 @bot(GAME)
 def hold_at(state: State, rules: Rules, moves: Moves, knobs: HoldAt, rng: Rng) -> int:
-    """Rolls until the turn is worth `total`."""
+    """Rolls until the turn is worth its total."""
     return Move.HOLD if state.turn_total >= knobs.total else Move.ROLL
 
 

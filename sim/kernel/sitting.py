@@ -3,7 +3,7 @@
 The rules run uncompiled, so it starts at once and a debugger works. Only a search is compiled.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -18,10 +18,16 @@ from sim.kernel.rows import Rows, blank_rows, write_result
 
 
 class Sitting:
-    def __init__(self, game: Game, rules: Any, seated: Sequence[Player]) -> None:
+    def __init__(
+        self,
+        game: Game,
+        rules: Any,
+        seated: Sequence[Player],
+        on_compile: Callable[[], None] = lambda: None,
+    ) -> None:
         self.game, self.rules, self.seated = game, rules[0], seated
         searchers = with_rollouts([player for player in seated if player.rollout])
-        self.cast = Cast(game, seated, {player.bot for player in searchers})
+        self.cast = Cast(game, seated, {player.bot for player in searchers}, on_compile=on_compile)
         self.stop = np.zeros(1, np.int64)
         line_up = line_up_of(seated, self.cast.records, self.cast.addresses, self.stop)
         self.line_up = line_up._replace(seating=np.arange(len(seated))[None])

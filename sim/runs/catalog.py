@@ -12,7 +12,7 @@ from sim.kernel.checking.shapes import refuse_misshapen_bot, refuse_misshapen_ga
 from sim.kernel.errors import InputError
 from sim.kernel.game import Bot, Game
 from sim.kernel.mistakes import place_of
-from sim.kernel.origins import advertised, is_shipped
+from sim.kernel.origins import advertised, is_shipped, unjitted
 from sim.runs.files import path_of
 from sim.runs.modules import module_in, modules_of, resolve_annotations
 from sim.runs.notebooks import open_modules, refreshed
@@ -85,7 +85,7 @@ class Shelf:
         own = self.parts()
         if not is_shipped_game(game):
             refuse_misshapen_game(game)
-            scope = getattr(game.play_move, "py_func", game.play_move).__globals__
+            scope = unjitted(game.play_move).__globals__
             beside = parts_in([SimpleNamespace(**scope)])  # Importing a game brings its bots.
             own += [part for part in beside if isinstance(part, Bot) and part.game]
         found = bots_for(game, own)

@@ -1,6 +1,7 @@
 """Play a stored run's game again, and be sure that it is the same game."""
 
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -19,7 +20,6 @@ from sim.runs.knobs import builds_for
 from sim.runs.manifest import Condition, Manifest
 from sim.runs.sample import parts_of
 from sim.runs.seating import Seater
-from sim.runs.sittings import sitting_of
 from sim.runs.store import Store
 from sim.runs.typed import quoted
 from sim.runs.waiting import off_main_thread
@@ -37,7 +37,9 @@ def told(
     kit, experiment = kit_for(store, condition, shelf), store.manifest.experiment_in(condition)
     bots = [experiment.distinct_bots[n] for n in Seater(experiment).seat(number, number + 1)[0]]
     seated, pieces = players_of(kit, bots), list[str]()
-    sitting = sitting_of(kit, rules_of(kit, experiment), seated, listener)
+    sitting = off_main_thread(
+        partial(Sitting, kit, rules_of(kit, experiment), seated, listener.compiling)
+    )
     telling = story(sitting, [bot.label for bot in bots], experiment.seed, number)
     try:
         off_main_thread(lambda: pieces.extend(telling), lambda: sitting.stop.fill(1))

@@ -1,6 +1,7 @@
 """One game, stepped from Python."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from textwrap import indent
 from typing import Any, NamedTuple
 
@@ -12,8 +13,8 @@ from sim.kernel.sitting import Sitting
 from sim.kernel.telling import as_seen, drawn, in_public, outcome, redeals, state_in_words
 from sim.runs.catalog import DEFAULT
 from sim.runs.experiment import MOST_GAMES, bot_choice, players_of
-from sim.runs.sittings import sitting_of
 from sim.runs.typed import plain, quoted, whole
+from sim.runs.waiting import off_main_thread
 from sim.stepping.seats import seats_of
 
 
@@ -123,7 +124,9 @@ class Table:
     def _sit(self, seated: Sequence[Player]) -> Sitting:
         from sim.reporting.progress import ProgressBar
 
-        return sitting_of(self._seats.kit, self._seats.rules, seated, ProgressBar(shown=True))
+        hear = ProgressBar(shown=True).compiling
+        sit = partial(Sitting, self._seats.kit, self._seats.rules, seated, hear)
+        return off_main_thread(sit) if any(player.rollout for player in seated) else sit()
 
     def _headed(self, position: str) -> str:
         turn = outcome(self._sitting) if self.is_over else f"Seat {self.state.to_move + 1} to move."
