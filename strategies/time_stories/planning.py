@@ -1,0 +1,106 @@
+"""Where to look next, and what that asks of the team here. It reads only what the team knows."""
+
+from sim.games.time_stories.rules import Rules
+from sim.games.time_stories.state import CLUES, GOAL, PLANS, SUCCESS, TOKENS, State, face_of
+from sim.kernel.bits import includes, lowest, size, without_lowest
+from strategies.time_stories.weights import Mind
+
+TOO_FAR = 1e-6  # What is left of a lead's worth when the run would end on the way.
+NO_SEARCH = 63
+
+
+def plan(state: State, rules: Rules, mind: Mind) -> None:
+    """Make for the final test if the way is known, and otherwise for the best unread cards."""
+    notes, here, untried = state.notes, state.places[state.here], 0
+    mind.target, mind.way, mind.to_read = NO_SEARCH, 0, 0
+    cards = here.known & state.allowed & ~here.done
+    if notes.in_reach & SUCCESS:
+        mind.way = notes.way[GOAL]
+    else:
+        untried = choose_search(state, rules, mind) & ~state.keys
+    mind.wanted = 0
+    while cards:
+        card, cards = lowest(cards), without_lowest(cards)
+        key = here.cards[card].gives
+        if key & mind.way or (
+            key & untried and face_of(state, rules, card).effort < mind.curiosity
+        ):
+            mind.wanted |= 1 << card
+
+
+def choose_search(state: State, rules: Rules, mind: Mind) -> int:
+    """The cards elsewhere that promise most for their time, and those here if they promise more.
+
+    Gives the keys that open something unread, or whose use is unknown.
+    """
+    notes, best, worth_here = state.notes, 0.0, 0.0
+    untried = (PLANS & ~notes.seen) | (TOKENS & ~notes.seals)
+    has_lost_a_lead = notes.ever_held & (PLANS | TOKENS) & ~notes.found & ~state.keys != 0
+    recheck, hunch = mind.forgotten if has_lost_a_lead else mind.stale, hope_of_seals(state, mind)
+    indices = notes.in_reach & PLANS
+    while indices:
+        index, indices = lowest(indices), without_lowest(indices)
+        place, way, stops = state.places[index], notes.way[index], notes.stops[index] | 1 << index
+        each = promise(mind, notes.depth[index])
+        count, worth, sealed = rules.usual_size, rules.usual_size * each + hunch, 0
+        if includes(notes.seen, index):
+            unread = place.laid & ~place.known & ~place.gone
+            if unread == 0:
+                continue
+            count, sealed = size(unread & ~place.sealed), unread & place.sealed
+            worth = count * each * (recheck if includes(notes.seen_before, index) else 1.0)
+        while sealed:
+            seal, sealed = lowest(place.cards[lowest(sealed)].seal), without_lowest(sealed)
+            if includes(notes.in_reach, seal):
+                own = each if includes(CLUES, seal) else max(each, promise(mind, notes.depth[seal]))
+                if notes.way[seal] & ~way == 0:
+                    count, worth = count + 1, worth + mind.sealed * own
+                    continue
+                untried |= 1 << seal
+                further = way | notes.way[seal]
+                rate = yield_of(state, rules, mind, further, stops | notes.stops[seal], 1.0)
+                if rate * mind.sealed * own > best:
+                    best, mind.target, mind.way = rate * mind.sealed * own, index, further
+        if index == state.here:
+            worth_here = worth / (mind.reading * max(count, 1.0))
+        elif (worth := worth * yield_of(state, rules, mind, way, stops, count)) > best:
+            best, mind.target, mind.way = worth, index, way
+    if worth_here > best:
+        mind.to_read = state.allowed & ~state.places[state.here].known
+    return untried
+
+
+def promise(mind: Mind, depth: int) -> float:
+    """`mind.depth` to that power, up to the 15th, by steps that come out alike on any machine."""
+    factor, result = mind.depth, 1.0
+    for bit in range(4):
+        result *= factor if includes(min(depth, 15), bit) else 1.0
+        factor *= factor
+    return result
+
+
+def hope_of_seals(state: State, mind: Mind) -> float:
+    """A token whose seal the team has not met must open a card where it has not been."""
+    hope, tokens = 0.0, state.notes.in_reach & TOKENS & ~state.notes.seals
+    while tokens:
+        hope += mind.hunch * promise(mind, state.notes.depth[lowest(tokens)])
+        tokens = without_lowest(tokens)
+    return hope
+
+
+def yield_of(state: State, rules: Rules, mind: Mind, way: int, stops: int, cards: float) -> float:
+    """One over the time that it would take to fetch the keys, get there and read so many cards."""
+    stops &= ~(1 << state.here)
+    delay = rules.usual_journey * size(stops) + mind.step * size(way & state.notes.guarded)
+    stays = rules.red_cost * size(stops & state.notes.ever_held & state.mission.red)
+    return (1.0 if delay < state.time else TOO_FAR) / (delay + stays + mind.reading * max(cards, 1))
+
+
+def destination(state: State, mind: Mind) -> int:
+    """Where the first key on the way lies, or else the target."""
+    way = mind.way
+    while way:
+        needs, way = state.mission.needs[lowest(way)], without_lowest(way)
+        if needs & ~state.keys == 0:
+            return lowest(needs)
+    return mind.target
