@@ -112,7 +112,8 @@ def prepare(state: State, rules: Rules, moves: Moves, move: int, card: int) -> i
     others = state.on[card] & state.to_act if state.phase == Phase.ACTING else 0
     while others:
         agent, others = lowest(others), without_lowest(others)
-        if (dice := dice_of(state, rules, agent, skill)) > most:
+        dice = dice_of(state, rules, agent, skill)
+        if dice > most:
             first, most = agent, dice
     giving_way = move_of(Move.GIVE_WAY, first)
     return giving_way if first != state.agent and is_offered(moves, giving_way) else move

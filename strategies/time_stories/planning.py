@@ -22,9 +22,8 @@ def plan(state: State, rules: Rules, mind: Mind) -> None:
     while cards:
         card, cards = lowest(cards), without_lowest(cards)
         key = here.cards[card].gives
-        if key & mind.way or (
-            key & untried and face_of(state, rules, card).effort < mind.curiosity
-        ):
+        is_cheap = face_of(state, rules, card).effort < mind.curiosity
+        if key & mind.way or (key & untried and is_cheap):
             mind.wanted |= 1 << card
 
 
@@ -63,7 +62,9 @@ def choose_search(state: State, rules: Rules, mind: Mind) -> int:
                     best, mind.target, mind.way = rate * mind.sealed * own, index, further
         if index == state.here:
             worth_here = worth / (mind.reading * max(count, 1.0))
-        elif (worth := worth * yield_of(state, rules, mind, way, stops, count)) > best:
+            continue
+        worth *= yield_of(state, rules, mind, way, stops, count)
+        if worth > best:
             best, mind.target, mind.way = worth, index, way
     if worth_here > best:
         mind.to_read = state.allowed & ~state.places[state.here].known

@@ -10,8 +10,8 @@ RULINGS = {
     "forced journeys, cards that reveal others, or seals but a token or a riddle. Card A tells "
     "nothing. A card says what it gives, but not what that will open.",
     "Knowledge": "Agents tell each other all that they read. The team knows how many locations "
-    "there are, and never forgets the backs that it has seen. A forgotten card is as if never read. "
-    "A riddle is solved for as long as its clue is remembered.",
+    "there are, and never forgets the backs that it has seen. A forgotten card is as if never "
+    "read. A riddle is solved for as long as its clue is remembered.",
     "Team decisions": "The Time Captain makes them, with no vote. Seat 1 is the first captain, "
     "and the role stays where it is between runs. Hosts are chosen in seat order.",
     "The first location": "Every run begins at location 1, with no roll.",

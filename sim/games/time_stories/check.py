@@ -1,6 +1,6 @@
 """What T.I.M.E Stories conserves. The checked build asks after every move, and every redeal."""
 
-from sim.games.time_stories.missions import all_keys, within_reach
+from sim.games.time_stories.missions import all_keys, all_reached
 from sim.games.time_stories.rules import PANORAMA, TIME_TRACK, Rules
 from sim.games.time_stories.state import CLUES, TOOLS, Phase, State, log_of
 from sim.kernel.bits import includes, lowest
@@ -21,7 +21,8 @@ def check_mission(state: State, rules: Rules) -> None:
         assert (place.known | place.gone) & ~place.laid == 0, "a card came from nowhere"
         assert place.done & ~place.known == 0, "a card took effect unread"
         for card in range(PANORAMA):
-            if key := place.cards[card].gives:
+            key = place.cards[card].gives
+            if key:
                 assert given & key == 0, "two cards give the same thing"
                 needs = state.mission.needs[lowest(key)]
                 assert needs == 1 << index | place.cards[card].seal, "a key is misfiled"
@@ -30,9 +31,7 @@ def check_mission(state: State, rules: Rules) -> None:
     assert given == all_keys(state, rules), "a key is on no card"
     assert found == state.notes.found, "the notes differ from the cards that are known"
     assert state.keys & CLUES == found & CLUES, "a riddle is solved without its clue"
-    held = state.mission.open_at_start
-    while following := within_reach(state, given, held):
-        held |= following
+    held = all_reached(state, given, state.mission.open_at_start)
     assert given & ~held == 0, "part of the mission cannot be reached"
 
 

@@ -77,7 +77,8 @@ def occupied(state: State, rules: Rules) -> int:
 def discard_missed(state: State, taken: int) -> None:
     """A now-or-never card that nobody takes as the location opens is gone for this run."""
     place = state.places[state.here]
-    if missed := place.fleeting & ~taken & ~place.gone:
+    missed = place.fleeting & ~taken & ~place.gone
+    if missed:
         place.gone |= missed
         state.notes.is_stale = True
 
@@ -105,7 +106,8 @@ def take_effect(state: State, rules: Rules, card: int) -> None:
     """Ruling: once in a run, on the team and on each agent who is there at the time."""
     place, face, agents = state.places[state.here], face_of(state, rules, card), state.on[card]
     place.done |= 1 << card
-    if gained := place.cards[card].gives & ~state.keys:
+    gained = place.cards[card].gives & ~state.keys
+    if gained:
         finder = state.agent if includes(agents, state.agent) else lowest(agents)
         state.agents[finder].tools |= gained & TOOLS
         state.keys |= gained

@@ -101,9 +101,11 @@ def lay_chain(state: State, rules: Rules, rng: Rng) -> int:
     mission, hidden = state.mission, state.notes.found
     steps = between(rng, rules.fewest_steps, rules.most_steps)
     held, lead = mission.open_at_start | CLUES, mission.open_at_start
-    while following := within_reach(state, hidden, held):
+    following = next_keys(state, hidden, held)
+    while following:
         held, lead = held | following, following
         mission.steps += 1
+        following = next_keys(state, hidden, held)
     choices = all_keys(state, rules) & (PLANS | TOKENS) & ~hidden
     last, key = FIRST_PLACE, 0
     index, card = blank_card(state, held, lead, rng)
@@ -126,9 +128,7 @@ def lay_chain(state: State, rules: Rules, rng: Rng) -> int:
 def time_for_step(state: State, rules: Rules, last: int, index: int, card: int) -> float:
     effort = rules.cards[state.places[index].cards[card].face].effort
     if index == last:
-        return effort + (
-            state.mission.steps > 0
-        )  # A move to the card, unless the team is entering.
+        return effort + (state.mission.steps > 0)  # A move, unless the team is entering.
     return effort + rules.usual_journey + rules.red_cost * includes(state.mission.red, last)
 
 
@@ -136,8 +136,7 @@ def scatter(state: State, rules: Rules, hidden: int, rng: Rng) -> bool:
     """Hide each other key where it can be reached without itself. Says whether there was room."""
     held, left = state.mission.open_at_start, all_keys(state, rules) & ~hidden
     while True:
-        while following := within_reach(state, hidden, held):
-            held |= following
+        held = all_reached(state, hidden, held)
         if left == 0:
             return hidden & ~held == 0
         doors = left & ~(TOOLS | SUCCESS)
@@ -149,7 +148,16 @@ def scatter(state: State, rules: Rules, hidden: int, rng: Rng) -> bool:
         hidden, left = hidden | key, left & ~key
 
 
-def within_reach(state: State, keys: int, held: int) -> int:
+def all_reached(state: State, keys: int, held: int) -> int:
+    """The held keys, and all of the others to which they lead."""
+    while True:
+        following = next_keys(state, keys, held)
+        if following == 0:
+            return held
+        held |= following
+
+
+def next_keys(state: State, keys: int, held: int) -> int:
     """Those of the keys, not yet held, whose cards the held ones open."""
     reached, keys = 0, keys & ~held
     while keys:

@@ -161,7 +161,8 @@ def call_next(state: State, rules: Rules) -> None:
     """A host that is due back returns at once, and acts from the next TU on."""
     phase = state.phase
     if phase == Phase.DEBATING or phase == Phase.ACTING or phase == Phase.RETURNING:
-        if state.living != span(0, rules.agents) and (due := agents.due_back(state, rules)):
+        due = agents.due_back(state, rules) if state.living != span(0, rules.agents) else 0
+        if due:
             state.phase, state.agent = Phase.RETURNING, lowest(due)
         else:
             state.phase = Phase.ACTING if state.to_act else Phase.DEBATING
