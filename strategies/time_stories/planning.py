@@ -6,7 +6,8 @@ from sim.kernel.bits import includes, lowest, size, without_lowest
 from strategies.time_stories.weights import Mind
 
 TOO_FAR = 1e-6  # What is left of a lead's worth when the run would end on the way.
-NO_SEARCH = 63
+SLIM = 1e-3
+NO_SEARCH = 63  # No location has this number.
 
 
 def plan(state: State, rules: Rules, mind: Mind) -> None:
@@ -34,41 +35,53 @@ def choose_search(state: State, rules: Rules, mind: Mind) -> int:
     """
     notes, best, worth_here = state.notes, 0.0, 0.0
     untried = (PLANS & ~notes.seen) | (TOKENS & ~notes.seals)
-    has_lost_a_lead = notes.ever_held & (PLANS | TOKENS) & ~notes.found & ~state.keys != 0
-    recheck, hunch = mind.forgotten if has_lost_a_lead else mind.stale, hope_of_seals(state, mind)
+    (old, new), hunch = old_and_new(state, mind), hope_of_seals(state, mind)
     indices = notes.in_reach & PLANS
     while indices:
         index, indices = lowest(indices), without_lowest(indices)
         place, way, stops = state.places[index], notes.way[index], notes.stops[index] | 1 << index
-        each = promise(mind, notes.depth[index])
-        count, worth, sealed = rules.usual_size, rules.usual_size * each + hunch, 0
-        if includes(notes.seen, index):
-            unread = place.laid & ~place.known & ~place.gone
-            if unread == 0:
-                continue
-            count, sealed = size(unread & ~place.sealed), unread & place.sealed
-            worth = count * each * (recheck if includes(notes.seen_before, index) else 1.0)
+        is_seen = includes(notes.seen, index)
+        unread = place.laid & ~place.known & ~place.gone if is_seen else 0
+        if is_seen and unread == 0:
+            continue
+        each, is_old = promise(mind, notes.depth[index]), includes(notes.seen_before, index)
+        count = size(unread & ~place.sealed) if is_seen else rules.usual_size
+        worth = (count * each + hunch * (not is_seen)) * (old if is_old else new)
+        sealed = unread & place.sealed
         while sealed:
             seal, sealed = lowest(place.cards[lowest(sealed)].seal), without_lowest(sealed)
-            if includes(notes.in_reach, seal):
-                own = each if includes(CLUES, seal) else max(each, promise(mind, notes.depth[seal]))
-                if notes.way[seal] & ~way == 0:
-                    count, worth = count + 1, worth + mind.sealed * own
-                    continue
-                untried |= 1 << seal
-                further = way | notes.way[seal]
-                rate = yield_of(state, rules, mind, further, stops | notes.stops[seal], 1.0)
-                if rate * mind.sealed * own > best:
-                    best, mind.target, mind.way = rate * mind.sealed * own, index, further
+            if not includes(notes.in_reach, seal):
+                continue
+            own = each if includes(CLUES, seal) else max(each, promise(mind, notes.depth[seal]))
+            own *= mind.sealed * (old if is_old and includes(notes.held_before, seal) else new)
+            if notes.way[seal] & ~way == 0:
+                count, worth = count + 1, worth + own
+                continue
+            untried |= 1 << seal
+            own *= pace(state, rules, mind, way | notes.way[seal], stops | notes.stops[seal], 1.0)
+            if own > best:
+                best, mind.target, mind.way = own, index, way | notes.way[seal]
         if index == state.here:
             worth_here = worth / (mind.reading * max(count, 1.0))
             continue
-        worth *= yield_of(state, rules, mind, way, stops, count)
+        worth *= pace(state, rules, mind, way, stops, count)
         if worth > best:
             best, mind.target, mind.way = worth, index, way
     if worth_here > best:
         mind.to_read = state.allowed & ~state.places[state.here].known
-    return untried
+    return 0 if notes.found & SUCCESS else untried
+
+
+def old_and_new(state: State, mind: Mind) -> tuple[float, float]:
+    """The weights of an unknown card that the team may have read in an earlier run, and of another.
+
+    A team that has met the final test and lost the way to it needs only what it has forgotten.
+    """
+    notes = state.notes
+    if notes.found & SUCCESS:
+        return 1.0, SLIM
+    has_lost_a_lead = notes.held_before & (PLANS | TOKENS) & ~notes.found & ~state.keys != 0
+    return mind.forgotten if has_lost_a_lead else mind.stale, 1.0
 
 
 def promise(mind: Mind, depth: int) -> float:
@@ -89,7 +102,7 @@ def hope_of_seals(state: State, mind: Mind) -> float:
     return hope
 
 
-def yield_of(state: State, rules: Rules, mind: Mind, way: int, stops: int, cards: float) -> float:
+def pace(state: State, rules: Rules, mind: Mind, way: int, stops: int, cards: float) -> float:
     """One over the time that it would take to fetch the keys, get there and read so many cards."""
     stops &= ~(1 << state.here)
     delay = rules.usual_journey * size(stops) + mind.step * size(way & state.notes.guarded)

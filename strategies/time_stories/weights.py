@@ -43,16 +43,16 @@ class Mind:
 class Weights:
     """Tuned with `playtest tune` on the shipped stand-ins, with four players."""
 
-    depth: float = knob(2.0, "How many times likelier it thinks a card one step further in", 1, 6)
+    depth: float = knob(3.4, "How many times likelier it thinks a card one step further in", 1, 6)
     sealed: float = knob(2.0, "How many open cards it thinks a sealed one worth", 0.2, 8)
-    hunch: float = knob(0.5, "Its hope that a new location has a seal for an unused token", 0, 4)
+    hunch: float = knob(0.9, "Its hope that a new location has a seal for an unused token", 0, 4)
     forgotten: float = knob(2.0, "Its pull back to old haunts when it has lost a lead", 1, 10)
     stale: float = knob(0.5, "Its pull back to them when it has not", 0.02, 1)
-    reading: float = knob(0.7, "The TU that it expects an unknown card to cost", 0.05, 4)
-    step: float = knob(1.3, "The TU that it allows for each known test on the way", 0, 4)
-    curiosity: float = knob(1.5, "The TU that it will spend on a key, just in case", 0, 5)
+    reading: float = knob(0.4, "The TU that it expects an unknown card to cost", 0.05, 4)
+    step: float = knob(1.5, "The TU that it allows for each known test on the way", 0, 4)
+    curiosity: float = knob(1.1, "The TU that it will spend on a key, just in case", 0, 5)
     teamwork: float = knob(1.5, "The worth of a die at a test, where a card to read is 5", 0.2, 6)
-    toughness: float = knob(0.2, "The worth in dice of a host's life and resistance", 0, 2)
+    toughness: float = knob(0.1, "The worth in dice of a host's life and resistance", 0, 2)
     moment: Moment = knob(Moment.SEARCHING, "When it uses a beacon")
     unread: int = knob(3, "With moment=searching, the unread cards that are worth a beacon", 1, 7)
     arrival: int = knob(1, "With moment=arrival, which arrival of the run", 1, 60)

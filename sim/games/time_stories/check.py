@@ -2,13 +2,14 @@
 
 from sim.games.time_stories.missions import all_keys, all_reached
 from sim.games.time_stories.rules import PANORAMA, TIME_TRACK, Rules
+from sim.games.time_stories.runs import time_for_run
 from sim.games.time_stories.state import CLUES, TOOLS, Phase, State, log_of
 from sim.kernel.bits import includes, lowest
 
 
 def check(state: State, rules: Rules) -> None:
     assert 0 <= state.time <= TIME_TRACK, "the time marker left its track"
-    assert state.time + log_of(state).time_used == rules.time, "time came or went"
+    assert state.time + log_of(state).time_used == time_for_run(state, rules), "time came or went"
     assert state.beacons_used <= rules.beacons, "a beacon was used twice"
     check_mission(state, rules)
     check_agents(state, rules)

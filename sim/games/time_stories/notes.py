@@ -21,13 +21,14 @@ def learn(state: State, index: int, cards: int) -> None:
         key, cards = place.cards[lowest(cards)].gives, without_lowest(cards)
         state.notes.found |= key
         state.keys |= key & CLUES
+        state.notes.ever_held |= key & CLUES
         state.notes.is_stale |= key != 0
 
 
 def remember(state: State, rules: Rules, rng: Rng) -> None:
     """As a run begins. Every card takes a draw, so that teams who know more keep the same luck."""
     state.notes.found, state.notes.is_stale = 0, True
-    state.notes.seen_before = state.notes.seen
+    state.notes.seen_before, state.notes.held_before = state.notes.seen, state.notes.ever_held
     for index in range(state.mission.locations):
         place, lucky = state.places[index], 0
         chance = rules.briefed if state.round == 1 else rules.recall

@@ -111,6 +111,7 @@ class Rules(BaseRules):
 
     beacons: int = stand_in(1, "Beacons in the Special Reward. With 0 it is left out", 0, 20)
     time: int = stand_in(30, "TU for each run", 2, TIME_TRACK)
+    bonus_time: int = stand_in(0, "More TU for the beacons' run, to weigh them against", 0, 30)
     max_runs: int = stand_in(5, "Runs after which the team gives up", 1, MOST_RUNS)
     recall: float = stand_in(0.85, "The chance of remembering a card until the next run", 0, 1)
     briefed: float = stand_in(0.0, "The chance of knowing a card before the first run", 0, 1)

@@ -38,9 +38,13 @@ def begin_run(state: State, rules: Rules, luck: Luck) -> None:
     leave_cards(state)
     remember(state, rules, luck.table)
     renew_dice(state, rules, luck)
-    state.time, state.here, state.has_failed = rules.time, FIRST_PLACE, False
+    state.time, state.here, state.has_failed = time_for_run(state, rules), FIRST_PLACE, False
     state.living = state.allowed = 0
     state.phase, state.agent, state.to_move = Phase.CHOOSING_HOSTS, 0, 0
+
+
+def time_for_run(state: State, rules: Rules) -> int:
+    return min(rules.time + rules.bonus_time * (state.round == rules.beacon_run), TIME_TRACK)
 
 
 def renew_dice(state: State, rules: Rules, luck: Luck) -> None:

@@ -110,9 +110,10 @@ class Notes:
     """What the team knows, besides each location's `known` cards."""
 
     seen: int  # The locations whose backs it has seen.
-    seen_before: int  # In earlier runs.
     seals: int  # The keys that those backs ask for.
     ever_held: int
+    seen_before: int  # In earlier runs.
+    held_before: int
     found: int  # The keys whose cards it knows.
     is_stale: bool  # What follows is worked out from those.
     in_reach: int  # The keys that it holds, or knows how to get in this run.
