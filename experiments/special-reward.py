@@ -85,7 +85,8 @@ def study(**options: Any) -> Any:
     arms = {"without": {"rules": NONE}, "with": {}}
     arms |= {f"{time} TU": {"rules": NONE | {"bonus_time": time}} for time in BONUSES}
     main = Arms(lab, "main", arms)
-    manifest = json.loads((main.run.out / "manifest.json").read_text("utf-8"))
+    usual = lab.run("rules", bots=["default"], games=1)  # Its manifest has them all, as set.
+    manifest = json.loads((usual.out / "manifest.json").read_text("utf-8"))
     rules, games = manifest["experiment"]["rules"], len(main.reached)
     effect(lab, main, rules)
     number_and_memory(lab)
@@ -220,12 +221,13 @@ def hindsight(lab: sim.Study, rules: dict[str, Any], games: int) -> None:
         ),
         f"No beacon: the best of {SEQUENCES}": mean_of(won[1].max(0) - none),
     }
-    own, known, best, of_two, _ = gains.values()
+    own, known, best, _, fresh = gains.values()
     answer = (
         f"The best moment in hindsight gains {best} points, an upper bound; the bot gains {own} in "
         f"the same games. Up to {luck} of those points are only luck with the dice: the moment "
         f"that did best with {SEQUENCES - 1} other sequences of dice gains {known}, and even that "
-        f"takes knowing the mission. With no beacon, the better of two sequences gains {of_two}."
+        f"takes knowing the mission. Luck counts for no more because the tries share their dice: "
+        f"the best of {SEQUENCES} fresh sequences gains {fresh} with no beacon at all."
     )
     lab.find(MOMENT, answer, best, timed, GAIN.lower())
     lab.show(MOMENT, "Hindsight, and how much of it is luck", {"": gains}, label=GAIN)
@@ -233,7 +235,8 @@ def hindsight(lab: sim.Study, rules: dict[str, Any], games: int) -> None:
         MOMENT,
         "Hindsight tries the beacon at every arrival of run 3, and not at all, and keeps any try "
         "that wins. It bounds the choice of moment for this bot, and not better play. A moment "
-        "judged on few sequences is not always the best, so luck's part is an upper estimate.",
+        "judged on few sequences is not always the best, so luck's part is an upper estimate. The "
+        "rest includes luck of another kind: a beacon that happens to turn the team the right way.",
     )
 
 
@@ -289,7 +292,7 @@ def survival(lab: sim.Study, main: Arms, rules: dict[str, Any], games: int) -> N
     usual = main.gain("with")
     least, most = (end(gains, key=lambda name: gains[name].size) for end in (min, max))
     unlike = [
-        f"{name.lower()} ({verdict(lab, gain)})"
+        f"{name} ({verdict(lab, gain)})"
         for name, gain in gains.items()
         if verdict(lab, gain) != verdict(lab, usual)
     ]

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from support import near, play, player, run
+from support import near, play, player, run, same_rows
 from time_table import PLAN_4, SUCCESS, B, C, D, Table, card, go
 
 import sim
@@ -12,8 +12,9 @@ from sim.games.time_stories.state import Move
 pytestmark = pytest.mark.xdist_group("time-stories")
 
 
-def games(bot="default", count=300, **rules):
-    return play(GAME, [bot] * 4, count, rules=rules, checked=True)
+def games(bot="default", count=500, **rules):
+    """In the fast build, which the study needs too: the checked one redeals at every choice."""
+    return play(GAME, [bot] * 4, count, rules=rules)
 
 
 def follow(table, moves):
@@ -50,8 +51,8 @@ def test_default_goes_straight_to_a_final_test_that_it_remembers():
 
 @pytest.mark.parametrize("rival", ["completist", "sprinter", "huddle"])
 def test_default_needs_fewer_runs_than_each_house_bot(rival):
-    own, other = (games(bot, 800).seats["score"][:, 0] for bot in ("default", rival))
-    assert (own - other).mean() > 3 * (own - other).std() / np.sqrt(800)
+    own, other = (games(bot, 2000).seats["score"][:, 0] for bot in ("default", rival))
+    assert (own - other).mean() > 3 * (own - other).std() / np.sqrt(2000)
 
 
 def test_an_informed_team_needs_65_to_85_percent_of_a_run_and_the_median_team_three_runs():
@@ -82,6 +83,11 @@ def test_a_card_is_remembered_as_often_as_recall_says():
         for recall in (1, 0.6)
     )
     assert near(part / whole, 0.6, whole)
+
+
+def test_the_fast_build_plays_the_checked_builds_games():
+    bots = ["default", "completist", "sprinter", "huddle"]
+    assert same_rows(play(GAME, bots, 30), play(GAME, bots, 30, checked=True))
 
 
 def test_the_study_answers_each_question_from_paired_games():

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 import pytest
-from support import Position, near, rules_for
+from support import Position, near, player, rules_for
 from time_table import CLUE, LIFE, TOKEN, B, C, D, E, F, Table, card, go
 
 from sim.games.time_stories import GAME
@@ -72,10 +72,10 @@ def test_a_clue_that_a_beacon_shows_is_read():
 
 
 def played(seed, until, **rules):
-    position = Position(GAME, 4, rules, seed)
-    while position.state.to_move != GAME_OVER and not until(position.state):
-        moves = position.moves()
-        position.play(position.choice_of("default") if moves[1:] else moves[0])
+    position, (bot, knobs, *_) = Position(GAME, 4, rules, seed), player(GAME, "default")
+    state, rules = position.state, position.rules
+    while state.to_move != GAME_OVER and not until(state):
+        position.play(bot.choose(state, rules, position.listed(), knobs[0], None))
     return position
 
 

@@ -6,15 +6,15 @@ from sim.games.time_stories.state import State
 from sim.kernel import Breakdown, column
 
 FIGURES = (
-    Breakdown("In which run is the mission won?", "won_in_run", note="0 is a mission given up."),
+    Breakdown("The run that wins the mission", "won_in_run", note="0 is a mission given up."),
     Breakdown(
-        "Are longer chains of steps harder?",
+        "Wins by the length of the chain of steps",
         "steps",
         "win",
         "Missions are accepted by the time that their route takes, so longer chains have quicker "
         "steps.",
     ),
-    Breakdown("Do more locations take more runs?", "locations", "rounds"),
+    Breakdown("Runs by the number of locations", "locations", "rounds"),
 )
 
 

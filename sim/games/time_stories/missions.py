@@ -26,7 +26,7 @@ from sim.games.time_stories.state import (
 from sim.kernel import Rng, below, uniform
 from sim.kernel.bits import includes, lowest, size, without_lowest
 
-MOST_TRIES = 100_000
+MOST_TRIES, GUESSES = 100_000, 16
 TRIES_WITH_A_CHAIN = 10  # What a team knows may leave no room for a whole one.
 NO_MISSION = "no mission fits the rules: widen shortest_route and longest_route, or add locations"
 
@@ -141,7 +141,7 @@ def scatter(state: State, rules: Rules, hidden: int, rng: Rng) -> bool:
             return hidden & ~held == 0
         doors = left & ~(TOOLS | SUCCESS)
         key = one_of(doors if doors else left, rng)
-        index, card = blank_card(state, held, held, rng)
+        index, card = any_blank_card(state, held, rng)
         if index == NOWHERE:
             return False
         hide(state, rules, key, index, card, rng)
@@ -165,6 +165,16 @@ def next_keys(state: State, keys: int, held: int) -> int:
         reached |= (state.mission.needs[key] & ~held == 0) << key
         keys = without_lowest(keys)
     return reached
+
+
+def any_blank_card(state: State, held: int, rng: Rng) -> tuple[int, int]:
+    """While many are blank, it is quicker to guess at one than to count them."""
+    for _ in range(GUESSES):
+        index, card = divmod(below(rng, state.mission.locations * PANORAMA), PANORAMA)
+        place = state.places[index]
+        if includes(place.blank, card) and (1 << index | place.cards[card].seal) & ~held == 0:
+            return index, card
+    return blank_card(state, held, held, rng)
 
 
 def blank_card(state: State, held: int, lead: int, rng: Rng) -> tuple[int, int]:

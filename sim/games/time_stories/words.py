@@ -99,7 +99,7 @@ def agent_line(state: State, rules: Rules, agent: int) -> str:
         shields = state.shields[own.card]
         said.append(f"on {LETTERS[own.card]}" + f", shields left {shields}" * int(shields > 0))
     said += ["locked in"] * int(includes(state.locked, agent))
-    said += [f"loses {own.lost_actions} more actions"] * int(own.lost_actions > 0)
+    said += [f"actions still to lose {own.lost_actions}"] * int(own.lost_actions > 0)
     said += ["yet to act"] * int(includes(state.to_act, agent) and state.to_move != GAME_OVER)
     for tool in members(own.tools):
         said.append(key_name(tool) + " (used)" * int(includes(state.used_tools, tool)))
