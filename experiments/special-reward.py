@@ -51,12 +51,16 @@ class Estimate(NamedTuple):
         return f"{self.size:{spec}z.{places}f} ± {reach:.{places}f}"
 
 
-def mean_of(values: Any, family: int = 1) -> Estimate:
-    """Of one value for each game. The intervals of a family hold all at once."""
-    if len(values) < 2:
+def mean_of(values: Any, family: int = 1, jump: float = 0) -> Estimate:
+    """Of one value for each game. The intervals of a family hold all at once.
+
+    For values that are mostly 0, a few imagined games of size `jump` keep the interval honest.
+    """
+    games, z = len(values), NormalDist().inv_cdf(1 - 0.025 / family)
+    if games < 2:
         return Estimate(math.nan, math.nan, math.nan)
-    size, error = float(np.mean(values)), np.std(values, ddof=1) / math.sqrt(len(values))
-    reach = NormalDist().inv_cdf(1 - 0.025 / family) * error
+    size, variance = float(np.mean(values)), np.var(values, ddof=1) + (z * jump) ** 2 / games
+    reach = z * math.sqrt(variance / games)
     return Estimate(size, size - reach, size + reach)
 
 
@@ -77,7 +81,7 @@ class Arms:
         return self.column(arm, name) - self.column(self.base, name)
 
     def gain(self, arm: str, family: int = 1) -> Estimate:
-        return mean_of(100 * self.change(arm, "won_run_3")[self.reached], family)
+        return mean_of(100 * self.change(arm, "won_run_3")[self.reached], family, 100)
 
 
 def study(**options: Any) -> Any:
@@ -132,12 +136,13 @@ def effect(lab: sim.Study, main: Arms, rules: dict[str, Any]) -> None:
     )
     lab.find(EFFECT, answer, overall["Win run 3 (points)"], main.run, "points, over all teams")
     for teams, changes in {"all teams": overall, "teams that reach run 3": own}.items():
+        saved = {title: Estimate(-c.size, -c.high, -c.low) for title, c in changes.items()}
         answer = (
-            f"For {teams}, the runs played change by {changes['Runs played']:+}. The mission takes "
-            f"{changes['TU used in all runs']:+} TU ({changes['TU used in run 3']:+} in run 3) and "
-            f"{changes['Life lost in all runs']:+} life ({changes['Life lost in run 3']:+})."
+            f"For {teams}, it saves {saved['Runs played']} runs, {saved['TU used in all runs']} TU "
+            f"({saved['TU used in run 3']} in run 3 itself) and {saved['Life lost in all runs']} "
+            f"life ({saved['Life lost in run 3']})."
         )
-        lab.find(EFFECT, answer, changes["Runs played"], main.run, "the change in runs played")
+        lab.find(EFFECT, answer, saved["Runs played"], main.run, "runs saved")
     extra = {f"{time} more TU instead": main.gain(f"{time} TU") for time in BONUSES}
     groups = {"": {"The Special Reward": gain} | extra}
     lab.show(EFFECT, "The Special Reward beside more time in run 3", groups, label=GAIN)
@@ -182,7 +187,7 @@ def moments(lab: sim.Study) -> None:
     gains = {name: arms.gain(name, len(policies)) for name in policies}
     second, best = sorted(gains, key=lambda name: gains[name].size)[-2:]
     lead = arms.column(best, "won_run_3") - arms.column(second, "won_run_3")
-    lead = mean_of(100 * lead[arms.reached], len(policies))
+    lead = mean_of(100 * lead[arms.reached], len(policies), 100)
     answer = (
         f"One beacon gains {'; '.join(f'{gain:+} points {name}' for name, gain in gains.items())}. "
         f"The best two differ by {lead}, which is {'a' if lead.low > 0 else 'no'} clear lead."
@@ -214,14 +219,11 @@ def hindsight(lab: sim.Study, rules: dict[str, Any], games: int) -> None:
     none, luck = won[1].mean(0), mean_of(bound - foreseen)
     gains = {
         "The bot's own moment": mean_of(won[0].mean(0) - none),
-        "The mission's best moment, judged on other dice": mean_of(foreseen - none),
+        "The best moment with other dice": mean_of(foreseen - none),
         "The best moment in hindsight": mean_of(bound - none),
-        "No beacon: the better of 2 sequences of dice": mean_of(
-            won[1, :2].max(0) - won[1, :2].mean(0)
-        ),
-        f"No beacon: the best of {SEQUENCES}": mean_of(won[1].max(0) - none),
+        f"No beacon, best of {SEQUENCES} sequences": mean_of(won[1].max(0) - none),
     }
-    own, known, best, _, fresh = gains.values()
+    own, known, best, fresh = gains.values()
     answer = (
         f"The best moment in hindsight gains {best} points, an upper bound; the bot gains {own} in "
         f"the same games. Up to {luck} of those points are only luck with the dice: the moment "
@@ -261,7 +263,7 @@ def other_stand_ins(rules: dict[str, Any]) -> dict[str, dict[str, Any]]:
         "One skull fewer on the action die": {f"action_die.{s}.skulls": 0 for s in skulls[:1]},
         "No item carries over": {"fewest_kept": 0, "most_kept": 0},
         "Three riddles": {"riddles": 3},
-        "Ruling: it shows seals that could be opened": {"beacon_shows_sealed": True},
+        "Ruling: it shows opened seals": {"beacon_shows_sealed": True},
         "Ruling: it shows marked cards": {"beacon_shows_marked": True},
         "Ruling: it works in later runs too": {"beacon_works_later": True},
     }
@@ -324,6 +326,6 @@ def missions(lab: sim.Study, main: Arms, rules: dict[str, Any]) -> None:
         f"A team that knows every card uses {time} TU, {time.size / rules['time']:.0%} of a run, "
         f"and wins at once {mean_of(100 * informed.column('informed', 'won'))}% of the time. The "
         f"median team without beacons {fate}. "
-        "We aimed at 65 to 85%, and at run 3, which is what players commonly report."
+        "We aimed at 65 to 85%, and at run 3, a usual figure for published missions."
     )
     lab.find(MISSIONS, answer, time, informed.run, "the TU that an informed team uses")

@@ -1,7 +1,17 @@
 """Where to look next, and what that asks of the team here. It reads only what the team knows."""
 
 from sim.games.time_stories.rules import Rules
-from sim.games.time_stories.state import CLUES, GOAL, PLANS, SUCCESS, TOKENS, State, face_of
+from sim.games.time_stories.state import (
+    CLUES,
+    GOAL,
+    PLANS,
+    SUCCESS,
+    TOKENS,
+    TOOLS,
+    Phase,
+    State,
+    face_of,
+)
 from sim.kernel.bits import includes, lowest, size, without_lowest
 from strategies.time_stories.weights import Mind
 
@@ -17,7 +27,7 @@ def plan(state: State, rules: Rules, mind: Mind) -> None:
     cards = here.known & state.allowed & ~here.done
     if notes.in_reach & SUCCESS:
         mind.way = notes.way[GOAL]
-    else:
+    elif state.phase == Phase.TRAVELLING or may_hold_more(state):
         untried = choose_search(state, rules, mind) & ~state.keys
     mind.wanted = 0
     while cards:
@@ -26,6 +36,17 @@ def plan(state: State, rules: Rules, mind: Mind) -> None:
         is_cheap = face_of(state, rules, card).effort < mind.curiosity
         if key & mind.way or (key & untried and is_cheap):
             mind.wanted |= 1 << card
+
+
+def may_hold_more(state: State) -> bool:
+    """If not, there is nothing to weigh until the team leaves."""
+    here = state.places[state.here]
+    cards = state.allowed & ~here.done
+    if cards & ~here.known:
+        return True
+    while cards and here.cards[lowest(cards)].gives & ~TOOLS == 0:
+        cards = without_lowest(cards)
+    return cards != 0
 
 
 def choose_search(state: State, rules: Rules, mind: Mind) -> int:
