@@ -267,7 +267,9 @@ def other_stand_ins(rules: dict[str, Any]) -> dict[str, dict[str, Any]]:
         "Ruling: it shows marked cards": {"beacon_shows_marked": True},
         "Ruling: it works in later runs too": {"beacon_works_later": True},
     }
-    others = {name: {"rules": change} for name, change in changes.items() if change}
+    others: dict[str, dict[str, Any]] = {
+        name: {"rules": change} for name, change in changes.items() if change
+    }
     others["Three hosts"] = {"players": 3}
     return others | {f"Bot: {bot}": {"bots": [bot]} for bot in ("completist", "sprinter", "huddle")}
 

@@ -11,7 +11,7 @@ from sim.games.time_stories.state import (
 )
 from sim.kernel import Moves, detail_of, is_offered, kind_of, move_of
 from sim.kernel.bits import includes, lowest, size, without_lowest
-from strategies.time_stories.weights import Mind
+from strategies.time_stories.knobs import Mind
 
 # What it is worth to stand on a card. A TU is worth about `TU`.
 TU, NEEDED, UNREAD, WINDFALL, SPARE_KEY, HEALING = 4.0, 20.0, 5.0, 3.0, 2.0, 0.5

@@ -4,8 +4,8 @@ from sim.games.time_stories import GAME
 from sim.games.time_stories.rules import Rules
 from sim.games.time_stories.state import State
 from sim.kernel import Moves, Rng, bot, knob
+from strategies.time_stories.knobs import Mind, Moment
 from strategies.time_stories.team import decide
-from strategies.time_stories.weights import Mind, Moment
 
 
 class Habits:

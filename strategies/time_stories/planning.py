@@ -13,7 +13,7 @@ from sim.games.time_stories.state import (
     face_of,
 )
 from sim.kernel.bits import includes, lowest, size, without_lowest
-from strategies.time_stories.weights import Mind
+from strategies.time_stories.knobs import Mind
 
 TOO_FAR = 1e-6  # What is left of a lead's worth when the run would end on the way.
 SLIM = 1e-3

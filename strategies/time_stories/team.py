@@ -13,8 +13,8 @@ from sim.games.time_stories.state import (
 from sim.kernel import Moves, detail_of, is_offered, move_of
 from sim.kernel.bits import includes, lowest, size, without_lowest
 from strategies.time_stories.acting import act
+from strategies.time_stories.knobs import Mind, Moment
 from strategies.time_stories.planning import destination, plan
-from strategies.time_stories.weights import Mind, Moment
 
 USUAL_SHIELDS = 12.0, 5.0, 5.0  # That a run meets unforeseen, for each characteristic.
 LAST_CALL = 8  # With so few TU left, an unused beacon is about to be wasted.

@@ -2,8 +2,8 @@
 
 import numpy as np
 import pytest
-from support import near, play, player, run, same_rows
-from time_table import PLAN_4, SUCCESS, B, C, D, Table, card, go
+from support import near, play, player, run
+from time_stories_table import PLAN_4, SUCCESS, B, C, D, Table, card, go
 
 import sim
 from sim.games.time_stories import GAME
@@ -85,9 +85,10 @@ def test_a_card_is_remembered_as_often_as_recall_says():
     assert near(part / whole, 0.6, whole)
 
 
-def test_the_fast_build_plays_the_checked_builds_games():
-    bots = ["default", "completist", "sprinter", "huddle"]
-    assert same_rows(play(GAME, bots, 30), play(GAME, bots, 30, checked=True))
+@pytest.mark.parametrize("known", [0.5, 0.95])
+def test_a_redeal_finds_room_however_much_is_known(known):
+    rules = {"briefed": known, "recall": known, "riddles": 4, "sealed_share": 0.4}
+    assert play(GAME, ["default", "random"], 20, rules=rules, checked=True).games["finished"].all()
 
 
 def test_the_study_answers_each_question_from_paired_games():

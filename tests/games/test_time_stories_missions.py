@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 from support import Position, near, player, rules_for
-from time_table import CLUE, LIFE, TOKEN, B, C, D, E, F, Table, card, go
+from time_stories_table import CLUE, LIFE, TOKEN, B, C, D, E, F, Table, card, go
 
 from sim.games.time_stories import GAME
 from sim.games.time_stories.rules import Sort

@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 from support import near
-from time_table import (
+from time_stories_table import (
     BRAWLER,
     CLUE,
     COMBAT_TOOL,

@@ -4,12 +4,12 @@ from sim.games.time_stories import GAME
 from sim.games.time_stories.rules import Rules
 from sim.games.time_stories.state import State
 from sim.kernel import Moves, Rng, bot
+from strategies.time_stories.knobs import Knobs
 from strategies.time_stories.team import decide
-from strategies.time_stories.weights import Weights
 
 
 @bot(GAME)
-def default(state: State, rules: Rules, moves: Moves, knobs: Weights, rng: Rng) -> int:
+def default(state: State, rules: Rules, moves: Moves, knobs: Knobs, rng: Rng) -> int:
     """Follows the lead that promises most for its time, skips what it knows to be useless, and
     goes straight for the final test once it knows the way. It spreads out to read, gathers for a
     test, and keeps a beacon for a location that it has come to search.

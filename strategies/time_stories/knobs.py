@@ -17,7 +17,7 @@ class Moment(IntEnum):
 class Mind:
     """One record for all the bots, so that they share their code. Nothing in it outlasts a move."""
 
-    # A way of playing. `Weights` says what each means.
+    # A way of playing. `Knobs` says what each means.
     depth: float
     sealed: float
     hunch: float
@@ -40,7 +40,7 @@ class Mind:
     to_read: int  # And the unknown ones.
 
 
-class Weights:
+class Knobs:
     """Tuned with `playtest tune` on the shipped stand-ins, with four players."""
 
     depth: float = knob(3.4, "How many times likelier it thinks a card one step further in", 1, 6)
