@@ -79,7 +79,8 @@ def worth_of_test(state: State, rules: Rules, mind: Mind, card: int, others: int
     face = face_of(state, rules, card)
     is_forced = state.phase == Phase.PLACING and others != 0 and face.locked
     if not (includes(mind.wanted, card) or state.on[card] & state.locked or is_forced):
-        return -TU * face.effort if face.locked else -2 * STAYING - face.skulls - face.hearts
+        harm = face.skulls + face.hearts + TU * face.clocks
+        return -TU * face.effort if face.locked else -2 * STAYING - harm
     dice = dice_of(state, rules, state.agent, face.skill)
     if dice == 0 or (face.clocks and 2 * dice < best_dice(state, rules, face.skill)):
         return -TU  # With time shields, each roll that falls short costs time.

@@ -36,6 +36,12 @@ def test_after_a_beacon_default_shuns_the_traps_and_gathers_on_the_test():
     assert follow(table, 6) == [Move.BEACON, Move.ENTER, *[go(Move.PLACE, C)] * 4]
 
 
+def test_default_steps_off_a_useless_test_that_costs_time():
+    table = Table("mechanism", "nothing").enter(B, C, C, C)
+    table.play(Move.SPEND)
+    assert table.choice_of("default") == go(Move.MOVE, C)
+
+
 def test_default_keeps_its_beacon_where_it_knows_every_card():
     table = Table(rules={"recall": 1}).enter(B, C, D, D).go_to_run(3)
     assert table.choice_of("default") == Move.PASS_BY
