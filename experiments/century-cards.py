@@ -6,7 +6,7 @@ import sim
 
 GAME = "century"
 QUESTION = "Which merchant cards win games?"
-GAMES = 4000  # For each card.
+GAMES = 2000  # For each card.
 ENDS = 3  # The cards named at each end of the ranking.
 
 

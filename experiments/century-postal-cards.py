@@ -6,7 +6,7 @@ import sim
 
 GAME = "century-postal"
 QUESTION = "Which merchant cards are worth a bid of 5, and which not even 1?"
-GAMES = 5000  # For each of up to 90 conditions.
+GAMES = 3000  # For each of up to 90 conditions.
 DEAR, CHEAP = 5, 1
 NO_CARD, USUAL = "no card", "bidding as usual"
 
