@@ -3,7 +3,7 @@ BIN := .venv/bin
 # Tracing 50,000 games gives each of the 35 line-ups about a hundred or more.
 DEMO := run tulpenmania --games 1M --trace 50k
 
-.PHONY: demo test lint bench install-check figure tuning lab
+.PHONY: demo test lint bench install-check figure findings docs tuning lab
 
 demo: .venv/has-base
 	$(BIN)/playtest $(DEMO)
@@ -30,6 +30,14 @@ lab: .venv/has-notebooks
 # The README's figure.
 figure: .venv/has-base
 	$(BIN)/playtest $(DEMO) --json | $(BIN)/python docs/draw_figure.py
+
+# The pages of results/findings. ARGS=birds picks one.
+findings: .venv/has-base
+	$(BIN)/python -m findings $(ARGS)
+
+# The tables on the games' pages.
+docs: .venv/has-base
+	$(BIN)/python docs/fill_tables.py
 
 # The Quacks bot's tuned worths.
 tuning: .venv/has-base

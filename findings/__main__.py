@@ -1,0 +1,25 @@
+"""Write the pages that are named, or all of them, and then their index."""
+
+import argparse
+import importlib
+import sys
+
+from findings.page import FalseClaim, Page, designs, write_index
+
+parser = argparse.ArgumentParser("python -m findings", description=__doc__)
+parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(designs()))
+parser.add_argument("--jobs", type=int, help="the cores to use (default: all)")
+
+if __name__ == "__main__":
+    arguments = parser.parse_args()
+    for name in set(arguments.names) - set(designs()):
+        parser.error(f'no design "{name}". There are: {", ".join(designs())}')
+    try:
+        for name in arguments.names or designs():
+            design = importlib.import_module(f"findings.{name.replace('-', '_')}")
+            page = Page(name, jobs=arguments.jobs)
+            print(page.save(design.write(page)))
+    except FalseClaim as error:
+        sys.exit(str(error))
+    finally:
+        write_index()
