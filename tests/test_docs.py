@@ -1,6 +1,7 @@
 """What the manual shows must work."""
 
 import re
+import runpy
 import shlex
 from pathlib import Path
 
@@ -108,6 +109,14 @@ def test_a_games_page_names_its_rules_and_bots(game):
     own_bots = [name for name, bot in catalog.bots(game).items() if bot.game]
     for name in {*declared(game.rules), *own_bots} - {"max_moves"}:
         assert f"`{name}" in text
+
+
+@pytest.mark.parametrize("game", catalog.games())
+def test_a_games_page_has_the_tables_that_make_docs_writes(game):
+    filled = runpy.run_path(str(ROOT / "docs/fill_tables.py"))["filled"]
+    text = (ROOT / f"docs/games/{game}.md").read_text("utf-8")
+    assert text == filled(text, game), "run make docs"
+    assert text == filled(text.replace("| Kind |", "| Stale |"), game)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

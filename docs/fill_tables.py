@@ -1,0 +1,69 @@
+"""Fill the tables of each game's page from the code: `make docs`.
+
+A page has `<!-- rules -->`, `<!-- bots -->` and `<!-- experiments -->`, each closed by
+`<!-- end -->`. What lies between them is replaced.
+"""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from sim.reporting.wording import value_of
+from sim.runs import catalog, starters
+from sim.runs.manifest import GameSheet, SettingSheet
+from sim.runs.sheet import sheet_of
+
+PAGES = Path(__file__).parent / "games"
+KINDS = {"printed": "printed", "ruling": "ruling", "stand-in": "**stand-in**"}
+
+
+def table(header: list[str], rows: Iterable[list[str]]) -> str:
+    lines = [header, ["---"] * len(header), *rows]
+    cells = ([" ".join(cell.replace("|", r"\|").split()) for cell in line] for line in lines)
+    return "\n".join(f"| {' | '.join(line)} |" for line in cells)
+
+
+def rule_row(rule: SettingSheet, kind: str) -> list[str]:
+    default, meaning = value_of(rule.default), rule.help
+    choices = rule.allowed.removesuffix(", for each seat").split(" or ")
+    if default in choices:
+        others = [f"`{choice}`" for choice in choices if choice != default]
+        meaning += f". Other values: {', '.join(others)}" * (default not in ("true", "false"))
+        default = f"`{default}`"
+    each = " for each seat" * rule.allowed.endswith("for each seat")
+    return [f"`{rule.name}`", default + each, KINDS[kind], meaning]
+
+
+def rules(sheet: GameSheet) -> str:
+    rows = [rule_row(rule, kind) for kind in KINDS for rule in sheet.rules if rule.origin == kind]
+    text = table(["Rule", "Default", "Kind", "Meaning"], rows)
+    if sheet.rulings:
+        text += "\n\nThese rulings have no switch:\n\n"
+        text += table(["Point", "Our ruling"], map(list, sheet.rulings.items()))
+    return text
+
+
+def bots(sheet: GameSheet) -> str:
+    own = (bot for bot in sheet.bots if bot.name not in ("mcts", "random"))
+    return table(["Bot", "How it plays"], ([f"`{bot.name}`", bot.about] for bot in own))
+
+
+def experiments(sheet: GameSheet) -> str:
+    questions = starters.questions(sheet.name).items()
+    return table(["Experiment", "Question"], ([f"`{name}`", text] for name, text in questions))
+
+
+def filled(text: str, game: str) -> str:
+    sheet = sheet_of(catalog.games()[game])
+    for fill in (rules, bots, experiments):
+        start, end = f"<!-- {fill.__name__} -->", "<!-- end -->"
+        if not (block := re.search(f"{start}(?:(?!<!--).)*{end}", text, re.DOTALL)):
+            raise ValueError(f"docs/games/{game}.md needs the lines {start} and {end}")
+        text = text.replace(block[0], f"{start}\n{fill(sheet)}\n\n{end}")
+    return text
+
+
+if __name__ == "__main__":
+    for game in catalog.games():
+        page = PAGES / f"{game}.md"
+        page.write_text(filled(page.read_text("utf-8"), game), "utf-8")
