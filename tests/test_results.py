@@ -5,8 +5,8 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
-from support import near, run
-from toys import guess_with, score
+from support import near, run, words
+from toys import guess_with, says, score
 
 import sim
 from sim.runs import catalog
@@ -175,3 +175,15 @@ def test_a_cooperative_or_solo_game_has_a_win_rate_and_no_verdict(players, monke
     assert near(found["seats"][0]["win"], 5 / 16, 20_000)  # Three or four guesses right of four.
     for end in ("low", "high"):
         assert found["bots"][0][end] == pytest.approx(found["seats"][0][end])
+
+
+def test_a_cooperative_game_seats_whole_teams_and_speaks_of_no_seat(install):
+    install(guess_with(score=together, cooperative=True), says)
+    results = run("guess", players=4, games=400, sweep={"max_moves": [100, 2]}, report=True)
+    seats = results.seats
+    assert (seats.groupby(["condition", "game"])["bot"].nunique() == 1).all()
+    assert seats["bot"].value_counts().tolist() == [1600, 1600]
+    assert "lowers the table's win rate" in words(results)
+    for text in (words(results), words(sim.load(results.out, conditions=0))):
+        assert "How often does the table win?" in text and "seat" not in text.lower()
+    assert "--seating" not in (results.out / "report.html").read_text("utf-8")

@@ -53,6 +53,8 @@ def outcome(sitting: Sitting) -> str:
     endings = {value: name for name, value in names_of(sitting.game.endings).items()}
     ending = endings[rows.games[0].ending] if sitting.is_finished else "unfinished"
     winners = [f"seat {seat}" for seat, row in enumerate(rows.seats[0], 1) if row.win]
+    if sitting.game.cooperative and winners:
+        winners = ["the table"]
     return f"{ending.replace('_', ' ').capitalize()}. Won by {' and '.join(winners) or 'nobody'}."
 
 

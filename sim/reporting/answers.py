@@ -25,7 +25,8 @@ class Answer(NamedTuple):
 
 
 def answers(summary: Summary) -> list[Answer]:
-    found = [seats(summary), bots(summary), length(summary), shape(summary), bubbles(summary)]
+    opening = seats(summary) if summary.is_contest else table_wins(summary)
+    found = [opening, bots(summary), length(summary), shape(summary), bubbles(summary)]
     return [answer for answer in found if answer]
 
 
@@ -46,13 +47,20 @@ def seats(summary: Summary) -> Answer:
         headline, details = "No: the seats are fair.", [basis, f"Every seat is within {band}."]
     elif judged.verdict == "undecided":
         headline, details = "Undecided.", [basis, what_would_decide(summary, judged, band)]
-    elif not summary.is_contest:
-        headline = f"The seats do not compete. The table wins {rate(judged.seats.iloc[0])}."
-        details = []
     else:
         headline = "No verdict: no game had one bot in every seat."
         details = [f"Over all games, {extremes}, but unequal bots can hide a favoured seat."]
     return Answer("seats", "Is any seat favoured?", headline, details + second_opinions(summary))
+
+
+def table_wins(summary: Summary) -> Answer:
+    """In a cooperative or solo game, whose seats all win or lose as one."""
+    first, *others = (
+        f"{rate(own.seats.iloc[0])} {f'for a table of {own.bot}' if own.bot else 'at mixed tables'}"
+        for own in (summary.outcomes.fairness, *summary.outcomes.other_fairness)
+    )
+    details = [f"With other bots: {listed(others)}."] if others else []
+    return Answer("seats", "How often does the table win?", f"{first}.", details)
 
 
 def what_would_decide(summary: Summary, judged: Fairness, band: str) -> str:
@@ -123,7 +131,9 @@ def bots(summary: Summary) -> Answer | None:
             headline = f"No bot is best: {beats}."
         else:
             details.append(f"Among the weaker bots, {beats}.")
-    if summary.manifest.experiment.seating == "fixed":
+    if not summary.is_contest:
+        details.append("A table shares its result, so these rates lie closer than whole teams'.")
+    elif summary.manifest.experiment.seating == "fixed":
         details.append("The seats were fixed, so a bot's rate includes the edge of its seat.")
     return Answer("bots", "Which way of playing wins?", headline, details)
 
@@ -167,7 +177,7 @@ def length(summary: Summary) -> Answer:
     by_table = found.lengths_by_sole_bot.dropna()
     if by_table["low"].max() > by_table["high"].min():
         shortest, longest = (
-            f"{mean(by_table.loc[bot])} {f'between {bot} bots' if bot else 'at mixed tables'}"
+            f"{mean(by_table.loc[bot])} {f'at a table of {bot}' if bot else 'at mixed tables'}"
             for bot in (by_table["mean"].idxmin(), by_table["mean"].idxmax())
         )
         details.insert(0, f"That depends on who plays: from {shortest} to {longest}.")

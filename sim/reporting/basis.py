@@ -18,6 +18,7 @@ SEATINGS = {
     "mixes": "every table that the bots can make, with repeats",
     "default_and_mixes": "the first bot in every seat in half the games, and every table that the "
     "bots can make in the rest",
+    "teams": "each bot in every seat, in turn",
 }
 
 

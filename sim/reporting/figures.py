@@ -46,13 +46,18 @@ def seats(summary: Summary) -> Chart:
     return figure
 
 
+def table_wins(rates: pd.DataFrame) -> Chart:
+    label = "Win rate, with 95% interval"
+    return charts.forest("How often the table wins", {"": rates[WIN]}, label, line=None, share=True)
+
+
 def bots(summary: Summary) -> Chart:
     ranked = summary.outcomes.bots.sort_values("win", ascending=False, kind="stable")
     return charts.forest(
         "Win rate by bot",
         {"": ranked[WIN]},
         "Win rate, with 95% interval",
-        line=(summary.outcomes.mean_win, "fair share"),
+        line=(summary.outcomes.mean_win, "fair share" if summary.is_contest else "the mean"),
         share=True,
     )
 

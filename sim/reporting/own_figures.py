@@ -10,7 +10,7 @@ from sim.summary.breakdowns import Broken
 FEWEST_GAMES = 0.002  # Of the commonest value's. A rarer one's wide band would hide the rest.
 
 
-def chart_of(found: Broken, names: dict[str, str], fair_share: float) -> Chart:
+def chart_of(found: Broken, names: dict[str, str], fair_share: float | None) -> Chart:
     figure, unit = found.figure, "seats" if found.is_of_seats else "games"
     by = names.get(figure.by, figure.by.capitalize())
     if not figure.of and not found.is_named:
@@ -18,7 +18,7 @@ def chart_of(found: Broken, names: dict[str, str], fair_share: float) -> Chart:
         return charts.histogram(figure.title, counts, by, unit)
     of = names.get(figure.of, "Win rate" if figure.of == "win" else figure.of or f"Share of {unit}")
     scale, mark = (100, " (%)") if found.is_rate and not found.is_named else (1, "")
-    line = (scale * fair_share, "fair share") if figure.of == "win" else None
+    line = (scale * fair_share, "fair share") if figure.of == "win" and fair_share else None
     if found.is_named:
         groups = {name: rows[MEAN].rename(in_words) for name, rows in found.tables.items()}
         label = f"{of}, with 95% interval"

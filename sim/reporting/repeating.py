@@ -8,7 +8,7 @@ from typing import Any
 
 from sim.reporting.basis import shared_changes
 from sim.reporting.wording import value_of
-from sim.runs.manifest import VARIANT, BotChoice, Manifest
+from sim.runs.manifest import USUAL_SEATINGS, VARIANT, BotChoice, Manifest
 from sim.runs.toml import toml_key, toml_line
 from sim.runs.typed import plain
 
@@ -32,7 +32,7 @@ def command_line(manifest: Manifest, what: str, games: int | None = None) -> str
         options += [("players", count) for count in own["players"]]
         options += [("bot", bot) for bot in own["bots"]] + [("set", rule) for rule in own["rules"]]
     seatings = {manifest.experiment_in(condition).seating for condition in manifest.conditions}
-    if "default_and_mixes" not in seatings:
+    if seatings.isdisjoint(USUAL_SEATINGS):
         options.append(("seating", experiment.seating))
     for name, values in experiment.sweep.items():
         options.append(("sweep", f"{name}={values_text(values)}"))
@@ -78,7 +78,7 @@ def setup_of(manifest: Manifest, variant: str | None) -> dict[str, list[str]]:
     conditions = [c for c in manifest.conditions if c.settings.get(VARIANT) == variant]
     each = [manifest.with_experiment(manifest.experiment_in(c)) for c in conditions]
     first, swept = each[0].experiment, manifest.experiment.sweep
-    bots = [] if first.seating == "default_and_mixes" else first.bots
+    bots = [] if first.seating in USUAL_SEATINGS else first.bots
     return {
         "players": [] if "players" in swept else [str(first.players)],
         "bots": [bot_argument(bot, manifest) for bot in bots],

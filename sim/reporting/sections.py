@@ -45,7 +45,7 @@ class Section:
 
 
 def sections(summary: Summary) -> list[Section]:
-    found = [seats(summary)]
+    found = [seats(summary) if summary.is_contest else table_wins(summary)]
     if summary.outcomes.has_mixed_tables:
         found.append(bots(summary))
     found.append(length(summary))
@@ -63,11 +63,13 @@ def sections(summary: Summary) -> list[Section]:
 def reading(summary: Summary) -> Section:
     table, commands = worth_reading(summary)
     note = "Comebacks and bubbles are sought among the traced games (--trace)."
-    return Section("reading", "Games worth reading", [], [table], [note], to_paste=commands)
+    notes = [note] * (summary.is_contest or summary.markets is not None)
+    return Section("reading", "Games worth reading", [], [table], notes, to_paste=commands)
 
 
 def particulars(summary: Summary, drawn: list[Broken]) -> Section:
-    names, fair_share = measure_names(summary), summary.outcomes.fairness.fair_share
+    names = measure_names(summary)
+    fair_share = summary.outcomes.fairness.fair_share if summary.is_contest else None
     return Section(
         "particulars",
         f"More on {summary.manifest.sheet.title}",
@@ -97,6 +99,14 @@ def seats(summary: Summary) -> Section:
     return Section(
         "seats", "Seats", [figures.seats(summary)], [table], [note] * bool(tables[0].verdict)
     )
+
+
+def table_wins(summary: Summary) -> Section:
+    judged = [summary.outcomes.fairness, *summary.outcomes.other_fairness]
+    rates = pd.DataFrame({own.bot or "mixed tables": own.seats.iloc[0] for own in judged}).T
+    rows = ([str(bot), number(row["games"]), rate(row)] for bot, row in rates.iterrows())
+    table = Table("The table's win rate", ["Played by", "Games", "Win rate"], rows)
+    return Section("seats", "Wins", [figures.table_wins(rates)], [table])
 
 
 def bots(summary: Summary) -> Section:
@@ -203,7 +213,7 @@ def length(summary: Summary) -> Section:
     ]
     tied = ["Of all these, a shared win", number(found.ties["count"]), rate(found.ties, "share")]
     tables = [
-        Table("How games end", ["Ending", "Games", "Share"], [*endings, tied]),
+        Table("How games end", ["Ending", "Games", "Share"], endings + [tied] * summary.is_contest),
         tails("Over all games and seats", found.measures, names),
     ]
     if len(found.lengths_by_sole_bot) > 1:

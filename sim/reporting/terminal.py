@@ -56,7 +56,9 @@ def cells_of(summary: Summary) -> dict[tuple[int, str], str]:
     """By each column's place and name."""
     found, unit = summary.outcomes, summary.manifest.sheet.round_name
     cells = {(0, "Condition"): f"{summary.condition.condition}: {label(summary)}"}
-    if found.fairness.verdict or not found.has_mixed_tables:
+    if not summary.is_contest:
+        cells |= {(2, "Table wins"): percent(found.fairness.seats["win"].iloc[0])}
+    elif found.fairness.verdict or not found.has_mixed_tables:
         cells |= {(1, "Verdict"): found.fairness.verdict} if found.fairness.verdict else {}
         cells |= {(2, f"Seat {s}"): percent(win) for s, win in found.fairness.seats["win"].items()}
     if found.has_mixed_tables:

@@ -39,7 +39,8 @@ def experiment_of(
     usual_games = GAMES if precision is None else GAMES_FOR_PRECISION
     count = whole(usual_games if games is None else games, "games", 1, MOST_GAMES)
     if seating is None:
-        seating = "orders" if typed_bots else "default_and_mixes"
+        usual = "teams" if game.cooperative else "default_and_mixes"
+        seating = "orders" if typed_bots else usual
     else:
         seating = find(seating, ["orders", "fixed", "mixes"], "seating")
     experiment = Experiment(

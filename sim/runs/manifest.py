@@ -9,7 +9,8 @@ FORMAT = 1
 VARIANT = "variant"  # The setting that holds a variant's name.
 Scalar = bool | int | float | str
 Value = Scalar | list[Scalar] | list[dict[str, Scalar]]
-Seating = Literal["orders", "fixed", "mixes", "default_and_mixes"]
+Seating = Literal["orders", "fixed", "mixes", "default_and_mixes", "teams"]
+USUAL_SEATINGS = "default_and_mixes", "teams"  # With no bots named, for rivals and for partners.
 
 
 class Model(BaseModel):

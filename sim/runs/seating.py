@@ -27,6 +27,8 @@ class Seater:
             tables = itertools.permutations(listed, experiment.players)
         elif experiment.seating == "fixed":
             tables = itertools.combinations(listed, experiment.players)
+        elif experiment.seating == "teams":
+            tables = ((bot,) * experiment.players for bot in listed)
         else:
             tables = itertools.product(set(listed), repeat=experiment.players)
         self.tables = np.array(sorted(set(tables)), np.int64)
@@ -53,6 +55,7 @@ def refuse_too_many_tables(experiment: Experiment) -> None:
     seats = experiment.players
     listed = max(len(experiment.bots), seats)
     counts = {"orders": math.perm(listed, seats), "fixed": math.comb(listed, seats)}
+    counts["teams"] = listed
     tables = counts.get(experiment.seating, len(experiment.labels) ** seats)
     if tables > MOST_TABLES:
         raise InputError(

@@ -1,6 +1,6 @@
 """T.I.M.E Stories: explore a mission together against the clock, fail, remember, and try again."""
 
-from sim.games.time_stories import check, derive, hidden, measures, runs, turns, words
+from sim.games.time_stories import check, derive, hidden, measures, turns, words
 from sim.games.time_stories.rules import Rules
 from sim.games.time_stories.state import Ending, Move, State
 from sim.kernel import Game
@@ -41,10 +41,10 @@ GAME = Game(
     state=State,
     kinds=Move,
     endings=Ending,
-    setup=runs.setup,
+    setup=turns.setup,
     list_moves=turns.list_moves,
     play_move=turns.play_move,
-    score=runs.score,
+    score=turns.score,
     redeal=hidden.redeal,
     derive=derive.derive,
     check=check.check,

@@ -1,6 +1,5 @@
 """A run's beginning and end, and the passing of time."""
 
-from sim.games.time_stories.missions import deal, outline
 from sim.games.time_stories.notes import remember
 from sim.games.time_stories.rules import MOST_AGENTS, PANORAMA, TIME_TRACK, Rules
 from sim.games.time_stories.state import (
@@ -12,17 +11,11 @@ from sim.games.time_stories.state import (
     State,
     log_of,
 )
-from sim.kernel import GAME_OVER, Luck, Scores
+from sim.kernel import GAME_OVER, Luck
 from sim.kernel.chance import keyed, next_bits, start
 
 # The team shares its dice, so each kind has a stream: a longer fight shifts no later journey.
 CAPTAIN_DIE, ACTION_DICE = 0, 1
-
-
-def setup(state: State, rules: Rules, luck: Luck) -> None:
-    outline(state, rules, luck.table)
-    deal(state, rules, luck.table, True)
-    begin_run(state, rules, luck)
 
 
 def begin_run(state: State, rules: Rules, luck: Luck) -> None:
@@ -94,11 +87,3 @@ def end_run(state: State, rules: Rules, luck: Luck) -> None:
     else:
         state.round += 1
         begin_run(state, rules, luck)
-
-
-def score(state: State, rules: Rules, scores: Scores) -> None:
-    """Fewer runs is better: a point for the mission, and one for each run to spare."""
-    scores.nobody_wins = not has_won(state)
-    for seat in range(rules.players):
-        scores.side[seat] = 0
-        scores.points[seat] = rules.max_runs + 1 - state.round if has_won(state) else 0

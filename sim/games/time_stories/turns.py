@@ -1,8 +1,13 @@
 """Who decides what, and when. The Time Captain speaks for the team, and each agent for itself."""
 
 from sim.games.time_stories import agents, dice, locations, runs
+from sim.games.time_stories.missions import deal, outline
 from sim.games.time_stories.notes import take_stock
 from sim.games.time_stories.rules import Rules
+from sim.games.time_stories.runs import (
+    begin_run,
+    has_won,
+)
 from sim.games.time_stories.state import (
     PLANS,
     TOOLS,
@@ -14,9 +19,15 @@ from sim.games.time_stories.state import (
     seat_of,
     span,
 )
-from sim.kernel import Luck, Moves, detail_of, kind_of, move_of, offer, offer_if
+from sim.kernel import Luck, Moves, Scores, detail_of, kind_of, move_of, offer, offer_if
 from sim.kernel.bits import includes, lowest, without_lowest
 from sim.kernel.records import clear
+
+
+def setup(state: State, rules: Rules, luck: Luck) -> None:
+    outline(state, rules, luck.table)
+    deal(state, rules, luck.table, True)
+    begin_run(state, rules, luck)
 
 
 def list_moves(state: State, rules: Rules, moves: Moves) -> None:
@@ -171,3 +182,11 @@ def call_next(state: State, rules: Rules) -> None:
     phase = state.phase
     is_for_team = phase == Phase.ARRIVING or phase == Phase.DEBATING or phase == Phase.TRAVELLING
     state.to_move = state.captain if is_for_team else seat_of(state, rules, state.agent)
+
+
+def score(state: State, rules: Rules, scores: Scores) -> None:
+    """Fewer runs is better: a point for the mission, and one for each run to spare."""
+    scores.nobody_wins = not has_won(state)
+    for seat in range(rules.players):
+        scores.side[seat] = 0
+        scores.points[seat] = rules.max_runs + 1 - state.round if has_won(state) else 0

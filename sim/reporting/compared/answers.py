@@ -214,7 +214,11 @@ def changes_in(summary: Summary, clear: pd.DataFrame) -> list[str]:
     """The seat and the bot that move most, and the measures that a designer asks about first."""
     names, told = measure_names(summary), []
     by_size = clear.iloc[(-clear["difference"].abs().round(9)).argsort(kind="stable")]
-    for kind, words in ((SEAT, "seat {}'s win rate"), (BOT, "{}'s win rate")):
+    whose = {SEAT: "seat {}'s win rate", BOT: "{}'s win rate"}
+    if not summary.is_contest:
+        whose = {SEAT: "the table's win rate"}
+        whose |= {BOT: "the win rate of {}'s tables"} if len(summary.outcomes.bots) > 1 else {}
+    for kind, words in whose.items():
         for row in by_size[by_size["kind"] == kind].head(1).to_dict("records"):
             told.append(moved(words.format(row["name"]), row, is_rate=True))
     measures = clear[~clear["kind"].isin([SEAT, BOT])]

@@ -26,7 +26,9 @@ FAMILIES = (
 
 def sections(comparison: Comparison) -> list[Section]:
     has_rivals = any(summary.outcomes.has_mixed_tables for summary in comparison.summaries)
-    return [seats(comparison), *([bots(comparison)] if has_rivals else []), measures(comparison)]
+    is_contest = any(summary.is_contest for summary in comparison.summaries)
+    opening = seats(comparison) if is_contest else table_wins(comparison)
+    return [opening, *([bots(comparison)] if has_rivals else []), measures(comparison)]
 
 
 def table(
@@ -89,6 +91,23 @@ def seats(comparison: Comparison) -> Section:
     notes = [note] * any(summary.outcomes.fairness.verdict for summary in comparison.summaries[:1])
     section = Section("fair", "Seats", [figures.seats(comparison)], [rates], notes)
     return with_differences(section, comparison, SEAT, "Seat {}".format)
+
+
+def table_wins(comparison: Comparison) -> Section:
+    def cells(summary: Summary) -> dict[str, str]:
+        judged = summary.outcomes.fairness
+        return {"Games": number(judged.games), "Win rate": short_rate(judged.seats.iloc[0])}
+
+    rates = table("The table's win rate by condition", comparison.summaries, cells)
+    section = Section("fair", "Wins", [figures.seats(comparison)], [rates])
+    rows = comparison.changes.query("kind == @SEAT and name == 1 and not by_fair_share")
+    if len(rows):
+        title = "Change in the table's win rate, against the baseline"
+        section.charts.append(
+            figures.differences(comparison, rows.assign(name=""), title, is_rate=True)
+        )
+    section.tables += differences(comparison, rows, "Change, in points", lambda _: "Win rate")
+    return section
 
 
 def bots(comparison: Comparison) -> Section:

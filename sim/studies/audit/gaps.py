@@ -7,7 +7,7 @@ import pandas as pd
 
 from sim.kernel.declarations import Declared, declared
 from sim.kernel.errors import InputError
-from sim.reporting.wording import change, listed, value_of
+from sim.reporting.wording import change, counted, listed, value_of
 from sim.runs.catalog import DEFAULT
 from sim.runs.components import NAME, columns_of
 from sim.runs.notes import Finding, Verdict
@@ -62,7 +62,8 @@ def ask(bench: Bench) -> Iterator[Finding]:
     conditions = 1 + sum(map(len, gaps.values()))
     yield from bench.twice(list(gaps), 2 * SHARE * len(gaps) / conditions, look)
     wins, length = ({"": pd.DataFrame(rows).T.astype(float)} for rows in shown.values())
-    bench.draw("The largest change in a seat's win rate", "Change, in points", wins)
+    whose = "a seat's" if bench.is_contest else "the table's"
+    bench.draw(f"The largest change in {whose} win rate", "Change, in points", wins)
     bench.draw("The change in a game's length", "Change, in percent", length)
 
 
@@ -78,7 +79,9 @@ def relative(rows: pd.DataFrame) -> pd.DataFrame:
 def judge(bench: Bench, gap: str, tables: list[pd.DataFrame], command: str) -> Finding:
     wins, rounds, scores = tables
     if not any(rows["difference"].any() for rows in tables):
-        return bench.finding("note", f"{gap} changed no game with these rules.", command)
+        games = counted(int(rounds["games"].min()), "game")
+        answer = f"{gap} changed no win, length or score in {games} with these rules."
+        return bench.finding("note", answer, command)
     bars = [(wins, bench.tolerance), (relative(rounds), NOTABLE * bench.tolerance)]
     bars += [(relative(scores), NOTABLE * bench.tolerance)] * (not bench.is_contest)
     verdict: Verdict = "undecided"
@@ -92,8 +95,9 @@ def judge(bench: Bench, gap: str, tables: list[pd.DataFrame], command: str) -> F
     unit = bench.request.manifest.sheet.round_name
     answer = (
         f"{gap} {opening}. With {win['reading']}, {whose} win rate moves by "
-        f"{change(win, is_rate=True)} points. At most, the length moves by "
-        f"{change(length, is_rate=False)} {unit}s and the score by {change(score, is_rate=False)}."
+        f"{change(win, is_rate=True)} points. Over all its readings, the length moves by "
+        f"{change(length, is_rate=False)} {unit}s at most, and the score by "
+        f"{change(score, is_rate=False)}."
     )
     return bench.finding(verdict, answer, command, win[ESTIMATE], f"the change in {whose} win rate")
 

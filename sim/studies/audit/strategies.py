@@ -21,6 +21,8 @@ def ask(bench: Bench) -> Iterator[Finding]:
     if len(bots) == 1:
         answer = "The game has no house bots to compare. Fixed habits are tried among its options."
         yield bench.finding("note", answer)
+    elif not bench.is_contest:
+        yield teams(bench, [bot for bot in bots if bot != DEFAULT])
     else:
         is_few = len(bots) ** bench.base.players <= MOST_TABLES
         options = {"bots": bots, "seating": "mixes" if is_few else "orders"}
@@ -28,6 +30,17 @@ def ask(bench: Bench) -> Iterator[Finding]:
         yield from house_bots(bench, bench.run("house-bots", games, **options))
     if not bench.default_searches and tunable(bench.game, DEFAULT):
         yield reply_to_default(bench)
+
+
+def teams(bench: Bench, house: list[str]) -> Finding:
+    """Partners share their result, so each bot takes every seat."""
+    games = bench.afford(TABLE_SHARE / (len(house) + 1), house)
+    gains, command = bench.challenge("house-bots", {bot: bot for bot in house}, games)
+    gains = gains.sort_values("difference", ascending=False, kind="stable")
+    bench.draw("Each house bot's table against default's", f"Gain, in {bench.unit}", {"": gains})
+    standings = listed(f"{bot} {bench.moved(row)}" for bot, row in gains.iterrows())
+    answer, measure = f"In every seat, against default: {standings}.", f"{gains.index[0]}'s gain"
+    return bench.finding("note", answer, command, gains.iloc[0], measure)
 
 
 def house_bots(bench: Bench, table: Run) -> Iterator[Finding]:
@@ -47,7 +60,7 @@ def house_bots(bench: Bench, table: Run) -> Iterator[Finding]:
         "note", f"At mixed tables: {standings}.", table.command, edges.iloc[0], measure
     )
     house = edges.drop(DEFAULT, errors="ignore")
-    if bench.is_contest and len(house):
+    if len(house):
         yield replies_to(bench, house.index[0], list(rates.index.drop(house.index[0])))
 
 
