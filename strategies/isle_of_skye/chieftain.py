@@ -1,10 +1,10 @@
 """The `default` bot, and how it plans a round's tiles together."""
 
 from sim.games.isle_of_skye import GAME
-from sim.games.isle_of_skye.rules import SIDES, Rules
+from sim.games.isle_of_skye.rules import DRAWN, SIDES, Rules
 from sim.games.isle_of_skye.state import Move, Phase, State
 from sim.games.isle_of_skye.territory import build
-from sim.kernel import Moves, Rng, bot, copy_record
+from sim.kernel import Moves, Rng, bot, copy_record, uniform
 from strategies.isle_of_skye.mind import NOWHERE
 from strategies.isle_of_skye.placing import add_option, best_placing, find_places, placing_for
 from strategies.isle_of_skye.trading import appraise, ask, best_buy, discard, has_discarded
@@ -26,19 +26,33 @@ def default(state: State, rules: Rules, moves: Moves, knobs: Weights, rng: Rng) 
             return best_start(state, rules, knobs)
         return best_placing(mind.options)
     if state.phase == Phase.BUYING:
-        spite = knobs.spite / (rules.players - 1)
-        return best_buy(state, rules, moves, mind, knobs.haggling * mind.outlook.gold, spite)
+        return best_buy(state, rules, moves, mind, knobs.haggling * mind.outlook.gold)
     if not has_discarded(player):
+        knobs.mood = 2 * uniform(rng) - 1
         return discard(mind, knobs.selling)
+    name_prices(state, rules, knobs)
+    return ask(player, moves, mind, player.gold - reserve_of(state, rules, knobs), knobs.contrast)
+
+
+def name_prices(state: State, rules: Rules, knobs: Weights) -> None:
+    mind = knobs.mind
     rate = (knobs.last_markup if state.round == rules.last_round else 1.0) / mind.outlook.gold
-    budget = player.gold * (1 - reserve_of(state, rules, knobs))
-    return ask(player, moves, mind, rate * knobs.own_share, rate * knobs.rival_share, budget)
+    for place in range(DRAWN):
+        worth = (
+            knobs.own_share * mind.own_worth[place] + knobs.rival_share * mind.rival_worth[place]
+        )
+        mind.asking[place] = rate * worth
 
 
 def reserve_of(state: State, rules: Rules, knobs: Weights) -> float:
-    """A later buyer may be paid for a tile of their own first."""
+    """Gold to buy with. Rich rivals ask more, and a later buyer may be paid for a tile first."""
+    own, all_gold = state.players[state.to_move].gold, 0
+    for seat in range(rules.players):
+        all_gold += state.players[seat].gold
     buyers_after = (state.starter - state.to_move - 1) % rules.players
-    return knobs.reserve + knobs.first_reserve * buyers_after / (rules.players - 1)
+    share = knobs.market + knobs.first_reserve * buyers_after / (rules.players - 1)
+    of_own = (knobs.reserve + knobs.whim * knobs.mood) * own
+    return knobs.spare + of_own + share * (all_gold - own) / (rules.players - 1)
 
 
 def best_start(state: State, rules: Rules, knobs: Weights) -> int:

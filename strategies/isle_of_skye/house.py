@@ -1,7 +1,7 @@
 """Three ways of trading. All three put one tile at a time in the place where it gains most."""
 
 from sim.games.isle_of_skye import GAME
-from sim.games.isle_of_skye.rules import Rules
+from sim.games.isle_of_skye.rules import DRAWN, Rules
 from sim.games.isle_of_skye.state import Phase, State
 from sim.kernel import Moves, Rng, bot, knob
 from strategies.isle_of_skye.placing import best_placing
@@ -58,7 +58,11 @@ def by_habit(state: State, rules: Rules, moves: Moves, knobs: Habits) -> int:
     if state.phase == Phase.BUILDING:
         return best_placing(mind.options)
     if state.phase == Phase.BUYING:
-        return best_buy(state, rules, moves, mind, knobs.haggling * mind.outlook.gold, 0.0)
+        return best_buy(state, rules, moves, mind, knobs.haggling * mind.outlook.gold)
     if not has_discarded(player):
         return discard(mind, knobs.selling)
-    return ask(player, moves, mind, PLENTY, PLENTY * knobs.selling, knobs.stake * player.gold)
+    for place in range(DRAWN):
+        mind.asking[place] = PLENTY * (
+            mind.own_worth[place] + knobs.selling * mind.rival_worth[place]
+        )
+    return ask(player, moves, mind, knobs.stake * player.gold, 1.0)

@@ -99,3 +99,4 @@ class Mind:
     appraised: int  # Which three tiles, and when.
     own_worth: Annotated[list[float], DRAWN]
     rival_worth: Annotated[list[float], DRAWN]  # To the rival who wants it most.
+    asking: Annotated[list[float], DRAWN]  # In gold, if it had plenty.

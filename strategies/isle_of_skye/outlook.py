@@ -11,7 +11,7 @@ from sim.games.isle_of_skye.rules import (
     Rules,
     Terrain,
 )
-from sim.games.isle_of_skye.state import Phase, State
+from sim.games.isle_of_skye.state import Fate, Phase, Player, State, count_of, features_on
 from strategies.isle_of_skye.mind import TERRAINS, WIDE_OPEN, Outlook, Prospect
 from strategies.isle_of_skye.weights import Judgement
 
@@ -28,14 +28,25 @@ def look_ahead(state: State, rules: Rules, knobs: Judgement) -> None:
     count_scorings(state, rules, knobs, knobs.company * others)
     scarcity = rounds_left / (rounds_left + 1) / (1 + player.gold / knobs.cushion)
     outlook.gold = 1 / rules.gold_per_point + knobs.thrift * scarcity
+    drawn = features_drawn(state, rules, player)
     for feature in range(FEATURES):
         outlook.growth[feature] = knobs.growth * outlook.coming * rules.density[feature]
         outlook.courted[feature] = knobs.courting * outlook.coming * rules.density[feature]
+        outlook.courted[feature] += knobs.keeping * count_of(drawn, feature)
     weigh_areas(outlook, rules, knobs)
     weigh_shapes(outlook, rules, knobs.shaping)
     weigh_roads(outlook, rules, knobs, rounds_left)
     outlook.farm_animal = sure(outlook, rules, Goal.FARM_ANIMALS)
     outlook.farm_square = knobs.farming * hoped(outlook, rules, Goal.FARM_ANIMALS)
+
+
+def features_drawn(state: State, rules: Rules, player: Player) -> int:
+    """On the tiles that a player has drawn, and not yet lost or taken in hand."""
+    features = 0
+    for place in range(DRAWN):
+        offer = player.offers[place]
+        features += features_on(state, rules, offer.tile) * (offer.fate != Fate.GONE)
+    return features
 
 
 def count_scorings(state: State, rules: Rules, knobs: Judgement, tiles_first: float) -> None:

@@ -10,19 +10,19 @@ from sim.games.isle_of_skye.state import (
     count_of,
     count_offers,
     features_on,
+    gold_on_tiles,
     next_to_price,
     offer_in,
-    seller_in,
 )
 from sim.kernel import Moves, detail_of, is_offered, move_of
 from strategies.isle_of_skye.mind import NOWHERE, Mind, Option
 from strategies.isle_of_skye.outlook import look_ahead
 from strategies.isle_of_skye.placing import add_option, find_places, list_hand
 from strategies.isle_of_skye.survey import pull_of
-from strategies.isle_of_skye.wants import weigh_wants
+from strategies.isle_of_skye.wants import USUAL_EDGES, weigh_wants
 from strategies.isle_of_skye.weights import Judgement
 
-USUAL_EDGES = 2  # Open, in the area where a rival would put a scroll.
+LEAST_ASKED = 0.1  # So that two worthless tiles share a budget evenly.
 
 
 def appraise(state: State, rules: Rules, moves: Moves, knobs: Judgement) -> None:
@@ -103,16 +103,17 @@ def discard(mind: Mind, selling: float) -> int:
     return move_of(Move.DISCARD, worst)
 
 
-def ask(player: Player, moves: Moves, mind: Mind, own: float, rival: float, budget: float) -> int:
-    """So much gold for each point of worth, to itself and to a rival, with both prices cut alike
-    if together they pass the budget."""
-    wanted = both = 0.0
+def ask(player: Player, moves: Moves, mind: Mind, budget: float, contrast: float) -> int:
+    """Shares a budget between the two tiles by their `asking` prices, which it never passes in
+    all. A `contrast` over 1 makes the dearer one dearer still."""
+    both = 0.0
     for place in range(DRAWN):
-        if player.offers[place].fate != Fate.DISCARDED:
-            price = max(own * mind.own_worth[place] + rival * mind.rival_worth[place], 0.1)
-            both += price
-            wanted += price * (place == next_to_price(player))
-    return nearest_price(moves, wanted * min(budget / both, 1.0))
+        both += max(mind.asking[place], LEAST_ASKED) * (player.offers[place].fate != Fate.DISCARDED)
+    gold = int(min(budget, both) + 0.5)
+    if count_offers(player, Fate.FOR_SALE):
+        return nearest_price(moves, gold - gold_on_tiles(player))
+    share = max(mind.asking[next_to_price(player)], LEAST_ASKED) / both
+    return nearest_price(moves, min(gold * (0.5 + contrast * (share - 0.5)), gold - 1))
 
 
 def nearest_price(moves: Moves, gold: float) -> int:
@@ -121,17 +122,13 @@ def nearest_price(moves: Moves, gold: float) -> int:
     return moves.move[min(max(steps, 0), moves.count - 1)]
 
 
-def best_buy(
-    state: State, rules: Rules, moves: Moves, mind: Mind, gold: float, spite: float
-) -> int:
-    """`gold` is in points. A seller gains twice the price and loses the tile, and `spite` is the
-    share of that which counts against the deal."""
+def best_buy(state: State, rules: Rules, moves: Moves, mind: Mind, gold: float) -> int:
+    """The tile that is worth most beyond its price, at so many points for each gold."""
     best, best_gain = int(Move.PASS), 0.0 if is_offered(moves, Move.PASS) else NOWHERE
     for number in range(mind.options.count):
         option = mind.options.option[number]
-        cost = gold * offer_in(state, option.move).price
-        gain = worth_to(state, rules, mind, option, state.to_move) - cost
-        gain -= spite * (2 * cost - worth_to(state, rules, mind, option, seller_in(option.move)))
+        gain = worth_to(state, rules, mind, option, state.to_move)
+        gain -= gold * offer_in(state, option.move).price
         if gain > best_gain:
             best, best_gain = option.move, gain
     return best

@@ -2,23 +2,25 @@
 
 import math
 
-from sim.games.isle_of_skye.rules import DRAWN, FEATURES, Feature, Goal, Rules
+from sim.games.isle_of_skye.rules import DRAWN, FEATURES, Feature, Goal, Rules, Scroll
 from sim.games.isle_of_skye.state import (
     Fate,
     Phase,
     State,
     Territory,
     count_of,
+    feature_of,
     features_on,
     is_adjacency,
 )
 from sim.games.isle_of_skye.territory import whole
 from sim.kernel.bits import lowest, without_lowest
 from strategies.isle_of_skye.mind import Outlook
-from strategies.isle_of_skye.outlook import chance_with, hoped, sure
+from strategies.isle_of_skye.outlook import chance_with, features_drawn, hoped, sure
 from strategies.isle_of_skye.survey import pull_of
 from strategies.isle_of_skye.weights import Judgement
 
+USUAL_EDGES = 2  # Open, in the area of a scroll that is yet to be placed.
 GOLD_SWING = 5.0  # Gold swings so many times as far as a count of ships.
 
 
@@ -34,6 +36,7 @@ def weigh_wants(state: State, rules: Rules, knobs: Judgement) -> None:
         mind.stock[seat] = stock_of(state, rules, seat)
         if outlook.times[Goal.BUILDING_SETS]:
             want_for_sets(wants, outlook, rules, mind.stock[seat], knobs.collecting)
+    want_for_drawn_scrolls(state, rules, knobs)
     for goal in range(Goal.MOST_WHISKY, Goal.MOST_GOLD + 1):
         if outlook.times[goal]:
             want_for_majority(state, rules, knobs, goal)
@@ -44,9 +47,7 @@ def stock_of(state: State, rules: Rules, seat: int) -> int:
     player = state.players[seat]
     features = player.territory.features
     if state.phase == Phase.BUYING:
-        for place in range(DRAWN):
-            offer = player.offers[place]
-            features += features_on(state, rules, offer.tile) * (offer.fate == Fate.FOR_SALE)
+        features += features_drawn(state, rules, player)
         for held in range(player.hand_size):
             features += features_on(state, rules, player.hand[held])
     return features
@@ -61,6 +62,16 @@ def want_for_scrolls(
         scroll, area = rules.scroll_on[placed.tile], whole(territory, placed.scroll_area)
         if not is_adjacency(scroll):
             wants[scroll] += pull_of(outlook, rules, scroll, territory.areas[area].open_edges)
+
+
+def want_for_drawn_scrolls(state: State, rules: Rules, knobs: Judgement) -> None:
+    mind = knobs.mind
+    for place in range(DRAWN):
+        offer = state.players[state.to_move].offers[place]
+        scroll = rules.scroll_on[offer.tile]
+        if scroll != Scroll.NONE and offer.fate != Fate.GONE:
+            pull = pull_of(mind.outlook, rules, scroll, USUAL_EDGES)
+            mind.wants[state.to_move][feature_of(scroll)] += knobs.keeping * pull
 
 
 def want_for_sets(

@@ -163,7 +163,7 @@ def draw_ground(face: Face) -> Iterator[str]:
         if sides:
             yield f'<path d="{"".join(wedges)}" fill="{colour}"/>'
     for piece in sorted(face.pieces[: face.pieces_count], key=lambda piece: -piece.edges):
-        if piece.edges > 2 or piece.sides in (0, 0b0101, 0b1010):
+        if piece.sides in (0, 0b0101, 0b1010):
             yield f'<circle r="15" fill="{COLOURS[piece.terrain]}"/>'
 
 
