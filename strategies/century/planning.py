@@ -9,32 +9,31 @@ from sim.games.century.cubes import can_pay
 from sim.games.century.rules import SharedRules
 from sim.kernel import Moves, copy_record
 from sim.kernel.bits import lowest, without_lowest
-from strategies.century.mind import Line, Mind
+from strategies.century.knobs import WIDEST, Knobs, Line
 from strategies.century.outlook import (
     after_claim,
-    can_claim,
+    claimable,
     imagine_turn,
-    nearness,
-    useful_worth,
-    within_limit,
 )
+from strategies.century.sifting import HOPELESS, try_turn
 
-HOPELESS = -1e9
 EVERY_CARD = -1
 
 
-def first_line(mind: Mind, cubes: int, hand: int, played: int, open: int, claims_left: int) -> Line:
+def first_line(
+    knobs: Knobs, cubes: int, hand: int, played: int, open: int, claims_left: int
+) -> Line:
     """Where the search starts. The caller may change it, or add others beside it."""
-    line = mind.lines[0][0]
+    line = knobs.lines[0][0]
     line.cubes = line.start = cubes
     line.hand, line.owned, line.last_played = hand, hand | played, 0
     line.open, line.claims_left = open, claims_left
     line.banked = line.drift = line.wear = 0.0
     line.play, line.claim, line.rests = NONE, NONE, False
     while played:
-        line.wear += mind.wear[lowest(played)]
+        line.wear += knobs.wear[lowest(played)]
         played = without_lowest(played)
-    mind.kept = 1
+    knobs.kept = 1
     return line
 
 
@@ -46,115 +45,88 @@ def listed_cards(rules: SharedRules, moves: Moves) -> int:
     return cards
 
 
-def set_horizon(mind: Mind, depth: int) -> None:
-    mind.horizon = min(depth, int(mind.turns_left + 0.5))
+def set_horizon(knobs: Knobs, depth: int) -> None:
+    knobs.horizon = min(depth, int(knobs.turns_left + 0.5))
 
 
-def extend_lines(mind: Mind, rules: SharedRules, turn: int, cards: int, may_rest: bool) -> None:
-    """Add a turn to each line that was kept. It may play only these `cards`."""
-    future = mind.future
-    imagine_turn(mind, turn)
-    lines = mind.kept
-    mind.room = mind.width if turn + 1 < mind.horizon else 1
-    mind.kept, mind.worst, mind.to_beat = 0, 0, HOPELESS
+def extend_lines(knobs: Knobs, rules: SharedRules, turn: int, cards: int, may_rest: bool) -> None:
+    """Try a turn more for each line that was kept, playing only these `cards`. `sift` ends it."""
+    future = knobs.future
+    imagine_turn(knobs, turn)
+    lines = knobs.kept
+    knobs.room = knobs.width if turn + 1 < knobs.horizon else 1
+    knobs.kept, knobs.worst, knobs.to_beat = 0, 0, HOPELESS
     for index in range(lines):
-        line = mind.lines[turn % 2][index]
-        line.banked += (future - mind.future) * line.drift
-        try_claims(mind, line, NONE, int(line.cubes), 0, NONE if may_rest else 0)
+        line = knobs.lines[turn % 2][index]
+        line.banked += (future - knobs.future) * line.drift
+        if may_rest:
+            try_turn(knobs, index, NONE, NONE, line.cubes, line.owned, line.open, line.banked, 0.0)
+        try_claims(knobs, index, NONE, int(line.cubes), line.hand, line.wear)
         playable, payable = int(line.hand), cards & affordable(rules, int(line.cubes))
-        for is_rested in range(1 + can_have_rested(mind, line)):
+        for is_rested in range(1 + can_have_rested(knobs, line)):
             if is_rested:
-                playable = pay_for_rest(mind, line)
-            try_plays(mind, rules, mind.rested if is_rested else line, playable & payable)
+                playable = pay_for_rest(knobs, line, knobs.lines[turn % 2][index + WIDEST])
+            try_plays(knobs, rules, index + is_rested * WIDEST, playable & payable)
 
 
-def best_line(mind: Mind) -> Line:
+def best_line(knobs: Knobs) -> Line:
     """The last turn has room for no other."""
-    return mind.lines[mind.horizon % 2][0]
+    return knobs.lines[knobs.horizon % 2][0]
 
 
-def can_have_rested(mind: Mind, line: Line) -> bool:
-    return mind.is_postal and mind.turn > 0 and line.fee <= mind.fee_limit
+def can_have_rested(knobs: Knobs, line: Line) -> bool:
+    return knobs.is_postal and knobs.turn > 0 and line.fee <= knobs.fee_limit
 
 
-def pay_for_rest(mind: Mind, line: Line) -> int:
+def pay_for_rest(knobs: Knobs, line: Line, rested: Line) -> int:
     """Suppose that the last turn ended in a paid Rest. Gives the cards that this is for."""
-    rested = mind.rested
     copy_record(rested, line)
-    rested.hand = line.owned - line.last_played * mind.keeps_last_played
-    rested.banked -= line.fee * (1 + mind.fee_weight * mind.future)
-    rested.drift += line.fee * mind.fee_weight
-    rested.fee += mind.fee_rise
+    rested.hand = line.owned - line.last_played * knobs.keeps_last_played
+    rested.banked -= line.fee * (1 + knobs.fee_weight * knobs.future)
+    rested.drift += line.fee * knobs.fee_weight
+    rested.fee += knobs.fee_rise
     rested.wear = 0.0
-    rested.rests |= mind.turn == 1
+    rested.rests |= knobs.turn == 1
     return int(rested.hand & ~line.hand)
 
 
-def try_plays(mind: Mind, rules: SharedRules, line: Line, cards: int) -> None:
+def try_plays(knobs: Knobs, rules: SharedRules, index: int, cards: int) -> None:
     """Beyond the first turn, it wastes no step of an upgrade."""
+    line = knobs.lines[knobs.turn % 2][index]
     while cards:
         number, cards = lowest(cards), without_lowest(cards)
         card = rules.cards[number]
-        for way in range(
-            card.first_way, card.first_partial_way if mind.turn else card.last_way + 1
-        ):
-            cubes, pay, times = int(line.cubes), int(rules.ways[way].pay), 0
-            while can_pay(cubes, pay) and (times == 0 or card.kind == Play.TRADE):
-                cubes, times = cubes + int(rules.ways[way].get) - pay, times + 1
-                try_claims(mind, line, play_of(card.kind, way, times), cubes, 1 << number, NONE)
+        hand, wear = line.hand - (1 << number), line.wear + knobs.wear[number]
+        if card.kind == Play.TRADE:
+            way, cubes, times = rules.ways[card.first_way], int(line.cubes), 0
+            while can_pay(cubes, int(way.pay)):
+                cubes, times = cubes + int(way.get - way.pay), times + 1
+                play = play_of(Play.TRADE, card.first_way, times)
+                try_play(knobs, index, play, cubes, hand, wear, True)
+            continue
+        stop = card.first_partial_way if knobs.turn else card.last_way + 1
+        for number in range(card.first_way, stop):
+            way, play = rules.ways[number], play_of(card.kind, number, 1)
+            is_legal = can_pay(int(line.cubes), int(way.pay))
+            try_play(knobs, index, play, int(line.cubes + way.get - way.pay), hand, wear, is_legal)
 
 
-def try_claims(mind: Mind, line: Line, play: int, cubes: int, card: int, first: int) -> None:
-    """With no Claim, which with no Play either is a free Rest, and then with each possible one."""
-    places = mind.target_count if mind.is_postal or play == NONE else 0
-    open = int(line.open)
-    for place in range(first, places):
-        banked, left, still_open = line.banked, cubes, open
-        if place != NONE:
-            if not can_claim(mind, cubes, open, place):
-                continue
-            banked += mind.targets[place].prize
-            left = after_claim(mind, cubes, place)
-            still_open = open - (1 << place) if line.claims_left > 1 else 0
-        rests = play == NONE and place == NONE
-        hand = line.owned if rests else line.hand - card
-        wear = 0.0 if rests else line.wear + (mind.wear[lowest(card)] if card else 0.0)
-        slot = keep(mind, line, banked, within_limit(mind, left), hand, wear, still_open)
-        if slot != NONE:
-            kept = mind.lines[(mind.turn + 1) % 2][slot]
-            kept.last_played = card
-            if place != NONE:
-                kept.claims_left -= 1
-                kept.drift += mind.targets[place].drift
-            if mind.turn == 0:
-                kept.play, kept.claim, kept.rests = play, place, rests
+def try_play(
+    knobs: Knobs, index: int, play: int, cubes: int, hand: int, wear: float, is_legal: bool
+) -> None:
+    """Taking back a try is quicker than a branch that the processor cannot guess."""
+    line = knobs.lines[knobs.turn % 2][index]
+    try_turn(knobs, index, play, NONE, cubes, hand, line.open, line.banked, wear)
+    knobs.tries.count -= not is_legal
+    if knobs.is_postal and is_legal:
+        try_claims(knobs, index, play, cubes, hand, wear)
 
 
-def keep(
-    mind: Mind, line: Line, banked: float, cubes: int, hand: int, wear: float, open: int
-) -> int:
-    """Keep a line's next turn if it is among the best so far. Gives its slot, or NONE."""
-    value = banked + useful_worth(mind, cubes) - mind.care * wear
-    if value + mind.most_pull <= mind.to_beat:
-        return NONE
-    value += nearness(mind, cubes, open)
-    if value <= mind.to_beat:
-        return NONE
-    lines, slot = mind.lines[(mind.turn + 1) % 2], mind.worst
-    for index in range(mind.kept):
-        if lines[index].cubes == cubes and lines[index].hand == hand:  # The same, in another order.
-            if lines[index].value >= value:
-                return NONE
-            slot = index
-    kept = lines[slot]
-    copy_record(kept, line)
-    kept.value, kept.banked, kept.cubes = value, banked, cubes
-    kept.hand, kept.wear, kept.open = hand, wear, open
-    mind.kept = mind.worst = max(mind.kept, slot + 1)
-    if mind.kept == mind.room:
-        mind.worst = 0
-        for index in range(1, mind.kept):
-            if lines[index].value < lines[mind.worst].value:
-                mind.worst = index
-        mind.to_beat = lines[mind.worst].value
-    return slot
+def try_claims(knobs: Knobs, index: int, play: int, cubes: int, hand: int, wear: float) -> None:
+    line = knobs.lines[knobs.turn % 2][index]
+    places = int(line.open) & claimable(knobs, cubes)
+    while places:
+        place, places = lowest(places), without_lowest(places)
+        left, banked = after_claim(knobs, cubes, place), line.banked + knobs.targets[place].prize
+        open = line.open - (1 << place) if line.claims_left > 1 else 0
+        try_turn(knobs, index, play, place, left, hand, open, banked, wear)
