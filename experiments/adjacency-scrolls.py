@@ -20,7 +20,7 @@ CATTLE, GOALS = "Is the cattle scroll too weak?", "Which scoring tiles suit them
 SEATS, DOUBTS = "Do they tilt the seats?", "Do the answers survive what we do not know?"
 OLD = ["sheep", "cattle", "farm", "broch", "lighthouse", "ship", "whisky"]
 COW = "adjacent_cattle"
-WEAK = 0.75  # A scroll is too weak if it clearly scores under this share of the other new ones.
+WEAK = 0.75  # Scrolls are alike unless one scores under this share of the other.
 SMALL = 0.03  # A change in the mean score, as a share of it, that a player would not notice.
 EVERY_GAME = 10**8
 BASE, ON, BLANK = ({"adjacency_scrolls": arm} for arm in ("off", "on", "blank"))
@@ -67,7 +67,8 @@ class Arm:
     def __init__(self, run: Any, variant: str) -> None:
         self.run, self.variant = run, variant
         self.games, self.seats = self.rows("games"), self.rows("seats")
-        self.players = len(self.seats) // len(self.games)
+        self.market, self.players = self.rows("market"), len(self.seats) // len(self.games)
+        self.items = dict(list(self.rows("items").groupby("item", observed=True)))
 
     def rows(self, table: str) -> Any:
         rows = getattr(self.run, table)
@@ -109,13 +110,9 @@ class Arm:
         return ratio(100 * (drawn - kept), drawn)
 
     def picks(self, kinds: list[str], what: str) -> Any:
-        if not hasattr(self, "items"):
-            self.items = dict(list(self.rows("items").groupby("item", observed=True)))
-        return sum(self.items[kind][what].to_numpy() for kind in kinds).reshape(-1, self.players)
+        return np.sum([self.items[kind][what] for kind in kinds], 0).reshape(-1, self.players)
 
     def price(self, kinds: list[str], among: Any = 1) -> Mean:
-        if not hasattr(self, "market"):
-            self.market = self.rows("market")
         rows, games = self.market[self.market["good"].isin(kinds)], len(self.games)
         paid, count = (np.bincount(rows["game"], own, games) for own in (rows["price"], None))
         return ratio(paid * among, count * among)
@@ -144,12 +141,12 @@ class Bench:
         self.others = [kind for kind in self.new if kind != COW]
         self.has_cow = COW in self.new and bool(self.others)
 
-    def arms(self, name: str, rules: dict[str, Any], part: int = 0, **more: Any) -> dict[str, Arm]:
+    def arms(self, name: str, arms: dict[str, Any], part: int = 0, **more: Any) -> dict[str, Arm]:
         """With one `part` in so many of the main arms' games."""
-        variants = {variant: {"rules": own} for variant, own in rules.items()}
+        variants = {variant: {"rules": own} for variant, own in arms.items()}
         size = {"games": max(len(self.on.games) // part, 20)} if part else {}
         run = self.lab.run(name, variants=variants, **{"bots": "default", "trace": 0} | size | more)
-        return {variant: Arm(run, variant) for variant in rules}
+        return {variant: Arm(run, variant) for variant in arms}
 
     def cow(self, arm: Arm) -> Mean:
         return arm.points([COW]) / arm.points(self.others)
@@ -173,24 +170,21 @@ def words(name: str) -> str:
     return name.replace("_", " ")
 
 
-def than(difference: Mean, less: str, more: str, same: str) -> str:
-    _, low, high = difference.ends()
-    return less if high < 0 else more if low > 0 else same
-
-
 def effect(lab: sim.Study, bench: Bench) -> None:
     base, on, blank, new = bench.base, bench.on, bench.blank, bench.new
     change, usual = on.mean("score") - base.mean("score"), base.mean("score").size
     _, low, high = change.ends()
-    size = "little" if max(-low, high) < SMALL * usual else "the scores"
-    size = "an amount that needs more games" if low < 0 < high and size != "little" else size
-    strength = than(on.points(new) - on.points(OLD), "weaker than", "stronger than", "much like")
+    size = "the scores" if low > 0 or high < 0 else "too little to tell from so few games"
+    size = "little" if max(-low, high) < SMALL * usual else size
+    share = (on.points(new) / on.points(OLD)).size
+    strength = "less than" if share < WEAK else "more than" if share > 1 / WEAK else "about as"
     answer = (
-        f"They change {size}, and are {strength} the old scrolls. With {on.players} players the "
-        f"mean score of {usual:.0f} moves by {change:+} points, and the gap from first to last by "
-        f"{on.spread() - base.spread():+}. A new scroll that is built scores {on.points(new)} "
+        f"They change {size}, and score {strength} the old scrolls do. With {on.players} players "
+        f"the mean score of {usual:.0f} moves by {change:+} points, and the gap from first to last "
+        f"by {on.spread() - base.spread():+}. A new scroll that is built scores {on.points(new)} "
         f"points, and an old one {on.points(OLD)}. Players discard {on.discards(new)}% of the new "
-        f"tiles that they draw, and {on.discards(OLD)}% of the old scroll tiles."
+        f"tiles that they draw, and {on.discards(OLD)}% of the old scroll tiles. All scrolls "
+        f"bring a player {on.mean('scroll_points')} points, from {base.mean('scroll_points')}."
     )
     lab.find(EFFECT, answer, change.ends(), bench.run, "the change in the mean score")
     own = on.mean("score") - blank.mean("score")
@@ -295,12 +289,11 @@ def goals(lab: sim.Study, bench: Bench) -> None:
     points = {goal: on.points(new, games) for goal, games in among.items()}
     change = {g: on.mean("score", own) - bench.base.mean("score", own) for g, own in among.items()}
     worst, *_, second, best = sorted(points, key=lambda goal: np.nan_to_num(points[goal].size))
-    gaps = [(points[g] - on.points(OLD, own)).ends(len(among)) for g, own in among.items()]
+    shares = [(points[goal] / on.points(OLD, games)).size for goal, games in among.items()]
     answer = (
         f"A new scroll scores most with {best} ({points[best]}) and {second} ({points[second]}), "
-        f"and least with {worst} ({points[worst]}). It clearly scores less than an old one with "
-        f"{sum(high < 0 for *_, high in gaps)} of the {len(among)} scoring tiles, and more with "
-        f"{sum(low > 0 for _, low, _ in gaps)}."
+        f"and least with {worst} ({points[worst]}). Over the {len(among)} scoring tiles it scores "
+        f"from {min(shares):.2f} to {max(shares):.2f} times what an old one does."
     )
     spread = (points[best] - points[worst]).ends(math.comb(len(among), 2))
     lab.find(GOALS, answer, spread, bench.run, "its points with the best, less with the worst")
@@ -329,11 +322,10 @@ def seats(lab: sim.Study, bench: Bench) -> None:
             " / ".join(f"{arm.wins(s).size:.1f}" for s in range(players)) for arm in (base, on)
         )
         answer = (
-            "With {} players the seats win {}% in the base game, and {}% with the six tiles. "
-        ).format(players, *rates) + (
-            f"No seat moves by more than {most:.1f} points. The mean score moves by "
-            f"{on.mean('score') - base.mean('score'):+}, and a new scroll scores "
-            f"{on.points(bench.new)} against {on.points(OLD)}."
+            f"With {players} players the seats win {next(rates)}% in the base game, and "
+            f"{next(rates)}% with the six tiles. No seat can have moved by over {most:.1f} points. "
+            f"The mean score moves by {on.mean('score') - base.mean('score'):+}, and a new scroll "
+            f"scores {on.points(bench.new)} against {on.points(OLD)}."
         )
         largest = max(shifts, key=lambda shift: abs(shift[0]))
         lab.find(SEATS, answer, largest, on.run, "the largest change in a seat's points of wins")
@@ -344,7 +336,9 @@ def seats(lab: sim.Study, bench: Bench) -> None:
 
 
 def doubts(lab: sim.Study, bench: Bench) -> None:
-    guesses = {f"{own} doubled": {"new_doubling": own} for own in ("always", "never")}
+    guesses: dict[str, Any] = {
+        f"{own} doubled": {"new_doubling": own} for own in ("always", "never")
+    }
     if bench.faceless:
         guesses["faces with no features"] = {"borrows_features": False}
         for tile in (tile for tile in bench.rules["tiles"] if tile["scroll"] != "none"):
@@ -373,15 +367,16 @@ def doubts(lab: sim.Study, bench: Bench) -> None:
     }
     if bench.has_cow:
         shown["Cattle over the other new"] = {n: bench.cow(on) for n, (_, on) in worlds.items()}
-    limits = [SMALL * bench.base.mean("score").size, 1, WEAK]
-    for (title, found), limit in zip(shown.items(), limits, strict=False):
+    small = SMALL * bench.base.mean("score").size
+    bands = [(-small, small), (WEAK, 1 / WEAK), (0, WEAK)]
+    for (title, found), (floor, top) in zip(shown.items(), bands, strict=False):
         least, *_, most = sorted(found, key=lambda name: np.nan_to_num(found[name].size))
         ends = {name: own.ends(len(found)) for name, own in found.items()}
-        doubtful = [name for name, (_, low, high) in ends.items() if not max(-low, high) < limit]
+        unsure = [name for name, (_, low, high) in ends.items() if not floor < low < high < top]
         answer = (
-            f"{title}: from {found[least]} ({least}) to {found[most]} ({most}). Its size is "
-            f"clearly under {limit:.2g} in {len(found) - len(doubtful)} of the {len(found)} cases"
-            f"{', and not with: ' + '; '.join(doubtful) if 0 < len(doubtful) < 5 else ''}."
+            f"{title}: from {found[least]} ({least}) to {found[most]} ({most}). It clearly lies "
+            f"between {floor:.2f} and {top:.2f} in {len(found) - len(unsure)} of {len(found)} cases"
+            f"{', and not with: ' + '; '.join(unsure) if 0 < len(unsure) < 10 else ''}."
         )
         lab.find(DOUBTS, answer, ends[most], worlds[most][1].run, "the highest")
     bench.show(DOUBTS, "The answers with other faces, readings and bots", shown, kind="table")

@@ -4,9 +4,9 @@ from sim.games.isle_of_skye import GAME
 from sim.games.isle_of_skye.rules import DRAWN, Rules
 from sim.games.isle_of_skye.state import Phase, State
 from sim.kernel import Moves, Rng, bot, knob
+from strategies.isle_of_skye.knobs import Judgement
 from strategies.isle_of_skye.placing import best_placing
 from strategies.isle_of_skye.trading import appraise, ask, best_buy, discard, has_discarded
-from strategies.isle_of_skye.weights import Judgement
 
 PLENTY = 100.0  # Gold for each point of worth, at which only the budget limits a price.
 

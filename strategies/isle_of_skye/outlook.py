@@ -12,8 +12,8 @@ from sim.games.isle_of_skye.rules import (
     Terrain,
 )
 from sim.games.isle_of_skye.state import Fate, Phase, Player, State, count_of, features_on
+from strategies.isle_of_skye.knobs import Judgement
 from strategies.isle_of_skye.mind import TERRAINS, WIDE_OPEN, Outlook, Prospect
-from strategies.isle_of_skye.weights import Judgement
 
 TILES_A_ROUND = DRAWN - 1
 TWO_SHORT = 0.35  # The credit for a shape that lacks two tiles, against one that lacks one.

@@ -15,12 +15,12 @@ from sim.games.isle_of_skye.state import (
     offer_in,
 )
 from sim.kernel import Moves, detail_of, is_offered, move_of
+from strategies.isle_of_skye.knobs import Judgement
 from strategies.isle_of_skye.mind import NOWHERE, Mind, Option
 from strategies.isle_of_skye.outlook import look_ahead
 from strategies.isle_of_skye.placing import add_option, find_places, list_hand
 from strategies.isle_of_skye.survey import pull_of
 from strategies.isle_of_skye.wants import USUAL_EDGES, weigh_wants
-from strategies.isle_of_skye.weights import Judgement
 
 LEAST_ASKED = 0.1  # So that two worthless tiles share a budget evenly.
 

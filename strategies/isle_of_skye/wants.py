@@ -15,10 +15,10 @@ from sim.games.isle_of_skye.state import (
 )
 from sim.games.isle_of_skye.territory import whole
 from sim.kernel.bits import lowest, without_lowest
+from strategies.isle_of_skye.knobs import Judgement
 from strategies.isle_of_skye.mind import Outlook
 from strategies.isle_of_skye.outlook import chance_with, features_drawn, hoped, sure
 from strategies.isle_of_skye.survey import pull_of
-from strategies.isle_of_skye.weights import Judgement
 
 USUAL_EDGES = 2  # Open, in the area of a scroll that is yet to be placed.
 GOLD_SWING = 5.0  # Gold swings so many times as far as a count of ships.

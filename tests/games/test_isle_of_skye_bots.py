@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from skye_table import SIDES, Table
+from isle_of_skye_table import SIDES, Table
 from support import play, player, run
 
 import sim

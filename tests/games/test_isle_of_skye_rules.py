@@ -5,7 +5,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from skye_table import Table
+from isle_of_skye_table import Table
 from support import near, rules_for
 
 from sim.games.isle_of_skye import GAME

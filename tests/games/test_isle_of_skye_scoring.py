@@ -4,7 +4,7 @@ import random
 from collections import Counter
 
 import pytest
-from skye_table import SIDES, Map, Table, rows_of, turned
+from isle_of_skye_table import SIDES, Map, Table, rows_of, turned
 
 from sim.games.isle_of_skye.rules import Feature, Terrain
 from sim.games.isle_of_skye.state import count_of

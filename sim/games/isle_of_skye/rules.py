@@ -204,8 +204,8 @@ class Rules(BaseRules):
     castle: Annotated[list[Tile], 1] = printed(DATA / "castle.csv", "The tile that all start with")
     tiles: Annotated[list[Tile], MOST_BASE] = printed(
         DATA / "tiles.csv",
-        "The 73 landscape tiles, from two players' lists. Their middles and the places of their "
-        "scrolls are inferred",
+        "The 73 landscape tiles, from two fan transcriptions. Their middles and the places of "
+        "their scrolls are inferred",
     )
     tiles_count: int
 

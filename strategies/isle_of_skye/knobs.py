@@ -30,7 +30,7 @@ class Judgement:
     mind: Mind
 
 
-class Weights(Judgement):
+class Knobs(Judgement):
     foresight: int = knob(3, "Places for each tile that it tries out with the next", 0, SHORTLIST)
     own_share: float = knob(0.32, "The share of a tile's worth to itself that it asks", 0, 1.5)
     rival_share: float = knob(0.25, "The share of its worth to the keenest rival", 0, 1.5)

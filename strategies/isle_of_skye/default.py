@@ -5,16 +5,16 @@ from sim.games.isle_of_skye.rules import DRAWN, SIDES, Rules
 from sim.games.isle_of_skye.state import Move, Phase, State
 from sim.games.isle_of_skye.territory import build
 from sim.kernel import Moves, Rng, bot, copy_record, uniform
+from strategies.isle_of_skye.knobs import Knobs
 from strategies.isle_of_skye.mind import NOWHERE
 from strategies.isle_of_skye.placing import add_option, best_placing, find_places, placing_for
 from strategies.isle_of_skye.trading import appraise, ask, best_buy, discard, has_discarded
-from strategies.isle_of_skye.weights import Weights
 
 LOST_TILE = -5.0  # Points, for leaving a tile with no place.
 
 
 @bot(GAME)
-def default(state: State, rules: Rules, moves: Moves, knobs: Weights, rng: Rng) -> int:
+def default(state: State, rules: Rules, moves: Moves, knobs: Knobs, rng: Rng) -> int:
     """Tries each tile in every place, for the scoring tiles still to come, its scrolls and its
     income. It prices by what a tile is worth to itself and to the keenest rival, keeps gold back
     to buy the best bargain, and plans where a round's tiles go together.
@@ -34,17 +34,15 @@ def default(state: State, rules: Rules, moves: Moves, knobs: Weights, rng: Rng) 
     return ask(player, moves, mind, player.gold - reserve_of(state, rules, knobs), knobs.contrast)
 
 
-def name_prices(state: State, rules: Rules, knobs: Weights) -> None:
+def name_prices(state: State, rules: Rules, knobs: Knobs) -> None:
     mind = knobs.mind
     rate = (knobs.last_markup if state.round == rules.last_round else 1.0) / mind.outlook.gold
     for place in range(DRAWN):
-        worth = (
-            knobs.own_share * mind.own_worth[place] + knobs.rival_share * mind.rival_worth[place]
-        )
-        mind.asking[place] = rate * worth
+        own, rival = mind.own_worth[place], mind.rival_worth[place]
+        mind.asking[place] = rate * (knobs.own_share * own + knobs.rival_share * rival)
 
 
-def reserve_of(state: State, rules: Rules, knobs: Weights) -> float:
+def reserve_of(state: State, rules: Rules, knobs: Knobs) -> float:
     """Gold to buy with. Rich rivals ask more, and a later buyer may be paid for a tile first."""
     own, all_gold = state.players[state.to_move].gold, 0
     for seat in range(rules.players):
@@ -55,7 +53,7 @@ def reserve_of(state: State, rules: Rules, knobs: Weights) -> float:
     return knobs.spare + of_own + share * (all_gold - own) / (rules.players - 1)
 
 
-def best_start(state: State, rules: Rules, knobs: Weights) -> int:
+def best_start(state: State, rules: Rules, knobs: Knobs) -> int:
     """The placing that gains most together with the best places left for the other tiles."""
     options, best, best_gain = knobs.mind.options, int(Move.RETURN_TILES), NOWHERE
     for held in range(options.count):
@@ -68,7 +66,7 @@ def best_start(state: State, rules: Rules, knobs: Weights) -> int:
     return best
 
 
-def gain_after(state: State, rules: Rules, knobs: Weights, first: int, rank: int) -> float:
+def gain_after(state: State, rules: Rules, knobs: Knobs, first: int, rank: int) -> float:
     player, sequels = state.players[state.to_move], knobs.sequels
     tile, place = player.hand[first], knobs.mind.options.option[first].places[rank]
     copy_record(knobs.imagined, player.territory)
