@@ -4,7 +4,7 @@ import csv
 from functools import cache
 
 import numpy as np
-from support import Position
+from support import Position, rules_for
 
 from sim.games.isle_of_skye import GAME
 from sim.games.isle_of_skye.derive import tiles_of
@@ -12,21 +12,28 @@ from sim.games.isle_of_skye.rules import DATA, Goal
 from sim.games.isle_of_skye.scoring import goal_points, scroll_points
 from sim.games.isle_of_skye.state import HOME, Fate, Move, Phase, purchase_of
 from sim.games.isle_of_skye.territory import build, openings_for
-from sim.kernel import move_of
+from sim.kernel import Luck, move_of
 from sim.kernel.bits import includes
-from sim.kernel.chance import start
-from sim.kernel.records import clear
+from sim.kernel.chance import keyed, start
+from sim.kernel.records import clear, new
 
 SIDES = "north", "east", "south", "west"
 STEPS = (0, 1), (1, 0), (0, -1), (-1, 0)
 PLURAL = {"farm": "farms", "broch": "brochs", "lighthouse": "lighthouses", "ship": "ships"}
 
 
+@cache
+def rules_once(players, *rules):
+    return rules_for(GAME, players, dict(rules))
+
+
 class Table(Position):
     """Base tiles go by their numbers, and new ones by name."""
 
     def __init__(self, players=2, rules=None, seed=1, **more):
-        super().__init__(GAME, players, (rules or {}) | more, seed)
+        self.game, self.state, self.luck = GAME, new(GAME.state)[0], new(Luck)[0]
+        self.rules = rules_once(players, *((rules or {}) | more).items()).copy()[0]
+        self.again(seed)
         self.players = self.state.players[:players]
         self.names = [str(tile.name) for tile in tiles_of(self.rules)]
 
@@ -34,7 +41,8 @@ class Table(Position):
         """A new game, which is far quicker than a new table."""
         clear(self.state)
         self.state.round = 1
-        start(self.luck.table, np.uint64(seed))
+        for stream, rng in enumerate([self.luck.table, *self.luck.seat]):
+            start(rng, keyed(np.uint64(seed), stream))
         GAME.setup(self.state, self.rules, self.luck)
         return self
 

@@ -7,6 +7,7 @@ from sim.games.isle_of_skye.rules import (
     FEATURES,
     GOALS,
     LONGEST_COLUMN,
+    MOST_PIECES,
     SIDES,
     Terrain,
 )
@@ -91,6 +92,7 @@ class Mind:
     outlook: Outlook
     survey: Survey
     options: Options
+    alone: Annotated[list[float], MOST_PIECES]  # Each piece of a tile, if it joins no area.
     wants: Annotated[list[list[float]], SEATS, FEATURES]  # One more of a feature, to each seat.
     stock: Annotated[list[int], SEATS]  # The features that each has, or is about to have.
     amounts: Annotated[list[float], SEATS]  # Of what a majority counts.

@@ -35,6 +35,7 @@ def find_places(
         for rank in range(SHORTLIST):
             option.gains[rank] = NOWHERE
         scroll = rules.scroll_on[option.tile]
+        weigh_pieces(mind, rules, rules.faces[state.first_face[option.tile]])
         for turn in range(SIDES):
             face = rules.faces[state.first_face[option.tile] + turn]
             fitting = openings_for(territory, face)
@@ -42,6 +43,13 @@ def find_places(
                 where, fitting = lowest(fitting), without_lowest(fitting)
                 gain = gain_at(mind, territory, rules, face, scroll, where)
                 shortlist(option, where * SIDES + turn, gain)
+
+
+def weigh_pieces(mind: Mind, rules: Rules, face: Face) -> None:
+    for number in range(face.pieces_count):
+        piece = face.pieces[number]
+        worth = area_worth(mind, rules, piece.terrain, 1, piece.edges, piece.features, 0.0)
+        mind.alone[number] = worth
 
 
 def shortlist(option: Option, place: int, gain: float) -> None:
@@ -87,6 +95,9 @@ def worth_of_areas(
     for number in range(face.pieces_count):
         piece = face.pieces[number]
         sides, stake = piece.sides & met, own_stake * (number == face.scroll_piece)
+        if not sides:
+            worth += mind.alone[number] + mind.outlook.prospects[piece.edges].chance * stake
+            continue
         tiles, edges, features = 1 << territory.size, piece.edges - 2 * size(sides), piece.features
         while sides:
             side = lowest(sides)

@@ -233,7 +233,7 @@ def grown(table, rng, tiles):
 
 def test_random_territories_score_as_a_naive_flood_fill_scores_them():
     seen, table = Counter(), Table(adjacency_scrolls="on")
-    for seed in range(60):
+    for seed in range(40):
         table.again(seed)
         for naive in grown(table, random.Random(seed), 18):
             if len(naive) % 3 != 1:

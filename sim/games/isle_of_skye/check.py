@@ -25,20 +25,23 @@ def check_gold(state: State, rules: Rules) -> None:
 
 
 def check_tiles(state: State, rules: Rules) -> None:
-    """Their count, their sum and the sum of their squares all match a full set's."""
-    for power in range(3):
-        missing = 0
-        for tile in range(1, rules.tiles_in_play):
-            missing += tile**power * (1 - state.in_bag[tile])
-        for seat in range(rules.players):
-            player = state.players[seat]
-            for place in range(DRAWN):
-                offer = player.offers[place]
-                missing -= offer.tile**power * (offer.fate != Fate.GONE)
-                missing -= player.hand[place] ** power * (place < player.hand_size)
-            for index in range(1, player.territory.size):
-                missing -= player.territory.placed[index].tile ** power
-        assert missing == 0, "tiles came or went"
+    """Each has a weight of its own, so one that is lost or doubled shows in the sum."""
+    missing = 0
+    for tile in range(1, rules.tiles_in_play):
+        missing += weight_of(tile) * (1 - state.in_bag[tile])
+    for seat in range(rules.players):
+        player = state.players[seat]
+        for place in range(DRAWN):
+            offer = player.offers[place]
+            missing -= weight_of(offer.tile) * (offer.fate != Fate.GONE)
+            missing -= weight_of(player.hand[place]) * (place < player.hand_size)
+        for index in range(1, player.territory.size):
+            missing -= weight_of(player.territory.placed[index].tile)
+    assert missing == 0, "tiles came or went"
+
+
+def weight_of(tile: int) -> int:
+    return tile * tile * tile + 1
 
 
 def check_edges(territory: Territory) -> None:

@@ -46,7 +46,7 @@ GOAL_WORDS = {
     Goal.MOUNTAINS: "{0} for each completed mountain area",
     Goal.LAKE: "{0} for each tile of the largest completed water area",
     Goal.HARBOURS: "{0} for each water area with a ship and a lighthouse",
-    Goal.BROCHS: "{0}, {1} or {2} for each mountain area with 1, 2 or more brochs",
+    Goal.BROCHS: "{0}, {1} or {2} for each mountain area with 1, 2, or 3 or more brochs",
     Goal.BUILDING_SETS: "{0} for each set of a broch, a farm and a lighthouse",
     Goal.SHEEP: "{0} for each sheep",
     Goal.FARM_ANIMALS: "{0} for each animal on a farm's tile or the eight round it",
