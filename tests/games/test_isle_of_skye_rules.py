@@ -286,3 +286,10 @@ def test_the_picture_draws_every_placed_tile_escapes_names_and_shows_no_secret()
     assert titles == ["tile castle", f"tile {odd}: 1 per cattle, worth 2", "tile 14", "tile castle"]
     icons = Counter(use.get("href") for use in picture.findall(".//{*}use"))
     assert (icons["#skye-cattle"], icons["#skye-whisky"]) == (1 + 1 + 2, 1 + 2)  # With the legend.
+
+
+@pytest.mark.parametrize("show", [GAME.tell_state, GAME.draw_state])
+def test_borrowed_faces_are_labelled_as_stand_ins(show):
+    base, expanded = Table(), Table(adjacency_scrolls="on")
+    assert "stand-in" not in show(base.state, base.rules)
+    assert "stand-in" in show(expanded.state, expanded.rules)

@@ -17,7 +17,7 @@ from sim.games.isle_of_skye.state import (
     is_adjacency,
 )
 from sim.games.isle_of_skye.territory import terrain_at
-from sim.games.isle_of_skye.words import goals_in_words, name_of, scroll_in_words
+from sim.games.isle_of_skye.words import goals_in_words, name_of, scroll_in_words, warnings_for
 from sim.kernel import GAME_OVER
 
 Point = tuple[int, int]
@@ -53,10 +53,10 @@ STYLE = (
 def draw_state(state: State, rules: Rules) -> str:
     when = "the end" if state.to_move == GAME_OVER else f"round {state.round}"
     parts = [text(f"Isle of Skye, {when}", GAP, GAP, "head")]
-    for row, goal in enumerate(goals_in_words(state, rules), 1):
-        parts.append(text(goal, GAP, GAP + row * LINE))
-    parts.append(moved(legend(), GAP, GAP + 6 * LINE))
-    x, y, bottom, right = GAP, GAP + 9 * LINE, 0, PAGE
+    lines = goals_in_words(state, rules) + warnings_for(state)
+    parts += [text(line, GAP, GAP + row * LINE) for row, line in enumerate(lines, 1)]
+    parts.append(moved(legend(), GAP, GAP + (len(lines) + 2) * LINE))
+    x, y, bottom, right = GAP, GAP + (len(lines) + 5) * LINE, 0, PAGE
     for seat, player in enumerate(state.players[: rules.players], 1):
         drawn, width, height = draw_territory(player.territory, rules)
         width = max(width, 3 * TILE)  # Room for its heading.

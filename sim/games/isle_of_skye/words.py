@@ -3,6 +3,7 @@
 from sim.games.isle_of_skye.derive import tiles_of
 from sim.games.isle_of_skye.rules import (
     FEATURE_NAMES,
+    MOST_TILES,
     SIDES,
     Face,
     Feature,
@@ -90,7 +91,7 @@ def tell_in_public(state: State, rules: Rules, move: int) -> str:
 
 def tell_state(state: State, rules: Rules) -> str:
     """The whole position, secret prices included. The player to move comes last."""
-    lines = [*KEY, *goals_in_words(state, rules)]
+    lines = [*KEY, *goals_in_words(state, rules), *warnings_for(state)]
     if state.to_move != GAME_OVER:
         later = rules.schedule[state.round : rules.last_round]
         catch_up = ", ".join(str(own.catch_up) for own in later) or "none"
@@ -119,6 +120,11 @@ def goals_in_words(state: State, rules: Rules) -> list[str]:
         )
         lines.append(f"{'ABCD'[slot]} (rounds {', '.join(rounds) or 'none'}): {words}")
     return lines
+
+
+def warnings_for(state: State) -> list[str]:
+    is_borrowed = max(state.first_face) >= MOST_TILES * SIDES
+    return ["The faces of the tiles with adjacency scrolls are stand-ins."] if is_borrowed else []
 
 
 def fate(offer: Offer) -> str:
