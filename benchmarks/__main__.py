@@ -9,18 +9,18 @@ import shutil
 import statistics
 import sys
 import tempfile
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
 
-from benchmarks import cluster, peers, search, timing
+from benchmarks import cluster, peers, plainly, search, timing
 from sim.kernel import cache
 from sim.runs import catalog
-from sim.runs.experiment import GAMES, usual_bots
+from sim.runs.experiment import GAMES, TRACE
 from sim.runs.machine import cores
 
 REPEATS = 5
+EFFORT = 6_000_000  # Yardstick games, at most, in one timed run.
 SEARCHED_GAMES = {"pig": 10_000}
 YARDSTICK_GAMES = {
     "tulpenmania": 80,
@@ -31,7 +31,11 @@ YARDSTICK_GAMES = {
     "ores": 150,
     "century": 400,
     "century-postal": 400,
+    "isle-of-skye": 1000,
+    "mombasa": 600,
+    "time-stories": 200,
 }  # The most that one game of the default run may take.
+HALVED = "isle-of-skye", "mombasa", "century", "quacks"  # These aim at half of that too.
 
 
 def show(
@@ -85,20 +89,36 @@ def speeds() -> None:
     show("A yardstick game", 1e6 * median(lambda: peers.yardstick(program)), "µs")
     ratio = median(lambda: peers.yardstick(program) / timing.random_pig())
     show("Speed of random Pig, against the yardstick", ratio, "times", least=0.3)
+    ratio = median(lambda: peers.yardstick(program) / search.playout())
+    show("  as a search imagines it", ratio, "times", least=0.7)
     for game, most in YARDSTICK_GAMES.items():
         timing.stored_run(game, 1, 1)
+        games = min(GAMES, EFFORT // most)
 
-        def cost(game: str = game, bots: Sequence[str] = ()) -> float:
-            return timing.stored_run(game, GAMES, 1, bots).cpu / GAMES / peers.yardstick(program)
+        def cost(game: str = game, games: int = games) -> float:
+            spent = timing.stored_run(game, games, 1, trace=games * TRACE // GAMES).cpu
+            return spent / games / peers.yardstick(program)
 
-        show(f"A game of {game}'s default run, stored", median(cost), "yardstick games", most=most)
-        house = usual_bots(catalog.find_game(game))[1:]
-        show("  with its house bots alone", median(partial(cost, bots=house)), "yardstick games")
+        taken = median(cost)
+        show(f"A game of {game}'s default run, stored", taken, "yardstick games", most=most)
+        if game in HALVED:
+            show("  against the further aim", taken, "yardstick games", most=most / 2)
+
+
+def vectors() -> None:
+    for game in HALVED:
+        fast = timing.default_games(game)
+        with plainly.building():
+            plain = timing.default_games(game)
+        gain = statistics.median(plain() / fast() for _ in range(REPEATS))
+        show(f"{game}: what vectors and packed integers gain", gain, "times", least=1)
 
 
 def against_open_spiel() -> None:
     ratio = median(lambda: peers.open_spiel() / timing.random_pig())
     show("Speed of random Pig, against OpenSpiel's C++", ratio, "times", least=4)
+    ratio = median(lambda: peers.open_spiel() / search.playout())
+    show("  as a search imagines it", ratio, "times", least=8)
 
 
 def search_against_open_spiel() -> None:
@@ -167,7 +187,7 @@ def dask() -> None:
     with cluster.two_workers() as client:
 
         def wall(scheduler: object) -> float:
-            return timing.stored_run("tulpenmania", 3 * GAMES, 2, (), scheduler).wall
+            return timing.stored_run("tulpenmania", 3 * GAMES, 2, scheduler=scheduler).wall
 
         wall(client)
         ratio = median(lambda: wall(None) / wall(client))
@@ -191,6 +211,7 @@ with tempfile.TemporaryDirectory() as scratch:
     for measure, lacking in (
         *((own, None) for own in (first_compiles, start_up, memory, large_run, conditions)),
         (speeds, not shutil.which("cc") and "a C compiler"),
+        (vectors, None),
         (batches, not shutil.which("cc") and "a C compiler"),
         (against_open_spiel, not find_spec("pyspiel") and "OpenSpiel"),
         (search_against_open_spiel, not find_spec("pyspiel") and "OpenSpiel"),

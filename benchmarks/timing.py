@@ -5,7 +5,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -60,14 +60,11 @@ def batch_move(steps: int = 2000) -> float:
     return (time.process_time() - began) / moves
 
 
-def stored_run(
-    game: str, games: int, jobs: int, bots: Sequence[str] = (), scheduler: object = None
-) -> Cost:
-    """Playing and storing a run: the default one, unless bots are named."""
+def stored_run(game: str, games: int, jobs: int, **options: Any) -> Cost:
+    """Playing and storing the default run."""
     with tempfile.TemporaryDirectory() as out:
         cpu, wall = time.process_time(), time.perf_counter()
-        options: Any = {"jobs": jobs, "scheduler": scheduler, "progress": False, "report": False}
-        sim.run(game, games=games, bots=bots, out=out, **options)
+        sim.run(game, games=games, jobs=jobs, out=out, progress=False, report=False, **options)
         return Cost(time.process_time() - cpu, time.perf_counter() - wall)
 
 

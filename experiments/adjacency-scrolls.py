@@ -3,7 +3,6 @@
 With the real tiles, add `--set new_tiles=FILE.csv`.
 """
 
-import json
 import math
 from dataclasses import dataclass
 from statistics import NormalDist
@@ -134,8 +133,7 @@ class Bench:
         arms = self.arms("arms", {"base": BASE, "scrolls": ON, "blank": BLANK}, trace=EVERY_GAME)
         self.base, self.on, self.blank = arms.values()
         self.run = self.on.run
-        asked = json.loads((self.run.out / "manifest.json").read_text("utf-8"))["experiment"]
-        self.rules, self.seed = asked["rules"], asked["seed"]
+        self.rules = lab.rules
         self.new = list(dict.fromkeys(tile["scroll"] for tile in self.rules["new_tiles"]))
         self.faceless = [t["name"] for t in self.rules["new_tiles"] if t["north"] == "none"]
         self.others = [kind for kind in self.new if kind != COW]
@@ -177,7 +175,8 @@ def effect(lab: sim.Study, bench: Bench) -> None:
     size = "the scores" if low > 0 or high < 0 else "too little to tell from so few games"
     size = "little" if max(-low, high) < SMALL * usual else size
     share = (on.points(new) / on.points(OLD)).size
-    strength = "less than" if share < WEAK else "more than" if share > 1 / WEAK else "about as"
+    strength = "more than" if share > 1 / WEAK else "about as much as"
+    strength = "less than" if share < WEAK else strength
     answer = (
         f"They change {size}, and score {strength} the old scrolls do. With {on.players} players "
         f"the mean score of {usual:.0f} moves by {change:+} points, and the gap from first to last "
@@ -270,9 +269,7 @@ def cattle(lab: sim.Study, bench: Bench) -> None:
     enough = [n for n, own in shares.items() if own.size > WEAK]
     if verdict == "Yes" and enough:
         tried = {"printed": ON, "mended": rules[enough[0]]}
-        before, after = bench.arms(
-            "mended", tried, 2, trace=EVERY_GAME, seed=bench.seed + 1
-        ).values()
+        before, after = bench.arms("mended", tried, 2, trace=EVERY_GAME, seed=lab.seed + 1).values()
         answer = (
             f"At {enough[0]} points for each adjacent cattle, on a fresh seed, it scores "
             f"{after.points([COW])}, which is {bench.cow(after)} of what the others do, and is "

@@ -3,7 +3,6 @@
 Every mission is generated, so the answers are for missions of this shape, not for a published one.
 """
 
-import json
 import math
 from statistics import NormalDist
 from typing import Any, NamedTuple
@@ -89,9 +88,7 @@ def study(**options: Any) -> Any:
     arms = {"without": {"rules": NONE}, "with": {}}
     arms |= {f"{time} TU": {"rules": NONE | {"bonus_time": time}} for time in BONUSES}
     main = Arms(lab, "main", arms)
-    usual = lab.run("rules", bots=["default"], games=1)  # Its manifest has them all, as set.
-    manifest = json.loads((usual.out / "manifest.json").read_text("utf-8"))
-    rules, games = manifest["experiment"]["rules"], len(main.reached)
+    rules, games = lab.rules, len(main.reached)
     effect(lab, main, rules)
     number_and_memory(lab)
     moments(lab)

@@ -132,6 +132,11 @@ class Case:
         own = self.summary["measures"][column]
         return Estimate(own["mean"], own["low"], own["high"])
 
+    def change(self, column: str) -> Estimate:
+        """In a column's mean on the run's first condition, paired by game."""
+        own = self.summary["measures"][column]["difference"]
+        return Estimate(own["mean"], own["low"], own["high"])
+
     def gain(self, **which: object) -> Estimate:
         """In wins on the run's first condition, paired by game, for one `seat=` or one `bot=`."""
         ((by, name),) = which.items()
@@ -170,9 +175,16 @@ class Page:
         return cases
 
     def study(self, script: str, **options: Any) -> dict[str, dict[str, dict[str, Estimate]]]:
-        """What a `sim.Study` shows, by the figure's title, then its group, then its row."""
+        """What a `sim.Study` shows, by the figure's title, then its group, then its row.
+
+        Under "findings" are the sizes of those, by question and then by what they measure.
+        """
         found = json.loads((self.play(script, **options).out / "findings.json").read_bytes())
-        return {
+        sizes: dict[str, dict[str, Estimate]] = {}
+        for own in (own for own in found["findings"] if own["size"] is not None):
+            estimate = Estimate(own["size"], own["low"], own["high"])
+            sizes.setdefault(own["question"], {})[own["measure"]] = estimate
+        return {"findings": sizes} | {
             figure["title"]: {
                 group: {name: Estimate(*ends) for name, ends in rows.items()}
                 for group, rows in figure["groups"].items()

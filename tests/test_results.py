@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from support import near, run, words
-from toys import guess_with, says, score
+from toys import guess_with, score
 
 import sim
+from sim.kernel import bot
 from sim.runs import catalog
 
 
@@ -177,8 +178,13 @@ def test_a_cooperative_or_solo_game_has_a_win_rate_and_no_verdict(players, monke
         assert found["bots"][0][end] == pytest.approx(found["seats"][0][end])
 
 
+@bot("guess")
+def zealot(state, rules, moves, knobs, rng):
+    return moves.move[0]
+
+
 def test_a_cooperative_game_seats_whole_teams_and_speaks_of_no_seat(install):
-    install(guess_with(score=together, cooperative=True), says)
+    install(guess_with(score=together, cooperative=True), zealot)
     results = run("guess", players=4, games=400, sweep={"max_moves": [100, 2]}, report=True)
     seats = results.seats
     assert (seats.groupby(["condition", "game"])["bot"].nunique() == 1).all()

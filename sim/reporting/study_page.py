@@ -65,15 +65,16 @@ def chart_of(figure: Figure) -> charts.Chart:
 
 
 def table_of(figure: Figure) -> Table:
-    def cell(estimate: Estimate | None) -> str:
-        if estimate is None:
+    def cell(column: dict[str, Estimate], name: str) -> str:
+        if (estimate := column.get(name)) is None:
             return DASH
         if figure.is_share:
             return rate(dict(zip(("win", "low", "high"), estimate, strict=True)))
-        return difference_of(estimate)
+        has_signs = any(low < 0 for _, low, _ in column.values())
+        return difference_of(estimate).removeprefix("+" * (not has_signs))
 
     names = dict.fromkeys(name for rows in figure.groups.values() for name in rows)
-    rows = [[name, *(cell(own.get(name)) for own in figure.groups.values())] for name in names]
+    rows = [[name, *(cell(own, name) for own in figure.groups.values())] for name in names]
     header = ["", *(group or figure.label for group in figure.groups)]
     return Table(figure.title, header, rows, folded=figure.kind != "table")
 

@@ -47,6 +47,8 @@ class Study:
             request.folder if "out" in options else usual_folder(file_name(Path(name).stem), asked)
         )
         self.tolerance = request.manifest.experiment.tolerance / 100
+        self.rules: dict[str, Any] = dict(request.manifest.experiment.rules)
+        self.seed = request.manifest.experiment.seed
         self.players = request.manifest.experiment.players if "players" in options else None
         self._found = Found(
             asked=digest_of(asked),

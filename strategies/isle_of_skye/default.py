@@ -47,7 +47,7 @@ def reserve_of(state: State, rules: Rules, knobs: Knobs) -> float:
     own, all_gold = state.players[state.to_move].gold, 0
     for seat in range(rules.players):
         all_gold += state.players[seat].gold
-    buyers_after = (state.starter - state.to_move - 1) % rules.players
+    buyers_after = (state.start_player - state.to_move - 1) % rules.players
     share = knobs.market + knobs.first_reserve * buyers_after / (rules.players - 1)
     of_own = (knobs.reserve + knobs.whim * knobs.mood) * own
     return knobs.spare + of_own + share * (all_gold - own) / (rules.players - 1)

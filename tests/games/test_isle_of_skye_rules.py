@@ -74,7 +74,7 @@ def test_catch_up_gold_is_paid_for_each_rival_with_more_points(players, rates):
     for rate in rates:
         table.state.goals[:] = Goal.MOST_SHIPS  # Which nobody has.
         table.players["points"], table.players["gold"] = [9, 7, 7, 1, 0][:players], 0
-        table.state.to_move = table.state.starter
+        table.state.to_move = table.state.start_player
         table.hold()
         table.play(Move.RETURN_TILES)
         assert table.gold() == [5 + rate * ahead for ahead in (0, 1, 1, 3, 4)[:players]]
@@ -91,7 +91,7 @@ def test_each_round_scores_its_slots_and_passes_the_start_on(players, slots):
     table = Table(players, rules, gold_per_point=50).set_goals(*goals)
     table.lay((4, -1, 0, 2))  # One of each.
     for round, scored in enumerate(slots.split()):
-        assert table.state.to_move == table.state.starter == round % players
+        assert table.state.to_move == table.state.start_player == round % players
         table.players["points"] = table.players["gold"] = 0
         table.hold()
         GAME.play_move(table.state, table.rules, Move.RETURN_TILES, table.luck)

@@ -166,7 +166,7 @@ def watch(state: State, rules: Rules, move: int, trace: Trace) -> None:
             pick = trace.picks[state.to_move][item_of(rules, tile)]
             pick.offered += 1
             pick.taken += place != detail_of(move)
-    if state.phase == Phase.BUYING and state.to_move == state.starter:
+    if state.phase == Phase.BUYING and state.to_move == state.start_player:
         for item in range(SCROLLS + 1):
             quote_price(state, rules, item, trace)
     if state.phase == Phase.BUYING and move != Move.PASS:

@@ -12,18 +12,9 @@ from sim.games.isle_of_skye.rules import (
 )
 from sim.games.isle_of_skye.scoring import score_round, score_the_end
 from sim.games.isle_of_skye.state import Fate, Phase, State
-from sim.games.isle_of_skye.territory import found, linked_count
+from sim.games.isle_of_skye.territory import linked_count
 from sim.kernel import GAME_OVER, Luck, Rng, below, left_of
 from sim.kernel.bits import includes
-
-
-def setup(state: State, rules: Rules, luck: Luck) -> None:
-    draw_goals(state, rules, luck.table)
-    fill_bag(state, rules, luck.table)
-    for seat in range(rules.players):
-        state.players[seat].gold = rules.starting_gold[seat]
-        found(state.players[seat].territory, rules)
-    begin_round(state, rules, luck)
 
 
 def draw_goals(state: State, rules: Rules, rng: Rng) -> None:
@@ -54,7 +45,7 @@ def begin_round(state: State, rules: Rules, luck: Luck) -> None:
             offer = state.players[seat].offers[place]
             offer.tile, offer.fate = draw_tile(state, luck.seat[seat]), Fate.UNDECIDED
             offer.price = 0
-    state.phase, state.to_move = Phase.PRICING, state.starter
+    state.phase, state.to_move = Phase.PRICING, state.start_player
 
 
 def take_income(state: State, rules: Rules, seat: int) -> None:
@@ -85,5 +76,5 @@ def end_round(state: State, rules: Rules, luck: Luck) -> None:
         state.to_move = GAME_OVER
     else:
         state.round += 1
-        state.starter = left_of(rules, state.starter)
+        state.start_player = left_of(rules, state.start_player)
         begin_round(state, rules, luck)

@@ -19,7 +19,6 @@ from sim.games.isle_of_skye.territory import (
     tiles_on,
     whole,
 )
-from sim.kernel import Scores
 from sim.kernel.bits import includes, size
 
 
@@ -163,10 +162,3 @@ def score_the_end(player: Player, rules: Rules) -> None:
         if includes(territory.scrolls, index):
             player.ledger.scroll_points += scroll_points(territory, rules, territory.placed[index])
     player.points += player.ledger.scroll_points + player.gold // rules.gold_per_point
-
-
-def score(state: State, rules: Rules, scores: Scores) -> None:
-    for seat in range(rules.players):
-        gold = state.players[seat].gold
-        scores.points[seat] = state.players[seat].points
-        scores.tie_break[seat][0] = gold if rules.ties_by_all_gold else gold % rules.gold_per_point

@@ -136,7 +136,7 @@ class Player:
 
 class State(BaseState):
     phase: Phase
-    starter: int
+    start_player: int
     goals: Annotated[list[Goal], SLOTS]
     in_bag: Annotated[list[bool], MOST_TILES]
     first_face: Annotated[list[int], MOST_TILES]  # Of each tile's four, in `rules.faces`.

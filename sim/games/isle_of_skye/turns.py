@@ -1,7 +1,11 @@
-"""A round's choices: pricing, buying and building. Each goes once round from the start player."""
+"""Set-up, the score, and a round's choices, each once round the table: to price, buy and build."""
 
-from sim.games.isle_of_skye.rounds import end_round
-from sim.games.isle_of_skye.rules import DRAWN, SIDES, Rules
+from sim.games.isle_of_skye.rounds import begin_round, draw_goals, end_round, fill_bag
+from sim.games.isle_of_skye.rules import (
+    DRAWN,
+    SIDES,
+    Rules,
+)
 from sim.games.isle_of_skye.state import (
     Fate,
     Move,
@@ -17,11 +21,20 @@ from sim.games.isle_of_skye.state import (
     purchase_of,
     seller_in,
 )
-from sim.games.isle_of_skye.territory import build, openings_for
-from sim.kernel import Luck, Moves, detail_of, kind_of, left_of, move_of, offer, offer_if
+from sim.games.isle_of_skye.territory import build, found, openings_for
+from sim.kernel import Luck, Moves, Scores, detail_of, kind_of, left_of, move_of, offer, offer_if
 from sim.kernel.bits import lowest, without_lowest
 
 MOST_PRICE = 1000  # So that the prices fit a list of moves.
+
+
+def setup(state: State, rules: Rules, luck: Luck) -> None:
+    draw_goals(state, rules, luck.table)
+    fill_bag(state, rules, luck.table)
+    for seat in range(rules.players):
+        state.players[seat].gold = rules.starting_gold[seat]
+        found(state.players[seat].territory, rules)
+    begin_round(state, rules, luck)
 
 
 def list_moves(state: State, rules: Rules, moves: Moves) -> None:
@@ -90,7 +103,7 @@ def play_move(state: State, rules: Rules, move: int, luck: Luck) -> None:
 def pass_turn(state: State, rules: Rules) -> bool:
     """Whether everyone has now had theirs."""
     state.to_move = left_of(rules, state.to_move)
-    return state.to_move == state.starter
+    return state.to_move == state.start_player
 
 
 def set_price(state: State, rules: Rules, player: Player, price: int) -> None:
@@ -151,3 +164,10 @@ def return_tiles(state: State, player: Player) -> None:
         state.in_bag[player.hand[held]] = True
     player.ledger.tiles_returned += player.hand_size
     player.hand_size = 0
+
+
+def score(state: State, rules: Rules, scores: Scores) -> None:
+    for seat in range(rules.players):
+        gold = state.players[seat].gold
+        scores.points[seat] = state.players[seat].points
+        scores.tie_break[seat][0] = gold if rules.ties_by_all_gold else gold % rules.gold_per_point

@@ -95,7 +95,7 @@ def tell_state(state: State, rules: Rules) -> str:
     if state.to_move != GAME_OVER:
         later = rules.schedule[state.round : rules.last_round]
         catch_up = ", ".join(str(own.catch_up) for own in later) or "none"
-        lines.append(f"Seat {state.starter + 1} starts. Catch-up gold to come: {catch_up}.")
+        lines.append(f"Seat {state.start_player + 1} starts. Catch-up gold to come: {catch_up}.")
     seats = sorted(range(rules.players), key=lambda seat: seat == state.to_move)
     for seat in seats:
         player = state.players[seat]
