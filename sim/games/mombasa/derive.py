@@ -98,7 +98,9 @@ def sort_books(rules: Rules) -> None:
     for letter in range(LETTERS):
         own = [number for number in in_play if rules.books[number].letter == letter]
         room = len(rules.lettered[letter])
-        require(len(own) <= room, f"books may have at most {room} of a letter, Cooked ones included")
+        require(
+            len(own) <= room, f"books may have at most {room} of a letter, Cooked ones included"
+        )
         rules.lettered[letter][: len(own)] = own
         rules.supply[letter] = set_of(range(len(own)))
 
@@ -163,7 +165,9 @@ def mark_tracks(rules: Rules) -> None:
 def mark_company_track(track: Track, place: str) -> None:
     shares = {at: count for count, at in enumerate(track.share_at, 1) if at}
     mark_scale(track.shares, track.length, shares, place)
-    require(track.special_at[0] < track.special_at[1], f"{place} has its special spaces out of order")
+    require(
+        track.special_at[0] < track.special_at[1], f"{place} has its special spaces out of order"
+    )
     mark_scale(track.levels, track.length, dict(zip(track.special_at, (1, 2), strict=True)), place)
     tolls = [(at, toll) for at, toll in zip(track.toll_at, track.toll, strict=True) if at and toll]
     for space in range(track.length + 1):

@@ -39,7 +39,9 @@ def list_spaces(state: State, rules: Rules, moves: Moves) -> None:
                 offer_if(is_enough, moves, move_of(claim, pair(kind, tier)))
     for tile in range(TILES):
         can_pay = player.cash >= rules.bonus_tiles[tile].fee
-        offer_if(can_pay & is_free(state, Space.TILE + tile), moves, move_of(Move.RESERVE_TILE, tile))
+        offer_if(
+            can_pay & is_free(state, Space.TILE + tile), moves, move_of(Move.RESERVE_TILE, tile)
+        )
     for company in range(COMPANIES):
         list_track_spaces(state, rules, moves, company)
 

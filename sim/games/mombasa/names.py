@@ -115,9 +115,12 @@ def tier(own: Tier) -> str:
 
 def track(rules: Rules, side: int) -> str:
     own = rules.tracks[side]
-    tolls = [f"{pounds(toll)} for {at}" for at, toll in zip(own.toll_at, own.toll, strict=True) if at]
+    tolls = [
+        f"{pounds(toll)} for {at}" for at, toll in zip(own.toll_at, own.toll, strict=True) if at
+    ]
+    shares = " ".join(str(at) for at in own.share_at if at)
     return (
-        f"Track {own.name}, to {own.length}: shares at {' '.join(str(n) for n in own.share_at if n)}; "
+        f"Track {own.name}, to {own.length}: shares at {shares}; "
         f"tolls {', '.join(tolls) or 'none'}; at {own.special_at[0]} / {own.special_at[1]}, "
         f"{pounds(own.special[0])} / {pounds(own.special[1])} and {ABILITIES[Ability(own.ability)]}"
     )
@@ -157,7 +160,9 @@ def scale(own: Scale) -> str:
 def fixtures(rules: Rules) -> list[str]:
     """What is printed on the boards."""
     count = rules.regions_count
-    regions = [f"{region(rules, n)} by {borders(rules, rules.region_borders[n])}" for n in range(count)]
+    regions = [
+        f"{region(rules, n)} by {borders(rules, rules.region_borders[n])}" for n in range(count)
+    ]
     spaces = enumerate(rules.book_track[: rules.book_track_count], 1)
     barred = " ".join(str(at) for at, space in spaces if not space.takes_a) or "none"
     return [

@@ -108,7 +108,10 @@ class Entry(Reward):
     """What a book demands and gives."""
 
     demands: Annotated[list[int], 4] = column(
-        "Units or expansion points needed", 0, 12, headers=("coffee", "bananas", "cotton", "expansion")
+        "Units or expansion points needed",
+        0,
+        12,
+        headers=("coffee", "bananas", "cotton", "expansion"),
     )
     any_good: int = column("Further units of any one good needed", 0, 12)
     staff: int = column("Merchants or further bookkeepers needed", 0, 2)
@@ -283,7 +286,8 @@ class Rules(BaseRules):
         DATA / "cooked-books-stand-in.csv", "The six Cooked Books. No cost or bonus is known"
     )
     cards: Annotated[list[Card], MOST_CARDS] = stand_in(
-        DATA / "cards-stand-in.csv", "The action cards. Only their kinds and the piles' sizes are known"
+        DATA / "cards-stand-in.csv",
+        "The action cards. Only their kinds and the piles' sizes are known",
     )
     cards_count: int
     books: Annotated[list[Book], MOST_BOOKS] = stand_in(

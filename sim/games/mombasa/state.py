@@ -240,7 +240,9 @@ def count_in(tally: int, kind: int) -> int:
 
 
 def units_in(tally: int) -> int:
-    return count_in(tally, Kind.COFFEE) + count_in(tally, Kind.BANANAS) + count_in(tally, Kind.COTTON)
+    return (
+        count_in(tally, Kind.COFFEE) + count_in(tally, Kind.BANANAS) + count_in(tally, Kind.COTTON)
+    )
 
 
 def card_tally(rules: Rules, player: Player, card: int) -> int:

@@ -59,7 +59,9 @@ def list_actions(state: State, rules: Rules, moves: Moves) -> None:
         if player.face_up & rules.of_kind[Kind.EXPANSION]:
             for company in range(COMPANIES):
                 offer_if(state.firms[company].in_base > 0, moves, move_of(Move.EXPAND, company))
-        rounds.offer_each(moves, Move.USE_BOOKKEEPER, player.face_up & rules.of_kind[Kind.BOOKKEEPER])
+        rounds.offer_each(
+            moves, Move.USE_BOOKKEEPER, player.face_up & rules.of_kind[Kind.BOOKKEEPER]
+        )
         rounds.offer_each(moves, Move.USE_MERCHANT, player.face_up & rules.of_kind[Kind.MERCHANT])
     if markers_left(rules, player) > 0:
         markers.list_spaces(state, rules, moves)

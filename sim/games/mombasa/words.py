@@ -106,7 +106,8 @@ def tell_follow_up(state: State, rules: Rules, move: int) -> str:
         case Move.ADVANCE:
             return f"advances {second_of(detail)} on {COMPANY[first_of(detail)]}"
         case Move.PAY_TOLL | Move.STOP_AT_TOLL:
-            toll = f"{COMPANY[turn.company]}'s toll of {pounds(toll_ahead(state, rules, turn.company))}"
+            fee = pounds(toll_ahead(state, rules, turn.company))
+            toll = f"{COMPANY[turn.company]}'s toll of {fee}"
             return f"pays {toll}" if kind == Move.PAY_TOLL else f"stops at {toll}"
         case Move.ENTER_REGION:
             cost = cost_to_enter(detail, state.firms[turn.company].borders.single, state.occupied)
@@ -137,7 +138,8 @@ def holders(state: State, region: int) -> list[int]:
 
 def tell_post(state: State, rules: Rules, kind: int, company: int, column: int) -> str:
     change = change_in_value(state, rules, company, column, 1 if kind == Move.RETURN_POST else -1)
-    place = f"column {column + 1}" + f" (value {state.firms[company].value + change})" * (change != 0)
+    value = f" (value {state.firms[company].value + change})" if change else ""
+    place = f"column {column + 1}{value}"
     if kind == Move.SEND_POST:
         return f"from {place}"
     if kind == Move.RETURN_POST:
@@ -201,9 +203,10 @@ def board(state: State, rules: Rules) -> list[str]:
     for company, firm in enumerate(state.firms):
         posts = "/".join(str(firm.posts[n]) + "*" * firm.cleared[n] for n in range(COLUMNS))
         held = " ".join(str(rules.regions[n].name) for n in members(firm.regions)) or "nothing"
+        borders = names.borders(rules, firm.borders, firm.regions)
         lines.append(
             f"{COMPANY[company]}: value {firm.value}; posts {posts}; holds {held}, with "
-            f"{amounts(mine=firm.mines)}; borders {names.borders(rules, firm.borders, firm.regions)}"
+            f"{amounts(mine=firm.mines)}; borders {borders}"
         )
         lines.append(f"  {names.track(rules, firm.side)}")
     return [*lines, *names.fixtures(rules)]
@@ -246,7 +249,9 @@ def action_area(state: State, rules: Rules, player: Player) -> str:
             is_used = state.phase != Phase.PLANNING and not includes(player.face_up, card)
             marks = " with the goods tile" * int(includes(player.boosted, card))
             parts.append(f"{slot + 1}: {names.card(rules, card)}{marks}{' (used)' * int(is_used)}")
-    parts += [names.card(rules, card) for card in members(player.face_up) if card not in player.slots]
+    parts += [
+        names.card(rules, card) for card in members(player.face_up) if card not in player.slots
+    ]
     parts += ["the goods tile"] * player.has_goods_tile
     placed = [names.bonus_space(space) for space in members(player.spaces)]
     markers = ", ".join([f"{markers_left(rules, player)} left", *placed])

@@ -1,0 +1,62 @@
+"""Tune the knobs of Mombasa's bots afresh, as after the stand-ins have been replaced.
+
+There are too many for `playtest tune` to be quick. So every seat of every table nudges all of them
+at once, and a parabola is fitted to what each nudge gained.
+"""
+
+from typing import Any
+
+import numpy as np
+
+import sim
+from sim.kernel.declarations import declared
+from strategies.mombasa.weights import Weights
+
+QUESTION = "Which knobs suit Mombasa's default bot?"
+PASSES, TABLES, GAMES = 4, 120, 600
+NUDGE = 0.08  # Of a knob's range.
+CAUTION = 0.25  # A nudge that gains so many pounds is followed in full.
+LEFT_ALONE = "whim", "cooking", "auditing"  # These only serve to vary the play.
+KNOBS = {name: knob for name, knob in declared(Weights).items() if name not in LEFT_ALONE}
+BOTH = {"cooked_books": True, "bookkeeper_majority": True}
+
+
+def nudged(centre: dict[str, float], nudges: Any) -> dict[str, float]:
+    values = {}
+    for (name, knob), nudge in zip(KNOBS.items(), nudges, strict=True):
+        step = max(NUDGE * (knob.high - knob.low), knob.kind is int)
+        value = float(np.clip(centre[name] + nudge * step, knob.low, knob.high))
+        values[name] = round(value) if knob.kind is int else round(value, 2)
+    return values
+
+
+def typed(values: dict[str, float]) -> str:
+    return "default:" + ",".join(f"{name}={value}" for name, value in values.items())
+
+
+def study(**options: Any) -> Any:
+    lab = sim.Study("mombasa", QUESTION, **{"games": GAMES, "trace": 0} | options)
+    seats, rng = lab.players or 4, np.random.default_rng(options.get("seed") or 0)
+    centre = {name: float(str(knob.default)) for name, knob in KNOBS.items()}
+    for number in range(PASSES):
+        nudges = rng.integers(-1, 2, (TABLES, seats, len(KNOBS)))
+        variants = {
+            f"table {n}": {
+                "bots": [f"b{at}={typed(nudged(centre, own))}" for at, own in enumerate(table)],
+                "rules": BOTH if n % 2 else {},
+            }
+            for n, table in enumerate(nudges)
+        }
+        run = lab.run(f"pass {number + 1}", variants=variants, seed=int(rng.integers(10**6)))
+        scores = run.seats.groupby(["condition", "bot"], observed=True)["score"].mean()
+        leads = scores.unstack()[[f"b{at}" for at in range(seats)]].to_numpy()
+        terms = np.concatenate([nudges, nudges**2], axis=2)
+        terms = (terms - terms.mean(axis=1, keepdims=True)).reshape(TABLES * seats, -1)
+        slope, bend = np.linalg.lstsq(terms, leads.ravel(), rcond=None)[0].reshape(2, -1)
+        centre = nudged(centre, np.clip(slope / (CAUTION + np.maximum(-2 * bend, 0)), -1, 1))
+
+    run = lab.run("confirming", bots=[f"tuned={typed(centre)}", "default"], games=TABLES * GAMES // 8)
+    wins = run.win_rates(by="bot").query("bot == 'tuned'").iloc[0][["win", "low", "high"]]
+    answer = f"This wins {wins['win']:.1%} against {seats - 1} of today's: --bot {typed(centre)}"
+    lab.find(QUESTION, answer, wins, run, "its win rate, on games that the tuning did not play")
+    return lab.finish()

@@ -1,0 +1,259 @@
+"""The one player that all of Mombasa's bots are, and how it makes each decision."""
+
+from sim.games.mombasa.cards import discount_for, goods_in
+from sim.games.mombasa.markers import discardable, ledger_diamonds, resale_premium, terms_of
+from sim.games.mombasa.rules import COMPANIES, FIRST_TILE, PLACES, Ability, Kind, Rules, Tile
+from sim.games.mombasa.state import (
+    NONE,
+    Move,
+    Phase,
+    State,
+    count_in,
+    first_of,
+    price_of,
+    second_of,
+    tally_for,
+    units_in,
+)
+from sim.kernel import Moves, Rng, detail_of, is_offered, kind_of, move_of
+from sim.kernel.bits import lowest, size, without_lowest
+from strategies.mombasa import bookkeeping, expanding, outlook, planning
+from strategies.mombasa.mind import MOST_UNITS, NEVER, Mind
+from strategies.mombasa.outlook import cash_gain, points_gain, step_gain
+
+# The order of a turn's choices. A marker that is worth little waits until the cards are used.
+TILE_FIRST, URGENT, BOOKKEEPER, MERCHANT, GOODS, EXPANSION, LATE = 7e3, 6e3, 5e3, 4e3, 3e3, 2e3, 1e3
+HAIR = 0.001  # Settles a tie.
+
+
+def choose(state: State, rules: Rules, moves: Moves, mind: Mind, rng: Rng) -> int:
+    phase, slot = state.phase, lowest(state.players[state.to_move].to_plan)
+    has_plan = phase == Phase.PLANNING and mind.planned_in == state.round
+    if has_plan and is_offered(moves, planned_move(mind, slot)):
+        return planned_move(mind, slot)
+    think(state, rules, mind, rng)
+    move = best_action(state, rules, moves, mind) if phase == Phase.ACTING else moves.move[0]
+    kind = kind_of(move)
+    if phase == Phase.PLANNING or kind == Move.END_PHASE:
+        deck = planning.weigh_decks(state, rules, mind)
+        if phase == Phase.PLANNING:
+            planning.make_plan(state, rules, mind, deck)
+        move = planned_move(mind, slot) if phase == Phase.PLANNING else move_of(kind, deck)
+    elif phase == Phase.EXPANDING or kind == Move.EXPAND:
+        move = best_expansion(state, rules, mind)
+    elif phase == Phase.INKING or kind == Move.ADD_GOODS_TILE:
+        move = best_for_books(state, rules, moves, mind)
+    elif phase != Phase.ACTING:
+        move = best_follow_up(state, rules, moves, mind)
+    return move if is_offered(moves, move) else fallback(moves, kind_of(move))
+
+
+def planned_move(mind: Mind, slot: int) -> int:
+    card = mind.plan[slot]
+    return int(Move.LEAVE_SLOT_EMPTY) if card == NONE else move_of(Move.PLAN, card)
+
+
+def fallback(moves: Moves, kind: int) -> int:
+    """For a move that is forbidden: the last of its kind, or of all."""
+    move = moves.move[moves.count - 1]
+    for index in range(moves.count):
+        move = moves.move[index] if kind_of(moves.move[index]) == kind else move
+    return move
+
+
+def think(state: State, rules: Rules, mind: Mind, rng: Rng) -> None:
+    """All is weighed as a turn begins, and the books again whenever it decides about them."""
+    phase = state.phase
+    is_fresh = phase <= Phase.ACTING or mind.round != state.round
+    if is_fresh:
+        outlook.size_up(state, rules, mind, rng)
+    if is_fresh or phase == Phase.INKING or phase == Phase.SPENDING or phase == Phase.PLACING:
+        bookkeeping.take_stock(rules, state.players[state.to_move], mind)
+        bookkeeping.survey_track(state, rules, mind)
+        mind.pound = cash_gain(mind, state.players[state.to_move].cash, 2) / 2
+    if phase == Phase.SPENDING or (is_fresh and bookkeeping.has_news(state, mind)):
+        bookkeeping.weigh_books(state, rules, mind)
+    if is_fresh:
+        outlook.weigh_cards(state, rules, mind)
+
+
+def best_action(state: State, rules: Rules, moves: Moves, mind: Mind) -> int:
+    """Markers, bookkeepers, merchants, goods and expansion, so that no card is down too soon."""
+    player = state.players[state.to_move]
+    best, most, marker, marker_worth = moves.move[0], NEVER, 0, 0.0
+    for index in range(moves.count):
+        move = moves.move[index]
+        kind, detail, appeal = kind_of(move), detail_of(move), 0.0
+        if kind == Move.USE_GOODS:
+            goods = goods_in(rules, player, detail)
+            units = units_in(goods)
+            bargain = mind.bargain[min(units + discount_for(player, goods), MOST_UNITS)]
+            appeal = GOODS + bargain + HAIR * (-units if bargain > 0 else units)
+        elif kind == Move.EXPAND:
+            appeal = EXPANSION
+        elif kind == Move.USE_BOOKKEEPER:
+            appeal = BOOKKEEPER + rules.cards[detail].strength
+        elif kind == Move.USE_MERCHANT:
+            appeal = MERCHANT + (detail >= FIRST_TILE)
+        elif kind == Move.ADD_GOODS_TILE:
+            appeal = TILE_FIRST
+        elif kind != Move.END_PHASE:
+            worth, appeal = marker_gain(state, rules, mind, kind, detail), NEVER
+            if worth > marker_worth:
+                marker, marker_worth = move, worth
+        if appeal > most:
+            best, most = move, appeal
+    is_majority = kind_of(marker) == Move.MAJORITY or kind_of(marker) == Move.BOOKKEEPER_MAJORITY
+    urgency = URGENT if is_majority or marker_worth >= mind.eager else LATE
+    return marker if marker_worth > 0 and urgency > most else best
+
+
+def marker_gain(state: State, rules: Rules, mind: Mind, kind: int, detail: int) -> float:
+    player = state.players[state.to_move]
+    if kind == Move.MAJORITY or kind == Move.BOOKKEEPER_MAJORITY:
+        return outlook.tier_gain(state, rules, mind, first_of(detail), second_of(detail))
+    if kind == Move.FIRST_PLAYER_SPACE:
+        places = (state.to_move - state.first_player + rules.players) % rules.players
+        lead = mind.lead * places / (rules.players - 1) if mind.left else 0.0
+        return lead + points_gain(mind, rules.first_player_points)
+    if kind == Move.RESERVE_TILE:
+        worth = mind.tiles * tile_worth(state, rules, mind, detail) if mind.left else 0.0
+        return worth + cash_gain(mind, player.cash, -rules.bonus_tiles[detail].fee)
+
+    # The board's own spaces to buy and to discard are like those of the tracks.
+    ability, fee, gain = int(Ability.RESALE), 0, 0.0
+    company, level, option, premium = 0, 0, 0, rules.discard_premium
+    if kind == Move.BUYING_SPACE:
+        ability, fee = Ability.MARKET, rules.buying_fee
+    elif kind == Move.TRACK_SPACE:
+        company, level, option = terms_of(detail)
+        track = rules.tracks[state.firms[company].side]
+        ability, fee, premium = track.ability, track.fee[level - 1], resale_premium(rules, level)
+    if ability == Ability.LEDGER:
+        gain = points_gain(mind, option) + ledger_diamonds(level, option) * mind.diamond
+    elif ability == Ability.MARKET:
+        gain = level * mind.diamond + best_for_cash(state, rules, mind, fee, max(level - 1, 0))
+    elif ability == Ability.RESALE:
+        cards, gain = discardable(rules, player, level), NEVER
+        while cards:
+            gain = max(gain, discard_gain(state, rules, mind, lowest(cards), premium))
+            cards = without_lowest(cards)
+    else:
+        for other in range(COMPANIES):
+            if other != company and other != option:
+                gain += rules.lobby_steps * mind.step[other]
+    return gain + cash_gain(mind, player.cash, -fee)
+
+
+def tile_worth(state: State, rules: Rules, mind: Mind, tile: int) -> float:
+    player, strength = state.players[state.to_move], rules.bonus_tiles[tile].strength
+    if tile == Tile.GOODS:
+        return strength * mind.unit
+    if tile == Tile.EXPANSION:
+        return strength * mind.per_strength[Kind.EXPANSION]
+    if tile == Tile.MERCHANT:
+        return (strength + size(player.hand & rules.of_kind[Kind.MERCHANT])) * mind.diamond
+    keepers = size(player.hand & rules.of_kind[Kind.BOOKKEEPER])
+    resting = size(mind.cards & ~player.hand & ~player.face_up & rules.of_kind[Kind.BOOKKEEPER])
+    keepers += min(resting, 1)
+    worth = points_gain(mind, strength) + mind.bookkeeping * (mind.spare if keepers else 1.0)
+    more = outlook.audit_gain(rules, mind, keepers + 1) - outlook.audit_gain(rules, mind, keepers)
+    return worth + min(2 * mind.gathering, 1.0) * more
+
+
+def best_for_cash(state: State, rules: Rules, mind: Mind, fee: int, discount: int) -> float:
+    cash, best = state.players[state.to_move].cash - fee, 0.0
+    for place in range(PLACES):
+        if state.cards[place] != NONE:
+            price = price_of(state, rules, place, discount)
+            if price <= cash:
+                best = max(best, mind.card_worth[place] + cash_gain(mind, cash, -price))
+    return best
+
+
+def discard_gain(state: State, rules: Rules, mind: Mind, card: int, premium: int) -> float:
+    others = max(count_in(mind.owned, Kind.BOOKKEEPER) - 1, 0)
+    gain = cash_gain(mind, state.players[state.to_move].cash, rules.cards[card].crates + premium)
+    return gain - outlook.keep_worth(state, rules, mind, card, others)
+
+
+def best_expansion(state: State, rules: Rules, mind: Mind) -> int:
+    """The company to expand, or its next region."""
+    turn, is_under_way = state.turn, state.phase == Phase.EXPANDING
+    points = count_in(state.players[state.to_move].showing, Kind.EXPANSION) + turn.expansion
+    best, most = int(Move.STOP_EXPANDING), 0.0 if is_under_way else NEVER
+    for company in range(COMPANIES):
+        if company == turn.company if is_under_way else state.firms[company].in_base > 0:
+            gain, region = expanding.best_route(state, rules, mind, company, points)
+            if gain > most:
+                most, best = gain, move_of(Move.EXPAND, company)
+                best = move_of(Move.ENTER_REGION, region) if is_under_way else best
+    return best
+
+
+def best_for_books(state: State, rules: Rules, moves: Moves, mind: Mind) -> int:
+    """The ink jar's move; or the place for the goods tile, which may open the way for it."""
+    player, is_inking = state.players[state.to_move], state.phase == Phase.INKING
+    may_flip = kind_of(moves.move[0]) == Move.FLIP_BOOK or not is_inking
+    best, most = moves.move[0], NEVER
+    for index in range(1 if is_inking else moves.count):
+        move, tally, appeal = moves.move[index], player.showing, 0.0
+        if not is_inking:
+            if kind_of(move) != Move.ADD_GOODS_TILE:
+                continue
+            good = rules.cards[player.slots[detail_of(move)]].kind
+            tally += tally_for(good, rules.bonus_tiles[Tile.GOODS].strength)
+            appeal = count_in(tally, good) / 2
+        worth, stop, flip = bookkeeping.best_run(rules, player, mind, tally, player.cash, may_flip)
+        if is_inking:
+            move = move_of(Move.FLIP_BOOK, flip) if flip else move_of(Move.MOVE_INK_JAR, stop)
+        appeal += worth if count_in(tally, Kind.BOOKKEEPER) else 0.0
+        if appeal > most:
+            best, most = move, appeal
+    return best
+
+
+def best_follow_up(state: State, rules: Rules, moves: Moves, mind: Mind) -> int:
+    best, most = moves.move[0], NEVER
+    for index in range(moves.count):
+        move = moves.move[index]
+        appeal = follow_up_gain(state, rules, mind, kind_of(move), detail_of(move))
+        if appeal > most:
+            best, most = move, appeal
+    return best
+
+
+def follow_up_gain(state: State, rules: Rules, mind: Mind, kind: int, detail: int) -> float:
+    player, turn = state.players[state.to_move], state.turn
+    if kind == Move.ADVANCE:
+        steps = second_of(detail)
+        return step_gain(state, rules, mind, first_of(detail), steps) / steps + HAIR * steps
+    if kind == Move.BUY_CARD:
+        price = price_of(state, rules, detail, turn.discount)
+        cost = -cash_gain(mind, player.cash, -price) if turn.pays_cash else price * mind.unit
+        return mind.card_worth[detail] - cost
+    if kind == Move.TAKE_BOOK or kind == Move.TAKE_COOKED_BOOK:
+        return mind.book_worth[detail]
+    if kind == Move.TAKE_POUNDS:
+        return cash_gain(mind, player.cash, 1) + HAIR
+    if kind == Move.PLACE_BOOK:
+        if player.jar < detail <= mind.gap:
+            return bookkeeping.laying_gain(
+                rules, player, mind, turn.books[turn.books_placed], detail
+            )
+        return -HAIR * (detail if detail <= player.jar else 2 * rules.book_scale.length - detail)
+    if Move.SEND_POST <= kind <= Move.REMOVE_POST:
+        posts = 1 if kind == Move.RETURN_POST else -1
+        return expanding.post_appeal(state, rules, mind, first_of(detail), second_of(detail), posts)
+    if kind == Move.PAY_TOLL:
+        gain = step_gain(state, rules, mind, turn.company, turn.steps[turn.company])
+        return gain + mind.left * mind.share[turn.company] / 4  # It opens the track beyond.
+    if kind == Move.DISCARD:
+        return discard_gain(state, rules, mind, detail, turn.premium)
+    if kind == Move.KEEP_STARTING_TILE:
+        tile = rules.starting_tiles[detail]
+        gain = tile.head_start_diamonds * mind.diamond
+        for company in range(COMPANIES):
+            gain += tile.steps[company] * mind.step[company]
+        return gain
+    return 0.0

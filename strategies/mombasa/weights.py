@@ -1,0 +1,67 @@
+"""The knobs of Mombasa's bots. Every worth is in pounds of final score."""
+
+from sim.kernel import knob
+
+
+class Weights:
+    # Leanings. They fade over the last rounds, until a pound is a pound.
+    books: float = knob(0.71, "The weight of the bookkeeping track", 0, 3)
+    diamonds: float = knob(0.46, "The weight of the diamond track", 0, 3)
+    shares: float = knob(0.6, "The weight of shares", 0, 3)
+    whim: float = knob(0.5, "How far it fancies one company over another, in share value", 0, 6)
+
+    growth: float = knob(3.49, "The rise that it expects in a share's value over a game", 0, 12)
+    herd: float = knob(0.64, "The further rise for each share that the mean player holds", 0, 3)
+    loyalty: float = knob(0.34, "The further rise for each share of its own", 0, 3)
+    reversion: float = knob(0.31, "The share of today's value that it expects not to last", 0, 1.5)
+    rivalry: float = knob(0.88, "How much it minds raising the value of its rivals' shares", 0, 2)
+    ambition: float = knob(0.66, "The growth that it expects in everyone's holdings", 0, 4)
+    posts: float = knob(0.84, "The share of a post's effect on value that it expects to last", 0, 2)
+    ability: float = knob(1.31, "The weight of a company track's ability", 0, 4)
+    tolls: float = knob(0.64, "The weight of a toll while there is time to earn it back", 0, 2)
+    slot: float = knob(0.67, "The worth of another action slot, for each round", 0, 10)
+    thrift: float = knob(0.71, "The further worth of a pound when cash is short, at first", 0, 3)
+    cushion: int = knob(5, "The cash below which it is short", 0, 20)
+
+    expanding: float = knob(0.63, "The regions that it expects for each expansion point", 0, 2)
+    plays: float = knob(0.31, "The plays that it expects from a new card, for each round", 0, 1)
+    first_play: float = knob(0.31, "The plays that it expects besides", 0, 2)
+    par: float = knob(1.16, "The units of the card that a new one would replace", 0, 4)
+    stock: float = knob(3.43, "The worth of owning one more card, at first", -4, 8)
+    shortage: float = knob(1.49, "The further worth for each card that its hand is short", 0, 6)
+    shopping: float = knob(0.28, "The share of a bargain on display that it plans to get", 0, 1.5)
+    majority: float = knob(
+        1.05, "The chance of a majority that it expects with a high total", 0, 1.5
+    )
+    crowd: float = knob(3.15, "The total that it takes to be high, at mid-game", 1, 10)
+    marker: float = knob(2.36, "What a marker would bring in elsewhere", 0, 10)
+    eager: float = knob(0.0, "The worth for which it places a marker before using cards", 0, 12)
+    tiles: float = knob(0.94, "The weight of a bonus tile for the next round", 0, 2)
+    lead: float = knob(5.03, "The worth of going first and not last", 0, 10)
+
+    acquiring: float = knob(0.73, "The share of a space's worth that it credits to its book", 0, 2)
+    entering: float = knob(0.94, "The share that it credits to entering, before the end", 0, 2)
+    stopping: float = knob(0.18, "The chance that it expects to stop on a book", 0, 1)
+    pace: float = knob(0.51, "The effort that it can give to books in a round", 0, 5)
+    staffing: float = knob(0.0, "The further effort for each bookkeeper that it buys", 0, 2)
+    doubt: float = knob(4.55, "The effort over which a book goes from sure to hopeless", 0.5, 10)
+    effort: float = knob(0.38, "The effort of entering any book", 0, 2)
+    bulk: float = knob(0.54, "The effort for each card that a book demands", 0, 2)
+    novelty: float = knob(0.35, "The effort for each that the book before does not", 0, 2)
+    lack: float = knob(2.33, "The effort of a book that all its cards cannot meet", 0, 5)
+    burden: float = knob(1.0, "What a unit of effort costs it", 0, 4)
+    unblocking: float = knob(0.56, "The further cost, for each book that waits behind", 0, 4)
+    keeping: float = knob(2.63, "The worth of playing a bookkeeper, beyond its points", 0, 12)
+    backlog: float = knob(0.12, "The share of its waiting books that it adds to that", 0, 1.5)
+    spare: float = knob(0.43, "What is left of both if it has another bookkeeper", 0, 1.5)
+    patience: float = knob(0.16, "What it charges for tying a bookkeeper up", -5, 12)
+    foresight: float = knob(2.35, "The worth of keeping in hand what its next book needs", 0, 8)
+    shame: float = knob(0.61, "What it adds to the fee for turning a book down, at first", -2, 8)
+
+    saving: float = knob(0.48, "The share of a Cooked Book's gain that it credits to the cash", 0, 2)
+    scarcity: float = knob(0.1, "What it expects to forgo for each pound that one costs", -0.5, 2)
+    income: int = knob(1, "The cash that it plans to gain before a bookkeeper's turn", 0, 6)
+    expense: float = knob(0.14, "The effort of a Cooked Book, for each pound that it lacks", 0, 1)
+    cooking: float = knob(0.0, "What it adds to the worth of taking a Cooked Book", -10, 10)
+    gathering: float = knob(0.46, "The chance that it expects to show bookkeepers together", 0, 2)
+    auditing: float = knob(0.0, "What it adds to the worth of the bookkeeper majority", -10, 10)
