@@ -14,9 +14,11 @@ from strategies.mombasa.weights import Weights
 
 QUESTION = "Which knobs suit Mombasa's default bot?"
 PASSES, TABLES, GAMES = 4, 120, 600
+SEED = 2015  # Not the usual seed, on which the bots are then measured.
 NUDGE = 0.08  # Of a knob's range.
-CAUTION = 0.25  # A nudge that gains so many pounds is followed in full.
-LEFT_ALONE = "whim", "cooking", "auditing"  # These only serve to vary the play.
+CAUTION = 0.4  # A nudge that gains so many pounds is followed as far as any is,
+DAMPING = 0.6  # which is not all the way, since many knobs pull alike.
+LEFT_ALONE = "books", "shares", "whim", "cooking", "auditing"  # They serve to vary the play.
 KNOBS = {name: knob for name, knob in declared(Weights).items() if name not in LEFT_ALONE}
 BOTH = {"cooked_books": True, "bookkeeper_majority": True}
 
@@ -36,7 +38,7 @@ def typed(values: dict[str, float]) -> str:
 
 def study(**options: Any) -> Any:
     lab = sim.Study("mombasa", QUESTION, **{"games": GAMES, "trace": 0} | options)
-    seats, rng = lab.players or 4, np.random.default_rng(options.get("seed") or 0)
+    seats, rng = lab.players or 4, np.random.default_rng(SEED)
     centre = {name: float(str(knob.default)) for name, knob in KNOBS.items()}
     for number in range(PASSES):
         nudges = rng.integers(-1, 2, (TABLES, seats, len(KNOBS)))
@@ -53,9 +55,12 @@ def study(**options: Any) -> Any:
         terms = np.concatenate([nudges, nudges**2], axis=2)
         terms = (terms - terms.mean(axis=1, keepdims=True)).reshape(TABLES * seats, -1)
         slope, bend = np.linalg.lstsq(terms, leads.ravel(), rcond=None)[0].reshape(2, -1)
-        centre = nudged(centre, np.clip(slope / (CAUTION + np.maximum(-2 * bend, 0)), -1, 1))
+        steps = np.clip(slope / (CAUTION + np.maximum(-2 * bend, 0)), -1, 1)
+        centre = nudged(centre, DAMPING * steps)
 
-    run = lab.run("confirming", bots=[f"tuned={typed(centre)}", "default"], games=TABLES * GAMES // 8)
+    run = lab.run(
+        "confirming", bots=[f"tuned={typed(centre)}", "default"], games=TABLES * GAMES // 8
+    )
     wins = run.win_rates(by="bot").query("bot == 'tuned'").iloc[0][["win", "low", "high"]]
     answer = f"This wins {wins['win']:.1%} against {seats - 1} of today's: --bot {typed(centre)}"
     lab.find(QUESTION, answer, wins, run, "its win rate, on games that the tuning did not play")

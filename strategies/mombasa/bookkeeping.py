@@ -58,6 +58,10 @@ def flip_cost(rules: Rules, mind: Mind) -> float:
     return rules.flip_fee * mind.outlay + mind.shame * mind.future
 
 
+def lost_if_turned(rules: Rules, book: Book) -> int:
+    return 0 if rules.face_down_scores else book.bonus
+
+
 def prize_of(mind: Mind, book: Book, tally: int) -> float:
     sales = pounds_from(book, tally) - book.pounds
     return reward_gain(mind, book) + sales * mind.pound + book.posts * mind.removal
@@ -70,8 +74,9 @@ def worth_on(
     book, there = rules.books[number], mind.waiting[space]
     gain = mind.acquiring * (there.progress - mind.waiting[space - 1].progress)
     if is_cooked(number):
-        cost = book.cost * mind.outlay if rules.pay_in_passing else mind.stopping * book.cost
-        gain += max(book.bonus - cost, -flip_cost(rules, mind) - mind.burden)
+        bonus = book.bonus + mind.cooking
+        turned_down = bonus * rules.face_down_scores - flip_cost(rules, mind) - mind.burden
+        gain += max(bonus - book.cost * mind.outlay, turned_down)
     else:
         gain += mind.stopping * prize_of(mind, book, book.tally)
     if there.is_in_reach and book.cost <= player.cash and meets(book, player.showing):
@@ -111,7 +116,7 @@ def survey_track(state: State, rules: Rules, mind: Mind) -> None:
             is_in_reach = is_in_reach and meets(book, player.showing)
             effort += 0.0 if is_in_reach else there.effort
             demands = demands if is_cooked(number) else book.tally
-            gain = book.bonus - book.cost + rules.flip_fee  # On turning it down.
+            gain = lost_if_turned(rules, book) - book.cost + rules.flip_fee
             is_near = space <= player.jar + NEXT_BOOKS if mind.left else has_keeper
             if is_cooked(number) and gain > 0 and (is_near or is_in_reach):
                 reserve, at_stake = reserve + book.cost, at_stake + gain
@@ -163,7 +168,7 @@ def weigh_books(state: State, rules: Rules, mind: Mind) -> None:
             for space in (mind.gap, weakest):
                 if 0 < space <= rules.book_scale.length and may_place(rules, player, number, space):
                     worth = max(worth, laying_gain(rules, player, mind, number, space))
-            worth += state.coins[place] * mind.pound + (mind.cooking if is_cooked(number) else 0.0)
+            worth += state.coins[place] * mind.pound
             mind.book_worth[place] = worth / points_for(rules, place)
             best = max(best, mind.book_worth[place])
     mind.point = best if player.jar < rules.book_scale.length else rules.overflow * mind.pound
@@ -177,26 +182,22 @@ def best_run(
     flip, spent, bonus = 0, 0, 0.0
     share = mind.entering if mind.left else 1.0
     for space in range(player.jar + 1, mind.gap):
-        shelf, prize, to_stop = player.shelves[space], 0.0, 0
+        shelf, prize = player.shelves[space], 0.0
+        book = rules.books[shelf.book]
+        lost = lost_if_turned(rules, book)
         if not shelf.is_face_down:
-            book = rules.books[shelf.book]
-            cost = book.cost * rules.pay_in_passing
             is_open = spent + book.cost <= cash and meets(book, tally)
-            is_dear = cost * mind.outlay - book.bonus > flip_cost(rules, mind)
-            if (
-                (is_dear or not is_open)
-                and may_flip
-                and not flip
-                and spent + rules.flip_fee <= cash
-            ):
+            is_dear = book.cost * mind.outlay - lost > flip_cost(rules, mind)
+            can_flip = may_flip and flip == 0 and spent + rules.flip_fee <= cash
+            if can_flip and (is_dear or not is_open):
                 flip, spent = space, spent + rules.flip_fee
-                bonus -= mind.shame * mind.future + (max(book.bonus - cost, 0) if mind.left else 0)
+                bonus -= mind.shame * mind.future + (max(lost - book.cost, 0) if mind.left else 0)
             elif is_open:
-                spent, bonus, to_stop = spent + cost, bonus + book.bonus, book.cost - cost
-                prize = mind.waiting[space].prize
+                spent, bonus, prize = spent + book.cost, bonus + lost, mind.waiting[space].prize
             else:
                 break
-        outlay = (spent + to_stop) * (1 + mind.thrift * mind.future * (cash - spent < mind.cushion))
+        bonus += book.bonus - lost
+        outlay = spent * (1 + mind.thrift * mind.future * (cash - spent < mind.cushion))
         worth = share * (mind.waiting[space].progress + bonus - outlay) + prize
         if worth > best:
             best, stop, best_flip = worth, space, flip

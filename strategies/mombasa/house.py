@@ -36,25 +36,27 @@ class House(Mind):
 class Books(House):
     """Leans to books: it seeks bookkeepers and points, and plans its cards around its track."""
 
-    books: float = preset(Mind.books, 1.6)
+    books: float = preset(Mind.books, 1.4)
 
 
 class Diamonds(House):
     """Leans to diamonds: it buys merchants, and expands into the mines."""
 
-    diamonds: float = preset(Mind.diamonds, 1.6)
+    diamonds: float = preset(Mind.diamonds, 1.7)
+    books: float = preset(Mind.books, 0.8)
 
 
 class Shares(House):
     """Leans to shares: it buys goods and expansion cards, and drives its companies up."""
 
     shares: float = preset(Mind.shares, 1.6)
+    books: float = preset(Mind.books, 0.6)
 
 
 class Mixture(House):
     """Leans to books and diamonds alike, and spreads its shares over the companies."""
 
-    books: float = preset(Mind.books, 1.3)
+    books: float = preset(Mind.books, 1.2)
     diamonds: float = preset(Mind.diamonds, 1.3)
     loyalty: float = preset(Mind.loyalty, 0)
 

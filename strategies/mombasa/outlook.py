@@ -168,7 +168,7 @@ def keep_worth(state: State, rules: Rules, mind: Mind, card: int, other_keepers:
     return worth + mind.in_stock + (mind.first_play + mind.plays * mind.left) * max(gain, 0.0)
 
 
-def weigh_cards(state: State, rules: Rules, mind: Mind) -> None:
+def weigh_plays(state: State, rules: Rules, mind: Mind) -> None:
     """After the books, since a bookkeeper's worth rests on them."""
     player, keepers = state.players[state.to_move], count_in(mind.owned, Kind.BOOKKEEPER)
     for good in range(GOODS):
@@ -183,6 +183,9 @@ def weigh_cards(state: State, rules: Rules, mind: Mind) -> None:
     short = size(open_slots(rules, player)) - size(player.hand & ~rules.of_kind[Kind.SHARE])
     mind.in_stock = mind.stock * mind.future + mind.shortage * max(short + 1, 0)
 
+
+def weigh_display(state: State, rules: Rules, mind: Mind) -> None:
+    keepers = count_in(mind.owned, Kind.BOOKKEEPER)
     for units in range(MOST_UNITS + 1):
         mind.bargain[units] = 0.0
     for place in range(PLACES):

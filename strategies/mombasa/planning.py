@@ -10,6 +10,7 @@ from sim.games.mombasa.state import (
     State,
     card_tally,
     count_in,
+    is_cooked,
     meets,
     tally_of,
     with_expansion_ability,
@@ -76,7 +77,7 @@ def next_book(rules: Rules, player: Player, mind: Mind) -> int:
     """The next that demands any card, or NONE."""
     for space in range(player.jar + 1, mind.gap):
         shelf = player.shelves[space]
-        if not shelf.is_face_down and rules.books[shelf.book].bonus == 0:
+        if not shelf.is_face_down and not is_cooked(shelf.book):
             return shelf.book
     return NONE
 

@@ -10,6 +10,7 @@ from sim.games.mombasa.state import (
     State,
     count_in,
     first_of,
+    markers_left,
     price_of,
     second_of,
     tally_for,
@@ -62,19 +63,25 @@ def fallback(moves: Moves, kind: int) -> int:
 
 
 def think(state: State, rules: Rules, mind: Mind, rng: Rng) -> None:
-    """All is weighed as a turn begins, and the books again whenever it decides about them."""
-    phase = state.phase
-    is_fresh = phase <= Phase.ACTING or mind.round != state.round
-    if is_fresh:
+    """It weighs again only what the decision at hand may rest on."""
+    phase, player = state.phase, state.players[state.to_move]
+    is_new = phase < Phase.ACTING or mind.round != state.round
+    is_turn = is_new or phase == Phase.ACTING
+    has_options = is_new or (is_turn and (markers_left(rules, player) + player.has_goods_tile > 0))
+    is_about_books = phase == Phase.INKING or phase == Phase.SPENDING or phase == Phase.PLACING
+    if is_turn:
         outlook.size_up(state, rules, mind, rng)
-    if is_fresh or phase == Phase.INKING or phase == Phase.SPENDING or phase == Phase.PLACING:
-        bookkeeping.take_stock(rules, state.players[state.to_move], mind)
+    has_news = is_turn and bookkeeping.has_news(state, mind)
+    if has_options or has_news or is_about_books or (is_turn and player.face_up == 0):
+        bookkeeping.take_stock(rules, player, mind)
         bookkeeping.survey_track(state, rules, mind)
-        mind.pound = cash_gain(mind, state.players[state.to_move].cash, 2) / 2
-    if phase == Phase.SPENDING or (is_fresh and bookkeeping.has_news(state, mind)):
+        mind.pound = cash_gain(mind, player.cash, 2) / 2
+    if phase == Phase.SPENDING or has_news:
         bookkeeping.weigh_books(state, rules, mind)
-    if is_fresh:
-        outlook.weigh_cards(state, rules, mind)
+    if is_turn:
+        outlook.weigh_plays(state, rules, mind)
+    if has_options or (is_turn and units_in(player.showing) > 0):
+        outlook.weigh_display(state, rules, mind)
 
 
 def best_action(state: State, rules: Rules, moves: Moves, mind: Mind) -> int:

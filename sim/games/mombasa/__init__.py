@@ -21,9 +21,8 @@ RULINGS = {
     "Placing books": "A starting book counts as an A book. A book laid where the ink jar has been "
     "is never entered, so a Cooked Book scores nothing there. An A book with no legal space is "
     "lost. Only a book ahead of the ink jar can be turned down.",
-    "A Cooked Book": "It cannot be entered without the cash in hand: the same action's reward "
-    "comes too late. To stop on one gives no reward. Face down or covered, it costs and scores "
-    "nothing.",
+    "A Cooked Book": "It is paid for on entering, even in passing, from the cash in hand: the same "
+    "action's reward comes too late. To stop on one gives no reward. Covered, it scores nothing.",
 }
 
 GAME = Game(

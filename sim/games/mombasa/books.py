@@ -99,8 +99,8 @@ def place_book(state: State, space: int) -> None:
     """Ruling: a book laid where the ink jar has already been is never entered."""
     player, turn = state.players[state.to_move], state.turn
     if space:
-        player.shelves[space].book = turn.books[turn.books_placed]
-        player.shelves[space].is_face_down = space <= player.jar
+        shelf = player.shelves[space]
+        shelf.book, shelf.is_face_down, shelf.bonus = turn.books[turn.books_placed], False, 0
     turn.books_placed += 1
 
 
@@ -122,7 +122,7 @@ def list_entries(state: State, rules: Rules, moves: Moves) -> None:
             book = rules.books[shelf.book]
             if book.cost > cash or not meets(book, player.showing):
                 return
-            cash -= book.cost * rules.pay_in_passing
+            cash -= book.cost
         offer(moves, move_of(Move.MOVE_INK_JAR, space))
 
 
@@ -143,12 +143,13 @@ def move_ink_jar(state: State, rules: Rules, stop: int) -> None:
     player, turn = state.players[state.to_move], state.turn
     for space in range(player.jar + 1, stop + 1):
         shelf = player.shelves[space]
-        if not shelf.is_face_down:
-            book = rules.books[shelf.book]
+        book = rules.books[shelf.book]
+        if rules.face_down_scores or not shelf.is_face_down:
+            shelf.bonus = book.bonus
             note_fate(state, shelf.book, Fate.ENTERED)
-            if rules.pay_in_passing or space == stop:
-                player.cash -= book.cost
-                player.ledger.cooked_paid += book.cost
+        if not shelf.is_face_down:
+            player.cash -= book.cost
+            player.ledger.cooked_paid += book.cost
             if space == stop:
                 player.cash += pounds_from(book, player.showing)
                 gain_diamonds(rules, player, book.diamonds)
@@ -158,9 +159,8 @@ def move_ink_jar(state: State, rules: Rules, stop: int) -> None:
     turn_down(player, rules, turn.bookkeeper)
 
 
-def cooked_bonus(rules: Rules, player: Player) -> int:
+def cooked_bonus(player: Player) -> int:
     bonus = 0
     for space in range(1, player.jar + 1):
-        if not player.shelves[space].is_face_down:
-            bonus += rules.books[player.shelves[space].book].bonus
+        bonus += player.shelves[space].bonus
     return bonus

@@ -100,7 +100,7 @@ def measure_seat(state: State, rules: Rules, seat: int, row: SeatColumns) -> Non
     row.bookkeepers = size(cards_owned(player) & rules.of_kind[Kind.BOOKKEEPER])
     row.books_taken, row.books_entered = ledger.books_taken, player.jar
     row.books_flipped, row.cooked_taken = ledger.books_flipped, ledger.cooked_taken
-    row.cooked_paid, row.cooked_bonus = ledger.cooked_paid, cooked_bonus(rules, player)
+    row.cooked_paid, row.cooked_bonus = ledger.cooked_paid, cooked_bonus(player)
     row.majority_1, row.majority_2, row.majority_3 = claims[0], claims[1], claims[2]
 
 

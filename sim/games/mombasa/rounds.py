@@ -212,7 +212,7 @@ def share_score(state: State, rules: Rules, player: Player) -> int:
 
 
 def book_score(rules: Rules, player: Player) -> int:
-    return rules.book_scale.value[player.jar] + cooked_bonus(rules, player)
+    return rules.book_scale.value[player.jar] + cooked_bonus(player)
 
 
 def score(state: State, rules: Rules, scores: Scores) -> None:

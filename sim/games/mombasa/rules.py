@@ -278,8 +278,9 @@ class Rules(BaseRules):
         DATA / "bookkeeper-majority.csv", "What the bookkeeper majority pays"
     )
 
-    pay_in_passing: bool = ruling(
-        True, "Every Cooked Book entered is paid for, or only one on which the ink jar stops"
+    face_down_scores: bool = ruling(
+        False,
+        "A Cooked Book that is turned face down, and so costs nothing, still scores its bonus",
     )
 
     cooked: Annotated[list[CookedBook], COOKED] = stand_in(

@@ -129,6 +129,7 @@ class Shelf:
 
     book: int
     is_face_down: bool
+    bonus: int  # What a Cooked Book scores, once the ink jar has entered it.
 
 
 class Player:

@@ -26,6 +26,7 @@ from sim.games.mombasa.state import (
     State,
     count_in,
     first_of,
+    is_cooked,
     markers_left,
     open_slots,
     price_of,
@@ -151,10 +152,9 @@ def tell_ink_jar(rules: Rules, player: Player, stop: int) -> str:
     if stop == player.jar:
         return "leaves the ink jar"
     shelves = player.shelves[player.jar + 1 : stop + 1]
-    costs = [0 if shelf.is_face_down else rules.books[shelf.book].cost for shelf in shelves]
-    paid = sum(costs) if rules.pay_in_passing else costs[-1]
+    paid = sum(rules.books[shelf.book].cost for shelf in shelves if not shelf.is_face_down)
     words = f"moves the ink jar to space {stop}" + f" at a cost of {pounds(paid)}" * int(paid > 0)
-    if shelves[-1].is_face_down:
+    if shelves[-1].is_face_down or is_cooked(shelves[-1].book):
         return words
     book = rules.books[shelves[-1].book]
     return f"{words} for {names.reward(book, pounds_from(book, player.showing), book.posts)}"
@@ -216,7 +216,7 @@ def player_lines(state: State, rules: Rules, seat: int) -> list[str]:
     player = state.players[seat]
     diamonds, books = rules.diamond_scale.value[player.diamonds], book_score(rules, player)
     total = player.cash + share_score(state, rules, player) + diamonds + books
-    cooked = f", {pounds(bonus)} cooked" if (bonus := cooked_bonus(rules, player)) else ""
+    cooked = f", {pounds(bonus)} cooked" if (bonus := cooked_bonus(player)) else ""
     tracks = ", ".join(
         f"{COMPANY[n]} {player.steps[n]} ({amounts(share=shares_of(state, rules, player, n))})"
         for n in range(COMPANIES)

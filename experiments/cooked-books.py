@@ -1,0 +1,352 @@
+"""Mombasa's Cooked Books: six books that are paid for, and a majority space for bookkeepers.
+
+The tiles' costs and bonuses are not known, so they are mapped. With the real ones in a file, add
+`--set cooked=FILE.csv`: every answer but the maps is then about those.
+"""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+import sim
+from sim.analysis.intervals import z_for
+from sim.runs.typed import whole
+
+QUESTION = "What does Cooked Books do to Mombasa? Does bookkeeping become too strong?"
+GAMES = 8000  # For each of about 110 conditions, and more for the four main arms.
+COSTS, BONUSES = [1, 2, 3, 4, 5, 6], [0, 2, 4, 6, 8, 11, 14]
+FRESH_SEED = 2016
+TOO_STRONG = 1.2  # A leaning that wins this many times its share, with a rise beyond the tolerance.
+
+LEANINGS = {"accountant": "books", "jeweller": "diamonds", "investor": "shares", "dabbler": "a mix"}
+BOOKS = "accountant"
+TILES, SPACE = {"cooked_books": True}, {"bookkeeper_majority": True}
+BASE = {"cooked_books": False, "bookkeeper_majority": False}
+ARMS = {"base": BASE, "tiles": BASE | TILES, "majority": BASE | SPACE, "both": TILES | SPACE}
+FATES = "seen", "taken", "entered"
+
+VERDICT, LEANING = "What does adding it do?", "Which leaning gains?"
+USE, MAP = "How are the tiles and the space used?", "What if the tiles cost and score otherwise?"
+OTHERWISE, BOTS = "Does it rest on the stand-ins?", "Do the bots play it well?"
+
+
+def barred_from(first: int) -> dict[str, Any]:
+    return {f"book_track.{space}.takes_a": space < first for space in range(1, 16)}
+
+
+def priced(cost: int, bonus: int) -> dict[str, int]:
+    cells = ("cost", cost), ("bonus", bonus)
+    return {f"cooked.cooked_{n}.{column}": value for n in range(1, 7) for column, value in cells}
+
+
+def recast(kind: str, *cards: str) -> dict[str, Any]:
+    return {f"cards.{card}.kind": kind for card in cards}
+
+
+STAND_INS: dict[str, dict[str, Any]] = {
+    "2 bookkeepers to buy": recast("expansion", "B13"),
+    "5 bookkeepers to buy": recast("bookkeeper", "A7", "B11"),
+    "the bookkeeper tile at £2": {"bonus_tiles.bookkeeper.fee": 2},
+    "A books barred from space 5": barred_from(5),
+    "A books barred from space 12": barred_from(12),
+    "a 1-point starting bookkeeper": {"cards.bookkeeper.strength": 1},
+    "a book track that ends at £48": {
+        f"book_track.{space}.value": value
+        for space, value in {3: 8, 5: 12, 7: 16, 9: 24, 11: 32, 13: 40, 15: 48}.items()
+    },
+    "dearer tolls": {f"tracks.{a}{b}.toll_1": 4 for a in "ABCD" for b in "12"},
+    "the first game's set-up": {"first_game": True},
+}
+READINGS: dict[str, dict[str, Any]] = {  # These leave the base game as it is.
+    "face-down tiles still score": {"face_down_scores": True},
+    "the majority pays as in Skymines": {
+        f"bookkeeper_tiers.bookkeeper_{tier}.{column}": value
+        for tier, gains in {2: (2, 1), 3: (3, 2)}.items()
+        for column, value in zip(("pounds", "points"), gains, strict=True)
+    },
+}
+
+
+class Estimate(NamedTuple):
+    size: float
+    low: float
+    high: float
+
+    def __format__(self, spec: str) -> str:
+        reach = self.high - self.size
+        places = 1 if reach >= 0.1 else 2
+        return (
+            f"{self.size:{spec}z.{places}f} ± {np.ceil(reach * 10**places) / 10**places:.{places}f}"
+        )
+
+
+def mean_of(by_game: Any, family: int = 1) -> Estimate:
+    """Of one value for each game. The interval holds together with the rest of its family."""
+    values = by_game.dropna()
+    reach = z_for(family) * values.std() / math.sqrt(len(values))
+    return Estimate(values.mean(), values.mean() - reach, values.mean() + reach)
+
+
+class Arms:
+    """One run of several variants, all on the same seeds and seatings."""
+
+    def __init__(self, lab: sim.Study, name: str, rules: dict[str, Any], **options: Any) -> None:
+        variants = {variant: {"rules": own} for variant, own in rules.items()}
+        options = {"bots": list(LEANINGS), "trace": 0} | options
+        self.run = lab.run(name, variants=variants, **options)
+        seats = self.run.seats.assign(win=lambda rows: 100 * rows["win"])
+        seats["lead"] = seats["score"] - seats.groupby(["variant", "game"], observed=True)[
+            "score"
+        ].transform("mean")
+        self.seats, self.players = (
+            dict(list(seats.groupby("variant", observed=True))),
+            seats["seat"].max(),
+        )
+
+    def by_game(self, arm: str, column: str, bot: str = "") -> Any:
+        seats = self.seats[arm]
+        return (seats[seats["bot"] == bot] if bot else seats).groupby("game")[column].mean()
+
+    def level(self, arm: str, column: str, bot: str = "") -> Estimate:
+        return mean_of(self.by_game(arm, column, bot))
+
+    def change(
+        self, arm: str, column: str, bot: str = "", base: str = "base", family: int = 1
+    ) -> Estimate:
+        return mean_of(self.by_game(arm, column, bot) - self.by_game(base, column, bot), family)
+
+
+def standing(lab: sim.Study, arms: Arms, arm: str, base: str = "base") -> str:
+    """Of the leaning to books, once an arm is added."""
+    gain, wins = arms.change(arm, "win", BOOKS, base), arms.level(arm, "win", BOOKS)
+    tolerance, limit = 100 * lab.tolerance, TOO_STRONG * 100 / arms.players
+    if gain.low > tolerance and wins.low > limit:
+        return "too strong"
+    if gain.high > tolerance and wins.high > limit:
+        return "perhaps too strong"
+    return "stronger, but not too strong" if gain.low > 0 else "not too strong"
+
+
+def study(**options: Any) -> Any:
+    lab = sim.Study("mombasa", QUESTION, **{"games": GAMES} | options)
+    games = whole(options.get("games") or GAMES, "games", 1, 10**11)
+    main = Arms(lab, "leanings", ARMS, games=4 * games)
+    leanings(lab, main)
+    use(lab, main)
+    line = price_map(lab)
+    held = stand_ins(lab)
+    bots(lab, games)
+    verdict(lab, main, line, held)
+    return lab.finish(first=VERDICT)
+
+
+def leanings(lab: sim.Study, main: Arms) -> None:
+    added = list(ARMS)[1:]
+    for column, label in (("win", "Points of win rate"), ("score", "Pounds")):
+        shown = {
+            arm: {own: main.change(arm, column, bot, family=12) for bot, own in LEANINGS.items()}
+            for arm in added
+        }
+        title = f"Change in {'win rate' if column == 'win' else column}, by what a bot leans to"
+        lab.show(LEANING, title, shown, label=label)
+    for arm in added:
+        gain = main.change(arm, "win", BOOKS)
+        answer = (
+            f"With {arm if arm == 'both' else f'only the {arm}'}, the leaning to books gains "
+            f"{main.change(arm, 'score', BOOKS):+} pounds, where the whole table gains "
+            f"{main.change(arm, 'score'):+}, and {gain:+} points of win rate."
+        )
+        lab.find(LEANING, answer, gain, main.run, "the change in its win rate, in points")
+    levels = {arm: {own: main.level(arm, "win", b) for b, own in LEANINGS.items()} for arm in ARMS}
+    lab.show(LEANING, "Percent of games won", levels, kind="table")
+    parts = "score", "share_score", "diamond_score", "book_score", "cash"
+    scores = {own: {p: main.level("base", p, b) for p in parts} for b, own in LEANINGS.items()}
+    lab.show(LEANING, "What each leaning scores in the base game", scores, kind="table")
+    lab.note(LEANING, "The twelve intervals of a figure hold together. Every order is seated.")
+
+
+def use(lab: sim.Study, main: Arms) -> None:
+    games = main.run.games.query("variant == 'both'")
+    reached = {
+        fate: pd.DataFrame({n: 100 * games[f"cooked_{n}"].isin(FATES[at:]) for n in range(1, 7)})
+        for at, fate in enumerate(FATES)
+    }
+    shown = {fate: {f"tile {n}": mean_of(own[n]) for n in own} for fate, own in reached.items()}
+    lab.show(USE, "Percent of games in which each tile gets so far", shown, kind="table")
+    seen, taken, entered = (mean_of(own.sum(axis=1) / 100) for own in reached.values())
+    answer = (
+        f"Of the six tiles, {seen} are seen in a game, {taken} taken and {entered} entered. The "
+        f"leaning to books pays {main.level('both', 'cooked_paid', BOOKS)} pounds for them, and "
+        f"scores {main.level('both', 'cooked_bonus', BOOKS)}."
+    )
+    lab.find(USE, answer, entered, main.run, "the tiles entered in a game")
+
+    tiers = {f"tier {n}": f"majority_{n}" for n in (1, 2, 3)}
+    claims = {t: mean_of(main.by_game("both", c) * main.players) for t, c in tiers.items()}
+    answer = "In a game, the space is claimed {} times with one bookkeeper, {} with two and {} with more."
+    lab.find(USE, answer.format(*claims.values()), claims["tier 3"], main.run, "top claims a game")
+    shown = {
+        own: {tier: main.level("both", column, bot) for tier, column in tiers.items()}
+        for bot, own in LEANINGS.items()
+    }
+    lab.show(USE, "Claims of the space in a game, by leaning", shown, kind="table")
+
+
+def crossings(cells: dict[int, dict[int, Estimate]], level: float) -> str:
+    """For each cost, the bonus above which the estimates stay over a level."""
+    found = []
+    for cost in COSTS:
+        sizes = [cells[bonus][cost].size - level for bonus in BONUSES]
+        last = max([at for at, size in enumerate(sizes) if size <= 0], default=-1)
+        if last in (-1, len(sizes) - 1):
+            found.append(f"under {BONUSES[0]}" if last < 0 else f"over {BONUSES[-1]}")
+        else:
+            found.append(f"{np.interp(0, sizes[last : last + 2], BONUSES[last : last + 2]):.0f}")
+    return f"{' / '.join(found)} at a cost of {' / '.join(map(str, COSTS))}"
+
+
+def price_map(lab: sim.Study) -> str:
+    """Each cell has six like tiles, and is set against the same game without them."""
+    rules = {f"{c} for {b}": ARMS["both"] | priced(c, b) for c in COSTS for b in BONUSES}
+    arms = Arms(lab, "map", {"base": BASE, "majority": ARMS["majority"]} | rules)
+
+    def cells(measure: Any, *details: Any) -> dict[int, dict[int, Estimate]]:
+        return {b: {c: measure(f"{c} for {b}", *details) for c in COSTS} for b in BONUSES}
+
+    def draw(title: str, held: str, shown: Any) -> None:
+        lab.show(MAP, title, shown, label=f"A tile's cost | Its bonus | {held}", kind="map")
+
+    score, wins = cells(arms.change, "score", "", "majority"), cells(arms.change, "win", BOOKS)
+    draw("Where the tiles break even with the books that they displace", "Mean score", score)
+    draw("What the whole expansion gives the leaning to books", "Points of win rate", wins)
+    taken = cells(lambda arm: mean_of(arms.by_game(arm, "cooked_taken") * arms.players))
+    draw("How many of the six are taken", "Tiles in a game", taken)
+    line = f"The tiles break even at a bonus of about {crossings(score, 0)}."
+    lab.find(MAP, f"{line} Below that they lower the mean score.", run=arms.run)
+
+    best = max(rules, key=lambda arm: arms.change(arm, "win", BOOKS).size)
+    again = Arms(lab, "strongest", {"base": BASE, best: rules[best]}, seed=FRESH_SEED)
+    flagged = [arm for arm in rules if standing(lab, arms, arm) == "too strong"]
+    gain = again.change(best, "win", BOOKS)
+    answer = (
+        f"The leaning to books is too strong in {len(flagged)} of the {len(rules)} cells "
+        f"({', '.join(flagged) or 'none'}). It gains most where the tiles cost "
+        f"{best}: on a fresh seed, {gain:+} points, to win {again.level(best, 'win', BOOKS)}%."
+    )
+    lab.find(MAP, answer, gain, again.run, "the change in its win rate, in points")
+    lab.note(
+        MAP,
+        "In each cell all six tiles are alike, and the majority space is in play. The first map is "
+        "the change that the tiles make, and the second the change from the base game. Each "
+        "interval in the tables holds by itself. The line is drawn through the estimates.",
+    )
+    return f"{line} Books are too strong in {len(flagged)} of the map's {len(rules)} cells."
+
+
+def stand_ins(lab: sim.Study) -> str:
+    rules = {"base": BASE, "as shipped": ARMS["both"]}
+    rules |= {name: ARMS["both"] | own for name, own in (STAND_INS | READINGS).items()}
+    rules |= {f"base, {name}": BASE | own for name, own in STAND_INS.items()}
+    arms = Arms(lab, "stand-ins", rules)
+    cases = {
+        name: (arms, name, f"base, {name}" if name in STAND_INS else "base")
+        for name in ["as shipped", *STAND_INS, *READINGS]
+    }
+    ends = {arm: ARMS[arm] for arm in ("base", "both")}
+    for players in [] if lab.players else [2, 3]:
+        own = Arms(lab, f"{players} players", ends, players=players)
+        cases[f"{players} players"] = own, "both", "base"
+    rivals = Arms(lab, "against default", ends, bots=[BOOKS, "default"])
+    cases["default bots as its rivals"] = rivals, "both", "base"
+
+    gains = {n: own.change(arm, "win", BOOKS, base) for n, (own, arm, base) in cases.items()}
+    label = "Points of win rate for the leaning to books"
+    lab.show(OTHERWISE, "What the whole expansion gives, case by case", {"": gains}, label=label)
+    table = {
+        "Mean score": {
+            n: own.change(arm, "score", "", base) for n, (own, arm, base) in cases.items()
+        },
+        "Books win (%)": {n: own.level(arm, "win", BOOKS) for n, (own, arm, _) in cases.items()},
+        "Top claims a player": {
+            n: own.level(arm, "majority_3") for n, (own, arm, _) in cases.items()
+        },
+    }
+    lab.show(OTHERWISE, "The change in score, and the game with both parts", table, kind="table")
+    least, most = (end(gains, key=gains.__getitem__) for end in (min, max))
+    said = {name: standing(lab, *case) for name, case in cases.items()}
+    doubts = [f"{said[name]} with {name}" for name in said if "not too" not in said[name]]
+    held = (
+        f"Over {len(cases)} cases of other stand-ins, rulings, tables and rivals, it gains from "
+        f"{gains[least]:+} points ({least}) to {gains[most]:+} ({most}), and is "
+        f"{'; '.join(doubts) or 'too strong in none'}."
+    )
+    lab.find(OTHERWISE, held.replace(" it ", " the leaning to books ", 1), gains[most], arms.run)
+    return held
+
+
+def bots(lab: sim.Study, games: int) -> None:
+    """A bot that misjudged the new parts would be beaten by one that prized them more, or less."""
+    others = {
+        "takes no tile": "never=take_cooked_book",
+        "tiles 2 keener": "cooking=2",
+        "tiles 2 cooler": "cooking=-2",
+    }
+    corners = [(c, b) for c in COSTS[:: len(COSTS) - 1] for b in BONUSES[:: len(BONUSES) // 2]]
+    rules = {f"{c} for {b}": ARMS["both"] | priced(c, b) for c, b in corners}
+    trials = {"tiles": (rules, others)}
+    others = {f"space 1 {n}": f"auditing={v}" for n, v in (("keener", 1), ("cooler", -1))}
+    others["never claims it"] = "never=bookkeeper_majority,auditing=-10"
+    trials["space"] = {"the space": ARMS["both"]}, others
+    edges = {}
+    for name, (rules, others) in trials.items():
+        seated = ["default", *(f"{label}=default:{knobs}" for label, knobs in others.items())]
+        arms = Arms(lab, name, rules, bots=seated, players=4, games=max(games // 2, 1))
+        for arm in rules:
+            own, family = arms.by_game(arm, "score", "default"), 3 * (len(corners) + 1)
+            edges[arm] = {o: mean_of(arms.by_game(arm, "score", o) - own, family) for o in others}
+    lab.show(BOTS, "Other ways to play the new parts", edges, label="Pounds ahead of default")
+    edge, arm, other = max((own[o], arm, o) for arm, own in edges.items() for o in own)
+    clear = sum(e.low > 0 for own in edges.values() for e in own.values())
+    answer = (
+        f"Of {family} other ways to value the tiles and the space, {clear} clearly beat the default "
+        f"bot's. The best ({other}, {arm}) is {edge:+} pounds ahead."
+    )
+    lab.find(BOTS, answer, edge, measure="its lead, in pounds")
+
+    weights = {f"books {w}": f"default:books={w}" for w in (0.7, 1, 1.3, 1.6)}
+    seated = [f"{label}={bot}" for label, bot in weights.items()]
+    arms = Arms(lab, "weights", {a: ARMS[a] for a in ("base", "both")}, bots=seated, players=4)
+    curves = {a: {w.split()[1]: arms.level(a, "win", w) for w in weights} for a in ("base", "both")}
+    label = "The weight of books, where the default is 1 | Percent of games won"
+    lab.show(BOTS, "Does it pay to lean further to books?", curves, label=label, kind="curves")
+    before, after = (max(own, key=own.__getitem__) for own in curves.values())
+    gain = arms.change("both", "win", list(weights)[-1])
+    answer = (
+        f"Of four weights for books, {before} wins most in the base game and {after} with the "
+        f"expansion. The heaviest gains {gain:+} points."
+    )
+    lab.find(BOTS, answer, gain, arms.run, "the change in its win rate, in points")
+
+
+def verdict(lab: sim.Study, main: Arms, line: str, held: str) -> None:
+    gain = main.change("both", "win", BOOKS)
+    before, after = (main.level(arm, "win", BOOKS).size for arm in ("base", "both"))
+    answer = (
+        f"Cooked Books leaves bookkeeping {standing(lab, main, 'both')}, on the figures in use. A "
+        f"player who leans to books goes from winning {before:.1f}% of games to {after:.1f}% "
+        f"({gain:+} points), where {100 / main.players:.0f}% is fair, and the mean score moves by "
+        f"{main.change('both', 'score'):+} pounds. Alone, the majority space gives that player "
+        f"{main.change('majority', 'win', BOOKS):+} points, and the tiles "
+        f"{main.change('tiles', 'win', BOOKS):+}. {held}"
+    )
+    lab.find(VERDICT, answer, gain, main.run, "the change in its win rate, in points")
+    lab.find(VERDICT, f"The printed tiles' costs and bonuses are not known: read the maps. {line}")
+    lab.note(
+        VERDICT,
+        "These are Mombasa's rules with stand-in components, so no score here is a prediction for "
+        "the printed game. The majority space's payouts are the printed ones. Too strong means "
+        f"that the leaning to books clearly gains more than the tolerance, and clearly wins over "
+        f"{TOO_STRONG} times its share.",
+    )
