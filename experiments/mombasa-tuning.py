@@ -20,7 +20,16 @@ CAUTION = 0.4  # A nudge that gains so many pounds is followed as far as any is,
 DAMPING = 0.6  # which is not all the way, since many knobs pull alike.
 LEFT_ALONE = "books", "shares", "whim", "cooking", "auditing"  # They serve to vary the play.
 KNOBS = {name: knob for name, knob in declared(Weights).items() if name not in LEFT_ALONE}
-BOTH = {"cooked_books": True, "bookkeeper_majority": True}
+
+
+def rules_for(table: int, rng: Any) -> dict[str, Any]:
+    """Each part of Cooked Books is in or out, and the tiles are of every price."""
+    rules: dict[str, Any] = {"cooked_books": table % 3 > 0, "bookkeeper_majority": table % 2 > 0}
+    for tile in range(1, 7):
+        cost = int(rng.integers(1, 7))
+        bonus = max(2 * cost + int(rng.integers(-4, 7)), 0)
+        rules |= {f"cooked.cooked_{tile}.cost": cost, f"cooked.cooked_{tile}.bonus": bonus}
+    return rules
 
 
 def nudged(centre: dict[str, float], nudges: Any) -> dict[str, float]:
@@ -45,7 +54,7 @@ def study(**options: Any) -> Any:
         variants = {
             f"table {n}": {
                 "bots": [f"b{at}={typed(nudged(centre, own))}" for at, own in enumerate(table)],
-                "rules": BOTH if n % 2 else {},
+                "rules": rules_for(n, rng),
             }
             for n, table in enumerate(nudges)
         }

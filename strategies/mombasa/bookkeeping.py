@@ -20,10 +20,11 @@ from sim.games.mombasa.state import (
 )
 from sim.kernel.bits import lowest, without_lowest
 from strategies.mombasa.mind import Mind
-from strategies.mombasa.outlook import reading, reward_gain, slot_gain
+from strategies.mombasa.outlook import audit_gain, cash_gain, reading, reward_gain, slot_gain
 
 NEXT_BOOKS = 3  # That one bookkeeper might enter.
-MOST_PREMIUM = 2.0  # Beyond this for a pound, it would find the cash elsewhere.
+WITHIN_REACH = 4  # The cash that a marker might bring before the bookkeeper's turn.
+MOST_PREMIUM = 3.0  # Beyond this for a pound, it would find the cash elsewhere.
 STAFF_CARDS = 2  # A merchant or a second bookkeeper is as hard to bring as so many cards.
 
 
@@ -75,8 +76,10 @@ def worth_on(
     gain = mind.acquiring * (there.progress - mind.waiting[space - 1].progress)
     if is_cooked(number):
         bonus = book.bonus + mind.cooking
+        short = min(max(there.costs_before + book.cost - mind.means, 0.0), book.cost)
+        paid = bonus - book.cost * mind.outlay - mind.strain * short * mind.book_weight
         turned_down = bonus * rules.face_down_scores - flip_cost(rules, mind) - mind.burden
-        gain += max(bonus - book.cost * mind.outlay, turned_down)
+        gain += max(paid, turned_down) - mind.wariness * mind.future
     else:
         gain += mind.stopping * prize_of(mind, book, book.tally)
     if there.is_in_reach and book.cost <= player.cash and meets(book, player.showing):
@@ -90,17 +93,18 @@ def survey_track(state: State, rules: Rules, mind: Mind) -> None:
     player, turn, scale = state.players[state.to_move], state.turn, rules.book_scale
     staff = max(count_in(mind.owned, Kind.BOOKKEEPER) - 1, 0)
     mind.capacity = mind.left * (mind.pace + mind.staffing * staff) * mind.book_weight
+    wages = mind.wages * audit_gain(rules, mind, staff + 2)
+    mind.means = player.cash - mind.kitty + wages * mind.left
     mind.waiting[player.jar].progress = mind.waiting_worth = 0.0
-    has_keeper = count_in(player.showing, Kind.BOOKKEEPER) > 0
-    is_in_reach = has_keeper
+    is_in_reach = count_in(player.showing, Kind.BOOKKEEPER) > 0
     taken = 0 if state.phase == Phase.SPENDING else turn.books_taken
-    space, effort, demands, reserve, at_stake = player.jar + 1, 0.0, 0, 0, 0.0
+    space, effort, demands, costs = player.jar + 1, 0.0, 0, 0
     while space <= scale.length:
         there, number = mind.waiting[space], player.shelves[space].book
         progress = reading(scale, space, mind.hope) - reading(scale, player.jar, mind.hope)
         progress += slot_gain(mind, player.jar, space, rules.book_slot_at)
         there.progress, there.is_in_reach = mind.book_weight * progress, is_in_reach
-        there.effort_before, there.demands_before = effort, demands
+        there.effort_before, there.demands_before, there.costs_before = effort, demands, costs
         there.effort = there.worth = there.prize = 0.0
         if number == NONE:
             if taken == turn.books_taken:
@@ -116,15 +120,32 @@ def survey_track(state: State, rules: Rules, mind: Mind) -> None:
             is_in_reach = is_in_reach and meets(book, player.showing)
             effort += 0.0 if is_in_reach else there.effort
             demands = demands if is_cooked(number) else book.tally
-            gain = lost_if_turned(rules, book) - book.cost + rules.flip_fee
-            is_near = space <= player.jar + NEXT_BOOKS if mind.left else has_keeper
-            if is_cooked(number) and gain > 0 and (is_near or is_in_reach):
-                reserve, at_stake = reserve + book.cost, at_stake + gain
-                mind.waiting_worth += book.bonus - book.cost
+            costs += book.cost
+            if space <= player.jar + NEXT_BOOKS:
+                mind.waiting_worth += max(book.bonus - book.cost * mind.outlay, 0.0)
         space += 1
-    mind.gap, mind.reserve = space, reserve
-    mind.premium = mind.saving * min(at_stake / max(reserve, 1), MOST_PREMIUM)
+    mind.gap = space
     mind.waiting_worth += mind.waiting[min(space - 1, player.jar + NEXT_BOOKS)].progress
+
+
+def set_cash_aside(rules: Rules, player: Player, mind: Mind) -> None:
+    """For what a bookkeeper could do with it in this round, or else for the next Cooked Books."""
+    reserve, at_stake, weight = 0, 0.0, mind.saving
+    if count_in(player.showing, Kind.BOOKKEEPER):
+        for cash in (0, player.cash + WITHIN_REACH):
+            worth, _, _, reserve = best_run(rules, player, mind, player.showing, cash, True)
+            at_stake, weight = worth - at_stake, mind.readiness
+    if reserve == 0 and mind.left:
+        at_stake, weight = 0.0, mind.saving
+        for space in range(player.jar + 1, min(mind.gap, player.jar + NEXT_BOOKS + 1)):
+            shelf = player.shelves[space]
+            if is_cooked(shelf.book) and not shelf.is_face_down:
+                book = rules.books[shelf.book]
+                gain = lost_if_turned(rules, book) - book.cost + rules.flip_fee
+                reserve += book.cost if gain > 0 else rules.flip_fee
+                at_stake += max(gain, 0) + rules.flip_fee
+    mind.reserve, mind.premium = reserve, weight * min(at_stake / max(reserve, 1), MOST_PREMIUM)
+    mind.pound = cash_gain(mind, player.cash, 2) / 2
 
 
 def laying_gain(rules: Rules, player: Player, mind: Mind, number: int, space: int) -> float:
@@ -176,13 +197,15 @@ def weigh_books(state: State, rules: Rules, mind: Mind) -> None:
 
 def best_run(
     rules: Rules, player: Player, mind: Mind, tally: int, cash: int, may_flip: bool
-) -> tuple[float, int, int]:
-    """The worth of a bookkeeper's best move, where it stops, and the space to turn down or 0."""
-    best, stop, best_flip = 0.0, player.jar, 0
+) -> tuple[float, int, int, int]:
+    """A bookkeeper's best move: its worth, its stop, the space to turn down or 0, and its cost."""
+    best, stop, best_flip, cost = 0.0, player.jar, 0, 0
     flip, spent, bonus = 0, 0, 0.0
     share = mind.entering if mind.left else 1.0
     for space in range(player.jar + 1, mind.gap):
         shelf, prize = player.shelves[space], 0.0
+        if shelf.book == NONE:  # It has yet to lay the book.
+            break
         book = rules.books[shelf.book]
         lost = lost_if_turned(rules, book)
         if not shelf.is_face_down:
@@ -200,5 +223,5 @@ def best_run(
         outlay = spent * (1 + mind.thrift * mind.future * (cash - spent < mind.cushion))
         worth = share * (mind.waiting[space].progress + bonus - outlay) + prize
         if worth > best:
-            best, stop, best_flip = worth, space, flip
-    return best, stop, best_flip
+            best, stop, best_flip, cost = worth, space, flip, spent
+    return best, stop, best_flip, cost

@@ -19,6 +19,7 @@ class Waiting:
     worth: float
     effort_before: float
     demands_before: int
+    costs_before: int
     is_in_reach: bool  # A bookkeeper could get to it in this round.
 
 
@@ -30,7 +31,7 @@ class Mind(Weights):
     future: float  # From 1 in the first round to 0 in the last.
     hope: float  # How far the way to a track's next value counts: 0 once nothing more can come.
     book_weight: float
-    reserve: int  # Cash for the Cooked Books just ahead,
+    reserve: int  # Cash for the books just ahead,
     premium: float  # and what each pound of it earns.
     outlay: float  # What each pound that a book will cost is worth.
     # The worth of one of each thing.
@@ -57,6 +58,7 @@ class Mind(Weights):
     toil: Annotated[list[float], Kind.BOOKKEEPER]  # The cards that it needs for each unit.
     any_toil: float
     capacity: float
+    means: float  # The cash that it can spare for Cooked Books.
     gap: int  # The first space ahead with no book.
     waiting: Annotated[list[Waiting], MOST_SPACES + 2]
     waiting_worth: float

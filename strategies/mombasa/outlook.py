@@ -107,7 +107,8 @@ def size_up(state: State, rules: Rules, mind: Mind, rng: Rng) -> None:
     mind.hope = 1.0 if is_early else HOPE * min(max(actions, 0), 6)
     mind.book_weight = leaning(mind, mind.books)
     mind.pound = cash_gain(mind, player.cash, 2) / 2
-    mind.outlay = 1 + mind.scarcity + mind.thrift * mind.future / 2
+    scarcity = mind.scarcity * min(mind.left / 2, 1.0) + mind.thrift * mind.future / 2
+    mind.outlay = 1 + scarcity
     mind.diamond = diamond_worth(rules, player, mind)
     weigh_companies(state, rules, mind)
 

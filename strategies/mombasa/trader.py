@@ -75,7 +75,7 @@ def think(state: State, rules: Rules, mind: Mind, rng: Rng) -> None:
     if has_options or has_news or is_about_books or (is_turn and player.face_up == 0):
         bookkeeping.take_stock(rules, player, mind)
         bookkeeping.survey_track(state, rules, mind)
-        mind.pound = cash_gain(mind, player.cash, 2) / 2
+        bookkeeping.set_cash_aside(rules, player, mind)
     if phase == Phase.SPENDING or has_news:
         bookkeeping.weigh_books(state, rules, mind)
     if is_turn:
@@ -211,7 +211,8 @@ def best_for_books(state: State, rules: Rules, moves: Moves, mind: Mind) -> int:
             good = rules.cards[player.slots[detail_of(move)]].kind
             tally += tally_for(good, rules.bonus_tiles[Tile.GOODS].strength)
             appeal = count_in(tally, good) / 2
-        worth, stop, flip = bookkeeping.best_run(rules, player, mind, tally, player.cash, may_flip)
+        run = bookkeeping.best_run(rules, player, mind, tally, player.cash, may_flip)
+        worth, stop, flip, _ = run
         if is_inking:
             move = move_of(Move.FLIP_BOOK, flip) if flip else move_of(Move.MOVE_INK_JAR, stop)
         appeal += worth if count_in(tally, Kind.BOOKKEEPER) else 0.0

@@ -56,12 +56,19 @@ class Weights:
     spare: float = knob(0.42, "What is left of both if it has another bookkeeper", 0, 1.5)
     patience: float = knob(0.83, "What it charges for tying a bookkeeper up", -5, 12)
     foresight: float = knob(2.08, "The worth of keeping in hand what its next book needs", 0, 8)
+    readiness: float = knob(
+        0.6, "The share of a bookkeeper's move that it credits to its cash", 0, 2.5
+    )
     shame: float = knob(2.0, "What it adds to the fee for turning a book down, at first", -2, 8)
 
     saving: float = knob(
         0.47, "The share of a Cooked Book's gain that it credits to the cash", 0, 2
     )
-    scarcity: float = knob(0.25, "What it expects to forgo for each pound that one costs", -0.5, 2)
+    scarcity: float = knob(0.5, "What it expects to forgo for each pound that one costs", -0.5, 2)
+    strain: float = knob(0.6, "What it adds for each of those pounds that it cannot spare", 0, 4)
+    kitty: float = knob(2.0, "The cash that it cannot spare", -8, 16)
+    wages: float = knob(0.3, "The share of a bookkeeper majority that it expects each round", 0, 2)
+    wariness: float = knob(0.5, "What it takes off any Cooked Book, at first", -6, 12)
     income: int = knob(1, "The cash that it plans to gain before a bookkeeper's turn", 0, 6)
     expense: float = knob(0.14, "The effort of a Cooked Book, for each pound that it lacks", 0, 1)
     cooking: float = knob(0.0, "What it adds to a Cooked Book's bonus when it takes one", -10, 10)
