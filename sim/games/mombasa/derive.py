@@ -196,4 +196,7 @@ def list_tiers(rules: Rules) -> None:
     require_rows("majorities", rules.majorities, names)
     for number, tier in enumerate([*rules.majorities, *rules.bookkeeper_tiers]):
         require(tier.company < COMPANIES or not tier.steps, f'"{tier.name}" needs a company')
-        copy_record(rules.tiers[number // TIERS][number % TIERS], tier)
+        tiers, at = rules.tiers[number // TIERS], number % TIERS
+        is_higher = at == 0 or tier.needs > tiers[at - 1].needs
+        require(is_higher, f'"{tier.name}" must need more than the tier before it')
+        copy_record(tiers[at], tier)
