@@ -25,6 +25,10 @@ BOOKS = "accountant"
 TILES, SPACE = {"cooked_books": True}, {"bookkeeper_majority": True}
 BASE = {"cooked_books": False, "bookkeeper_majority": False}
 ARMS = {"base": BASE, "tiles": BASE | TILES, "majority": BASE | SPACE, "both": TILES | SPACE}
+ENDS = {arm: ARMS[arm] for arm in ("base", "both")}
+WEIGHTS = 0.7, 1.0, 1.3, 1.6
+WITH_TILES = {"no tiles": "never=take_cooked_book", "keener": "cooking=2", "cooler": "cooking=-2"}
+WITH_SPACE = {"no claims": "auditing=-10", "keener": "auditing=1", "cooler": "auditing=-1"}
 FATES = "seen", "taken", "entered"
 
 VERDICT, LEANING = "What does adding it do?", "Which leaning gains?"
@@ -75,11 +79,9 @@ class Estimate(NamedTuple):
     high: float
 
     def __format__(self, spec: str) -> str:
-        reach = self.high - self.size
-        places = 1 if reach >= 0.1 else 2
-        return (
-            f"{self.size:{spec}z.{places}f} ± {np.ceil(reach * 10**places) / 10**places:.{places}f}"
-        )
+        places = 1 if self.high - self.size >= 0.1 else 2
+        reach = np.ceil((self.high - self.size) * 10**places) / 10**places
+        return f"{self.size:{spec}z.{places}f} ± {reach:.{places}f}"
 
 
 def mean_of(by_game: Any, family: int = 1) -> Estimate:
@@ -97,13 +99,8 @@ class Arms:
         options = {"bots": list(LEANINGS), "trace": 0} | options
         self.run = lab.run(name, variants=variants, **options)
         seats = self.run.seats.assign(win=lambda rows: 100 * rows["win"])
-        seats["lead"] = seats["score"] - seats.groupby(["variant", "game"], observed=True)[
-            "score"
-        ].transform("mean")
-        self.seats, self.players = (
-            dict(list(seats.groupby("variant", observed=True))),
-            seats["seat"].max(),
-        )
+        self.seats = dict(list(seats.groupby("variant", observed=True)))
+        self.players = seats["seat"].max()
 
     def by_game(self, arm: str, column: str, bot: str = "") -> Any:
         seats = self.seats[arm]
@@ -137,7 +134,8 @@ def study(**options: Any) -> Any:
     use(lab, main)
     line = price_map(lab)
     held = stand_ins(lab)
-    bots(lab, games)
+    misjudgements(lab, games)
+    further(lab)
     verdict(lab, main, line, held)
     return lab.finish(first=VERDICT)
 
@@ -154,9 +152,9 @@ def leanings(lab: sim.Study, main: Arms) -> None:
     for arm in added:
         gain = main.change(arm, "win", BOOKS)
         answer = (
-            f"With {arm if arm == 'both' else f'only the {arm}'}, the leaning to books gains "
-            f"{main.change(arm, 'score', BOOKS):+} pounds, where the whole table gains "
-            f"{main.change(arm, 'score'):+}, and {gain:+} points of win rate."
+            f"With {arm if arm == 'both' else f'only the {arm}'}, the leaning to books moves by "
+            f"{main.change(arm, 'score', BOOKS):+} pounds, where the whole table moves by "
+            f"{main.change(arm, 'score'):+}, and by {gain:+} points of win rate."
         )
         lab.find(LEANING, answer, gain, main.run, "the change in its win rate, in points")
     levels = {arm: {own: main.level(arm, "win", b) for b, own in LEANINGS.items()} for arm in ARMS}
@@ -185,8 +183,12 @@ def use(lab: sim.Study, main: Arms) -> None:
 
     tiers = {f"tier {n}": f"majority_{n}" for n in (1, 2, 3)}
     claims = {t: mean_of(main.by_game("both", c) * main.players) for t, c in tiers.items()}
-    answer = "In a game, the space is claimed {} times with one bookkeeper, {} with two and {} with more."
-    lab.find(USE, answer.format(*claims.values()), claims["tier 3"], main.run, "top claims a game")
+    one, two, three = claims.values()
+    answer = (
+        f"In a game, the space is claimed {one} times at its first tier, {two} at its second and "
+        f"{three} at its third."
+    )
+    lab.find(USE, answer, three, main.run, "the claims of the third tier in a game")
     shown = {
         own: {tier: main.level("both", column, bot) for tier, column in tiers.items()}
         for bot, own in LEANINGS.items()
@@ -194,11 +196,11 @@ def use(lab: sim.Study, main: Arms) -> None:
     lab.show(USE, "Claims of the space in a game, by leaning", shown, kind="table")
 
 
-def crossings(cells: dict[int, dict[int, Estimate]], level: float) -> str:
-    """For each cost, the bonus above which the estimates stay over a level."""
+def break_even(cells: dict[int, dict[int, Estimate]]) -> str:
+    """For each cost, the bonus above which the estimates stay over zero."""
     found = []
     for cost in COSTS:
-        sizes = [cells[bonus][cost].size - level for bonus in BONUSES]
+        sizes = [cells[bonus][cost].size for bonus in BONUSES]
         last = max([at for at, size in enumerate(sizes) if size <= 0], default=-1)
         if last in (-1, len(sizes) - 1):
             found.append(f"under {BONUSES[0]}" if last < 0 else f"over {BONUSES[-1]}")
@@ -223,17 +225,20 @@ def price_map(lab: sim.Study) -> str:
     draw("What the whole expansion gives the leaning to books", "Points of win rate", wins)
     taken = cells(lambda arm: mean_of(arms.by_game(arm, "cooked_taken") * arms.players))
     draw("How many of the six are taken", "Tiles in a game", taken)
-    line = f"The tiles break even at a bonus of about {crossings(score, 0)}."
+    line = f"The tiles break even at a bonus of about {break_even(score)}."
     lab.find(MAP, f"{line} Below that they lower the mean score.", run=arms.run)
 
     best = max(rules, key=lambda arm: arms.change(arm, "win", BOOKS).size)
     again = Arms(lab, "strongest", {"base": BASE, best: rules[best]}, seed=FRESH_SEED)
-    flagged = [arm for arm in rules if standing(lab, arms, arm) == "too strong"]
+    said = [standing(lab, arms, arm) for arm in rules]
+    flagged = (
+        f"The leaning to books is too strong in {said.count('too strong')} of the {len(rules)} "
+        f"cells, and perhaps so in {said.count('perhaps too strong')}."
+    )
     gain = again.change(best, "win", BOOKS)
     answer = (
-        f"The leaning to books is too strong in {len(flagged)} of the {len(rules)} cells "
-        f"({', '.join(flagged) or 'none'}). It gains most where the tiles cost "
-        f"{best}: on a fresh seed, {gain:+} points, to win {again.level(best, 'win', BOOKS)}%."
+        f"{flagged} It gains most with tiles at {best}: on a fresh seed, {gain:+} points, to win "
+        f"{again.level(best, 'win', BOOKS)}%."
     )
     lab.find(MAP, answer, gain, again.run, "the change in its win rate, in points")
     lab.note(
@@ -242,7 +247,7 @@ def price_map(lab: sim.Study) -> str:
         "the change that the tiles make, and the second the change from the base game. Each "
         "interval in the tables holds by itself. The line is drawn through the estimates.",
     )
-    return f"{line} Books are too strong in {len(flagged)} of the map's {len(rules)} cells."
+    return f"{line} {flagged}"
 
 
 def stand_ins(lab: sim.Study) -> str:
@@ -254,78 +259,65 @@ def stand_ins(lab: sim.Study) -> str:
         name: (arms, name, f"base, {name}" if name in STAND_INS else "base")
         for name in ["as shipped", *STAND_INS, *READINGS]
     }
-    ends = {arm: ARMS[arm] for arm in ("base", "both")}
     for players in [] if lab.players else [2, 3]:
-        own = Arms(lab, f"{players} players", ends, players=players)
+        own = Arms(lab, f"{players} players", ENDS, players=players)
         cases[f"{players} players"] = own, "both", "base"
-    rivals = Arms(lab, "against default", ends, bots=[BOOKS, "default"])
+    rivals = Arms(lab, "against default", ENDS, bots=[BOOKS, "default"])
     cases["default bots as its rivals"] = rivals, "both", "base"
 
-    gains = {n: own.change(arm, "win", BOOKS, base) for n, (own, arm, base) in cases.items()}
+    said, gains = {}, {}
+    table: dict[str, dict[str, Estimate]] = {"Mean score": {}, "Books win (%)": {}}
+    for name, (own, arm, base) in cases.items():
+        said[name], gains[name] = standing(lab, own, arm, base), own.change(arm, "win", BOOKS, base)
+        table["Mean score"][name] = own.change(arm, "score", "", base)
+        table["Books win (%)"][name] = own.level(arm, "win", BOOKS)
     label = "Points of win rate for the leaning to books"
     lab.show(OTHERWISE, "What the whole expansion gives, case by case", {"": gains}, label=label)
-    table = {
-        "Mean score": {
-            n: own.change(arm, "score", "", base) for n, (own, arm, base) in cases.items()
-        },
-        "Books win (%)": {n: own.level(arm, "win", BOOKS) for n, (own, arm, _) in cases.items()},
-        "Top claims a player": {
-            n: own.level(arm, "majority_3") for n, (own, arm, _) in cases.items()
-        },
-    }
-    lab.show(OTHERWISE, "The change in score, and the game with both parts", table, kind="table")
+    lab.show(OTHERWISE, "The change in score, and wins with the expansion", table, kind="table")
     least, most = (end(gains, key=gains.__getitem__) for end in (min, max))
-    said = {name: standing(lab, *case) for name, case in cases.items()}
     doubts = [f"{said[name]} with {name}" for name in said if "not too" not in said[name]]
     held = (
-        f"Over {len(cases)} cases of other stand-ins, rulings, tables and rivals, it gains from "
-        f"{gains[least]:+} points ({least}) to {gains[most]:+} ({most}), and is "
+        f"Over {len(cases)} cases of stand-ins, rulings, tables and rivals, the leaning to books "
+        f"gains from {gains[least]:+} points ({least}) to {gains[most]:+} ({most}). It is "
         f"{'; '.join(doubts) or 'too strong in none'}."
     )
-    lab.find(OTHERWISE, held.replace(" it ", " the leaning to books ", 1), gains[most], arms.run)
+    lab.find(OTHERWISE, held, gains[most], arms.run, "the largest change in its win rate")
     return held
 
 
-def bots(lab: sim.Study, games: int) -> None:
+def misjudgements(lab: sim.Study, games: int) -> None:
     """A bot that misjudged the new parts would be beaten by one that prized them more, or less."""
-    others = {
-        "takes no tile": "never=take_cooked_book",
-        "tiles 2 keener": "cooking=2",
-        "tiles 2 cooler": "cooking=-2",
-    }
     corners = [(c, b) for c in COSTS[:: len(COSTS) - 1] for b in BONUSES[:: len(BONUSES) // 2]]
-    rules = {f"{c} for {b}": ARMS["both"] | priced(c, b) for c, b in corners}
-    trials = {"tiles": (rules, others)}
-    others = {f"space 1 {n}": f"auditing={v}" for n, v in (("keener", 1), ("cooler", -1))}
-    others["never claims it"] = "never=bookkeeper_majority,auditing=-10"
-    trials["space"] = {"the space": ARMS["both"]}, others
-    edges = {}
-    for name, (rules, others) in trials.items():
-        seated = ["default", *(f"{label}=default:{knobs}" for label, knobs in others.items())]
-        arms = Arms(lab, name, rules, bots=seated, players=4, games=max(games // 2, 1))
+    prices: dict[str, Any] = {f"{c} for {b}": ARMS["both"] | priced(c, b) for c, b in corners}
+    prices |= {"tiles alone": ARMS["tiles"], "both parts": ARMS["both"]}
+    edges, family = {}, len(WITH_TILES) * len(prices) + len(WITH_SPACE)
+    for rules, ways in ((prices, WITH_TILES), ({"the space": ARMS["both"]}, WITH_SPACE)):
+        seated = [BOOKS, *(f"{way}={BOOKS}:{knobs}" for way, knobs in ways.items())]
+        arms = Arms(lab, "ways", rules, bots=seated, players=4, games=max(games // 2, 1))
         for arm in rules:
-            own, family = arms.by_game(arm, "score", "default"), 3 * (len(corners) + 1)
-            edges[arm] = {o: mean_of(arms.by_game(arm, "score", o) - own, family) for o in others}
-    lab.show(BOTS, "Other ways to play the new parts", edges, label="Pounds ahead of default")
-    edge, arm, other = max((own[o], arm, o) for arm, own in edges.items() for o in own)
-    clear = sum(e.low > 0 for own in edges.values() for e in own.values())
+            own = arms.by_game(arm, "score", BOOKS)
+            edges[arm] = {w: mean_of(arms.by_game(arm, "score", w) - own, family) for w in ways}
+    lab.show(BOTS, "Pounds gained by playing the new parts otherwise", edges, kind="table")
+    edge, arm, way = max((own[way], arm, way) for arm, own in edges.items() for way in own)
     answer = (
-        f"Of {family} other ways to value the tiles and the space, {clear} clearly beat the default "
-        f"bot's. The best ({other}, {arm}) is {edge:+} pounds ahead."
+        f"Of {family} trials of other ways to value the tiles and the space, "
+        f"{sum(e.low > 0 for own in edges.values() for e in own.values())} clearly beat the book "
+        f"bot's own. The best ({way}, with {arm}) is {edge:+} pounds ahead."
     )
     lab.find(BOTS, answer, edge, measure="its lead, in pounds")
 
-    weights = {f"books {w}": f"default:books={w}" for w in (0.7, 1, 1.3, 1.6)}
-    seated = [f"{label}={bot}" for label, bot in weights.items()]
-    arms = Arms(lab, "weights", {a: ARMS[a] for a in ("base", "both")}, bots=seated, players=4)
-    curves = {a: {w.split()[1]: arms.level(a, "win", w) for w in weights} for a in ("base", "both")}
-    label = "The weight of books, where the default is 1 | Percent of games won"
+
+def further(lab: sim.Study) -> None:
+    seated = [f"books {weight}=default:books={weight}" for weight in WEIGHTS]
+    arms = Arms(lab, "weights", ENDS, bots=seated, players=4)
+    curves = {arm: {w: arms.level(arm, "win", f"books {w}") for w in WEIGHTS} for arm in ENDS}
+    label = "The weight of books in the default bot | Percent of games won"
     lab.show(BOTS, "Does it pay to lean further to books?", curves, label=label, kind="curves")
     before, after = (max(own, key=own.__getitem__) for own in curves.values())
-    gain = arms.change("both", "win", list(weights)[-1])
+    gain = arms.change("both", "win", f"books {WEIGHTS[-1]}")
     answer = (
         f"Of four weights for books, {before} wins most in the base game and {after} with the "
-        f"expansion. The heaviest gains {gain:+} points."
+        f"expansion. The heaviest gains {gain:+} points, to win {curves['both'][WEIGHTS[-1]]}%."
     )
     lab.find(BOTS, answer, gain, arms.run, "the change in its win rate, in points")
 

@@ -13,7 +13,7 @@ from sim.kernel.declarations import declared
 from strategies.mombasa.weights import Weights
 
 QUESTION = "Which knobs suit Mombasa's default bot?"
-PASSES, TABLES, GAMES = 4, 120, 600
+PASSES, TABLES, GAMES, CONFIRMING = 4, 120, 300, 5000
 SEED = 2015  # Not the usual seed, on which the bots are then measured.
 NUDGE = 0.08  # Of a knob's range.
 CAUTION = 0.4  # A nudge that gains so many pounds is followed as far as any is,
@@ -67,9 +67,7 @@ def study(**options: Any) -> Any:
         steps = np.clip(slope / (CAUTION + np.maximum(-2 * bend, 0)), -1, 1)
         centre = nudged(centre, DAMPING * steps)
 
-    run = lab.run(
-        "confirming", bots=[f"tuned={typed(centre)}", "default"], games=TABLES * GAMES // 8
-    )
+    run = lab.run("confirming", bots=[f"tuned={typed(centre)}", "default"], games=CONFIRMING)
     wins = run.win_rates(by="bot").query("bot == 'tuned'").iloc[0][["win", "low", "high"]]
     answer = f"This wins {wins['win']:.1%} against {seats - 1} of today's: --bot {typed(centre)}"
     lab.find(QUESTION, answer, wins, run, "its win rate, on games that the tuning did not play")

@@ -1,4 +1,4 @@
-"""Positions of Mombasa, set up by hand. Cards, books and regions go by their names in the tables."""
+"""Positions of Mombasa, set up by hand. Cards and books go by their names in the tables."""
 
 from functools import cache
 

@@ -75,9 +75,12 @@ def worth_on(
     book, there = rules.books[number], mind.waiting[space]
     gain = mind.acquiring * (there.progress - mind.waiting[space - 1].progress)
     if is_cooked(number):
-        bonus = book.bonus + mind.cooking
-        short = min(max(there.costs_before + book.cost - mind.means, 0.0), book.cost)
-        paid = bonus - book.cost * mind.outlay - mind.strain * short * mind.book_weight
+        bonus, costs = book.bonus + mind.cooking, there.costs_before + book.cost
+        missed = min(max(costs + mind.plenty - player.cash, 0), book.cost)
+        short = min(max(costs - mind.means, 0.0), book.cost)
+        paid = (
+            bonus - book.cost - missed * (mind.outlay - 1) - short * mind.strain * mind.book_weight
+        )
         turned_down = bonus * rules.face_down_scores - flip_cost(rules, mind) - mind.burden
         gain += max(paid, turned_down) - mind.wariness * mind.future
     else:

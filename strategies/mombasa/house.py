@@ -50,14 +50,14 @@ class Shares(House):
     """Leans to shares: it buys goods and expansion cards, and drives its companies up."""
 
     shares: float = preset(Mind.shares, 1.6)
-    books: float = preset(Mind.books, 0.6)
+    books: float = preset(Mind.books, 0.7)
 
 
 class Mixture(House):
     """Leans to books and diamonds alike, and spreads its shares over the companies."""
 
-    books: float = preset(Mind.books, 1.2)
-    diamonds: float = preset(Mind.diamonds, 1.3)
+    books: float = preset(Mind.books, 1.25)
+    diamonds: float = preset(Mind.diamonds, 1.5)
     loyalty: float = preset(Mind.loyalty, 0)
 
 

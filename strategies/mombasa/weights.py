@@ -65,6 +65,7 @@ class Weights:
         0.57, "The share of a Cooked Book's gain that it credits to the cash", 0, 2
     )
     scarcity: float = knob(0.56, "What it expects to forgo for each pound that one costs", -0.5, 2)
+    plenty: int = knob(10, "The cash beyond which it forgoes nothing", 0, 30)
     strain: float = knob(0.32, "What it adds for each of those pounds that it cannot spare", 0, 4)
     kitty: float = knob(2.96, "The cash that it cannot spare", -8, 16)
     wages: float = knob(0.29, "The share of a bookkeeper majority that it expects each round", 0, 2)

@@ -340,7 +340,11 @@ def test_the_ledger_spaces_give_points_and_diamonds(level, points, diamonds, fee
     table.me.cash = 2
     assert len(table.details(Move.TRACK_SPACE)) == 3
     table.do(Move.TRACK_SPACE, MOMBASA, offer_of(level, points))
-    assert (table.state.turn.points, table.me.diamonds, table.me.cash) == (points, diamonds, 2 - fee)
+    assert (table.state.turn.points, table.me.diamonds, table.me.cash) == (
+        points,
+        diamonds,
+        2 - fee,
+    )
 
 
 def test_a_player_uses_one_space_of_a_track_in_a_round_and_blocks_it():

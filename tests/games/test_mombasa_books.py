@@ -153,7 +153,11 @@ def test_on_the_last_space_every_point_is_two_pounds():
 
 
 def test_three_cooked_books_join_each_of_a_and_b():
-    assert [size(own) for own in rules_for(GAME, 4, {"cooked_books": True})[0].supply] == [27, 27, 24]
+    assert [size(own) for own in rules_for(GAME, 4, {"cooked_books": True})[0].supply] == [
+        27,
+        27,
+        24,
+    ]
 
 
 def test_a_cooked_book_costs_a_point_and_its_fate_is_noted():

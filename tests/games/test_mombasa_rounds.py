@@ -117,7 +117,9 @@ def test_a_deck_is_picked_up_before_the_played_cards_rest():
 
 def test_turns_go_clockwise_and_skip_those_who_have_ended():
     table = Table(3)
-    table.do(Move.RESERVE_TILE, Tile.GOODS).do(Move.END_PHASE).do(Move.RESERVE_TILE, Tile.BOOKKEEPER)
+    table.do(Move.RESERVE_TILE, Tile.GOODS).do(Move.END_PHASE).do(
+        Move.RESERVE_TILE, Tile.BOOKKEEPER
+    )
     assert table.state.to_move == 0
     assert table.do(Move.END_PHASE).state.to_move == 2
     assert table.do(Move.END_PHASE).state.round == 2
