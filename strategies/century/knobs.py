@@ -14,12 +14,13 @@ from sim.games.century.rules import MOST_CARDS, POINT_ROW
 from sim.kernel import Game, bot, knob
 
 WIDEST = 8
+MOST_TRIES = 64
+PLACES = 8  # Room for the row of point cards, in whole vectors.
 
 
 class Target:
     """A point card in the row."""
 
-    cost: int
     points: int  # With its coin.
     profit: float  # Of claiming it with the game in full swing,
     ending: float  # and what it adds to that, if this would end the game.
@@ -50,7 +51,22 @@ class Line:
     rests: bool  # and whether it rested.
 
 
-class Mind:
+class Tries:
+    """Next turns that wait to be weighed. Each field is a list, so that vectors weigh several."""
+
+    count: int
+    cubes: Annotated[list[int], MOST_TRIES]
+    open: Annotated[list[int], MOST_TRIES]
+    banked: Annotated[list[float], MOST_TRIES]
+    wear: Annotated[list[float], MOST_TRIES]
+    value: Annotated[list[float], MOST_TRIES]
+    line: Annotated[list[int], MOST_TRIES]  # Which of the last turn's it follows,
+    play: Annotated[list[int], MOST_TRIES]  # and how.
+    claim: Annotated[list[int], MOST_TRIES]
+    hand: Annotated[list[int], MOST_TRIES]
+
+
+class Knobs:
     depth: int = knob(3, "The turns that it looks ahead", 1, 12)
     width: int = knob(4, "The lines of play that it follows from each turn to the next", 1, WIDEST)
 
@@ -95,6 +111,7 @@ class Mind:
     wear: Annotated[list[float], MOST_CARDS]
     # the table, sized up for each decision,
     targets: Annotated[list[Target], POINT_ROW]
+    costs: Annotated[list[int], PLACES]
     target_count: int
     turns_left: float  # With this one.
     claims: int
@@ -110,7 +127,6 @@ class Mind:
     cube_worth: Annotated[list[float], COLOURS]
     plenty: float
     glut_loss: float
-    most_pull: float
     # and the search.
     is_postal: bool
     keeps_last_played: bool
@@ -118,13 +134,13 @@ class Mind:
     fee_rise: int
     fee_weight: float
     fee_limit: int
-    lines: Annotated[list[list[Line]], 2, WIDEST]  # By turns, the last turn's and this turn's.
+    lines: Annotated[list[list[Line]], 2, 2 * WIDEST]  # By turns, this turn's and the last's.
+    tries: Tries
     horizon: int
     room: int
     kept: int
     worst: int
     to_beat: float
-    rested: Line
 
 
 def preset(declared: Any, default: float) -> Any:
@@ -132,11 +148,11 @@ def preset(declared: Any, default: float) -> Any:
     return replace(declared, default=default)
 
 
-def planner(game: Game, choose: Any, name: str, knobs: type[Mind]) -> Callable[..., int]:
+def planner(game: Game, choose: Any, name: str, knobs: type[Knobs]) -> Callable[..., int]:
     """The bot that is `choose` with these knobs, whose docstring describes it.
 
     A game's planners are thus the very same code, which is compiled once for all of them.
     """
     own = FunctionType(choose.__code__, choose.__globals__, name)
-    own.__doc__, own.__annotations__ = knobs.__doc__, choose.__annotations__ | {"mind": knobs}
+    own.__doc__, own.__annotations__ = knobs.__doc__, choose.__annotations__ | {"knobs": knobs}
     return bot(game)(own)
