@@ -6,10 +6,9 @@ brings. A Cooked Book demands no cards and brings its bonus less its cost, or el
 """
 
 from sim.games.mombasa.books import may_place, points_for, pounds_from
-from sim.games.mombasa.rules import PLACES, ROUNDS, Book, Kind, Rules
+from sim.games.mombasa.rules import MOST_BOOKS, PLACES, Book, Kind, Rules
 from sim.games.mombasa.state import (
     NONE,
-    SEATS,
     Phase,
     Player,
     State,
@@ -17,7 +16,9 @@ from sim.games.mombasa.state import (
     count_in,
     is_cooked,
     meets,
+    pair,
 )
+from sim.kernel import total
 from sim.kernel.bits import lowest, without_lowest
 from strategies.mombasa.mind import Mind
 from strategies.mombasa.outlook import audit_gain, cash_gain, reading, reward_gain, slot_gain
@@ -171,14 +172,13 @@ def weakest_space(player: Player, mind: Mind) -> int:
     return weakest
 
 
-def has_news(state: State, mind: Mind) -> bool:
-    """Whether a round has begun, or a book or a bookkeeper has gone, since it last asked."""
-    player, news = state.players[state.to_move], state.round
-    for seat in range(SEATS):
-        news += ROUNDS * state.players[seat].ledger.books_taken
-    news = news * ROUNDS + count_in(player.showing, Kind.BOOKKEEPER)
-    has_changed, mind.news = news != mind.news, news
-    return has_changed or state.phase == Phase.PLANNING
+def news_of(state: State, mind: Mind) -> int:
+    """It changes with the round, the player's books and bookkeepers, the book that it liked best,
+    and the Cooked Books."""
+    player = state.players[state.to_move]
+    news = pair(player.ledger.books_taken, count_in(player.showing, Kind.BOOKKEEPER))
+    news = pair(state.round, pair(total(state.fates), news))
+    return news * MOST_BOOKS + state.books[mind.best_place]
 
 
 def weigh_books(state: State, rules: Rules, mind: Mind) -> None:
@@ -186,15 +186,18 @@ def weigh_books(state: State, rules: Rules, mind: Mind) -> None:
     player = state.players[state.to_move]
     is_choosing = state.phase == Phase.SPENDING or mind.gap > rules.book_scale.length
     weakest, best = weakest_space(player, mind) if is_choosing else 0, mind.pound
+    points = max(state.turn.points, 1)
     for place in range(PLACES):
         number, worth = state.books[place], 0.0
-        if number != NONE:
+        if number != NONE and points_for(rules, place) <= points:
             for space in (mind.gap, weakest):
                 if 0 < space <= rules.book_scale.length and may_place(rules, player, number, space):
                     worth = max(worth, laying_gain(rules, player, mind, number, space))
             worth += state.coins[place] * mind.pound
             mind.book_worth[place] = worth / points_for(rules, place)
-            best = max(best, mind.book_worth[place])
+            if mind.book_worth[place] > best:
+                best, mind.best_place = mind.book_worth[place], place
+    mind.news = news_of(state, mind)
     mind.point = best if player.jar < rules.book_scale.length else rules.overflow * mind.pound
 
 

@@ -62,7 +62,8 @@ class Mind(Weights):
     gap: int  # The first space ahead with no book.
     waiting: Annotated[list[Waiting], MOST_SPACES + 2]
     waiting_worth: float
-    news: int
+    news: int  # As it was when the books on display were last weighed.
+    best_place: int
     book_worth: Annotated[list[float], PLACES]
 
     planned_in: int

@@ -72,7 +72,7 @@ def think(state: State, rules: Rules, mind: Mind, rng: Rng) -> None:
     if is_turn:
         outlook.size_up(state, rules, mind, rng)
     may_gain_points = has_options or (is_turn and count_in(player.showing, Kind.EXPANSION) > 0)
-    has_news = may_gain_points and bookkeeping.has_news(state, mind)
+    has_news = is_new or (may_gain_points and bookkeeping.news_of(state, mind) != mind.news)
     if has_options or has_news or is_about_books or (is_turn and player.face_up == 0):
         bookkeeping.take_stock(rules, player, mind)
         bookkeeping.survey_track(state, rules, mind)
