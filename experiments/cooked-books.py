@@ -15,10 +15,9 @@ from sim.analysis.intervals import z_for
 from sim.runs.typed import whole
 
 QUESTION = "What does Cooked Books do to Mombasa? Does bookkeeping become too strong?"
-GAMES = 8000  # For each of about 110 conditions, and more for the four main arms.
+GAMES = 8000  # For each of about 120 conditions, and more for the four main arms.
 COSTS, BONUSES = [1, 2, 3, 4, 5, 6], [0, 2, 4, 6, 8, 11, 14]
 FRESH_SEED = 2016
-TOO_STRONG = 1.2  # A leaning that wins this many times its share, with a rise beyond the tolerance.
 
 LEANINGS = {"accountant": "books", "jeweller": "diamonds", "investor": "shares", "dabbler": "a mix"}
 BOOKS = "accountant"
@@ -26,13 +25,15 @@ TILES, SPACE = {"cooked_books": True}, {"bookkeeper_majority": True}
 BASE = {"cooked_books": False, "bookkeeper_majority": False}
 ARMS = {"base": BASE, "tiles": BASE | TILES, "majority": BASE | SPACE, "both": TILES | SPACE}
 ENDS = {arm: ARMS[arm] for arm in ("base", "both")}
-WEIGHTS = 0.7, 1.0, 1.3, 1.6
+WEIGHTS = 0.7, 1.0, 1.3, 1.6  # Of books, in the default bot.
+PAYOUTS = (2, 4, 7), (2, 3, 5), (1, 2, 4)  # To try for the space, the smallest change first.
 WITH_TILES = {"no tiles": "never=take_cooked_book", "keener": "cooking=2", "cooler": "cooking=-2"}
 WITH_SPACE = {"no claims": "auditing=-10", "keener": "auditing=1", "cooler": "auditing=-1"}
 FATES = "seen", "taken", "entered"
 
 VERDICT, LEANING = "What does adding it do?", "Which leaning gains?"
 USE, MAP = "How are the tiles and the space used?", "What if the tiles cost and score otherwise?"
+MEND, CHANGE = "Would a smaller payout even it out?", "the change in its win rate, in points"
 OTHERWISE, BOTS = "Does it rest on the stand-ins?", "Do the bots play it well?"
 
 
@@ -115,15 +116,21 @@ class Arms:
         return mean_of(self.by_game(arm, column, bot) - self.by_game(base, column, bot), family)
 
 
-def standing(lab: sim.Study, arms: Arms, arm: str, base: str = "base") -> str:
-    """Of the leaning to books, once an arm is added."""
-    gain, wins = arms.change(arm, "win", BOOKS, base), arms.level(arm, "win", BOOKS)
-    tolerance, limit = 100 * lab.tolerance, TOO_STRONG * 100 / arms.players
-    if gain.low > tolerance and wins.low > limit:
-        return "too strong"
-    if gain.high > tolerance and wins.high > limit:
-        return "perhaps too strong"
-    return "stronger, but not too strong" if gain.low > 0 else "not too strong"
+def against_default(lab: sim.Study, rules: dict[str, Any], **options: Any) -> dict[str, Estimate]:
+    """The points by which the leaning to books wins more than its share, among default bots."""
+    arms = Arms(lab, "against default", rules, bots=[BOOKS, "default"], **options)
+    wins = {arm: arms.by_game(arm, "win", BOOKS) - 100 / arms.players for arm in rules}
+    return {arm: mean_of(own, len(rules)) for arm, own in wins.items()}
+
+
+def beyond(lab: sim.Study, points: Estimate, yes: str, perhaps: str, no: str) -> str:
+    """Words for whether something exceeds the tolerance."""
+    tolerance = 100 * lab.tolerance
+    return yes if points.low > tolerance else perhaps if points.high > tolerance else no
+
+
+def strength(lab: sim.Study, edge: Estimate) -> str:
+    return beyond(lab, edge, "too strong", "perhaps too strong", "not too strong")
 
 
 def study(**options: Any) -> Any:
@@ -134,6 +141,7 @@ def study(**options: Any) -> Any:
     use(lab, main)
     line = price_map(lab)
     held = stand_ins(lab)
+    mending(lab, games)
     misjudgements(lab, games)
     further(lab)
     verdict(lab, main, line, held)
@@ -156,7 +164,7 @@ def leanings(lab: sim.Study, main: Arms) -> None:
             f"{main.change(arm, 'score', BOOKS):+} pounds, where the whole table moves by "
             f"{main.change(arm, 'score'):+}, and by {gain:+} points of win rate."
         )
-        lab.find(LEANING, answer, gain, main.run, "the change in its win rate, in points")
+        lab.find(LEANING, answer, gain, main.run, CHANGE)
     levels = {arm: {own: main.level(arm, "win", b) for b, own in LEANINGS.items()} for arm in ARMS}
     lab.show(LEANING, "Percent of games won", levels, kind="table")
     parts = "score", "share_score", "diamond_score", "book_score", "cash"
@@ -228,61 +236,76 @@ def price_map(lab: sim.Study) -> str:
     line = f"The tiles break even at a bonus of about {break_even(score)}."
     lab.find(MAP, f"{line} Below that they lower the mean score.", run=arms.run)
 
-    best = max(rules, key=lambda arm: arms.change(arm, "win", BOOKS).size)
-    again = Arms(lab, "strongest", {"base": BASE, best: rules[best]}, seed=FRESH_SEED)
-    said = [standing(lab, arms, arm) for arm in rules]
-    flagged = (
-        f"The leaning to books is too strong in {said.count('too strong')} of the {len(rules)} "
-        f"cells, and perhaps so in {said.count('perhaps too strong')}."
-    )
-    gain = again.change(best, "win", BOOKS)
+    gains = {arm: arms.change(arm, "win", BOOKS) for arm in rules}
+    least, most = (end(gains, key=gains.__getitem__) for end in (min, max))
+    richest = f"{COSTS[0]} for {BONUSES[-1]}"
+    edges = against_default(lab, {arm: rules[arm] for arm in (most, richest)}, seed=FRESH_SEED)
+    tried = ", and ".join(f"{e:+} points at {a} ({strength(lab, e)})" for a, e in edges.items())
     answer = (
-        f"{flagged} It gains most with tiles at {best}: on a fresh seed, {gain:+} points, to win "
-        f"{again.level(best, 'win', BOOKS)}%."
+        f"Over the map, the leaning to books gains from {gains[least]:+} points (tiles at {least}) "
+        f"to {gains[most]:+} ({most}); chance widens such a range. On a fresh seed and against "
+        f"default bots, its wins less its share are {tried}."
     )
-    lab.find(MAP, answer, gain, again.run, "the change in its win rate, in points")
+    lab.find(MAP, answer, gains[most], arms.run, CHANGE)
     lab.note(
         MAP,
         "In each cell all six tiles are alike, and the majority space is in play. The first map is "
         "the change that the tiles make, and the second the change from the base game. Each "
         "interval in the tables holds by itself. The line is drawn through the estimates.",
     )
-    return f"{line} {flagged}"
+    return line
 
 
 def stand_ins(lab: sim.Study) -> str:
-    rules = {"base": BASE, "as shipped": ARMS["both"]}
-    rules |= {name: ARMS["both"] | own for name, own in (STAND_INS | READINGS).items()}
-    rules |= {f"base, {name}": BASE | own for name, own in STAND_INS.items()}
-    arms = Arms(lab, "stand-ins", rules)
-    cases = {
-        name: (arms, name, f"base, {name}" if name in STAND_INS else "base")
-        for name in ["as shipped", *STAND_INS, *READINGS]
+    added = {"as shipped": ARMS["both"]}
+    added |= {name: ARMS["both"] | own for name, own in (STAND_INS | READINGS).items()}
+    bases = {f"base, {name}": BASE | own for name, own in STAND_INS.items()}
+    arms, edges = (
+        Arms(lab, "stand-ins", {"base": BASE} | added | bases),
+        against_default(lab, added),
+    )
+    gains = {
+        name: arms.change(name, "win", BOOKS, f"base, {name}" if name in STAND_INS else "base")
+        for name in added
     }
     for players in [] if lab.players else [2, 3]:
-        own = Arms(lab, f"{players} players", ENDS, players=players)
-        cases[f"{players} players"] = own, "both", "base"
-    rivals = Arms(lab, "against default", ENDS, bots=[BOOKS, "default"])
-    cases["default bots as its rivals"] = rivals, "both", "base"
-
-    said, gains = {}, {}
-    table: dict[str, dict[str, Estimate]] = {"Mean score": {}, "Books win (%)": {}}
-    for name, (own, arm, base) in cases.items():
-        said[name], gains[name] = standing(lab, own, arm, base), own.change(arm, "win", BOOKS, base)
-        table["Mean score"][name] = own.change(arm, "score", "", base)
-        table["Books win (%)"][name] = own.level(arm, "win", BOOKS)
-    label = "Points of win rate for the leaning to books"
-    lab.show(OTHERWISE, "What the whole expansion gives, case by case", {"": gains}, label=label)
-    lab.show(OTHERWISE, "The change in score, and wins with the expansion", table, kind="table")
+        name = f"{players} players"
+        gains[name] = Arms(lab, name, ENDS, players=players).change("both", "win", BOOKS)
+        edges |= against_default(lab, {name: ARMS["both"]}, players=players)
+    for title, shown in {
+        "What the expansion gives the leaning to books": gains,
+        "With it, that leaning's wins less its share, against default bots": edges,
+    }.items():
+        lab.show(OTHERWISE, title, {"": shown}, label="Points of win rate")
     least, most = (end(gains, key=gains.__getitem__) for end in (min, max))
-    doubts = [f"{said[name]} with {name}" for name in said if "not too" not in said[name]]
+    said = {name: strength(lab, edge) for name, edge in edges.items()}
+    doubts = [f"{own} in one case ({name})" for name, own in said.items() if "not" not in own]
     held = (
-        f"Over {len(cases)} cases of stand-ins, rulings, tables and rivals, the leaning to books "
-        f"gains from {gains[least]:+} points ({least}) to {gains[most]:+} ({most}). It is "
+        f"Over {len(gains)} cases of stand-ins, rulings and tables, the leaning to books gains "
+        f"from {gains[least]:+} points ({least}) to {gains[most]:+} ({most}). It is "
         f"{'; '.join(doubts) or 'too strong in none'}."
     )
-    lab.find(OTHERWISE, held, gains[most], arms.run, "the largest change in its win rate")
+    lab.find(OTHERWISE, held, gains[most], arms.run, CHANGE)
     return held
+
+
+def mending(lab: sim.Study, games: int) -> None:
+    cells = [f"bookkeeper_tiers.bookkeeper_{tier}.pounds" for tier in (1, 2, 3)]
+    rules = {
+        " / ".join(map(str, own)): ARMS["both"] | dict(zip(cells, own, strict=True))
+        for own in PAYOUTS
+    }
+    arms = Arms(lab, "payouts", {"base": BASE} | rules)
+    gains = {arm: arms.change(arm, "win", BOOKS) for arm in rules}
+    lab.show(MEND, "What the leaning to books gains, by payout", {"": gains}, label="Points")
+    pick = next((arm for arm in rules if gains[arm].size < 100 * lab.tolerance), list(rules)[-1])
+    again = Arms(lab, "mended", {"base": BASE, pick: rules[pick]}, seed=FRESH_SEED, games=2 * games)
+    gain = again.change(pick, "win", BOOKS)
+    answer = (
+        f"With the space paying {pick} pounds, the leaning to books gains {gain:+} points on a "
+        f"fresh seed, which is {beyond(lab, gain, 'still a tilt', 'perhaps a tilt', 'no tilt')} to books."
+    )
+    lab.find(MEND, answer, gain, again.run, CHANGE)
 
 
 def misjudgements(lab: sim.Study, games: int) -> None:
@@ -314,31 +337,29 @@ def further(lab: sim.Study) -> None:
     label = "The weight of books in the default bot | Percent of games won"
     lab.show(BOTS, "Does it pay to lean further to books?", curves, label=label, kind="curves")
     before, after = (max(own, key=own.__getitem__) for own in curves.values())
-    gain = arms.change("both", "win", f"books {WEIGHTS[-1]}")
-    answer = (
-        f"Of four weights for books, {before} wins most in the base game and {after} with the "
-        f"expansion. The heaviest gains {gain:+} points, to win {curves['both'][WEIGHTS[-1]]}%."
-    )
-    lab.find(BOTS, answer, gain, arms.run, "the change in its win rate, in points")
+    answer = f"A weight of {before} for books wins most in the base game, and {after} with both."
+    lab.find(BOTS, answer, run=arms.run)
 
 
 def verdict(lab: sim.Study, main: Arms, line: str, held: str) -> None:
-    gain = main.change("both", "win", BOOKS)
-    before, after = (main.level(arm, "win", BOOKS).size for arm in ("base", "both"))
+    gain, edges = main.change("both", "win", BOOKS), against_default(lab, ENDS)
+    before, after = (main.level(arm, "win", BOOKS).size for arm in ENDS)
+    tilt = beyond(lab, gain, "tilts the game", "may tilt the game", "does not tilt the game")
     answer = (
-        f"Cooked Books leaves bookkeeping {standing(lab, main, 'both')}, on the figures in use. A "
-        f"player who leans to books goes from winning {before:.1f}% of games to {after:.1f}% "
-        f"({gain:+} points), where {100 / main.players:.0f}% is fair, and the mean score moves by "
-        f"{main.change('both', 'score'):+} pounds. Alone, the majority space gives that player "
-        f"{main.change('majority', 'win', BOOKS):+} points, and the tiles "
-        f"{main.change('tiles', 'win', BOOKS):+}. {held}"
+        f"Cooked Books {tilt} towards books. Bookkeeping is {strength(lab, edges['both'])}. "
+        f"Among players of four leanings, the one for books goes from winning {before:.1f}% of "
+        f"games to {after:.1f}% ({gain:+} points). Alone, the majority space gives it "
+        f"{main.change('majority', 'win', BOOKS):+} points, and the tiles, at the prices in use, "
+        f"{main.change('tiles', 'win', BOOKS):+}. Against default bots, its wins less its share go "
+        f"from {edges['base']:+} points to {edges['both']:+}. The mean score moves by "
+        f"{main.change('both', 'score'):+} pounds."
     )
-    lab.find(VERDICT, answer, gain, main.run, "the change in its win rate, in points")
-    lab.find(VERDICT, f"The printed tiles' costs and bonuses are not known: read the maps. {line}")
+    lab.find(VERDICT, answer, gain, main.run, CHANGE)
+    lab.find(VERDICT, f"The printed tiles' prices are not known, so read the maps. {line} {held}")
     lab.note(
         VERDICT,
         "These are Mombasa's rules with stand-in components, so no score here is a prediction for "
-        "the printed game. The majority space's payouts are the printed ones. Too strong means "
-        f"that the leaning to books clearly gains more than the tolerance, and clearly wins over "
-        f"{TOO_STRONG} times its share.",
+        "the printed game. The majority space's payouts are the printed ones. A tilt is a gain "
+        "beyond the tolerance. Too strong means that a bot which overrates books beats default "
+        "bots, which do not, by more than the tolerance.",
     )

@@ -103,7 +103,7 @@ def test_the_cooked_books_study_answers_each_question():
         "cooked-books", "[1, 2, 3, 4, 5, 6], [0, 2, 4, 6, 8, 11, 14]", "[1, 6], [0, 14]"
     )
     found = run(path, games=24, players=4)
-    assert found.findings["question"].value_counts(sort=False).tolist() == [2, 3, 2, 2, 1, 2]
+    assert found.findings["question"].value_counts(sort=False).tolist() == [2, 3, 2, 2, 1, 1, 2]
     assert found.findings["question"][0] == "What does adding it do?"
 
     (folder,) = found.out.glob("leanings-*/")
