@@ -303,7 +303,7 @@ def mending(lab: sim.Study, games: int) -> None:
     gain = again.change(pick, "win", BOOKS)
     answer = (
         f"With the space paying {pick} pounds, the leaning to books gains {gain:+} points on a "
-        f"fresh seed, which is {beyond(lab, gain, 'still a tilt', 'perhaps a tilt', 'no tilt')} to books."
+        f"fresh seed: {beyond(lab, gain, 'still a tilt', 'perhaps a tilt', 'no tilt')} to books."
     )
     lab.find(MEND, answer, gain, again.run, CHANGE)
 

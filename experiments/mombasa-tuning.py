@@ -10,7 +10,7 @@ import numpy as np
 
 import sim
 from sim.kernel.declarations import declared
-from strategies.mombasa.weights import Weights
+from strategies.mombasa.knobs import Knobs
 
 QUESTION = "Which knobs suit Mombasa's default bot?"
 PASSES, TABLES, GAMES, CONFIRMING = 4, 120, 300, 5000
@@ -19,7 +19,7 @@ NUDGE = 0.08  # Of a knob's range.
 CAUTION = 0.4  # A nudge that gains so many pounds is followed as far as any is,
 DAMPING = 0.6  # which is not all the way, since many knobs pull alike.
 LEFT_ALONE = "books", "shares", "whim", "cooking", "auditing"  # They serve to vary the play.
-KNOBS = {name: knob for name, knob in declared(Weights).items() if name not in LEFT_ALONE}
+KNOBS = {name: knob for name, knob in declared(Knobs).items() if name not in LEFT_ALONE}
 
 
 def rules_for(table: int, rng: Any) -> dict[str, Any]:

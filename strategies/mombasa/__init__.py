@@ -1,5 +1,6 @@
-"""Bots for Mombasa."""
+"""Bots for Mombasa. All price things alike, and differ in what they lean to."""
 
-from strategies.mombasa.house import accountant, dabbler, default, investor, jeweller
+from strategies.mombasa.default import default
+from strategies.mombasa.house import accountant, dabbler, investor, jeweller
 
 __all__ = ["accountant", "dabbler", "default", "investor", "jeweller"]

@@ -4,20 +4,20 @@ from sim.games.mombasa.companies import change_in_value, cost_to_enter, within_r
 from sim.games.mombasa.rules import COMPANIES, Rules
 from sim.games.mombasa.state import State
 from sim.kernel.bits import includes, lowest, only, without_lowest
-from strategies.mombasa.mind import Mind
+from strategies.mombasa.knobs import Knobs
 from strategies.mombasa.outlook import reward_gain
 
 
-def region_gain(state: State, rules: Rules, mind: Mind, company: int, number: int) -> float:
+def region_gain(state: State, rules: Rules, knobs: Knobs, company: int, number: int) -> float:
     region = rules.regions[number]
-    gain = reward_gain(mind, region) + region.steps * mind.step[company]
+    gain = reward_gain(knobs, region) + region.steps * knobs.step[company]
     for other in range(COMPANIES):
-        gain -= mind.post[other] * includes(state.firms[other].regions, number)
-    return gain + mind.post[company]
+        gain -= knobs.post[other] * includes(state.firms[other].regions, number)
+    return gain + knobs.post[company]
 
 
 def best_route(
-    state: State, rules: Rules, mind: Mind, company: int, points: int
+    state: State, rules: Rules, knobs: Knobs, company: int, points: int
 ) -> tuple[float, int]:
     """It enters, time after time, the region that gains most for its cost.
 
@@ -30,7 +30,7 @@ def best_route(
         best, most, cost = 0, 0.0, 1
         while regions:
             region = lowest(regions)
-            own = region_gain(state, rules, mind, company, region)
+            own = region_gain(state, rules, knobs, company, region)
             own_cost = cost_to_enter(region, single, state.occupied)
             if own * cost > most * own_cost:
                 best, most, cost = region, own, own_cost
@@ -45,14 +45,14 @@ def best_route(
 
 
 def post_appeal(
-    state: State, rules: Rules, mind: Mind, company: int, column: int, posts: int
+    state: State, rules: Rules, knobs: Knobs, company: int, column: int, posts: int
 ) -> float:
     """Of taking a post from a column (-1) or returning one (1). While there is time, it looks to
     what emptying the column would bring."""
     left = state.firms[company].posts[column]
     now = change_in_value(state, rules, company, column, posts)
     if posts > 0:
-        return mind.stake[company] * now
+        return knobs.stake[company] * now
     later = change_in_value(state, rules, company, column, -left) / left
-    is_last = mind.hope < 1 and state.turn.expansion + state.turn.removals <= 1
-    return mind.stake[company] * (now + 0.01 * later if is_last else 0.2 * now + 0.8 * later)
+    is_last = knobs.hope < 1 and state.turn.expansion + state.turn.removals <= 1
+    return knobs.stake[company] * (now + 0.01 * later if is_last else 0.2 * now + 0.8 * later)

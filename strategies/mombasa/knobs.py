@@ -1,9 +1,37 @@
-"""The knobs of Mombasa's bots. Every worth is in pounds of final score."""
+"""The knobs of Mombasa's bots, and their memory. Every worth is in pounds of final score.
 
-from sim.kernel import knob
+The values are from the study `mombasa-tuning`, with four players. So they suit the shipped
+stand-ins, and some only make sense together.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from types import FunctionType
+from typing import Annotated, Any
+
+from sim.games.mombasa import GAME
+from sim.games.mombasa.rules import COMPANIES, MOST_SPACES, PLACES, Kind
+from sim.games.mombasa.state import SLOTS
+from sim.kernel import bot, knob
+
+MOST_UNITS = 12  # A higher total buys no better card, and reaches no better tier.
+NEVER = -1e9  # The appeal of a move that it does not want.
 
 
-class Weights:
+class Waiting:
+    """A space ahead of the ink jar: the book on it, if any, and what lies before it."""
+
+    progress: float  # The worth of reaching it.
+    prize: float  # The worth of stopping on its book.
+    effort: float
+    worth: float
+    effort_before: float
+    demands_before: int
+    costs_before: int
+    is_in_reach: bool  # A bookkeeper could get to it in this round.
+
+
+class Knobs:
     # Leanings. They fade over the last rounds, until a pound is a pound.
     books: float = knob(1.0, "The weight of the bookkeeping track", 0, 3)
     diamonds: float = knob(0.84, "The weight of the diamond track", 0, 3)
@@ -75,3 +103,66 @@ class Weights:
     cooking: float = knob(0.0, "What it adds to a Cooked Book's bonus when it takes one", -10, 10)
     gathering: float = knob(0.38, "The chance that it expects to show bookkeepers together", 0, 2)
     auditing: float = knob(0.0, "What it adds to the worth of the bookkeeper majority", -10, 10)
+
+    # Memory, which it can fill afresh at any position.
+    round: int  # In which it last sized things up.
+    fancy: Annotated[list[float], COMPANIES]
+
+    left: int  # Rounds after this one.
+    future: float  # From 1 in the first round to 0 in the last.
+    hope: float  # How far the way to a track's next value counts: 0 once nothing more can come.
+    book_weight: float
+    reserve: int  # Cash for the books just ahead,
+    premium: float  # and what each pound of it earns.
+    outlay: float  # What each pound that a book will cost is worth.
+    # The worth of one of each thing.
+    pound: float
+    diamond: float
+    point: float  # The first bookkeeping point of a reward.
+    unit: float
+    removal: float  # Of a post, from the base that suits it best.
+    share: Annotated[list[float], COMPANIES]
+    step: Annotated[list[float], COMPANIES]
+    perk: Annotated[list[float], COMPANIES]  # A level of its track's ability.
+    stake: Annotated[list[float], COMPANIES]  # A rise in its value.
+    post: Annotated[list[float], COMPANIES]  # A post that leaves its base.
+    per_strength: Annotated[list[float], len(Kind)]  # When a card is played.
+    bookkeeping: float  # A bookkeeper's play, beyond its points.
+    together: float  # What the bookkeeper majority adds to the play of one more.
+    in_stock: float
+
+    card_worth: Annotated[list[float], PLACES]
+    bargain: Annotated[list[float], MOST_UNITS + 1]  # What a purchase gains on so many steps.
+
+    cards: int  # All that it owns,
+    owned: int  # and their tally.
+    toil: Annotated[list[float], Kind.BOOKKEEPER]  # The cards that it needs for each unit.
+    any_toil: float
+    capacity: float
+    means: float  # The cash that it can spare for Cooked Books.
+    gap: int  # The first space ahead with no book.
+    waiting: Annotated[list[Waiting], MOST_SPACES + 2]
+    waiting_worth: float
+    news: int  # As it was when the books on display were last weighed.
+    best_place: int
+    book_worth: Annotated[list[float], PLACES]
+
+    planned_in: int
+    plan: Annotated[list[int], SLOTS]
+    choices: Annotated[list[int], 64]  # Scratch: cards, with their tallies and their own worths.
+    tallies: Annotated[list[int], 64]
+    worths: Annotated[list[float], 64]
+    total_worth: Annotated[list[list[float]], Kind.MERCHANT, MOST_UNITS + 1]
+    deck_worth: Annotated[list[float], SLOTS]
+
+
+def preset(declared: Any, default: float) -> Any:
+    """An inherited knob, with another default."""
+    return replace(declared, default=default)
+
+
+def trader(choose: Any, name: str, knobs: type[Knobs]) -> Callable[..., int]:
+    """The bot that is `choose` with these knobs, whose docstring describes it."""
+    own = FunctionType(choose.__code__, choose.__globals__, name)
+    own.__doc__, own.__annotations__ = knobs.__doc__, choose.__annotations__ | {"knobs": knobs}
+    return bot(GAME)(own)
