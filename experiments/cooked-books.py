@@ -1,7 +1,8 @@
 """Mombasa's Cooked Books: six books that are paid for, and a majority space for bookkeepers.
 
 The tiles' costs and bonuses are not known, so they are mapped. With the real ones in a file, add
-`--set cooked=FILE.csv`: every answer but the maps is then about those.
+`--set cooked=FILE.csv`: every answer but the maps is then about those. In any table that you
+replace, keep the names of the rows that this file sets, or edit them here.
 """
 
 import math
@@ -161,8 +162,8 @@ def leanings(lab: sim.Study, main: Arms) -> None:
         gain = main.change(arm, "win", BOOKS)
         answer = (
             f"With {arm if arm == 'both' else f'only the {arm}'}, the leaning to books moves by "
-            f"{main.change(arm, 'score', BOOKS):+} pounds, where the whole table moves by "
-            f"{main.change(arm, 'score'):+}, and by {gain:+} points of win rate."
+            f"{gain:+} points of win rate and {main.change(arm, 'score', BOOKS):+} pounds. The "
+            f"whole table's mean score moves by {main.change(arm, 'score'):+}."
         )
         lab.find(LEANING, answer, gain, main.run, CHANGE)
     levels = {arm: {own: main.level(arm, "win", b) for b, own in LEANINGS.items()} for arm in ARMS}
@@ -251,7 +252,8 @@ def price_map(lab: sim.Study) -> str:
         MAP,
         "In each cell all six tiles are alike, and the majority space is in play. The first map is "
         "the change that the tiles make, and the second the change from the base game. Each "
-        "interval in the tables holds by itself. The line is drawn through the estimates.",
+        f"cell's interval holds by itself: ± {gains[most].high - gains[most].size:.1f} points in "
+        "the second, so read little into one cell. The line is drawn through the estimates.",
     )
     return line
 
