@@ -180,7 +180,7 @@ def news_of(state: State, knobs: Knobs) -> int:
     and the Cooked Books."""
     player = state.players[state.to_move]
     news = pair(player.ledger.books_taken, count_in(player.showing, Kind.BOOKKEEPER))
-    news = pair(state.round, pair(total(state.fates), news))
+    news = pair(state.round, pair(total(state.fates), news))  # type: ignore[arg-type]
     return news * MOST_BOOKS + state.books[knobs.best_place]
 
 
