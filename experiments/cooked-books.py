@@ -13,7 +13,6 @@ import pandas as pd
 
 import sim
 from sim.analysis.intervals import z_for
-from sim.runs.typed import whole
 
 QUESTION = "What does Cooked Books do to Mombasa? Does bookkeeping become too strong?"
 GAMES = 8000  # For each of about 120 conditions, and more for the four main arms.
@@ -136,7 +135,7 @@ def strength(lab: sim.Study, edge: Estimate) -> str:
 
 def study(**options: Any) -> Any:
     lab = sim.Study("mombasa", QUESTION, **{"games": GAMES} | options)
-    games = whole(options.get("games") or GAMES, "games", 1, 10**11)
+    games = lab.games
     main = Arms(lab, "leanings", ARMS, games=4 * games)
     leanings(lab, main)
     use(lab, main)

@@ -7,6 +7,7 @@ with no declaration is the code's own: a table that `derive` fills, or a bot's m
 import math
 from dataclasses import dataclass, replace
 from enum import IntEnum
+from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
@@ -67,7 +68,17 @@ def column(
     return Declared(help, 0, low, high, headers=headers)
 
 
+def preset(inherited: Any, default: Default) -> Any:
+    """An inherited knob, with another default."""
+    return replace(inherited, default=default)
+
+
 def declared(record: type) -> dict[str, Declared]:
+    return dict(declarations_of(record))
+
+
+@cache
+def declarations_of(record: type) -> dict[str, Declared]:
     return {
         name: replace(getattr(record, name), kind=kind, shape=shape)
         for name, (kind, shape) in fields(record).items()

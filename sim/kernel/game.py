@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
+from types import FunctionType
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -181,6 +182,16 @@ def bot(game: Game | str | None = None) -> Callable[[BotFunction], BotFunction]:
         return choose
 
     return mark
+
+
+def bot_with(game: Game, choose: Any, name: str, knobs: type) -> Callable[..., int]:
+    """The bot that is `choose` with these knobs, whose docstring describes it.
+
+    Bots that are made from one function are the very same code, which is compiled only once.
+    """
+    own = FunctionType(choose.__code__, choose.__globals__, name)
+    own.__doc__, own.__annotations__ = knobs.__doc__, choose.__annotations__ | {"knobs": knobs}
+    return bot(game)(own)
 
 
 def record_taken_by(function: Function | None, position: int) -> type:

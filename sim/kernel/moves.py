@@ -2,6 +2,8 @@
 
 from typing import Annotated
 
+from sim.kernel.bits import lowest, without_lowest
+
 MAX_MOVES = 1024
 KIND_BITS = 8
 
@@ -38,6 +40,13 @@ def offer_if(is_legal: bool, moves: Moves, move: int) -> None:
         raise ValueError("more than 1,024 legal moves: split the turn into smaller decisions")
     moves.move[count] = move
     moves.count = count + 1 if is_legal else count
+
+
+def offer_each(moves: Moves, kind: int, details: int) -> None:
+    """A move of one kind for each member of a set: see `bits`."""
+    while details:
+        offer(moves, move_of(kind, lowest(details)))
+        details = without_lowest(details)
 
 
 def is_offered(moves: Moves, move: int) -> bool:

@@ -48,7 +48,7 @@ class Study:
         )
         self.tolerance = request.manifest.experiment.tolerance / 100
         self.rules: dict[str, Any] = dict(request.manifest.experiment.rules)
-        self.seed = request.manifest.experiment.seed
+        self.games, self.seed = request.manifest.experiment.games, request.manifest.experiment.seed
         self.players = request.manifest.experiment.players if "players" in options else None
         self._found = Found(
             asked=digest_of(asked),

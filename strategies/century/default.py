@@ -7,8 +7,9 @@ from sim.games.century.rules import Rules
 from sim.games.century.state import Move, Phase, State
 from sim.games.century.table import most_claims
 from sim.kernel import Moves, Rng, detail_of, is_offered, kind_of, knob, move_of
+from sim.kernel.game import bot_with
 from strategies.century.engine import lasting_worth, survey_hand, yield_of
-from strategies.century.knobs import Knobs, Line, planner
+from strategies.century.knobs import Knobs, Line
 from strategies.century.outlook import all_targets, imagine_turn, size_up, spare_cube
 from strategies.century.planning import (
     EVERY_CARD,
@@ -86,4 +87,4 @@ def first_move(line: Line) -> int:
     return Move.REST if line.play == NONE else line.play
 
 
-default = planner(GAME, take_turn, "default", Plans)
+default = bot_with(GAME, take_turn, "default", Plans)

@@ -1,8 +1,9 @@
 """The house bots plan as `default` does, less far ahead, and prize other things."""
 
 from sim.games.century import GAME
+from sim.kernel.declarations import preset
+from sim.kernel.game import bot_with
 from strategies.century.default import Plans, take_turn
-from strategies.century.knobs import planner, preset
 
 
 class House(Plans):
@@ -35,6 +36,6 @@ class Scavenging(House):
     engine: float = preset(Plans.engine, 0.15)
 
 
-rusher = planner(GAME, take_turn, "rusher", Rushing)
-builder = planner(GAME, take_turn, "builder", Building)
-scavenger = planner(GAME, take_turn, "scavenger", Scavenging)
+rusher = bot_with(GAME, take_turn, "rusher", Rushing)
+builder = bot_with(GAME, take_turn, "builder", Building)
+scavenger = bot_with(GAME, take_turn, "scavenger", Scavenging)

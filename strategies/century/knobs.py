@@ -4,14 +4,11 @@ Worths are roughly in points. The defaults are the face-to-face bot's. They come
 tune` at four seats, against the bot as it last stood, and some only make sense together.
 """
 
-from collections.abc import Callable
-from dataclasses import replace
-from types import FunctionType
-from typing import Annotated, Any
+from typing import Annotated
 
 from sim.games.century.cubes import COLOURS
 from sim.games.century.rules import MOST_CARDS, POINT_ROW
-from sim.kernel import Game, bot, knob
+from sim.kernel import knob
 
 WIDEST = 8
 MOST_TRIES = 64
@@ -141,18 +138,3 @@ class Knobs:
     kept: int
     worst: int
     to_beat: float
-
-
-def preset(declared: Any, default: float) -> Any:
-    """An inherited knob, with another default."""
-    return replace(declared, default=default)
-
-
-def planner(game: Game, choose: Any, name: str, knobs: type[Knobs]) -> Callable[..., int]:
-    """The bot that is `choose` with these knobs, whose docstring describes it.
-
-    A game's planners are thus the very same code, which is compiled once for all of them.
-    """
-    own = FunctionType(choose.__code__, choose.__globals__, name)
-    own.__doc__, own.__annotations__ = knobs.__doc__, choose.__annotations__ | {"knobs": knobs}
-    return bot(game)(own)

@@ -10,11 +10,7 @@ from sim.games.century.rules import SharedRules
 from sim.kernel import Moves, copy_record
 from sim.kernel.bits import lowest, without_lowest
 from strategies.century.knobs import WIDEST, Knobs, Line
-from strategies.century.outlook import (
-    after_claim,
-    claimable,
-    imagine_turn,
-)
+from strategies.century.outlook import after_claim, claimable, imagine_turn
 from strategies.century.sifting import HOPELESS, try_turn
 
 EVERY_CARD = -1

@@ -14,8 +14,8 @@ from sim.games.century_postal.state import (
     rest_fee,
 )
 from sim.kernel import Moves, Rng, copy_record, detail_of, is_offered, kind_of, move_of
+from sim.kernel.game import bot_with
 from strategies.century.engine import survey_hand
-from strategies.century.knobs import planner
 from strategies.century.outlook import all_targets, imagine_turn, size_up, spare_cube
 from strategies.century.planning import (
     EVERY_CARD,
@@ -145,4 +145,4 @@ def choose_claim(state: State, moves: Moves, knobs: Plans) -> int:
     return best
 
 
-default = planner(GAME, write_orders, "default", Plans)
+default = bot_with(GAME, write_orders, "default", Plans)

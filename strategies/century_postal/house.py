@@ -1,7 +1,8 @@
 """The house bots plan as `default` does, less far ahead, and prize other things."""
 
 from sim.games.century_postal import GAME
-from strategies.century.knobs import planner, preset
+from sim.kernel.declarations import preset
+from sim.kernel.game import bot_with
 from strategies.century_postal.default import write_orders
 from strategies.century_postal.knobs import Plans
 
@@ -35,6 +36,6 @@ class Scavenging(House):
     pot_shading: float = preset(Plans.pot_shading, 0.3)
 
 
-rusher = planner(GAME, write_orders, "rusher", Rushing)
-builder = planner(GAME, write_orders, "builder", Building)
-scavenger = planner(GAME, write_orders, "scavenger", Scavenging)
+rusher = bot_with(GAME, write_orders, "rusher", Rushing)
+builder = bot_with(GAME, write_orders, "builder", Building)
+scavenger = bot_with(GAME, write_orders, "scavenger", Scavenging)

@@ -8,7 +8,8 @@ from typing import Annotated
 
 from sim.games.century.rules import MERCHANT_ROW
 from sim.kernel import knob
-from strategies.century.knobs import Knobs, Line, preset
+from sim.kernel.declarations import preset
+from strategies.century.knobs import Knobs, Line
 
 
 class Plans(Knobs):

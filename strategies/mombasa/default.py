@@ -1,5 +1,6 @@
 """The one player that all of Mombasa's bots are, and how it makes each decision."""
 
+from sim.games.mombasa import GAME
 from sim.games.mombasa.cards import discount_for, goods_in
 from sim.games.mombasa.markers import discardable, ledger_diamonds, resale_premium, terms_of
 from sim.games.mombasa.rules import COMPANIES, FIRST_TILE, PLACES, Ability, Kind, Rules, Tile
@@ -18,8 +19,9 @@ from sim.games.mombasa.state import (
 )
 from sim.kernel import Moves, Rng, detail_of, is_offered, kind_of, move_of
 from sim.kernel.bits import lowest, size, without_lowest
+from sim.kernel.game import bot_with
 from strategies.mombasa import bookkeeping, expanding, outlook, planning
-from strategies.mombasa.knobs import MOST_UNITS, NEVER, Knobs, trader
+from strategies.mombasa.knobs import MOST_UNITS, NEVER, Knobs
 from strategies.mombasa.outlook import cash_gain, points_gain, step_gain
 
 # The order of a turn's choices. A marker that is worth little waits until the cards are used.
@@ -128,7 +130,7 @@ def marker_gain(state: State, rules: Rules, knobs: Knobs, kind: int, detail: int
     if kind == Move.MAJORITY or kind == Move.BOOKKEEPER_MAJORITY:
         return outlook.tier_gain(state, rules, knobs, first_of(detail), second_of(detail))
     if kind == Move.FIRST_PLAYER_SPACE:
-        places = (state.to_move - state.first_player + rules.players) % rules.players
+        places = (state.to_move - state.start_player + rules.players) % rules.players
         lead = knobs.lead * places / (rules.players - 1) if knobs.left else 0.0
         return lead + points_gain(knobs, rules.first_player_points)
     if kind == Move.RESERVE_TILE:
@@ -277,4 +279,4 @@ def follow_up_gain(state: State, rules: Rules, knobs: Knobs, kind: int, detail: 
     return 0.0
 
 
-default = trader(choose, "default", Sound)
+default = bot_with(GAME, choose, "default", Sound)

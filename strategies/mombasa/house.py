@@ -1,7 +1,10 @@
 """The house bots are the default one with other leanings, so all share one compiled player."""
 
+from sim.games.mombasa import GAME
+from sim.kernel.declarations import preset
+from sim.kernel.game import bot_with
 from strategies.mombasa.default import choose
-from strategies.mombasa.knobs import Knobs, preset, trader
+from strategies.mombasa.knobs import Knobs
 
 
 class House(Knobs):
@@ -36,7 +39,7 @@ class Mixture(House):
     loyalty: float = preset(Knobs.loyalty, 0)
 
 
-accountant = trader(choose, "accountant", Books)
-jeweller = trader(choose, "jeweller", Diamonds)
-investor = trader(choose, "investor", Shares)
-dabbler = trader(choose, "dabbler", Mixture)
+accountant = bot_with(GAME, choose, "accountant", Books)
+jeweller = bot_with(GAME, choose, "jeweller", Diamonds)
+investor = bot_with(GAME, choose, "investor", Shares)
+dabbler = bot_with(GAME, choose, "dabbler", Mixture)

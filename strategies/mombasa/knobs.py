@@ -4,15 +4,11 @@ The values are from the study `mombasa-tuning`, with four players. So they suit 
 stand-ins, and some only make sense together.
 """
 
-from collections.abc import Callable
-from dataclasses import replace
-from types import FunctionType
-from typing import Annotated, Any
+from typing import Annotated
 
-from sim.games.mombasa import GAME
 from sim.games.mombasa.rules import COMPANIES, MOST_SPACES, PLACES, Kind
 from sim.games.mombasa.state import SLOTS
-from sim.kernel import bot, knob
+from sim.kernel import knob
 
 MOST_UNITS = 12  # A higher total buys no better card, and reaches no better tier.
 NEVER = -1e9  # The appeal of a move that it does not want.
@@ -154,15 +150,3 @@ class Knobs:
     worths: Annotated[list[float], 64]
     total_worth: Annotated[list[list[float]], Kind.MERCHANT, MOST_UNITS + 1]
     deck_worth: Annotated[list[float], SLOTS]
-
-
-def preset(declared: Any, default: float) -> Any:
-    """An inherited knob, with another default."""
-    return replace(declared, default=default)
-
-
-def trader(choose: Any, name: str, knobs: type[Knobs]) -> Callable[..., int]:
-    """The bot that is `choose` with these knobs, whose docstring describes it."""
-    own = FunctionType(choose.__code__, choose.__globals__, name)
-    own.__doc__, own.__annotations__ = knobs.__doc__, choose.__annotations__ | {"knobs": knobs}
-    return bot(GAME)(own)

@@ -1,6 +1,6 @@
 """Mombasa, with Cooked Books: invest in four companies, trade diamonds and keep the books."""
 
-from sim.games.mombasa import check, derive, hidden, measures, rounds, turns, words
+from sim.games.mombasa import check, derive, hidden, measures, turns, words
 from sim.games.mombasa.rules import Rules
 from sim.games.mombasa.state import Move, State
 from sim.kernel import Game
@@ -34,10 +34,10 @@ GAME = Game(
     rules=Rules,
     state=State,
     kinds=Move,
-    setup=rounds.setup,
+    setup=turns.setup,
     list_moves=turns.list_moves,
     play_move=turns.play_move,
-    score=rounds.score,
+    score=turns.score,
     redeal=hidden.redeal,
     derive=derive.derive,
     check=check.check,

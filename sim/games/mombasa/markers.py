@@ -95,7 +95,7 @@ def place_marker(state: State, rules: Rules, kind: int, detail: int) -> None:
     player, turn = state.players[state.to_move], state.turn
     if kind == Move.FIRST_PLAYER_SPACE:
         space = int(Space.FIRST_PLAYER)
-        state.first_player, turn.points = state.to_move, rules.first_player_points
+        state.start_player, turn.points = state.to_move, rules.first_player_points
     elif kind == Move.BUYING_SPACE:
         space = Space.BUYING
         player.cash -= rules.buying_fee

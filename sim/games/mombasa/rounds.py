@@ -1,14 +1,11 @@
-"""Setting up, planning, ending a player's phase, preparing the next round, and scoring."""
+"""Starting tiles, planning, ending a player's phase, preparing the next round, and what scores."""
 
-from sim.games.mombasa.books import cooked_bonus, refill_books
-from sim.games.mombasa.companies import found_company
+from sim.games.mombasa.books import cooked_bonus
 from sim.games.mombasa.rules import (
     COMPANIES,
     FIRST_STARTING,
     FIRST_TILE,
-    LETTERS,
     MOST_SPACES,
-    PILES,
     PLACES,
     ROWS,
     Kind,
@@ -29,29 +26,8 @@ from sim.games.mombasa.state import (
     tally_of,
     with_expansion_ability,
 )
-from sim.kernel import GAME_OVER, Luck, Moves, Rng, Scores, below, left_of, move_of, offer, offer_if
+from sim.kernel import GAME_OVER, Moves, Rng, left_of, move_of, offer_if
 from sim.kernel.bits import includes, lowest, only, without_lowest
-
-
-def setup(state: State, rules: Rules, luck: Luck) -> None:
-    letters = (1 << COMPANIES) - 1
-    for company in range(COMPANIES):
-        letter = company if rules.first_game else any_of(luck.table, letters)
-        letters ^= only(letter)
-        side = 0 if rules.first_game else below(luck.table, 2)
-        found_company(state, rules, company, 2 * letter + side)
-    tiles = (1 << rules.starting_tiles_count) - 1
-    for seat in range(rules.players):
-        seat_player(state.players[seat], rules, seat)
-        tiles = deal_starting_tiles(state, rules, seat, tiles, luck.table)
-    for pile in range(PILES):
-        state.stack |= rules.in_pile[pile]
-    for letter in range(LETTERS):
-        state.supply[letter] = rules.supply[letter]
-    for place in range(PLACES):
-        state.cards[place] = state.books[place] = NONE
-    refill_cards(state, rules, luck.table)
-    refill_books(state, rules, luck.seat[0])
 
 
 def seat_player(player: Player, rules: Rules, seat: int) -> None:
@@ -74,12 +50,6 @@ def deal_starting_tiles(state: State, rules: Rules, seat: int, tiles: int, rng: 
         tile = seat if rules.first_game else any_of(rng, tiles & ~player.tiles_dealt)
         player.tiles_dealt |= only(tile)
     return tiles & ~player.tiles_dealt
-
-
-def offer_each(moves: Moves, kind: int, details: int) -> None:
-    while details:
-        offer(moves, move_of(kind, lowest(details)))
-        details = without_lowest(details)
 
 
 def take_starting_tile(player: Player, rules: Rules) -> None:
@@ -163,7 +133,7 @@ def pass_on(state: State, rules: Rules, rng: Rng) -> None:
         else:
             player.to_plan = open_slots(rules, player)
     state.phase = Phase.ACTING if state.phase == Phase.PLANNING else Phase.PLANNING
-    state.to_move, state.is_opening_turn = state.first_player, True
+    state.to_move, state.is_opening_turn = state.start_player, True
 
 
 def prepare_next_round(state: State, rules: Rules, rng: Rng) -> None:
@@ -213,10 +183,3 @@ def share_score(state: State, rules: Rules, player: Player) -> int:
 
 def book_score(rules: Rules, player: Player) -> int:
     return rules.book_scale.value[player.jar] + cooked_bonus(player)
-
-
-def score(state: State, rules: Rules, scores: Scores) -> None:
-    for seat in range(rules.players):
-        player = state.players[seat]
-        tracks = rules.diamond_scale.value[player.diamonds] + book_score(rules, player)
-        scores.points[seat] = player.cash + share_score(state, rules, player) + tracks

@@ -197,7 +197,7 @@ class Turn:
 
 class State(BaseState):
     phase: Phase
-    first_player: int
+    start_player: int
     is_opening_turn: bool
     turn: Turn
     players: Annotated[list[Player], SEATS]

@@ -1,20 +1,75 @@
-"""A turn: one action, and then the small decisions that it leads to."""
+"""Set-up, the score, and a turn: one action, and then the small decisions that it leads to."""
 
-from sim.games.mombasa import books, cards, companies, markers, rounds
-from sim.games.mombasa.rules import COMPANIES, Kind, Rules
+from sim.games.mombasa import books, cards, companies, markers
+from sim.games.mombasa.books import refill_books
+from sim.games.mombasa.companies import found_company
+from sim.games.mombasa.rounds import (
+    book_score,
+    deal_starting_tiles,
+    end_phase,
+    list_endings,
+    pass_on,
+    plan,
+    playable,
+    refill_cards,
+    seat_player,
+    share_score,
+)
+from sim.games.mombasa.rules import (
+    COMPANIES,
+    LETTERS,
+    PILES,
+    PLACES,
+    Kind,
+    Rules,
+)
 from sim.games.mombasa.state import (
     NONE,
     Move,
     Phase,
     State,
+    any_of,
     first_of,
     markers_left,
     second_of,
     tally_of,
     with_expansion_ability,
 )
-from sim.kernel import Luck, Moves, detail_of, kind_of, move_of, offer, offer_if
+from sim.kernel import (
+    Luck,
+    Moves,
+    Scores,
+    below,
+    detail_of,
+    kind_of,
+    move_of,
+    offer,
+    offer_if,
+)
+from sim.kernel.bits import only
+from sim.kernel.moves import offer_each
 from sim.kernel.records import clear
+
+
+def setup(state: State, rules: Rules, luck: Luck) -> None:
+    letters = (1 << COMPANIES) - 1
+    for company in range(COMPANIES):
+        letter = company if rules.first_game else any_of(luck.table, letters)
+        letters ^= only(letter)
+        side = 0 if rules.first_game else below(luck.table, 2)
+        found_company(state, rules, company, 2 * letter + side)
+    tiles = (1 << rules.starting_tiles_count) - 1
+    for seat in range(rules.players):
+        seat_player(state.players[seat], rules, seat)
+        tiles = deal_starting_tiles(state, rules, seat, tiles, luck.table)
+    for pile in range(PILES):
+        state.stack |= rules.in_pile[pile]
+    for letter in range(LETTERS):
+        state.supply[letter] = rules.supply[letter]
+    for place in range(PLACES):
+        state.cards[place] = state.books[place] = NONE
+    refill_cards(state, rules, luck.table)
+    refill_books(state, rules, luck.seat[0])
 
 
 def list_moves(state: State, rules: Rules, moves: Moves) -> None:
@@ -23,11 +78,11 @@ def list_moves(state: State, rules: Rules, moves: Moves) -> None:
         list_actions(state, rules, moves)
     elif phase == Phase.PLANNING:
         offer(moves, Move.LEAVE_SLOT_EMPTY)
-        rounds.offer_each(moves, Move.PLAN, rounds.playable(rules, player))
+        offer_each(moves, Move.PLAN, playable(rules, player))
     elif phase == Phase.BUYING:
         cards.list_purchases(state, rules, moves)
     elif phase == Phase.DISCARDING:
-        rounds.offer_each(moves, Move.DISCARD, state.turn.may_discard)
+        offer_each(moves, Move.DISCARD, state.turn.may_discard)
     elif phase == Phase.ADVANCING:
         companies.list_advances(state, moves)
     elif phase == Phase.AT_TOLL:
@@ -49,7 +104,7 @@ def list_moves(state: State, rules: Rules, moves: Moves) -> None:
     elif phase == Phase.PLACING:
         books.list_shelves(state, rules, moves)
     else:
-        rounds.offer_each(moves, Move.KEEP_STARTING_TILE, player.tiles_dealt)
+        offer_each(moves, Move.KEEP_STARTING_TILE, player.tiles_dealt)
 
 
 def list_actions(state: State, rules: Rules, moves: Moves) -> None:
@@ -59,13 +114,11 @@ def list_actions(state: State, rules: Rules, moves: Moves) -> None:
         if player.face_up & rules.of_kind[Kind.EXPANSION]:
             for company in range(COMPANIES):
                 offer_if(state.firms[company].in_base > 0, moves, move_of(Move.EXPAND, company))
-        rounds.offer_each(
-            moves, Move.USE_BOOKKEEPER, player.face_up & rules.of_kind[Kind.BOOKKEEPER]
-        )
-        rounds.offer_each(moves, Move.USE_MERCHANT, player.face_up & rules.of_kind[Kind.MERCHANT])
+        offer_each(moves, Move.USE_BOOKKEEPER, player.face_up & rules.of_kind[Kind.BOOKKEEPER])
+        offer_each(moves, Move.USE_MERCHANT, player.face_up & rules.of_kind[Kind.MERCHANT])
     if markers_left(rules, player) > 0:
         markers.list_spaces(state, rules, moves)
-    rounds.list_endings(state, rules, moves)
+    list_endings(state, rules, moves)
 
 
 def play_move(state: State, rules: Rules, move: int, luck: Luck) -> None:
@@ -74,7 +127,7 @@ def play_move(state: State, rules: Rules, move: int, luck: Luck) -> None:
         player.tile_kept, player.is_done = detail, True
         passes = True
     elif state.phase == Phase.PLANNING:
-        rounds.plan(player, detail if kind == Move.PLAN else NONE)
+        plan(player, detail if kind == Move.PLAN else NONE)
         passes = player.to_plan == 0
     else:
         state.phase = Phase.SETTLING  # Unless the move itself leads to another decision.
@@ -86,7 +139,7 @@ def play_move(state: State, rules: Rules, move: int, luck: Luck) -> None:
         if passes:
             end_turn(state, rules, luck)
     if passes:
-        rounds.pass_on(state, rules, luck.table)
+        pass_on(state, rules, luck.table)
 
 
 def act(state: State, rules: Rules, kind: int, detail: int) -> None:
@@ -99,7 +152,7 @@ def act(state: State, rules: Rules, kind: int, detail: int) -> None:
     elif kind == Move.USE_MERCHANT:
         cards.use_merchant(state, rules, detail)
     elif kind == Move.END_PHASE:
-        rounds.end_phase(state.players[state.to_move], detail)
+        end_phase(state.players[state.to_move], detail)
     elif kind == Move.ADD_GOODS_TILE:
         cards.add_goods_tile(state, rules, detail)
     else:
@@ -171,3 +224,10 @@ def end_turn(state: State, rules: Rules, luck: Luck) -> None:
             player.showing = with_expansion_ability(player, tally_of(rules, player, player.face_up))
     clear(state.turn)
     state.phase, state.is_opening_turn = Phase.ACTING, False
+
+
+def score(state: State, rules: Rules, scores: Scores) -> None:
+    for seat in range(rules.players):
+        player = state.players[seat]
+        tracks = rules.diamond_scale.value[player.diamonds] + book_score(rules, player)
+        scores.points[seat] = player.cash + share_score(state, rules, player) + tracks

@@ -222,7 +222,7 @@ def player_lines(state: State, rules: Rules, seat: int) -> list[str]:
         for n in range(COMPANIES)
     )
     lines = [
-        f"Seat {seat + 1}{' (first player)' * int(seat == state.first_player)}: worth "
+        f"Seat {seat + 1}{' (first player)' * int(seat == state.start_player)}: worth "
         f"{pounds(total)}; cash {pounds(player.cash)}; diamonds {player.diamonds} "
         f"({pounds(diamonds)}); ink jar {player.jar} ({pounds(books)}{cooked}); {tracks}",
         f"  Hand: {names.cards(rules, player.hand)}",

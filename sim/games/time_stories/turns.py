@@ -19,8 +19,9 @@ from sim.games.time_stories.state import (
     seat_of,
     span,
 )
-from sim.kernel import Luck, Moves, Scores, detail_of, kind_of, move_of, offer, offer_if
+from sim.kernel import Luck, Moves, Scores, detail_of, kind_of, offer, offer_if
 from sim.kernel.bits import includes, lowest, without_lowest
+from sim.kernel.moves import offer_each
 from sim.kernel.records import clear
 
 
@@ -50,12 +51,6 @@ def list_moves(state: State, rules: Rules, moves: Moves) -> None:
         offer_each(moves, Move.HOST, free_hosts(state, rules))
     if state.keys & TOOLS and (state.phase == Phase.ACTING or state.phase == Phase.PLACING):
         offer_each(moves, Move.TAKE, agents.tools_at_hand(state, rules))
-
-
-def offer_each(moves: Moves, kind: int, details: int) -> None:
-    while details:
-        offer(moves, move_of(kind, lowest(details)))
-        details = without_lowest(details)
 
 
 def free_hosts(state: State, rules: Rules) -> int:
