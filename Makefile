@@ -3,7 +3,7 @@ BIN := .venv/bin
 # Tracing 50,000 games gives each of the 35 line-ups about a hundred or more.
 DEMO := run tulpenmania --games 1M --trace 50k
 
-.PHONY: demo test lint bench install-check figure findings docs tuning lab
+.PHONY: demo test lint bench install-check findings docs tuning lab
 
 demo: .venv/has-base
 	$(BIN)/playtest $(DEMO)
@@ -26,10 +26,6 @@ install-check: .venv/has-base
 
 lab: .venv/has-notebooks
 	$(BIN)/jupyter lab notebooks
-
-# The README's figure.
-figure: .venv/has-base
-	$(BIN)/playtest $(DEMO) --json | $(BIN)/python docs/draw_figure.py
 
 # The pages of results/findings. ARGS=birds picks one.
 findings: .venv/has-base

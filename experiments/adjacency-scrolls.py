@@ -13,7 +13,9 @@ import pandas as pd
 
 import sim
 
-GAME, GAMES = "isle-of-skye", 40_000  # For each main arm. The others get a share of that.
+QUESTION = "What do the Adjacency Scrolls do to Isle of Skye?"
+GAME = "isle-of-skye"
+GAMES = 40_000  # For each main arm. The others get a share of that.
 EFFECT, WORTH = "What does adding them do to the game?", "What is each scroll worth?"
 CATTLE, GOALS = "Is the cattle scroll too weak?", "Which scoring tiles suit them?"
 SEATS, DOUBTS = "Do they tilt the seats?", "Do the answers survive what we do not know?"
@@ -157,7 +159,7 @@ class Bench:
 @np.errstate(all="ignore")  # In a very small study, a scroll may never be built.
 def study(**options: Any) -> Any:
     options = {"games": GAMES} | options
-    lab = sim.Study(GAME, "What do the Adjacency Scrolls do to Isle of Skye?", **options)
+    lab = sim.Study(GAME, QUESTION, **options)
     bench = Bench(lab)
     for ask in (effect, worth, cattle, goals, seats, doubts):
         ask(lab, bench)

@@ -14,6 +14,7 @@ import pandas as pd
 import sim
 from sim.analysis.intervals import z_for
 
+GAME = "mombasa"
 QUESTION = "What does Cooked Books do to Mombasa? Does bookkeeping become too strong?"
 GAMES = 8000  # For each of about 120 conditions, and more for the four main arms.
 COSTS, BONUSES = [1, 2, 3, 4, 5, 6], [0, 2, 4, 6, 8, 11, 14]
@@ -134,7 +135,7 @@ def strength(lab: sim.Study, edge: Estimate) -> str:
 
 
 def study(**options: Any) -> Any:
-    lab = sim.Study("mombasa", QUESTION, **{"games": GAMES} | options)
+    lab = sim.Study(GAME, QUESTION, **{"games": GAMES} | options)
     games = lab.games
     main = Arms(lab, "leanings", ARMS, games=4 * games)
     leanings(lab, main)

@@ -12,6 +12,7 @@ import sim
 from sim.kernel.declarations import declared
 from strategies.mombasa.knobs import Knobs
 
+GAME = "mombasa"
 QUESTION = "Which knobs suit Mombasa's default bot?"
 PASSES, TABLES, GAMES, CONFIRMING = 4, 120, 300, 5000
 SEED = 2015  # Not the usual seed, on which the bots are then measured.
@@ -46,7 +47,7 @@ def typed(values: dict[str, float]) -> str:
 
 
 def study(**options: Any) -> Any:
-    lab = sim.Study("mombasa", QUESTION, **{"games": GAMES, "trace": 0} | options)
+    lab = sim.Study(GAME, QUESTION, **{"games": GAMES, "trace": 0} | options)
     seats, rng = lab.players or 4, np.random.default_rng(SEED)
     centre = {name: float(str(knob.default)) for name, knob in KNOBS.items()}
     for number in range(PASSES):

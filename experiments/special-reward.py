@@ -11,6 +11,7 @@ import numpy as np
 
 import sim
 
+GAME = "time-stories"
 QUESTION = "What does the Special Reward do to T.I.M.E Stories, on generated stand-in missions?"
 GAMES = 40_000  # For each arm. Other stand-ins get half as many, and hindsight an eighth.
 BEACONS, RECALLS, BONUSES, SEQUENCES = (1, 2, 3, 4), (1.0, 0.85, 0.6), (1, 2, 3, 4), 8
@@ -84,7 +85,7 @@ class Arms:
 
 
 def study(**options: Any) -> Any:
-    lab = sim.Study("time-stories", QUESTION, **{"games": GAMES} | options)
+    lab = sim.Study(GAME, QUESTION, **{"games": GAMES} | options)
     arms = {"without": {"rules": NONE}, "with": {}}
     arms |= {f"{time} TU": {"rules": NONE | {"bonus_time": time}} for time in BONUSES}
     main = Arms(lab, "main", arms)

@@ -50,6 +50,11 @@ class Estimate(NamedTuple):
         return max(self.size - self.low, self.high - self.size)
 
     @property
+    def hundredths(self) -> "Estimate":
+        """Of one that a study gives in points."""
+        return Estimate(*(end / 100 for end in self))
+
+    @property
     def percent(self) -> str:
         return give_or_take(100 * self.size, 100 * self.reach, 1, unit="%")
 

@@ -157,7 +157,7 @@ def worth(case: Case) -> Estimate:
 
 
 def tenths(points: Estimate) -> str:
-    return Estimate(*(end / 100 for end in points)).points
+    return points.hundredths.points
 
 
 def pumpkins(rows: dict[str, Estimate]) -> list[Estimate]:

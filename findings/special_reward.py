@@ -58,15 +58,15 @@ def write(page: Page) -> str:
 # T.I.M.E Stories: the Special Reward
 
 **On our stand-in missions one beacon is a small help: of the teams that reach run 3,
-{percent(before)} win it without, and the beacon adds {gain} points.** That is about as much as one
-more time unit in that run. Nothing is broken.
+{before.hundredths.percent} win it without, and the beacon adds {gain} points.** That is about as
+much as one more time unit in that run. Nothing is broken.
 
 {KEY} We used no published mission: the real rules are played on generated ones, with no story.
 
 ## What it does
 
-Runs 1 and 2 cannot change, and {percent(reach)} of teams reach run 3. For those, one beacon saves
-{-saved["Runs played"]} runs, {-saved["TU used in all runs"]} time units and
+Runs 1 and 2 cannot change, and {reach.hundredths.percent} of teams reach run 3. For those, one
+beacon saves {-saved["Runs played"]} runs, {-saved["TU used in all runs"]} time units and
 {-saved["Life lost in all runs"]} life points. Memory hardly matters.
 
 {page.figure("beacons", by_beacons)}
@@ -84,7 +84,7 @@ Tell players to wait. Using it at once wastes it, since every run begins in a pl
 
 In no check was one beacon a large help. Most of its worth is the traps that it shows: it gains
 {no_traps} points with none, and {many_traps} if a card in three is one. It is worthless in an easy
-mission: with twice the time, only {percent(easy)} of teams ever see run 3.
+mission: with twice the time, only {easy.hundredths.percent} of teams ever see run 3.
 
 {page.figure("checks", survival)}
 
@@ -97,10 +97,6 @@ mission: with twice the time, only {percent(easy)} of teams ever see run 3.
   [All our readings](../../docs/games/time-stories.md#rules).
 - **Bots.** They tell each other everything, and have no story to guess from.
 """
-
-
-def percent(points: Estimate) -> str:
-    return Estimate(*(end / 100 for end in points)).percent
 
 
 def runs(saved: Estimate) -> str:

@@ -75,3 +75,12 @@ def test_every_link_leads_somewhere_and_every_file_is_linked():
     targets = {target for text in texts for target in re.findall(r"\]\(([^)#]+)", text)}
     assert [target for target in targets if not (PUBLISHED / target).exists()] == []
     assert {file.name for file in PUBLISHED.iterdir()} - targets == {"README.md"}
+
+
+def test_the_readme_quotes_the_pages_as_they_stand():
+    readme = (PUBLISHED.parent.parent / "README.md").read_text("utf-8")
+    quoted = re.findall(r"^- \*\*\[.+?\]\(results/findings/(.+?)\)(.+\n .+)", readme, re.MULTILINE)
+    assert len(quoted) == 3
+    for name, words in quoted:
+        figures = re.findall(r"[\d.]+% ± [\d.]*\d", words)
+        assert figures and all(own in (PUBLISHED / name).read_text("utf-8") for own in figures)

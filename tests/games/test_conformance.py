@@ -146,3 +146,10 @@ def test_the_playthrough_is_as_it_was_told(game, request):
     if request.config.getoption("--retell"):
         path.write_text(told, encoding="utf-8")
     assert told == path.read_text(encoding="utf-8")
+
+
+@each_game
+def test_a_reader_finds_the_course_of_play_in_one_file(game):
+    homes = {own.__module__ for own in (game.setup, game.list_moves, game.play_move, game.score)}
+    package = f"sim.games.{game.name.replace('-', '_')}"
+    assert homes in ({package}, {f"{package}.turns"})
