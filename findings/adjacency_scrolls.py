@@ -1,6 +1,6 @@
 """Isle of Skye's Adjacency Scrolls: they fit the game, but for the cattle scroll."""
 
-from findings.page import KEY, Page, frames, table
+from findings.page import LUCK, Page, frames, table
 from sim.reporting import charts
 
 COW, CATTLE = "adjacent cattle", "Is the cattle scroll too weak?"
@@ -78,7 +78,7 @@ def write(page: Page) -> str:
 scroll is too weak: it scores {points[COW]} points, which is {weak} of what the other five do.** Two
 points for each cattle mends it.
 
-{KEY} Here, though, points are the game's own victory points, and there are four players.
+{LUCK} *Points* are the game's own victory points, and there are four players.
 
 ## What they do
 
@@ -98,7 +98,7 @@ association.
 
 Cattle are as rare as farms, yet score half as much, which makes theirs the weakest scroll in the
 box. **Score 2 for each adjacent cattle.** On fresh games, which played no part in choosing that, it
-then scores {mended} of what the other five do.
+then scores {mended} times what the other five do.
 
 ## Does it survive?
 

@@ -27,11 +27,11 @@ games were played by bots, which are programs that play by a plan, so try a chan
 before you print it. `make findings` makes every number and figure again.
 
 """
-KEY = (
+LUCK = (
     "Bots, which are programs that play by a plan, played these games. Each ± is a 95% interval, "
-    "and covers only the luck of the games. A gain or loss in *points* is in percentage points of "
-    "games won."
+    "and covers only the luck of the games."
 )
+KEY = f"{LUCK} A gain or loss in *points* is in percentage points of games won."
 
 
 class FalseClaim(Exception):

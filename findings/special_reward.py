@@ -92,7 +92,7 @@ mission: with twice the time, only {easy.hundredths.percent} of teams ever see r
 
 - **Stand-ins.** We invented every mission, host and test, the time allowed, and how well players
   remember. The dice follow fans' counts and memory. The missions are sized so that the typical team
-  needs three runs, and hold no riddle that a glance could solve.
+  needs three runs.
 - **Readings.** The beacon costs no time, triggers nothing and shows no sealed card.
   [All our readings](../../docs/games/time-stories.md#rules).
 - **Bots.** They tell each other everything, and have no story to guess from.
