@@ -16,11 +16,10 @@ from pathlib import Path
 from benchmarks import cluster, peers, plainly, search, timing
 from sim.kernel import cache
 from sim.runs import catalog
-from sim.runs.experiment import GAMES, TRACE
+from sim.runs.experiment import GAMES
 from sim.runs.machine import cores
 
 REPEATS = 5
-EFFORT = 6_000_000  # Yardstick games, at most, in one timed run.
 SEARCHED_GAMES = {"pig": 10_000}
 YARDSTICK_GAMES = {
     "tulpenmania": 80,
@@ -93,11 +92,9 @@ def speeds() -> None:
     show("  as a search imagines it", ratio, "times", least=0.7)
     for game, most in YARDSTICK_GAMES.items():
         timing.stored_run(game, 1, 1)
-        games = min(GAMES, EFFORT // most)
 
-        def cost(game: str = game, games: int = games) -> float:
-            spent = timing.stored_run(game, games, 1, trace=games * TRACE // GAMES).cpu
-            return spent / games / peers.yardstick(program)
+        def cost(game: str = game) -> float:
+            return timing.stored_run(game, GAMES, 1).cpu / GAMES / peers.yardstick(program)
 
         taken = median(cost)
         show(f"A game of {game}'s default run, stored", taken, "yardstick games", most=most)

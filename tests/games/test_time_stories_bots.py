@@ -108,3 +108,10 @@ def test_the_study_answers_each_question_from_paired_games():
     wins = third["won_run_3"].mean()
     assert found.findings["size"][0] == pytest.approx(100 * (wins["with"] - wins["without"]))
     assert found.findings["size"][8] > 0  # Hindsight may always choose to use no beacon.
+
+
+def test_an_audit_sets_whole_teams_against_default():
+    options = {"games": 400, "only": "strategies", "progress": False, "report": False}
+    answers = sim.audit("time-stories", **options).findings["answer"]
+    (teams,) = (answer for answer in answers if answer.startswith("In every seat"))
+    assert "completist loses" in teams and "huddle loses" in teams
