@@ -166,7 +166,7 @@ class Page:
         self.figures: dict[str, charts.Chart] = {}
 
     def play(self, experiment: str, **options: Any) -> Any:
-        typed = [(key, value) for key, value in options.items() if key != "rules"]
+        typed = [(key.replace("bots", "bot"), v) for key, v in options.items() if key != "rules"]
         typed += [("set", f"{k}={value_of(v)}") for k, v in options.get("rules", {}).items()]
         self.commands.append(shell_line("run", experiment, typed))
         return sim.run(experiment, jobs=self.jobs, report=False, **options)

@@ -4,6 +4,7 @@ from findings.page import FRESH_SEED, KEY, Case, Estimate, Page, frames, percent
 from sim.reporting import charts
 
 MONEY = {"starting_money@2": 54, "starting_money@3": 57, "starting_money@4": 64}
+SEARCH, SEARCHED_GAMES = "mcts:simulations=100", 400
 
 
 def write(page: Page) -> str:
@@ -15,6 +16,7 @@ def write(page: Page) -> str:
     paid = usual.results.bubbles(by="good").iloc[0]
     taken = Estimate(paid["turnover"], paid["turnover_low"], paid["turnover_high"])
     money = ", ".join(f"{amount}k" for amount in fair.rule("starting_money"))
+    searched = page.run("tulpenmania", bots=SEARCH, games=SEARCHED_GAMES, seed=FRESH_SEED)[()]
     cheap, quarter = printed["cheaper tulips"], 1 / len(usual.seats)
 
     page.claim("the order of the opening bids decides too much", usual.seats[0].low > 0.35)
@@ -31,6 +33,11 @@ def write(page: Page) -> str:
     page.claim(
         "The last seat was behind in every check",
         *(case.seats[-1].high < quarter - 0.05 for case in printed.values()),
+    )
+    page.claim(
+        "the last seat is still behind",
+        searched.seats[-1].high < quarter,
+        searched.seats[0].above(searched.seats[-1]),
     )
     page.claim("it is the second seat that gains most", cheap.seats[1].above(cheap.seats[0]))
     page.claim("fits only our cards", *(not mended[name].is_fair for name in others))
@@ -96,9 +103,10 @@ Bubbles need a reckless bidder. First pick stays far above its worth, for weeks 
   everyone pays everyone, the seats win {percents(printed["everyone pays everyone"].seats)}.
   [All our readings](../../docs/games/tulpenmania.md#rules).
 - **Bots.** Our best bot bids by a nearly fixed pattern, and a slow search
-  [beats it](../../docs/speed.md#search), mostly in the last weeks. We did not play whole tables of
-  that search. Our bots also linger over the last cards, and stop only because they are told to, so
-  watch for stalling among people.
+  [beats it](../../docs/speed.md#search), mostly in the last weeks. At whole tables of a
+  smaller such search the last seat is still behind: {percents(searched.seats)}. Our bots also
+  linger over the last cards, and stop only because they are told to, so watch for stalling
+  among people.
 """
 
 

@@ -85,39 +85,42 @@ def digest(_: Any, record: Any) -> Typed:
 
 
 def is_offered(_: Any, offered: Any, move: Any) -> Typed:
-    """A loop of one step for most lists, whose end the processor can therefore foresee."""
+    """Most lists take one step, so the processor can foresee every branch.
+
+    A game that never lists a third move, such as Pig, gets to this so soon after writing the two
+    that a wide read would have to wait for them.
+    """
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         count, first = (
             cgutils.get_record_member(builder, values[0], offered.offset(name), WORD)
             for name in ("count", "move")
         )
-        block, sought = ir.VectorType(WORD, AT_ONCE), values[1]
-        sought = builder.insert_element(block(None), sought, WORD(0))
-        sought = builder.shuffle_vector(
-            sought, sought, ir.VectorType(ir.IntType(32), AT_ONCE)(None)
-        )
         count, found = builder.load(count), cgutils.alloca_once_value(builder, cgutils.false_bit)
-        with builder.if_else(builder.icmp_signed("==", count, WORD(2))) as (if_two, otherwise):
-            with if_two:  # They were only just written, which would hold up a wide read.
-                pair = (builder.load(builder.gep(first, [WORD(n)])) for n in (0, 1))
+        *pair, third = (builder.load(builder.gep(first, [WORD(n)])) for n in range(3))
+        is_pair = cgutils.is_null(builder, builder.or_(builder.xor(count, WORD(2)), third))
+        with builder.if_else(is_pair) as (narrow, wide):
+            with narrow:
                 hits = (builder.icmp_signed("==", own, values[1]) for own in pair)
                 builder.store(builder.or_(*hits), found)
-            with (
-                otherwise,
-                cgutils.for_range_slice(builder, WORD(0), count, WORD(AT_ONCE)) as (at, _),
-            ):
-                place = builder.bitcast(builder.gep(first, [at]), block.as_pointer())
-                hits = builder.icmp_signed("==", builder.load(place, align=8), sought)
-                hits = builder.zext(builder.bitcast(hits, ir.IntType(AT_ONCE)), WORD)
-                index = builder.add(at, builder.cttz(hits, cgutils.false_bit))
-                is_hit = builder.and_(
-                    cgutils.is_not_null(builder, hits), builder.icmp_signed("<", index, count)
-                )
+            with wide, cgutils.for_range_slice(builder, WORD(0), count, WORD(AT_ONCE)) as (at, _):
+                place = place_among(builder, builder.gep(first, [at]), values[1])
+                is_hit = builder.icmp_signed("<", place, builder.sub(count, at))
                 builder.store(builder.or_(builder.load(found), is_hit), found)
         return builder.load(found)
 
     return types.boolean(offered, types.int64), emit
+
+
+def place_among(builder: Any, words: Any, sought: Any) -> Any:
+    """Of the first that equals it among AT_ONCE words, or more than any list is long."""
+    block, lanes = ir.VectorType(WORD, AT_ONCE), ir.VectorType(ir.IntType(32), AT_ONCE)
+    copies = builder.insert_element(block(None), sought, WORD(0))
+    copies = builder.shuffle_vector(copies, copies, lanes(None))
+    loaded = builder.load(builder.bitcast(words, block.as_pointer()), align=8)
+    hits = builder.bitcast(builder.icmp_signed("==", loaded, copies), ir.IntType(AT_ONCE))
+    place = builder.cttz(builder.zext(hits, WORD), cgutils.false_bit)
+    return builder.select(cgutils.is_null(builder, hits), WORD(moves.MAX_MOVES), place)
 
 
 def is_raised(_: Any, flag: Any) -> Typed:

@@ -29,6 +29,8 @@ def test_a_move_is_offered_only_if_it_is_within_the_count(compiled):
     call = compiled(offered, moves, 0)
     for moves.count in (0, 1, 2, 3, 15, 16, 17, 40, 1024):
         assert [n for n in range(90, 1130) if call(moves, n)] == [*range(100, 100 + moves.count)]
+    moves.count, moves.move[2:] = 2, 0
+    assert [n for n in range(110) if call(moves, n)] == [100, 101]
 
 
 def test_division_by_a_power_of_two_rounds_down(compiled):

@@ -7,8 +7,11 @@ from enum import IntEnum
 
 from sim.games.diced_veggies.rules import CROPS, Face, Rules
 from sim.kernel import detail_of, move_of
+from sim.kernel.bits import lowest, size
 
 BITS = 4  # For each count in a handful.
+EVERY_CROP = (1 << BITS * CROPS) - 1
+ONE_OF_EACH = sum(1 << BITS * crop for crop in range(CROPS))
 MIXED = 1 << BITS * (CROPS + 1)  # Marks a lot that is sold as different crops.
 
 
@@ -44,10 +47,10 @@ def count_in(handful: int, crop: int) -> int:
 
 
 def size_of(handful: int) -> int:
-    size = 0
+    dice = 0
     for crop in range(CROPS):
-        size += count_in(handful, crop)
-    return size
+        dice += count_in(handful, crop)
+    return dice
 
 
 def kinds_in(handful: int) -> int:
@@ -58,21 +61,15 @@ def kinds_in(handful: int) -> int:
 
 
 def next_handful(handful: int, most: int) -> int:
-    """Counts up to `most` as an odometer does, with a wheel for each crop."""
-    following, carry = 0, 1
-    for crop in range(CROPS):
-        count = count_in(handful, crop) + carry
-        carry = int(count > count_in(most, crop))
-        following += handful_of(crop, 0 if carry else count)
-    return following
+    """Counts up to `most` as an odometer does: the first wheel that can turns, and those before it
+    go back to 0."""
+    wheel = lowest(handful ^ most | EVERY_CROP + 1) // BITS * BITS
+    return (handful >> wheel) + 1 << wheel & EVERY_CROP
 
 
 def wages_in(handful: int) -> int:
     """Ruling: a wage is due only for a crop of which more than one is handled."""
-    wages = 0
-    for crop in range(CROPS):
-        wages += count_in(handful, crop) > 1
-    return wages
+    return size((handful >> 1 | handful >> 2 | handful >> 3) & ONE_OF_EACH)
 
 
 def pick_of(face: int, is_kept: bool) -> int:
