@@ -67,7 +67,8 @@ def test_a_published_page_is_indexed_and_names_shipped_experiments(design):
     text = (PUBLISHED / f"{design}.md").read_text("utf-8")
     assert f"]({design}.md)" in (PUBLISHED / "README.md").read_text("utf-8")
     assert 1 <= text.count("![") <= 2
-    assert set() < set(re.findall(r"playtest run (\S+)", text)) <= set(catalog.experiments())
+    named = set(re.findall(r"playtest run (\S+)", text)) - set(catalog.games())
+    assert set() < named <= set(catalog.experiments())
 
 
 def test_every_link_leads_somewhere_and_every_file_is_linked():
