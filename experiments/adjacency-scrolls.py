@@ -5,13 +5,13 @@ With the real tiles, add `--set new_tiles=FILE.csv`.
 
 import math
 from dataclasses import dataclass
-from statistics import NormalDist
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 import sim
+from sim.analysis.intervals import z_for
 
 QUESTION = "What do the Adjacency Scrolls do to Isle of Skye?"
 GAME = "isle-of-skye"
@@ -44,7 +44,7 @@ class Mean:
         return Mean(size, (self.pulls - size * other.pulls) / other.size)
 
     def ends(self, family: int = 1) -> tuple[float, float, float]:
-        reach = NormalDist().inv_cdf(1 - 0.025 / family) * math.sqrt((self.pulls**2).sum())
+        reach = z_for(family) * math.sqrt((self.pulls**2).sum())
         return self.size, self.size - reach, self.size + reach
 
     def __format__(self, spec: str) -> str:

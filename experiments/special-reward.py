@@ -4,12 +4,12 @@ Every mission is generated, so the answers are for missions of this shape, not f
 """
 
 import math
-from statistics import NormalDist
 from typing import Any, NamedTuple
 
 import numpy as np
 
 import sim
+from sim.analysis.intervals import z_for
 
 GAME = "time-stories"
 QUESTION = "What does the Special Reward do to T.I.M.E Stories, on generated stand-in missions?"
@@ -56,7 +56,7 @@ def mean_of(values: Any, family: int = 1, jump: float = 0) -> Estimate:
 
     For values that are mostly 0, a few imagined games of size `jump` keep the interval honest.
     """
-    games, z = len(values), NormalDist().inv_cdf(1 - 0.025 / family)
+    games, z = len(values), z_for(family)
     if games < 2:
         return Estimate(math.nan, math.nan, math.nan)
     size, variance = float(np.mean(values)), np.var(values, ddof=1) + (z * jump) ** 2 / games
