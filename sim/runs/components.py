@@ -2,21 +2,25 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from sim.kernel.declarations import Declared, declared
 from sim.kernel.errors import InputError
 from sim.kernel.records import TEXT_LENGTH
-from sim.runs.grids import Grid, Number, grids_in
+from sim.runs.grids import MOST_ROWS, Formula, Grid, Line, Number, has_paired_quotes, stray_quote
+from sim.runs.headers import NAME_HEADER, names_column, place_of, table_in
 from sim.runs.manifest import Scalar
-from sim.runs.typed import plain, quoted, setting
+from sim.runs.typed import GROUPED, plain, quoted, setting, two_readings
 
 Row = dict[str, Scalar]
 NAME = "name"  # The key of a row's name, whatever the file calls its first column.
-TOTALS = "total", "totals", "sum", "grand_total"
-GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")  # A thousand, or one?
+Columns = Mapping[int, tuple[str, Declared]]  # Each one's header and declaration, by its place.
+TOTALS = "total", "totals", "subtotal", "sub_total", "grand_total"
 DECIMAL = re.compile(r"[+-]?\d+([.,])\d+")
 FORMULA = re.compile(r"\s*[=+@\t\r-]")  # An apostrophe before it keeps it text in a spreadsheet.
+GARBLED = re.compile(r"\b[À-ÖØ-öø-ÿ]{4,}\b")  # No Western word is all accented letters.
 
 
 def columns_of(row_type: type) -> dict[str, tuple[str, int | None, Declared]]:
@@ -31,69 +35,97 @@ def columns_of(row_type: type) -> dict[str, tuple[str, int | None, Declared]]:
 
 
 def read_table(
-    path: Path, row_type: type, name_header: str | None = None, table: str = ""
+    path: Path, row_type: type, name_header: str = NAME_HEADER, table: str = ""
 ) -> list[Row]:
-    """The rows under the header. The first column that is not one of the table's names them."""
-    columns, place = columns_of(row_type), quoted(path)
-    grid = from_header(grids_in(path), list(columns), table, place)
-    place += f", sheet {quoted(grid.sheet)}" * bool(grid.sheet)
-    (header_row, header), *lines = grid.lines
-    headers = [plain(cell) for cell in header]
-    for name in columns:
-        if headers.count(plain(name)) != 1:
-            fault = "has no column" if plain(name) not in headers else "has more than one column"
-            raise InputError(
-                f"{place}: the header in row {header_row} {fault} {quoted(name)}. "
-                f"It needs: {', '.join(columns)}"
-            )
-    names_at = find_names(headers, {plain(name) for name in columns}, name_header, place)
-    places = {name: headers.index(plain(name)) for name in columns}
-    lines = [(number, cells + [""] * (len(headers) - len(cells))) for number, cells in lines]
-    mark = decimal_mark([cells[at] for _, cells in lines for at in places.values()])
+    """Read the rows under the header, or refuse the file at the first that is in doubt."""
+    wanted = {header: column for header, (_, _, column) in columns_of(row_type).items()}
+    grid = table_in(path, wanted, table, name_header)
+    place, (header, *lines) = place_of(path, grid), grid.lines
+    if len(grid.lines) > MOST_ROWS:
+        raise InputError(f"{place} has over {MOST_ROWS:,} rows, which is the limit")
+    columns = columns_under(header, wanted, place)
+    names_at = find_names(header, wanted, name_header, place)
+    refuse_swallowed_rows(grid, columns, place)
+    lines = [line for line in lines if any(map(line.cell, (names_at, *columns)))]  # Not the notes.
+    mark = decimal_mark([line.cell(at) for line in lines for at in columns])
 
     rows: dict[str, Row] = {}
-    for number, cells in lines:
-        where = f"{place}, row {number}"
-        if not any(cells[at] for at in (names_at, *places.values())):
-            continue  # A note.
-        if number == lines[-1][0] and plain(cells[names_at]).rstrip(":") in TOTALS:
+    for line in lines:
+        where, name = f"{place}, row {line.number}", line.cell(names_at)
+        if plain(name).rstrip(":") in (*TOTALS, *["sum"] * (line is lines[-1])):
             raise InputError(f"{where} looks like a row of totals. Delete it, or rename it")
-        if any(cells[len(headers) :]):
-            raise InputError(f"{where}: there are more cells than columns")
-        row: Row = {NAME: row_name(cells[names_at], f"{where}, column {header[names_at] or 1}")}
+        if not any(map(line.cell, columns)):
+            raise InputError(
+                f"{where} has {quoted(name)} and no values. Fill them in; or, if it is a heading "
+                "or a footnote, delete it or move it to a column of notes"
+            )
+        refuse_extra_cells(line, header, max(columns), grid.delimiter, where)
+        names_header = header.cells[names_at] or names_at + 1
+        row: Row = {NAME: row_name(name, f"{where}, column {names_header}")}
         if rows.setdefault(plain(row[NAME]), row) is not row:
-            raise InputError(f"{where}: there are two rows named {quoted(row[NAME])}")
-        for name, (_, _, column) in columns.items():
+            raise InputError(
+                f"{where}: there are two rows named {quoted(row[NAME])} in column {names_header}. "
+                f"Rename one, or give the column of names the header {quoted(NAME_HEADER)}"
+            )
+        for at, (key, column) in columns.items():
             own = mark or "." * (grid.delimiter == "," and column.kind is float)
-            row[name] = read_cell(cells[places[name]], f"{where}, column {name}", column, own)
+            row[key] = read_cell(line.cell(at), f"{where}, column {key}", column, own)
     return list(rows.values())
 
 
-def name_header_of(path: Path, row_type: type) -> str:
-    """What a game's own table calls the column that names its rows."""
-    columns = columns_of(row_type)
-    header = from_header(grids_in(path), list(columns), "", quoted(path)).lines[0][1]
-    taken = set(map(plain, columns))
-    return header[find_names(list(map(plain, header)), taken, None, quoted(path))] or NAME
+def name_header_of(table: str, rule: Declared) -> str:
+    """What a game's own file calls the column that names a table's rows."""
+    path, wanted = Path(str(rule.default)), {h: c for h, (_, _, c) in columns_of(rule.kind).items()}
+    grid = table_in(path, wanted, table)
+    header = grid.lines[0]
+    return (
+        header.cells[find_names(header, wanted, NAME_HEADER, place_of(path, grid))] or NAME_HEADER
+    )
 
 
-def from_header(grids: list[Grid], wanted: list[str], table: str, place: str) -> Grid:
-    """The grid that shows most of the wanted headers in one line, from that line on."""
-    keys, found = set(map(plain, wanted)), []
-    for grid in grids:
-        matches = [len(keys & set(map(plain, filter(None, cells)))) for _, cells in grid.lines]
-        if most := max(matches, default=0):
-            fit = most, plain(grid.sheet) == plain(table)
-            found.append((fit, grid._replace(lines=grid.lines[matches.index(most) :])))
-    if not found:
-        raise InputError(f"{place} has no header row. It needs a name, then: {', '.join(wanted)}")
-    first, *others = (grid for fit, grid in found if fit == max(fit for fit, _ in found))
-    if others and first.sheet:
-        raise InputError(
-            f"{place} has such a table in both {quoted(first.sheet)} and {quoted(others[0].sheet)}"
-            f". Name the sheet to use {quoted(table)}"
-        )
-    return first
+def columns_under(header: Line, wanted: Mapping[str, Declared], place: str) -> Columns:
+    headers = [plain(cell) for cell in header.cells]
+    for name in wanted:
+        if headers.count(plain(name)) != 1:
+            fault = "has no column" if plain(name) not in headers else "has more than one column"
+            raise InputError(
+                f"{place}: the header in row {header.number} {fault} {quoted(name)}. "
+                f"It needs: {', '.join(wanted)}"
+            )
+    return {headers.index(plain(name)): (name, column) for name, column in wanted.items()}
+
+
+def find_names(header: Line, wanted: Mapping[str, Declared], usual: str, place: str) -> int:
+    names_at = names_column(header.cells, wanted, usual)
+    if names_at is None:
+        raise InputError(f"{place} needs a first column that names the rows")
+    return names_at
+
+
+def refuse_swallowed_rows(grid: Grid, columns: Columns, place: str) -> None:
+    """Raise if a quoted cell spans lines that are rows, as it does between two ditto marks."""
+    for line in (line for line in grid.lines if line.source[1:]):
+        texts = (text.replace('"', "").split(grid.delimiter) for text in line.source)
+        rows = sum(looks_like_row(cells, columns) for cells in texts)
+        own = looks_like_row(line.cells, columns)
+        if rows > own or not has_paired_quotes(line, grid.delimiter):
+            raise stray_quote(place, line.number)
+
+
+def looks_like_row(cells: list[str], columns: Columns) -> bool:
+    for at, (_, column) in columns.items() if len(cells) > max(columns) else ():
+        with suppress(InputError):
+            read_cell(cells[at].strip(), "", column, "")
+            return True
+    return False
+
+
+def refuse_extra_cells(line: Line, header: Line, last: int, delimiter: str, where: str) -> None:
+    """A comma in a number pushes the last value into the notes, and makes the line too long."""
+    is_pushed = delimiter == "," and line.cell(last + 1).isdecimal()
+    if any(extra := line.cells[len(header.cells) :]) or (extra and is_pushed):
+        advice = ". Write numbers without commas, and put text that has one in quotes"
+        raise InputError(f"{where}: there are more cells than columns{advice * (delimiter == ',')}")
 
 
 def decimal_mark(cells: list[str]) -> str:
@@ -103,34 +135,40 @@ def decimal_mark(cells: list[str]) -> str:
     return marks.pop() if len(marks) == 1 else ""
 
 
-def find_names(headers: list[str], taken: set[str], usual: str | None, place: str) -> int:
-    for name in (usual, NAME):
-        if name and plain(name) in headers:
-            return headers.index(plain(name))
-    others = [index for index, header in enumerate(headers) if header not in taken]
-    if not others:
-        raise InputError(f"{place} needs a first column that names the rows")
-    return next((index for index in others if headers[index]), others[0])
-
-
 def row_name(cell: str, place: str) -> str:
+    refuse_formula(cell, place)
     name = " ".join((cell[1:] if cell[:1] == "'" and FORMULA.match(cell[1:]) else cell).split())
+    name = unicodedata.normalize("NFC", name)
     if not 0 < len(name) <= TEXT_LENGTH or any(unicodedata.category(c) == "Cc" for c in name):
         raise InputError(
             f"{place}: a row needs a name of 1 to {TEXT_LENGTH} characters and no control codes, "
             f"not {quoted(name)}"
         )
+    if GARBLED.search(name) or "\N{REPLACEMENT CHARACTER}" in name:
+        raise InputError(
+            f"{place}: the name {quoted(name)} is garbled. Save the sheet as CSV UTF-8, or as xlsx"
+        )
     return name
+
+
+def refuse_formula(cell: str, what: str) -> None:
+    if isinstance(cell, Formula):
+        raise InputError(
+            f"{what} is a formula that was saved without its value. Open the workbook in a "
+            "spreadsheet, and save it again"
+        )
 
 
 def read_cell(cell: str, what: str, column: Declared, mark: str) -> Scalar:
     """`mark` is the decimal mark, if that is known."""
-    if not cell:
-        raise InputError(f"{what} is empty, or is a formula that was saved without its value")
-    grouped = not isinstance(cell, Number) and GROUPED.fullmatch(cell)
+    refuse_formula(cell, what)
+    if not cell and column.kind is not str:
+        values = ["true", "false"] if column.kind is bool else column.choices or ["a number"]
+        raise InputError(f"{what} is empty. Write {' or '.join(values)}")
+    if isinstance(cell, Number) or column.kind is str:
+        return setting(cell, what, column)
+    grouped = GROUPED.fullmatch(cell)
     if grouped and (grouped[1] != mark or column.kind is int):
-        raise InputError(
-            f"{what} is {quoted(cell)}, which can be read in two ways. Write it plainly"
-        )
+        raise two_readings(cell, what)
     plainly = cell.replace(",", ".") if DECIMAL.fullmatch(cell) else cell
     return setting(plainly, what, column, suffixes=False)

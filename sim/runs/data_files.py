@@ -11,6 +11,7 @@ from sim.kernel.errors import InputError
 from sim.kernel.game import Game
 from sim.runs.components import FORMULA, name_header_of
 from sim.runs.files import path_of, save_new
+from sim.runs.grids import LONGEST_SHEET_NAME
 from sim.runs.settings import rule_values
 from sim.runs.typed import find
 
@@ -25,7 +26,7 @@ def new_data(game: Game, table: str | None, rules: Mapping[str, object], out: ob
     values: Any = rule_values(game, game.default_players, rules)[name]
     rule, (_, *columns) = tables[name], values[0]
     notes = rule.origin == "stand-in"
-    rows = [[name_header_of(Path(str(rule.default)), rule.kind), *columns, *["note"] * notes]]
+    rows = [[name_header_of(name, rule), *columns, *["note"] * notes]]
     rows += [[*row.values(), *[NOTE] * notes] for row in values]
     path = path_of(out or name, "file")
     if path.suffix.lower() == ".xlsx":
@@ -50,7 +51,7 @@ def workbook(name: str, rows: list[list[Any]]) -> bytes:
 
     book, contents = openpyxl.Workbook(), io.BytesIO()
     sheet = book.active
-    sheet.title = name[:31]
+    sheet.title = name[:LONGEST_SHEET_NAME]
     for row in rows:
         sheet.append(row)
     for cell in (cell for row in sheet.rows for cell in row if isinstance(cell.value, str)):

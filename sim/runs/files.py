@@ -1,6 +1,5 @@
 """Reading text as people save it, and writing files that are never seen half made."""
 
-import codecs
 import errno
 import os
 import secrets
@@ -13,6 +12,8 @@ from sim.runs.typed import quoted
 
 MOST_BYTES = 1_000_000
 REPORT = "report.html"
+# With any more code pages to choose from, chardet misreads short files in Windows-1252.
+ENCODINGS = "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"
 
 
 def path_of(typed: object, what: str) -> Path:
@@ -38,16 +39,12 @@ def read_text(path: Path, what: str) -> str:
 
 
 def text_of(data: bytes, path: Path, cure: str) -> str:
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")):
-        raise InputError(f"{quoted(path)} is a workbook or a document. {cure}")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", errors="replace")
-    if b"\0" in data[:2]:  # UTF-16 without its mark.
-        return data.decode("utf-16-le" if data[0] else "utf-16-be", errors="replace")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")
+    import chardet  # Slow to import.
+
+    encoding = chardet.detect(data, max_bytes=MOST_BYTES, include_encodings=ENCODINGS)["encoding"]
+    if encoding is None:
+        raise InputError(f"{quoted(path)} is a workbook, a document or some other file. {cure}")
+    return data.decode(encoding, errors="replace")
 
 
 @contextmanager

@@ -5,8 +5,9 @@ import io
 import itertools
 import warnings
 import zipfile
-from collections.abc import Iterable, Iterator
-from contextlib import closing, suppress
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,18 +16,32 @@ from sim.runs.files import read_bytes, text_of
 from sim.runs.typed import quoted
 
 MOST_UNZIPPED, MOST_ROWS, MOST_COLUMNS, LAST_ROW = 10_000_000, 10_000, 256, 2**20
+LONGEST_SHEET_NAME = 31
 CURE = "Save the sheet as CSV or xlsx"
-Line = tuple[int, list[str]]
 
 
 class Number(str):
     """A workbook's cell that holds a number, which cannot be read in two ways."""
 
 
+class Formula(str):
+    """A workbook's cell that holds a formula, and was saved without its value."""
+
+
+class Line(NamedTuple):
+    number: int
+    cells: list[str]
+    source: Sequence[str] = ()  # In a CSV file, its lines of text: several, if a quote spans them.
+
+    def cell(self, index: int) -> str:
+        return self.cells[index] if index < len(self.cells) else ""
+
+
 class Grid(NamedTuple):
-    lines: list[Line]  # Those that are not empty.
+    lines: list[Line]  # Those that are not empty, up to one more than MOST_ROWS.
     sheet: str = ""
     delimiter: str = ""
+    is_hidden: bool = False
 
 
 def grids_in(path: Path) -> list[Grid]:
@@ -34,23 +49,37 @@ def grids_in(path: Path) -> list[Grid]:
     data = read_bytes(path, "table")
     if data.startswith(b"PK\x03\x04"):
         return sheets_in(data, quoted(path))
-    return list(splits_of(text_of(data, path, CURE)))
+    text = io.StringIO(text_of(data, path, CURE), newline="").readlines()
+    return [Grid(used(csv_lines(text, mark, path)), delimiter=mark) for mark in ",;\t|"]
 
 
-def splits_of(text: str) -> Iterator[Grid]:
-    for delimiter in ",;\t|":
-        rows = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
-        with suppress(csv.Error):
-            yield Grid(lines_of(rows), delimiter=delimiter)
+def csv_lines(text: Sequence[str], delimiter: str, path: Path) -> Iterator[Line]:
+    rows, start, number = csv.reader(text, delimiter=delimiter, skipinitialspace=True), 0, 0
+    try:
+        for number, row in enumerate(rows, 1):
+            yield Line(number, list(map(text_in, row)), text[start : rows.line_num])
+            start = rows.line_num
+    except csv.Error:  # A cell of over 131,072 characters.
+        raise stray_quote(quoted(path), number + 1) from None
 
 
-def lines_of(rows: Iterable[Iterable[object]]) -> list[Line]:
-    numbered = ((n, list(map(text_in, row))) for n, row in enumerate(rows, 1) if is_used(row))
-    return list(itertools.islice((line for line in numbered if any(line[1])), MOST_ROWS))
+def stray_quote(place: str, row: int) -> InputError:
+    return InputError(
+        f'{place}, row {row}: a quotation mark (") is not closed, so its cell runs on into the '
+        "rows below. Close it or delete it"
+    )
 
 
-def is_used(row: Iterable[object]) -> bool:
-    return not set(row) <= {None, ""}
+def has_paired_quotes(line: Line, delimiter: str) -> bool:
+    try:
+        list(csv.reader(line.source, delimiter=delimiter, skipinitialspace=True, strict=True))
+    except csv.Error:
+        return False
+    return True
+
+
+def used(lines: Iterable[Line]) -> list[Line]:
+    return list(itertools.islice((line for line in lines if any(line.cells)), MOST_ROWS + 1))
 
 
 def text_in(cell: object) -> str:
@@ -71,16 +100,35 @@ def sheets_in(data: bytes, place: str) -> list[Grid]:
             )
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # Of styles and extensions.
-            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            with closing(book):
-                return [Grid(lines_in(sheet), sheet.title) for sheet in book.worksheets]
+            load = partial(openpyxl.load_workbook, read_only=True)
+            with (
+                closing(load(io.BytesIO(data), data_only=True)) as values,
+                closing(load(io.BytesIO(data))) as formulas,
+            ):
+                return list(map(grid_of, values.worksheets, formulas.worksheets))
     except InputError:
         raise
     except Exception:  # openpyxl has no one error for a file that it cannot read.
         raise InputError(f"{place} is damaged, or is not an xlsx workbook. {CURE}") from None
 
 
-def lines_in(sheet: Any) -> list[Line]:
-    sheet.reset_dimensions()  # Some programs state them wrongly.
-    rows = sheet.iter_rows(max_col=MOST_COLUMNS, values_only=True)
-    return lines_of(itertools.islice(rows, LAST_ROW))
+def grid_of(values: Any, formulas: Any) -> Grid:
+    """openpyxl reads a sheet's values or its formulas, so it takes both readings to tell an empty
+    cell from a formula that has no value."""
+
+    def rows_of(sheet: Any, **options: bool) -> Iterator[Any]:
+        sheet.reset_dimensions()  # Some programs state them wrongly.
+        return itertools.islice(sheet.iter_rows(max_col=MOST_COLUMNS, **options), LAST_ROW)
+
+    rows = enumerate(zip(rows_of(values), rows_of(formulas, values_only=True), strict=True), 1)
+    lines = (
+        Line(number, list(map(cell_text, cells, typed)))
+        for number, (cells, typed) in rows
+        if typed.count(None) < len(typed)
+    )
+    return Grid(used(lines), values.title, is_hidden=values.sheet_state != "visible")
+
+
+def cell_text(cell: Any, typed: object) -> str:
+    is_unsaved = cell.value is None and typed is not None and cell.data_type == "n"
+    return Formula(typed) if is_unsaved else text_in(cell.value)

@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from sim.kernel.declarations import Declared, declared
@@ -91,7 +90,7 @@ def table_value(name: str, rule: Declared, file: object, may_be_shorter: bool) -
             f"{name} is a table: give a CSV or xlsx file, or one cell as {name}.ROW.COLUMN"
         )
     path = path_of(file, "file")
-    rows = read_table(path, rule.kind, name_header_of(Path(str(rule.default)), rule.kind), name)
+    rows = read_table(path, rule.kind, name_header_of(name, rule), name)
     (room,) = rule.shape
     if len(rows) > room or len(rows) < (1 if may_be_shorter else room):
         needs = f"1 to {room}" if may_be_shorter else room

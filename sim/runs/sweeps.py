@@ -13,7 +13,8 @@ from sim.runs import catalog
 from sim.runs.knobs import NEVER, find_knob, knob_value
 from sim.runs.manifest import BotChoice, Experiment, Scalar
 from sim.runs.settings import slot_of
-from sim.runs.typed import find, number, plain, quoted, setting
+from sim.runs.thousands import refuse_thousands_marks
+from sim.runs.typed import GROUPED, find, number, plain, quoted, setting, two_readings
 
 MOST_CONDITIONS = 10_000
 PLAYERS = "players"
@@ -35,10 +36,7 @@ def listed_values(name: str, typed: object) -> list[Any]:
     if isinstance(typed, Mapping | set | frozenset):
         raise InputError(f"the sweep of {quoted(name)} needs a list of values, in order")
     if isinstance(typed, str):
-        if re.search(r"\d,0\d\d(?!\d)", typed):
-            raise InputError(
-                f"commas part the values in {quoted(typed)}: leave them out of a number"
-            )
+        refuse_thousands_marks(typed)
         typed = [part.strip() for part in typed.strip().removesuffix(",").split(",")]
     items = typed if isinstance(typed, Iterable) else [typed]
     each = (value for item in items for value in expanded(name, item))
@@ -59,12 +57,18 @@ def expanded(name: str, item: object) -> Iterator[object]:
         yield item
         return
     low, high, step = ends
-    if step is None and (low != low.to_integral_value() or high != high.to_integral_value()):
+    if is_whole(low) and is_whole(step or low) and GROUPED.fullmatch(str(high)):
+        raise two_readings(str(high), f"the end of the range of {quoted(name)}")
+    if step is None and not (is_whole(low) and is_whole(high)):
         raise InputError(f"the range {quoted(item)} needs a step, as in {item}:0.1")
     count = 0
     while (value := low + count * (step or 1)) <= high:
         yield value
         count += 1
+
+
+def is_whole(amount: Decimal) -> bool:
+    return amount == amount.to_integral_value()
 
 
 def range_of(name: str, item: object) -> tuple[Decimal, Decimal, Decimal | None] | None:

@@ -4,12 +4,14 @@ import json
 import re
 import tomllib
 from contextlib import suppress
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
 from sim.kernel.errors import InputError
 from sim.runs.files import read_text
-from sim.runs.typed import quoted
+from sim.runs.thousands import refuse_thousands_marks
+from sim.runs.typed import GROUPED, quoted
 
 NUMBER = r"[+-]?\d[\d_]*(?:\.\d+)?(?:e[+-]?\d+)?"
 # What TOML wants in quotes, and can only mean one thing without: 200k, 0..10, yes, money@4.
@@ -30,12 +32,29 @@ HINTS = {
 
 def read_toml(path: Path) -> dict[str, Any]:
     text = re.sub(r"\r+\n?", "\n", read_text(path, "experiment")).rstrip("\x1a")
+    refuse_marked_lists(path, text)
     try:
         with suppress(tomllib.TOMLDecodeError):
-            return tomllib.loads(text)
-        return tomllib.loads(BARE.sub(in_quotes, text.replace("\xa0", " ")))
+            return tomllib.loads(text, parse_float=fraction)
+        return tomllib.loads(BARE.sub(in_quotes, text.replace("\xa0", " ")), parse_float=fraction)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{quoted(path)}{explained(error, text)}") from None
+
+
+def refuse_marked_lists(path: Path, text: str) -> None:
+    """TOML reads [800, 1,200] as three numbers."""
+    bare = BARE.sub(lambda match: "\n" * match[0].count("\n"), text)
+    for match in re.finditer(r"\[([\d\s,.-]+)\]", bare):
+        try:
+            refuse_thousands_marks(match[1])
+        except InputError as error:
+            line = bare.count("\n", 0, match.start()) + 1
+            raise InputError(f"{quoted(path)}, line {line}: {error}") from None
+
+
+def fraction(text: str) -> float | Decimal:
+    """Keep 100.000 as it was typed, so that it can be refused where a whole number belongs."""
+    return Decimal(text) if GROUPED.fullmatch(text) else float(text)
 
 
 def in_quotes(match: re.Match[str]) -> str:

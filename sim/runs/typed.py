@@ -3,6 +3,7 @@
 import difflib
 import math
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from enum import Enum
@@ -12,9 +13,11 @@ import numpy as np
 
 from sim.kernel.declarations import Declared
 from sim.kernel.errors import InputError
+from sim.kernel.records import TEXT_LENGTH
 from sim.runs.manifest import Scalar
 
 NUMBER = re.compile(r"([+-]?(?:\d+(?:_\d+)*\.?\d*|\.\d+)(?:e[+-]?\d{1,3})?)\s*([km]?)")
+GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")  # A thousand, or one?
 MOST_SHOWN = 30  # Names to choose from.
 JOINERS = "\u200c\u200d"  # Unseen, but part of many words and emoji.
 MULTIPLES = {"": 1, "k": 1000, "m": 1_000_000}
@@ -36,7 +39,7 @@ def quoted(text: object) -> str:
 
 def plain(name: object) -> str:
     """Names are alike whatever their case, and whether spaces, - or _ part their words."""
-    return re.sub(r"[\s_-]+", "_", str(name).strip().casefold())
+    return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFC", str(name)).strip().casefold())
 
 
 def find(typed: object, names: Iterable[str], what: str, where: str = "") -> str:
@@ -59,15 +62,24 @@ def number(value: object, what: str, *, suffixes: bool = True) -> Decimal:
     text = str(value).strip().lower().replace("−", "-")
     match = NUMBER.fullmatch(text) if len(text) < 100 else None
     if match is None:
-        advice = (
-            ". Write it without commas, as in 100000 or 2.5"
-            if "," in text and isinstance(value, str)
-            else ""
-        )
+        advice = ""
+        if isinstance(value, str) and "," in text:
+            advice = ". Write it without commas, as in 100000 or 2.5"
+        elif re.fullmatch(r"\d{1,3}([.\s']\d{3})+", text):
+            advice = ". Write it without thousands marks, as in 1000000 or 1M"
         raise InputError(f"{what} must be a number, not {quoted(value)}{advice}")
     if match[2] and not suffixes:
         raise InputError(f"{what} is {quoted(value)}. Write it as a plain number")
     return Decimal(match[1]) * MULTIPLES[match[2]]
+
+
+def two_readings(text: str, what: str) -> InputError:
+    """Refuse a number such as 1.200, whose mark may part the thousands or start a fraction."""
+    small, large = Decimal(text.replace(",", ".")).normalize(), re.sub("[.,]", "", text)
+    return InputError(
+        f"{what} is {quoted(text)}, which can be read in two ways: as {small:f} or as {large}. "
+        "Write it plainly"
+    )
 
 
 def within(amount: Decimal, typed: object, what: str, low: float, high: float) -> None:
@@ -78,6 +90,8 @@ def within(amount: Decimal, typed: object, what: str, low: float, high: float) -
 
 def whole(value: object, what: str, low: float, high: float, *, suffixes: bool = True) -> int:
     amount = number(value, what, suffixes=suffixes)
+    if type(value) in (str, Decimal) and GROUPED.fullmatch(str(value).strip()):  # As it was typed.
+        raise two_readings(str(value).strip(), what)
     within(amount, value, what, max(low, 1 - 2**63), min(high, 2**63 - 1))
     if amount != amount.to_integral_value():
         raise InputError(f"{what} must be a whole number, not {str(value).strip()}")
@@ -95,6 +109,10 @@ def setting(value: object, what: str, rule: Declared, *, suffixes: bool = True) 
     if rule.choices:
         name = value.name if isinstance(value, Enum) else value
         return find(name, rule.choices, "choice", f"for {what}")
+    if rule.kind is str:
+        if len(str(value)) > TEXT_LENGTH:
+            raise InputError(f"{what} may have {TEXT_LENGTH} characters, not {len(str(value))}")
+        return str(value)
     if rule.kind is bool:
         if plain(value) not in SWITCHES:
             raise InputError(f"{what} must be true or false, not {quoted(value)}")

@@ -142,7 +142,7 @@ def test_a_workbooks_number_has_one_reading():
         (workbook(A=CELLS, B=CELLS), 'in both "A" and "B"'),
         (
             workbook(A=[[], *CELLS, ["Inn", "=1+1", 1]]),
-            'sheet "A", row 5, column gold_cost is empty',
+            'sheet "A", row 5, column gold_cost is a formula',
         ),
         (workbook(A=[*CELLS, ["Inn", 2.5, 1]]), "row 4, column gold_cost must be a whole number"),
         (workbook(A=CELLS)[:900], "damaged"),

@@ -1,0 +1,45 @@
+"""Lists such as 800,1,200, in which a comma may part the values or mark the thousands."""
+
+import re
+
+from sim.kernel.errors import InputError
+from sim.runs.typed import quoted
+
+NUMBER = re.compile(r"-?\d{1,30}(\.\d+)?")
+MARKED = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
+MOST_GROUPS, MOST_VALUES = 4, 100  # Of one number; and of a list that a person might type.
+
+
+def refuse_thousands_marks(text: str) -> None:
+    if rising := with_thousands_marks(text):
+        plainly = ", ".join(part.strip() for part in text.strip().removesuffix(",").split(","))
+        raise InputError(
+            f"{quoted(text.strip())} can be read in two ways. Write {quoted(','.join(rising))} if "
+            f"commas mark thousands, or else {quoted(plainly)}, with spaces"
+        )
+    if re.search(r"\d,0\d\d(?!\d)", text):
+        raise InputError(f"commas part the values in {quoted(text)}: leave them out of a number")
+
+
+def with_thousands_marks(text: str) -> list[str]:
+    """Give the rising list that thousands marks would make of an unordered one, if there is one.
+
+    A comma that has a space after it marks no thousands.
+    """
+    parts = text.strip().removesuffix(",").split(",")
+    if len(parts) > MOST_VALUES or not all(NUMBER.fullmatch(part.strip()) for part in parts):
+        return []
+    values = list(map(float, parts))
+    if values in (sorted(set(values)), sorted(set(values), reverse=True)):
+        return []
+    # For each count of parts, the rising reading of them that ends lowest.
+    readings: dict[int, list[str]] = {0: []}
+    for stop in range(1, len(parts) + 1):
+        for start in range(max(stop - MOST_GROUPS, 0), stop):
+            typed, before = ",".join(parts[start:stop]).strip(), readings.get(start)
+            if before is not None and (start == stop - 1 or MARKED.fullmatch(typed)):
+                last = typed.replace(",", "")
+                if not before or float(before[-1]) < float(last):
+                    readings[stop] = [*before, last]  # A later start gives a lower number.
+    rising = readings.get(len(parts), [])
+    return rising if rising[1:] else []
