@@ -1,6 +1,5 @@
 """The commands for those who write games and bots."""
 
-import shlex
 from typing import Annotated
 
 import typer
@@ -8,6 +7,7 @@ import typer
 import sim
 from sim.cli import options
 from sim.cli.options import Text, Texts, argument, option
+from sim.runs.shell import shell_join
 from sim.runs.typed import plain
 
 app = typer.Typer()
@@ -40,13 +40,15 @@ def new(
     """Write a working file to start from."""
     rules = options.rules_in(changes)
     path = sim.new(kind, name, table, game=game, rules=rules, plugins=plugins, out=out)
-    file = shlex.quote(str(path))
     if plain(kind) == "data":
-        then = f"playtest run {shlex.quote(game or name or '')} --set {table or 'TABLE'}={file}"
+        table = table or (game and name) or "TABLE"
+        loaded = [word for file in plugins or () for word in ("--plugin", file)]
+        words = [game or name or "", *loaded, "--set", f"{table}={path}"]
+        then = shell_join(["playtest", "run", *words])
     elif plain(kind) == "bot":
         then = path.read_text("utf-8").partition("\n")[0].partition(": ")[2]
     else:
-        then = f"playtest run {file}"
+        then = shell_join(["playtest", "run", str(path)])
     print(f"Wrote {path}\nEdit it, and then: {then}")
 
 

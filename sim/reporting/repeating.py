@@ -1,6 +1,5 @@
 """The command that repeats a run, worked out from its manifest. Variants need a file, too."""
 
-import shlex
 from collections.abc import Collection, Iterable, Sequence
 from itertools import pairwise
 from pathlib import Path
@@ -9,6 +8,8 @@ from typing import Any
 from sim.reporting.basis import shared_changes
 from sim.reporting.wording import value_of
 from sim.runs.manifest import USUAL_SEATINGS, VARIANT, BotChoice, Manifest
+from sim.runs.shell import shell_join
+from sim.runs.thousands import with_thousands_marks
 from sim.runs.toml import toml_key, toml_line
 from sim.runs.typed import plain
 
@@ -51,7 +52,7 @@ def plugins_of(manifest: Manifest) -> list[tuple[str, Any]]:
 
 def shell_line(verb: str, what: str | list[str], options: Iterable[tuple[str, object]]) -> str:
     words = (word for name, value in options for word in (f"--{name}", value_of(value)))
-    return shlex.join(["playtest", verb, *([what] if isinstance(what, str) else what), *words])
+    return shell_join(["playtest", verb, *([what] if isinstance(what, str) else what), *words])
 
 
 def values_text(values: Sequence[Any]) -> str:
@@ -59,7 +60,8 @@ def values_text(values: Sequence[Any]) -> str:
         steps = {after - before for before, after in pairwise(values)}
         if len(steps) == 1 and (step := steps.pop()) > 0:
             return f"{values[0]}..{values[-1]}:{step}".removesuffix(":1")
-    return ",".join(map(value_of, values))
+    text = ",".join(map(value_of, values))
+    return text.replace(",", ", ") if with_thousands_marks(text) else text
 
 
 def variants_file(manifest: Manifest) -> str:

@@ -10,6 +10,7 @@ from sim.kernel.players import Player
 from sim.kernel.search.records import ENDLESS
 
 PILOT_GAMES, SLOW_PILOT_GAMES = 64, 4
+CPU_TICK = 1 / 64  # In seconds: the step in which Windows counts a thread's time.
 SLOWNESS = 100  # The moves that one of a bot in Python counts for.
 
 
@@ -42,9 +43,10 @@ def imagined_for_a_move(player: Player, games: Any) -> Any:
 
 def seconds_a_game(match: Match, seed: int, seating: Any) -> float:
     """Of this thread, as `pilot` would put it."""
-    began = time.thread_time()
+    began, cpu_began = time.perf_counter(), time.thread_time()
     _, moves, effort = pilot(match, seed, seating)
-    seconds = max(time.thread_time() - began, 1e-6)
+    # The wall clock counts other threads' work, and the thread's own may not have ticked at all.
+    seconds = min(time.perf_counter() - began, time.thread_time() - cpu_began + CPU_TICK)
     if match.cast.slow and not any(player.rollout for player in match.players):
         return seconds / min(len(seating), SLOW_PILOT_GAMES)
     return seconds / len(seating) * effort / max(moves, 1)

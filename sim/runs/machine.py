@@ -5,13 +5,14 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
+import psutil
+
 # Slurm, PBS and Torque, Grid Engine, LSF. The first that is set counts.
 GRANTED_CORES = (
     *("SLURM_CPUS_PER_TASK", "SLURM_CPUS_ON_NODE"),
     *("NCPUS", "PBS_NUM_PPN", "NSLOTS", "LSB_DJOB_NUMPROC"),
 )
 CONTAINER_LIMITS = "/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"
-USUAL_MEMORY = 16 * 2**30  # Where the system does not say.
 
 
 def cores() -> int:
@@ -24,10 +25,9 @@ def cores() -> int:
 
 def memory() -> int:
     """In bytes."""
-    limits = [count_in(os.environ.get("SLURM_MEM_PER_NODE")) * 2**20]
+    limits: list[int] = [psutil.virtual_memory().total]
+    limits.append(count_in(os.environ.get("SLURM_MEM_PER_NODE")) * 2**20)
     limits.append(count_in(os.environ.get("SLURM_MEM_PER_CPU")) * 2**20 * cores())
-    with suppress(AttributeError, ValueError, OSError):
-        limits.append(os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES"))
     with suppress(ImportError):
         import resource
 
@@ -35,7 +35,7 @@ def memory() -> int:
     for path in CONTAINER_LIMITS:
         with suppress(OSError):
             limits.append(count_in(Path(path).read_text()))
-    return min((limit for limit in limits if limit > 0), default=USUAL_MEMORY)
+    return min(limit for limit in limits if limit > 0)
 
 
 def count_in(text: str | None) -> int:

@@ -4,7 +4,6 @@ import json
 import keyword
 import os
 import re
-import shlex
 from pathlib import Path
 from string import Template
 from typing import Any
@@ -16,6 +15,7 @@ from sim.runs.catalog import Kit, Shelf, is_shipped_game
 from sim.runs.experiment import usual_bots
 from sim.runs.files import path_of, save_new
 from sim.runs.sheet import sheet_of
+from sim.runs.shell import shell_join
 from sim.runs.toml import read_toml, toml_line
 from sim.runs.typed import plain, printable
 
@@ -64,14 +64,22 @@ def new_experiment(name: str | None, game: Kit | None, shelf: Shelf, out: object
         is_game = key in map(plain, shelf.games())
         game = shelf.kit(name if is_game else usual_game(shelf))
     path = with_suffix(out or name or "experiment", ".toml")
-    plugins = [Path(os.path.relpath(file, path.parent)).as_posix() for file in game.files]
+    plugins = [path_from(path.parent, file) for file in game.files]
     return save_new(path, experiment_text(game, plugins).encode())
+
+
+def path_from(folder: Path, file: str) -> str:
+    try:
+        return Path(os.path.relpath(file, folder)).as_posix()
+    except ValueError:  # No relative path leads from one Windows drive to another.
+        return Path(file).absolute().as_posix()
 
 
 def new_game(name: str | None, out: object) -> Path:
     path = with_suffix(out or name or "my_game", ".py")
     own = Path(name).stem if name else path.stem
-    return save_new(path, from_template("game", name=json.dumps(own), file=in_source([path.name])))
+    file = in_docstring(shell_join([path.name]))
+    return save_new(path, from_template("game", name=json.dumps(own), file=file))
 
 
 def new_bot(name: str | None, game: Kit | None, shelf: Shelf, out: object) -> Path:
@@ -85,7 +93,7 @@ def new_bot(name: str | None, game: Kit | None, shelf: Shelf, out: object) -> Pa
     plugins = [word for file in (*game.files, str(path)) for word in ("--plugin", file)]
     command = ["playtest", "run", game.name, *plugins, "--bot", own, "--bot", "default"]
     kind = list(game.kinds)[-1]
-    words = {"name": own, "game": json.dumps(game.name), "command": in_source(command)}
+    words = {"name": own, "game": json.dumps(game.name), "command": printable(shell_join(command))}
     return save_new(
         path, from_template("bot", constant=kind.name.upper(), value=int(kind), **words)
     )
@@ -103,9 +111,9 @@ def from_template(template: str, **words: object) -> bytes:
     return Template(text).substitute(words).encode("utf-8", "replace")
 
 
-def in_source(words: list[str]) -> str:
-    """For a comment or a docstring, which a file's name must not end."""
-    return re.sub(r"""["\\]""", "?", printable(shlex.join(words)))
+def in_docstring(text: str) -> str:
+    """Escape whatever would end a docstring, or start an escape in it."""
+    return printable(text).replace("\\", "\\\\").replace('"""', r"\"\"\"")
 
 
 def with_suffix(typed: object, suffix: str) -> Path:
