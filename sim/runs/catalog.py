@@ -10,12 +10,13 @@ from typing import Any
 
 from sim.kernel.checking.shapes import refuse_misshapen_bot, refuse_misshapen_game
 from sim.kernel.errors import InputError
-from sim.kernel.game import Bot, Game
+from sim.kernel.game import Bot, Function, Game
+from sim.kernel.linking import code_hash
 from sim.kernel.mistakes import place_of
 from sim.kernel.origins import advertised, is_shipped, unjitted
 from sim.runs.files import path_of
 from sim.runs.modules import module_in, modules_of, resolve_annotations
-from sim.runs.notebooks import open_modules, refreshed
+from sim.runs.notebooks import is_outdated, open_modules, refreshed
 from sim.runs.typed import find, plain, quoted
 
 DEFAULT = "default"
@@ -88,7 +89,13 @@ class Shelf:
             scope = unjitted(game.play_move).__globals__
             beside = parts_in([SimpleNamespace(**scope)])  # Importing a game brings its bots.
             own += [part for part in beside if isinstance(part, Bot) and part.game]
-        found = bots_for(game, own)
+        refuse_namesakes(self.given)
+        given = {bot.name for bot in self.given}  # A function that is given outright is no guess.
+        others = [
+            b for b in bots_among(own, game) if not (b.name in given or is_outdated(b.choose))
+        ]
+        refuse_namesakes(others)
+        found = bots_for(game, [*self.given, *others])
         for bot in (bot for bot in found.values() if not is_shipped(bot.choose)):
             refuse_misshapen_bot(bot)
         return Kit(**vars(game), bots=found, files=tuple(self.files))
@@ -159,17 +166,49 @@ def bots_for(game: Game, own: Iterable[Part]) -> dict[str, Bot]:
     Of two with one name, a user's wins. A shipped bot does not play a game's namesake.
     """
 
+    def precedence(bot: Bot) -> tuple[bool, bool]:
+        return is_shipped(bot.choose), is_shipped(bot.choose) and bot.game is None
+
+    theirs, installed = bots_among(own, game), bots_among(parts_in(plugins()), game)
+    taken = {plain(bot.name) for bot in theirs}
+    refuse_namesakes(bot for bot in installed if plain(bot.name) not in taken)
+    named: dict[str, Bot] = {}
+    for bot in sorted([*theirs, *installed], key=precedence):
+        named.setdefault(plain(bot.name), bot)
+    ordered = sorted(named.values(), key=lambda b: (b.name != DEFAULT, b.game is None, b.name))
+    return {bot.name: bot for bot in ordered}
+
+
+def bots_among(parts: Iterable[Part], game: Game) -> list[Bot]:
+    """Pick out the bots that play a game."""
+
     def plays(bot: Bot) -> bool:
         if isinstance(bot.game, Game) and is_shipped(bot.choose):
             return bot.game.name == game.name and bot.game.state is game.state
         return bot.game is None or plain(bot.game_name) == plain(game.name)
 
-    found = [p for p in [*own, *parts_in(plugins())] if isinstance(p, Bot) and plays(p)]
-    named: dict[str, Bot] = {}
-    for bot in sorted(found, key=lambda bot: (is_shipped(bot.choose), bot.game is None)):
-        named.setdefault(bot.name, bot)
-    ordered = sorted(named.values(), key=lambda b: (b.name != DEFAULT, b.game is None, b.name))
-    return {bot.name: bot for bot in ordered}
+    return [part for part in parts if isinstance(part, Bot) and plays(part)]
+
+
+def refuse_namesakes(bots: Iterable[Bot]) -> None:
+    """Raise if two of a user's bots have one name. A file that is loaded twice defines one bot."""
+    first_named: dict[str, Bot] = {}
+    for bot in (bot for bot in bots if not is_shipped(bot.choose)):
+        first = first_named.setdefault(plain(bot.name), bot)
+        if not is_same_function(first.choose, bot.choose):
+            places = (place_of(each.choose) for each in (first, bot))
+            homes = " and ".join(f"{place.file}, line {place.line}," for place in places)
+            raise InputError(
+                f"{homes} both define a bot {quoted(bot.name)}. Rename one, or leave it out"
+            )
+
+
+def is_same_function(one: Function, other: Function) -> bool:
+    """One `def` makes several functions if it stands inside another."""
+    if place_of(one) != place_of(other):
+        return False
+    is_nested = "<locals>" in one.__code__.co_qualname
+    return one is other or not is_nested or code_hash(one, {}) == code_hash(other, {})
 
 
 def find_bot(game: Game, name: str) -> Bot:

@@ -15,6 +15,13 @@ def open_modules() -> list[ModuleType]:
     return [sys.modules[name] for name in (STUDY, "__main__") if name in sys.modules]
 
 
+def is_outdated(function: Any) -> bool:
+    """Tell whether a later cell has defined a function of the same name."""
+    latest = vars(sys.modules["__main__"]).get(function.__qualname__)
+    is_newer = isinstance(latest, FunctionType) and latest is not function
+    return is_newer and function.__module__ == latest.__module__ == "__main__"
+
+
 def refreshed(game: Game) -> Game:
     """With the latest of each part whose cell was run again after the one that made the game."""
     scope = vars(sys.modules["__main__"])
