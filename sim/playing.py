@@ -1,6 +1,8 @@
 """Play a request until it has its games or its precision, and open what was stored."""
 
+import itertools
 from contextlib import nullcontext
+from pathlib import Path
 
 from sim.kernel.errors import GameFault, PlayError
 from sim.reporting.repeating import replay_line
@@ -9,28 +11,54 @@ from sim.runs.claims import claim
 from sim.runs.crews import Crew, crew_for
 from sim.runs.files import cannot_write
 from sim.runs.hearing import Listener
+from sim.runs.rechecking import StaleResults, note_first_games, refuse_stale
 from sim.runs.request import Request
 from sim.runs.runner import Runner
 from sim.runs.store import ALL_GAMES, Store
+from sim.runs.typed import quoted
 from sim.summary.comparison import Comparison
 from sim.summary.opening import comparison_of
 from sim.summary.precision import first_stop, next_stop
 
 
 def play(request: Request, listener: Listener, crew: Crew | None = None) -> Comparison:
+    """Play in the request's folder, or beside it if that is only the usual one and is stale."""
+    with nullcontext(crew) if crew else crew_for(request, listener) as hired:
+        folder, numbers = request.folder, itertools.count(2)
+        while True:
+            try:
+                found = play_in(folder, request, listener, hired)
+                break
+            except StaleResults:
+                if request.is_folder_chosen:
+                    raise
+                folder = Path(f"{request.folder}-{next(numbers)}")
+    if folder != request.folder:
+        listener.say(
+            f"The games in {quoted(request.folder)} now go otherwise, so the game, a bot or a file "
+            f"that they read has changed. These results are in {quoted(folder)}."
+        )
+    return found
+
+
+def folder_of(played: Comparison) -> Path:
+    return played.first.sample.store.as_typed
+
+
+def play_in(folder: Path, request: Request, listener: Listener, crew: Crew) -> Comparison:
     manifest, shard = request.manifest, request.shard
     claimed = shard.share_of(manifest.experiment.games) if shard else ALL_GAMES
-    with (
-        nullcontext(crew) if crew else crew_for(request, listener) as hired,
-        claim(request.folder, manifest, claimed) as store,
-    ):
+    with claim(folder, manifest, claimed) as store:
         try:
-            return fill(store, claimed, hired, listener)
+            crew.wait_for(lambda: refuse_stale(store, crew.shop))
+            if shard:
+                crew.wait_for(lambda: note_first_games(store, crew.shop))
+            return fill(store, claimed, crew, listener)
         except GameFault as fault:
-            line = replay_line(manifest, request.folder, fault.number, fault.condition)
+            line = replay_line(manifest, folder, fault.number, fault.condition)
             raise PlayError(f"{fault}\n  To see that game: {line}") from fault
         except OSError as error:
-            raise cannot_write(request.folder, error, is_under_way=True) from error
+            raise cannot_write(folder, error, is_under_way=True) from error
 
 
 def fill(store: Store, claimed: range, crew: Crew, listener: Listener) -> Comparison:

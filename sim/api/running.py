@@ -56,7 +56,7 @@ def run(
         return run_script(str(game), path, options | given(plugins=plugins), courtesies)
     request = request_of(game, options, shelf)
 
-    from sim.playing import play
+    from sim.playing import folder_of, play
     from sim.reporting.progress import ProgressBar
     from sim.results import Results
 
@@ -65,7 +65,8 @@ def run(
             bar.say(
                 f"The options take the place of some of the file: {', '.join(request.overruled)}."
             )
-        results = Results(play(request, bar), request.folder)
+        played = play(request, bar)
+    results = Results(played, folder_of(played))
     if report:
         results.report()
     return results

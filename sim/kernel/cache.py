@@ -9,10 +9,12 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from filelock import FileLock
 from platformdirs import user_cache_path
 
+from sim.kernel.locks import locked
+
 CHECKSUM_BYTES = 32
+SECONDS_TO_WAIT = 120  # For another process to compile: twice what the slowest game takes.
 
 
 def folder() -> Path:
@@ -40,9 +42,9 @@ def write(key: str, payload: bytes) -> None:
 
 @contextmanager
 def lock(key: str) -> Iterator[None]:
-    """Processes that start together compile once between them."""
+    """Processes that start together compile once between them, unless the first is stuck."""
     with ExitStack() as held:
-        with suppress(OSError, NotImplementedError):
+        with suppress(OSError):  # Which a Timeout is, too.
             folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-            held.enter_context(FileLock(folder() / f"{key}.lock"))
+            held.enter_context(locked(folder() / f"{key}.lock", SECONDS_TO_WAIT))
         yield

@@ -1,14 +1,22 @@
-"""What a value means to the code that reads it, without file names, line numbers or addresses."""
+"""What a value means to the code that reads it: no docstrings, files, lines or addresses."""
 
+import dis
 import hashlib
+import re
+import sys
 from collections.abc import Callable, Iterator
 from enum import Enum, EnumType
+from functools import cache, cached_property
+from itertools import zip_longest
 from types import CodeType, FunctionType, MethodType
 from typing import Any
 
 import numpy as np
 
+from sim.kernel.origins import is_library
+
 DEEPEST = 40
+NOTES = "__doc__", "__firstlineno__"  # What the body of a class stores about its source.
 PLAIN = int, float, complex, str, type(None), type(...), range, slice, Enum, np.number, np.dtype
 
 
@@ -33,8 +41,8 @@ class Printer:
     def of_compound(self, value: Any) -> object:
         if isinstance(value, CodeType):
             arguments = value.co_varnames[: value.co_argcount + value.co_kwonlyargcount]
-            parts = value.co_code, value.co_exceptiontable, value.co_names, arguments
-            return parts, self.of(value.co_consts)
+            steps, constants = steps_of(value)
+            return steps, value.co_exceptiontable, value.co_names, arguments, self.of(constants)
         if isinstance(value, tuple | list):
             return getattr(value, "_fields", ()), [self.of(item) for item in value]
         if isinstance(value, dict):
@@ -53,9 +61,11 @@ class Printer:
         if isinstance(value, MethodType):
             return self.of((value.__func__, value.__self__))
         if isinstance(value, type):
-            own = (getattr(v, "__func__", v) for v in vars(value).values())
-            methods = [method for method in own if isinstance(method, FunctionType)]
-            return value.__name__, getattr(value, "_fields", ()), self.of(methods)
+            return value.__name__, getattr(value, "_fields", ()), self.of(attributes_of(value))
+        if isinstance(value, property):
+            return self.of((value.fget, value.fset))
+        if isinstance(value, cached_property):
+            return self.of(value.func)
         if isinstance(getattr(value, "__name__", None), str):
             return value.__name__, self.of(getattr(value, "__wrapped__", None))
         return self.of_object(value)
@@ -67,3 +77,30 @@ class Printer:
         except Exception:  # Such as a lock or a connection.
             return type(value).__name__
         return self.of([type(value), *(list(p) if isinstance(p, Iterator) else p for p in parts)])
+
+
+@cache
+def steps_of(code: CodeType) -> tuple[str, tuple[object, ...]]:
+    """Give a hash of the instructions, and apart from it the constants that they use, in order.
+
+    A docstring is a constant that no instruction uses, but it moves the others along.
+    """
+    steps, constants, listed = [], [], list(dis.get_instructions(code))
+    for step, after in zip_longest(listed, listed[1:]):
+        is_constant = step.opcode in dis.hasconst
+        steps.append((step.opname, None if is_constant else step.arg))
+        if is_constant and not (after and after.opname == "STORE_NAME" and after.argval in NOTES):
+            constants.append(code.co_consts[step.arg or 0])
+    return hashlib.sha256(repr(steps).encode()).hexdigest(), tuple(constants)
+
+
+def attributes_of(kind: type) -> list[tuple[str, object]]:
+    """Give the methods and values of a class and of its bases, but for those of libraries."""
+    attributes = []
+    for owner in kind.__mro__:
+        module = sys.modules.get(owner.__module__)  # A plug-in's is gone once it has loaded.
+        for name, value in () if module and is_library(module) else vars(owner).items():
+            plain = value.__func__ if isinstance(value, classmethod | staticmethod) else value
+            if isinstance(plain, FunctionType) or not re.fullmatch("__.*__", name):
+                attributes.append((name, plain))
+    return attributes

@@ -1,25 +1,28 @@
 """Who may write to a folder: one experiment, and for any of its games one process at a time.
 
-A writer holds a lock that is named for its range of games. The system frees it if the writer dies.
+A writer holds a lock that is named for its range of games. It is freed if the writer dies.
 """
 
 import re
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import Timeout
 
 from sim.kernel.errors import InputError
+from sim.kernel.locks import LEASE, locked
 from sim.runs.chunks import overlap
 from sim.runs.files import cannot_write
 from sim.runs.manifest import Manifest
 from sim.runs.notes import FILES, Best
+from sim.runs.sample import in_threads
 from sim.runs.store import ALL_GAMES, MANIFEST, Store
 from sim.runs.typed import quoted
 
 GATE, STUDY = ".lock", ".lock-study"  # The gate is held only while a writer comes or goes.
 WRITER = re.compile(r"\.lock-(\d+)-(\d+)")
+MOST_THREADS = 256  # That wait together for the leases of killed writers to run out.
 SECONDS_AT_THE_GATE = 600
 ADVICE = "Choose another --out"
 
@@ -32,10 +35,11 @@ def claim(folder: Path, manifest: Manifest, games: range = ALL_GAMES) -> Iterato
         try:
             holds_the_same(folder, manifest)
             folder.mkdir(parents=True, exist_ok=True)
+            refuse_other_writers(folder, games, LEASE)  # That takes a while, so not in the gate.
             with holding(folder / GATE, SECONDS_AT_THE_GATE):
                 is_same = holds_the_same(folder, manifest)  # Again, now that nothing can change.
                 refuse_other_writers(folder, games if is_same else ALL_GAMES)
-                held.enter_context(holding(own))
+                store.is_claimed = held.enter_context(holding(own))
                 if not is_same:
                     store.write_manifest()
         except OSError as error:
@@ -54,24 +58,28 @@ def claim_for_study(folder: Path) -> Iterator[None]:
 
 
 @contextmanager
-def holding(path: Path, seconds: float = 0) -> Iterator[None]:
-    """A file system that has no locks is done without."""
+def holding(path: Path, seconds: float = 0) -> Iterator[Callable[[], bool]]:
     with ExitStack() as held:
         try:
-            with suppress(NotImplementedError):
-                held.enter_context(FileLock(path, timeout=seconds))
-        except Timeout:
-            raise InputError(f"another run is writing to {quoted(path.parent)}") from None
-        yield
+            is_held = held.enter_context(locked(path, seconds))
+        except Timeout as error:
+            is_lease = error.lock_file.endswith(LEASE)
+            advice = f". If none is, delete {quoted(error.lock_file)}" * is_lease
+            raise InputError(f"another run is writing to {quoted(path.parent)}{advice}") from None
+        yield is_held
 
 
-def refuse_other_writers(folder: Path, games: range) -> None:
-    for path in folder.glob(".lock-*"):
-        if (ends := WRITER.fullmatch(path.name)) and overlap(
-            range(*map(int, ends.groups())), games
-        ):
-            with holding(path):
+def refuse_other_writers(folder: Path, games: range, suffix: str = "") -> None:
+    """Raise if a lock for any of these games is held, of those whose files have the `suffix`."""
+
+    def try_lock(name: str) -> None:
+        ends = WRITER.fullmatch(name)
+        if ends and overlap(range(*map(int, ends.groups())), games):
+            with holding(folder / name):
                 pass
+
+    names = {path.name.removesuffix(LEASE) for path in folder.glob(f".lock-*{suffix}")}
+    list(in_threads(try_lock, sorted(names), MOST_THREADS if suffix else 1))
 
 
 def holds_the_same(folder: Path, manifest: Manifest) -> bool:
@@ -93,4 +101,6 @@ def difference_between(there: Manifest, here: Manifest) -> str:
     for name in (name for name in now if was.get(name) != now[name]):
         is_short = isinstance(was.get(name), int | float | str)
         return f"{name} ({was[name]} there, {now[name]} here)" if is_short else name
+    if there.first_games and here.first_games and there.first_games != here.first_games:
+        return "how its first games go, as when a file that a bot reads has changed"
     return ""

@@ -115,6 +115,7 @@ class Manifest(Model):
     versions: dict[str, str]
     sheet: GameSheet
     shards: int | None = None  # How many, if it was last written to by one.
+    first_games: str = ""  # In a shard of a user's code, a hash of how the run's first games go.
 
     def experiment_in(self, condition: Condition) -> Experiment:
         first = self.experiment

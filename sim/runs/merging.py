@@ -14,14 +14,15 @@ from sim.runs.typed import quoted
 
 
 def joint_manifest(sources: Sequence[Store]) -> Manifest:
-    first = sources[0]
-    for other in sources[1:]:
+    first = max(sources, key=lambda source: bool(source.manifest.first_games))
+    for other in sources:
         if difference := difference_between(other.manifest, first.manifest):
             raise InputError(
                 f"{quoted(other.as_typed)} is not of the same experiment as "
                 f"{quoted(first.as_typed)}: it differs in {difference}"
             )
-    return max((s.manifest for s in sources), key=lambda m: (m.experiment.games, m.shards or 0))
+    longest = max((s.manifest for s in sources), key=lambda m: (m.experiment.games, m.shards or 0))
+    return longest.model_copy(update={"first_games": first.manifest.first_games})
 
 
 def merge(sources: Sequence[Store], manifest: Manifest, folder: Path) -> Store:

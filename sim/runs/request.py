@@ -39,6 +39,7 @@ class Request:
     scheduler: object = None
     shard: Shard | None = None
     overruled: list[str] = field(default_factory=list)  # The file's sweeps and variants' settings.
+    is_folder_chosen: bool = True  # By the user. If not, the run may take a folder beside it.
 
 
 def request_of(what: object, options: Options, shelf: Shelf | None = None) -> Request:
@@ -72,8 +73,8 @@ def checked(game: Kit, name: str, options: Options) -> Request:
     manifest = manifest_of(game, **rest)
     shard = None if typed_shard is None else shard_of(typed_shard, manifest.experiment)
     manifest = manifest.model_copy(update={"shards": shard and shard.of})
-    folder = folder or usual_folder(name, manifest.identity())
-    return Request(game, manifest, folder, workers, scheduler, shard)
+    own = folder or usual_folder(name, manifest.identity())
+    return Request(game, manifest, own, workers, scheduler, shard, is_folder_chosen=bool(folder))
 
 
 def fault_in(game: Kit, options: Options) -> str | None:

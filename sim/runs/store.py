@@ -7,7 +7,7 @@ So what is on disk is always whole.
 import itertools
 import json
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -15,7 +15,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from pydantic import ValidationError
 
-from sim.kernel.errors import InputError
+from sim.kernel.errors import InputError, PlayError
 from sim.runs.chunks import Chunk, overlap
 from sim.runs.files import replacing
 from sim.runs.manifest import FORMAT, Manifest
@@ -34,6 +34,7 @@ class Store:
         self.as_typed, self.manifest = folder, manifest
         self.folder = folder.absolute()  # A notebook may move to another folder.
         self.groups: dict[Chunk, list[int]] = {}
+        self.is_claimed: Callable[[], bool] = lambda: True  # A writer can lose its lease.
 
     @classmethod
     def open(cls, folder: Path) -> "Store":
@@ -128,6 +129,11 @@ class Store:
 
     def write(self, chunk: Chunk, files: Mapping[str, bytes]) -> None:
         """All its files take their names together, once all are written."""
+        if not self.is_claimed():
+            raise PlayError(
+                f"this run has lost its lock on {quoted(self.as_typed)}, perhaps to another run "
+                "while it was suspended. The same command goes on from here"
+            )
         with ExitStack() as drafts:
             for name in self.tables_in(chunk):
                 drafts.enter_context(replacing(self.path(name, chunk))).write_bytes(files[name])
