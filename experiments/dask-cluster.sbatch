@@ -29,16 +29,32 @@ fi
 listen+=(--no-dashboard --dashboard-address 127.0.0.1:0)
 export DASK_LOGGING__DISTRIBUTED=${DASK_LOGGING__DISTRIBUTED:-warning}
 
+patience=300 # Seconds for the scheduler, the job step and the workers to start.
 scratch=$(mktemp -d)
-trap 'kill $(jobs -p) 2>/dev/null; rm -rf "$scratch"' EXIT
+trap 'kill $(jobs -p) 2>/dev/null || true; rm -rf "$scratch"' EXIT
+
+is_running() { kill -0 "$1" 2>/dev/null; }
+give_up() {
+  echo "$1 Submit the job again to go on from what is stored." >&2
+  exit 1
+}
 
 dask scheduler "${listen[@]}" --port 0 --scheduler-file "$scratch/scheduler.json" &
+scheduler=$!
 until address=$(grep -osm1 '[a-z]*://[^"]*' "$scratch/scheduler.json"); do
-  kill -0 $! # Or it has failed to start.
+  is_running $scheduler && ((SECONDS < patience)) || give_up "The scheduler did not start."
   sleep 0.5
 done
 
-srun --cpus-per-task="$SLURM_CPUS_PER_TASK" --kill-on-bad-exit=0 \
-  dask worker "$address" "${listen[@]}" --nthreads "$SLURM_CPUS_PER_TASK" --memory-limit 0 &
+srun --cpus-per-task="$SLURM_CPUS_PER_TASK" --kill-on-bad-exit=0 --immediate=$patience \
+  dask worker "$address" "${listen[@]}" --nthreads "$SLURM_CPUS_PER_TASK" --memory-limit 0 \
+  --death-timeout $patience &
+workers=$!
 
-playtest "$@" --scheduler "$address"
+playtest "$@" --scheduler "$address" &
+playtest=$!
+while is_running $playtest; do # With no workers, it would wait until the job's time is up.
+  is_running $workers || give_up "srun has ended, so there are no workers."
+  sleep 0.5
+done
+wait $playtest
