@@ -63,9 +63,11 @@ def read_table(
         names_header = header.cells[names_at] or names_at + 1
         row: Row = {NAME: row_name(name, f"{where}, column {names_header}")}
         if rows.setdefault(plain(row[NAME]), row) is not row:
+            is_guessed = plain(names_header) != NAME_HEADER
+            advice = f", or give the column of names the header {quoted(NAME_HEADER)}" * is_guessed
             raise InputError(
                 f"{where}: there are two rows named {quoted(row[NAME])} in column {names_header}. "
-                f"Rename one, or give the column of names the header {quoted(NAME_HEADER)}"
+                f"Rename one{advice}"
             )
         for at, (key, column) in columns.items():
             own = mark or "." * (grid.delimiter == "," and column.kind is float)

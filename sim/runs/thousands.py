@@ -1,6 +1,7 @@
 """Lists such as 800,1,200, in which a comma may part the values or mark the thousands."""
 
 import re
+from collections import defaultdict
 
 from sim.kernel.errors import InputError
 from sim.runs.typed import quoted
@@ -32,14 +33,13 @@ def with_thousands_marks(text: str) -> list[str]:
     values = list(map(float, parts))
     if values in (sorted(set(values)), sorted(set(values), reverse=True)):
         return []
-    # For each count of parts, the rising reading of them that ends lowest.
-    readings: dict[int, list[str]] = {0: []}
+    # For each count of parts, their shortest rising reading that ends in each possible number.
+    readings: dict[int, list[list[str]]] = defaultdict(list, {0: [[]]})
     for stop in range(1, len(parts) + 1):
         for start in range(max(stop - MOST_GROUPS, 0), stop):
-            typed, before = ",".join(parts[start:stop]).strip(), readings.get(start)
-            if before is not None and (start == stop - 1 or MARKED.fullmatch(typed)):
+            typed = ",".join(parts[start:stop]).strip()
+            if start == stop - 1 or MARKED.fullmatch(typed):
                 last = typed.replace(",", "")
-                if not before or float(before[-1]) < float(last):
-                    readings[stop] = [*before, last]  # A later start gives a lower number.
-    rising = readings.get(len(parts), [])
-    return rising if rising[1:] else []
+                lower = [r for r in readings[start] if not r or float(r[-1]) < float(last)]
+                readings[stop] += [[*min(lower, key=len), last]] if lower else []
+    return min((reading for reading in readings[len(parts)] if reading[1:]), key=len, default=[])

@@ -135,6 +135,8 @@ def test_options_win_over_the_file_and_say_what_they_replace():
         ('"pig"', "pig", 'line 2: cannot read "game = pig" as TOML: Invalid value. Text needs'),
         ('"pig"', "“pig”", "Use straight quotes"),
         ("200_000", "200,000", "without commas"),
+        ("200_000", "200.000", "as 200 or as 200000"),
+        ("[0, 4, 8]", "[800, 1,200]", 'line 16: "800, 1,200" can be read in two ways'),
         ("seed = 7", "seed = 7\nseed = 8", "line 6"),
         ("seed = 7", "seed = 7\nSeed = 8", "given twice"),
         ("seed = 7", "seed = 2020-01-01", "seed must be a number"),

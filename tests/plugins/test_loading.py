@@ -78,6 +78,35 @@ def test_two_files_with_one_game_are_refused():
         run("race", plugins=["a.py", "b.py"])
 
 
+@pytest.mark.parametrize(
+    "other", [ROLLER, ROLLER.replace('"race"', ""), ROLLER.replace("def r", "def R")]
+)
+def test_two_files_with_one_bot_are_refused(other):
+    for name, source in {"race": RACE, "a": ROLLER, "b": other}.items():
+        Path(f"{name}.py").write_text(source)
+    with pytest.raises(
+        sim.InputError, match=r"a.py, line 4, and .*b.py, line 4, both define a bot"
+    ):
+        run("race.py", plugins=["a.py", "b.py"])
+
+
+def test_a_bot_that_two_files_import_is_one_bot():
+    Path("race.py").write_text(RACE + ROLLER)
+    Path("more.py").write_text("from race import runner")
+    assert "runner" in catalog.find_game("race.py", "more.py").bots
+
+
+def test_two_functions_of_one_name_are_not_taken_for_one_bot():
+    def holding_at(total):
+        def timid(state, rules, moves, knobs, rng):
+            return int(state.turn_total < total)
+
+        return timid
+
+    with pytest.raises(sim.InputError, match='both define a bot "timid"'):
+        run(bots=[holding_at(10), holding_at(20)])
+
+
 @pytest.fixture
 def cell(monkeypatch):
     monkeypatch.setitem(sys.modules, "__main__", notebook := ModuleType("__main__"))
@@ -89,6 +118,12 @@ def test_an_edited_cell_takes_effect_even_if_the_game_was_made_in_another(cell):
     assert final_space(run("race", games=3)) == {21}
     cell(RACE[RACE.index("def play_move") : RACE.index("def score")].replace("else 3", "else 4"))
     assert final_space(run("race", games=3)) == {20}
+
+
+def test_a_bot_whose_cell_is_run_again_takes_the_place_of_the_old_one(cell):
+    cell(RACE + ROLLER)
+    cell("old = runner\ndel runner\n" + ROLLER.replace("return 1", "return 0"))
+    assert catalog.find_game("race").bots["runner"].choose(*[None] * 5) == 0
 
 
 def test_a_game_that_a_notebook_has_looked_up_is_not_taken_for_one_that_it_defines(cell):

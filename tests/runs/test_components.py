@@ -1,13 +1,16 @@
 import io
 import zipfile
+from dataclasses import replace
 from pathlib import Path
+from typing import Annotated
 
 import openpyxl
 import pytest
 
 import sim
 from sim import InputError
-from sim.kernel import column
+from sim.games import pig
+from sim.kernel import BaseRules, column, printed
 from sim.kernel.declarations import declared
 from sim.runs import catalog
 from sim.runs.components import read_table
@@ -23,6 +26,7 @@ class Card:
 
 
 CLEAN = "card,gold_cost,weight\nCafé,2,0.5\nMill,1200,3\n"
+NOTED = "card,gold_cost,weight,note\nA,1,1,{}\nB,2,2,{}\nC,3,3,{}\n"
 ROWS = [
     {"name": "Café", "gold_cost": 2, "weight": 0.5},
     {"name": "Mill", "gold_cost": 1200, "weight": 3},
@@ -52,6 +56,9 @@ def read(contents):
         ",card,gold_cost,weight\n0,Café,2,0.5\n1,Mill,1200,3\n",
         "card,gold_cost,weight,note\nCafé,2,0.5,\n,,,Think again\nMill,1200,3,\n",
         'thing,gold_cost,weight\n"Café","2","0,5"\nMill,1.2e3,3',
+        'card,gold_cost,weight,note\nCafé,2,0.5,"cheap,\ngood, 2 of, them"\nMill,1200,3,6" tall\n',
+        'note,card,gold_cost,weight\n"cheap,\ngood",Café,2,0.5\n,Mill,1200,3\n',
+        CLEAN.replace("é", "e\N{COMBINING ACUTE ACCENT}"),
     ],
 )
 def test_a_file_as_people_save_it_reads_as_the_clean_one(contents):
@@ -75,6 +82,22 @@ def test_a_file_as_people_save_it_reads_as_the_clean_one(contents):
         (CLEAN + "Total,1202,3.5\n", "row 4 looks like a row of totals"),
         (CLEAN.replace("Mill", "café"), 'two rows named "café"'),
         (CLEAN.replace("Mill", "\x1b[31m"), "row 3, column card: a row needs a name"),
+        (NOTED.format('"check', "", ""), "row 2: a quotation mark"),
+        (NOTED.format("new", '"', '"'), "row 3: a quotation mark"),
+        (NOTED.format('"', '"', ""), "row 2: a quotation mark"),
+        (NOTED.format('"check', '"quoted, too"', ""), "row 2: a quotation mark"),
+        (NOTED.format('"', "", "").replace("note", '"note'), "row 1: a quotation mark"),
+        ('note;card;gold_cost;weight\n";A;1;1\n";B;2;2\n', "row 2: a quotation mark"),
+        pytest.param(NOTED.format('"', "x" * 200_000, ""), "row 2: a quotation mark", id="long"),
+        (NOTED.format("", "", "").replace("B,2", "B,1,200"), "row 3: there are more cells"),
+        (CLEAN + "\nSecond printing\n", 'row 5 has "Second printing" and no values'),
+        (CLEAN.replace("Mill", "Rare,,\nMill"), 'row 3 has "Rare" and no values'),
+        (CLEAN.replace("Mill", "Subtotal,2,0.5\nMill"), "row 3 looks like a row of totals"),
+        (NOTED.format("", "", "") + "Sum,6,6,\n,,,checked\n", "row 5 looks like a row of totals"),
+        (CLEAN.replace("Café", "Гауда").encode("cp1251"), "row 2, column card: .* is garbled"),
+        (CLEAN.replace("Café", "Σπαθί").encode("cp1253"), "row 2, column card: .* is garbled"),
+        pytest.param(CLEAN + "".join(f"c{n},1,1\n" for n in range(10_000)), "10,000", id="tall"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(504), "Save the sheet as CSV"),
         (b"PK\x03\x04", "Save the sheet as CSV"),
         pytest.param(b" " * (MOST_BYTES + 1), "over the limit", id="huge"),
     ],
@@ -83,6 +106,23 @@ def test_what_is_wrong_or_ambiguous_is_refused_with_its_place(contents, message)
     with pytest.raises(InputError, match=message) as raised:
         read(contents)
     assert "cards.csv" in str(raised.value)
+
+
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+)
+def test_the_manuals_encodings_are_read_in_short_files_too(encoding):
+    for name in ["É", "Øl", "Größe", "à la carte", "£5", "“x”", "ÄÖÜ", "Hyvää yötä", "Œuf"]:
+        assert read(f"card,gold_cost,weight\n{name},1,1".encode(encoding))[0]["name"] == name
+
+
+def test_a_column_may_hold_text():
+    class Spell:
+        effect: str = column("")
+        cost: int = column("")
+
+    Path("spells.csv").write_text("name,effect,cost\nZap,1.200,1\nFizz,,2\n")
+    assert [row["effect"] for row in read_table(Path("spells.csv"), Spell)] == ["1.200", ""]
 
 
 def test_other_fractions_show_which_mark_is_the_decimal_one():
@@ -95,11 +135,16 @@ def test_other_fractions_show_which_mark_is_the_decimal_one():
 CELLS = [["card", "gold_cost", "weight"], ["Café", 2, 0.5], ["Mill", 1200.0, 3]]
 
 
+RENAMED = [["card", "price", "mass"], ["Mill", 9, 9]]
+SAVED_AS_EMPTY = b'<c r="A4">', b'<c r="A4" t="str">'
+
+
 def workbook(**sheets):
     book, contents = openpyxl.Workbook(), io.BytesIO()
     book.remove(book.active)
     for title, rows in sheets.items():
-        sheet = book.create_sheet(title)
+        sheet = book.create_sheet(title.removeprefix("hidden_"))
+        sheet.sheet_state = "hidden" if title.startswith("hidden_") else "visible"
         for row in rows:
             sheet.append(row)
     book.save(contents)
@@ -125,11 +170,26 @@ def with_part(contents, name, edit):
         workbook(Old=CELLS[:2], Cards=CELLS),
         workbook(Sheet1=[CELLS[0], ["Café", "2", "0,5", "a note"], [], ["Mill", 1200, 0.1 * 30]]),
         with_part(workbook(Sheet1=CELLS), "sheet1.xml", lambda xml: xml.replace(b"A1:C3", b"A1")),
+        workbook(New=CELLS, hidden_Cards=[CELLS[0], ["Mill", 9, 9]]),
+        workbook(Sheet1=CELLS, hidden_Old=CELLS[:2], Events=[["name", "weight"], ["Rain", 1]]),
+        with_part(
+            workbook(Sheet1=[*CELLS, ['=""']]), "sheet1.xml", lambda x: x.replace(*SAVED_AS_EMPTY)
+        ),
     ],
-    ids=["plain", "titled", "named sheet", "typed", "wrong size"],
+    ids=["plain", "titled", "named sheet", "typed", "wrong size", "hidden", "others", "filler"],
 )
 def test_a_workbook_reads_as_the_clean_file(contents):
     assert read(contents) == ROWS
+
+
+def test_a_games_own_workbook_may_hold_several_tables():
+    Path("parts.xlsx").write_bytes(workbook(Tools=CELLS, Pests=[CELLS[0], ["Slug", 4, 1]]))
+
+    class Rules(BaseRules):
+        pests: Annotated[list[Card], 1] = printed(Path("parts.xlsx"), "")
+
+    pests = rule_values(replace(pig.GAME, rules=Rules), 2, {})["pests"]
+    assert pests == [{"name": "Slug", "gold_cost": 4, "weight": 1}]
 
 
 def test_a_workbooks_number_has_one_reading():
@@ -146,12 +206,33 @@ def test_a_workbooks_number_has_one_reading():
         ),
         (workbook(A=[*CELLS, ["Inn", 2.5, 1]]), "row 4, column gold_cost must be a whole number"),
         (workbook(A=CELLS)[:900], "damaged"),
+        (workbook(Old=CELLS, Cards=RENAMED), 'sheet "Cards" has no header row'),
+        (
+            workbook(Old=CELLS, Cards=[["card", "weight"]]),
+            'sheet "Cards": .* no column "gold_cost"',
+        ),
+        (workbook(Old=CELLS, Cards_v2=RENAMED), 'in both "Old" and "Cards_v2"'),
+        (workbook(New=RENAMED, hidden_Old=CELLS), '"Old" is hidden'),
+        (workbook(Tools=CELLS, hidden_Cards=[CELLS[0], ["Inn", 9, 9]]), '"Cards" is hidden'),
+        (workbook(A=[*CELLS, ["=B1", "=1", "=2"]]), "row 4, column card is a formula"),
         (
             with_part(workbook(A=CELLS), "sheet1.xml", lambda x: x + b" " * MOST_UNZIPPED),
             "unzipped",
         ),
     ],
-    ids=["two sheets", "formula", "fraction", "cut short", "small only when zipped"],
+    ids=[
+        "two sheets",
+        "formula",
+        "fraction",
+        "cut short",
+        "named",
+        "named in part",
+        "namesake",
+        "hidden",
+        "hidden and named",
+        "all formulas",
+        "small only when zipped",
+    ],
 )
 def test_a_bad_workbook_is_refused_with_its_place(contents, message):
     assert len(contents) < MOST_BYTES

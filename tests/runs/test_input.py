@@ -1,5 +1,6 @@
 """Good input is read as it was meant. Bad input gets one line, before anything is made."""
 
+import shlex
 from pathlib import Path
 
 import pytest
@@ -7,9 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import sim
+from sim.reporting.repeating import command
 from sim.runs import catalog
 from sim.runs.experiment import experiment_of, rules_of
 from sim.runs.request import request_of
+from sim.runs.sweeps import listed_values
 
 
 def experiment(game="pig", **options):
@@ -72,6 +75,20 @@ def test_the_folder_follows_what_decides_the_rows_and_nothing_else():
     assert len({folder(), *(folder(**options) for options in others)}) == 8
 
 
+@pytest.mark.parametrize(
+    "typed", ["50,100,200", "1,200", "300,200,100", "100,50,75", "5,100,50", "800, 1, 200"]
+)
+def test_a_list_stays_a_list_and_its_command_repeats_it(typed):
+    manifest = request_of("pig", {"sweep": {"target": typed}}).manifest
+    assert manifest.experiment.sweep["target"] == [int(part) for part in typed.split(",")]
+    assert f"target={typed}" in shlex.split(command(manifest))
+
+
+def test_a_fraction_of_three_places_is_read_where_a_fraction_belongs():
+    assert experiment(tolerance="1.500", games="1.500k").tolerance == 1.5
+    assert listed_values("rate", "0.875..1.125:0.125") == [0.875, 1, 1.125]
+
+
 def tulips(**rules):
     return {"game": "tulpenmania", "rules": rules}
 
@@ -94,6 +111,18 @@ def tulips(**rules):
         ({"games": 0}, "games must be from 1 to"),
         ({"games": "1e999"}, "games must be from 1 to"),
         ({"games": "1,000"}, "without commas"),
+        ({"games": "100.000"}, "as 100 or as 100000"),
+        ({"games": "1.000.000"}, "without thousands marks"),
+        ({"rules": {"target": "1.500"}}, "as 1.5 or as 1500"),
+        ({"sweep": {"target": "500,1.000"}}, "as 1 or as 1000"),
+        ({"sweep": {"target": "1..2.000"}}, "as 2 or as 2000"),
+        (
+            {"sweep": {"target": "800,1,200"}},
+            '"800,1200" if commas mark thousands, or else "800, 1,',
+        ),
+        ({"sweep": {"target": "800, 1,200, 1,500"}}, '"800,1200,1500"'),
+        ({"sweep": {"target": "1,200,1,500"}}, '"1200,1500"'),
+        ({"sweep": {"target": "1,000"}}, "leave them out of a number"),
         ({"games": "a\nb"}, r'not "a\nb"'),
         ({"players": 7}, "players in pig must be from 2 to 6"),
         ({"seed": -1}, "seed must be from 0"),

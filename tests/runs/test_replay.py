@@ -3,6 +3,7 @@ import shlex
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 from support import playtest, run
 
@@ -45,11 +46,50 @@ def test_a_replay_or_a_hint_that_compiles_a_search_says_so_once(monkeypatch, cap
     assert capsys.readouterr().err.count("Compiling") == 1
 
 
-def test_a_replay_under_changed_code_is_refused(monkeypatch):
+def test_a_replay_under_changed_code_is_refused_if_the_game_goes_otherwise(monkeypatch):
     out = run(games=5).out
     monkeypatch.setattr("sim.games.pig.end_turn", lambda state, rules: None)
     with pytest.raises(sim.InputError, match="has changed since"):
         sim.replay(out, 0)
+
+
+HOLDER = """
+from sim.kernel import bot, knob
+
+class Knobs:
+    total: int = knob(20, "")
+
+@bot("pig")
+def holder(state, rules, moves, knobs: Knobs, rng):
+    return int(state.turn_total < knobs.total)
+"""
+
+
+def test_a_replay_under_changed_code_tells_just_the_games_that_come_out_as_stored():
+    Path("mine.py").write_text(HOLDER)
+    results = run(plugins="mine.py", bots="holder", games=30)
+    stories = [sim.replay(results.out, game, plugins="mine.py") for game in range(30)]
+    edited = HOLDER.replace('"")', '"")\n    late: int = knob(10, "")')
+    Path("mine.py").write_text(
+        edited.replace(
+            "< knobs.total", "< 20 * (state.round < knobs.late) + 9 * (state.round >= knobs.late)"
+        )
+    )
+    is_short = results.games["rounds"] < 10
+    assert 0 < is_short.sum() < 30
+    for game in np.flatnonzero(is_short):
+        assert sim.replay(results.out, game, plugins="mine.py") == stories[game]
+    with pytest.raises(sim.InputError, match=r"has changed since .* does not go as it went"):
+        sim.replay(results.out, "longest", plugins="mine.py")
+
+
+def test_a_run_of_an_earlier_release_is_replayed_but_for_games_that_it_lacks():
+    folder = Path(__file__).with_name("format-1-shard")
+    with pytest.warns(UserWarning, match="partial"):
+        seats = sim.load(folder).seats.query("condition == 1 and game == 7")
+    assert last_scores(sim.replay(folder, 7, condition=1)) == seats["score"].tolist()
+    with pytest.raises(sim.InputError, match="no stored row"):
+        sim.replay(folder, 20)
 
 
 def test_a_replay_that_goes_otherwise_than_the_stored_game_is_refused(monkeypatch):
