@@ -11,7 +11,8 @@ from llvmlite import binding as llvm
 from sim.games.quacks import bags
 from sim.games.quacks.chips import CHIPS
 from sim.games.quacks.state import Bag
-from sim.kernel import bits, compiler, hooks
+from sim.kernel import bits, hooks
+from sim.kernel.translate import program
 
 
 def size(members: int) -> int:
@@ -47,7 +48,7 @@ def building() -> Iterator[None]:
     parts_of, swaps = hooks.parts_of, {bits.size: size, bits.lowest: lowest, bags.chip_at: chip_at}
     with (
         patch.object(hooks, "parts_of", lambda game: parts_of(game) | swaps),
-        patch.object(compiler, "is_shipped", lambda _: True),
+        patch.object(program, "is_shipped", lambda _: True),
         patch.object(llvm, "create_pass_builder", without_vectors),
         patch.object(bags, "BAG_WORDS", 0),  # So that it keeps no running totals.
     ):

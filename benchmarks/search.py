@@ -14,6 +14,7 @@ from sim.kernel.chance import below, next_bits, start
 from sim.kernel.compiler import build
 from sim.kernel.game import Function
 from sim.kernel.match import Match
+from sim.kernel.players import records_of
 from sim.kernel.records import new
 from sim.kernel.search.imagining import imagine
 from sim.runs import catalog
@@ -38,7 +39,7 @@ class Ours:
         (player,) = players_of(GAME, experiment.bots)
         self.match = Match(GAME, rules_of(GAME, experiment), [player])
         self.records = [new(GAME.state), self.match.rules, new(Moves)]
-        self.records += [new(self.match.cast.records[player.bot]), new(Rng)]
+        self.records += [new(records_of(GAME, [player])[player.bot]), new(Rng)]
         self.arguments = state, rules, moves, self.knobs, rng = [array[0] for array in self.records]
         words = self.match.line_up.knobs[0]
         np.frombuffer(self.records[3], np.int64)[: len(words)] = words
@@ -46,7 +47,7 @@ class Ours:
         state.round = 1
         GAME.list_moves(state, rules, moves)
         options: Any = {"is_bot": True, "checked": False, "on_compile": lambda: None}
-        self.choose = build(choose, hooks.parts_of(GAME), self.arguments, **options).call
+        self.choose = build(choose, hooks.parts_of(GAME), {}, self.arguments, **options).call
 
     def action(self, scores: list[int], seat: int, turn_total: int) -> int:
         state = self.arguments[0]

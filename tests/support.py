@@ -39,6 +39,7 @@ def play(game, bots, games=1, *, rules=None, seed=1, first=0, traced=False, **bu
     """Games with `bots[n]` in seat n."""
     players = [bot if isinstance(bot, Player) else player(game, bot) for bot in bots]
     match = Match(game, rules_for(game, len(bots), rules), players, **build)
+    assert match.is_compiled == build.get("compiled", True), match.builds.translation.refusal
     return match.play(seed, first, np.tile(range(len(bots)), (games, 1)), traced=traced)
 
 

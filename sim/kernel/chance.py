@@ -1,19 +1,19 @@
 """Random streams. Game k draws from streams keyed by (seed, k, stream), and from nothing else.
 
-Each stream is SplitMix64 (Steele, Lea and Flood, 2014) from a hashed starting point. The wrapping
-sums and products go through NumPy's functions because its operators warn when uncompiled.
+Each stream is SplitMix64 (Steele, Lea and Flood, 2014) from a hashed starting point. Python's
+numbers are cut to 64 bits by a mask here; `wrapping` has the same steps for compiled code.
 """
 
-from typing import Annotated, Any, TypeVar
+from operator import index
+from typing import Any
 
 import numpy as np
 
-MAX_SEATS = 6
-Item = TypeVar("Item")
-PerSeat = Annotated[list[Item], MAX_SEATS]
+from sim.kernel.slots import PerSeat
 
 TABLE_STREAM, SEAT_STREAMS, BOT_STREAMS, REFEREE_STREAM, SEATING_STREAM = 0, 100, 200, 300, 400
-STEP = np.uint64(0x9E3779B97F4A7C15)
+STEP, FIRST_FACTOR, SECOND_FACTOR = 0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB
+MASK, MOST_CHOICES = 2**64 - 1, 2**32
 
 
 class Rng:
@@ -28,32 +28,47 @@ class Luck:
     seat: PerSeat[Rng]
 
 
-def scramble(z: Any) -> Any:
-    z = np.multiply(z ^ (z >> np.uint64(30)), np.uint64(0xBF58476D1CE4E5B9))
-    z = np.multiply(z ^ (z >> np.uint64(27)), np.uint64(0x94D049BB133111EB))
-    return z ^ (z >> np.uint64(31))
+def unsigned(number: Any) -> Any:
+    """One number, or an array of them."""
+    return number.astype(np.uint64) if isinstance(number, np.ndarray) else int(number) & MASK
+
+
+def scramble(key: Any) -> Any:
+    z = unsigned(key)
+    z = (z ^ z >> 30) * FIRST_FACTOR & MASK
+    z = (z ^ z >> 27) * SECOND_FACTOR & MASK
+    return z ^ z >> 31
 
 
 def keyed(key: Any, part: Any) -> Any:
     """A key for one part of what `key` stands for: a game of a seed, or a stream of a game."""
-    return scramble(np.add(scramble(np.add(key, STEP)), np.uint64(part)))
+    return scramble(scramble(unsigned(key) + STEP) + unsigned(part))
 
 
-def start(rng: Rng, key: np.uint64) -> None:
+def start(rng: Rng, key: Any) -> None:
     rng.counter = key
     next_bits(rng)
 
 
-def next_bits(rng: Rng) -> np.uint64:
-    bits = rng.ready
-    rng.counter = np.add(rng.counter, STEP)
-    rng.ready = scramble(rng.counter)
+def next_bits(rng: Any) -> Any:
+    bits = int(rng.ready)
+    rng.counter = z = int(rng.counter) + STEP & MASK
+    z = (z ^ z >> 30) * FIRST_FACTOR & MASK
+    z = (z ^ z >> 27) * SECOND_FACTOR & MASK
+    rng.ready = z ^ z >> 31
     return bits
 
 
-def below(rng: Rng, n: int) -> int:
-    """One of 0, 1, ... n - 1, for n under 2**32."""
-    return int(np.int64(((next_bits(rng) >> np.uint64(32)) * np.uint64(n)) >> np.uint64(32)))
+def below(rng: Any, n: int) -> int:
+    """One of 0, 1, ... n - 1, for n up to 2**32. It repeats `next_bits`, to save a call."""
+    if not 0 < n <= MOST_CHOICES:
+        raise ValueError(f"a random choice is made among {n} things")
+    bits = int(rng.ready)
+    rng.counter = z = int(rng.counter) + STEP & MASK
+    z = (z ^ z >> 30) * FIRST_FACTOR & MASK
+    z = (z ^ z >> 27) * SECOND_FACTOR & MASK
+    rng.ready = z ^ z >> 31
+    return (bits >> 32) * index(n) >> 32
 
 
 def roll(rng: Rng, sides: int) -> int:
@@ -63,14 +78,14 @@ def roll(rng: Rng, sides: int) -> int:
 
 def uniform(rng: Rng) -> float:
     """At least 0 and less than 1."""
-    return float(np.int64(next_bits(rng) >> np.uint64(11))) * 2.0**-53
+    return (next_bits(rng) >> 11) * 2.0**-53  # type: ignore[no-any-return]
 
 
 def total(counts: list[int]) -> int:
     """`sum`, without the seconds that numba takes to compile that."""
     result = 0
-    for index in range(len(counts)):
-        result += counts[index]
+    for kind in range(len(counts)):
+        result += counts[kind]
     return result
 
 
@@ -80,8 +95,8 @@ def draw_from(rng: Rng, counts: list[int]) -> int:
     if pieces == 0:
         raise ValueError("a draw was made from an empty deck or bag")
     place, kind = below(rng, pieces), 0
-    for index in range(len(counts)):
-        place -= counts[index]
+    for each in range(len(counts)):
+        place -= counts[each]
         kind += place >= 0
     counts[kind] -= 1
     return int(kind)

@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
-from sim.kernel.records import fields, is_enum, is_record
+from sim.kernel.slots import fields, is_enum, is_record
 
 Origin = Literal["printed", "ruling", "stand-in"]
 Default = int | float | str | IntEnum | Path
@@ -82,8 +82,12 @@ def declarations_of(record: type) -> dict[str, Declared]:
     return {
         name: replace(getattr(record, name), kind=kind, shape=shape)
         for name, (kind, shape) in fields(record).items()
-        if isinstance(getattr(record, name, None), Declared)
+        if is_declared(record, name)
     }
+
+
+def is_declared(record: type, field: str) -> bool:
+    return isinstance(getattr(record, field, None), Declared)
 
 
 def names_of(enum: type[IntEnum]) -> dict[str, int]:

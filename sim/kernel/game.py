@@ -9,10 +9,12 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from sim.kernel.chance import MAX_SEATS, Luck, Rng
+from sim.kernel.chance import Luck, Rng
+from sim.kernel.checking.declared import refuse_misdeclared
 from sim.kernel.declarations import ruling
-from sim.kernel.moves import Moves, detail_of, kind_of
+from sim.kernel.moves import Moves
 from sim.kernel.scoring import Scores
+from sim.kernel.slots import MAX_SEATS, widened
 from sim.kernel.trace import Trace
 
 GAME_OVER = -1
@@ -111,10 +113,13 @@ class Game:
     items_note: str = ""
 
     def __post_init__(self) -> None:
-        if not 1 <= self.players[0] <= self.players[1] <= MAX_SEATS:
-            raise ValueError(f"{self.name}: players must lie between 1 and {MAX_SEATS}")
-        if not issubclass(self.rules, BaseRules) or not issubclass(self.state, BaseState):
-            raise TypeError(f"{self.name}: Rules must extend BaseRules, and State BaseState")
+        refuse_misdeclared(self, {"rules": BaseRules, "state": BaseState, "figures": Breakdown})
+        for part in ("rules", "state"):
+            object.__setattr__(self, part, widened(getattr(self, part), self.players[1]))
+
+    @property
+    def records(self) -> tuple[type, ...]:
+        return self.rules, self.state, self.game_columns, self.seat_columns
 
     @property
     def default_players(self) -> int:
@@ -127,12 +132,6 @@ class Game:
     @property
     def seat_columns(self) -> type:
         return record_taken_by(self.measure_seat, 3)
-
-    def move_in_words(self, state: Any, rules: Any, move: int) -> str:
-        if self.tell_move:
-            return said(self.tell_move, state, rules, move)
-        kind = self.kinds(kind_of(move)).name.lower().replace("_", " ")
-        return f"{kind} {detail_of(move)}" if detail_of(move) else kind
 
     def outcome_in_words(self, state: Any, rules: Any, move: int) -> str:
         """To follow a move's words."""
@@ -150,6 +149,7 @@ def said(tell: Callable[..., str], *arguments: Any) -> str:
 class Bot:
     choose: Function
     game: Game | str | None = None  # None plays any game.
+    seats: int = field(default=MAX_SEATS, compare=False)  # The most that its game has.
 
     @property
     def game_name(self) -> str | None:
@@ -166,7 +166,7 @@ class Bot:
 
     @property
     def knobs(self) -> type:
-        return record_taken_by(self.choose, 3)
+        return widened(record_taken_by(self.choose, 3), self.seats)
 
 
 def bot(game: Game | str | None = None) -> Callable[[BotFunction], BotFunction]:

@@ -27,6 +27,10 @@ def measure_seat(state: Any, rules: Any, seat: int, row: Any) -> None: ...
 def watch(state: Any, rules: Any, move: int, trace: Trace) -> None: ...
 
 
+def choose(state: Any, rules: Any, moves: Moves, knobs: Any, rng: Rng) -> Any:
+    """A user's bot."""
+
+
 def parts_of(game: Game) -> dict[Function, Function]:
     hooks = setup, list_moves, play_move, score, redeal, check, measure_game, measure_seat, watch
     return {hook: getattr(game, hook.__name__) or hook for hook in hooks}

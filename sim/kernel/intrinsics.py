@@ -6,8 +6,7 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.cpython.listobj import ListInstance
-from numba.extending import intrinsic, lower_cast
+from numba.extending import intrinsic
 
 from sim.kernel import hooks, moves, records
 
@@ -129,23 +128,6 @@ def is_raised(_: Any, flag: Any) -> Typed:
         return cgutils.is_not_null(builder, word)
 
     return types.boolean(flag), emit
-
-
-@lower_cast(types.List, types.NestedArray)  # type: ignore[untyped-decorator]
-def list_as_field(context: Any, builder: Any, source: Any, field: Any, value: Any) -> Any:
-    """For `state.dice = [1, 2, 3]`. Setting a field reads only the array's data."""
-    if field.ndim != 1 or not isinstance(source.dtype, types.Number | types.Boolean):
-        raise TypeError("only a list of numbers can be put in a field")
-    items, kind = ListInstance(context, builder, source, value), context.get_data_type(field.dtype)
-    with cgutils.if_unlikely(builder, builder.icmp_signed("!=", items.size, WORD(field.nitems))):
-        message = f"a list of another length is put in a field that holds {field.nitems}"
-        context.call_conv.return_user_exc(builder, ValueError, (message,))
-    array = context.make_array(field)(context, builder)
-    array.data = cgutils.alloca_once(builder, kind, field.nitems)
-    with cgutils.for_range(builder, items.size) as loop:
-        item = context.cast(builder, items.getitem(loop.index), source.dtype, field.dtype)
-        builder.store(item, builder.gep(array.data, [loop.index]))
-    return array._getvalue()
 
 
 TWINS: dict[Callable[..., Any], Any] = {

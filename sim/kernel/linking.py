@@ -6,18 +6,23 @@ or a notebook cell, which neither numba's cache nor a hash of the files would no
 
 import dis
 import hashlib
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 from functools import cache
 from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 
-from sim.kernel.dialect import BUILT_INS, constant
-from sim.kernel.fingerprints import Printer
+import numpy as np
+
+from sim.kernel.declarations import Declared
+from sim.kernel.fingerprints import Printer, attributes_of
 from sim.kernel.game import Function
 from sim.kernel.mistakes import CannotCompile, Mistake, place_of
-from sim.kernel.origins import is_library, unjitted
-from sim.kernel.records import is_enum
+from sim.kernel.origins import is_generic_file, is_library, unjitted
+from sim.kernel.slots import Fields, is_enum, slot_of, slots_in
+
+# These keep caches, and each that compiled code needs has a twin.
+UNLINKED = {f"sim.kernel.{name}" for name in ("records", "packing", "slots", "texts", "views")}
 
 
 class Linker:
@@ -40,6 +45,9 @@ class Linker:
             if value in self.verbatim:
                 return self.verbatim[value]
             value = self.swaps.get(value, value)
+            if value.__module__ in UNLINKED:
+                self.note(value.__name__)
+                return value
         plain = unjitted(value)
         if isinstance(plain, FunctionType) and not is_library(plain):
             return self.link_function(plain)
@@ -80,8 +88,6 @@ class Linker:
                 if name in function.__globals__:
                     self.note(name)
                     scope[name] = self.link(function.__globals__[name], attributes)
-                elif self.jit and name in BUILT_INS:
-                    scope[name] = self.link(BUILT_INS[name])
             for cell, own in zip(cells, function.__closure__ or (), strict=True):
                 with suppress(ValueError):  # A name that has no value yet.
                     cell.cell_contents = self.link(own.cell_contents, attributes)
@@ -91,12 +97,20 @@ class Linker:
 
     def note_function(self, function: FunctionType) -> str:
         """One that is reached through a value, such as a model's method."""
-        if not is_library(function):
+        if not is_library(function) and function.__module__ not in UNLINKED:
             self.link_function(function)
         return function.__name__
 
     def note(self, fact: object) -> None:
         self.digest.update(repr(fact).encode() + b";")
+
+
+def constant(value: Any) -> Any:
+    """numba takes a constant array, but no constant list or range."""
+    if isinstance(value, list | range):
+        with suppress(ValueError):
+            return array if (array := np.array(value)).dtype.kind in "bif" else value
+    return value
 
 
 def survey(entry: Function, swaps: Mapping[Function, Any]) -> tuple[str, list[FunctionType]]:
@@ -108,6 +122,42 @@ def survey(entry: Function, swaps: Mapping[Function, Any]) -> tuple[str, list[Fu
 
 def code_hash(entry: Function, swaps: Mapping[Function, Any]) -> str:
     return survey(entry, swaps)[0]
+
+
+def members_of(records: Iterable[type]) -> list[tuple[str, object]]:
+    """The methods and constants of some records, and of those inside them."""
+    slots = (slot for record in records for slot in slots_in(slot_of(record)))
+    classes = dict.fromkeys(slot.cls for slot in slots if isinstance(slot, Fields))
+    members = (member for cls in classes for member in attributes_of(cls))
+    return [(name, value) for name, value in members if not isinstance(value, Declared)]
+
+
+def members_hash(records: Iterable[type]) -> str:
+    linker = Linker({})
+    linker.link(members_of(records))
+    return linker.digest.hexdigest()
+
+
+def values_read_by(functions: Iterable[Function], records: Iterable[type]) -> list[Any]:
+    """The globals and defaults that some code and its records' methods can reach."""
+    values: dict[int, Any] = {}
+    waiting: list[Any] = [*functions, *(value for _, value in members_of(records))]
+    while waiting:
+        if id(value := unjitted(waiting.pop())) in values:
+            continue
+        values[id(value)] = value
+        if isinstance(value, FunctionType) and not is_library(value):
+            code, scope = value.__code__, value.__globals__
+            if not is_generic_file(code.co_filename):
+                waiting += [scope[name] for name in names_in(code, "LOAD_GLOBAL") if name in scope]
+                waiting += value.__defaults__ or ()
+                with suppress(ValueError):
+                    waiting += [cell.cell_contents for cell in value.__closure__ or ()]
+        elif isinstance(value, ModuleType) and not is_library(value):
+            waiting += [item for name, item in vars(value).items() if not name.startswith("__")]
+        elif isinstance(value, type):
+            waiting += [item for _, item in attributes_of(value)]
+    return list(values.values())
 
 
 @cache

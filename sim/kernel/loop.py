@@ -12,19 +12,19 @@ from sim.kernel.chance import (
     SEAT_STREAMS,
     TABLE_STREAM,
     Luck,
-    PerSeat,
     Rng,
     below,
     keyed,
     start,
     uniform,
 )
-from sim.kernel.game import GAME_OVER
+from sim.kernel.game import GAME_OVER, Game
 from sim.kernel.handicaps import MAX_KINDS, Handicap, strike
 from sim.kernel.moves import Moves, is_offered
-from sim.kernel.records import clear, copy_record
+from sim.kernel.records import clear, copy_record, digest
 from sim.kernel.rows import Rows, count_kinds, write_items, write_result, write_round
 from sim.kernel.scoring import Scores
+from sim.kernel.slots import PerSeat, widened
 from sim.kernel.trace import Trace
 
 OUTSIDE = -1  # The address of a seat that Python plays.
@@ -41,6 +41,8 @@ class Job:
     game: int  # The game in play, so that a fault can be played again uncompiled.
     round_rows: int
     market_rows: int
+    leaves_trail: bool
+    trail: np.uint64  # A hash of every move and position, by which two builds are compared.
 
 
 class Seat:
@@ -69,9 +71,14 @@ class Play:
     referee_rng: Rng
 
 
+def play_record(game: Game) -> type:
+    return play_record_for(game.state, game.players[1])
+
+
 @cache
-def play_record(state: type) -> type:
-    return type("Play", (Play,), {"__annotations__": {"state": state, "spare": state}})
+def play_record_for(state: type, seats: int) -> type:
+    more = {"state": state, "spare": state}
+    return widened(type("Play", (Play,), {"__annotations__": more}), seats)
 
 
 class LineUp(NamedTuple):
@@ -92,14 +99,41 @@ def play_games(
     for index in range(len(line_up.seating)):
         if stop[0]:
             return
-        job.game = job.first + index
-        seat_bots(play, line_up, index, knobs)
-        begin(play, rules, job)
-        advance(play, rules, job, knobs, rows)
-        if job.traced:
-            write_round(play, rules, job, play.state.round, rows)
-            write_items(play, index, rows)
-        write_result(play, rules, play.state.to_move == GAME_OVER, index, rows)
+        play_game(play, rules, job, line_up, index, knobs, rows)
+        write_game(play, rules, job, index, rows)
+
+
+def play_game(
+    play: Any, rules: Any, job: Job, line_up: LineUp, index: int, knobs: Any, rows: Rows
+) -> None:
+    job.game = job.first + index
+    seat_bots(play, line_up, index, knobs)
+    begin(play, rules, job)
+    advance(play, rules, job, knobs, rows)
+
+
+def write_game(play: Any, rules: Any, job: Job, index: int, rows: Rows) -> None:
+    if job.traced:
+        write_round(play, rules, job, play.state.round, rows)
+        write_items(play, index, rows)
+    write_result(play, rules, play.state.to_move == GAME_OVER, index, rows)
+
+
+def forget_game(job: Job, rows: Rows) -> None:
+    """Take back all that the game in play has written, to the first entries of `rows`."""
+    job.first, job.trail = job.game, np.uint64(0)
+    for table in (
+        rows.games,
+        rows.seats,
+        rows.items,
+        rows.game_columns,
+        rows.seat_columns,
+        rows.kinds,
+    ):
+        table[:1] = 0
+    if job.round_rows <= len(rows.rounds):  # Or else all is to be played again, with more room.
+        job.round_rows = int(np.searchsorted(rows.rounds["game"][: job.round_rows], job.game))
+        job.market_rows = int(np.searchsorted(rows.market["game"][: job.market_rows], job.game))
 
 
 def seat_bots(play: Any, line_up: LineUp, index: int, knobs: Any) -> None:
@@ -153,8 +187,11 @@ def advance(play: Any, rules: Any, job: Job, knobs: Any, rows: Rows) -> None:
         hooks.play_move(state, rules, move, play.luck)
         play.moves_made += 1
         inspect(play, rules)
-        if traced and state.round != round:
-            write_round(play, rules, job, round, rows)
+        if traced:
+            if state.round != round:
+                write_round(play, rules, job, round, rows)
+            if job.leaves_trail:
+                job.trail = keyed(job.trail, keyed(digest(state), move))
 
 
 def choose(play: Any, rules: Any, knobs: Any) -> Any:

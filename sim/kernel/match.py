@@ -3,37 +3,59 @@
 import copy
 import hashlib
 import threading
-from collections.abc import Callable, Sequence
-from contextlib import nullcontext, suppress
+import time
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from sim.kernel import hooks, loop, referee
-from sim.kernel.cast import Cast
+from sim.kernel import hooks, loop
+from sim.kernel.cast import ONE_AT_A_TIME, Cast
 from sim.kernel.errors import GameFault, PlayError
-from sim.kernel.game import Function, Game
-from sim.kernel.linking import Linker, code_hash
-from sim.kernel.mistakes import CannotCompile, blaming, mistake_of
-from sim.kernel.players import Player, line_up_of, records_of, widest, with_rollouts
+from sim.kernel.game import Bot, Function, Game
+from sim.kernel.linking import code_hash, members_hash
+from sim.kernel.mistakes import CannotCompile, Mistake, blaming, mistake_of
+from sim.kernel.players import Player, line_up_of, widest, with_rollouts
+from sim.kernel.python.build import REFEREE, PythonBuild, python_rules
 from sim.kernel.records import layout, new
-from sim.kernel.rows import MarketRow, RoundRow, Rows, blank_rows
+from sim.kernel.rows import MarketRow, RoundRow, Rows, blank_rows, rows_from
 from sim.kernel.trace import MAX_GOODS, MAX_ITEMS, Pick
+from sim.kernel.translate.bailing import Bail
+from sim.kernel.translation import Translation
 
-REFEREE: dict[Function, Function] = {loop.decide: referee.decide, loop.inspect: referee.inspect}
-SECONDS_TO_FIND_A_LINE = 30  # Uncompiled, a search may take hours to reach its fault again.
-ONE_AT_A_TIME = threading.RLock()  # A bot in Python gains nothing by threads, and may fear them.
+SECONDS_TO_FIND_A_LINE = 30  # As Python, a search may take hours to reach its fault again.
 
 
 class Stopped(Exception):
     """The stop flag went up before the last game was played."""
 
 
+class Builds:
+    """The two builds of one game and its bots. Each is made when it is first needed."""
+
+    def __init__(self, game: Game, players: Sequence[Player], stop: Any, checked: bool) -> None:
+        self.game, self.players, self.stop, self.checked = game, players, stop, checked
+        self.cast: Cast | None = None
+        self.loop: Function | None = None
+        self.python_seconds = self.bail_seconds = 0.0  # Spent so far; and on games given up.
+        self.on_bail: Callable[[Mistake], None] = lambda _: None
+
+    @cached_property
+    def translation(self) -> Translation:
+        return Translation(self.game, self.players)
+
+    @cached_property
+    def python(self) -> PythonBuild:
+        return PythonBuild(self.game, self.players, self.stop, checked=self.checked)
+
+
 class Match:
     """Any number of threads may `play` at once. Every build plays the same games.
 
-    A `checked` build tests bounds and division and has a referee. One that is not `compiled` is
-    thousands of times slower, and gives a debugger and line numbers.
+    Until it is `compiled`, or where the game cannot be, it plays as Python: some tens of times
+    slower, but at once. A `checked` build has a referee, and tests shipped code's indices too.
     """
 
     repeats = 1  # Games running that have the same deal.
@@ -50,19 +72,11 @@ class Match:
         on_compile: Callable[[], None] = lambda: None,
         stop: Any = None,
     ) -> None:
-        self.game, self.compiled, self.checked = game, compiled, checked
-        self.stop = np.zeros(1, np.int64) if stop is None else stop
-        self.cast = Cast(game, players, ())
+        self.game, self.stop = game, np.zeros(1, np.int64) if stop is None else stop
+        self.builds = Builds(game, players, self.stop, checked)
         self.set_up(rules, players)
-        try:
-            self.loop = self.compile(on_compile) if compiled else self.link()
-        except CannotCompile:  # Python names a slip, such as a misspelt field, better than numba.
-            alone = np.arange(len(players))[:, None].repeat(rules[0].players, axis=1)
-            try:
-                self.play_uncompiled(0, 0, alone, traced=True)
-            except GameFault as fault:  # Which is in none of the caller's games.
-                raise PlayError(str(fault)) from None
-            raise
+        if compiled:
+            self.compile(on_compile)
 
     def set_up(self, rules: Any, players: Sequence[Player]) -> None:
         self.rules, self.players = rules, players
@@ -70,11 +84,11 @@ class Match:
         if self.goods > MAX_GOODS or self.items > MAX_ITEMS:
             raise PlayError(f"a game may name at most {MAX_GOODS} goods and {MAX_ITEMS} items")
         self.rounds_expected = 64.0
-        self.line_up = line_up_of(players, self.cast.records, self.cast.addresses, self.stop)
-        self.widest = widest(players, self.cast.records)
+        for worked_out in ("python_rules", "line_up"):
+            vars(self).pop(worked_out, None)
 
     def varied(self, rules: Any, players: Sequence[Player]) -> "Match":
-        """With other rules, knobs or some of the same bots. It shares the build and `halt`."""
+        """With other rules, knobs or some of the same bots. It shares the builds and `halt`."""
         other = copy.copy(self)
         other.set_up(rules, players)
         return other
@@ -83,42 +97,77 @@ class Match:
         """From any thread: every `play` raises `Stopped`, once its game in progress ends."""
         self.stop[0] = True
 
-    def compile(self, hear: Callable[[], None]) -> Function:
-        from sim.kernel.compiler import build  # numba is slow to import.
+    @property
+    def is_compiled(self) -> bool:
+        return self.builds.loop is not None
 
-        game, players, checked = self.game, self.players, self.checked
-        swaps = hooks.parts_of(game) | (REFEREE if checked else {})
-        examples = self.arguments(0, 0, np.zeros((0, self.rules[0].players), np.int64), False)
-        made = build(
-            loop.play_games, swaps, examples, is_bot=False, checked=checked, on_compile=hear
+    @property
+    def is_quick(self) -> bool:
+        """Whether no Python is called in play."""
+        return self.is_compiled and not self.slow
+
+    @property
+    def slow(self) -> Collection[Bot]:
+        """The bots that can only play as Python: all of them, in a game that can only."""
+        translation = self.builds.translation
+        return (
+            [p.bot for p in with_rollouts(self.players)]
+            if translation.refusal
+            else translation.slow
         )
-        self.cast = Cast(game, players, records_of(game, players), checked=checked, on_compile=hear)
-        self.set_up(self.rules, players)
-        return made.call
 
-    def link(self) -> Function:
-        linker = Linker(REFEREE if self.checked else {}, self.cast.linker().verbatim)
-        linked: Function = linker.link(loop.play_games)
-        return linked
+    @cached_property
+    def python_rules(self) -> Any:
+        return python_rules(self.game, self.rules)
 
-    def arguments(self, seed: int, first: int, seating: Any, traced: bool) -> tuple[Any, ...]:
-        games, seats = seating.shape
+    @cached_property
+    def line_up(self) -> loop.LineUp:
+        cast = self.builds.cast
+        assert cast
+        return line_up_of(self.players, cast.records, cast.addresses, self.stop)
+
+    def compile(self, hear: Callable[[], None]) -> None:
+        builds, translation = self.builds, self.builds.translation
+        if self.is_compiled or translation.refusal:
+            return
+        try:
+            builds.cast = Cast(
+                self.game, builds.players, translation, checked=builds.checked, on_compile=hear
+            )
+            seating = np.zeros((0, self.rules[0].players), np.int64)
+            examples = self.arguments(self.job(0, 0, False), seating, self.blank(seating, False))
+            builds.loop = builds.cast.compiled(
+                loop.play_games, examples, REFEREE if builds.checked else {}
+            )
+        except CannotCompile as refusal:
+            if not translation.parts:
+                raise
+            translation.refusal = refusal.mistake
+
+    def job(self, seed: int, first: int, traced: bool) -> Any:
         job = new(loop.Job)
         job[0].seed, job[0].first, job[0].traced, job[0].goods = seed, first, traced, self.goods
-        job[0].repeats = self.repeats
-        rows = blank_rows(self.game, games, seats)
-        if traced:
-            rounds = int(games * self.rounds_expected)
-            rows = rows._replace(
-                items=new(Pick, games, seats, self.items),
-                rounds=new(RoundRow, rounds * seats),
-                market=new(MarketRow, rounds * self.goods),
-                kinds=new(Pick, games * self.counts_kinds, max(self.game.kinds) + 1),
-            )
-        line_up = self.line_up._replace(seating=seating)
-        knobs = np.zeros((seats + 1, self.widest), np.int64)  # And the referee's copy.
-        play = new(loop.play_record(self.game.state))
-        return job, self.rules, line_up, play, knobs, rows, self.stop
+        job[0].game, job[0].repeats = first, self.repeats
+        return job
+
+    def blank(self, seating: Any, traced: bool) -> Rows:
+        games, seats = seating.shape
+        rows, rounds = blank_rows(self.game, games, seats), int(games * self.rounds_expected)
+        if not traced:
+            return rows
+        return rows._replace(
+            items=new(Pick, games, seats, self.items),
+            rounds=new(RoundRow, rounds * seats),
+            market=new(MarketRow, rounds * self.goods),
+            kinds=new(Pick, games * self.counts_kinds, max(self.game.kinds) + 1),
+        )
+
+    def arguments(self, job: Any, seating: Any, rows: Rows) -> tuple[Any, ...]:
+        cast = self.builds.cast
+        assert cast
+        line_up, width = self.line_up._replace(seating=seating), widest(self.players, cast.records)
+        knobs = np.zeros((seating.shape[1] + 1, width), np.int64)  # And the referee's copy.
+        return job, self.rules, line_up, new(loop.play_record(self.game)), knobs, rows, self.stop
 
     def play(self, seed: int, first: int, seating: Any, *, traced: bool = False) -> Rows:
         """Play games `first`, `first + 1`, ... Each row of `seating` gives each seat's player."""
@@ -128,69 +177,93 @@ class Match:
         ):
             raise ValueError("the seating must name one of the players for every seat")
         while True:
-            arguments = self.arguments(seed, first, seating, traced)
-            job, rows = arguments[0][0], arguments[5]
-            try:
-                self.run(arguments)
-            except (Exception, SystemExit) as error:
-                table = seating[job.game - first]
-                raise self.fault(error, seed, job.game, table, traced) from error
-            if self.stop[0]:
-                raise Stopped
-            if job.round_rows <= len(rows.rounds):
-                rounds, market = rows.rounds[: job.round_rows], rows.market[: job.market_rows]
-                return rows._replace(rounds=rounds, market=market)  # type: ignore[no-any-return]
-            self.rounds_expected = 1.25 * job.round_rows / seating.size + 1
+            job, rows = self.job(seed, first, traced), self.blank(seating, traced)
+            self.fill(job, seating, rows, compiled=self.is_compiled)
+            if job[0].round_rows <= len(rows.rounds):
+                rounds, market = rows.rounds[: job[0].round_rows], rows.market[: job[0].market_rows]
+                return rows._replace(rounds=rounds, market=market)
+            self.rounds_expected = 1.25 * job[0].round_rows / seating.size + 1
 
-    def run(self, arguments: tuple[Any, ...]) -> None:
-        with ONE_AT_A_TIME if self.cast.slow else nullcontext():
-            try:
-                self.loop(*arguments)
-            except Exception as error:
-                raise self.cast.cause_of(error) from None
+    def trail(self, seed: int, number: int, table: Any, *, compiled: bool) -> tuple[int, Rows]:
+        """One game's rows, and a hash of each of its moves and positions."""
+        seating, job = np.array([table], np.int64), self.job(seed, number, True)
+        job[0].leaves_trail, rows = True, self.blank(seating, True)
+        self.fill(job, seating, rows, compiled=compiled)
+        return int(job[0].trail), rows
 
-    def play_uncompiled(self, seed: int, first: int, seating: Any, *, traced: bool) -> None:
-        """For the sake of what it may raise."""
-        plain = Match(self.game, self.rules, self.players, compiled=False, checked=self.checked)
-        plain.repeats = self.repeats
-        patience = threading.Timer(SECONDS_TO_FIND_A_LINE, plain.halt)
+    def fill(self, job: Any, seating: Any, rows: Rows, *, compiled: bool) -> None:
+        first = int(job[0].first)
+        try:
+            (self.fill_compiled if compiled else self.fill_as_python)(job, seating, rows)
+        except (Exception, SystemExit) as error:
+            raise self.fault(error, job[0], seating[job[0].game - first]) from error
+        if self.stop[0]:
+            raise Stopped
+
+    def fill_as_python(self, job: Any, seating: Any, rows: Rows) -> float:
+        """Gives the seconds that it took."""
+        with ONE_AT_A_TIME:
+            python, rules, began = self.builds.python, self.python_rules, time.perf_counter()
+            python.play_games(job, rules, self.players, seating, rows)
+            self.builds.python_seconds += (seconds := time.perf_counter() - began)
+        return seconds
+
+    def fill_compiled(self, job: Any, seating: Any, rows: Rows) -> None:
+        """A game that the compiled code gives up is played as Python, and the rest go on."""
+        builds, own = self.builds, job[0]
+        assert builds.cast and builds.loop
+        while True:
+            try:
+                with builds.cast.in_play(lambda: self.python_rules):
+                    builds.loop(*self.arguments(job, seating, rows))
+                return
+            except Bail as bail:
+                done, cause = own.game - own.first, bail
+            seating, rows = seating[done:], rows_from(rows, done)
+            loop.forget_game(own, rows)
+            builds.bail_seconds += self.fill_as_python(job, seating[:1], rows)
+            builds.on_bail(builds.translation.mistake_in(cause))
+            seating, rows, own.first = seating[1:], rows_from(rows, 1), own.first + 1
+
+    def fault(self, error: BaseException, job: Any, table: Any) -> PlayError:
+        """Where the line is not known, the game is played again as Python, warily, to find it."""
+        mistake = mistake_of(error)
+        if not mistake.place and not self.stop[0]:
+            with suppress(Stopped):
+                mistake = self.located(job, table) or mistake
+        bots = ", ".join(self.players[index].bot.name for index in table)
+        shown_by = f"It shows in game {job.game} of seed {job.seed}, between {bots}."
+        fault = GameFault(mistake._replace(shown_by=shown_by))
+        fault.number = int(job.game)
+        return fault
+
+    def located(self, job: Any, table: Any) -> Mistake | None:
+        stop, seating = np.zeros(1, np.int64), np.array([table])
+        python = PythonBuild(self.game, self.players, stop, checked=self.builds.checked)
+        python.parts.is_wary = True
+        patience = threading.Timer(SECONDS_TO_FIND_A_LINE, stop.fill, [1])
         patience.daemon = True
         patience.start()
+        again, rows = self.job(job.seed, job.game, job.traced), self.blank(seating, job.traced)
         try:
-            with suppress(Stopped):
-                plain.play(seed, first, seating, traced=traced)
+            with ONE_AT_A_TIME:
+                python.play_games(again, self.python_rules, self.players, seating, rows)
+        except (Exception, SystemExit) as error:
+            return mistake_of(error)
         finally:
             patience.cancel()
-
-    def fault(
-        self, error: BaseException, seed: int, game: int, table: Any, traced: bool
-    ) -> PlayError:
-        """Compiled code has no traceback, so play that game again uncompiled to find the line."""
-        mistake = mistake_of(error)
-        if self.compiled and not mistake.place:
-            try:
-                self.play_uncompiled(seed, game, [table], traced=traced)
-            except PlayError as located:
-                return located
-        bots = ", ".join(self.players[index].bot.name for index in table)
-        fault = GameFault(
-            f"{self.game.name} failed in game {game} of seed {seed}, between {bots}: "
-            f"{mistake.what}{f' ({mistake.place})' if mistake.place else ''}"
-        )
-        fault.number = int(game)
-        return fault
+        return None
 
 
 def code_of(game: Game, players: Sequence[Player]) -> str:
-    """A hash of all the compiled code that decides how a game goes and what is noted of it."""
+    """A hash of all the code that decides how a game goes and what is noted of it."""
     swaps = hooks.parts_of(game)
-    bots = dict.fromkeys(player.bot.choose for player in with_rollouts(players))
-    parts = [code_hash(entry, swaps) for entry in (loop.play_games, *bots)]
+    bots = dict.fromkeys(player.bot for player in with_rollouts(players))
+    parts = [code_hash(entry, swaps) for entry in (loop.play_games, *(bot.choose for bot in bots))]
     parts += [player.rollout.knobs.tobytes().hex() for player in players if player.rollout]
-    records = [
-        layout(record).descr for record in (game.state, game.game_columns, game.seat_columns)
-    ]
-    return hashlib.sha256(repr((parts, records, list(game.endings))).encode()).hexdigest()[:16]
+    records = [*game.records, *(bot.knobs for bot in bots)]
+    parts += [members_hash(records), *(repr(layout(record).descr) for record in records)]
+    return hashlib.sha256(repr((parts, list(game.endings))).encode()).hexdigest()[:16]
 
 
 def derived_of(game: Game, rules: Any) -> str:

@@ -16,16 +16,21 @@ from sim.kernel.origins import is_generic_file, is_library_file, is_shipped_file
 
 CELL = re.compile(r"ipykernel_\d+|^<ipython-input")
 CURES = {
-    "out of bounds": "Indices count from 0. Lengthen the list, or narrow the rule that sets it.",
-    "valid indices|must be integers|interpreted as an integer": (
+    "index out of range": "Indices count from 0, and stop short of the list's length.",
+    "must be integers|interpreted as an integer": (
         "That takes a whole number: divide with // and not /."
     ),
     "by zero": "Test for zero before you divide.",
     "empty deck": "Test total(deck) first, and refill it or end the game.",
-    "'numpy.ndarray' object has no attribute": (
-        "A list in a record has a fixed length. Keep a count beside it, or a count of each kind."
+    "pop from empty": "Test the pile first, and refill it or end the game.",
+    "not in list": "Test for it with `in` first.",
+    "random choice is made among": "below and roll take a number from 1. Test for none first.",
+    "math domain error": "Test the number first: it has no root or logarithm.",
+    "'list' object has no attribute": "A list in a record is Python's own, and not NumPy's.",
+    "argument: 'redeal'": "Give redeal=None if nothing is hidden, or else a function.",
+    "keyword-only argument|unexpected keyword|positional argument": (
+        "Compare its parameters with those in the manual, Writing a game."
     ),
-    "positional argument": "Compare its parameters with those in the manual, Writing a game.",
 }
 
 
@@ -87,18 +92,26 @@ def mistake_of(error: BaseException) -> Mistake:
         return error.mistake._replace(place=error.mistake.place or place)
     what = " ".join(str(error).split())[:300] or type(error).__name__
     if field := re.match(r"'(\w+)' object (?:has no attribute|attribute) '(\w+)'", what):
+        owner = getattr(error, "obj", None)
         records = (value for frame, _ in frames[:1] for value in frame.f_locals.values())
-        owners = (r for r in [getattr(error, "obj", None), *records] if isinstance(r, np.void))
-        names = next((r.dtype.names for r in owners if type(r).__name__ == field[1]), None)
-        if names:
+        owners = (own for own in [owner, *records] if type(own).__name__ == field[1])
+        if names := next(map(fields_of, owners), None):
             return missing_field(field[1], field[2], names, place)
     if isinstance(error, NameError) and frames and error.name:
         known = [*frames[0][0].f_globals, *frames[0][0].f_locals]
         return Mistake(what, place, nearest(error.name, known) or "Define it, or import it.")
-    if isinstance(error, KeyError | SystemExit):
+    if isinstance(error, KeyError):
+        return Mistake(f"KeyError: {what}", place, "Mend its spelling, or test for it with `in`.")
+    if isinstance(error, SystemExit):
         what = f"{type(error).__name__}: {what}"
     cures = (cure for sign, cure in CURES.items() if re.search(sign, what))
-    return Mistake(what.replace(" for axis 0 with size", " for a list of"), place, next(cures, ""))
+    return Mistake(what, place, next(cures, ""))
+
+
+def fields_of(record: Any) -> list[str]:
+    if isinstance(record, np.void):
+        return list(record.dtype.names or ())
+    return [name for cls in type(record).__mro__ for name in vars(cls).get("__annotations__", ())]
 
 
 def missing_field(record: str, name: str, known: Iterable[str], place: Place | None) -> Mistake:

@@ -6,6 +6,8 @@ from sim.kernel.bits import lowest, without_lowest
 
 MAX_MOVES = 1024
 KIND_BITS = 8
+KIND_MASK = (1 << KIND_BITS) - 1
+TOO_MANY = "more than 1,024 legal moves: split the turn into smaller decisions"
 
 
 class Moves:
@@ -21,7 +23,7 @@ def move_of(kind: int, detail: int) -> int:
 
 
 def kind_of(move: int) -> int:
-    return move & ((1 << KIND_BITS) - 1)
+    return move & KIND_MASK
 
 
 def detail_of(move: int) -> int:
@@ -30,14 +32,18 @@ def detail_of(move: int) -> int:
 
 def offer(moves: Moves, move: int) -> None:
     """Add a legal move to the list."""
-    offer_if(True, moves, move)
+    count = moves.count
+    if count == MAX_MOVES:
+        raise ValueError(TOO_MANY)
+    moves.move[count] = move
+    moves.count = count + 1
 
 
 def offer_if(is_legal: bool, moves: Moves, move: int) -> None:
     """Quicker than an `if` round `offer`, where the processor cannot guess the answer."""
     count = moves.count
     if count == MAX_MOVES:
-        raise ValueError("more than 1,024 legal moves: split the turn into smaller decisions")
+        raise ValueError(TOO_MANY)
     moves.move[count] = move
     moves.count = count + 1 if is_legal else count
 

@@ -62,4 +62,4 @@ def is_library_file(file: str) -> bool:
 
 def unjitted(value: Any) -> Any:
     """The Python of a function that its author has already given to numba. Others are unchanged."""
-    return getattr(value, "py_func", value)
+    return getattr(value, "py_func", value) if callable(value) else value

@@ -56,7 +56,7 @@ class DirectLowering(NativeLowering):  # type: ignore[misc]
 
 
 class ForShipped(Compiler):  # type: ignore[misc]
-    """A function of ours that calls one of a user's."""
+    """numba's own passes, with our lowering."""
 
     def define_pipelines(self) -> list[Any]:
         (pipeline,) = super().define_pipelines()
@@ -68,7 +68,7 @@ class ForShipped(Compiler):  # type: ignore[misc]
 
 
 class ForPart(ForShipped):
-    """One that is all ours, and is only ever called from compiled code."""
+    """A function that is only ever called from compiled code."""
 
     def __init__(self, typing: Any, target: Any, library: Any, *others: Any) -> None:
         super().__init__(typing, target, Unbuilt(target.codegen(), "part"), *others)
@@ -84,7 +84,7 @@ def once_for_all_constants(dispatcher: Any) -> Any:
 
 
 class ForWhole(ForShipped):
-    """The entry of a build that is all ours."""
+    """The entry of a build."""
 
     def __init__(self, typing: Any, target: Any, library: Any, *others: Any) -> None:
         library, flags = Built(target.codegen(), "whole"), others[2]

@@ -46,9 +46,9 @@ def with_rollouts(players: Sequence[Player]) -> Iterator[Player]:
 def records_of(game: Game, players: Sequence[Player]) -> dict[Bot, type]:
     """What each bot takes as its knobs. Most rollout bots fit one size, and so share a build."""
     sizes = [len(words_of(player.rollout.knobs)) for player in players if player.rollout]
-    words = max([FEWEST_ROLLOUT_WORDS, *sizes])
+    words, seats = max([FEWEST_ROLLOUT_WORDS, *sizes]), game.players[1]
     return {
-        bot: search_record(bot.knobs, game.state, words) if searches(bot) else bot.knobs
+        bot: search_record(bot.knobs, game.state, words, seats) if searches(bot) else bot.knobs
         for bot in (player.bot for player in with_rollouts(players))
     }
 

@@ -6,7 +6,7 @@ from sim.kernel import hooks
 from sim.kernel.game import GAME_OVER
 from sim.kernel.handicaps import strike
 from sim.kernel.moves import Moves
-from sim.kernel.records import copy_record, same
+from sim.kernel.records import copy_record, copy_words, same
 
 
 def inspect(play: Any, rules: Any) -> None:
@@ -36,10 +36,9 @@ def decide(play: Any, rules: Any, knobs: Any) -> Any:
     if play.spare.to_move != mover or not same_moves(play.spare_moves, play.moves):
         raise ValueError("a redeal changed the legal moves")
     copy_record(play.spare_rng, seat.rng)
-    spare_knobs = knobs[rules.players]
-    for word in range(seat.words):
-        spare_knobs[word] = knobs[mover, word]
-    blind = hooks.call_bot(seat.bot, play.spare, rules, play.moves, spare_knobs, play.spare_rng)
+    copy_knobs(knobs, rules.players, mover, seat.words)
+    spare = knobs[rules.players]
+    blind = hooks.call_bot(seat.bot, play.spare, rules, play.moves, spare, play.spare_rng)
 
     copy_record(play.spare, state)
     move = hooks.call_bot(seat.bot, state, rules, play.moves, knobs[mover], seat.rng)
@@ -50,6 +49,10 @@ def decide(play: Any, rules: Any, knobs: Any) -> Any:
     if move != blind:
         raise ValueError("a bot chose differently after a redeal: it uses what its seat cannot see")
     return move
+
+
+def copy_knobs(knobs: Any, spare: int, mover: int, words: int) -> None:
+    copy_words(knobs[spare], knobs[mover], words)
 
 
 def list_spare_moves(play: Any, rules: Any) -> None:

@@ -67,6 +67,12 @@ def blank_rows(game: Game, games: int, seats: int) -> Rows:
     )
 
 
+def rows_from(rows: Rows, game: int) -> Rows:
+    """The same memory, without the entries of the games before one."""
+    lists = {"rounds": rows.rounds, "market": rows.market}
+    return Rows(*(table[game:] for table in rows))._replace(**lists)
+
+
 def take_scores(play: Any, rules: Any) -> None:
     clear(play.scores)
     for seat in range(rules.players):

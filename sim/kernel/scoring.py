@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from sim.kernel.chance import MAX_SEATS, PerSeat
+from sim.kernel.slots import PerSeat
 
 TIE_BREAKS = 3
 
@@ -11,7 +11,7 @@ class Scores:
     """What a game's `score` fills in. Higher is better, and only `points` must be set."""
 
     points: PerSeat[float]
-    tie_break: Annotated[list[list[float]], MAX_SEATS, TIE_BREAKS]
+    tie_break: PerSeat[Annotated[list[float], TIE_BREAKS]]
     side: PerSeat[int]  # Seats with one number win or lose as one. Each starts on its own.
     nobody_wins: bool
 

@@ -1,50 +1,79 @@
 """One game, a move at a time. It has the same luck and bots as the game of its number in a run.
 
-The rules run uncompiled, so it starts at once and a debugger works. Only a search is compiled.
+The rules run as Python, so it starts at once and a debugger works. Only a search is compiled.
 """
 
-from collections.abc import Callable, Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
 from sim.kernel import hooks, loop
 from sim.kernel.cast import Cast
-from sim.kernel.game import GAME_OVER, Game
-from sim.kernel.linking import Linker
-from sim.kernel.players import Player, line_up_of, widest, with_rollouts
-from sim.kernel.records import new
+from sim.kernel.game import GAME_OVER, Function, Game
+from sim.kernel.players import Player, line_up_of, words_of
+from sim.kernel.python.build import PythonBuild, python_rules
+from sim.kernel.python.parts import Parts
+from sim.kernel.records import as_numpy, as_python, copy_record, new
 from sim.kernel.rows import Rows, blank_rows, write_result
+from sim.kernel.translate.bailing import Bail
+from sim.kernel.translation import Translation
+
+# A user's game is compiled for a search that imagines more, or once searching has taken longer.
+MOST_SIMULATIONS, MOST_SECONDS = 200, 3
 
 
 class Sitting:
+    """`state` and `rules` are NumPy records, which may be read and changed between two moves.
+
+    The game itself plays on `play.state` and `python_rules`, which are kept in step with them.
+    """
+
     def __init__(
         self,
         game: Game,
         rules: Any,
         seated: Sequence[Player],
         on_compile: Callable[[], None] = lambda: None,
+        parts: Parts | None = None,
     ) -> None:
-        self.game, self.rules, self.seated = game, rules[0], seated
-        searchers = with_rollouts([player for player in seated if player.rollout])
-        self.cast = Cast(game, seated, {player.bot for player in searchers}, on_compile=on_compile)
+        self.game, self.seated, self.on_compile = game, seated, on_compile
         self.stop = np.zeros(1, np.int64)
-        line_up = line_up_of(seated, self.cast.records, self.cast.addresses, self.stop)
-        self.line_up = line_up._replace(seating=np.arange(len(seated))[None])
-        self.knobs = np.zeros((len(seated), widest(seated, self.cast.records)), np.int64)
-        self.play = new(loop.play_record(game.state))[0]
-        self.state, self.linker = self.play.state, self.make_linker()
-        self.parts = self.linker.verbatim
+        self.build = PythonBuild(game, seated, self.stop, parts=parts)
+        self.parts, self.play = self.build.parts, self.build.play
+        self.parts.is_wary = True
+        self.state, self.rule_sets, self.rules = new(game.state)[0], rules, rules[0]
+        self.python_rules, self.in_step = python_rules(game, rules), (b"", rules.tobytes())
+        self.knobs: list[Any] = [None] * len(seated)
+        self.search_seconds, self.rooms = 0.0, dict[int, Any]()
+        for index, bot in enumerate(self.build.bots):
+            if any(player.rollout and player.bot is bot for player in seated):
+                self.build.calls[index] = partial(self.search, self.build.calls[index])
 
-    def make_linker(self) -> Linker:
-        return self.cast.linker()
+    @contextmanager
+    def playing(self) -> Iterator[None]:
+        state, rules = self.state.tobytes(), self.rules.tobytes()
+        if state != self.in_step[0]:
+            self.play.state = as_python(self.state)
+        if rules != self.in_step[1]:
+            self.python_rules = python_rules(self.game, self.rules)
+        self.in_step = b"", rules  # If it fails, the position is as it was.
+        with self.build.watched():
+            yield
+        copy_record(self.state, self.play.state)
+        self.in_step = self.state.tobytes(), rules
 
     def begin(self, seed: int, number: int) -> None:
         self.seed, self.number = seed, number
         job = new(loop.Job)[0]
         job.seed, job.game, job.repeats = seed, number, 1
-        loop.seat_bots(self.play, self.line_up, 0, self.knobs)
-        self.linker.link(loop.begin)(self.play, self.rules, job)
+        line_up = loop.LineUp(None, None, None, None, [range(len(self.seated))])
+        with self.playing():
+            self.build.seat_bots(self.play, line_up, 0, self.knobs)
+            self.build.link(loop.begin)(self.play, self.python_rules, job)
 
     @property
     def is_finished(self) -> bool:
@@ -55,29 +84,73 @@ class Sitting:
         return self.is_finished or bool(self.play.moves_made >= self.rules.max_moves)
 
     def moves(self) -> list[int]:
+        with self.playing():
+            return self.listed()
+
+    def listed(self) -> list[int]:
         moves = self.play.moves
         moves.count = 0
         if not self.is_over:
-            self.parts[hooks.list_moves](self.state, self.rules, moves)
-            if moves.count == 0:
-                raise ValueError(loop.NO_MOVE)
-        return list(moves.move[: moves.count].tolist())
+            self.parts.hooks[hooks.list_moves](self.play.state, self.python_rules, moves)
+        return list(map(int, moves.move[: moves.count]))
 
     def choice(self) -> int:
         """The move of the bot whose turn it is."""
-        first, *others = self.moves()
-        if not others:
-            return first
-        try:
-            return int(self.linker.link(loop.choose)(self.play, self.rules, self.knobs))
-        except Exception as error:
-            raise self.cast.cause_of(error) from None
+        with self.playing():
+            first, *others = self.listed()
+            choose = self.build.link(loop.choose)
+            return int(choose(self.play, self.python_rules, self.knobs)) if others else first
 
     def make(self, move: int) -> None:
-        self.parts[hooks.play_move](self.state, self.rules, move, self.play.luck)
+        with self.playing():
+            self.parts.hooks[hooks.play_move](
+                self.play.state, self.python_rules, move, self.play.luck
+            )
         self.play.moves_made += 1
 
     def result(self) -> Rows:
         rows = blank_rows(self.game, 1, len(self.seated))
-        self.linker.link(write_result)(self.play, self.rules, self.is_finished, 0, rows)
+        with self.playing():
+            self.build.link(write_result)(self.play, self.python_rules, self.is_finished, 0, rows)
         return rows
+
+    @cached_property
+    def translation(self) -> Translation:
+        return Translation(self.game, [player for player in self.seated if player.rollout])
+
+    @cached_property
+    def cast(self) -> Cast:
+        searchers = [player for player in self.seated if player.rollout]
+        return Cast(self.game, searchers, self.translation, on_compile=self.on_compile)
+
+    def search(
+        self, python_search: Function, state: Any, rules: Any, moves: Any, knobs: Any, rng: Any
+    ) -> int:
+        is_small = knobs.simulations <= MOST_SIMULATIONS and self.search_seconds < MOST_SECONDS
+        self.parts.calls = None  # The watchdog is not to count the wait for a compiler.
+        try:
+            if not self.translation.refusal and not (self.translation.parts and is_small):
+                with suppress(Bail):
+                    return self.compiled_search(state, moves, rng)
+        finally:
+            self.parts.calls = 0
+        began = time.perf_counter()
+        with self.parts.unwary():
+            move: int = python_search(state, rules, moves, knobs, rng)
+        self.search_seconds += time.perf_counter() - began
+        return move
+
+    def compiled_search(self, state: Any, moves: Any, rng: Any) -> int:
+        """What the search remembers between two moves is copied in and out."""
+        player, cast = self.seated[state.to_move], self.cast
+        if state.to_move not in self.rooms:
+            room = self.rooms[state.to_move] = new(cast.records[player.bot])
+            words = line_up_of([player], cast.records, cast.addresses, self.stop).knobs[0]
+            words_of(room)[: len(words)] = words
+        room, stream, seat = self.rooms[state.to_move], as_numpy(rng), state.to_move
+        self.build.keep_knobs(self.knobs, seat, words_of(room))
+        with cast.in_play(lambda: self.python_rules):
+            move = cast.calls[player.bot](self.state, self.rules, as_numpy(moves), room[0], stream)
+        self.build.recall_knobs(self.knobs, seat, words_of(room))
+        copy_record(rng, as_python(stream))
+        return int(move)

@@ -6,11 +6,12 @@ A `Play` is large, so all the games share one, and keep between steps only what 
 from typing import Any, NamedTuple
 
 from sim.kernel import hooks
-from sim.kernel.chance import Luck, PerSeat, Rng
+from sim.kernel.chance import Luck, Rng
 from sim.kernel.game import GAME_OVER
 from sim.kernel.loop import OUTSIDE, WAIT, LineUp, advance, begin, seat_bots
 from sim.kernel.records import copy_record
 from sim.kernel.rows import Rows, write_result
+from sim.kernel.slots import PerSeat
 
 NO_GAME = -1
 NEW = -1  # The count of a game that has not begun. One that is over has 0.
@@ -62,7 +63,7 @@ def step_games(
             begin(play, rules, job)
         else:
             take_up(play, rules, knobs, games, index)
-        play.given = games.chosen[index] if is_moving else WAIT
+        play.given = int(games.chosen[index]) if is_moving else WAIT
         advance(play, rules, job, knobs, rows)
         if play.state.to_move == GAME_OVER or play.moves_made >= rules.max_moves:
             write_result(play, rules, play.state.to_move == GAME_OVER, index, rows)
@@ -82,12 +83,11 @@ def take_up(play: Any, rules: Any, knobs: Any, games: Games, index: int) -> None
     kept = games.kept[index]
     copy_record(play.state, games.states[index])
     copy_record(play.luck, kept.luck)
-    play.moves_made = kept.moves_made
+    play.moves_made = int(kept.moves_made)
     for seat in range(rules.players):
         if play.seats[seat].bot != OUTSIDE:
             copy_record(play.seats[seat].rng, kept.rngs[seat])
-            for word in range(play.seats[seat].words):
-                knobs[seat, word] = games.minds[index, seat, word]
+            recall_knobs(knobs, seat, games.minds[index, seat], play.seats[seat].words)
 
 
 def put_down(play: Any, rules: Any, knobs: Any, games: Games, index: int) -> None:
@@ -98,11 +98,20 @@ def put_down(play: Any, rules: Any, knobs: Any, games: Games, index: int) -> Non
     for seat in range(rules.players):
         if play.seats[seat].bot != OUTSIDE:
             copy_record(kept.rngs[seat], play.seats[seat].rng)
-            for word in range(play.seats[seat].words):
-                games.minds[index, seat, word] = knobs[seat, word]
+            keep_knobs(knobs, seat, games.minds[index, seat], play.seats[seat].words)
     for place in range(min(max(count, games.counts[index]), games.moves.shape[1])):
         games.moves[index, place] = play.moves.move[place] if place < count else WAIT
     games.counts[index] = count
+
+
+def recall_knobs(knobs: Any, seat: int, kept: Any, words: int) -> None:
+    for word in range(words):
+        knobs[seat, word] = kept[word]
+
+
+def keep_knobs(knobs: Any, seat: int, kept: Any, words: int) -> None:
+    for word in range(words):
+        kept[word] = knobs[seat, word]
 
 
 def redeal_games(rule_sets: Any, states: Any, rngs: Any) -> None:

@@ -3,18 +3,24 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher
+from enum import Enum
 from textwrap import indent
 from typing import Any
 
-import numpy as np
-
-from sim.kernel.chance import MAX_SEATS, Rng, start
+from sim.kernel.chance import Rng, start
 from sim.kernel.declarations import names_of
 from sim.kernel.errors import InputError
 from sim.kernel.game import BaseState, Game, said
+from sim.kernel.moves import detail_of, kind_of
+from sim.kernel.naming import name_of, names_of_moves
+from sim.kernel.origins import unjitted
+from sim.kernel.packing import blank, copied, members_of, pack, packed
 from sim.kernel.players import Player
-from sim.kernel.records import copy_record, fields, is_enum, is_record, new
+from sim.kernel.python.build import python_rules
+from sim.kernel.python.frozen import has_names
+from sim.kernel.records import as_numpy, as_python
 from sim.kernel.sitting import Sitting
+from sim.kernel.slots import Fields, ListSlot, MapSlot, OptionSlot, Slot, fields, slot_of
 
 REDEALS = 64
 UNKNOWN, UNSEEN = "?", "moves"
@@ -40,7 +46,7 @@ def story(sitting: Sitting, labels: Sequence[str], seed: int, number: int) -> It
             round, seat = state.round, -1
             yield position(f"{game.round_name.capitalize()} {round}")
         move = sitting.choice()
-        words = game.move_in_words(state, rules, move)
+        words = move_in_words(game, state, rules, move)
         is_same_seat, seat = state.to_move == seat, state.to_move
         yield f", {words}" if is_same_seat else f"\n  Seat {seat + 1} ({labels[seat]}) {words}"
         sitting.make(move)
@@ -58,12 +64,23 @@ def outcome(sitting: Sitting) -> str:
     return f"{ending.replace('_', ' ').capitalize()}. Won by {' and '.join(winners) or 'nobody'}."
 
 
+def move_in_words(game: Game, state: Any, rules: Any, move: int) -> str:
+    """A game with no words of its own gives the kind, and the card or else the detail."""
+    if game.tell_move:
+        return said(game.tell_move, state, rules, move)
+    kind = game.kinds(kind_of(move)).name.lower().replace("_", " ")
+    detail = names_of_moves(game, packed(state), packed(rules)).get(move) or detail_of(move)
+    return f"{kind} {detail}" if detail else kind
+
+
 def state_in_words(game: Game, state: Any, rules: Any) -> str:
     """A game with no words of its own shows its fields."""
     if game.tell_state:
         return said(game.tell_state, state, rules)
-    own = {n: f for n, f in fields(game.state).items() if n not in fields(BaseState)}
-    return "\n".join(f"{n}: {value_in_words(state[n], *f, rules.players)}" for n, f in own.items())
+    position, slots = as_python(state), slot_of(game.state).places
+    own = {name: slot for name, (_, slot) in slots.items() if name not in fields(BaseState)}
+    values = (value_in_words(getattr(position, n), slot, rules.players) for n, slot in own.items())
+    return "\n".join(f"{name}: {value}" for name, value in zip(own, values, strict=True))
 
 
 def drawn(game: Game, state: Any, rules: Any) -> str:
@@ -73,34 +90,52 @@ def drawn(game: Game, state: Any, rules: Any) -> str:
     return said(game.draw_state, state, rules)
 
 
-def value_in_words(value: Any, kind: type, shape: tuple[int, ...], players: int) -> str:
-    if shape:
-        is_per_seat = shape[0] == MAX_SEATS and not any(value[players:].tobytes())
-        items = value[:players] if is_per_seat else value
-        return f"[{', '.join(value_in_words(v, kind, shape[1:], players) for v in items)}]"
-    if is_record(kind):
-        own = (f"{n}={value_in_words(value[n], *f, players)}" for n, f in fields(kind).items())
-        return f"({', '.join(own)})"
-    names = {number: name for name, number in names_of(kind).items()} if is_enum(kind) else {}
-    return names.get(value, str(value))
+def value_in_words(value: Any, slot: Slot, players: int) -> str:
+    if isinstance(slot, OptionSlot):
+        return "none" if value is None else value_in_words(value, slot.item, players)
+    if isinstance(slot, ListSlot):
+        items = (
+            value[:players] if slot.is_per_seat and is_zero(value[players:], slot.item) else value
+        )
+        return f"[{', '.join(value_in_words(item, slot.item, players) for item in items)}]"
+    if isinstance(slot, MapSlot):
+        keys, items = slot.keys.item, slot.values.item
+        pairs = (
+            f"{value_in_words(k, keys, players)}: {value_in_words(v, items, players)}"
+            for k, v in value.items()
+        )
+        return f"{{{', '.join(pairs)}}}"
+    if isinstance(slot, Fields):
+        if slot.is_value or has_names(slot):
+            return name_of(value) or "none"
+        members = zip(slot.names, members_of(slot, value), slot.items, strict=True)
+        return f"({', '.join(f'{n}={value_in_words(v, own, players)}' for n, v, own in members)})"
+    return (
+        value.name.lower() if isinstance(value, Enum) else str(+value if value in (0, 1) else value)
+    )
+
+
+def is_zero(items: Sequence[Any], slot: Slot) -> bool:
+    return not any(any(pack(slot, item)) for item in items)
 
 
 def in_public(game: Game, state: Any, rules: Any, move: int) -> str:
     """A game that hides things, and does not say which moves are open, has none that are."""
     if game.tell_in_public:
         return said(game.tell_in_public, state, rules, move)
-    return UNSEEN if game.redeal else game.move_in_words(state, rules, move)
+    return UNSEEN if game.redeal else move_in_words(game, state, rules, move)
 
 
 def redeals(game: Game, state: Any, rules: Any, seat: int) -> list[Any]:
     """Positions that look to one seat just as this one does."""
     if game.redeal is None:
         return [state]
-    worlds, rng = list(new(game.state, REDEALS)), new(Rng)[0]
-    start(rng, np.uint64(0))
-    for world in worlds:
-        copy_record(world, state)
-        game.redeal(world, rules, seat, rng)
+    position, rng, worlds = as_python(state), blank(Rng), []
+    start(rng, 0)
+    own_rules, slot = python_rules(game, rules), slot_of(game.state)
+    for _ in range(REDEALS):
+        unjitted(game.redeal)(world := copied(position, slot), own_rules, int(seat), rng)
+        worlds.append(as_numpy(world))
     return worlds
 
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from sim.kernel.chance import MAX_SEATS
+from sim.kernel.slots import PerSeat
 
 MAX_GOODS, MAX_ITEMS = 32, 256
 
@@ -23,7 +23,7 @@ class Trace:
     """`market[good]` starts afresh each round, and `picks[seat][item]` each game."""
 
     market: Annotated[list[Quote], MAX_GOODS]
-    picks: Annotated[list[list[Pick]], MAX_SEATS, MAX_ITEMS]
+    picks: PerSeat[Annotated[list[Pick], MAX_ITEMS]]
 
 
 def quote(trace: Trace, good: int, price: float, value: float) -> None:

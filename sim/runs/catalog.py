@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from types import FunctionType, ModuleType, SimpleNamespace
@@ -176,7 +176,8 @@ def bots_for(game: Game, own: Iterable[Part]) -> dict[str, Bot]:
     for bot in sorted([*theirs, *installed], key=precedence):
         named.setdefault(plain(bot.name), bot)
     ordered = sorted(named.values(), key=lambda b: (b.name != DEFAULT, b.game is None, b.name))
-    return {bot.name: bot for bot in ordered}
+    seats = game.players[1]
+    return {bot.name: replace(bot, seats=seats) if seats > bot.seats else bot for bot in ordered}
 
 
 def bots_among(parts: Iterable[Part], game: Game) -> list[Bot]:

@@ -8,6 +8,7 @@ from joblib import Parallel, delayed
 
 from sim.runs.hearing import Listener
 from sim.runs.machine import cores
+from sim.runs.processes import Processes
 from sim.runs.request import Request
 from sim.runs.shop import Shop, Task
 from sim.runs.waiting import off_main_thread
@@ -17,7 +18,7 @@ class Crew:
     """`jobs` are this machine's, which also reads the results."""
 
     def __init__(self, shop: Shop, jobs: int) -> None:
-        self.shop, self.jobs = shop, jobs
+        self.shop, self.jobs, self.processes = shop, jobs, Processes(shop, jobs)
 
     def cores(self) -> int:
         return self.jobs
@@ -26,6 +27,8 @@ class Crew:
         """As they come. A task is drawn only when there is nearly room for it."""
 
         def carry_out(task: Task) -> tuple[Task, Any]:
+            if task.worker.needs_processes and self.jobs > 1:
+                return task, self.processes.carry_out(task)
             return task, task.work(task.worker, task.chunk)
 
         parallel = Parallel(self.jobs, "threading", return_as="generator_unordered", batch_size=1)
@@ -44,6 +47,7 @@ class Crew:
 
     def close(self) -> None:
         self.shop.halt()
+        self.processes.close()
 
 
 @contextmanager

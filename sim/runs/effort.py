@@ -20,11 +20,11 @@ def pilot(match: Match, seed: int, seating: Any) -> tuple[float, float, float]:
     A search is played by its rollout bot here.
     """
     quick = match.varied(match.rules, [player.rollout or player for player in match.players])
-    seating = seating[:SLOW_PILOT_GAMES] if match.cast.slow else seating
+    seating = seating if match.is_quick else seating[:SLOW_PILOT_GAMES]
     games = quick.play(seed, 0, seating).games
     moves = games["moves"].astype(float)
     imagined = np.array([imagined_for_a_move(player, games) for player in match.players])
-    is_slow = np.array([player.bot in match.cast.slow for player in quick.players])
+    is_slow = np.array([player.bot in match.slow for player in quick.players])
     costs = (1 + imagined.T) * np.where(is_slow, SLOWNESS, 1)
     efforts = moves * np.take_along_axis(costs, seating, axis=1).mean(axis=1)
     return max(games["rounds"].mean(), 1), moves.mean(), efforts.mean()
@@ -42,11 +42,15 @@ def imagined_for_a_move(player: Player, games: Any) -> Any:
 
 
 def seconds_a_game(match: Match, seed: int, seating: Any) -> float:
-    """Of this thread, as `pilot` would put it."""
+    """Of this thread. A search's imagined moves are taken to cost what real ones do."""
+    seating = seating if match.is_quick else seating[:SLOW_PILOT_GAMES]
+    quick = match.varied(match.rules, [player.rollout or player for player in match.players])
+    quick.play(seed, 0, seating[:0])  # Whatever is made at first use is no part of a game.
     began, cpu_began = time.perf_counter(), time.thread_time()
-    _, moves, effort = pilot(match, seed, seating)
+    games = quick.play(seed, 0, seating).games
     # The wall clock counts other threads' work, and the thread's own may not have ticked at all.
     seconds = min(time.perf_counter() - began, time.thread_time() - cpu_began + CPU_TICK)
-    if match.cast.slow and not any(player.rollout for player in match.players):
-        return seconds / min(len(seating), SLOW_PILOT_GAMES)
-    return seconds / len(seating) * effort / max(moves, 1)
+    imagined = np.array([imagined_for_a_move(player, games) for player in match.players])
+    return (
+        seconds / len(seating) * float(np.take_along_axis(1 + imagined.T, seating, axis=1).mean())
+    )

@@ -38,6 +38,14 @@ class FigureSheet(Model):
     note: str
 
 
+class HiddenSheet(Model):
+    """What a seat cannot see. Each is the path of a field, such as "players[rival].hand"."""
+
+    fields: list[str]
+    orders: list[str]  # Piles of which only the order is hidden.
+    left_in_order: list[str]  # Shuffled piles that no redeal changes.
+
+
 class GameSheet(Model):
     """A game as its declarations describe it."""
 
@@ -59,6 +67,7 @@ class GameSheet(Model):
     items_note: str
     bots: list[BotSheet]
     figures: list[FigureSheet] = []
+    hidden: HiddenSheet | None = None  # Under the rules of condition 0, if it is known.
 
 
 class BotChoice(Model):

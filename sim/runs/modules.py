@@ -16,6 +16,7 @@ from types import FunctionType, ModuleType
 from sim.kernel.errors import InputError
 from sim.kernel.mistakes import mistake_of
 from sim.kernel.origins import HOME, PACKAGES, is_shipped_file
+from sim.kernel.translate.sources import remember
 from sim.runs.files import read_text
 from sim.runs.typed import quoted
 
@@ -71,6 +72,7 @@ def module_in(path: Path) -> ModuleType:
     module = sys.modules[PLUGIN] = ModuleType(PLUGIN)  # dataclasses looks it up there.
     module.__file__ = str(file)
     linecache.checkcache()
+    remember(str(file), text)
     try:
         with neighbours_of(file):
             exec(compile(text, str(file), "exec", dont_inherit=True), vars(module))

@@ -6,10 +6,12 @@ import sys
 import threading
 import zlib
 from types import CodeType, ModuleType
+from typing import Any
 
 import cloudpickle
 
-from sim.kernel.origins import is_library, is_shipped
+from sim.kernel.origins import is_library, is_library_file, is_shipped
+from sim.kernel.translate.sources import remember, text_of
 
 PACKING = threading.Lock()
 
@@ -17,8 +19,18 @@ PACKING = threading.Lock()
 class Packer(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, value: object) -> object:
         if isinstance(value, CodeType):  # cloudpickle would drop its file, which messages name.
-            return marshal.loads, (marshal.dumps(value),)
+            return code_from, (marshal.dumps(value), self.source_of(value))
         return super().reducer_override(value)
+
+    def source_of(self, code: CodeType) -> str:
+        """A user's code is compiled from its text. One file's is sent once, being one object."""
+        return "" if is_library_file(code.co_filename) else text_of(code) or ""
+
+
+def code_from(marshalled: bytes, source: str) -> CodeType:
+    code: CodeType = marshal.loads(marshalled)
+    remember(code.co_filename, source)
+    return code
 
 
 def packed(contents: object) -> bytes:
@@ -36,7 +48,7 @@ def packed(contents: object) -> bytes:
                 cloudpickle.unregister_pickle_by_value(module)
 
 
-def unpacked(parcel: bytes) -> object:
+def unpacked(parcel: bytes) -> Any:
     return cloudpickle.loads(zlib.decompress(parcel))
 
 

@@ -46,7 +46,11 @@ def refuse_stale(store: Store, shop: Shop) -> None:
             whole = filter(store.is_whole, chunks)
             parts = (part for chunk in whole for part in parts_of(store, chunk, chunk.numbers))
             with in_condition(condition):
-                is_same = plays_alike(shop.worker(experiment), parts, SECONDS / len(stored))
+                is_same = plays_alike(
+                    shop.worker(experiment, FEWEST_GAMES * len(stored)),
+                    parts,
+                    SECONDS / len(stored),
+                )
             if not is_same:
                 raise StaleResults(
                     f"{quoted(store.as_typed)} holds games that now go otherwise, so the game, a "
@@ -106,7 +110,9 @@ def first_games_hash(manifest: Manifest, shop: Shop) -> str:
         code = frozenset((bot.name, bot.knobs.get(ROLLOUT)) for bot in experiment.bots)
         if code not in seen and has_users_code(shop.kit, experiment.distinct_bots):
             with in_condition(condition.condition):
-                tables = shop.worker(experiment).tables(Chunk(0, 0, FEWEST_GAMES), False)
+                tables = shop.worker(experiment, FEWEST_GAMES).tables(
+                    Chunk(0, 0, FEWEST_GAMES), False
+                )
             outcomes += tables["games"]["moves"].to_pylist()
             outcomes += [f"{score:.6g}" for score in tables["seats"]["score"].to_pylist()]
         seen.add(code)

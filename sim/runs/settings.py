@@ -5,11 +5,16 @@ import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from sim.kernel.declarations import Declared, declared
 from sim.kernel.errors import InputError
 from sim.kernel.game import Game
 from sim.kernel.mistakes import blaming
-from sim.kernel.records import fields, new
+from sim.kernel.packing import blank, packed
+from sim.kernel.records import layout
+from sim.kernel.slots import ListSlot, fields
+from sim.kernel.slots import slot_of as slot_of_record
 from sim.runs.components import NAME, Row, columns_of, name_header_of, read_table
 from sim.runs.files import path_of
 from sim.runs.manifest import Scalar, Value
@@ -75,7 +80,8 @@ def slot_of(game: Game, values: Mapping[str, Any], key: str) -> Slot:
 
 def rule_value(game: Game, name: str, rule: Declared, value: object, players: int) -> Value:
     if rule.is_table:
-        return table_value(name, rule, value, f"{name}_count" in fields(game.rules))
+        is_pile = getattr(slot_of_record(game.rules).places[name][1], "is_pile", False)
+        return table_value(name, rule, value, is_pile or f"{name}_count" in fields(game.rules))
     if not rule.is_per_seat:
         return setting(value, name, rule)
     each = value if isinstance(value, list | tuple) else [value] * players
@@ -118,26 +124,32 @@ def cell_slot(rows: Any, name: str, rule: Declared, cell: str) -> Slot:
 
 def filled(record: type, values: Mapping[str, Any]) -> Any:
     """An array of one record that holds checked values."""
-    array = new(record)
+    made, slots = blank(record), slot_of_record(record).places
     for name, rule in declared(record).items():
-        value = values[name]
+        value, slot = values[name], slots[name][1]
         if rule.is_table:
-            fill_table(array[0][name], rule.kind, value)
-            if f"{name}_count" in array.dtype.names:
-                array[f"{name}_count"] = len(value)
-        elif rule.is_per_seat:
-            array[0][name][: len(value)] = [rule.choices.get(item, item) for item in value]
+            rows = [filled_row(rule.kind, row) for row in value]
+            getattr(made, name)[: len(rows)] = rows
+            if f"{name}_count" in slots:
+                setattr(made, f"{name}_count", len(rows))
+        elif isinstance(slot, ListSlot):
+            getattr(made, name)[: len(value)] = [rule.choices.get(item, item) for item in value]
         else:
-            array[name] = rule.choices.get(value, value)
-    return array
+            setattr(made, name, rule.choices.get(value, value))
+    return np.frombuffer(bytearray(packed(made)), layout(record))
 
 
-def fill_table(records: Any, row_type: type, rows: list[Any]) -> None:
-    if NAME in records.dtype.names:
-        records[NAME][: len(rows)] = [row[NAME] for row in rows]
+def filled_row(row_type: type, row: Row) -> Any:
+    made = blank(row_type)
+    if NAME in fields(row_type):
+        object.__setattr__(made, NAME, row[NAME])
     for header, (field, index, column) in columns_of(row_type).items():
-        cells = records[field] if index is None else records[field][:, index]
-        cells[: len(rows)] = [column.choices.get(row[header], row[header]) for row in rows]
+        value = column.choices.get(row[header], row[header])  # type: ignore[arg-type]
+        if index is None:
+            object.__setattr__(made, field, value)
+        else:
+            getattr(made, field)[index] = value
+    return made
 
 
 def rules_record(game: Game, players: int, values: Mapping[str, Value]) -> Any:

@@ -7,17 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from sim.kernel import hooks, loop
-from sim.kernel.cast import Cast
 from sim.kernel.chance import Rng, start
 from sim.kernel.errors import InputError, PlayError
-from sim.kernel.game import Function
+from sim.kernel.lockstep import Lockstep
+from sim.kernel.loop import WAIT
 from sim.kernel.mistakes import mistake_of
-from sim.kernel.players import line_up_of, widest, with_rollouts
 from sim.kernel.records import layout, new
 from sim.kernel.rows import blank_rows
-from sim.kernel.stepping import NEW, NO_GAME, Games, Kept, redeal_games, step_games
-from sim.runs.hearing import slow_bot
+from sim.kernel.slots import widened
+from sim.kernel.stepping import NEW, NO_GAME, Games, Kept
+from sim.runs.hearing import slow_lines
 from sim.runs.machine import memory
 from sim.runs.typed import whole
 from sim.runs.waiting import off_main_thread
@@ -57,7 +56,6 @@ class Batch:
         self.numbers, self.counts = read_only(games.numbers), read_only(games.counts)
         self.scores, self.wins = read_only(results["score"]), read_only(results["win"])
         self._begun = self.size
-        self._redeal: Function | None = None
         self._step(is_moving=False)
 
     @property
@@ -86,62 +84,49 @@ class Batch:
 
     def views(self) -> Any:
         """A copy of `states`, with all that the seat to move cannot see drawn afresh."""
-        arguments = self._seats.rules, self._games.states.copy(), self._rng
-        self._redeal = self._redeal or self._compiled(redeal_games, arguments)
-        self._redeal(*arguments)
-        return arguments[1].view(np.recarray)
+        return self._lockstep.redealt(self._games.states, self._rng).view(np.recarray)
 
     def __repr__(self) -> str:
         return f"{self.size:,} games of {self._seats.kit.name}, {self.is_over.sum():,} over"
 
     def _set_up(self) -> None:
         kit, players, size = self._seats.kit, self._seats.players, self.size
-        compiled = {player.bot for player in with_rollouts(players)}
-        self._cast = cast = Cast(kit, players, compiled, on_compile=self._bar.compiling)
-        for bot, why in cast.slow.items():
-            self._bar.say(slow_bot(bot.name, why))
         self._stop, self._searches = np.zeros(1, np.int64), any(p.rollout for p in players)
-        line_up = line_up_of(players, cast.records, cast.addresses, self._stop)
-        minds = size, len(players), line_up.words.max()
+        seed, rules = self._seats.experiment.seed, self._seats.rules
+        self._lockstep = lockstep = Lockstep(
+            kit, rules, players, seed, self._stop, self._bar.compiling
+        )
+        for line in slow_lines(kit.name, lockstep.translation):
+            self._bar.say(line)
+        minds = size, len(players), lockstep.line_up.words.max()
         if size * (layout(kit.state).itemsize + 8 * minds[1] * minds[2]) > memory() / 2:
             raise InputError(f"a batch of {size:,} games would not fit in memory. Take fewer")
         self._games = Games(
             numbers=np.arange(size),
             states=new(kit.state, size),
-            kept=new(Kept, size),
+            kept=new(widened(Kept, kit.players[1]), size),
             minds=np.zeros(minds, np.int64),
-            moves=np.full((size, FIRST_WIDTH), loop.WAIT),
+            moves=np.full((size, FIRST_WIDTH), WAIT),
             counts=np.full(size, NEW),
             chosen=np.zeros(size, np.int64),
         )
-        self._job, self._rows, self._rng = new(loop.Job), blank_rows(kit, *minds[:2]), new(Rng)
-        self._job["seed"], self._job["repeats"] = self._seats.experiment.seed, 1
-        start(self._rng[0], np.uint64(self._seats.experiment.seed))
-        self._fixed = (
-            *(self._job, self._seats.rules),
-            line_up._replace(seating=np.arange(len(players))[None]),
-            new(loop.play_record(kit.state)),
-            np.zeros((len(players), widest(players, cast.records)), np.int64),
-            self._rows,
-        )
-        self._call = self._compiled(step_games, (*self._fixed, self._games, False))
-
-    def _compiled(self, entry: Function, examples: Sequence[Any]) -> Function:
-        from sim.kernel.compiler import build  # numba is slow to import.
-
-        swaps, hear = hooks.parts_of(self._seats.kit), self._bar.compiling
-        return build(entry, swaps, examples, is_bot=False, checked=False, on_compile=hear).call
+        self._games.minds[:] = lockstep.line_up.knobs
+        self._rows, self._rng = blank_rows(kit, *minds[:2]), new(Rng)
+        start(self._rng[0], seed)
+        lockstep.compile(self._games, self._rows)
 
     def _step(self, *, is_moving: bool) -> None:
         if self._stop[0]:
             raise PlayError("this batch failed, or was interrupted, in a move. Make a new one")
         games = self._games
-        step = partial(self._call, *self._fixed, games, is_moving)
+        step = partial(self._lockstep.step, games, self._rows, is_moving)
         try:
             row = off_main_thread(step, partial(self._stop.fill, 1)) if self._searches else step()
         except Exception as error:
-            self._stop[0], mistake = True, mistake_of(self._cast.cause_of(error))
-            raise PlayError(f"game {self._job[0].game} failed: {mistake.heading}") from error
+            self._stop[0], mistake = True, mistake_of(error)
+            raise PlayError(
+                f"game {self._lockstep.job[0].game} failed: {mistake.heading}"
+            ) from error
         if row != NO_GAME:
             raise InputError(
                 f"{games.chosen[row]} is not a legal move in row {row}, which has "
@@ -149,7 +134,7 @@ class Batch:
             )
         self._widest = int(games.counts.max())
         if (more := self._widest - games.moves.shape[1]) > 0:
-            wider = np.pad(games.moves, [(0, 0), (0, more)], constant_values=loop.WAIT)
+            wider = np.pad(games.moves, [(0, 0), (0, more)], constant_values=WAIT)
             self._games = games._replace(moves=wider)
             self._step(is_moving=False)
 

@@ -4,7 +4,7 @@ import sys
 from functools import partial
 from itertools import groupby
 
-from sim.kernel.telling import UNSEEN, as_seen
+from sim.kernel.telling import UNSEEN, as_seen, move_in_words
 from sim.runs.typed import plain, printable
 from sim.stepping.table import Move, Table
 
@@ -40,7 +40,7 @@ class Person:
         table, moves = self.table, self.table.moves()
         worlds = table._worlds()
         for move in moves:
-            words = partial(table._game.move_in_words, rules=table.rules, move=int(move))
+            words = partial(move_in_words, table._game, rules=table.rules, move=int(move))
             move.words = as_seen(worlds, words)
         return moves
 

@@ -10,7 +10,15 @@ from sim.kernel.moves import kind_of
 from sim.kernel.players import Player
 from sim.kernel.records import copy_record
 from sim.kernel.sitting import Sitting
-from sim.kernel.telling import as_seen, drawn, in_public, outcome, redeals, state_in_words
+from sim.kernel.telling import (
+    as_seen,
+    drawn,
+    in_public,
+    move_in_words,
+    outcome,
+    redeals,
+    state_in_words,
+)
 from sim.runs.catalog import DEFAULT
 from sim.runs.experiment import MOST_GAMES, bot_choice, players_of
 from sim.runs.typed import plain, quoted, whole
@@ -138,7 +146,7 @@ class Table:
 
     def _told(self, number: int) -> Move:
         move = Move(number)
-        move.words = self._game.move_in_words(self.state, self.rules, number)
+        move.words = move_in_words(self._game, self.state, self.rules, number)
         return move
 
     def _make(self, move: int) -> None:

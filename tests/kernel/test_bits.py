@@ -52,7 +52,9 @@ def test_each_helper_does_what_a_set_would(kind, members, number):
 
 
 def test_compiled_helpers_do_the_same():
-    compiled = build(answers, {}, [0, 0], is_bot=False, checked=True, on_compile=lambda: None).call
+    compiled = build(
+        answers, {}, {}, [0, 0], is_bot=False, checked=True, on_compile=lambda: None
+    ).call
     chosen = np.random.default_rng(1).random((20, 64)) < np.linspace(0.05, 0.95, 20)[:, None]
     for members in [*EDGES, *(set(np.flatnonzero(row).tolist()) for row in chosen)]:
         for number in range(64):

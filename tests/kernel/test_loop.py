@@ -59,7 +59,7 @@ def test_memory_is_a_seats_own_and_starts_afresh_each_game(compiled, checked):
 
 @builds
 def test_an_illegal_move_is_a_fault(compiled):
-    with pytest.raises(PlayError, match=r"game 5 of seed 1, between says, says.*not legal"):
+    with pytest.raises(PlayError, match=r"not legal\n.*game 5 of seed 1, between says, says"):
         play(GUESS, [player(GUESS, says, number=2)] * 2, first=5, compiled=compiled)
 
 
@@ -67,7 +67,7 @@ def test_a_misspelt_field_is_named_with_its_line():
     def setup(state, rules, luck):
         state.cion += 1
 
-    with pytest.raises(PlayError, match=r"cion.*test_loop.py, line \d+\)$"):
+    with pytest.raises(PlayError, match=r'test_loop.py, line \d+: State has no field "cion"'):
         play(guess_with(setup=setup), [says] * 2)
 
 

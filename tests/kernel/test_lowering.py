@@ -9,13 +9,10 @@ from sim.kernel.records import new
 
 
 @pytest.fixture
-def compiled(monkeypatch):
-    """As if the function were ours."""
-    monkeypatch.setattr("sim.kernel.compiler.is_shipped", lambda _: True)
-
+def compiled():
     def call(function, *arguments, checked=False):
         options = {"is_bot": False, "checked": checked, "on_compile": lambda: None}
-        return build(function, {}, arguments, **options).call
+        return build(function, {}, {}, arguments, **options).call
 
     return call
 

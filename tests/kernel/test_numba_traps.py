@@ -182,7 +182,7 @@ def test_a_bot_that_raises_is_a_fault_with_its_game_and_line(capfd):
     honest = play(GUESS, [says] * 2, 50, seed=3, compiled=False)
     game = honest.seats["score"][:, 0].tolist().index(2)
     assert game > 0
-    with pytest.raises(PlayError, match=rf"game {game} of .*I give up .*traps.py, line \d+"):
+    with pytest.raises(PlayError, match=rf"(?s)traps.py, line \d+: I give up.*game {game} of "):
         play(GUESS, [quitter] * 2, 50, seed=3)
     assert capfd.readouterr().err == ""
 
@@ -200,16 +200,15 @@ def divider(state, rules, moves, knobs: Dial, rng):
 @pytest.mark.parametrize(("faulty", "error"), [(indexer, IndexError), (divider, ZeroDivisionError)])
 def test_the_checked_build_checks_even_when_the_fast_one_is_cached(faulty, error, monkeypatch):
     monkeypatch.setattr("sim.kernel.match.Match.fault", lambda _, raised, *__: raised)
-    monkeypatch.setattr("sim.kernel.compiler.is_shipped", lambda _: True)
+    monkeypatch.setattr("sim.kernel.translation.is_shipped", lambda _: True)
     play(GUESS, [player(GUESS, faulty, number=5)])
     with pytest.raises(error):
         play(GUESS, [player(GUESS, faulty, number=6)], checked=True)
 
 
-@pytest.mark.parametrize(("faulty", "error"), [(indexer, IndexError), (divider, ZeroDivisionError)])
-def test_a_users_code_is_checked_in_the_fast_build_too(faulty, error, monkeypatch):
-    monkeypatch.setattr("sim.kernel.match.Match.fault", lambda _, raised, *__: raised)
-    with pytest.raises(error):
+@pytest.mark.parametrize(("faulty", "error"), [(indexer, "out of range"), (divider, "by zero")])
+def test_a_users_code_is_checked_in_the_fast_build_too(faulty, error):
+    with pytest.raises(PlayError, match=rf"traps.py, line \d+: .*{error}"):
         play(GUESS, [player(GUESS, faulty, number=6)])
 
 
@@ -235,17 +234,14 @@ def test_shipped_code_may_not_allocate(monkeypatch):
     def score(state, rules, scores):
         scores.points[0] = np.zeros(2)[0]
 
-    monkeypatch.setattr("sim.kernel.compiler.is_shipped", lambda _: True)
+    monkeypatch.setattr("sim.kernel.translate.program.is_shipped", lambda _: True)
     with pytest.raises(PlayError, match="cannot make a new array or list"):
         play(guess_with(score=score), [says])
 
 
-PAIR = np.dtype([("a", "i8"), ("b", "i8")])
-
-
 @bot()
 def dangler(state, rules, moves, knobs, rng):
-    return np.zeros(1, PAIR)[0]["a"]
+    return np.zeros(1, "i8,i8")[0]["f0"]
 
 
 def depth(n):
@@ -258,9 +254,9 @@ def recursive(state, rules, moves, knobs, rng):
 
 
 @pytest.mark.parametrize(
-    ("risky", "reason"), [(dangler, "list of records"), (recursive, "depth calls itself")]
+    ("risky", "reason"), [(dangler, "cannot call zeros"), (recursive, "depth calls itself")]
 )
 def test_what_could_crash_numba_is_not_compiled(risky, reason):
     match = Match(GUESS, rules_for(GUESS, 1), [player(GUESS, risky)])
-    assert reason in match.cast.slow[risky.bot].what
+    assert reason in match.slow[risky.bot].what
     assert match.play(1, 0, [[0]]).games["finished"][0]

@@ -41,7 +41,7 @@ def check(state, rules):
 
 def leaky_moves(state, rules, moves):
     offer(moves, 0)
-    offer(moves, 1 + state.coin)
+    offer(moves, 1 + 256 * state.coin)
 
 
 def restless_moves(state, rules, moves):
@@ -56,10 +56,10 @@ def lost_turn(state, rules, move, luck):
 @pytest.mark.parametrize(
     ("parts", "complaint"),
     [
-        ({"check": check}, r"too many turns .*test_referee.py, line \d+"),
+        ({"check": check}, r"test_referee.py, line \d+: too many turns"),
         ({"list_moves": leaky_moves}, "a redeal changed the legal moves"),
         ({"list_moves": restless_moves}, "list_moves changed the state"),
-        ({"play_move": lost_turn}, "neither a seat nor GAME_OVER"),
+        ({"play_move": lost_turn}, "leaves to_move at 2"),
     ],
 )
 def test_a_faulty_game_is_caught(parts, complaint):

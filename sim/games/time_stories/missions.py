@@ -187,7 +187,7 @@ def blank_card(state: State, held: int, lead: int, rng: Rng) -> tuple[int, int]:
         cards = unsealed(place, held) if includes(lead, index) else sealed_by(place, lead)
         cards &= place.blank
         count += size(cards)
-        if below(rng, count) < size(cards):
+        if below(rng, max(count, 1)) < size(cards):
             chosen, among = index, cards
     return chosen, lowest(one_of(among, rng))
 
@@ -236,7 +236,7 @@ def draw_row(pile: Pile, rng: Rng) -> int:
 
 def one_of(members: int, rng: Rng) -> int:
     """A set of one of them, or of none if there is none."""
-    for _ in range(below(rng, size(members))):
+    for _ in range(below(rng, max(size(members), 1))):
         members &= members - 1
     return members & -members
 

@@ -2,36 +2,81 @@
 
 import inspect
 import linecache
+import os
 import re
 from collections.abc import Iterator
 from typing import NoReturn
 
 from sim.kernel import hooks
-from sim.kernel.declarations import Declared
+from sim.kernel.checking.declared import parameters_of
+from sim.kernel.declarations import Declared, declared
 from sim.kernel.game import Bot, Function, Game
-from sim.kernel.handicaps import MAX_KINDS
+from sim.kernel.linking import names_in, values_read_by
 from sim.kernel.mistakes import Mistake, Mistaken, Place, blaming, place_of
-from sim.kernel.origins import unjitted
-from sim.kernel.records import fields, is_enum, is_record
+from sim.kernel.origins import is_shipped, unjitted
+from sim.kernel.slots import (
+    MAX_SEATS,
+    BadField,
+    Fields,
+    ListSlot,
+    RecordSlot,
+    Scalar,
+    Slot,
+    fields,
+    slot_of,
+)
 
 BOT = "state", "rules", "moves", "knobs", "rng"
 
 
 def refuse_misshapen_game(game: Game) -> None:
-    for hook, part in hooks.parts_of(game).items():
-        refuse_other_parameters(part, tuple(inspect.signature(hook).parameters))
-    if not is_enum(game.kinds) or not 0 <= min(game.kinds) <= max(game.kinds) < MAX_KINDS:
-        what = f"{game.name}: kinds must be an IntEnum, with values from 0 to {MAX_KINDS - 1}"
-        raise Mistaken(Mistake(what))
+    for function, names in parameters_of(game):
+        refuse_other_parameters(function, names)
     with blaming():
-        for record in (game.rules, game.state, game.game_columns, game.seat_columns):
+        for record in game.records:
             refuse_idle_values(record, game.setup)
+        for row in (game.game_columns, game.seat_columns):
+            refuse_odd_columns(row, game.setup)
+        refuse_odd_rules(game.rules, game.setup)
+    if game.players[1] > MAX_SEATS:
+        refuse_six_seats(game)
+
+
+def refuse_odd_columns(row: type, neighbour: Function) -> None:
+    for name, (_, slot) in slot_of(row).places.items():
+        if not isinstance(slot, Scalar) or slot.kind is str:
+            what = f"the column {row.__name__}.{name} must be an int, float, bool or IntEnum"
+            blame(row, name, neighbour, what, "For a name, make an IntEnum of the names.")
+
+
+def refuse_odd_rules(record: type, neighbour: Function) -> None:
+    """Those that could not be typed, or read from a table."""
+    for name, rule in declared(record).items():
+        slot, what = slot_of(record).places[name][1], f"{record.__name__}.{name}"
+        is_list = isinstance(slot, ListSlot)
+        item = slot.item if isinstance(slot, ListSlot) else slot
+        if isinstance(item, Fields) and is_list and item.cls is not tuple:
+            if not isinstance(rule.default, str | os.PathLike):
+                cure = 'Write printed(Path(__file__).parent / "cards.csv", "The cards").'
+                blame(record, name, neighbour, f"{what} is a table, so its value is a file", cure)
+        elif not isinstance(item, Scalar) or isinstance(rule.default, list | tuple | dict):
+            cure = "A rule is one number, switch or choice, a PerSeat of one value, or a table."
+            blame(record, name, neighbour, f"{what} cannot be a rule or a knob", cure)
+
+
+def refuse_six_seats(game: Game) -> None:
+    for function in values_read_by(hooks.parts_of(game).values(), game.records):
+        if inspect.isfunction(function) and not is_shipped(function):  # noqa: SIM102
+            if "MAX_SEATS" in names_in(function.__code__, "LOAD_GLOBAL"):
+                what = f"{function.__name__} reads MAX_SEATS, which is {MAX_SEATS} in any game"
+                raise Mistaken(Mistake(what, place_of(function), "Use rules.players."))
 
 
 def refuse_misshapen_bot(bot: Bot) -> None:
     refuse_other_parameters(bot.choose, BOT)
     with blaming():
         refuse_idle_values(bot.knobs, bot.choose)
+        refuse_odd_rules(bot.knobs, bot.choose)
 
 
 def refuse_other_parameters(function: Function, names: tuple[str, ...]) -> None:
@@ -61,13 +106,17 @@ def refuse_idle_values(record: type, neighbour: Function) -> None:
 
 
 def records_in(record: type, neighbour: Function) -> Iterator[type]:
+    """Those that start as zeros. What is put in a pile is made by its class, with its values."""
     try:
-        inside = [kind for kind, _ in fields(record).values() if is_record(kind)]
-    except TypeError as error:
-        blame(record, str(error).split()[0].rpartition(".")[2], neighbour, str(error), "")
-    yield record
-    for kind in inside:
-        yield from records_in(kind, neighbour)
+        waiting: list[Slot] = [slot_of(record)]
+    except BadField as error:
+        blame(error.record, error.field, neighbour, str(error), error.cure)
+    while waiting:
+        if isinstance(slot := waiting.pop(), RecordSlot):
+            yield slot.cls
+            waiting += slot.items
+        elif isinstance(slot, ListSlot) and not slot.is_pile:
+            waiting.append(slot.item)
 
 
 def blame(record: type, field: str, neighbour: Function, what: str, cure: str) -> NoReturn:

@@ -23,12 +23,14 @@ UPSET = 0.5
 
 def search(state: Any, rules: Any, moves: Moves, knobs: Any, rng: Rng) -> int:
     """While no imagined game ends, it searches ever more seldom, or a stall would take hours."""
-    if knobs.rest_left > 0:
-        knobs.rest_left -= 1
+    if knobs.rest.left > 0:
+        knobs.rest.left -= 1
         return ask(state, rules, moves, knobs, INSTINCT, rng)
     move = race(state, rules, moves, knobs, rng)
-    knobs.rest = 2 * knobs.rest + 1 if knobs.room.endless == knobs.room.outcomes else 0
-    knobs.rest_left = knobs.rest
+    knobs.rest.length = (
+        2 * knobs.rest.length + 1 if knobs.room.endless == knobs.room.outcomes else 0
+    )
+    knobs.rest.left = knobs.rest.length
     return move
 
 

@@ -5,17 +5,23 @@ from typing import Annotated
 
 import numpy as np
 
-from sim.kernel.chance import MAX_SEATS, Luck, PerSeat, Rng
+from sim.kernel.chance import Luck, Rng
 from sim.kernel.declarations import knob
 from sim.kernel.handicaps import Handicap
 from sim.kernel.moves import MAX_MOVES, Moves
 from sim.kernel.rows import SeatRow
 from sim.kernel.scoring import Scores
+from sim.kernel.slots import MOST_SEATS, PerSeat, widened
 
 EDGES, DEEPEST = 1 << 14, 32
 ENDLESS = 1000  # Moves. An imagined game that is cut short after so many may never end.
 # After each seat's, two more `minds` of the rollout bot: one blank, and one that follows the game.
-BLANK, INSTINCT = MAX_SEATS, MAX_SEATS + 1
+BLANK, INSTINCT = MOST_SEATS, MOST_SEATS + 1
+
+
+class Rest:
+    length: int  # Decisions for which it last stopped searching a game that seemed endless,
+    left: int  # and those still to come.
 
 
 class Search:
@@ -25,8 +31,7 @@ class Search:
     caution: float = knob(2.5, "Standard errors by which a move must beat that bot's", 0, 10)
     horizon: int = knob(2000, "Moves after which an imagined game is judged as it stands", 1, 10**6)
 
-    rest: int  # Decisions for which it last stopped searching a game that seemed endless,
-    rest_left: int  # and those still to come.
+    rest: Rest
 
     # `Match` fills these in.
     rollout_bot: int  # An address.
@@ -97,7 +102,7 @@ class Room:
 
 
 @cache
-def search_record(knobs: type, state: type, words: int) -> type:
+def search_record(knobs: type, state: type, words: int, seats: int) -> type:
     """The knobs, for one game and a rollout bot of up to so many words. `room` starts the part
     that is not reset."""
     more = {
@@ -107,4 +112,4 @@ def search_record(knobs: type, state: type, words: int) -> type:
         "seen": state,  # The same, as one seat sees it.
         "scores": Scores,
     }
-    return type(knobs.__name__, (knobs,), {"__annotations__": more})
+    return widened(type(knobs.__name__, (knobs,), {"__annotations__": more}), seats)

@@ -8,7 +8,7 @@ from typing import Any
 from sim.kernel import cache
 from sim.kernel.declarations import declared
 from sim.kernel.errors import GameFault, InputError
-from sim.kernel.linking import code_hash
+from sim.kernel.linking import code_hash, members_hash
 from sim.kernel.origins import is_shipped
 from sim.kernel.players import searches
 from sim.kernel.records import layout
@@ -94,5 +94,10 @@ def key_of(kit: Kit, bots: Sequence[str]) -> str:
     parts = [part for part in vars(kit).values() if hasattr(part, "__code__")]
     code = [code_hash(own, {}) for own in [*parts, *(kit.bots[name].choose for name in bots)]]
     records = kit.state, kit.rules, *(kit.bots[name].knobs for name in bots)
-    facts = code, [layout(record).descr for record in records], list(kit.kinds)
+    facts = (
+        code,
+        members_hash(records),
+        [layout(record).descr for record in records],
+        list(kit.kinds),
+    )
     return f"checked-{hashlib.sha256(repr(facts).encode()).hexdigest()[:24]}"

@@ -24,7 +24,7 @@ START = (
 
 class Passed(NamedTuple):
     games: int
-    slow: dict[str, Mistake]  # The bots that cannot be compiled.
+    notes: list[str]  # What plays slowly, and why.
 
 
 class Failed(Mistaken):
@@ -54,7 +54,7 @@ def carry_out(kit: Kit, plan: Plan, on_compile: Callable[[], None] = lambda: Non
         log.seek(0)
         last_words = log.read().decode(errors="replace")
     if "games" in news:
-        return Passed(news["games"], {n: mistake_in(why) for n, why in news["slow"].items()})
+        return Passed(news["games"], news["notes"])
     mistake = mistake_in(news["mistake"]) if "mistake" in news else crash(status, last_words)
     trial, number, game = news.get("playing", (-1, -1, ""))
     failure = Failed(mistake._replace(shown_by=game and f"It shows in {game}."))

@@ -7,8 +7,9 @@ from sim.kernel.game import Bot, Game
 from sim.kernel.origins import is_shipped
 from sim.kernel.players import searches
 from sim.runs.catalog import Kit, Part, Shelf, bot_of, is_python_file, is_shipped_game
-from sim.runs.experiment import bot_choice, bot_texts
-from sim.runs.hearing import Listener, slow_bot
+from sim.runs.experiment import bot_choice, bot_texts, experiment_of, rules_of
+from sim.runs.hearing import Listener
+from sim.runs.hidden import hidden_in_words, hidden_sheet, open_piles_in_words
 from sim.runs.starters import usual_game
 from sim.runs.verifying.checks import full_check
 
@@ -20,7 +21,9 @@ def verdicts(what: object, bots: object, shelf: Shelf, listener: Listener) -> It
         checked = ", ".join([*[f"the rules of {kit.name}"] * of_game, *names])
         listener.say(f"Checking {checked}.")
         passed = full_check(kit, of_game, names, listener)
-        yield from (slow_bot(name, why) for name, why in passed.slow.items())
+        yield from passed.notes
+        if of_game and (hidden := hidden_sheet(kit, rules_of(kit, experiment_of(kit)))):
+            yield from [hidden_in_words(hidden), *open_piles_in_words(hidden)]
         yield f"No mistake found in {passed.games:,} games of {kit.name}: {checked}."
 
 

@@ -4,16 +4,18 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from sim.kernel.checking.builds import has_same_rows, refuse_unlike_builds
 from sim.kernel.checking.examiner import Examiner
 from sim.kernel.errors import GameFault
 from sim.kernel.match import Match
 from sim.kernel.mistakes import Mistake, Mistaken, place_of
 from sim.kernel.rows import Rows
+from sim.kernel.translation import Translation
 from sim.runs.catalog import Kit
 from sim.runs.experiment import players_of, rules_of
+from sim.runs.hearing import slow_games, slow_lines
 from sim.runs.manifest import Experiment
 from sim.runs.seating import Seater
-from sim.runs.verifying.patience import patiently
 
 WARY_MOVES, MOST_GAMES, SECONDS_A_TRIAL = 600, 40, 2
 COMPILED_GAMES, UNFINISHED_GAMES = 200, 3
@@ -35,7 +37,7 @@ class Trials:
         self.kit, self.plan, self.announce = kit, plan, announce
         self.subjects = [kit.bots[name].choose for name in plan.of_bots] + [kit] * plan.of_game
         self.index = self.games = self.finished = self.unfinished = 0
-        self.slow: dict[str, Mistake] = {}
+        self.notes: dict[str, None] = {}  # What plays slowly, and why.
 
     def run(self) -> None:
         for index, trial in enumerate(self.plan.trials):
@@ -45,6 +47,11 @@ class Trials:
                 if moves >= WARY_MOVES or time.process_time() > began + SECONDS_A_TRIAL:
                     break
         self.refuse_endless(self.plan.trials[-1])
+        self.announce(-1, 0, "")
+        bots = [bot for trial in self.plan.trials for bot in trial.distinct_bots]
+        Translation(
+            self.kit, players_of(self.kit, bots)
+        )  # It finds slips in lines not yet reached.
         for index, trial in enumerate(self.plan.compiled_trials, len(self.plan.trials)):
             self.index = index
             self.play_compiled(trial)
@@ -60,7 +67,7 @@ class Trials:
         players = players_of(self.kit, trial.distinct_bots)
         seated = [players[bot] for bot in self.start(trial, number)]
         examiner = Examiner(self.kit, rules_of(self.kit, trial), seated, self.subjects)
-        patiently(lambda: examiner.examine(trial.seed, number, wary_moves), lambda: examiner.calls)
+        examiner.examine(trial.seed, number, wary_moves)
         self.finished += examiner.is_finished
         self.unfinished += not examiner.is_finished
         return examiner.result()
@@ -77,30 +84,29 @@ class Trials:
     def play_compiled(self, trial: Experiment) -> None:
         """Many more games, under the referee. Any that goes wrong is examined for its line."""
         players = players_of(self.kit, trial.distinct_bots)
-        self.announce(self.index, -1, "")
-        match = Match(self.kit, rules_of(self.kit, trial), players, checked=True)
-        self.slow |= {bot.name: why for bot, why in match.cast.slow.items()}
+        match = Match(self.kit, rules_of(self.kit, trial), players, compiled=False, checked=True)
+        match.compile(lambda: self.announce(self.index, -1, ""))
+        match.builds.on_bail = lambda why: self.notes.setdefault(slow_games(why))
+        self.notes |= dict.fromkeys(slow_lines(self.kit.name, match.builds.translation))
         began = time.process_time()
         for number in range(COMPILED_GAMES):
             table = self.start(trial, number)
-
-            def play(number: int = number, table: list[int] = table) -> Rows:
-                return match.play(trial.seed, number, [table], traced=True)
-
             try:
-                rows = patiently(play, lambda: 0)
-                is_steady = is_same(rows, patiently(play, lambda: 0))
-            except (GameFault, Mistaken):
-                self.examine(trial, number, ALL_MOVES)
-                raise
+                plays = (match.play(trial.seed, number, [table], traced=True) for _ in range(2))
+                is_steady = has_same_rows(*plays)
+                if (
+                    is_steady
+                    and match.is_compiled
+                    and match.builds.python_seconds < SECONDS_A_TRIAL / 2
+                ):
+                    refuse_unlike_builds(match, trial.seed, number, table)
+            except GameFault as fault:
+                if not fault.args[0].place or "loop never ends" not in fault.args[0].what:
+                    self.examine(trial, number, ALL_MOVES)
+                raise Mistaken(fault.args[0]) from None
             if not is_steady:
                 self.examine(trial, number, ALL_MOVES)
-            if not is_steady or (number == 0 and not is_same(rows, self.examine(trial, 0, 0))):
-                cure = "Look for a whole number past 64 bits, or chance that is not from a stream."
-                raise Mistaken(Mistake("compiled, this game goes differently", None, cure))
+                cure = "Draw chance only from the streams, and keep what changes in the state."
+                raise Mistaken(Mistake("played twice, this game goes two ways", None, cure))
             if time.process_time() > began + SECONDS_A_TRIAL:
                 break
-
-
-def is_same(one: Rows, other: Rows) -> bool:
-    return all(getattr(one, t).tobytes() == getattr(other, t).tobytes() for t in ("games", "seats"))

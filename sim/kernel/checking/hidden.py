@@ -1,0 +1,165 @@
+"""What a seat cannot see, as found by redealing the positions of some random games."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from types import FrameType
+from typing import Any, NamedTuple
+
+from sim.kernel import hooks
+from sim.kernel.chance import Luck, Rng, below, keyed, start
+from sim.kernel.game import GAME_OVER, Game
+from sim.kernel.linking import values_read_by
+from sim.kernel.moves import Moves
+from sim.kernel.packing import blank, copied, pack
+from sim.kernel.piles import shuffle
+from sim.kernel.python.build import python_rules
+from sim.kernel.python.parts import Parts
+from sim.kernel.slots import ListSlot, RecordSlot, Slot, widened
+from sim.kernel.watchdog import python_watched
+
+MOVES, MOST_GAMES, POSITIONS, REDEALS = 600, 20, 80, 2
+OWN, RIVAL, ANY_SEAT = "[own]", "[rival]", "[seat]"
+SHORTEST_CUT = 3  # A shorter pile could match part of a shuffled one by chance.
+
+
+class Hidden(NamedTuple):
+    """Each is a field's path, such as "players[rival].hand"."""
+
+    fields: list[str]
+    orders: list[str]  # Lists of which only the order is hidden.
+    left_in_order: list[str]  # Shuffled piles that no redeal changes.
+
+
+class Field(NamedTuple):
+    path: str
+    value: Any
+    slot: Slot
+
+
+def fields_in(value: Any, slot: Slot, path: str, seat: int, players: int) -> Iterator[Field]:
+    """It goes into records, and into the lists that have a fixed place for each thing."""
+    if isinstance(slot, RecordSlot):
+        for name, item in zip(slot.names, slot.items, strict=True):
+            yield from fields_in(getattr(value, name), item, f"{path}.{name}", seat, players)
+    elif isinstance(slot, ListSlot) and slot.is_per_seat:
+        for other in range(players):
+            whose = OWN if other == seat else RIVAL
+            yield from fields_in(value[other], slot.item, path + whose, seat, players)
+    elif isinstance(slot, ListSlot) and not slot.is_pile and not slot.item.is_value:
+        for item in value:
+            yield from fields_in(item, slot.item, f"{path}[]", seat, players)
+    else:
+        yield Field(path[1:], value, slot)
+
+
+def any_seats(path: str) -> str:
+    return path.replace(OWN, ANY_SEAT).replace(RIVAL, ANY_SEAT)
+
+
+class Survey:
+    def __init__(self, game: Game, rules: Any) -> None:
+        self.game, self.rules, self.parts = game, python_rules(game, rules), Parts(game, [])
+        self.shuffles = shuffle in values_read_by(hooks.parts_of(game).values(), game.records)
+        self.changed: dict[str, bool] = {}  # Whether in more than its order.
+        self.orderable: dict[str, None] = {}  # Piles that have been seen with two unlike cards.
+        self.shuffled, self.dealt = set[str](), set[str]()
+        self.rng = blank(Rng)
+        start(self.rng, 0)
+
+    def fields(self, state: Any) -> list[Field]:
+        return list(fields_in(state, self.parts.state, "", state.to_move, self.rules.players))
+
+    def play(self, number: int, most: int) -> list[Any]:
+        """Gives the positions."""
+        state, moves, call = blank(self.game.state), blank(Moves), self.parts.hooks
+        luck, positions = blank(widened(Luck, self.game.players[1])), list[Any]()
+        for stream, rng in enumerate([luck.table, *luck.seat]):
+            start(rng, keyed(number, stream))
+        state.round = 1
+        with self.noting_shuffles(state):
+            call[hooks.setup](state, self.rules, luck)
+        while state.to_move != GAME_OVER and len(positions) < most:
+            positions.append(copied(state, self.parts.state))
+            moves.count = 0
+            call[hooks.list_moves](state, self.rules, moves)
+            with self.noting_shuffles(state):
+                move = moves.move[below(self.rng, moves.count)]
+                call[hooks.play_move](state, self.rules, move, luck)
+        return positions
+
+    @contextmanager
+    def noting_shuffles(self, state: Any) -> Iterator[None]:
+        piles, earlier = list[tuple[Any, list[Any]]](), sys.getprofile()
+
+        def watch(frame: FrameType, event: str, _: object) -> None:
+            if event == "return" and frame.f_code is shuffle.__code__:
+                piles.append((frame.f_locals["pile"], list(frame.f_locals["pile"])))
+
+        sys.setprofile(watch if self.shuffles else earlier)
+        try:
+            yield
+        finally:
+            sys.setprofile(earlier)
+        for path, value, _ in self.fields(state) if piles else ():
+            if any(value is pile for pile, _ in piles):
+                self.shuffled.add(any_seats(path))
+            elif isinstance(value, list) and any(is_cut_from(cards, value) for _, cards in piles):
+                self.dealt.add(any_seats(path))
+
+    def redeal(self, state: Any) -> None:
+        world = copied(state, self.parts.state)
+        self.parts.hooks[hooks.redeal](world, self.rules, state.to_move, self.rng)
+        for (path, real, slot), other in zip(self.fields(state), self.fields(world), strict=True):
+            is_list = isinstance(slot, ListSlot)
+            cards = [words_in(own, slot) for own in (real, other.value)]
+            if is_list and len(set(cards[0])) > 1:
+                self.orderable[path] = None
+            if cards[0] != cards[1]:
+                is_order = getattr(slot, "is_pile", False) and sorted(cards[0]) == sorted(cards[1])
+                self.changed[path] = self.changed.get(path, False) or not is_order
+
+    def findings(self) -> Hidden:
+        still = self.dealt - set(map(any_seats, self.changed))
+        in_order = [
+            p
+            for p in self.orderable
+            if p not in self.changed and any_seats(p) in self.shuffled | still
+        ]
+        whole = [path for path, is_whole in self.changed.items() if is_whole]
+        orders = [path for path in self.changed if path not in whole]
+        return Hidden(*map(merged, (whole, orders, in_order)))
+
+
+def words_in(value: Any, slot: Slot) -> list[bytes]:
+    if isinstance(slot, ListSlot):
+        return [pack(slot.item, item) for item in value]
+    return [pack(slot, value)]
+
+
+def is_cut_from(cards: list[Any], pile: list[Any]) -> bool:
+    places = range(len(cards) - len(pile) + 1) if len(pile) >= SHORTEST_CUT else ()
+    return any(cards[at : at + len(pile)] == pile for at in places)
+
+
+def merged(paths: list[str]) -> list[str]:
+    """What holds of a seat's own field and of a rival's is said once."""
+    both = {
+        path for path in paths if {path.replace(OWN, RIVAL), path.replace(RIVAL, OWN)} <= set(paths)
+    }
+    return sorted({any_seats(path) if path in both else path for path in paths})
+
+
+def hidden_in(game: Game, rules: Any) -> Hidden:
+    survey, positions = Survey(game, rules), list[Any]()
+    if game.redeal is None and not survey.shuffles:
+        return survey.findings()
+    with python_watched(lambda: survey.parts.calls):
+        for number in range(MOST_GAMES):
+            if len(positions) < MOVES:
+                positions += survey.play(number, MOVES - len(positions))
+        for _ in range(POSITIONS if positions else 0):
+            position = positions[below(survey.rng, len(positions))]
+            for _ in range(REDEALS):
+                survey.redeal(position)
+    return survey.findings()

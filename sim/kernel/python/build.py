@@ -1,0 +1,151 @@
+"""The play loop and the search, bound to a game's Python objects."""
+
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from typing import Any
+
+from sim.kernel import hooks, loop, referee, rows, stepping
+from sim.kernel.game import Bot, Function, Game
+from sim.kernel.handicaps import Handicap
+from sim.kernel.linking import Linker
+from sim.kernel.packing import blank, packed, renew, slot_in, unpack
+from sim.kernel.players import OUTSIDER, Player, is_random, records_of, searches, words_of
+from sim.kernel.python.frozen import frozen
+from sim.kernel.python.parts import Parts
+from sim.kernel.records import clear, copy_record
+from sim.kernel.search.records import INSTINCT
+from sim.kernel.slots import slot_of
+from sim.kernel.watchdog import python_watched
+
+REFEREE: dict[Function, Function] = {loop.decide: referee.decide, loop.inspect: referee.inspect}
+
+
+def python_rules(game: Game, rules: Any) -> Any:
+    """From an array of one NumPy record."""
+    slot = slot_of(game.rules)
+    return frozen(unpack(slot, rules.tobytes()), slot)
+
+
+class PythonBuild:
+    """A bot's address is its place among `bots`. It serves one thread at a time."""
+
+    def __init__(
+        self,
+        game: Game,
+        players: Sequence[Player],
+        stop: Any,
+        *,
+        checked: bool = False,
+        parts: Parts | None = None,
+    ) -> None:
+        self.game, self.stop, self.records = game, stop, records_of(game, players)
+        self.bots = [bot for bot in self.records if bot is not OUTSIDER.bot]
+        self.parts = parts or Parts(game, [bot.choose for bot in self.bots])
+        verbatim: dict[Any, Any] = {
+            **self.parts.hooks,
+            hooks.call_bot: self.call_bot,
+            clear: renew,
+            loop.seat_bots: self.seat_bots,
+            referee.copy_knobs: self.copy_knobs,
+            stepping.recall_knobs: self.recall_knobs,
+            stepping.keep_knobs: self.keep_knobs,
+        }
+        self.link = Linker(REFEREE if checked else {}, verbatim).link
+        self.calls = [self.caller(bot) for bot in self.bots]
+        self.searches: dict[tuple[Bot, int], Any] = {}  # Their room is slow to make.
+        self.play = blank(loop.play_record(game))
+        self.players: Sequence[Player] = players
+        self.seated: list[Player] = []
+
+    def caller(self, bot: Bot) -> Function:
+        if searches(bot):
+            return self.link(bot.choose)  # type: ignore[no-any-return]
+        return self.parts.checked_bot(bot.choose, bot.knobs)
+
+    def call_bot(self, address: int, *arguments: Any) -> Any:
+        return self.calls[address](*arguments)
+
+    def address_of(self, bot: Bot) -> int:
+        return loop.OUTSIDE if bot is OUTSIDER.bot else self.bots.index(bot)
+
+    def seat_bots(self, play: Any, line_up: loop.LineUp, index: int, knobs: list[Any]) -> None:
+        self.seated = [self.players[bot] for bot in line_up.seating[index]]
+        for number, (seat, player) in enumerate(zip(play.seats, self.seated, strict=False)):
+            seat.bot, seat.overruled = self.address_of(player.bot), 0
+            if seat.handicap.is_set or player.never or player.slips:
+                seat.handicap = handicap_of(player)
+            knobs[number] = self.knobs_of(player, number)
+
+    def knobs_of(self, player: Player, seat: int) -> Any:
+        """With a blank memory."""
+        knobs = unpack(slot_of(player.bot.knobs), player.knobs.tobytes())
+        if not (rollout := player.rollout):
+            return knobs
+        if (player.bot, seat) not in self.searches:
+            self.searches[player.bot, seat] = blank(self.records[player.bot])
+        search = self.searches[player.bot, seat]
+        vars(search).update(vars(knobs))
+        search.rollout_bot, search.is_random = self.address_of(rollout.bot), is_random(rollout.bot)
+        search.stop, search.handicap = self.stop.ctypes.data, handicap_of(player)
+        search.minds = [self.knobs_of(rollout, seat) for _ in search.minds]
+        return search
+
+    def memories_of(self, knobs: Any, seat: int) -> list[tuple[Any, int]]:
+        """What a seat's bot keeps between moves, and its first word among compiled code's knobs."""
+        player = self.seated[seat]
+        if not player.rollout:
+            return [(knobs, 0)]
+        places = slot_of(self.records[player.bot]).places
+        first, minds = places["minds"]
+        return [
+            (knobs.rest, places["rest"][0]),
+            (knobs.minds[INSTINCT], first + INSTINCT * minds.inner[0].words),
+        ]
+
+    def recall_knobs(self, knobs: list[Any], seat: int, kept: Any, _: int = 0) -> None:
+        for memory, first in self.memories_of(knobs[seat], seat):
+            copy_record(memory, unpack(slot_in(memory), kept[first:]))
+
+    def keep_knobs(self, knobs: list[Any], seat: int, kept: Any, _: int = 0) -> None:
+        for memory, first in self.memories_of(knobs[seat], seat):
+            words = words_of(packed(memory))
+            kept[first : first + len(words)] = words
+
+    def copy_knobs(self, knobs: list[Any], spare: int, mover: int, _: int) -> None:
+        knobs[spare] = self.knobs_of(self.seated[mover], spare)
+        pairs = (self.memories_of(knobs[seat], mover) for seat in (spare, mover))
+        for (target, _), (source, _) in zip(*pairs, strict=True):
+            copy_record(target, source)
+
+    def play_games(
+        self, job: Any, rules: Any, players: Sequence[Player], seating: Any, out: rows.Rows
+    ) -> None:
+        """`rules` are Python's. The job and the rows are those that a compiled build takes."""
+        self.players, play, parts = players, self.play, self.parts
+        line_up = loop.LineUp(None, None, None, None, seating)
+        knobs = [None] * (rules.players + 1)  # And the referee's copy.
+        play_game, write_game = self.link(loop.play_game), self.link(loop.write_game)
+        try:
+            with self.watched():
+                for index in range(len(seating)):
+                    if self.stop[0]:
+                        return
+                    play_game(play, rules, job[0], line_up, index, knobs, out)
+                    parts.fit([(play.state, parts.state, "state")], 0, True)
+                    if job[0].traced and self.game.watch:
+                        parts.fit([(play.trace, parts.trace, "trace")], rules.players, True)
+                    write_game(play, rules, job[0], index, out)
+        except BaseException:  # A game that fails may leave its objects in any state.
+            self.play, self.searches = blank(loop.play_record(self.game)), {}
+            raise
+
+    def watched(self) -> AbstractContextManager[None]:
+        return python_watched(lambda: self.parts.calls)
+
+
+def handicap_of(player: Player) -> Any:
+    handicap = blank(Handicap)
+    handicap.is_set, handicap.slips = bool(player.never or player.slips), player.slips
+    for kind in player.never:
+        handicap.never[kind] = True
+    return handicap

@@ -1,0 +1,242 @@
+"""Whether Python objects still fit their declarations, as they must between two moves.
+
+Within a move they are free to be anything that Python allows. `quick_test` is written out for one
+class and says yes in a microsecond or two. Where it does not, `Fitter` finds what is wrong.
+"""
+
+import copy
+import numbers
+import sys
+from array import array
+from collections.abc import Callable, Iterator, Set
+from functools import cache
+from itertools import count
+from typing import Any, NoReturn
+
+import numpy as np
+
+from sim.kernel.mistakes import Mistake, Mistaken, missing_field
+from sim.kernel.packing import class_of, members_of
+from sim.kernel.python.frozen import (
+    RULES,
+    SHARED,
+    FrozenDict,
+    FrozenList,
+    frozen,
+    frozen_class,
+    is_shareable,
+)
+from sim.kernel.slots import Fields, ListSlot, MapSlot, OptionSlot, RecordSlot, Scalar, Slot
+
+QuickTest = Callable[[Any, int, list[int]], bool]
+RANGES: dict[Any, tuple[float, float]] = {
+    float: (-sys.float_info.max, sys.float_info.max),
+    np.uint64: (0, 2**64 - 1),
+}
+WHOLE = "Divide with // and not /, round it with int(), or declare the field as a float."
+COPY = "Give each place its own, as in list(hand), dict(supply) or copy.deepcopy(record)."
+
+
+@cache
+def quick_test(slot: Fields, is_thorough: bool) -> QuickTest:
+    """`test(record, players, ids)` adds the id of each list and record to `ids`.
+
+    Unless it `is_thorough`, it passes over empty seats and attributes that were never declared.
+    """
+    scope: dict[str, Any] = {"array": array}
+    names, gathered = (f"v{number}" for number in count()), set[str]()
+
+    def known(value: object) -> str:
+        scope[name := next(names)] = value
+        return name
+
+    def lines(slot: Slot, value: str) -> Iterator[str]:
+        if isinstance(slot, Scalar):
+            gathered.add(letter_of(slot))
+            yield f"{letter_of(slot)}.append({value})"
+            return
+        yield f"{(own := next(names))} = {value}"
+        if isinstance(slot, OptionSlot):
+            yield from block(f"if {own} is not None:", lines(slot.item, own))
+        elif isinstance(slot, MapSlot):
+            yield f"if type({own}) is not dict or len({own}) > {slot.keys.length}: return False"
+            yield f"ids.append(id({own}))"
+            yield from each(slot.keys.item, own)
+            yield from each(slot.values.item, f"{own}.values()")
+        elif isinstance(slot, ListSlot):
+            wrong = f"{'>' if slot.is_pile else '!='} {slot.length}"
+            yield f"if type({own}) is not list or len({own}) {wrong}: return False"
+            yield f"ids.append(id({own}))"
+            yield from each(slot.item, own + "[:players]" * (slot.is_per_seat and not is_thorough))
+        elif isinstance(slot, RecordSlot):
+            fixed = known({frozen_class(slot, why) for why in (RULES, SHARED)})
+            yield from block(f"if type({own}) is {known(class_of(slot))}:", record(slot, own))
+            yield f"elif type({own}) not in {fixed}: return False"
+        elif isinstance(slot, Fields):
+            yield f"if type({own}) is not {known(slot.cls)}: return False"
+            if slot.cls is tuple:
+                yield f"if len({own}) != {len(slot.items)}: return False"
+            yield from members(slot, own)
+
+    def each(slot: Slot, values: str) -> Iterator[str]:
+        if isinstance(slot, Scalar):
+            gathered.add(letter_of(slot))
+            yield f"{letter_of(slot)} += {values}"
+        else:
+            yield from block(f"for {(item := next(names))} in {values}:", lines(slot, item))
+
+    def record(slot: RecordSlot, own: str) -> Iterator[str]:
+        yield f"ids.append(id({own}))"
+        if is_thorough and slot.cls.__dictoffset__:
+            yield f"if len(vars({own})) > {len(slot.names)}: return False"
+        yield from members(slot, own)
+
+    def members(slot: Fields, own: str) -> Iterator[str]:
+        for index, (name, item) in enumerate(zip(slot.names, slot.items, strict=True)):
+            yield from lines(item, f"{own}[{index}]" if slot.cls is tuple else f"{own}.{name}")
+
+    body = list(lines(slot, "value"))
+    tests = ("''.join(s)" if own == "s" else f"array('{own}', {own})" for own in gathered)
+    body = [*(f"{letter} = []" for letter in gathered), *body, *tests, "return True"]
+    exec("\n".join(block("def test(value, players, ids):", iter(body))), scope)
+    return scope["test"]  # type: ignore[no-any-return]
+
+
+def letter_of(slot: Scalar) -> str:
+    return "s" if slot.kind is str else slot.format
+
+
+def block(heading: str, body: Iterator[str]) -> Iterator[str]:
+    yield heading
+    yield from (f" {line}" for line in body)
+
+
+class Fitter:
+    """Walks through records, and raises at the first thing that does not fit.
+
+    If it `mends`, it also makes a whole float an int and a tuple a list, and freezes a record that
+    is in two places. `constants` are the ids of the lists and records that the code reads.
+    """
+
+    def __init__(self, constants: Set[int], *, mends: bool) -> None:
+        self.constants, self.mends = constants, mends
+        self.seen: dict[int, str] = {}
+
+    def fitted(self, value: Any, slot: Slot, path: str) -> Any:
+        if isinstance(slot, Scalar):
+            return fitted_scalar(value, slot.kind, path)
+        if isinstance(slot, OptionSlot):
+            return None if value is None else self.fitted(value, slot.item, path)
+        if isinstance(slot, ListSlot):
+            return self.fitted_list(value, slot, path)
+        if isinstance(slot, MapSlot):
+            return self.fitted_map(value, slot, path)
+        assert isinstance(slot, Fields)
+        has_other_length = isinstance(value, tuple) and len(value) != len(slot.items)
+        if has_other_length or not isinstance(value, slot.cls):
+            shape = f" of {len(slot.items)}" * (slot.cls is tuple)
+            refuse_kind(value, path, f"a {slot.cls.__name__}{shape}")
+        if isinstance(slot, RecordSlot):
+            return self.fitted_record(value, slot, path)
+        parts = zip(members_of(slot, value), slot.items, slot.names, strict=True)
+        for member, item, name in parts:
+            where = f"{path}[{name[1:]}]" if slot.cls is tuple else f"{path}.{name}"
+            if type(self.fitted(member, item, where)) is not type(member) and item.format != "d":
+                refuse_kind(member, where, "another type")
+        return value
+
+    def fitted_list(self, value: Any, slot: ListSlot, path: str) -> Any:
+        if not isinstance(value, list | tuple | range | np.ndarray):
+            refuse_kind(value, path, "a list")
+        if isinstance(value, list):
+            self.claim(value, path, "list")
+        refuse_length(len(value), slot, path)
+        items = [self.fitted(own, slot.item, f"{path}[{n}]") for n, own in enumerate(value)]
+        if self.mends and isinstance(value, list):
+            value[:] = items
+        return value if isinstance(value, list) else items
+
+    def fitted_map(self, value: Any, slot: MapSlot, path: str) -> Any:
+        if not isinstance(value, dict):
+            refuse_kind(value, path, "a dict")
+        self.claim(value, path, "dict")
+        refuse_length(len(value), slot.keys, path)
+        return {
+            self.fitted(key, slot.keys.item, f"a key of {path}"): self.fitted(
+                item, slot.values.item, f"{path}[{key!r}]"
+            )
+            for key, item in value.items()
+        }
+
+    def fitted_record(self, value: Any, slot: RecordSlot, path: str) -> Any:
+        if type(value) in (frozen_class(slot, RULES), frozen_class(slot, SHARED)):
+            return value
+        if is_shareable(slot) and id(value) in self.constants:
+            own = self.fitted_record(copy.copy(value), slot, path)
+            return frozen(own, slot, SHARED)
+        if is_shareable(slot) and id(value) in self.seen:
+            return frozen(value, slot, SHARED) if self.mends else value
+        self.claim(value, path, slot.cls.__name__)
+        for name in getattr(value, "__dict__", {}).keys() - slot.places.keys():
+            raise Mistaken(missing_field(slot.cls.__name__, name, slot.names, None))
+        for name, item in zip(slot.names, slot.items, strict=True):
+            if name not in getattr(value, "__dict__", slot.names):
+                what = f"{path} is a {slot.cls.__name__} whose {name} was never set"
+                raise Mistaken(
+                    Mistake(what, cure="Make its class a @dataclass, and give each field.")
+                )
+            member = self.fitted(getattr(value, name), item, f"{path}.{name}")
+            if self.mends:
+                setattr(value, name, member)
+        if self.mends and type(value) is slot.cls:
+            value.__class__ = class_of(slot)
+        return value
+
+    def claim(self, value: Any, path: str, noun: str) -> None:
+        """Stored in place, one object could not be in two places."""
+        if isinstance(value, FrozenList | FrozenDict) or id(value) in self.constants:
+            what = f"{path} is the very {noun} that a constant or a rule is, so both would change"
+            raise Mistaken(Mistake(what, cure=COPY))
+        if (first := self.seen.setdefault(id(value), path)) != path:
+            what = f"{first} and {path} are one {noun}, so a change to either would show in both"
+            raise Mistaken(Mistake(what, cure=COPY))
+        self.seen[-id(value)] = value  # Its id is its own only while it lives.
+
+
+def fitted_scalar(value: Any, kind: type, path: str) -> Any:
+    if kind is str:
+        return value if isinstance(value, str) else refuse_kind(value, path, "a str")
+    if not isinstance(value, numbers.Real | np.bool_):
+        refuse_kind(value, path, "a number")
+    number: Any = value.item() if isinstance(value, np.generic) else value
+    if kind is not float and not isinstance(number, int):
+        if number % 1 != 0:
+            what = f"{float(number):g} is put in {path}, which holds whole numbers"
+            raise Mistaken(Mistake(what, cure=WHOLE))
+        number = int(number)
+    low, high = RANGES.get(kind, (-(2**63), 2**63 - 1))
+    if isinstance(number, int) and not low <= number <= high:
+        what = f"{path} grows to {number.bit_length()} bits, and a whole number has 64"
+        cure = "Cap it, or declare it as a float. For a set of 64 things, use sim.kernel.bits."
+        raise Mistaken(Mistake(what, cure=cure))
+    return number
+
+
+def refuse_kind(value: Any, path: str, wanted: str) -> NoReturn:
+    shown = repr(value) if len(repr(value)) < 30 else f"a {type(value).__name__}"
+    cure = "Put that in it, or declare it otherwise" + ", as in: int | None" * (value is None)
+    raise Mistaken(Mistake(f"{shown} is put in {path}, which holds {wanted}", cure=f"{cure}."))
+
+
+def refuse_length(length: int, slot: ListSlot, path: str) -> None:
+    if slot.is_pile and length > slot.length:
+        what = f"{path} grows to {length} items, and is declared to hold {slot.length}"
+        raise Mistaken(Mistake(what, cure="Declare it with more room."))
+    if not slot.is_pile and length != slot.length:
+        what = f"{path} is left with {length} items, and is declared to have exactly {slot.length}"
+        cure = "For a list that grows and shrinks, declare a Pile, as in Pile[int, 40]."
+        if slot.is_per_seat:
+            cure = (
+                f"A PerSeat has {slot.length} items at any table. Set them one by one, in a loop."
+            )
+        raise Mistaken(Mistake(what, cure=cure))

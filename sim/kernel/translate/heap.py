@@ -1,0 +1,34 @@
+"""Each thread's scratch memory. Lists that a call makes live there until the next call begins.
+
+Compiled code finds it through a thread-specific key of Python's, so nothing is allocated in play.
+"""
+
+import ctypes
+import threading
+from typing import Any
+
+import numpy as np
+
+# The first words: where the free ones begin and end; how many forwards and marks there are, and
+# whether a commit is due; the last copy that waits for it; and what the watchdog reads and sets.
+TOP, END, ENTRIES, IS_DUE, QUEUE, CALLS, HALT = range(7)
+PLACES, ENTRY_WORDS = 1 << 15, 3  # Of the hash table. An entry is a key, a pointer and a room.
+LOG = 8  # The places that are in use, of which there are at most half.
+TABLE = LOG + PLACES // 2
+FREE = TABLE + PLACES * ENTRY_WORDS
+WORDS = 1 << 23  # A page costs nothing until it is used.
+
+python = ctypes.pythonapi
+python.PyThread_tss_alloc.restype = ctypes.c_void_p
+KEY = ctypes.c_void_p(python.PyThread_tss_alloc())
+python.PyThread_tss_create(KEY)
+threads = threading.local()
+
+
+def own_heap() -> Any:
+    """A thread must have asked for it before it runs translated code."""
+    if not hasattr(threads, "heap"):
+        threads.heap = np.zeros(WORDS, np.int64)
+        threads.heap[END] = WORDS
+        python.PyThread_tss_set(KEY, ctypes.c_void_p(threads.heap.ctypes.data))
+    return threads.heap

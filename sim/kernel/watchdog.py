@@ -1,0 +1,134 @@
+"""Give up on a call that never returns, and find its loop."""
+
+import ctypes
+import dis
+import os
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from traceback import walk_stack
+from types import FrameType
+
+from sim.kernel.errors import InputError
+from sim.kernel.mistakes import Mistake, Mistaken, Place, likeliest
+
+PATIENCE, IDLE_PATIENCE = 10, 6  # Seconds of work for one call; and times that by the clock.
+SECONDS_A_LOOK, SAMPLES = 0.1, 20
+CURE = (
+    "Make sure that every loop can end. If it is only slow, set PLAYTEST_PATIENCE to more seconds."
+)
+
+
+class GaveUp(BaseException):
+    """Raised in a thread from outside. A game's own `except Exception` does not stop it."""
+
+
+@dataclass(eq=False)
+class Watch:
+    progress: Callable[[], object]
+    give_up: Callable[[], None]
+    patience: float
+    last: object = None
+    cpu: float = 0.0
+    looks: int = 0  # Time is counted in these, since a laptop may sleep and a job be suspended.
+
+    def look(self) -> None:
+        if (now := self.progress()) != self.last or now is None:
+            self.last, self.cpu, self.looks = now, time.process_time(), 0
+        self.looks += 1
+        waited, worked = self.looks * SECONDS_A_LOOK, time.process_time() - self.cpu
+        if max(min(worked, waited), waited / IDLE_PATIENCE) > self.patience:
+            self.last = None
+            self.give_up()
+
+
+watches: set[Watch] = set()
+lock = threading.RLock()
+watcher: threading.Thread | None = None
+
+
+def patience() -> float:
+    try:
+        return max(float(os.environ.get("PLAYTEST_PATIENCE") or PATIENCE), 0) or PATIENCE
+    except ValueError:
+        raise InputError("PLAYTEST_PATIENCE must be a number of seconds") from None
+
+
+@contextmanager
+def watched(progress: Callable[[], object], give_up: Callable[[], None]) -> Iterator[None]:
+    """Another thread calls `give_up` if `progress` stands still, at anything but None."""
+    global watcher
+    watch = Watch(progress, give_up, patience())
+    with lock:
+        watches.add(watch)
+        if watcher is None or not watcher.is_alive():
+            watcher = threading.Thread(target=keep_watch, daemon=True)
+            watcher.start()
+    try:
+        yield
+    finally:
+        with lock:
+            watches.discard(watch)
+
+
+def keep_watch() -> None:
+    global watcher
+    while True:
+        time.sleep(SECONDS_A_LOOK)
+        with lock:
+            for watch in watches:
+                watch.look()
+            if not watches:
+                watcher = None
+                return
+
+
+@contextmanager
+def python_watched(progress: Callable[[], object]) -> Iterator[None]:
+    """Not under a debugger, where a call may rightly stand still."""
+    thread, stuck = threading.get_ident(), list[tuple[str, Place | None]]()
+
+    def give_up() -> None:
+        stuck.append(stuck_at(thread))
+        ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(GaveUp))
+
+    try:
+        with watched(lambda: None if is_debugged() else progress(), give_up):
+            yield
+    except GaveUp:
+        if not stuck:
+            raise
+        function, place = stuck[0]
+        what = f"a loop never ends: {function} is still going after {patience():g} s"
+        raise Mistaken(Mistake(what, place, CURE)) from None
+
+
+def is_debugged() -> bool:
+    frames = (frame for top in sys._current_frames().values() for frame, _ in walk_stack(top))
+    return any(frame.f_globals.get("__name__") == "bdb" for frame in frames)
+
+
+def stuck_at(thread: int) -> tuple[str, Place | None]:
+    """The deepest call that never returns, and its line."""
+    seen: dict[FrameType, list[int]] = {}
+    for _ in range(SAMPLES):
+        for frame, _ in walk_stack(sys._current_frames().get(thread)):
+            seen.setdefault(frame, []).append(frame.f_lasti)
+        time.sleep(0.01)
+    stuck = [frame for frame, offsets in seen.items() if len(offsets) == SAMPLES]
+    places = {Place(f.f_code.co_filename, while_round(f, seen[f])): f for f in stuck}
+    place = likeliest(places)
+    return places[place].f_code.co_name if place else "one move", place
+
+
+def while_round(frame: FrameType, offsets: list[int]) -> int:
+    """The line of the innermost `while` that holds them all, or failing that the line in hand."""
+    steps = {step.offset: step for step in dis.get_instructions(frame.f_code)}
+    for step in steps.values():
+        is_while = "BACKWARD" in step.opname and steps[step.argval].opname != "FOR_ITER"
+        if is_while and step.argval <= min(offsets) and max(offsets) <= step.offset:
+            return (step.positions and step.positions.lineno) or frame.f_lineno
+    return frame.f_lineno
