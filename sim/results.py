@@ -3,7 +3,7 @@
 import math
 import os
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,7 @@ from sim.analysis.cells import MEASURE
 from sim.analysis.line_ups import LINE_UP, SEATING
 from sim.kernel.errors import InputError
 from sim.plots import Plots
+from sim.reporting.basis import cautions
 from sim.reporting.terminal import summary_text
 from sim.runs.files import REPORT, path_of
 from sim.runs.machine import memory
@@ -103,7 +104,8 @@ class Results:
         rows = self._comparison.of_column(column, groups, is_rate=is_rate)
         if rows.empty:
             raise InputError(f"no game of both the baseline and another condition has {column}")
-        rows = rows.drop(columns=[] if rows["by_fair_share"].any() else "by_fair_share")
+        marks = rows[["by_fair_share", "swamped"]].any()
+        rows = rows.drop(columns=marks.index[~marks])
         return self._with_settings(rows.rename(columns={MEASURE: "column"}))
 
     def head_to_head(self) -> pd.DataFrame:
@@ -118,8 +120,10 @@ class Results:
         """A row for each traced game that somebody won: its lead changes, margin and leaders."""
 
         def shapes(summary: Summary) -> pd.DataFrame:
-            rows = list(summary.sample.map(contests.shapes, traced=True))
-            return pd.concat(rows) if rows else pd.DataFrame(columns=["game", *SHAPE_COLUMNS])
+            of_part = partial(contests.shapes, in_teams=summary.outcomes.has_teams)
+            rows = list(summary.sample.map(of_part, traced=True))
+            columns = ["game", *SHAPE_COLUMNS]
+            return pd.concat(rows)[columns] if rows else pd.DataFrame(columns=columns)
 
         return self._for_each(shapes)
 
@@ -155,6 +159,7 @@ class Results:
             "game": asked.game,
             "out": str(self.out),
             "partial": self.partial,
+            "cautions": cautions(self._comparison),
         }
         if self._comparison.missing_shards:
             found["missing_shards"] = list(self._comparison.missing_shards)

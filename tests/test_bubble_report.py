@@ -1,5 +1,6 @@
 """What a report says of a game with several goods, whose bubbles are known by arithmetic."""
 
+import re
 from dataclasses import replace
 
 import pytest
@@ -14,6 +15,7 @@ GAMES, GOODS, NOTE = 4000, 3, "Only coins move these prices."
 
 class Rules(BaseRules):
     jackpot: float = printed(1.0, "What seat 1 scores in one game of 256, in place of 1", 1, 1e30)
+    windfall: float = printed(0.0, "What seat 2 scores in each round of a bubble", 0, 10)
 
 
 class State(BaseState):
@@ -34,6 +36,7 @@ def play_move(state, rules, move, luck):
 def score(state, rules, scores):
     if state.to_move == GAME_OVER:
         scores.points[0] = rules.jackpot if state.coins >> GOODS == 0 else 1.0
+        scores.points[1] = 2 * rules.windfall * (state.coins % (1 << GOODS) > 0)
 
 
 def watch(state, rules, move, trace):
@@ -84,7 +87,14 @@ def test_the_page_draws_each_good_and_counts_markets(coins):
     assert "Games with a bubble" not in page
 
 
+def test_only_what_a_bubble_adds_is_called_its_gain(coins):
+    """Seat 1 gains on seat 2 in every game. A windfall of 4 a round is 2 above the table's mean."""
+    assert "No seat clearly gains more in a bubble round" in words(coins())
+    results = coins(rules={"windfall": 4})
+    assert re.search(r"seat 2 \+2\.0+ ± 0\.0\d* and seat 1 -2\.0+ ±", words(results))
+    assert "bubble rounds against other rounds" in results.report().read_text("utf-8")
+
+
 def test_gains_are_withheld_when_a_few_games_swamp_the_rest(coins):
-    assert "Gains on the table's mean" in words(coins())
-    swamped = words(coins(rules={"jackpot": 1e20}))
+    swamped = words(coins(rules={"jackpot": 1e20, "windfall": 4}))
     assert "swamp all the rest" in swamped and "Gains on the table's mean" not in swamped

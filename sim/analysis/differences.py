@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from sim.analysis.cells import Cells, Columns, joined
-from sim.analysis.intervals import ALPHA, arrays
+from sim.analysis.intervals import ALPHA, Arrays, arrays
 
 PRODUCTS = list(combinations_with_replacement("xnym", 2))
 PAIRED_SUMS = pd.Index(["games_before", "games_after", *"xnym", *map("".join, PRODUCTS)])
@@ -41,16 +41,8 @@ def paired_sums(
     return pd.DataFrame(np.vstack(found), cells.index(values), PAIRED_SUMS, dtype=float)
 
 
-@np.errstate(all="ignore")  # A group with no games has no estimate.
-def differences(tally: pd.DataFrame, family: Any, is_rate: Any, is_exact: Any) -> pd.DataFrame:
-    """After less before, with intervals that hold for a whole `family` of that many at once.
-
-    A rate gets imagined games that went one way before and the other way after. Without them, a
-    change that happened to decide none of a few games would seem sure to decide none ever.
-    """
-    from scipy.special import ndtri, stdtrit  # Slow to import.
-
-    sums = arrays(tally)
+def paired_means(sums: Arrays) -> tuple[Any, Any, Any]:
+    """The mean before, the mean after, and the variance of their difference."""
     before, after = sums["x"] / sums["n"], sums["y"] / sums["m"]
     weights = {
         "x": -1 / sums["n"],
@@ -62,14 +54,30 @@ def differences(tally: pd.DataFrame, family: Any, is_rate: Any, is_exact: Any) -
         (1 if one == other else 2) * weights[one] * weights[other] * sums[one + other]
         for one, other in PRODUCTS
     )
-    variance = np.maximum(variance, 0)
+    return before, after, np.maximum(variance, 0)
+
+
+@np.errstate(all="ignore")  # A group with no games has no estimate.
+def differences(
+    tally: pd.DataFrame, family: Any, is_rate: Any, is_exact: Any, is_one_a_game: Any = False
+) -> pd.DataFrame:
+    """After less before, with intervals that hold for a whole `family` of that many at once.
+
+    A rate gets imagined games that went one way before and the other way after. Without them, a
+    change that happened to decide none of a few games would seem sure to decide none ever. All of
+    such a game's rows change, unless the rate `is_one_a_game`, as wins are without teams.
+    """
+    from scipy.special import ndtri, stdtrit  # Slow to import.
+
+    sums = arrays(tally)
+    before, after, variance = paired_means(sums)
     games = np.minimum(sums["games_before"], sums["games_after"])
     freedom, level = np.where(games > 1, games - 1, np.nan), 1 - ALPHA / 2 / np.maximum(family, 1)
     of_mean = stdtrit(freedom, level) * np.sqrt(variance * games / freedom)
 
     z = ndtri(level)
-    one_win = np.maximum(*(np.fmax(sums[x + x] / sums[x], 1) / sums[n] for x, n in ("xn", "ym")))
-    of_rate = z * np.sqrt(variance + (z * one_win) ** 2)
+    units: Any = np.where(is_one_a_game, np.minimum(sums["n"], sums["m"]), games)
+    of_rate = z * np.sqrt(variance + (z / units) ** 2)
 
     half = np.where(is_exact, 0, np.where(is_rate, of_rate, of_mean))
     change = after - before
@@ -86,6 +94,36 @@ def differences(tally: pd.DataFrame, family: Any, is_rate: Any, is_exact: Any) -
         },
         tally.index,
     )
+
+
+def stratified_differences(tally: pd.DataFrame, by: str) -> pd.DataFrame:
+    """After less before for each value of `by`, taken within each value of the other keys.
+
+    No game may lie in two such strata. One counts for nm / (n + m), which makes the result the
+    fixed-effects estimate, and is left out unless both its sides have two games. The intervals
+    hold for all the rows at once.
+    """
+    from scipy.special import stdtrit  # Slow to import.
+
+    tally = tally[(tally["games_before"] > 1) & (tally["games_after"] > 1)]
+    sums = arrays(tally)
+    before, after, variance = paired_means(sums)
+    games = np.minimum(sums["games_before"], sums["games_after"])
+    weight = sums["n"] * sums["m"] / (sums["n"] + sums["m"])
+    terms = {
+        "weight": weight,
+        "before": weight * before,
+        "after": weight * after,
+        "variance": weight**2 * variance * games / (games - 1),
+        "freedom": games - 1,
+    }
+    totals = pd.DataFrame(terms, tally.index).groupby(by, observed=True).sum()
+    before, after = totals["before"] / totals["weight"], totals["after"] / totals["weight"]
+    t = stdtrit(totals["freedom"], 1 - ALPHA / 2 / max(len(totals), 1))
+    change, half = after - before, t * np.sqrt(totals["variance"]) / totals["weight"]
+    change = change.mask(change.abs() < 1e-12 * after.abs(), 0)  # The order of adding shows there.
+    ends = {"low": change - half, "high": change + half}
+    return pd.DataFrame({"baseline": before, "mean": after, "difference": change, **ends})
 
 
 def is_clear(rows: pd.DataFrame) -> pd.Series:

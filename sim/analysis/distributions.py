@@ -57,6 +57,8 @@ def percentiles(times: pd.Series) -> dict[str, float]:
 
 def is_swamped(times: pd.Series) -> bool:
     """A few values dwarf the rest, so that their mean and its interval say little."""
+    if times.empty or np.abs(times.index).max() <= SWAMPING:
+        return False
     sizes = percentiles(times.groupby(np.abs(times.index)).sum())
     return sizes["max"] > SWAMPING * max(sizes["p95"], 1)
 

@@ -1,7 +1,7 @@
 """Win rates by seat and by bot, and whether the seats are fair."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -13,63 +13,97 @@ from sim.analysis.line_ups import MIXED, SOLE_BOT
 from sim.analysis.sums import keys_of, only, pool, where
 
 Verdict = Literal["fair", "tilted", "undecided"]
+SELDOM = 0.5  # Seats are never called fair while less than this share of games has a winner.
 
 
 @dataclass(frozen=True)
-class Fairness:
-    """The seats of one set of games."""
+class SeatRates:
+    """How often each seat wins, in some games."""
 
-    bot: str | None  # That held every seat. None for mixed tables, which are not judged.
     games: int
     seats: pd.DataFrame  # win, low and high; family_low and family_high, corrected over the seats.
     fair_share: float
-    verdict: Verdict | None
-    games_to_decide: float | None  # Of this set, for an undecided verdict. May be infinite.
+
+    @property
+    def edges(self) -> pd.DataFrame:
+        """Each seat's win rate less the fair share, with intervals that hold for all at once."""
+        edges = self.seats[["win", "family_low", "family_high"]] - self.fair_share
+        return edges.set_axis(["win", "low", "high"], axis=1)
+
+
+@dataclass(frozen=True)
+class Fairness(SeatRates):
+    """The seats of one set of games, with a verdict that rests on those that somebody won.
+
+    Counting the others would squeeze every rate towards the fair share.
+    """
+
+    bot: str | None  # That held every seat. None for mixed tables, which are not judged.
+    won: int  # The games that somebody won.
+    when_won: SeatRates  # In those games or, if there are none, in all.
+    verdict: Verdict | None = None
+    games_to_decide: float | None = None  # For an undecided verdict. May be infinite.
 
     @property
     def favoured(self) -> list[int]:
         """The seats that surely win more than their share."""
-        return list(self.seats.index[self.seats["family_low"] > self.fair_share])
+        return list(self.seats.index[self.when_won.edges["low"] > 0])
 
     @property
     def disfavoured(self) -> list[int]:
-        return list(self.seats.index[self.seats["family_high"] < self.fair_share])
+        return list(self.seats.index[self.when_won.edges["high"] < 0])
+
+    @property
+    def is_seldom_won(self) -> bool:
+        return self.won < SELDOM * self.games
+
+    @property
+    def leaves_games_out(self) -> bool:
+        return self.when_won.games < self.games
 
 
-def fairness(tally: pd.DataFrame, bot: str | None, tolerance: float | None) -> Fairness:
-    """From the wins tallied by sole bot and seat. No tolerance, a fraction, gives no verdict."""
-    by_seat = pool(tally if bot is None else where(tally, **{SOLE_BOT: bot}), ["seat"])
+def seat_rates(by_seat: pd.DataFrame) -> SeatRates:
     seats = with_family(of_wins, by_seat)
-    games, share = int(seats["games"].max()), float(seats["win"].mean())
+    return SeatRates(int(seats["games"].max()), seats, float(seats["win"].mean()))
+
+
+def fairness(tally: pd.DataFrame, won: int, bot: str | None, tolerance: float | None) -> Fairness:
+    """From the wins tallied by sole bot and seat, and how many of the bot's games somebody `won`.
+
+    No tolerance, a fraction, gives no verdict.
+    """
+    by_seat = pool(tally if bot is None else where(tally, **{SOLE_BOT: bot}), ["seat"])
+    rates = when_won = seat_rates(by_seat)
+    if 0 < won < rates.games:  # The other games added nothing to the wins, only to the counts.
+        when_won = seat_rates(by_seat.assign(games=won, n=won, nn=won))
+    judged = Fairness(rates.games, rates.seats, rates.fair_share, bot, won, when_won)
     if bot is None or tolerance is None:
-        return Fairness(bot, games, seats, share, None, None)
-    family = seats.assign(low=seats["family_low"], high=seats["family_high"])
-    verdict = verdict_on(family, share, tolerance)
-    needed = games_to_decide(family, share, tolerance) if verdict == "undecided" else None
-    return Fairness(bot, games, seats, share, verdict, needed)
+        return judged
+    verdict = verdict_on(judged, tolerance)
+    needed = games_to_decide(judged, tolerance) if verdict == "undecided" else None
+    return replace(judged, verdict=verdict, games_to_decide=needed)
 
 
-def verdict_on(seats: pd.DataFrame, share: float, tolerance: float) -> Verdict:
-    if ((seats["low"] > share + tolerance) | (seats["high"] < share - tolerance)).any():
+def verdict_on(judged: Fairness, tolerance: float) -> Verdict:
+    seats, share = judged.when_won.seats, judged.when_won.fair_share
+    low, high = seats["family_low"].to_numpy(), seats["family_high"].to_numpy()
+    if ((low > share + tolerance) | (high < share - tolerance)).any():
         return "tilted"
-    inside = (seats["low"] >= share - tolerance) & (seats["high"] <= share + tolerance)
-    return "fair" if inside.all() and not is_seldom_won(seats) else "undecided"
+    inside = (low >= share - tolerance) & (high <= share + tolerance)
+    return "fair" if inside.all() and not judged.is_seldom_won else "undecided"
 
 
-def is_seldom_won(seats: pd.DataFrame) -> bool:
-    """Where most games have no winner, even very unequal seats lie close to the fair share."""
-    return bool(seats["win"].sum() < 0.5)
-
-
-def games_to_decide(seats: pd.DataFrame, share: float, tolerance: float) -> float:
+def games_to_decide(judged: Fairness, tolerance: float) -> float:
     """A rough figure. Intervals shrink with the root of the games, and the rates may move."""
-    if tolerance == 0 or is_seldom_won(seats):
+    if tolerance == 0 or judged.is_seldom_won:
         return np.inf
-    half = (seats["high"] - seats["low"]) / 2
+    edges, share = judged.when_won.edges, judged.when_won.fair_share
+    half = (edges["high"] - edges["low"]) / 2
     if half.max() > tolerance:  # The rates say little yet, so aim to know them to half of it.
-        return float(share * (1 - share) * (2 * z_for(len(seats)) / tolerance) ** 2)
-    room = tolerance - (seats["win"] - share).abs()
-    needed = seats["games"] * (half / np.maximum(room.abs(), half / 4)) ** 2
+        won = share * (1 - share) * (2 * z_for(len(edges)) / tolerance) ** 2
+        return float(won * judged.games / judged.won)
+    room = tolerance - edges["win"].abs()
+    needed = judged.games * (half / np.maximum(room.abs(), half / 4)) ** 2
     return float(needed.max() if (room >= 0).all() else needed[room < 0].min())
 
 
@@ -85,14 +119,14 @@ def against_others(tally: pd.DataFrame) -> pd.DataFrame:
     return only(tally, mixed | ~np.isin(bots, bots[mixed]))
 
 
-def bot_win_rates(tally: pd.DataFrame) -> pd.DataFrame:
+def bot_win_rates(tally: pd.DataFrame, *, in_teams: bool = False) -> pd.DataFrame:
     """A win rate for each seat that a bot held, from sums by `mixed` and bot."""
     wins = where(against_others(tally), **{MEASURE: "win"})
-    is_alone = ~keys_of(wins, MIXED).astype(bool)
+    is_alone = ~keys_of(wins, MIXED).astype(bool) & (not in_teams)
 
     def estimate(sums: Arrays, family: int) -> Arrays:
         """Alone at the table, in games that all had one winner, a rate is arithmetic, not luck."""
-        rates, games = of_wins(sums, family), sums["games"]
+        rates, games = of_wins(sums, family, in_teams=in_teams), sums["games"]
         has_one_winner = np.isclose(sums["x"], games, 1e-12) & np.isclose(sums["xx"], games, 1e-12)
         certain = is_alone & has_one_winner & (sums["n"] > games)
         return rates | {end: np.where(certain, rates["win"], rates[end]) for end in ("low", "high")}

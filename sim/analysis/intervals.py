@@ -27,16 +27,22 @@ def spread(sums: Arrays, mean: Any) -> Any:
     return np.maximum(sums["xx"] - 2 * mean * sums["xn"] + mean * mean * sums["nn"], 0)
 
 
-def means(tally: pd.DataFrame, family: int = 1) -> pd.DataFrame:
-    return pd.DataFrame(of_means(arrays(tally), family), tally.index)
+def means(tally: pd.DataFrame, family: int = 1, *, is_rate: Any = False) -> pd.DataFrame:
+    """`is_rate` marks rows of yes or no, which a t interval takes for certain if all were alike."""
+    sums = arrays(tally)
+    estimates = of_means(sums, family)
+    if np.any(is_rate):
+        rates = of_shares(sums, family)
+        estimates |= {end: np.where(is_rate, rates[end], estimates[end]) for end in ("low", "high")}
+    return pd.DataFrame(estimates, tally.index)
 
 
 def shares(tally: pd.DataFrame, name: str = "share", family: int = 1) -> pd.DataFrame:
     return pd.DataFrame(of_shares(arrays(tally), family, name), tally.index)
 
 
-def win_rates(tally: pd.DataFrame, family: int = 1) -> pd.DataFrame:
-    return pd.DataFrame(of_wins(arrays(tally), family), tally.index)
+def win_rates(tally: pd.DataFrame, family: int = 1, *, in_teams: bool = False) -> pd.DataFrame:
+    return pd.DataFrame(of_wins(arrays(tally), family, in_teams=in_teams), tally.index)
 
 
 def with_family(estimate: Callable[[Arrays, int], Arrays], tally: pd.DataFrame) -> pd.DataFrame:
@@ -66,9 +72,9 @@ def of_shares(sums: Arrays, family: int, name: str = "share") -> Arrays:
 
 
 @np.errstate(all="ignore")
-def of_wins(sums: Arrays, family: int) -> Arrays:
+def of_wins(sums: Arrays, family: int, *, in_teams: bool = False) -> Arrays:
     """A group takes at most one win from a game, however many seats it holds, except in teams."""
-    return bounded(sums, np.fmax(sums["xx"] / sums["x"], 1), "win", family)
+    return of_shares(sums, family, "win") if in_teams else bounded(sums, 1, "win", family)
 
 
 def bounded(sums: Arrays, most: Any, name: str, family: int) -> Arrays:

@@ -15,12 +15,12 @@ def tally_picks(items: pd.DataFrame, seats: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def pick_rates(tally: pd.DataFrame) -> pd.DataFrame:
+def pick_rates(tally: pd.DataFrame, *, in_teams: bool = False) -> pd.DataFrame:
     """The takers' win rate is an association: strong players may simply take more."""
     picked, taken, won = (
         where(tally, **{MEASURE: name}).droplevel(MEASURE) for name in ("picked", "taken", "win")
     )
-    rates, wins = shares(picked), win_rates(won)
+    rates, wins = shares(picked), win_rates(won, in_teams=in_teams)
     return pd.DataFrame(
         {
             "offered": picked["n"].astype(int),

@@ -12,13 +12,17 @@ import pandas as pd
 STAGES = range(10, 100, 10)  # Percent of a game's own rounds.
 MEASURES = ["lead_changes", "margin", "settled"]
 LEADER_WINS = {stage: f"leader_{stage}" for stage in STAGES}
+CLEAR_LEADER_WINS = {stage: f"clear_leader_{stage}" for stage in STAGES}
+BLIND = "blind"
 
 
-def shapes(rounds: pd.DataFrame, seats: pd.DataFrame) -> pd.DataFrame:
+def shapes(rounds: pd.DataFrame, seats: pd.DataFrame, *, in_teams: bool = False) -> pd.DataFrame:
     """A row for each game that somebody won. Both tables hold the same games.
 
     `settled` is the share of the rounds played when a winner took the lead for good. `leader_50`
     is the win of whoever led halfway, or their mean if several did; one round has no halfway.
+    `clear_leader_50` is the same, but missing where the lead is shared or, `in_teams`, shared by
+    all. `blind` is the win of a seat picked blindly, if the game has a halfway.
     """
     players = int(seats["seat"].max())
     wins, final = (seats[name].to_numpy().reshape(-1, players) for name in ("win", "score"))
@@ -28,6 +32,7 @@ def shapes(rounds: pd.DataFrame, seats: pd.DataFrame) -> pd.DataFrame:
     lengths = np.bincount(game, minlength=len(numbers))
     starts = lengths.cumsum() - lengths
     leads = scores == scores.max(axis=1, keepdims=True)
+    is_clear = leads.sum(axis=1) <= (players - 1 if in_teams else 1)
 
     in_doubt = (leads & (wins[game] == 0)).any(axis=1)
     last_in_doubt = np.zeros(len(numbers))
@@ -36,23 +41,24 @@ def shapes(rounds: pd.DataFrame, seats: pd.DataFrame) -> pd.DataFrame:
     )
     columns = {
         "game": numbers,
-        "lead_changes": lead_changes(leads, game, len(numbers)),
+        "lead_changes": lead_changes(leads[is_clear], game[is_clear], len(numbers)),
         "margin": margins(final, wins),
         "settled": np.minimum((last_in_doubt + 1) / np.maximum(lengths, 1), 1),
     }
     is_long = lengths > 1
+    columns[BLIND] = np.where(is_long, wins.mean(axis=1), np.nan)
     for stage, name in LEADER_WINS.items():
-        leaders = leads[(starts + np.maximum(lengths * stage // 100, 1) - 1)[is_long]]
-        columns[name] = np.full(len(numbers), np.nan)
-        columns[name][is_long] = (wins[is_long] * leaders).sum(axis=1) / leaders.sum(axis=1)
+        at = (starts + np.maximum(lengths * stage // 100, 1) - 1)[is_long]
+        leader_wins = (wins[is_long] * leads[at]).sum(axis=1) / leads[at].sum(axis=1)
+        columns[name], columns[CLEAR_LEADER_WINS[stage]] = np.full((2, len(numbers)), np.nan)
+        columns[name][is_long] = leader_wins
+        columns[CLEAR_LEADER_WINS[stage]][is_long] = np.where(is_clear[at], leader_wins, np.nan)
     return pd.DataFrame(columns)[wins.any(axis=1)].reset_index(drop=True)
 
 
 def lead_changes(leads: Any, game: Any, games: int) -> Any:
-    """A shared lead changes nothing: it counts once another seat leads alone."""
-    alone = leads.sum(axis=1) == 1
-    leader, game = leads[alone].argmax(axis=1), game[alone]
-    has_changed = (np.diff(game) == 0) & (np.diff(leader) != 0)
+    """From the rounds with a clear lead. It changes when it passes wholly to other seats."""
+    has_changed = (np.diff(game) == 0) & ~(leads[1:] & leads[:-1]).any(axis=1)
     return np.bincount(game[1:][has_changed], minlength=games)
 
 

@@ -5,12 +5,14 @@ from typing import NamedTuple
 
 from sim.analysis import distributions
 from sim.analysis.bubbles import PERIODS, RATIO
+from sim.analysis.differences import is_clear
 from sim.analysis.distributions import histogram, percentiles
-from sim.analysis.fairness import Fairness, is_seldom_won
+from sim.analysis.fairness import Fairness
 from sim.analysis.line_ups import NOBODY
 from sim.analysis.rivals import cycle
-from sim.reporting.wording import counted, listed, mean, number, percent, rate
+from sim.reporting.wording import change, counted, listed, mean, number, percent, rate
 from sim.summary.markets import Markets
+from sim.summary.outcomes import DRAWN, NO_WINNER
 from sim.summary.precision import two_figures
 from sim.summary.whole import Summary
 
@@ -25,21 +27,23 @@ class Answer(NamedTuple):
 
 
 def answers(summary: Summary) -> list[Answer]:
-    opening = seats(summary) if summary.is_contest else table_wins(summary)
-    found = [opening, bots(summary), length(summary), shape(summary), bubbles(summary)]
+    opening = [seats(summary), winners(summary)] if summary.is_contest else [table_wins(summary)]
+    found = [*opening, bots(summary), length(summary), shape(summary), bubbles(summary)]
     return [answer for answer in found if answer]
 
 
 def seats(summary: Summary) -> Answer:
     judged, tolerance = summary.outcomes.fairness, summary.manifest.experiment.tolerance
-    wins = judged.seats["win"]
-    best, worst = wins.idxmax(), wins.iloc[::-1].idxmin()
-    band = f"{counted(tolerance, 'point')} of the fair share, {percent(judged.fair_share)}"
+    rates = judged.when_won
+    best, worst = rates.seats["win"].idxmax(), rates.seats["win"].iloc[::-1].idxmin()
+    band = f"{counted(tolerance, 'point')} of the fair share, {percent(rates.fair_share)}"
     extremes = (
-        f"seat {best} wins {rate(judged.seats.loc[best])} and seat {worst} wins "
-        f"{rate(judged.seats.loc[worst])}"
+        f"seat {best} wins {rate(rates.seats.loc[best])} and seat {worst} wins "
+        f"{rate(rates.seats.loc[worst])}"
     )
-    basis = f"In {counted(judged.games, 'game')} between {judged.bot} bots, {extremes}."
+    won = " that somebody won" * judged.leaves_games_out
+    between = f"{',' * bool(won)} between {judged.bot} bots"
+    basis = f"In {counted(rates.games, 'game')}{won}{between}, {extremes}."
     if judged.verdict == "tilted":
         headline = f"Yes: the seats are {verdict_in_words(judged)}."
         details = [basis, f"To be fair, every seat must be within {band}."]
@@ -49,8 +53,32 @@ def seats(summary: Summary) -> Answer:
         headline, details = "Undecided.", [basis, what_would_decide(summary, judged, band)]
     else:
         headline = "No verdict: no game had one bot in every seat."
-        details = [f"Over all games, {extremes}, but unequal bots can hide a favoured seat."]
+        details = [f"Over all games{won}, {extremes}, but unequal bots can hide a favoured seat."]
     return Answer("seats", "Is any seat favoured?", headline, details + second_opinions(summary))
+
+
+def winners(summary: Summary) -> Answer | None:
+    """How often nobody wins, and how often a game is drawn. None if neither ever happened."""
+    found, bot = summary.outcomes, summary.outcomes.fairness.bot
+    if not (found.no_winner["count"] or found.ties["count"]):
+        return None
+
+    def in_words(bot: str | None) -> str:
+        unwon, drawn = found.how_often(NO_WINNER, bot), found.how_often(DRAWN, bot)
+        parts = [f"nobody wins {rate(unwon, 'share')} of games"] * bool(found.no_winner["count"])
+        parts += [f"{rate(drawn, 'share')} of games are drawn"] * bool(found.ties["count"])
+        return ", and ".join(parts)
+
+    details = []
+    if bot and found.fairness.games < summary.sample.games:
+        details.append(f"Between {bot} bots, {in_words(bot)}.")
+    if found.unfinished:
+        unwon = found.no_winner["count"]
+        how_many = "All" if found.unfinished == unwon else number(found.unfinished)
+        details.append(f"{how_many} of the games with no winner were stopped at max_moves.")
+    if found.ties["count"]:
+        details.append("In a drawn game, those who tie for first place share the win.")
+    return Answer("seats", "Is there always a winner?", f"No: {in_words(None)}.", details)
 
 
 def table_wins(summary: Summary) -> Answer:
@@ -64,7 +92,7 @@ def table_wins(summary: Summary) -> Answer:
 
 
 def what_would_decide(summary: Summary, judged: Fairness, band: str) -> str:
-    if is_seldom_won(judged.seats):
+    if judged.is_seldom_won:
         return "Too few games had a winner to call the seats fair."
     needed = (judged.games_to_decide or 0) * summary.sample.games / judged.games
     if math.isinf(needed):
@@ -149,16 +177,25 @@ def shape(summary: Summary) -> Answer | None:
         return None
     changes, margin = found.measures.loc["lead_changes"], found.measures.loc["margin"]
     bot = summary.outcomes.fairness.bot
+    games = counted(found.games, "traced game") + f" between {bot} bots" * bool(bot)
+    games += ", each with a winner" * bool(summary.outcomes.no_winner["count"])
+    question = "Does the leader run away with it?"
+    margins = (
+        f"Half of all wins are by {number(margin['p50'])} {sheet.score_unit} or less, and one in "
+        f"twenty is by {number(margin['p95'])} or more."
+    )
+    if not found.is_led_at(50):
+        led = percent(found.clear_leaders["share"][50])
+        details = [f"In {games}, the points show a clear leader halfway in {led}.", margins]
+        return Answer("shape", question, "The points do not tell.", details)
     details = [
-        f"That is from {counted(found.games, 'traced game')}{f' between {bot} bots' if bot else ''}"
-        f"; a seat picked blindly wins {percent(1 / summary.condition.players)}.",
+        f"That is from {games}; a seat picked blindly wins {percent(found.base_rate)}.",
         f"The lead changes {mean(changes)} times a game, and at most "
         f"{counted(changes['p95'], 'time')} in 19 games of 20.",
-        f"Half of all wins are by {number(margin['p50'])} {sheet.score_unit} or less, and one in "
-        f"twenty is by {number(margin['p95'])} or more.",
+        margins,
     ]
     headline = f"Whoever leads halfway wins {rate(found.leaders.loc[50])} of games."
-    return Answer("shape", "Does the leader run away with it?", headline, details)
+    return Answer("shape", question, headline, details)
 
 
 def length(summary: Summary) -> Answer:
@@ -172,8 +209,6 @@ def length(summary: Summary) -> Answer:
     ]
     if len(distributions.histogram(found.counts, "rounds")) == 1 and games > 1:
         headline, details = f"{counted(rounds['max'], unit)} in every game.", []
-    if found.ties["count"]:
-        details.append(f"The win is shared in {rate(found.ties, 'share')} of games.")
     by_table = found.lengths_by_sole_bot.dropna()
     if by_table["low"].max() > by_table["high"].min():
         shortest, longest = (
@@ -250,16 +285,19 @@ def timing(markets: Markets, unit: str) -> str:
 def gainers(markets: Markets, summary: Summary) -> list[str]:
     if markets.are_gains_swamped:
         return ["Who gains from a bubble is not shown: a few games' scores swamp all the rest."]
-    during = markets.gains[markets.gains.index.get_level_values("in_bubble").to_numpy(bool)]
-    if during.empty:
-        return []
-    during, sheet = during.droplevel("in_bubble"), summary.manifest.sheet
-    who = "seat " if markets.gainers == "seat" else ""
-    ranked = during.sort_values("mean", ascending=False, kind="stable")
-    clear = ranked[(ranked["family_low"] > 0) | (ranked["family_high"] < 0)]
-    if clear.empty:
-        return [f"These games do not show that one {markets.gainers} gains more than another."]
-    gains = listed(f"{who}{name} {mean(row, sign='+')}" for name, row in clear.iterrows())
+    sheet, who = summary.manifest.sheet, "seat " if markets.gainers == "seat" else ""
+    unit, ranked = sheet.round_name, markets.gains.sort_values("difference", ascending=False)
+    if ranked.empty:
+        return [f"Who gains is not shown: no line-up has enough {unit}s with and without a bubble."]
+    if not is_clear(ranked).any():
+        return [
+            f"No {markets.gainers} clearly gains more in a bubble {unit} than in other {unit}s."
+        ]
+    gains = listed(
+        f"{who}{name} {change(row, is_rate=False)}"
+        for name, row in ranked[is_clear(ranked)].iterrows()
+    )
     return [
-        f"Gains on the table's mean in a bubble {sheet.round_name}, in {sheet.score_unit}: {gains}."
+        f"Gains on the table's mean in a bubble {unit}, less those in other {unit}s with the same "
+        f"line-up, in {sheet.score_unit}: {gains}."
     ]

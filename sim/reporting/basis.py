@@ -52,10 +52,16 @@ def cautions(comparison: Comparison) -> list[str]:
             f"A bot picked a move that it was forbidden {counted(overruled, 'time')}, and played a "
             "random one instead. A bot made to do without it would lose less."
         )
-    if any(summary.outcomes.are_scores_swamped for summary in comparison.summaries):
+    swamped = dict.fromkeys(name for s in comparison.summaries for name in s.outcomes.swamped)
+    if "score" in swamped:
         notes.append(
             "A few vast scores dwarf the rest, so means of scores and margins, and their "
             "intervals, cannot be trusted. Go by wins and medians."
+        )
+    if others := [name for name in swamped if name != "score"]:
+        notes.append(
+            f"A few vast values dwarf the rest in {listed(others)}, where means and their "
+            "intervals cannot be trusted. Go by medians."
         )
     return notes + cautions_on(manifests)
 

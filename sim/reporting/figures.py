@@ -25,13 +25,14 @@ def seats(summary: Summary) -> Chart:
     judged = summary.outcomes.fairness
     tables = [judged, *summary.outcomes.other_fairness][: len(COLOURS)]
     title = "with one bot in every seat" if judged.bot else "at mixed tables"
+    title += ", in the games that somebody won" * any(own.leaves_games_out for own in tables)
     figure = charts.chart(f"Win rate by seat, {title}", 3.7)
     axes, handles = charts.plain_axes(figure), []
     for style, table in enumerate(tables):
         at = table.seats.index + 0.12 * (style - (len(tables) - 1) / 2)
         name = table.bot or "all games"
-        handles.append(charts.dots(axes, at, table.seats[WIN], style, name, upright=True))
-    share, tolerance = judged.fair_share, summary.manifest.experiment.tolerance
+        handles.append(charts.dots(axes, at, table.when_won.seats[WIN], style, name, upright=True))
+    share, tolerance = judged.when_won.fair_share, summary.manifest.experiment.tolerance
     handles.append(axes.axhline(share, color=GREY, linestyle="--", linewidth=1, gid="fair share"))
     if judged.verdict:
         low, high = max(share - tolerance / 100, 0), min(share + tolerance / 100, 1)
@@ -87,12 +88,12 @@ def head_to_head(summary: Summary) -> Chart:
     )
 
 
-def leaders(shape: Shape, players: int) -> Chart:
+def leaders(shape: Shape) -> Chart:
     return charts.curves(
         "How often the leader goes on to win",
         {"": 100 * shape.leaders[WIN]},
         ("Share of the game played (%)", "Leader's win rate (%), with 95% band"),
-        line=(100 / players, "a seat picked blindly"),
+        line=(100 * shape.base_rate, "a seat picked blindly"),
     )
 
 
@@ -173,17 +174,11 @@ def bubble_timing(markets: Markets, sheet: GameSheet) -> Chart:
 
 
 def gains(markets: Markets, sheet: GameSheet) -> Chart:
-    is_bubble = np.asarray(markets.gains.index.get_level_values("in_bubble"), bool)
-    rows = markets.gains[MEAN].droplevel("in_bubble")
-    if markets.gainers == "seat":
-        rows = rows.rename(index="Seat {}".format)
+    rows, unit = markets.gains[["difference", "low", "high"]], sheet.round_name
     return charts.forest(
-        "Who gains from a bubble",
-        {
-            f"bubble {sheet.round_name}s": rows[is_bubble],
-            f"other {sheet.round_name}s": rows[~is_bubble],
-        },
-        f"{sheet.score_unit.capitalize()} gained in a {sheet.round_name}, with 95% interval",
-        line=(0, "table's mean"),
+        f"Who gains from a bubble: bubble {unit}s against other {unit}s",
+        {"": rows.rename(index="Seat {}".format) if markets.gainers == "seat" else rows},
+        f"More {sheet.score_unit} gained in a bubble {unit}, with 95% interval",
+        line=(0, f"as in other {unit}s"),
         share=False,
     )

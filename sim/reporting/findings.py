@@ -4,7 +4,7 @@ from collections import Counter
 
 from sim.reporting import basis
 from sim.reporting.answers import Answer
-from sim.reporting.wording import counted, listed, wrap
+from sim.reporting.wording import counted, listed, without_control_codes, wrap
 from sim.runs.notes import Best, Finding, Found, Verdict
 
 HEADINGS: dict[Verdict, str] = {
@@ -15,7 +15,10 @@ HEADINGS: dict[Verdict, str] = {
     "fine": "Found sound",
 }
 MOST_LINES = 20
-MORE_GAMES = "More --games would decide these, unless one lies at the very edge of the tolerance."
+MORE_GAMES = (
+    "More --games decide those whose intervals are too wide, but not those that the method cannot "
+    "see."
+)
 
 
 def best_answer(best: Best) -> Answer:
@@ -52,7 +55,7 @@ def study_text(study: Found) -> str:
     """In full where a designer has something to do, and otherwise in a line."""
     blocks = [wrap(tally_of(study)), *(ranked_text(study) if study.is_ranked else opening(study))]
     notes = ["Verdicts rest on the default bot. Intervals are 95%.", *cautions_of(study)]
-    return "\n\n".join([*blocks, "\n".join(map(wrap, notes))])
+    return without_control_codes("\n\n".join([*blocks, "\n".join(map(wrap, notes))]))
 
 
 def bullet(text: str) -> str:

@@ -9,6 +9,8 @@ from sim.runs.manifest import VARIANT, Scalar
 from sim.runs.typed import printable
 from sim.summary.comparison import Comparison
 from sim.summary.opening import RUN
+from sim.summary.outcomes import NO_WINNER
+from sim.summary.pairing import TRACED_RATES
 from sim.summary.whole import Summary
 
 
@@ -78,6 +80,11 @@ def spans(values: Sequence[Scalar], chosen: Collection[Scalar]) -> str:
     return listed((word for run in words for word in run), most=12)
 
 
+def is_percentage(summary: Summary, measure: object) -> bool:
+    """Whether a measure is told as a percentage, and its changes in points."""
+    return measure in (NO_WINNER, *TRACED_RATES, *summary.outcomes.switches)
+
+
 def measure_names(summary: Summary) -> dict[str, str]:
     sheet, markets = summary.manifest.sheet, summary.markets
     own = {
@@ -91,6 +98,7 @@ def measure_names(summary: Summary) -> dict[str, str]:
         "settled": "Share of the game played when the winner leads for good",
         "leader_50": "Wins by the halfway leader",
         "bubble": f"{markets.counted_as.capitalize() if markets else 'Game'}s with a bubble",
+        NO_WINNER: "The share of games that nobody wins",
         "overruled": "Forbidden moves picked",
         "rad": "Mispricing (RAD)",
     }

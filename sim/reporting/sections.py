@@ -1,6 +1,6 @@
 """What each section of the page shows under its answer: figures, then tables and notes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 
 import pandas as pd
@@ -14,12 +14,13 @@ from sim.reporting.charts import Chart
 from sim.reporting.naming import measure_names
 from sim.reporting.reading import worth_reading
 from sim.reporting.tables import Table
-from sim.reporting.wording import DASH, counted, mean, number, percent, rate, shown
+from sim.reporting.wording import DASH, change, counted, mean, number, percent, rate, shown, teller
 from sim.runs.notes import Finding
 from sim.runs.seating import Seater
 from sim.summary.breakdowns import Broken, breakdowns
 from sim.summary.contests import Shape
 from sim.summary.markets import Markets
+from sim.summary.outcomes import DRAWN, NO_WINNER
 from sim.summary.whole import Summary
 
 MOST_SEATINGS = 2000
@@ -80,19 +81,28 @@ def particulars(summary: Summary, drawn: list[Broken]) -> Section:
 
 
 def seats(summary: Summary) -> Section:
-    tables = [summary.outcomes.fairness, *summary.outcomes.other_fairness]
-    rows = [
-        ["Verdict", *(table.verdict or "none" for table in tables)],
-        *(
-            [f"Seat {seat}", *(rate(table.seats.loc[seat]) for table in tables)]
-            for seat in tables[0].seats.index
-        ),
-        ["Games", *(number(table.games) for table in tables)],
-    ]
+    found = summary.outcomes
+    tables = [found.fairness, *found.other_fairness]
+    seats = tables[0].seats.index
+    rows = [["Verdict", *(table.verdict or "none" for table in tables)]]
+    rows += ([f"Seat {n}", *(rate(table.seats.loc[n]) for table in tables)] for n in seats)
+    for fact, name in {NO_WINNER: "Nobody wins", DRAWN: "Drawn"}.items():
+        if found.how_often(fact)["count"]:
+            rows.append([name, *(rate(found.how_often(fact, t.bot), "share") for t in tables)])
+    if any(table.leaves_games_out for table in tables):
+        rows += (
+            [
+                f"Seat {n}, when somebody wins",
+                *(rate(table.when_won.seats.loc[n]) if table.won else DASH for table in tables),
+            ]
+            for n in seats
+        )
+    rows.append(["Games", *(number(table.games) for table in tables)])
     note = (
-        "Seats are judged only between equal bots. They are fair if every seat's interval lies "
-        "inside the grey band, and tilted if one lies wholly outside it. For that test the "
-        "intervals are a little wider than those shown, so that they hold for all seats at once."
+        "Seats are judged only between equal bots, in the games that somebody won. They are fair "
+        "if every seat's interval lies inside the grey band, and tilted if one lies wholly outside "
+        "it. For that test the intervals are a little wider than those shown, so that they hold "
+        "for all seats at once."
     )
     header = ["Played by", *(table.bot or "mixed tables" for table in tables)]
     table = Table("Win rate by seat", header, rows)
@@ -115,7 +125,10 @@ def bots(summary: Summary) -> Section:
     rows = [
         ["Win rate", *(rate(found.bots.loc[bot]) for bot in labels)],
         *(
-            [name, *(cell(by_bot, (measure, bot), mean) for bot in labels)]
+            [
+                name,
+                *(cell(by_bot, (measure, bot), teller(measure, found.switches)) for bot in labels),
+            ]
             for measure, name in measure_names(summary).items()
             if measure in by_bot.index
         ),
@@ -182,9 +195,8 @@ def shape(summary: Summary, found: Shape) -> Section:
     ]
     tables = [tails("The fight for the lead", found.measures, names)]
     if len(found.leaders):
-        charts.insert(0, figures.leaders(found, summary.condition.players))
-        rows = ([shown(f"{s}%", s / 100), rate(row)] for s, row in found.leaders.iterrows())
-        tables.append(Table("The leader's chances", ["Game played", "Leader wins"], rows, True))
+        charts.insert(0, figures.leaders(found))
+        tables.append(leaders(found))
     note = (
         f"From {counted(found.games, 'traced game')} that somebody won (--trace). The leader "
         "has the best score as a round ends, which says little in a game where early spending pays "
@@ -193,9 +205,29 @@ def shape(summary: Summary, found: Shape) -> Section:
     return Section("shape", "The shape of a game", charts, tables, [note])
 
 
-def tails(caption: str, measures: pd.DataFrame, names: dict[str, str]) -> Table:
+def leaders(found: Shape) -> Table:
     rows = (
-        [names.get(name, name), mean(row), *map(number, row[["p5", "p50", "p95", "max"]])]
+        [
+            shown(f"{stage}%", stage / 100),
+            rate(found.leaders.loc[stage]),
+            percent(clear["share"]),
+            rate(clear) if clear["games"] else DASH,
+        ]
+        for stage, clear in found.clear_leaders.to_dict("index").items()
+    )
+    header = ["Game played", "Leader wins", "Games with a clear leader", "A clear leader wins"]
+    return Table("The leader's chances", header, rows, folded=True)
+
+
+def tails(
+    caption: str, measures: pd.DataFrame, names: dict[str, str], switches: Collection[str] = ()
+) -> Table:
+    rows = (
+        [
+            names.get(name, name),
+            teller(name, switches)(row),
+            *map(number, row[["p5", "p50", "p95", "max"]]),
+        ]
         for name, row in measures.iterrows()
     )
     return Table(caption, ["Measure", "Mean", "5%", "Median", "95%", "Most"], rows)
@@ -211,10 +243,12 @@ def length(summary: Summary) -> Section:
         [str(ending).replace("_", " ").capitalize(), number(row["count"]), rate(row, "share")]
         for ending, row in found.endings.iterrows()
     ]
-    tied = ["Of all these, a shared win", number(found.ties["count"]), rate(found.ties, "share")]
+    for name, row in {"drawn": found.ties, "won by nobody": found.no_winner}.items():
+        if summary.is_contest:
+            endings.append([f"Of all these, {name}", number(row["count"]), rate(row, "share")])
     tables = [
-        Table("How games end", ["Ending", "Games", "Share"], endings + [tied] * summary.is_contest),
-        tails("Over all games and seats", found.measures, names),
+        Table("How games end", ["Ending", "Games", "Share"], endings),
+        tails("Over all games and seats", found.measures, names, found.switches),
     ]
     if len(found.lengths_by_sole_bot) > 1:
         rows = (
@@ -242,12 +276,14 @@ def bubbles(summary: Summary, markets: Markets) -> Section:
     ]
     if markets.overall["bubble"] > 0:
         charts.append(figures.bubble_timing(markets, sheet))
-        if not markets.are_gains_swamped:
+        if len(markets.gains) and not markets.are_gains_swamped:
             charts.append(figures.gains(markets, sheet))
+            tables.append(bubble_gains(markets, sheet.round_name))
         tables.append(bubble_winners(markets))
         notes.append(
             f"A bubble bursts in the first later {sheet.round_name} with price at or below value. "
-            "Who gains is an association, not an effect: games with a bubble have other line-ups."
+            "Who gains and who wins are associations, not effects: a bubble may come at a stage "
+            "of the game that suits a bot, and games with a bubble have other line-ups."
         )
     if len(markets.by_line_up) > 1:
         charts.append(figures.bubbles_by_line_up(markets))
@@ -255,6 +291,19 @@ def bubbles(summary: Summary, markets: Markets) -> Section:
     if markets.left_out:
         notes.append(f"Left out, with a mean value of 0: {counted(markets.left_out, 'market')}.")
     return Section("bubbles", "Price bubbles", charts, tables, [note for note in notes if note])
+
+
+def bubble_gains(markets: Markets, unit: str) -> Table:
+    rows = (
+        [
+            str(who),
+            *(shown(f"{row[side]:+,.2f}", row[side]) for side in ("mean", "baseline")),
+            change(row, is_rate=False),
+        ]
+        for who, row in markets.gains.iterrows()
+    )
+    header = [markets.gainers.capitalize(), f"Bubble {unit}s", f"Other {unit}s", "Difference"]
+    return Table(f"Gain on the table's mean in a {unit}, with the same line-ups", header, rows)
 
 
 def bubble_winners(markets: Markets) -> Table:

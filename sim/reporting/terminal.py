@@ -5,9 +5,10 @@ from sim.reporting.answers import Answer
 from sim.reporting.compared import answers as compared
 from sim.reporting.findings import best_answer
 from sim.reporting.naming import label
-from sim.reporting.wording import DASH, grid, listed, percent, wrap
+from sim.reporting.wording import DASH, grid, listed, percent, without_control_codes, wrap
 from sim.runs.notes import Best
 from sim.summary.comparison import Comparison
+from sim.summary.outcomes import DRAWN, NO_WINNER
 from sim.summary.whole import Summary
 
 MOST_ROWS, LONGEST_CELL = 30, 40
@@ -25,7 +26,7 @@ def summary_text(comparison: Comparison, best: Best | None = None) -> str:
     bots = dict.fromkeys(bot for s in comparison.summaries for bot in s.outcomes.bots.index)
     played_by = f"Played by {listed(bots, most=12)}. Intervals are 95%."
     blocks.append("\n".join(map(wrap, [played_by, *basis.cautions(comparison)])))
-    return "\n\n".join(blocks)
+    return without_control_codes("\n\n".join(blocks))
 
 
 def answer_text(answer: Answer) -> str:
@@ -37,7 +38,8 @@ def answer_text(answer: Answer) -> str:
 
 def conditions_text(comparison: Comparison) -> str:
     shown = comparison.summaries[:MOST_ROWS]
-    rows = [cells_of(summary) for summary in shown]
+    facts = compared.facts_seen(shown)
+    rows = [cells_of(summary, facts) for summary in shown]
     columns = sorted(dict.fromkeys(key for row in rows for key in row), key=lambda key: key[0])
     cells = [
         [name for _, name in columns],
@@ -52,8 +54,8 @@ def conditions_text(comparison: Comparison) -> str:
     return "\n".join([*lines, f"Each win rate is good to about ± {reach:.2g} points.{more}"])
 
 
-def cells_of(summary: Summary) -> dict[tuple[int, str], str]:
-    """By each column's place and name."""
+def cells_of(summary: Summary, facts: list[str]) -> dict[tuple[int, str], str]:
+    """By each column's place and name. `facts` are those that hold of any condition's games."""
     found, unit = summary.outcomes, summary.manifest.sheet.round_name
     cells = {(0, "Condition"): f"{summary.condition.condition}: {label(summary)}"}
     if not summary.is_contest:
@@ -61,9 +63,12 @@ def cells_of(summary: Summary) -> dict[tuple[int, str], str]:
     elif found.fairness.verdict or not found.has_mixed_tables:
         cells |= {(1, "Verdict"): found.fairness.verdict} if found.fairness.verdict else {}
         cells |= {(2, f"Seat {s}"): percent(win) for s, win in found.fairness.seats["win"].items()}
+    for fact, name in {NO_WINNER: "No winner", DRAWN: "Drawn"}.items():
+        if fact in facts and summary.is_contest:
+            cells[3, name] = percent(found.how_often(fact, found.fairness.bot)["share"])
     if found.has_mixed_tables:
-        cells |= {(3, bot): percent(win) for bot, win in found.bots["win"].head(6).items()}
-    return cells | {(4, f"{unit.capitalize()}s"): f"{found.measures['mean']['rounds']:,.1f}"}
+        cells |= {(4, bot): percent(win) for bot, win in found.bots["win"].head(6).items()}
+    return cells | {(5, f"{unit.capitalize()}s"): f"{found.measures['mean']['rounds']:,.1f}"}
 
 
 def shortened(cell: str) -> str:

@@ -1,14 +1,17 @@
 """Numbers and lists, as a reader wants them."""
 
 import math
+import re
 import shutil
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import Any
 
 DASH = "–"  # Stands where there is nothing to show.
 WIDEST = 100
 VAST = 1e13  # From here on, a number is written as 1e+13.
+# All that a terminal obeys but for tabs and new lines, and the marks that reorder a line's text.
+CONTROL_CODE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 class Shown(str):
@@ -45,7 +48,14 @@ def rate(row: Any, name: str = "win", ends: str = "") -> str:
 def mean(row: Any, name: str = "mean", ends: str = "", sign: str = "") -> str:
     value, low, high = estimate(row, name, ends)
     places = 1 if abs(value) >= 10 else 2
-    return shown(give_or_take(value, (high - low) / 2, places, sign), value, low, high)
+    return shown(
+        give_or_take(value, max(value - low, high - value), places, sign), value, low, high
+    )
+
+
+def teller(measure: object, switches: Collection[str]) -> Callable[[Any], str]:
+    """What tells a measure's mean: that of a yes or no is a rate."""
+    return (lambda row: rate(row, "mean")) if measure in switches else mean
 
 
 def short_rate(row: Any, name: str = "win") -> str:
@@ -113,6 +123,11 @@ def is_table(value: object) -> bool:
 def table_cells(rows: Any) -> list[list[str]]:
     """A component table as text, with its header."""
     return [list(rows[0]), *([value_of(cell) for cell in row.values()] for row in rows)]
+
+
+def without_control_codes(text: str) -> str:
+    """Spell out the control codes in some lines of text, so that a terminal does not obey them."""
+    return CONTROL_CODE.sub(lambda code: repr(code[0])[1:-1], text.replace("\r\n", "\n"))
 
 
 def wrap(text: str, indent: int = 0) -> str:

@@ -32,6 +32,7 @@ class Quest(ABC):
     """`options` are those of a run. Nothing is compiled or written before `carry_out`."""
 
     name: str
+    has_goals = False
     ranges: list[Range]
 
     def __init__(self, request: Request, options: Mapping[str, Any], trials: object) -> None:
@@ -40,7 +41,7 @@ class Quest(ABC):
         self.trials = None if trials is None else whole(trials, "trials", 1, MOST_TRIALS)
 
     @abstractmethod
-    def loss(self, experiment: Experiment) -> float: ...
+    def loss(self, experiment: Experiment) -> list[float]: ...
     @abstractmethod
     def experiment_with(self, values: Values) -> Experiment: ...
     @abstractmethod
@@ -72,7 +73,7 @@ class Quest(ABC):
     def search(self, folder: Path, asked: str) -> Best:
         found = earlier_note(Best, folder, asked)
         if found is None:
-            best = self.optimiser.best(self.base.seed)
+            best = self.optimiser.best(self.base.seed, has_goals=self.has_goals)
             found = Best(asked=asked, command=self.command(), best=best)
             write_note(found, folder)
             self.journal.discard()
@@ -87,14 +88,14 @@ class Quest(ABC):
         is_given = self.options.get("games") is not None
         return self.base.games if is_given else games_for(USUAL_MOVES, self.effort, GAMES)
 
-    def loss_of(self, values: Values, games: int, stage: int) -> float:
+    def loss_of(self, values: Values, games: int, stage: int) -> list[float]:
         trial = {"games": games, "seed": seed_for(self.base.seed, stage)}
         experiment = self.experiment_with(values).model_copy(update=trial)
-        return self.journal.recalled([values, trial], lambda: self.loss(experiment))
+        return self.journal.recalled({"values": values, **trial}, lambda: self.loss(experiment))
 
     def how_it_was_found(self) -> str:
         tried = self.optimiser.trials
-        which = "every one" if tried == self.optimiser.size else f"{tried:,}"
+        which = "every one" if self.optimiser.tries_all else f"{tried:,}"
         return (
             f"The search tried {which} of the settings in its ranges. The figures are from "
             f"{counted(self.games, 'game')} that it never saw."

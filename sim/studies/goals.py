@@ -1,14 +1,14 @@
 """What `balance` aims at: fair seats, or a value for the mean of a column."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from sim.analysis import bubbles, intervals, shape
-from sim.analysis.cells import MEASURE
-from sim.analysis.fairness import is_seldom_won
 from sim.analysis.sums import sums
 from sim.kernel.errors import InputError
 from sim.kernel.game import Game
@@ -20,7 +20,6 @@ from sim.studies.ranges import texts_in
 from sim.summary.pairing import MARKET_COLUMNS, SHAPE_COLUMNS, TRACED_RATES
 
 SEATS, FAIR = "seats", "fair"
-NO_WINNERS = 100.0  # The miss of a game whose seats are equal only in that nobody wins.
 
 
 @dataclass(frozen=True)
@@ -30,6 +29,7 @@ class Goal:
     target: float | None = None  # None for fair seats.
     is_rate: bool = True
     only: tuple[str, Any] | None = None  # A column of `seats` and a value: whose rows count.
+    when_won: bool = False  # Whether only the games that somebody won count.
 
     @property
     def is_traced(self) -> bool:
@@ -43,31 +43,46 @@ class Goal:
     def tally(self, part: Any) -> pd.DataFrame:
         """Of a stored part, or of one in memory."""
         if self.table == "shape":
-            rows = shape.shapes(part.read("rounds"), part.read("seats"))
+            seats = part.read("seats")
+            in_teams = seats.loc[seats["win"] == 1, "game"].duplicated().any()
+            rows = shape.shapes(part.read("rounds"), seats, in_teams=in_teams)
         elif self.table == "market":
             rows = bubbles.measure_bubbles(bubbles.mark_bubbles(part.read("market")))
         else:
             rows = part.read(self.table)
+        if self.when_won:
+            is_won = rows.groupby("game")["win"].transform("max") > 0
+            rows = rows.assign(**{self.column: rows[self.column].where(is_won)})
         if self.only:
             rows = rows.assign(
                 **{self.column: rows[self.column].where(rows[self.only[0]] == self.only[1])}
             )
         return sums(rows, [self.column], ["seat"] * (self.target is None))
 
-    def estimate(self, tally: pd.DataFrame, family: int) -> pd.Series:
-        """mean, low and high."""
-        if self.is_rate:
-            return intervals.shares(tally, "mean", family).iloc[0]
-        return intervals.means(tally, family).iloc[0]
+    def estimates(self, tally: pd.DataFrame, family: int) -> pd.DataFrame:
+        """mean, low and high: for each seat, or in one row."""
+        return intervals.means(tally, family, is_rate=self.is_rate)
 
-    def miss(self, tally: pd.DataFrame) -> float:
-        """A squared distance from the goal."""
-        means = tally["x"] / tally["n"]
-        if self.target is not None:
-            return float(((means.iloc[0] - self.target) / self.scale) ** 2)
-        if is_seldom_won(means.droplevel(MEASURE).to_frame("win")):
-            return NO_WINNERS - float(means.sum())
-        return float(((means - means.mean()) ** 2).mean())
+    def misses(self, tally: pd.DataFrame, family: int, narrowing: float) -> list[float]:
+        """How far each interval reaches above the goal and below it, in the tolerance's units.
+
+        The intervals are first multiplied by `narrowing`, to be as a longer run would have them.
+        """
+        rows = self.estimates(tally, len(tally) if self.target is None else family)
+        if rows.empty:
+            return [math.inf]
+        means = rows["mean"].to_numpy()
+        miss = means - (means.mean() if self.target is None else self.target)
+        reach = narrowing * np.nan_to_num(rows["high"] - rows["low"]) / 2
+        return [float(own) for own in np.concatenate([reach + miss, reach - miss]) / self.scale]
+
+
+def tally_endings(part: Any) -> pd.DataFrame:
+    """Which games were `unfinished`, and which `unwon`."""
+    games, seats = part.read("games", ["game", "finished"]), part.read("seats", ["game", "win"])
+    is_won = seats["win"].to_numpy().reshape(len(games), -1).any(axis=1)
+    facts = {"unfinished": ~games["finished"], "unwon": ~is_won}
+    return sums(games.assign(**facts), list(facts))
 
 
 def goals_in(typed: object, game: Game, experiment: Experiment) -> list[Goal]:
@@ -90,7 +105,7 @@ def goal_of(name: str, value: object, game: Game, experiment: Experiment) -> Goa
             raise InputError(
                 "seats are judged only between equal bots. Give one --bot, or a --goal"
             )
-        return Goal("win", "seats")
+        return Goal("win", "seats", when_won=True)
     known = goal_columns(game, experiment.players)
     column = find(name, [*known, SEATS], "column", f"of numbers in {game.name}")
     table, is_rate = known[column]
@@ -104,7 +119,8 @@ def goal_of(name: str, value: object, game: Game, experiment: Experiment) -> Goa
         only = "bot", labels[0]
     elif column == "win":
         only = "seat", 1
-    return Goal(column, table, target, is_rate, only)
+    when_won = column == "win" and is_contest(game, experiment.players)
+    return Goal(column, table, target, is_rate, only, when_won)
 
 
 def goal_columns(game: Game, players: int) -> dict[str, tuple[str, bool]]:

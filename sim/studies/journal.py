@@ -10,13 +10,13 @@ from sim.runs.files import cannot_write
 
 class Journal:
     def __init__(self, folder: Path, asked: str) -> None:
-        self.path, self.losses = folder / f".trials-{asked[:16]}", dict[str, float]()
+        self.path, self.losses = folder / f".trials-{asked[:16]}", dict[str, list[float]]()
         with suppress(OSError):
             for line in self.path.read_bytes().splitlines():
                 with suppress(ValueError, TypeError):  # A line that was cut short.
                     self.losses.update(json.loads(line))
 
-    def recalled(self, trial: object, measure: Callable[[], float]) -> float:
+    def recalled(self, trial: object, measure: Callable[[], list[float]]) -> list[float]:
         key = json.dumps(trial)
         if key not in self.losses:
             self.losses[key] = measure()

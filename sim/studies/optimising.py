@@ -1,6 +1,7 @@
 """Find the values with the least loss, when each loss is a noisy figure from some games.
 
-Short trials survey the ranges, all on the same luck. The best then meet in a play-off on new luck.
+Short trials survey the ranges, all on the same luck. A search for goals then homes in on them, with
+new luck for each trial. The best meet in a play-off, on new luck again.
 """
 
 import itertools
@@ -14,8 +15,9 @@ import numpy as np
 from sim.kernel.errors import InputError
 from sim.reporting.progress import ProgressBar
 from sim.runs.manifest import Scalar
+from sim.studies.homing import most_promising
 from sim.studies.lab import FEWEST_GAMES
-from sim.studies.ranges import Range
+from sim.studies.ranges import Point, Range
 
 FEWEST_TRIALS, TRIALS_A_RANGE, MOST_TRIALS = 60, 12, 100_000
 MANY = 4  # Ranges. From here on CMA-ES feels its way from the start, and TPE's survey gives way.
@@ -23,9 +25,9 @@ TRIAL_SHARE = 0.1  # Of the confirming run's games.
 PLAY_OFF = (8, 0.5), (4, 1.0), (2, 2.0)  # How many are left in, and their share of those games.
 REFUSED = 1e30  # The loss of values that the game does not allow together.
 
-Point = tuple[float, ...]
 Values = dict[str, Scalar]
-Loss = Callable[[Values, int, int], float]  # Of some values, over so many games of a stage.
+# Of some values, over so many games of a stage. Where it has several parts, the worst one counts.
+Loss = Callable[[Values, int, int], float | Sequence[float]]
 
 
 class Optimiser:
@@ -37,23 +39,34 @@ class Optimiser:
         wanted = trials or max(FEWEST_TRIALS, TRIALS_A_RANGE * len(ranges))
         self.trials = int(min(wanted, self.size))
         self.start = tuple(own.start for own in ranges)
-        self.tried: dict[Point, float] = {}
+        self.tried: dict[Point, Any] = {}  # The parts of each one's loss.
         self.refusal: InputError | None = None
 
-    def best(self, seed: int) -> Values:
+    @property
+    def tries_all(self) -> bool:
+        return self.trials == self.size
+
+    def best(self, seed: int, *, has_goals: bool = False) -> Values:
+        """With goals, each part of the loss is a signed miss, which varies smoothly."""
         rounds = [(min(left, self.trials), self.share(share)) for left, share in PLAY_OFF]
         total = self.trials * self.share(TRIAL_SHARE) + sum(n * games for n, games in rounds)
         self.bar.step(f"Searching: {self.trials:,} trials, and a play-off of the best.")
         self.bar.starting(0, total)
-        if self.trials == self.size:
+        modelled = []
+        if self.tries_all:
             for point in itertools.product(*(np.arange(r.low, r.high + 1) for r in self.ranges)):
                 self.trial(point)
         else:
-            self.survey(seed)
-        allowed = [point for point, loss in self.tried.items() if loss < REFUSED]
+            homing = self.trials // 2 * has_goals
+            self.survey(seed, self.trials - homing)
+            modelled = self.home_in(seed, homing)
+        losses = {point: parts.max() for point, parts in self.tried.items()}
+        allowed = sorted(
+            (p for p, loss in losses.items() if loss < REFUSED), key=losses.__getitem__
+        )
         if not allowed:
             raise InputError(f"the game allows none of the values tried: {self.refusal}")
-        return self.values(self.play_off(sorted(allowed, key=self.tried.__getitem__), rounds))
+        return self.values(self.play_off(allowed, modelled, rounds))
 
     def share(self, share: float) -> int:
         return max(round(share * self.games), min(FEWEST_GAMES, self.games))
@@ -61,22 +74,22 @@ class Optimiser:
     def values(self, point: Point) -> Values:
         return {own.name: own.value_of(at) for own, at in zip(self.ranges, point, strict=True)}
 
-    def measure(self, point: Point, games: int, stage: int) -> float:
+    def measure(self, point: Point, games: int, stage: int) -> Any:
         try:
-            loss = self.loss(self.values(point), games, stage)
+            parts = np.atleast_1d(self.loss(self.values(point), games, stage))
         except InputError as error:
-            self.refusal, loss = error, REFUSED
+            self.refusal, parts = error, np.array([REFUSED])
         self.bar.played(games)
-        return loss if math.isfinite(loss) else REFUSED / 2
+        return parts if np.isfinite(parts).all() else np.array([REFUSED / 2])
 
-    def trial(self, point: Point) -> float:
+    def trial(self, point: Point, stage: int = 0) -> float:
         """The games that a repeated point would waste go to its nearest untried neighbour."""
         fresh = next((near for near in self.outwards(point) if near not in self.tried), None)
         if fresh is None:  # Even a fraction has only so many values, once it is rounded.
             self.bar.played(self.share(TRIAL_SHARE))
         else:
-            self.tried[fresh] = self.measure(fresh, self.share(TRIAL_SHARE), 0)
-        return self.tried[point]
+            self.tried[fresh] = self.measure(fresh, self.share(TRIAL_SHARE), stage)
+        return float(self.tried[point].max())
 
     def outwards(self, point: Point) -> Iterator[Point]:
         seen, waiting = {point}, [point]
@@ -89,14 +102,14 @@ class Optimiser:
                     seen.add(there)
                     waiting.append(there)
 
-    def survey(self, seed: int) -> None:
+    def survey(self, seed: int, trials: int) -> None:
         with quiet_optuna() as optuna:
             is_local = len(self.ranges) >= MANY
             sampler = optuna.samplers.CmaEsSampler if is_local else optuna.samplers.TPESampler
             study = optuna.create_study(sampler=sampler(seed=seed % 2**32))
             space = {r.name: optuna.distributions.FloatDistribution(-1, 1) for r in self.ranges}
             self.trial(self.start)
-            for _ in range(self.trials - 1):
+            for _ in range(trials - 1):
                 asked = study.ask(space)
                 shares = (
                     share_of(own, asked.params[own.name], is_local=is_local) for own in self.ranges
@@ -104,19 +117,39 @@ class Optimiser:
                 point = tuple(map(Range.number_at, self.ranges, shares))
                 study.tell(asked, self.trial(point))
 
-    def play_off(self, ranked: list[Point], rounds: list[tuple[int, int]]) -> Point:
+    def home_in(self, seed: int, trials: int) -> list[Point]:
+        """Try what a model of the misses suggests, and give its last suggestion, if it has one."""
+        rng = np.random.default_rng(seed)
+
+        def suggestion() -> list[Point]:
+            misses = {p: parts for p, parts in self.tried.items() if parts.max() < REFUSED / 2}
+            refused = [point for point in self.tried if point not in misses]
+            return [most_promising(self.ranges, misses, refused, rng)] if misses else []
+
+        for number in range(trials):
+            anywhere = tuple(own.number_at(rng.random()) for own in self.ranges)
+            self.trial(next(iter(suggestion()), anywhere), len(PLAY_OFF) + 1 + number)
+        return suggestion() if trials else []
+
+    def play_off(
+        self, ranked: list[Point], modelled: list[Point], rounds: list[tuple[int, int]]
+    ) -> Point:
         """The start has a place, so that luck seldom makes a search worse than none."""
-        seeded = [self.start] * (self.start in ranked)
+        seeded = [self.start] * (self.start in ranked) + modelled
         if len(self.ranges) >= MANY:  # The mean of good trials has less noise than any of them.
             good = np.array(ranked[: max(len(ranked) // 8, 2)]).mean(axis=0)
             seeded.append(
                 tuple(r.number_at(r.share_at(at)) for r, at in zip(self.ranges, good, strict=True))
             )
-        totals = dict.fromkeys([*seeded, *ranked], 0.0)
+        totals: dict[Point, Any] = dict.fromkeys([*seeded, *ranked], 0.0)
+
+        def worst(point: Point) -> float:
+            return float(np.max(totals[point]))
+
         for stage, (left, games) in enumerate(rounds, 1):
-            kept = sorted(totals, key=totals.__getitem__)[:left]
+            kept = sorted(totals, key=worst)[:left]
             totals = {p: totals[p] + games * self.measure(p, games, stage) for p in kept}
-        return min(totals, key=totals.__getitem__)
+        return min(totals, key=worst)
 
 
 def share_of(own: Range, reach: float, *, is_local: bool) -> float:

@@ -13,6 +13,7 @@ from sim.runs.typed import quoted, refuse_repeats, setting
 
 WIDE = 20  # A range so many times its start is searched by ratios, not by steps.
 Vary = str | Sequence[str] | Mapping[str, object] | None
+Point = tuple[float, ...]  # A number from each range.
 
 
 @dataclass(frozen=True)

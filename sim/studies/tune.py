@@ -98,12 +98,12 @@ class Tuning(Quest):
         usual = ranges_in(tunable(self.game, self.bot.name), self.range_of)
         yield from (("vary", range_text(own)) for own in self.ranges if self.ranges != usual)
 
-    def loss(self, experiment: Experiment) -> float:
+    def loss(self, experiment: Experiment) -> list[float]:
         totals = self.lab.play(experiment, self.effort, partial(totals_of, self.bot.label))
         won, seats = map(sum, zip(*totals, strict=True))
-        return float(-won / max(seats, 1))
+        return [float(-won / max(seats, 1))]
 
-    def gain(self, best: Values) -> pd.Series:
+    def gain(self, best: Values, *, in_teams: bool) -> pd.Series:
         """In win rate on the start, over the confirming run's games."""
         start, tuned = (
             self.lab.play(
@@ -114,10 +114,11 @@ class Tuning(Quest):
             for values in ({}, best)
         )
         sums = add(paired_sums(*sides, ["win"]) for sides in zip(start, tuned, strict=True))
-        return differences(sums, 1, True, self.bot_with(best) == self.bot).iloc[0]
+        return differences(sums, 1, True, self.bot_with(best) == self.bot, not in_teams).iloc[0]
 
     def answer(self, found: Best, confirmed: Comparison) -> dict[str, Any]:
-        outcomes, label, gain = confirmed.first.outcomes, self.bot.label, self.gain(found.best)
+        outcomes, label = confirmed.first.outcomes, self.bot.label
+        gain = self.gain(found.best, in_teams=outcomes.may_have_teams)
         field, way = self.base.labels[1:], "against" if confirmed.first.is_contest else "with"
         company = f" {way} {listed(field)}" if field else ""
         share = f", where the fair share is {percent(outcomes.mean_win)}"

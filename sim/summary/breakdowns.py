@@ -12,6 +12,7 @@ from sim.analysis.line_ups import NOBODY, SOLE_BOT, with_sole_bot
 from sim.analysis.sums import sums, where
 from sim.runs.manifest import FigureSheet
 from sim.runs.sample import Part
+from sim.summary.outcomes import Outcomes
 from sim.summary.tallying import Tallies, add_up
 from sim.summary.whole import Summary
 
@@ -56,7 +57,7 @@ def breakdowns(summary: Summary) -> list[Broken]:
         is_named = not pa.types.is_integer(kinds[figure.by]) and kinds[figure.by] != pa.float64()
         is_rate = figure.of in ("", "win") or kinds[figure.of] == pa.bool_()
         tables = {
-            name: estimates(rows.droplevel(SOLE_BOT), figure, is_named, is_rate)
+            name: estimates(rows.droplevel(SOLE_BOT), figure, is_named, is_rate, summary.outcomes)
             for name, bot in (companies | {"mixed tables": NOBODY}).items()
             if len(rows := where(summed, **{SOLE_BOT: bot}))
         }
@@ -83,7 +84,7 @@ def coarsened(values: pd.Series) -> pd.Series:
 
 
 def estimates(
-    summed: pd.DataFrame, figure: FigureSheet, is_named: bool, is_rate: bool
+    summed: pd.DataFrame, figure: FigureSheet, is_named: bool, is_rate: bool, outcomes: Outcomes
 ) -> pd.DataFrame:
     if is_named and not figure.of:
         return intervals.shares(summed[summed["x"] > 0], "mean").rename(lambda name: name[1:])
@@ -92,5 +93,7 @@ def estimates(
     if not figure.of:
         return summed[["n"]].rename(columns={"n": "count"})
     if figure.of == "win":
-        return intervals.win_rates(summed).rename(columns={"win": "mean"})
-    return intervals.shares(summed, "mean") if is_rate else intervals.means(summed)
+        return intervals.win_rates(summed, in_teams=outcomes.may_have_teams).rename(
+            columns={"win": "mean"}
+        )
+    return intervals.means(summed, is_rate=is_rate or figure.of in outcomes.yes_or_no)

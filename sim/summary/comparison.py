@@ -3,8 +3,8 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+from functools import cached_property, partial
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,6 +13,7 @@ from sim.analysis.cells import MEASURE
 from sim.analysis.differences import PAIRED_SUMS, differences, is_clear
 from sim.analysis.intervals import arrays
 from sim.summary import pairing
+from sim.summary.outcomes import NO_WINNER
 from sim.summary.tallying import Tallies
 from sim.summary.whole import Summary, tidy
 
@@ -20,7 +21,20 @@ SEAT, BOT, TRACED = "seat", "bot", "traced"  # With MEASURE, the kinds of differ
 TRACED_SHOWN = ["leader_50", "lead_changes", "margin", "bubble", "rad"]
 MOST_TRACED = 64  # Conditions whose traced games a report compares unasked.
 KEYS = ["condition", "kind", "name"]
-TRAITS = ["tests", "is_rate", "is_exact", "by_fair_share"]
+
+
+class Traits(NamedTuple):
+    """What a difference's interval depends on, beside its sums."""
+
+    tests: float  # How many it counts for in its family.
+    is_rate: bool
+    is_exact: bool
+    is_one_a_game: bool
+    by_fair_share: bool
+    swamped: bool
+
+
+TRAITS = list(Traits._fields)
 
 
 @dataclass
@@ -42,7 +56,12 @@ class Comparison:
 
     @cached_property
     def sums(self) -> pd.DataFrame:
-        return self.by_kind(lambda was, now: pairing.tally_pair(was, now, pairing.summary_views))
+        def tally(before: Summary, after: Summary) -> Tallies:
+            is_unwon = any(s.is_contest and s.outcomes.no_winner["count"] for s in (before, after))
+            viewer = partial(pairing.summary_views, with_no_winner=is_unwon)
+            return pairing.tally_pair(before, after, viewer)
+
+        return self.by_kind(tally)
 
     @cached_property
     def traced_sums(self) -> pd.DataFrame:
@@ -74,10 +93,10 @@ class Comparison:
         """`families` names the family of each row."""
         tests = sums["tests"].groupby(np.asarray(families)).transform("sum").to_numpy()
         family = tests * self.comparisons / max(len(self.pairs), 1)
-        is_rate, is_exact, by_fair_share = (sums[name].to_numpy() > 0 for name in TRAITS[1:])
-        return differences(sums[PAIRED_SUMS], family, is_rate, is_exact).assign(
-            by_fair_share=by_fair_share
-        )
+        holds = {name: sums[name].to_numpy() > 0 for name in TRAITS[1:]}
+        return differences(
+            sums[PAIRED_SUMS], family, holds["is_rate"], holds["is_exact"], holds["is_one_a_game"]
+        ).assign(by_fair_share=holds["by_fair_share"], swamped=holds["swamped"])
 
     @cached_property
     def differences(self) -> pd.DataFrame:
@@ -89,7 +108,8 @@ class Comparison:
         """With the traced games' too. One is `clear` only if it is so with all as one family."""
         sums = pd.concat([self.sums, self.traced_sums], ignore_index=True)
         strict = self.estimates(sums, np.zeros(len(sums)))
-        return sums[KEYS].join(self.estimates(sums, sums["kind"])).assign(clear=is_clear(strict))
+        clear = is_clear(strict) & ~strict["swamped"]
+        return sums[KEYS].join(self.estimates(sums, sums["kind"])).assign(clear=clear)
 
     def of_column(
         self, column: str, by: Sequence[str], *, is_rate: bool, only: object = None
@@ -106,14 +126,12 @@ class Comparison:
                 if only is not None:
                     summed = summed[summed.index.get_level_values(-1) == only]
                 kind = by[0] if column == "win" and by in ([SEAT], [BOT]) else MEASURE
-                own = [
-                    traits(before, after, kind, name) for name in summed.index.get_level_values(-1)
-                ]
+                own = traits(before, after, kind, column)
                 tallies[after.condition.condition] = summed.assign(
-                    tests=[row[0] if only is None else math.ceil(row[0]) for row in own],
-                    is_rate=is_rate,
-                    is_exact=[row[2] for row in own],
-                    by_fair_share=column == "win" and pairing.is_by_fair_share(before, after),
+                    **own._replace(
+                        tests=own.tests if only is None else math.ceil(own.tests),
+                        is_rate=is_rate or own.is_rate,
+                    )._asdict()
                 )
         if not tallies:
             return pd.DataFrame()
@@ -154,23 +172,35 @@ class Comparison:
         return conditions
 
 
-def traits(
-    before: Summary, after: Summary, kind: str, name: object
-) -> tuple[float, bool, bool, bool]:
-    """How many tests a difference is, and whether it is a rate, sure, and against a fair share."""
-    is_win, tests, is_sure = kind in (SEAT, BOT), 1.0, False
+def traits(before: Summary, after: Summary, kind: str, name: object) -> Traits:
+    """Of a difference in a seat's or a bot's wins, or else in the measure with this name."""
+    is_win, tests, is_sure = kind in (SEAT, BOT) or name == "win", 1.0, False
     by_fair_share = is_win and pairing.is_by_fair_share(before, after)
     sides = [summary.outcomes for summary in (before, after)][by_fair_share:]
-    if is_win:
+    if kind in (SEAT, BOT):
         rates = [side.fairness.seats if kind == SEAT else side.bots for side in sides]
         if all(len(rate) == 2 for rate in rates) and all(side.has_one_win_a_game for side in sides):
             tests = 0.5  # What one of two gains, the other loses.
         is_sure = kind == BOT and all((rate["low"] == rate["high"]).all() for rate in rates)
     is_exact = is_sure or before.play == after.play
-    return 0 if is_exact else tests, is_win or name in pairing.TRACED_RATES, is_exact, by_fair_share
+    is_yes_or_no = name == NO_WINNER or all(name in side.yes_or_no for side in sides)
+    source = "score" if name == "margin" else name
+    return Traits(
+        tests=0 if is_exact else tests,
+        is_rate=is_win or is_yes_or_no or name in pairing.TRACED_RATES,
+        is_exact=is_exact,
+        is_one_a_game=is_win and not any(side.may_have_teams for side in sides),
+        by_fair_share=by_fair_share,
+        swamped=not (is_win or is_exact) and any(source in side.swamped for side in sides),
+    )
 
 
 def difference_as_json(row: Any) -> dict[str, object]:
     centre = "mean" if row.kind == MEASURE else "win"
-    found = {centre: tidy(row.difference), "low": tidy(row.low), "high": tidy(row.high)}
-    return {**found, "against": "fair_share"} if row.by_fair_share else {**found}
+    return {
+        centre: tidy(row.difference),
+        "low": tidy(row.low),
+        "high": tidy(row.high),
+        **({"against": "fair_share"} if row.by_fair_share else {}),
+        **({"swamped": True} if row.swamped else {}),
+    }

@@ -6,6 +6,7 @@ import pandas as pd
 
 from sim.analysis import bubbles, distributions, intervals
 from sim.analysis.cells import MEASURE
+from sim.analysis.differences import paired_sums, stratified_differences
 from sim.analysis.line_ups import LINE_UP, MIXED, SOLE_BOT, company, line_ups, with_sole_bot
 from sim.analysis.sums import pool, sums, where
 from sim.runs.sample import Part, Sample
@@ -30,7 +31,7 @@ class Markets:
     timing: pd.DataFrame  # Counts of the rounds in which first bubbles start and burst.
     paths: pd.DataFrame  # Mean price and value, by sole bot and round.
     gainers: str  # "bot" where there are mixed tables, otherwise "seat".
-    gains: pd.DataFrame  # By `in_bubble` and gainer.
+    gains: pd.DataFrame  # By gainer: in bubble rounds, against other rounds of the same line-ups.
     are_gains_swamped: bool  # By a few games, so that no interval round their means would hold.
     wins: pd.DataFrame  # By `had_bubble` and gainer.
 
@@ -43,7 +44,7 @@ class Markets:
         return "market" if self.has_many_goods else "game"
 
 
-def markets(sample: Sample) -> Markets | None:
+def markets(sample: Sample, *, in_teams: bool) -> Markets | None:
     """None where no traced game has a good with a value."""
     tallies = add_up(sample, tally, traced=True)
     if not tallies:
@@ -70,9 +71,9 @@ def markets(sample: Sample) -> Markets | None:
         timing=tallies["timing"],
         paths=intervals.means(tallies["paths"]),
         gainers=gainers,
-        gains=intervals.with_family(intervals.of_means, gains).droplevel([MEASURE, MIXED]),
+        gains=stratified_differences(gains, gainers),
         are_gains_swamped=is_swamped(tallies["size of gains"]),
-        wins=intervals.win_rates(wins).droplevel([MEASURE, MIXED]),
+        wins=intervals.win_rates(wins, in_teams=in_teams).droplevel([MEASURE, MIXED]),
     )
 
 
@@ -128,7 +129,9 @@ def tally(part: Part) -> Tallies:
     marked = bubbles.mark_bubbles(market)
     series = with_line_up(bubbles.measure_bubbles(marked), seats).merge(sole)
     seats["had_bubble"] = seats["game"].isin(series.loc[series["bubble"] == 1, "game"])
+    seats[LINE_UP] = line_ups(seats).astype("category").loc[seats["game"]].array
     gains = bubbles.gains(marked, part.read("rounds"), seats)
+    calm, bubbly = gains[~gains["in_bubble"]], gains[gains["in_bubble"]]
     tallies = {
         "goods": sums(series, ["bubble"], ["good"]),
         "any good": sums(series.groupby("game", as_index=False)["bubble"].max(), ["bubble"]),
@@ -139,6 +142,6 @@ def tally(part: Part) -> Tallies:
         "paths": sums(marked.merge(sole), ["price", "value"], [SOLE_BOT, "round"]),
     }
     for who in ("bot", "seat"):
-        tallies[f"gains by {who}"] = sums(gains, ["gain"], [MIXED, "in_bubble", who])
+        tallies[f"gains by {who}"] = paired_sums(calm, bubbly, ["gain"], [MIXED, LINE_UP, who])
         tallies[f"wins by {who}"] = sums(seats, ["win"], [MIXED, "had_bubble", who])
     return tallies

@@ -14,7 +14,7 @@ from sim.analysis.line_ups import MIXED, SOLE_BOT
 from sim.analysis.sums import only
 from sim.runs.sample import Part, in_threads, side_by_side
 from sim.summary import contests
-from sim.summary.outcomes import measures_in
+from sim.summary.outcomes import NO_WINNER, in_any_seat, measures_in
 from sim.summary.tallying import Tallies, columns_in, seats_in, total_of
 from sim.summary.whole import Summary
 
@@ -101,12 +101,14 @@ def counted_for(by: Sequence[str], summary: Summary, seats: Columns) -> Columns:
     return seats if counts.all() else {**seats, "win": np.where(counts, seats["win"], np.nan)}
 
 
-def summary_views(summary: Summary, part: Part) -> dict[str, View]:
-    """All that the JSON summary has a difference for."""
+def summary_views(summary: Summary, part: Part, *, with_no_winner: bool) -> dict[str, View]:
+    """All that the JSON summary has a difference for, and if asked whether nobody won."""
     games, seats = columns_in(part, "games"), seats_of(part)
+    if with_no_winner:
+        games[NO_WINNER] = ~in_any_seat(seats["win"].reshape(len(part.games), -1) > 0)
     views = {by: View(counted_for([by], summary, seats), ["win"], [by]) for by in ("seat", "bot")}
     return views | {
-        "games": View(games, measures_in(games)),
+        "games": View(games, [*measures_in(games), *[NO_WINNER] * with_no_winner]),
         "seats": View(seats, measures_in(seats)),
     }
 
@@ -114,7 +116,8 @@ def summary_views(summary: Summary, part: Part) -> dict[str, View]:
 def traced_views(summary: Summary, part: Part) -> dict[str, View]:
     views = {}
     if summary.is_contest:
-        rows = contests.shapes(part, summary.outcomes.fairness.bot)
+        found = summary.outcomes
+        rows = contests.shapes(part, found.fairness.bot, in_teams=found.has_teams)
         views["shape"] = View(rows, SHAPE_COLUMNS)
     if part.arrow("market", ["game", "value"])["value"].is_valid().to_numpy().any():
         rows = bubbles.measure_bubbles(bubbles.mark_bubbles(part.read("market")))

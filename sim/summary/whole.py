@@ -6,9 +6,11 @@ from functools import cached_property
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
 
 from sim.analysis import intervals, picks, rivals
 from sim.analysis.cells import MEASURE
+from sim.analysis.fairness import SeatRates
 from sim.analysis.line_ups import SEATING, seatings
 from sim.analysis.sums import sums
 from sim.runs.manifest import Condition, Experiment, Manifest
@@ -58,11 +60,12 @@ class Summary:
 
     @cached_property
     def outcomes(self) -> Outcomes:
-        return outcomes(self.sample, self.manifest)
+        switches = [name for name, kind in self.columns.items() if pa.types.is_boolean(kind)]
+        return outcomes(self.sample, self.manifest, switches)
 
     @cached_property
     def markets(self) -> Markets | None:
-        return markets(self.sample)
+        return markets(self.sample, in_teams=self.outcomes.may_have_teams)
 
     @cached_property
     def pick_sums(self) -> pd.DataFrame:
@@ -71,7 +74,7 @@ class Summary:
 
     @cached_property
     def picks(self) -> pd.DataFrame:
-        return picks.pick_rates(self.pick_sums)
+        return picks.pick_rates(self.pick_sums, in_teams=self.outcomes.may_have_teams)
 
     @cached_property
     def head_to_head(self) -> pd.DataFrame:
@@ -84,14 +87,14 @@ class Summary:
     @cached_property
     def shape(self) -> contests.Shape | None:
         """Between the equal bots on which the verdict rests, if there are such."""
-        bot = self.outcomes.fairness.bot
-        return contests.shape_of(self.sample, bot) if self.is_contest else None
+        bot, in_teams = self.outcomes.fairness.bot, self.outcomes.has_teams
+        return contests.shape_of(self.sample, bot, in_teams=in_teams) if self.is_contest else None
 
     def win_rates(self, by: list[str]) -> pd.DataFrame:
         if by in (["seat"], ["bot"]):
             rates = self.outcomes.bots if by == ["bot"] else self.outcomes.fairness.seats
             return rates[["win", "low", "high", "games"]]
-        rates = intervals.win_rates(self.win_sums(by))
+        rates = intervals.win_rates(self.win_sums(by), in_teams=self.outcomes.may_have_teams)
         return rates.droplevel(MEASURE) if by else rates
 
     def win_sums(self, by: list[str]) -> pd.DataFrame:
@@ -108,17 +111,25 @@ class Summary:
     def as_json(self) -> dict[str, Any]:
         found, judged = self.outcomes, self.outcomes.fairness
         measures = found.measures.drop(columns="games")
+        when_won = {
+            "games": judged.won,
+            "fair_share": tidy(judged.when_won.fair_share),
+            "seats": seats_as_json(judged.when_won),
+        }
         return {
             **self.condition.model_dump(include={"condition", "settings", "players"}),
             "games": self.sample.games,
             "unfinished": found.unfinished,
+            "no_winner": int(found.no_winner["count"]),
             "ties": int(found.ties["count"]),
             "fair_share": tidy(judged.fair_share),
             "verdict": judged.verdict,
-            "seats": [{"seat": int(s), **rate(row)} for s, row in judged.seats.iterrows()],
+            "seats": seats_as_json(judged),
+            "when_won": when_won if judged.won else None,
             "bots": [{"bot": bot, **rate(row)} for bot, row in found.bots.iterrows()],
             "measures": {
                 name: {key: tidy(value) for key, value in row.items()}
+                | ({"swamped": True} if name in found.swamped else {})
                 for name, row in measures.iterrows()
             },
         }
@@ -127,6 +138,10 @@ class Summary:
 def tally_picks(part: Part) -> Tallies:
     items, seats = part.read("items"), part.read("seats", ["game", "seat", "win"])
     return {"picks": picks.tally_picks(items, seats)}
+
+
+def seats_as_json(rates: SeatRates) -> list[dict[str, Any]]:
+    return [{"seat": int(seat), **rate(row)} for seat, row in rates.seats.iterrows()]
 
 
 def rate(row: pd.Series) -> dict[str, float | None]:

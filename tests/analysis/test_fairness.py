@@ -20,7 +20,8 @@ def seats_of(*groups):
 
 
 def judge(*groups, bot="a", tolerance=0.02):
-    return fairness(sums(seats_of(*groups), ["win"], [SOLE_BOT, "seat"]), bot, tolerance)
+    won = sum(count for bots, winner, count in groups if winner and set(bots) == {bot})
+    return fairness(sums(seats_of(*groups), ["win"], [SOLE_BOT, "seat"]), won, bot, tolerance)
 
 
 @pytest.mark.parametrize(
@@ -48,9 +49,16 @@ def test_unfinished_games_tilt_nothing():
     assert (found.fair_share, found.verdict) == (0.4, "fair")
 
 
+def test_games_that_nobody_won_change_no_verdict():
+    for first, second in (53_000, 47_000), (52_000, 48_000), (51_000, 49_000):
+        won = ("aa", 1, first), ("aa", 2, second)
+        assert judge(*won, ("aa", 0, 90_000)).verdict == judge(*won).verdict
+
+
 def test_seats_that_seldom_win_are_not_called_fair():
     assert judge(("aa", 0, 10_000)).verdict == "undecided"
-    assert judge(("aa", 0, 98_000), ("aa", 1, 2_000)).verdict == "undecided"
+    assert judge(("aa", 0, 98_000), ("aa", 1, 2_000)).verdict == "tilted"
+    assert judge(("aa", 0, 200_000), ("aa", 1, 50_000), ("aa", 2, 50_000)).verdict == "undecided"
 
 
 def test_only_seats_that_surely_differ_from_their_share_are_named():

@@ -8,6 +8,7 @@ from scipy import stats
 from support import play
 
 from sim.analysis import distributions, intervals
+from sim.analysis.differences import differences, paired_sums, stratified_differences
 from sim.analysis.sums import add, sums
 from sim.games import pig
 
@@ -72,6 +73,50 @@ def test_intervals_hold_the_truth_for_a_group_of_any_size_that_always_has_the_wi
     wins = np.diff(game, prepend=-1)
     found = intervals.win_rates(sums(rows(wins, game, trial=game // games), ["x"], ["trial"]))
     assert 0.925 <= ((found["low"] <= 0.4) & (found["high"] >= 0.4)).mean() <= 0.985
+
+
+def shared_by_four(happens, games):
+    """Rows for many trials, in which an event is that of all four seats of a game, or of none."""
+    game = np.arange(len(happens)).repeat(4)
+    return rows(happens.repeat(4).astype(float), game, trial=game // games)
+
+
+def coverage(found, truth):
+    return ((found["low"] <= truth) & (truth <= found["high"])).mean()
+
+
+@pytest.mark.parametrize("games", [20, 200])
+@pytest.mark.parametrize("chance", [0.005, 0.08, 0.5, 0.97])
+def test_intervals_hold_the_truth_for_a_team_and_for_a_yes_or_no(games, chance):
+    """2,000 trials know coverage to ± 1 point."""
+    happens = np.random.default_rng(1).random(2000 * games) < chance
+    tally = sums(shared_by_four(happens, games), ["x"], ["trial"])
+    assert coverage(intervals.win_rates(tally, in_teams=True), chance) >= 0.935
+    assert coverage(intervals.means(tally, is_rate=True), chance) >= 0.935
+
+
+@pytest.mark.parametrize("games", [20, 200])
+@pytest.mark.parametrize(("was", "now"), [(0, 0.01), (0, 0.08), (0.5, 0.55), (0.99, 0.8)])
+@pytest.mark.parametrize("is_paired", [True, False])
+def test_and_so_do_those_of_their_differences(games, was, now, is_paired):
+    luck = np.random.default_rng(1).random((2, 2000 * games))
+    before, after = luck[0] < was, luck[0 if is_paired else 1] < now
+    sides = (shared_by_four(happens, games) for happens in (before, after))
+    found = differences(paired_sums(*sides, ["x"], ["trial"]), 1, True, False)
+    assert coverage(found, now - was) >= 0.935
+
+
+def test_a_difference_within_strata_is_not_fooled_by_them_and_holds_the_truth():
+    """One stratum has both more treated rows and higher values. Each game has luck of its own."""
+    rng, trials, games = np.random.default_rng(1), 400, 60
+    game = np.arange(trials * games).repeat(8)
+    stratum, luck = game % 2, rng.normal(size=trials * games)[game]
+    is_treated = rng.random(len(game)) < 0.2 + 0.6 * stratum
+    values = 10 * stratum + luck + is_treated * (0.5 + luck) + rng.normal(size=len(game))
+    table = rows(values, game, trial=game // games, stratum=stratum)
+    tally = paired_sums(table[~is_treated], table[is_treated], ["x"], ["trial", "stratum"])
+    found = pd.concat(stratified_differences(own, "trial") for _, own in tally.groupby("trial"))
+    assert 0.915 <= coverage(found, 0.5) <= 0.98
 
 
 def test_intervals_hold_pigs_exact_win_rate():

@@ -1,7 +1,9 @@
 """Each planted flaw is found, and the fair game is left alone."""
 
 import json
+import re
 import shlex
+from dataclasses import replace
 
 import orchard
 import pytest
@@ -9,6 +11,7 @@ from typer.testing import CliRunner
 
 import sim
 from sim.cli.commands import app
+from sim.kernel import bot, knob, stand_in
 
 pytestmark = pytest.mark.xdist_group("orchard")
 
@@ -87,6 +90,121 @@ def test_a_findings_command_repeats_its_size(monkeypatch):
     again = {c["settings"]["variant"]: c for c in command(left["command"])["conditions"]}
     assert again["never left"]["bots"][0]["difference"]["win"] == pytest.approx(left["size"])
     assert "takes it 58." in left["answer"]  # 21 of the 36 pairs of baskets.
+
+
+def figures_in(summary):
+    """Every win rate that a run's summary gives: as it is, less its share, and as a difference."""
+    for condition in summary["conditions"]:
+        yield condition["unfinished"] / condition["games"]
+        for entry in [*condition["seats"], *condition["bots"]]:
+            yield from (entry["win"], entry["win"] - condition["fair_share"])
+            yield (entry.get("difference") or {}).get("win")
+        won = condition["when_won"]
+        yield from (entry["win"] - won["fair_share"] for entry in won["seats"])
+
+
+@pytest.mark.parametrize(
+    ("game", "options"),
+    [
+        ("orchard", {"players": 3, "rules": {"stalls": 10, "max_moves": 99, "start@2": 1}}),
+        ("together", {"rules": {"needed": 48}}),
+        ("solo", {}),
+    ],
+)
+def test_every_findings_command_gives_its_figure(game, options, monkeypatch):
+    monkeypatch.setattr("sim.results.Results.report", lambda results: "not drawn")
+    monkeypatch.setattr("sim.findings.Findings.report", lambda findings: "not drawn")
+    findings = audit(game, games=300, seed=5, **options).findings.dropna(subset="size")
+    assert findings["topic"].nunique() >= 6
+    for line, own in findings.groupby("command"):
+        again = command(line)
+        if "findings" in again:
+            figures = [finding["size"] for finding in again["findings"]]
+        else:
+            shape = sim.load(again["out"])._comparison.first.shape
+            figures = [*figures_in(again), *(shape.clear_leaders["win"] if shape else [])]
+        for finding in own.itertuples():
+            assert pytest.approx(finding.size, abs=1e-9) in figures, finding.answer
+
+
+@bot(orchard.BARE)
+def default(state, rules, moves, knobs, rng):
+    """It naps if it may, and otherwise takes the right basket."""
+    return moves.move[moves.count - 1]
+
+
+def test_seats_that_only_a_search_finds_tilted_have_the_searchs_figure_and_command(
+    install, monkeypatch
+):
+    """Seat 1 has a prize for more apples than a bot that naps can gather."""
+    monkeypatch.setattr("sim.results.Results.report", lambda results: "not drawn")
+    install(replace(orchard.BARE, score=score_with_a_prize), default)
+    found = audit("bare", only="seats", players=2, rules={"may_nap": True}, games=20_000)
+    (suspect,) = flagged(found).itertuples()
+    assert suspect.answer.startswith("Between searching bots") and "mcts" in suspect.command
+    (again,) = command(suspect.command)["conditions"]
+    assert again["seats"][0]["win"] - 0.5 == pytest.approx(suspect.size)
+    assert "fine" not in set(found.findings["verdict"])
+
+
+def score_with_a_prize(state, rules, scores):
+    for seat in range(rules.players):
+        scores.points[seat] = state.apples[seat]
+    scores.points[0] += 20 * (state.apples[0] > 40)
+
+
+class Lean:
+    lean: int = knob(6, "Apples that it adds to the left basket", 0, 6)
+
+
+@bot(orchard.BARE)
+def leaner(state, rules, moves, knobs: Lean, rng):
+    return orchard.Move.LEFT if state.left + knobs.lean >= state.right else orchard.Move.RIGHT
+
+
+def test_a_leader_is_not_dominant_if_it_loses_to_its_own_knobs(install):
+    """With the bonus, always to go left beats the others, and loses to taking the fuller basket."""
+    install(leaner, default)
+    found = audit("bare", only="strategies", rules={"left_bonus": 1}, games=3000)
+    (finding,) = flagged(found).itertuples()
+    assert finding.verdict == "suspect"
+    assert re.search(r"The best reply, leaner:lean=[01], gains", finding.answer)
+
+
+def watch_baskets(state, rules, move, trace):
+    for item in range(3):
+        trace.picks[state.to_move][item].offered += item < 2
+    trace.picks[state.to_move][0].taken += 1
+    trace.picks[state.to_move][3].taken += state.round == 1 and state.left == state.right
+    trace.picks[state.to_move][3].offered += state.round == 1
+
+
+def test_items_that_nobody_took_or_everybody_did_leave_the_finding_undecided(install):
+    names = ["basket", "ladder", "rake", "twins"]
+    install(replace(orchard.ORCHARD, watch=watch_baskets, items=lambda rules: names))
+    findings = audit(only="pieces", tolerance=6).findings
+    (finding,) = findings[findings["answer"].str.contains("items")].itertuples()
+    assert finding.verdict == "undecided"
+    assert re.match(r"Nobody took 2 of the 4 items.*: ladder and rake\.", finding.answer)
+    assert re.search(r"Nearly all .* 1 of the 4 items.*: basket\.", finding.answer)
+
+
+class InventedBonus(orchard.Rules):
+    left_bonus: int = stand_in(0, "More apples in every left basket", 0, 10)
+
+
+def test_a_stand_in_that_changes_only_which_bot_wins_matters(install):
+    install(replace(orchard.ORCHARD, rules=InventedBonus))
+    findings = audit(only="gaps").findings
+    (bonus,) = findings[findings["answer"].str.contains("left_bonus")].itertuples()
+    assert bonus.verdict == "suspect"
+    assert bonus.answer.startswith("The stand-in left_bonus matters to which way of playing wins")
+
+
+def test_with_no_house_bots_no_gap_is_called_fine():
+    findings = audit("solo", only="gaps", games=300).findings
+    assert findings["answer"].str.contains("late_apples hardly matters between default").any()
+    assert "fine" not in set(findings["verdict"])
 
 
 def test_a_stall_is_found_with_its_size():

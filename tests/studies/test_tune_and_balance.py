@@ -1,6 +1,7 @@
 import shlex
 from pathlib import Path
 
+import numpy as np
 import orchard
 import pig_solver
 import pyarrow as pa
@@ -45,6 +46,48 @@ def test_balance_says_when_no_value_is_good_enough():
     results = sim.balance("pig", bots=AT_20, vary={"head_start": (0, 1)}, games="40k", **QUIET)
     assert (results.best, results.summary()["good_enough"]) == ({"head_start": 1}, False)
     assert "No value in the range was good enough" in words(results)
+
+
+def test_balance_finds_the_few_settings_of_many_that_meet_two_goals():
+    vary, goal = ["target=10..1000", "head_start=0..50"], ["rounds=12", "seats=fair"]
+    results = sim.balance("pig", vary=vary, goal=goal, games="30k", trace=0, **QUIET)
+    assert results.summary()["good_enough"] is True
+
+
+def test_a_search_that_fails_claims_only_what_it_tried():
+    results = sim.balance(
+        "pig", vary="target=10..99", goal="rounds=40", games=500, trials=9, **QUIET
+    )
+    assert "None of the 9 settings tried was good enough" in words(results)
+
+
+def search_for(misses, ranges, seed):
+    """Each miss has the noise of a rate, over its games."""
+
+    def loss(values, games, stage):
+        noise = np.random.default_rng([seed, stage]).normal(0, 0.5 / games**0.5, 2)
+        signed = np.array(misses(**values)) + noise
+        return [*signed, *-signed]
+
+    search = Optimiser(ranges, loss, 30_000, None, ProgressBar(shown=False))
+    return search.best(seed, has_goals=True)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_search_follows_a_narrow_curved_valley_past_values_that_are_refused(seed):
+    def misses(x, y):
+        if y > 2 * x:
+            raise sim.InputError("y is too large")
+        return x * y / 30_000 - 1, (x - y) / 1000 - 0.2
+
+    ranges = [Range("x", 900, 1, 1000, True), Range("y", 500, 1, 1000, True)]
+    assert np.abs(misses(**search_for(misses, ranges, seed))).max() < 0.02
+
+
+def test_a_search_ranks_by_the_worst_miss():
+    """Squares would prefer 0, with misses of 0.25 and 0, to 1, with 0.2 and 0.2."""
+    best = search_for(lambda x: [(0.25, 0), (0.2, 0.2)][x], [Range("x", 0, 0, 1, True)], 1)
+    assert best == {"x": 1}
 
 
 def test_too_few_games_leave_a_goal_undecided():

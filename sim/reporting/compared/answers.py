@@ -1,6 +1,8 @@
 """The answers that an experiment's report opens with."""
 
+import math
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
@@ -10,6 +12,7 @@ from sim.reporting.naming import (
     axes_of,
     cited,
     is_number,
+    is_percentage,
     label,
     label_of,
     measure_names,
@@ -21,7 +24,8 @@ from sim.reporting.wording import change, counted, listed, mean, number, short_r
 from sim.runs.manifest import Scalar
 from sim.summary.comparison import BOT, SEAT, Comparison
 from sim.summary.opening import RUN
-from sim.summary.pairing import TRACED_RATES, is_paired
+from sim.summary.outcomes import DRAWN, NO_WINNER
+from sim.summary.pairing import is_paired
 from sim.summary.whole import Summary
 
 MOST_LINES = 6
@@ -29,9 +33,10 @@ HEADLINE_MEASURES = ["rounds", "bubble", "leader_50"]
 
 
 def answers(comparison: Comparison) -> list[Answer]:
-    found = [seats(comparison), bots(comparison), changes(comparison), length(comparison)]
+    who_wins = [seats(comparison), winners(comparison), bots(comparison)]
+    found = [*who_wins, changes(comparison), length(comparison)]
     if is_between_runs(comparison):
-        found = [found[2], set_ups(comparison), *found[:2], found[3]]
+        found = [found[-2], set_ups(comparison), *who_wins, found[-1]]
     return [answer for answer in found if answer]
 
 
@@ -40,17 +45,30 @@ def is_between_runs(comparison: Comparison) -> bool:
 
 
 def gap(summary: Summary) -> float:
-    """How far the least fair seat is from the fair share."""
+    """How far the least fair seat is from the fair share, in the games that somebody won."""
     judged = summary.outcomes.fairness
-    return float((judged.seats["win"] - judged.fair_share).abs().max())
+    return float(judged.when_won.edges["win"].abs().max()) if judged.won else math.nan
+
+
+def doubt(summary: Summary) -> tuple[bool, float]:
+    """Orders conditions by the most that a seat may be out, so that few wins are no advantage."""
+    judged = summary.outcomes.fairness
+    return judged.is_seldom_won, float(judged.when_won.edges.abs().max(axis=None))
 
 
 def seat_rates(summary: Summary) -> str:
-    rates = summary.outcomes.fairness.seats
-    if len(rates) <= 2:
-        return f"{short_rate(rates.loc[1])} for seat 1"
-    ends = rates["win"].idxmin(), rates["win"].idxmax()
-    return "from " + " to ".join(f"{short_rate(rates.loc[s])} for seat {s}" for s in ends)
+    judged = summary.outcomes.fairness
+    if not judged.won:
+        return "nobody won a game"
+    rates = judged.when_won.seats
+    words = f"{short_rate(rates.loc[1])} for seat 1"
+    if len(rates) > 2:
+        ends = rates["win"].idxmin(), rates["win"].idxmax()
+        words = "from " + " to ".join(f"{short_rate(rates.loc[s])} for seat {s}" for s in ends)
+    if judged.leaves_games_out:
+        unwon = short_rate(summary.outcomes.how_often(NO_WINNER, judged.bot), "share")
+        words += f" when somebody wins, but nobody wins {unwon} of games"
+    return words
 
 
 def seats(comparison: Comparison) -> Answer | None:
@@ -61,7 +79,11 @@ def seats(comparison: Comparison) -> Answer | None:
         verdict: [s for s in judged if s.outcomes.fairness.verdict == verdict]
         for verdict in ("fair", "undecided", "tilted")
     }
-    best = min(by_verdict["fair"] or by_verdict["undecided"] or judged, key=gap)
+    seldom_won = [s for s in by_verdict["undecided"] if s.outcomes.fairness.is_seldom_won]
+    by_verdict["undecided"] = [
+        s for s in by_verdict["undecided"] if not s.outcomes.fairness.is_seldom_won
+    ]
+    best = min(by_verdict["fair"] or by_verdict["undecided"] or judged, key=doubt)
     if len(by_verdict["fair"]) == len(comparison.summaries):
         headline = "The seats are fair in every condition."
     elif by_verdict["fair"]:
@@ -74,10 +96,17 @@ def seats(comparison: Comparison) -> Answer | None:
         for verdict, chosen in by_verdict.items()
         if chosen
     ]
+    if seldom_won:
+        details.append(
+            f"Undecided, since most games have no winner: {some_of(comparison, seldom_won)}."
+        )
     players = listed(dict.fromkeys(s.outcomes.fairness.bot for s in judged), most=4)
     band = counted(best.experiment.tolerance, "point")
     details.append(
-        f"Fair means that, between {players} bots, every seat is surely within {band} of its share."
+        f"Fair means that, between {players} bots, every seat is surely within {band} of its share"
+        + " of the games that somebody won"
+        * any(s.outcomes.fairness.leaves_games_out for s in judged)
+        + "."
     )
     return Answer("fair", "What makes the seats fair?", headline, details)
 
@@ -100,6 +129,27 @@ def fair_spans(comparison: Comparison, fair: list[Summary]) -> list[str]:
         for row, values in rows.items()
     ]
     return lines if len(lines) <= 2 * MOST_LINES else []
+
+
+def facts_seen(summaries: Sequence[Summary]) -> list[str]:
+    """Whether any contest had no winner, and whether any was drawn."""
+    contests = [summary.outcomes for summary in summaries if summary.is_contest]
+    return [fact for fact in (NO_WINNER, DRAWN) if any(own.totals["x"][fact] for own in contests)]
+
+
+def winners(comparison: Comparison) -> Answer | None:
+    """How often nobody wins, and how often a game is drawn. None if neither ever happened."""
+    contests, lines = [s for s in comparison.summaries if s.is_contest], []
+    for fact in facts_seen(contests):
+        shares = [(summary.outcomes.how_often(fact), summary) for summary in contests]
+        ends = (end(shares, key=lambda pair: pair[0]["share"]) for end in (min, max))
+        least, most = (f"{short_rate(row, 'share')} with {cited(s)}" for row, s in ends)
+        what = "that nobody wins" if fact == NO_WINNER else "that are drawn"
+        extent = f"is {most}" if least == most else f"runs from {least} to {most}"
+        lines.append(f"The share of games {what} {extent}.")
+    return (
+        Answer("fair", "Is there always a winner?", f"No. {lines[0]}", lines[1:]) if lines else None
+    )
 
 
 def table_wins(comparison: Comparison) -> Answer:
@@ -188,7 +238,9 @@ def changes(comparison: Comparison) -> Answer | None:
             reach = 100 * wins[["low", "high"]].abs().max(axis=None)
             details = [f"No win rate moves by more than about {reach:.2g} points."]
     else:
-        size = clear["difference"].abs() * clear["kind"].isin([SEAT, BOT])
+        size = clear["difference"].abs() * (
+            clear["kind"].isin([SEAT, BOT]) | (clear["name"] == NO_WINNER)
+        )
         largest = size.groupby(clear["condition"]).max().sort_values(ascending=False, kind="stable")
         shown = sorted(largest.index[: MOST_LINES if len(largest) <= MOST_LINES else 1])
         lines = {n: changes_in(after[n], clear[clear["condition"] == n]) for n in shown}
@@ -216,8 +268,12 @@ def changes_in(summary: Summary, clear: pd.DataFrame) -> list[str]:
     by_size = clear.iloc[(-clear["difference"].abs().round(9)).argsort(kind="stable")]
     whose = {SEAT: "seat {}'s win rate", BOT: "{}'s win rate"}
     if not summary.is_contest:
-        whose = {SEAT: "the table's win rate"}
-        whose |= {BOT: "the win rate of {}'s tables"} if len(summary.outcomes.bots) > 1 else {}
+        whose = {SEAT: "the table's win rate", BOT: "the win rate of {}'s tables"}
+    is_explained = not summary.is_contest or (clear["name"] == NO_WINNER).any()
+    if len(summary.outcomes.bots) == 1 and is_explained:
+        del whose[BOT]
+    for row in clear[clear["name"] == NO_WINNER].to_dict("records"):  # It moves every win rate.
+        told.append(moved(in_sentence(names[NO_WINNER]), row, is_rate=True))
     for kind, words in whose.items():
         for row in by_size[by_size["kind"] == kind].head(1).to_dict("records"):
             told.append(moved(words.format(row["name"]), row, is_rate=True))
@@ -225,7 +281,7 @@ def changes_in(summary: Summary, clear: pd.DataFrame) -> list[str]:
     chief = measures[measures["name"].isin(HEADLINE_MEASURES)]
     for row in (chief if len(chief) or told else measures.head(1)).to_dict("records"):
         name = names[row["name"]]
-        told.append(moved(in_sentence(name), row, is_rate=row["name"] in TRACED_RATES))
+        told.append(moved(in_sentence(name), row, is_rate=is_percentage(summary, row["name"])))
     return told
 
 

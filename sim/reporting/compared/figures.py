@@ -1,5 +1,6 @@
 """A curve for one swept number, a heat map for two, and a forest plot for named options."""
 
+import math
 from collections.abc import Callable, Iterable
 from typing import Literal
 
@@ -87,23 +88,28 @@ def by_condition(summaries: Iterable[Summary], table: Callable[[Summary], pd.Dat
 
 def seats(comparison: Comparison) -> Chart:
     summaries, first = comparison.summaries, comparison.first
-    shares = [100 * summary.outcomes.fairness.fair_share for summary in summaries]
     if not any(summary.is_contest for summary in summaries):
         wins = by_condition(summaries, lambda s: 100 * s.outcomes.fairness.seats[WIN][:1])
         return draw(comparison, "How often the table wins", {"": wins["1"]}, "Win rate (%)")
     if layout(comparison) == "heat":
         return seats_heat_map(comparison)
+    summaries = [summary for summary in summaries if summary.outcomes.fairness.won] or summaries
+    shares = [100 * summary.outcomes.fairness.when_won.fair_share for summary in summaries]
     is_level = max(shares) - min(shares) < 0.05
 
     def rates(summary: Summary) -> pd.DataFrame:
-        judged = summary.outcomes.fairness
+        judged = summary.outcomes.fairness.when_won
         return 100 * (judged.seats[WIN] - (0 if is_level else judged.fair_share)).rename(
             "Seat {}".format
         )
 
     what, centre = ("Win rate (%)", shares[0]) if is_level else ("Points above own fair share", 0)
     figure = draw(
-        comparison, "Win rate by seat", by_condition(summaries, rates), what, (centre, "fair share")
+        comparison,
+        f"Win rate by seat{when_won(comparison)}",
+        by_condition(summaries, rates),
+        what,
+        (centre, "fair share"),
     )
     if any(summary.outcomes.fairness.verdict for summary in summaries):
         (axes,), tolerance = figure.axes, first.experiment.tolerance
@@ -113,16 +119,30 @@ def seats(comparison: Comparison) -> Chart:
     return figure
 
 
+def when_won(comparison: Comparison) -> str:
+    leaves_out = any(s.outcomes.fairness.leaves_games_out for s in comparison.summaries)
+    return ", in the games that somebody won" * leaves_out
+
+
+def no_winner(comparison: Comparison) -> Chart:
+    def share(summary: Summary) -> pd.DataFrame:
+        return 100 * summary.outcomes.no_winner[["share", "low", "high"]].to_frame("").T
+
+    groups = by_condition(comparison.summaries, share)
+    return draw(comparison, "How often nobody wins", groups, "Share of games (%)")
+
+
 def seats_heat_map(comparison: Comparison) -> Chart:
     def edge(summary: Summary) -> float:
         judged = summary.outcomes.fairness
-        return float(judged.seats["win"][1] - judged.fair_share)
+        return float(judged.when_won.edges["win"][1]) if judged.won else math.nan
 
     is_duel = all(summary.condition.players == 2 for summary in comparison.summaries)
-    rates = [summary.outcomes.fairness.seats for summary in comparison.summaries]
+    rates = [summary.outcomes.fairness.when_won.seats for summary in comparison.summaries]
     reach = 50 * max((rate["high"] - rate["low"]).max() for rate in rates)
+    title = "Seat 1 against its fair share" if is_duel else "The seat furthest from its fair share"
     return charts.heat_map(
-        "Seat 1 against its fair share" if is_duel else "The seat furthest from its fair share",
+        title + when_won(comparison),
         100 * grid(comparison, edge if is_duel else gap),
         f"Points of win rate, each good to ± {reach:.2g}. A ring marks fair seats",
         centred=is_duel,

@@ -6,12 +6,14 @@ import pandas as pd
 
 from sim.analysis.cells import MEASURE
 from sim.reporting.compared import figures
-from sim.reporting.naming import measure_names
+from sim.reporting.compared.answers import facts_seen
+from sim.reporting.naming import is_percentage, measure_names
 from sim.reporting.sections import Section
 from sim.reporting.tables import Table
-from sim.reporting.wording import DASH, change, mean, number, percent, short_rate, shown, value_of
+from sim.reporting.wording import DASH, change, number, percent, short_rate, shown, teller, value_of
 from sim.runs.typed import printable
 from sim.summary.comparison import BOT, MOST_TRACED, SEAT, TRACED, Comparison
+from sim.summary.outcomes import NO_WINNER
 from sim.summary.pairing import TRACED_RATES
 from sim.summary.whole import Summary
 
@@ -52,7 +54,7 @@ def differences(
 ) -> list[Table]:
     cells: dict[int, dict[str, str]] = {}
     for row in rows.to_dict("records"):
-        is_rate = row["kind"] in (SEAT, BOT) or row["name"] in TRACED_RATES
+        is_rate = row["kind"] in (SEAT, BOT) or is_percentage(comparison.first, row["name"])
         cells.setdefault(row["condition"], {})[heading(row["name"])] = change(row, is_rate=is_rate)
     changed = [summary for summary in comparison.summaries if summary.condition.condition in cells]
     return [table(caption, changed, lambda s: cells[s.condition.condition])] if changed else []
@@ -75,21 +77,38 @@ def with_differences(
 
 
 def seats(comparison: Comparison) -> Section:
+    facts = facts_seen(comparison.summaries)
+
     def cells(summary: Summary) -> dict[str, str]:
         judged = summary.outcomes.fairness
-        facts = {"Verdict": judged.verdict or "none", "Games": number(judged.games)}
+        basis = {"Verdict": judged.verdict or "none", "Games": number(judged.games)}
         rates = {
             f"Seat {seat}": short_rate(row) for seat, row in judged.seats.to_dict("index").items()
         }
-        return facts | {"Fair share": percent(judged.fair_share)} | rates
+        for fact in facts:
+            name = "Nobody wins" if fact == NO_WINNER else "Drawn"
+            rates[name] = short_rate(summary.outcomes.how_often(fact, judged.bot), "share")
+        return basis | {"Fair share": percent(judged.fair_share)} | rates
+
+    def cells_when_won(summary: Summary) -> dict[str, str]:
+        judged = summary.outcomes.fairness
+        seats = judged.when_won.seats.to_dict("index") if judged.won else {}
+        return {"Games": number(judged.won)} | {
+            f"Seat {n}": short_rate(r) for n, r in seats.items()
+        }
 
     rates = table("Win rate by seat and condition", comparison.summaries, cells)
     note = (
-        "Seats are judged only between equal bots. A grey band is the tolerance: seats are fair if "
-        "every interval lies inside it, and tilted if one lies wholly outside."
+        "Seats are judged only between equal bots, in the games that somebody won. A grey band is "
+        "the tolerance: seats are fair if every interval lies inside it, and tilted if one lies "
+        "wholly outside."
     )
     notes = [note] * any(summary.outcomes.fairness.verdict for summary in comparison.summaries[:1])
     section = Section("fair", "Seats", [figures.seats(comparison)], [rates], notes)
+    if NO_WINNER in facts:
+        section.charts.append(figures.no_winner(comparison))
+        caption = "Win rate by seat, in the games that somebody won"
+        section.tables.append(table(caption, comparison.summaries, cells_when_won))
     return with_differences(section, comparison, SEAT, "Seat {}".format)
 
 
@@ -124,7 +143,10 @@ def measures(comparison: Comparison) -> Section:
 
     def cells(summary: Summary) -> dict[str, str]:
         found = summary.outcomes
-        means = {names.get(m, m): mean(row) for m, row in found.measures.to_dict("index").items()}
+        means = {
+            names.get(m, m): teller(m, found.switches)(row)
+            for m, row in found.measures.to_dict("index").items()
+        }
         tails = found.measures.loc["rounds"]
         return {
             names["rounds"]: means[names["rounds"]],
@@ -139,9 +161,12 @@ def measures(comparison: Comparison) -> Section:
         "changes", "Length and other measures", [figures.lengths(comparison)], [], [FAMILIES]
     )
     section.tables.append(table("Means by condition", comparison.summaries, cells))
-    section.tables += differences(
-        comparison, rows[rows["kind"] == MEASURE], "Change in each mean", names.__getitem__
-    )
+
+    def heading(name: str) -> str:
+        return names[name] + ", in points" * is_percentage(comparison.first, name)
+
+    of_all = rows[rows["kind"] == MEASURE]
+    section.tables += differences(comparison, of_all, "Change in each mean", heading)
     traced = rows[rows["kind"] == TRACED]
     if len(traced):
         section.tables.append(traced_means(comparison, traced, names))

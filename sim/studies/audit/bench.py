@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sim.analysis.fairness import is_seldom_won
 from sim.kernel.players import searches
 from sim.reporting.progress import ProgressBar
 from sim.reporting.repeating import plugins_of, setup_of, shell_line
@@ -17,10 +16,11 @@ from sim.reporting.wording import change
 from sim.runs import catalog
 from sim.runs.catalog import DEFAULT
 from sim.runs.crews import Crew
-from sim.runs.experiment import GAMES, TRACE
+from sim.runs.experiment import GAMES, TRACE, usual_bots
 from sim.runs.manifest import Experiment
 from sim.runs.notes import Figure, Finding, Verdict
 from sim.runs.request import Request, checked
+from sim.runs.seating import MOST_TABLES
 from sim.runs.sheet import is_contest
 from sim.studies.lab import Lab, games_for
 from sim.studies.stored import Run, estimates_in, stored_run
@@ -48,7 +48,6 @@ class Bench:
         self.request, self.given, self.folder, self.bar = request, given, folder, bar
         self.game, self.base = request.game, request.manifest.experiment
         self.lab = Lab(crew)
-        self.tolerance = self.base.tolerance / 100
         self.is_contest = is_contest(self.game, self.base.players)
         self.default_searches = searches(catalog.find_bot(self.game, DEFAULT))
         self.topic = ""
@@ -76,7 +75,24 @@ class Bench:
 
     @property
     def is_seldom_won(self) -> bool:
-        return self.is_contest and is_seldom_won(self.usual.first.outcomes.fairness.seats)
+        return self.is_contest and self.usual.first.outcomes.fairness.is_seldom_won
+
+    @cached_property
+    def tolerance(self) -> float:
+        """For win rates over all games. In a contest, those that nobody wins squeeze every one."""
+        unwon = self.usual.first.outcomes.no_winner["share"] if self.is_contest else 0
+        return float(self.base.tolerance / 100 * (1 - unwon))
+
+    @cached_property
+    def house_tables(self) -> dict[str, Any] | None:
+        """The options of a run in which default and the house bots meet. None without any."""
+        bots = usual_bots(self.game)
+        if len(bots) == 1:
+            return None
+        if not self.is_contest:
+            return {"bots": bots} if self.base.players == 1 else {"bots": []}  # Each as a team.
+        is_few = len(bots) ** self.base.players <= MOST_TABLES
+        return {"bots": bots, "seating": "mixes" if is_few else "orders"}
 
     @property
     def unit(self) -> str:
@@ -106,7 +122,10 @@ class Bench:
     def challenge(
         self, name: str, bots: Mapping[str, str], games: int, field: str = DEFAULT
     ) -> tuple[pd.DataFrame, str]:
-        """What each named bot gains on the field's own in its place, paired; and the command."""
+        """What each named bot gains on the field's own in its place, paired; and the command.
+
+        No run shows a gain in percent of the usual score, so the command for that is the audit's.
+        """
         named = {AS_USUAL: field, **bots}
         variants = {key: {"bots": self.among(bot, field)} for key, bot in named.items()}
         run = self.run(name, games, variants=variants)
@@ -116,7 +135,8 @@ class Bench:
         gains = rows[["difference", "low", "high"]].set_axis(list(bots))
         if self.column == "score":
             gains /= abs(self.usual.first.outcomes.measures["mean"]["score"]) or 1
-        return gains.fillna({"low": -np.inf, "high": np.inf}), run.command
+        command = run.command if self.column == "win" else self.own_command([self.topic])
+        return gains.fillna({"low": -np.inf, "high": np.inf}), command
 
     def twice(
         self,
@@ -144,6 +164,7 @@ class Bench:
         estimate: Sequence[float] = (math.nan,) * 3,
         measure: str = "",
     ) -> Finding:
+        """`command` is that of a run which shows the size. With none, it is the audit's own."""
         size, low, high = map(tidy, estimate)
         return Finding(
             topic=self.topic,

@@ -1,7 +1,7 @@
 """Which gaps in the rulebook matter? Each other ruling, and each stand-in moved up and down."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -12,12 +12,22 @@ from sim.runs.catalog import DEFAULT
 from sim.runs.components import NAME, columns_of
 from sim.runs.notes import Finding, Verdict
 from sim.studies.audit.bench import AS_USUAL, Bench
+from sim.studies.stored import Run
 
 SHARE = 5  # Of the usual run's moves, for one reading of each gap.
 STEP = 0.25  # By which a number is moved.
 NOTABLE = 5  # Times the tolerance: the share by which length or score must move to matter.
 ESTIMATE = ["difference", "low", "high"]
 Readings = dict[str, dict[str, Any]]  # The rules to set, by a name for them.
+
+
+class Changes(NamedTuple):
+    """Against the usual rules, with a row for each `reading`, and for each seat or bot."""
+
+    wins: pd.DataFrame
+    rounds: pd.DataFrame
+    scores: pd.DataFrame
+    bots: pd.DataFrame  # Where the house bots meet. It is empty in a game that has none.
 
 
 def ask(bench: Bench) -> Iterator[Finding]:
@@ -33,37 +43,50 @@ def ask(bench: Bench) -> Iterator[Finding]:
     if not gaps:
         yield bench.finding("note", "The game declares no ruling or stand-in that can be changed.")
         return
-    shown: dict[str, dict[str, pd.Series]] = {"wins": {}, "length": {}}
+    shown: dict[str, dict[str, pd.Series]] = {"wins": {}, "bots": {}, "length": {}}
 
     def look(subjects: Sequence[str], games: int) -> dict[str, Finding]:
         readings = {name: rules for gap in subjects for name, rules in gaps[gap].items()}
         variants = {name: {"rules": rules} for name, rules in {AS_USUAL: {}, **readings}.items()}
         run = bench.run("gaps", games, bots=[DEFAULT], variants=variants)
         comparison, names = run.comparison, dict(enumerate(variants))
-        wins, rounds, scores = (
-            rows.assign(reading=rows["condition"].map(names))
-            for rows in (
-                comparison.of_column(
-                    "win", ["seat"], is_rate=True, only=None if bench.is_contest else 1
-                ),
-                comparison.of_column("rounds", [], is_rate=False),
-                comparison.of_column("score", [], is_rate=False),
-            )
+        wins = comparison.of_column(
+            "win", ["seat"], is_rate=True, only=None if bench.is_contest else 1
         )
+        bots, house = wins[:0], run
+        if bench.house_tables:
+            share = games / bench.games
+            affordable = bench.afford(share, most=share, **bench.house_tables)
+            house = bench.run(
+                "gaps-house-bots", affordable, variants=variants, **bench.house_tables
+            )
+            bots = house.comparison.of_column(bench.column, ["bot"], is_rate=bench.column == "win")
+            bots = bots if bench.column == "win" else relative(bots)
+        means = (comparison.of_column(name, [], is_rate=False) for name in ("rounds", "score"))
+        tables = [
+            rows.assign(reading=rows["condition"].map(names)) for rows in (wins, *means, bots)
+        ]
+
+        def changes_in(wanted: Iterable[str]) -> Changes:
+            return Changes(*(rows[rows["reading"].isin(wanted)] for rows in tables))
+
         for name in readings:
-            shown["wins"][name] = largest(wins[wins["reading"] == name])[ESTIMATE]
-            shown["length"][name] = relative(rounds[rounds["reading"] == name]).iloc[0][ESTIMATE]
-        tables = wins, rounds, scores
-        return {
-            gap: judge(bench, gap, [t[t["reading"].isin(gaps[gap])] for t in tables], run.command)
-            for gap in subjects
-        }
+            own = changes_in([name])
+            shown["wins"][name] = largest(own.wins)[ESTIMATE]
+            shown["length"][name] = relative(own.rounds).iloc[0][ESTIMATE]
+            if len(own.bots):
+                shown["bots"][name] = largest(own.bots)[ESTIMATE]
+        return {gap: judge(bench, gap, changes_in(gaps[gap]), run, house) for gap in subjects}
 
     conditions = 1 + sum(map(len, gaps.values()))
     yield from bench.twice(list(gaps), 2 * SHARE * len(gaps) / conditions, look)
-    wins, length = ({"": pd.DataFrame(rows).T.astype(float)} for rows in shown.values())
+    wins, bots, length = ({"": pd.DataFrame(rows).T.astype(float)} for rows in shown.values())
     whose = "a seat's" if bench.is_contest else "the table's"
     bench.draw(f"The largest change in {whose} win rate", "Change, in points", wins)
+    if shown["bots"]:
+        bench.draw(
+            "The largest change for a bot, among house bots", f"Change, in {bench.unit}", bots
+        )
     bench.draw("The change in a game's length", "Change, in percent", length)
 
 
@@ -76,30 +99,65 @@ def relative(rows: pd.DataFrame) -> pd.DataFrame:
     return rows.assign(**{name: rows[name] / scale for name in ESTIMATE})
 
 
-def judge(bench: Bench, gap: str, tables: list[pd.DataFrame], command: str) -> Finding:
-    wins, rounds, scores = tables
-    if not any(rows["difference"].any() for rows in tables):
+def is_beyond(rows: pd.DataFrame, bar: float) -> pd.Series:
+    return ((rows["low"] > bar) | (rows["high"] < -bar)) & ~rows["swamped"]
+
+
+def is_within(rows: pd.DataFrame, bar: float) -> pd.Series:
+    return (rows["low"] > -bar) & (rows["high"] < bar) & ~rows["swamped"]
+
+
+def judge(bench: Bench, gap: str, changes: Changes, run: Run, house: Run) -> Finding:
+    """`run` is between default bots, and `house` between all the game's bots."""
+    wins, rounds, scores, bots = changes
+    if not any(rows["difference"].any() for rows in changes):
         games = counted(int(rounds["games"].min()), "game")
         answer = f"{gap} changed no win, length or score in {games} with these rules."
-        return bench.finding("note", answer, command)
-    bars = [(wins, bench.tolerance), (relative(rounds), NOTABLE * bench.tolerance)]
-    bars += [(relative(scores), NOTABLE * bench.tolerance)] * (not bench.is_contest)
-    verdict: Verdict = "undecided"
-    if any(((rows["low"] > bar) | (rows["high"] < -bar)).any() for rows, bar in bars):
-        verdict = "suspect"
-    elif all(((rows["low"] > -bar) & (rows["high"] < bar)).all() for rows, bar in bars):
-        verdict = "fine"
+        return bench.finding("note", answer, run.command)
+    notable = NOTABLE * bench.base.tolerance / 100
+    bars = [(wins, bench.tolerance), (relative(rounds), notable)]
+    bars += [(relative(scores), notable)] * (not bench.is_contest)
+    bots_bar = bench.tolerance if bench.column == "win" else notable
+    moves_default = any(is_beyond(*own).any() for own in bars)
+    is_default_level = all(is_within(*own).all() for own in bars)
+    if is_beyond(bots, bots_bar).any() and not moves_default:
+        return among_house_bots(bench, "suspect", f"{gap} matters to which", bots, house)
+    if is_default_level and not is_within(bots, bots_bar).all():
+        return among_house_bots(bench, "undecided", f"{gap} may matter to which", bots, house)
+
+    verdict: Verdict = "suspect" if moves_default else "fine" if is_default_level else "undecided"
     opening = {"suspect": "matters", "fine": "hardly matters", "undecided": "may matter"}[verdict]
+    remark = ""
+    if verdict == "fine" and bots.empty:
+        verdict, opening = "note", "hardly matters between default bots"
+        remark = (
+            " With no house bots, it is not known whether it changes which way of playing wins."
+        )
+    elif is_beyond(bots, bots_bar).any():
+        remark = " It also changes how the house bots fare."
     win, length, score = largest(wins), largest(rounds), largest(scores)
     whose = f"seat {win['seat']}'s" if bench.is_contest else "the table's"
     unit = bench.request.manifest.sheet.round_name
+    of_score = f", and the score by {change(score, is_rate=False)}" * (not scores["swamped"].any())
     answer = (
         f"{gap} {opening}. With {win['reading']}, {whose} win rate moves by "
         f"{change(win, is_rate=True)} points. Over all its readings, the length moves by "
-        f"{change(length, is_rate=False)} {unit}s at most, and the score by "
-        f"{change(score, is_rate=False)}."
+        f"{change(length, is_rate=False)} {unit}s at most{of_score}.{remark}"
     )
-    return bench.finding(verdict, answer, command, win[ESTIMATE], f"the change in {whose} win rate")
+    measure = f"the change in {whose} win rate"
+    return bench.finding(verdict, answer, run.command, win[ESTIMATE], measure)
+
+
+def among_house_bots(
+    bench: Bench, verdict: Verdict, opening: str, bots: pd.DataFrame, house: Run
+) -> Finding:
+    row = largest(bots)
+    answer = (
+        f"{opening} way of playing wins. With {row['reading']}, among the house bots, "
+        f"{row['bot']} {bench.moved(row)}."
+    )
+    command = house.command if bench.column == "win" else ""
+    return bench.finding(verdict, answer, command, row[ESTIMATE], f"the change for {row['bot']}")
 
 
 def is_allowed(bench: Bench, rules: dict[str, Any]) -> bool:

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from sim.analysis import intervals
-from sim.analysis.distributions import histogram
-from sim.reporting.wording import counted, mean, number, rate
+from sim.reporting.wording import counted, mean, number, percent, rate
 from sim.runs.notes import Finding, Verdict
 from sim.runs.tables import UNFINISHED
 from sim.studies.audit.bench import Bench
@@ -15,6 +14,9 @@ from sim.studies.stored import Run
 STALLS, RARE = 0.001, 0.01  # Shares of games: too many unfinished, and surely few.
 LONG, DRAGS, FEW_ROUNDS = 2, 0.05, 4  # Twice the median is long. Too many games; too few rounds.
 EARLY, RUNS_AWAY = 30, 0.9  # The percentage of a game played, and its leader's win rate.
+TELLING = (
+    1 / 3
+)  # Of the way from a blind pick to certainty. Points that never get so far tell little.
 ESTIMATE = ["share", "low", "high"]
 
 
@@ -55,44 +57,73 @@ def stalls(bench: Bench) -> Finding:
 
 
 def drags(bench: Bench) -> Finding:
+    """A game that counts no rounds is measured in moves."""
     usual = bench.usual.first
-    rounds, unit = usual.outcomes.measures.loc["rounds"], usual.manifest.sheet.round_name
-    limit, games = max(LONG * rounds["p50"], rounds["p50"] + FEW_ROUNDS), usual.sample.games
-    times = histogram(usual.outcomes.counts, "rounds")
+    has_rounds = usual.outcomes.measures["max"]["rounds"] > 1
+    column, unit = ("rounds", usual.manifest.sheet.round_name) if has_rounds else ("moves", "move")
+    length, games = usual.outcomes.measures.loc[column], usual.sample.games
+    few = FEW_ROUNDS * (1 if has_rounds else bench.base.players)
+    limit, times = max(LONG * length["p50"], length["p50"] + few), usual.outcomes.histograms[column]
     long = times[times.index > limit].sum()
     tally = {"games": games, "n": games, "nn": games, "x": long, "xn": long, "xx": long}
     share = intervals.shares(pd.DataFrame([tally])).iloc[0]
-    verdict = above(share, DRAGS, "suspect")
+    verdict, cut_short = above(share, DRAGS, "suspect"), unfinished(bench.usual)
+    is_hidden = verdict == "fine" and share["high"] + cut_short["share"] >= DRAGS
+    verdict = "undecided" if is_hidden else verdict
     opening = {"suspect": "Some games drag.", "fine": "It does not drag."}.get(
         verdict, "It may drag."
     )
     answer = (
-        f"{opening} A game lasts {mean(rounds)} {unit}s on average, and {rate(share, 'share')} "
+        f"{opening} A game lasts {mean(length)} {unit}s on average, and {rate(share, 'share')} "
         f"last more than {number(limit)}."
     )
-    return bench.finding(
-        verdict, answer, bench.usual.command, share[ESTIMATE], "the share of long games"
-    )
+    answer += f" But {rate(cut_short, 'share')} were stopped at max_moves." * bool(is_hidden)
+    return bench.finding(verdict, answer, "", share[ESTIMATE], "the share of long games")
 
 
 def runs_away(bench: Bench) -> Iterator[Finding]:
-    usual = bench.usual.first
-    is_short = usual.outcomes.measures["p50"]["rounds"] < FEW_ROUNDS
-    if is_short or usual.shape is None or usual.shape.leaders.empty:
+    usual, shape = bench.usual.first, bench.usual.first.shape
+    if not bench.is_contest:
         return
-    leaders = usual.shape.leaders[["win", "low", "high"]]
+    if (
+        usual.outcomes.measures["p50"]["rounds"] < FEW_ROUNDS
+        or shape is None
+        or shape.leaders.empty
+    ):
+        answer = f"A runaway leader is looked for only in won games of {FEW_ROUNDS} rounds or more."
+        yield bench.finding("note", answer, bench.usual.command)
+        return
+    unseen = "Whether the leader runs away cannot be told from the points."
+    if not shape.is_led_at(EARLY):
+        answer = (
+            f"{unseen} After {EARLY}% of the game they show a clear leader in "
+            f"{percent(shape.clear_leaders['share'][EARLY])} of games."
+        )
+        yield bench.finding("undecided", answer, bench.usual.command)
+        return
+    leaders = shape.clear_leaders[["win", "low", "high"]]
     bench.draw(
-        "How often the leader goes on to win",
+        "How often a clear leader goes on to win",
         "Win rate, with 95% interval",
         {"": leaders.rename(index="After {}% of the game".format)},
-        (1 / usual.condition.players, "a seat picked blindly"),
+        (shape.base_rate, "a seat picked blindly"),
         is_share=True,
     )
     verdict = above(leaders.loc[EARLY], RUNS_AWAY, "suspect")
-    opening = {"suspect": "The winner is known early.", "fine": "The leader does not run away."}
-    answer = (
-        f"{opening.get(verdict, 'The winner may be known early.')} Whoever leads after {EARLY}% of "
-        f"the game wins {rate(leaders.loc[EARLY])}."
-    )
+    opening = {
+        "suspect": "The winner is known early.",
+        "fine": "The leader does not run away.",
+    }.get(verdict, "The winner may be known early.")
+    figures = f"A clear leader after {EARLY}% of the game wins {rate(leaders.loc[EARLY])}."
+    if verdict == "fine" and leaders["win"].max() < shape.base_rate + TELLING * (
+        1 - shape.base_rate
+    ):
+        verdict, opening = "undecided", unseen
+        figures += (
+            f" At no stage does one win more than {percent(leaders['win'].max())}, where a seat "
+            f"picked blindly wins {percent(shape.base_rate)}."
+        )
     measure = "the early leader's win rate"
-    yield bench.finding(verdict, answer, bench.usual.command, leaders.loc[EARLY], measure)
+    yield bench.finding(
+        verdict, f"{opening} {figures}", bench.usual.command, leaders.loc[EARLY], measure
+    )

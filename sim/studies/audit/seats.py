@@ -28,7 +28,7 @@ def ask(bench: Bench) -> Iterator[Finding]:
             yield bench.finding("note", f"Not tried with {counted(players, 'player')}: {error}.")
             continue
         if is_contest(bench.game, players):
-            yield seats_at(bench, players, len(counts))
+            yield from seats_at(bench, players, len(counts))
         else:
             yield table_wins(bench, players, len(counts))
 
@@ -47,7 +47,7 @@ def table_wins(bench: Bench, players: int, counts: int) -> Finding:
     return bench.finding("note", answer, run.command, wins, "the table's win rate")
 
 
-def seats_at(bench: Bench, players: int, counts: int) -> Finding:
+def seats_at(bench: Bench, players: int, counts: int) -> Iterator[Finding]:
     games = bench.afford(SHARE / counts, [DEFAULT], players=players)
     run = table_of(bench, DEFAULT, players, games)
     if run.first.outcomes.fairness.verdict == "undecided":
@@ -58,41 +58,58 @@ def seats_at(bench: Bench, players: int, counts: int) -> Finding:
     others = {"random": bench.afford(RANDOM_SHARE / counts, ["random"], players=players)}
     if not bench.default_searches:
         others[STRONG] = bench.afford(SEARCH_SHARE / counts, [STRONG], players=players)
-    opinions = [
-        table_of(bench, bot, players, games).first.outcomes.fairness
+    checks = [
+        table_of(bench, bot, players, games)
         for bot, games in others.items()
         if bot != STRONG or games >= FEWEST_SEARCHED
     ]
+    opinions = [check.first.outcomes.fairness for check in checks]
+    leaves_out = any(own.leaves_games_out for own in (judged, *opinions))
     bench.draw(
-        f"Win rate by seat, with {players} players",
+        f"Win rate by seat, with {players} players" + ", when somebody wins" * leaves_out,
         "Win rate, with 95% interval",
         {str(own.bot): by_seat(own) for own in (judged, *opinions)},
-        (judged.fair_share, "fair share"),
+        (judged.when_won.fair_share, "fair share"),
         is_share=True,
     )
 
-    edges = judged.seats[["win", "family_low", "family_high"]] - judged.fair_share
-    seat = edges["win"].abs().round(9).idxmax()
-    verdict = VERDICTS[judged.verdict]
-    if verdict != "flaw" and any(o.bot == STRONG and o.verdict == "tilted" for o in opinions):
-        verdict = "suspect"
-    answer = (
-        f"With {players} players the seats are {verdict_in_words(judged)}. Seat {seat} wins "
-        f"{rate(judged.seats.loc[seat])}, against a fair share of {percent(judged.fair_share)}."
-    )
-    answer = " ".join([answer, *(opinion(judged, other, seat) for other in opinions)])
-    answer += " A cross-check by search would take more --games." * (len(opinions) < len(others))
-    return bench.finding(
-        verdict, answer, run.command, edges.loc[seat], f"seat {seat}'s win rate less its share"
-    )
+    verdict, remarks = VERDICTS[judged.verdict], []
+    for check, other in zip(checks, opinions, strict=True):
+        who = "searching" if other.bot == STRONG else "random"
+        if other.verdict == "undecided":
+            remarks.append(f"Tables of {who} bots leave it undecided.")
+        elif not disagrees(judged, other):
+            remarks.append(f"Tables of {who} bots agree.")
+        else:
+            remarks.append(f"Tables of {who} bots give another verdict.")
+            is_suspect = other.bot == STRONG and other.verdict == "tilted" and verdict != "flaw"
+            opening = f"Between {who} bots, with {players} players"
+            yield finding_of(bench, check, "suspect" if is_suspect else "note", opening, [])
+            verdict = "note" if is_suspect and verdict == "fine" else verdict
+    remarks += ["A cross-check by search would take more --games."] * (len(checks) < len(others))
+    yield finding_of(bench, run, verdict, f"With {players} players", remarks)
+
+
+def finding_of(
+    bench: Bench, run: Run, verdict: Verdict, opening: str, remarks: list[str]
+) -> Finding:
+    """All its figures are from the one run, which its command repeats."""
+    judged = run.first.outcomes.fairness
+    rates = judged.when_won
+    seat = rates.edges["win"].abs().round(9).idxmax()
+    of_won = " of the games that somebody won" * judged.leaves_games_out
+    sentences = [
+        f"{opening} the seats are {verdict_in_words(judged)}.",
+        f"Seat {seat} wins {rate(rates.seats.loc[seat])}{of_won}, against a fair share of "
+        f"{percent(rates.fair_share)}.",
+    ]
+    if judged.won < judged.games:
+        sentences.append(f"Nobody wins {rate(run.first.outcomes.no_winner, 'share')} of games.")
+    if run.first.outcomes.ties["count"]:
+        sentences.append(f"{rate(run.first.outcomes.ties, 'share')} are drawn.")
+    answer, measure = " ".join(sentences + remarks), f"seat {seat}'s win rate less its share"
+    return bench.finding(verdict, answer, run.command, rates.edges.loc[seat], measure)
 
 
 def by_seat(judged: Fairness) -> pd.DataFrame:
-    return judged.seats[["win", "low", "high"]].rename(index="Seat {}".format)
-
-
-def opinion(judged: Fairness, other: Fairness, seat: int) -> str:
-    who = "searching" if other.bot == STRONG else "random"
-    figure = f"Between {who} bots it wins {rate(other.seats.loc[seat])}"
-    is_news = other.verdict != "undecided" and disagrees(judged, other)
-    return f"{figure}{f', and the seats are {verdict_in_words(other)}' * is_news}."
+    return judged.when_won.seats[["win", "low", "high"]].rename(index="Seat {}".format)

@@ -29,6 +29,7 @@ def ask(bench: Bench) -> Iterator[Finding]:
     verdict: Verdict = "fine" if edge["low"] > little else "undecided"
     if edge["high"] < little:
         verdict = "suspect" if (rungs["low"] > bench.tolerance).any() else "flaw"
+        verdict = "undecided" if rungs.empty else verdict  # No search could look for skill.
     opening = {
         "fine": "Skill counts.",
         "undecided": "Skill may count for little.",
@@ -60,8 +61,9 @@ def climb(bench: Bench) -> tuple[pd.DataFrame, Finding]:
     if field == DEFAULT and gains["low"].max() > WIDE * bench.tolerance:
         verdict = "suspect"
         answer = f"Strong players may find what default, and so these verdicts, miss. {answer}"
-    measure = f"the longest search's gain on {field}"
-    return gains, bench.finding(verdict, answer, command, gains.iloc[-1], measure)
+    rung = gains["low"].idxmax() if verdict == "suspect" else gains.index[-1]
+    measure = f"the gain of {rung} on {field}"
+    return gains, bench.finding(verdict, answer, command, gains.loc[rung], measure)
 
 
 def the_deal(bench: Bench) -> Iterator[Finding]:

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from sim.reporting.repeating import bot_text
 from sim.reporting.wording import listed, rate
 from sim.runs.catalog import DEFAULT
 from sim.runs.experiment import usual_bots
 from sim.runs.folders import digest_of
 from sim.runs.notes import Finding, Verdict
-from sim.runs.seating import MOST_TABLES
 from sim.studies.audit.bench import Bench
 from sim.studies.stored import Run
 from sim.studies.tune import Tuning, tunable
@@ -18,14 +18,13 @@ TRIALS = 120
 
 def ask(bench: Bench) -> Iterator[Finding]:
     bots = usual_bots(bench.game)
-    if len(bots) == 1:
+    if bench.house_tables is None:
         answer = "The game has no house bots to compare. Fixed habits are tried among its options."
         yield bench.finding("note", answer)
     elif not bench.is_contest:
         yield teams(bench, [bot for bot in bots if bot != DEFAULT])
     else:
-        is_few = len(bots) ** bench.base.players <= MOST_TABLES
-        options = {"bots": bots, "seating": "mixes" if is_few else "orders"}
+        options = bench.house_tables
         games = bench.afford(TABLE_SHARE, bots, TABLE_SHARE, seating=options["seating"])
         yield from house_bots(bench, bench.run("house-bots", games, **options))
     if not bench.default_searches and tunable(bench.game, DEFAULT):
@@ -54,44 +53,52 @@ def house_bots(bench: Bench, table: Run) -> Iterator[Finding]:
         is_share=True,
     )
     standings = listed(f"{bot} {rate(row)}" for bot, row in rates.iterrows())
-    edges = rates[["win", "family_low", "family_high"]] - outcomes.mean_win
-    measure = f"{rates.index[0]}'s win rate less the mean"
-    yield bench.finding(
-        "note", f"At mixed tables: {standings}.", table.command, edges.iloc[0], measure
-    )
-    house = edges.drop(DEFAULT, errors="ignore")
+    best, measure = rates[["win", "low", "high"]].iloc[0], f"{rates.index[0]}'s win rate"
+    yield bench.finding("note", f"At mixed tables: {standings}.", table.command, best, measure)
+    house = rates.drop(DEFAULT, errors="ignore")
     if len(house):
         yield replies_to(bench, house.index[0], list(rates.index.drop(house.index[0])))
 
 
 def replies_to(bench: Bench, leader: str, others: list[str]) -> Finding:
-    """A house bot is dominant if some ways of playing lose to it, and none beats it."""
+    """A house bot is dominant if some ways of playing lose to it, and none beats it.
+
+    Before it is called so, its own knobs are tuned against it, and so are a rival's.
+    """
     replies = {bot: bot for bot in [*others, "random"]}
-
-    def play() -> tuple[str, Finding]:
-        games = bench.afford(REPLIES_SHARE / (len(replies) + 1), bench.among(others[0], leader))
-        gains, command = bench.challenge(f"replies-to-{leader}", replies, games, leader)
-        best = gains["difference"].idxmax()
-        verdict: Verdict = "undecided"
-        if gains["low"].max() > 0 or gains["low"].min() > -bench.tolerance:
-            verdict = "fine"
-        elif gains["high"].max() < bench.tolerance and gains["high"].min() < -bench.tolerance:
-            verdict = "flaw"
-        opening = {
-            "flaw": f"Playing as {leader} does is dominant: no reply beats a table of it.",
-            "fine": f"The best house bot, {leader}, is not dominant.",
-            "undecided": f"The best house bot, {leader}, may be dominant.",
-        }[verdict]
-        answer = f"{opening} The best reply, {best}, {bench.moved(gains.loc[best])} on it."
-        measure = f"the best reply's gain on {leader}"
-        return verdict, bench.finding(verdict, answer, command, gains.loc[best], measure)
-
-    verdict, finding = play()
-    rival = next((bot for bot in others if is_quick_to_tune(bench, bot)), None)
-    if verdict == "fine" or rival is None:
+    finding = best_reply(bench, leader, replies)
+    rivals = [bot for bot in others if is_quick_to_tune(bench, bot)]
+    to_tune = [leader] * is_quick_to_tune(bench, leader) + rivals[:1]
+    if finding.verdict == "fine" or not to_tune:
         return finding
-    replies[f"a tuned {rival}"] = tuned(bench, rival, leader)
-    return play()[1]
+    replies |= {f"a tuned {bot}": tuned(bench, bot, leader) for bot in to_tune}
+    return best_reply(bench, leader, replies)
+
+
+def best_reply(bench: Bench, leader: str, replies: dict[str, str]) -> Finding:
+    """`replies` has each bot as it would be typed, by a name for it."""
+    seated = bench.among(next(iter(replies.values())), leader)
+    games = bench.afford(REPLIES_SHARE / (len(replies) + 1), seated)
+    gains, command = bench.challenge(f"replies-to-{leader}", replies, games, leader)
+    best = gains["difference"].idxmax()
+    verdict: Verdict = "undecided"
+    if best == f"a tuned {leader}" and gains["low"][best] > bench.tolerance:
+        verdict = "suspect"  # Nothing was tried against those knobs.
+    elif gains["low"].max() > 0 or gains["low"].min() > -bench.tolerance:
+        verdict = "fine"
+    elif gains["high"].max() < bench.tolerance and gains["high"].min() < -bench.tolerance:
+        verdict = "flaw"
+    opening = {
+        "flaw": f"Playing as {leader} does is dominant: no reply beats it, of those tried.",
+        "suspect": f"The best house bot, {leader}, loses to itself with other knobs.",
+        "fine": f"The best house bot, {leader}, is not dominant.",
+        "undecided": f"The best house bot, {leader}, may be dominant.",
+    }[verdict]
+    answer = f"{opening} The best reply, {replies[best]}, {bench.moved(gains.loc[best])} on it."
+    if verdict == "suspect":
+        answer += " Make those knobs its usual ones, and audit again to see what beats them."
+    measure = f"the best reply's gain on {leader}"
+    return bench.finding(verdict, answer, command, gains.loc[best], measure)
 
 
 def is_quick_to_tune(bench: Bench, bot: str) -> bool:
@@ -99,8 +106,8 @@ def is_quick_to_tune(bench: Bench, bot: str) -> bool:
 
 
 def reply_to_default(bench: Bench) -> Finding:
-    reply = {"a tuned default": tuned(bench, DEFAULT, DEFAULT)}
-    gains, command = bench.challenge("reply-to-default", reply, bench.games)
+    reply = tuned(bench, DEFAULT, DEFAULT)
+    gains, command = bench.challenge("reply-to-default", {"a tuned default": reply}, bench.games)
     gain = gains.iloc[0]
     answer = f"Tuned against itself, default {bench.moved(gain)}."
     verdict: Verdict = "fine" if gain["high"] < bench.tolerance else "undecided"
@@ -111,13 +118,18 @@ def reply_to_default(bench: Bench) -> Finding:
         answer = f"The default bot, on which the verdicts rest, can be exploited. {answer}"
     elif gain["low"] > 0:
         verdict = "note"
+    answer += f" It plays as {reply}." * bool(gain["low"] > 0)
     return bench.finding(verdict, answer, command, gain, "the tuned reply's gain")
 
 
 def tuned(bench: Bench, bot: str, field: str) -> str:
-    """The search keeps clear of the audit's seed, on which its choice is then measured."""
+    """The bot as it would be typed, with the knobs that tuning changed.
+
+    The search keeps clear of the audit's seed, on which its choice is then measured.
+    """
     games = bench.afford(TUNING_SHARE, bench.among(bot, field))
     name = f"tuning-{bot}-{digest_of([field, games, bench.request.manifest.identity()])[:8]}"
     options = {**bench.given, "bots": bench.among(bot, field), "games": games, "trace": 0}
     tuning = Tuning(bench.game, options | {"out": bench.folder / name}, None, TRIALS)
-    return tuning.text_with(tuning.carry_out(bench.bar)[2].best)
+    _, _, found = tuning.carry_out(bench.bar)
+    return bot_text(tuning.bot_with(found.best), tuning.request.manifest)
