@@ -152,6 +152,7 @@ def replay(
     If the game fails, the `PlayError` has the `story` up to there.
     """
     from sim.reporting.progress import ProgressBar
+    from sim.reporting.wording import without_control_codes
     from sim.runs.replays import told
     from sim.runs.store import Store
     from sim.summary.notable import KINDS, notable_games
@@ -171,4 +172,6 @@ def replay(
         number = game.game
     last = store.manifest.experiment.games - 1
     number = whole(number, "the game's number", 0, last)
-    return told(store, number, which, Shelf(plugins), file, ProgressBar(shown=True))
+    return without_control_codes(
+        told(store, number, which, Shelf(plugins), file, ProgressBar(shown=True))
+    )

@@ -11,6 +11,7 @@ import typer
 
 from sim import InputError, PlayError
 from sim.cli.commands import app
+from sim.reporting.wording import without_control_codes
 
 INTERRUPTED = 130
 STORING = {"run", "tune", "balance", "audit", "merge"}
@@ -41,7 +42,6 @@ def main() -> NoReturn:
 
 
 def fail(message: str, status: int) -> NoReturn:
-    print(
-        f"playtest: {' '.join(message.splitlines()) if status == 2 else message}", file=sys.stderr
-    )
+    lines = " ".join(message.splitlines()) if status == 2 else message
+    print(without_control_codes(f"playtest: {lines}"), file=sys.stderr)
     sys.exit(status)

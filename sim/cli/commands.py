@@ -9,6 +9,7 @@ import typer
 import sim
 from sim.cli import making, options
 from sim.cli.options import Text, Texts, argument, option
+from sim.reporting.wording import without_control_codes
 
 if TYPE_CHECKING:
     from sim.findings import Findings
@@ -69,7 +70,8 @@ def run(
     if hasattr(results, "summary"):
         show(results, as_json)
     elif results is not None:  # A study of the user's own may give anything.
-        print(json.dumps({"findings": results}, indent=1, default=str) if as_json else results)
+        text = json.dumps({"findings": results}, indent=1, default=str) if as_json else results
+        print(without_control_codes(str(text)))
 
 
 @app.command()
@@ -226,7 +228,7 @@ def replay(
             sim.replay(out, number, condition=condition, plugins=plugins, picture=picture), end=""
         )
     except sim.PlayError as error:
-        print(getattr(error, "story", ""), end="", flush=True)
+        print(without_control_codes(getattr(error, "story", "")), end="", flush=True)
         raise
 
 
@@ -236,8 +238,18 @@ def show(results: "Results | Findings", as_json: bool, export: Text = None) -> N
     try:
         print(summary, flush=True)
     finally:  # Even if the reader of a pipe has gone.
-        page = results.report()
+        page = write_page(results, is_needed=export is None)
     aside = sys.stderr if as_json else sys.stdout
     if export is not None:
         print(f"Saved {len(results.export(export))} files in {export}", file=aside)
-    print(f"Report: {page}", file=aside)
+    print(without_control_codes(f"Report: {page}"), file=aside)
+
+
+def write_page(results: "Results | Findings", *, is_needed: bool) -> str:
+    """Give the page's path or, if it is not needed, the reason that it could not be written."""
+    try:
+        return str(results.report())
+    except (sim.InputError, sim.PlayError) as error:
+        if is_needed:
+            raise
+        return f"not written ({error})"

@@ -14,6 +14,7 @@ from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 
 from sim.analysis.distributions import is_swamped
+from sim.reporting.wording import without_control_codes
 
 # Okabe and Ito's colours, which the colour-blind can tell apart. Markers differ too, for print.
 COLOURS = "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9"
@@ -38,8 +39,8 @@ def as_percent(share: float, _: object) -> str:
 
 
 def text(words: object, longest: int = 200) -> str:
-    """A user's text stays text: matplotlib would read $...$ as mathematics."""
-    shown = str(words)
+    """A user's text stays text: $...$ would be mathematics, and a control code breaks an SVG."""
+    shown = without_control_codes(str(words))
     if len(shown) > longest:
         shown = f"{shown[: longest // 2]}…{shown[1 - longest // 2 :]}"
     return shown.replace("$", r"\$")

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from sim.kernel.game import Game
 from sim.kernel.records import fields, is_record
-from sim.reporting.wording import grid, is_table, table_cells, value_of, wrap
+from sim.reporting.wording import grid, is_table, table_cells, value_of, without_control_codes, wrap
 from sim.runs.manifest import GameSheet, SettingSheet
 
 ORIGINS = {
@@ -20,7 +20,9 @@ def players_of(sheet: Game | GameSheet) -> str:
 
 
 def games_text(games: Iterable[Game]) -> str:
-    return "\n".join(f"{g.name} ({players_of(g)})\n{wrap(g.about, 2)}" for g in games)
+    return without_control_codes(
+        "\n".join(f"{g.name} ({players_of(g)})\n{wrap(g.about, 2)}" for g in games)
+    )
 
 
 def experiments_text(questions: Mapping[str, str]) -> str:
@@ -42,7 +44,7 @@ def sheet_text(sheet: GameSheet) -> str:
     lines += [
         "  Every bot also takes never=KIND, or never=KIND+KIND, which forbids it those moves."
     ]
-    return "\n".join(lines)
+    return without_control_codes("\n".join(lines))
 
 
 def fields_text(game: Game) -> str:
@@ -60,7 +62,7 @@ def fields_text(game: Game) -> str:
             for name, (kind, shape) in own.items()
         )
         lines.append(wrap(f"{record.__name__}: {', '.join(named)}", 2))
-    return "\n".join(lines)
+    return without_control_codes("\n".join(lines))
 
 
 def setting_text(setting: SettingSheet, indent: int) -> str:
