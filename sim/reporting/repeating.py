@@ -60,6 +60,11 @@ def values_text(values: Sequence[Any]) -> str:
         steps = {after - before for before, after in pairwise(values)}
         if len(steps) == 1 and (step := steps.pop()) > 0:
             return f"{values[0]}..{values[-1]}:{step}".removesuffix(":1")
+    return list_text(values)
+
+
+def list_text(values: Sequence[Any]) -> str:
+    """Join values with commas, and with spaces too where a comma could mark thousands."""
     text = ",".join(map(value_of, values))
     return text.replace(",", ", ") if with_thousands_marks(text) else text
 

@@ -20,6 +20,6 @@ def windows_word(word: str) -> str:
     if PLAIN_ON_WINDOWS.fullmatch(word):
         return word
     # cmd expands %NAME% even inside quotes, and a backslash before a quote must be doubled.
-    pieces = word.split("%") if word.count("%") > 1 else [word]
+    pieces = word.split("%") if re.search(r"%[^\W\d][^%]*%", word) else [word]
     escaped = (re.sub(r'(\\+)(?="|\Z)', r"\1\1", piece).replace('"', '""') for piece in pieces)
     return "^%".join(f'"{piece}"' for piece in escaped)
