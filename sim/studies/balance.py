@@ -1,7 +1,6 @@
 """Search rule values for fair seats, or for other goals."""
 
 import math
-import shlex
 from collections.abc import Mapping
 from typing import Any
 
@@ -21,6 +20,7 @@ from sim.runs.manifest import Experiment
 from sim.runs.notes import Best
 from sim.runs.request import checked
 from sim.runs.settings import is_part_of_rule, slot_of, with_changes
+from sim.runs.shell import shell_join
 from sim.runs.tables import UNFINISHED
 from sim.runs.typed import named
 from sim.studies.confirming import Quest, Words, range_text
@@ -140,7 +140,7 @@ class Balancing(Quest):
         ]
         if at_ends and not is_good_enough:
             details.append(f"The best lies at an end of its range: {', '.join(at_ends)}.")
-        sets = (f"--set {shlex.quote(f'{name}={value_of(v)}')}" for name, v in found.best.items())
+        sets = (shell_join(["--set", f"{name}={value_of(v)}"]) for name, v in found.best.items())
         is_for_seats = [goal.target for goal in self.goals] == [None]
         return {
             "question": "What makes the seats fair?" if is_for_seats else "What meets the goal?",

@@ -8,7 +8,7 @@ from typing import Any
 
 from sim.playing import play
 from sim.reporting.progress import ProgressBar
-from sim.reporting.repeating import plugins_of, setup_of, shell_line
+from sim.reporting.repeating import list_text, plugins_of, setup_of, shell_line
 from sim.reporting.wording import counted, value_of
 from sim.runs.claims import claim_for_study
 from sim.runs.crews import crew_for
@@ -16,6 +16,7 @@ from sim.runs.experiment import GAMES
 from sim.runs.folders import digest_of, usual_folder
 from sim.runs.manifest import Experiment
 from sim.runs.notes import Best, earlier_note, write_note
+from sim.runs.rechecking import first_games_hash
 from sim.runs.request import Request, checked
 from sim.runs.typed import whole
 from sim.studies.journal import Journal
@@ -56,8 +57,9 @@ class Quest(ABC):
         asked += [self.trials, [(name, str(value)) for name, value in self.own_words()]]
         is_placed = self.options.get("out") is not None
         name = f"{self.game.name}-{self.name}"
-        folder = self.request.folder if is_placed else usual_folder(name, asked)
         with crew_for(self.request, bar) as crew:
+            asked.append(crew.wait_for(lambda: first_games_hash(self.request.manifest, crew.shop)))
+            folder = self.request.folder if is_placed else usual_folder(name, asked)
             earlier_note(Best, folder, digest_of(asked))
             with claim_for_study(folder):
                 self.lab, self.journal = Lab(crew), Journal(folder, digest_of(asked))
@@ -113,4 +115,4 @@ class Quest(ABC):
 
 def range_text(own: Range) -> str:
     ends = "..".join(value_of(own.value_of(end)) for end in (own.low, own.high))
-    return f"{own.name}={','.join(map(value_of, own.values)) or ends}"
+    return f"{own.name}={list_text(own.values) or ends}"

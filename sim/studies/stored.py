@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from sim.playing import play
+from sim.playing import folder_of, play
 from sim.reporting.progress import ProgressBar
 from sim.reporting.repeating import command_line, variants_file
 from sim.runs.crews import Crew
@@ -39,8 +39,8 @@ def stored_run(
         what = f"{folder}.toml"
         save(Path(what), f"{variants_file(manifest)}\n".encode())
     bar.step(f"  {name}")
-    comparison = play(replace(request, folder=folder), bar, crew)
-    return Run(comparison, folder, command_line(manifest, what))
+    comparison = play(replace(request, folder=folder, is_folder_chosen=False), bar, crew)
+    return Run(comparison, folder_of(comparison), command_line(manifest, what))
 
 
 def estimates_in(groups: Mapping[str, Any], scale: float = 1) -> dict[str, Any]:

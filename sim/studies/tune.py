@@ -1,6 +1,5 @@
 """Search one bot's knobs for its best play against a field."""
 
-import shlex
 from collections.abc import Mapping
 from functools import partial
 from typing import Any
@@ -23,6 +22,7 @@ from sim.runs.manifest import BotChoice, Experiment
 from sim.runs.notes import Best
 from sim.runs.request import checked
 from sim.runs.sheet import is_contest
+from sim.runs.shell import shell_join
 from sim.runs.typed import find, quoted
 from sim.studies.confirming import Quest, Words, range_text
 from sim.studies.lab import Played
@@ -134,7 +134,7 @@ class Tuning(Quest):
                 f"{'' if is_clear(gain) else ', which may be luck'}."
             )
         score = f"It scores {mean(outcomes.measures_by_bot.loc['score', label])} on average."
-        argument = f"--bot {shlex.quote(self.text_with(found.best))}"
+        argument = shell_join(["--bot", self.text_with(found.best)])
         return {
             "question": f"How does {self.bot.name} play best{company}?",
             "headline": headline,

@@ -108,3 +108,24 @@ def test_shards_from_before_and_after_an_edit_are_not_joined():
             sim.merge(folders, out=out)
     with pytest.raises(sim.InputError, match="games that now go otherwise"):
         run(**OPTIONS, shard="1/2", out="first")
+
+
+def test_a_search_is_made_again_after_an_edit_that_no_hash_sees():
+    options = {"vary": "head_start=0,9", "games": 200, "progress": False, "report": False}
+    before = sim.balance("pig", plugins="mine.py", bots="mine", **options).out
+    assert sim.balance("pig", plugins="mine.py", bots="mine", **options).out == before
+    Path("aim.txt").write_text("2")
+    after = sim.balance("pig", plugins="mine.py", bots="mine", **options).out
+    assert after != before
+    assert_same_rows(after, sim.balance("pig", bots="mine=hold_at:total=2", **options).out)
+
+
+def test_a_studys_run_is_played_again_after_an_edit_that_no_hash_sees():
+    def studied():
+        study = sim.Study("pig", plugins="mine.py", games=40, out="study", progress=False)
+        return study.run("one", bots="mine").out
+
+    before = studied()
+    Path("aim.txt").write_text("2")
+    assert studied() != before
+    assert_same_rows(studied(), run(bots="mine=hold_at:total=2", games=40).out)

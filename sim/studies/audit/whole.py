@@ -10,6 +10,7 @@ from sim.runs.claims import claim_for_study
 from sim.runs.crews import crew_for
 from sim.runs.folders import digest_of, usual_folder
 from sim.runs.notes import Finding, Found, Verdict, earlier_note, write_note
+from sim.runs.rechecking import first_games_hash
 from sim.runs.request import checked
 from sim.runs.typed import find
 from sim.studies.audit import gaps, options, pace, pieces, seats, skill, strategies
@@ -36,9 +37,10 @@ def audit(
     topics = [topic for topic in ASKERS if topic in wanted]
     request = checked(game, game.name, given)
     asked = [request.manifest.identity(), "players" in given, topics]
-    folder = request.folder if "out" in given else usual_folder(f"{game.name}-audit", asked)
     part = f" ({', '.join(topics)} only)" * (len(topics) < len(ASKERS))
     with crew_for(request, bar) as crew:
+        asked.append(crew.wait_for(lambda: first_games_hash(request.manifest, crew.shop)))
+        folder = request.folder if "out" in given else usual_folder(f"{game.name}-audit", asked)
         earlier = earlier_note(Found, folder, digest_of(asked))
         bench = Bench(request, given, folder, bar, crew)
         study = Found(
