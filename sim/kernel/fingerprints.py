@@ -95,12 +95,14 @@ def steps_of(code: CodeType) -> tuple[str, tuple[object, ...]]:
 
 
 def attributes_of(kind: type) -> list[tuple[str, object]]:
-    """Give the methods and values of a class and of its bases, but for those of libraries."""
+    """Give the methods of a class and its bases, and their values unless they are a library's."""
     attributes = []
     for owner in kind.__mro__:
         module = sys.modules.get(owner.__module__)  # A plug-in's is gone once it has loaded.
-        for name, value in () if module and is_library(module) else vars(owner).items():
+        is_installed = module and owner.__module__ != "__main__" and is_library(module)
+        for name, value in vars(owner).items():
             plain = value.__func__ if isinstance(value, classmethod | staticmethod) else value
-            if isinstance(plain, FunctionType) or not re.fullmatch("__.*__", name):
+            is_setting = not is_installed and not re.fullmatch("__.*__", name)
+            if is_setting or isinstance(plain, FunctionType):
                 attributes.append((name, plain))
     return attributes
