@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from sim.reporting.findings import cautions_of, study_text
+from sim.reporting.findings import study_text
 from sim.runs.files import REPORT, path_of
 from sim.runs.manifest import FORMAT
 from sim.runs.notes import Finding, Found
@@ -32,7 +32,6 @@ class Findings:
             "game": self._study.manifest.experiment.game,
             "out": str(self.out),
             "partial": self.partial,
-            "cautions": cautions_of(self._study),
             "findings": [finding.model_dump() for finding in self._study.findings],
         }
 

@@ -15,7 +15,7 @@ from sim.analysis.cells import MEASURE
 from sim.analysis.line_ups import LINE_UP, SEATING
 from sim.kernel.errors import InputError
 from sim.plots import Plots
-from sim.reporting.basis import cautions
+from sim.reporting.basis import cautions_on_figures
 from sim.reporting.terminal import summary_text
 from sim.runs.files import REPORT, path_of
 from sim.runs.machine import memory
@@ -159,7 +159,6 @@ class Results:
             "game": asked.game,
             "out": str(self.out),
             "partial": self.partial,
-            "cautions": cautions(self._comparison),
         }
         if self._comparison.missing_shards:
             found["missing_shards"] = list(self._comparison.missing_shards)
@@ -168,6 +167,8 @@ class Results:
                 "asked": asked.precision,
                 "reached": tidy(100 * self._comparison.widest),
             }
+        if cautions := cautions_on_figures(self._comparison):
+            found["cautions"] = cautions
         if self._best:
             found |= self._best.model_dump(include={"best", "argument", "good_enough"})
         return found | {"conditions": self._comparison.as_json()}

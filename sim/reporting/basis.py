@@ -38,8 +38,13 @@ def heading(comparison: Comparison) -> str:
 
 def cautions(comparison: Comparison) -> list[str]:
     """What a reader must know before believing anything else."""
-    manifests, notes = [summary.manifest for summary in comparison.summaries], []
-    asked = comparison.first.experiment
+    manifests = [summary.manifest for summary in comparison.summaries]
+    return cautions_on_figures(comparison) + cautions_on(manifests)
+
+
+def cautions_on_figures(comparison: Comparison) -> list[str]:
+    """Why the figures may be less than they seem, whatever the rules."""
+    asked, notes = comparison.first.experiment, []
     if comparison.missing:
         notes.append(partial_note(comparison))
     if asked.precision and comparison.is_precise is False:
@@ -63,7 +68,7 @@ def cautions(comparison: Comparison) -> list[str]:
             f"A few vast values dwarf the rest in {listed(others)}, where means and their "
             "intervals cannot be trusted. Go by medians."
         )
-    return notes + cautions_on(manifests)
+    return notes
 
 
 def partial_note(comparison: Comparison) -> str:

@@ -91,9 +91,11 @@ def seats(comparison: Comparison) -> Chart:
     if not any(summary.is_contest for summary in summaries):
         wins = by_condition(summaries, lambda s: 100 * s.outcomes.fairness.seats[WIN][:1])
         return draw(comparison, "How often the table wins", {"": wins["1"]}, "Win rate (%)")
+    summaries = [summary for summary in summaries if summary.outcomes.fairness.won]
+    if not summaries:
+        return no_winner(comparison)
     if layout(comparison) == "heat":
         return seats_heat_map(comparison)
-    summaries = [summary for summary in summaries if summary.outcomes.fairness.won] or summaries
     shares = [100 * summary.outcomes.fairness.when_won.fair_share for summary in summaries]
     is_level = max(shares) - min(shares) < 0.05
 
@@ -138,7 +140,7 @@ def seats_heat_map(comparison: Comparison) -> Chart:
         return float(judged.when_won.edges["win"][1]) if judged.won else math.nan
 
     is_duel = all(summary.condition.players == 2 for summary in comparison.summaries)
-    rates = [summary.outcomes.fairness.when_won.seats for summary in comparison.summaries]
+    rates = [s.outcomes.fairness.when_won.seats for s in comparison.summaries]
     reach = 50 * max((rate["high"] - rate["low"]).max() for rate in rates)
     title = "Seat 1 against its fair share" if is_duel else "The seat furthest from its fair share"
     return charts.heat_map(

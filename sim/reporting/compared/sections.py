@@ -105,7 +105,7 @@ def seats(comparison: Comparison) -> Section:
     )
     notes = [note] * any(summary.outcomes.fairness.verdict for summary in comparison.summaries[:1])
     section = Section("fair", "Seats", [figures.seats(comparison)], [rates], notes)
-    if NO_WINNER in facts:
+    if NO_WINNER in facts and any(s.outcomes.fairness.won for s in comparison.summaries):
         section.charts.append(figures.no_winner(comparison))
         caption = "Win rate by seat, in the games that somebody won"
         section.tables.append(table(caption, comparison.summaries, cells_when_won))
