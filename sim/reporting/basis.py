@@ -38,8 +38,13 @@ def heading(comparison: Comparison) -> str:
 
 def cautions(comparison: Comparison) -> list[str]:
     """What a reader must know before believing anything else."""
-    manifests, notes = [summary.manifest for summary in comparison.summaries], []
-    asked = comparison.first.experiment
+    manifests = [summary.manifest for summary in comparison.summaries]
+    return cautions_on_figures(comparison) + cautions_on(manifests)
+
+
+def cautions_on_figures(comparison: Comparison) -> list[str]:
+    """Why the figures may be less than they seem, whatever the rules."""
+    asked, notes = comparison.first.experiment, []
     if comparison.missing:
         notes.append(partial_note(comparison))
     if asked.precision and comparison.is_precise is False:
@@ -52,12 +57,18 @@ def cautions(comparison: Comparison) -> list[str]:
             f"A bot picked a move that it was forbidden {counted(overruled, 'time')}, and played a "
             "random one instead. A bot made to do without it would lose less."
         )
-    if any(summary.outcomes.are_scores_swamped for summary in comparison.summaries):
+    swamped = dict.fromkeys(name for s in comparison.summaries for name in s.outcomes.swamped)
+    if "score" in swamped:
         notes.append(
             "A few vast scores dwarf the rest, so means of scores and margins, and their "
             "intervals, cannot be trusted. Go by wins and medians."
         )
-    return notes + cautions_on(manifests)
+    if others := [name for name in swamped if name != "score"]:
+        notes.append(
+            f"A few vast values dwarf the rest in {listed(others)}, where means and their "
+            "intervals cannot be trusted. Go by medians."
+        )
+    return notes
 
 
 def partial_note(comparison: Comparison) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 
 from sim.playing import play
 from sim.reporting.progress import ProgressBar
-from sim.reporting.repeating import plugins_of, setup_of, shell_line
+from sim.reporting.repeating import list_text, plugins_of, setup_of, shell_line
 from sim.reporting.wording import counted, value_of
 from sim.runs.claims import claim_for_study
 from sim.runs.crews import crew_for
@@ -16,6 +16,7 @@ from sim.runs.experiment import GAMES
 from sim.runs.folders import digest_of, usual_folder
 from sim.runs.manifest import Experiment
 from sim.runs.notes import Best, earlier_note, write_note
+from sim.runs.rechecking import first_games_hash
 from sim.runs.request import Request, checked
 from sim.runs.typed import whole
 from sim.studies.journal import Journal
@@ -32,6 +33,7 @@ class Quest(ABC):
     """`options` are those of a run. Nothing is compiled or written before `carry_out`."""
 
     name: str
+    has_goals = False
     ranges: list[Range]
 
     def __init__(self, request: Request, options: Mapping[str, Any], trials: object) -> None:
@@ -40,7 +42,7 @@ class Quest(ABC):
         self.trials = None if trials is None else whole(trials, "trials", 1, MOST_TRIALS)
 
     @abstractmethod
-    def loss(self, experiment: Experiment) -> float: ...
+    def loss(self, experiment: Experiment) -> list[float]: ...
     @abstractmethod
     def experiment_with(self, values: Values) -> Experiment: ...
     @abstractmethod
@@ -55,8 +57,9 @@ class Quest(ABC):
         asked += [self.trials, [(name, str(value)) for name, value in self.own_words()]]
         is_placed = self.options.get("out") is not None
         name = f"{self.game.name}-{self.name}"
-        folder = self.request.folder if is_placed else usual_folder(name, asked)
         with crew_for(self.request, bar) as crew:
+            asked.append(crew.wait_for(lambda: first_games_hash(self.request.manifest, crew.shop)))
+            folder = self.request.folder if is_placed else usual_folder(name, asked)
             earlier_note(Best, folder, digest_of(asked))
             with claim_for_study(folder):
                 self.lab, self.journal = Lab(crew), Journal(folder, digest_of(asked))
@@ -72,7 +75,7 @@ class Quest(ABC):
     def search(self, folder: Path, asked: str) -> Best:
         found = earlier_note(Best, folder, asked)
         if found is None:
-            best = self.optimiser.best(self.base.seed)
+            best = self.optimiser.best(self.base.seed, has_goals=self.has_goals)
             found = Best(asked=asked, command=self.command(), best=best)
             write_note(found, folder)
             self.journal.discard()
@@ -87,14 +90,14 @@ class Quest(ABC):
         is_given = self.options.get("games") is not None
         return self.base.games if is_given else games_for(USUAL_MOVES, self.effort, GAMES)
 
-    def loss_of(self, values: Values, games: int, stage: int) -> float:
+    def loss_of(self, values: Values, games: int, stage: int) -> list[float]:
         trial = {"games": games, "seed": seed_for(self.base.seed, stage)}
         experiment = self.experiment_with(values).model_copy(update=trial)
-        return self.journal.recalled([values, trial], lambda: self.loss(experiment))
+        return self.journal.recalled({"values": values, **trial}, lambda: self.loss(experiment))
 
     def how_it_was_found(self) -> str:
         tried = self.optimiser.trials
-        which = "every one" if tried == self.optimiser.size else f"{tried:,}"
+        which = "every one" if self.optimiser.tries_all else f"{tried:,}"
         return (
             f"The search tried {which} of the settings in its ranges. The figures are from "
             f"{counted(self.games, 'game')} that it never saw."
@@ -112,4 +115,4 @@ class Quest(ABC):
 
 def range_text(own: Range) -> str:
     ends = "..".join(value_of(own.value_of(end)) for end in (own.low, own.high))
-    return f"{own.name}={','.join(map(value_of, own.values)) or ends}"
+    return f"{own.name}={list_text(own.values) or ends}"

@@ -1,6 +1,5 @@
 """Search one bot's knobs for its best play against a field."""
 
-import shlex
 from collections.abc import Mapping
 from functools import partial
 from typing import Any
@@ -23,6 +22,7 @@ from sim.runs.manifest import BotChoice, Experiment
 from sim.runs.notes import Best
 from sim.runs.request import checked
 from sim.runs.sheet import is_contest
+from sim.runs.shell import shell_join
 from sim.runs.typed import find, quoted
 from sim.studies.confirming import Quest, Words, range_text
 from sim.studies.lab import Played
@@ -98,12 +98,12 @@ class Tuning(Quest):
         usual = ranges_in(tunable(self.game, self.bot.name), self.range_of)
         yield from (("vary", range_text(own)) for own in self.ranges if self.ranges != usual)
 
-    def loss(self, experiment: Experiment) -> float:
+    def loss(self, experiment: Experiment) -> list[float]:
         totals = self.lab.play(experiment, self.effort, partial(totals_of, self.bot.label))
         won, seats = map(sum, zip(*totals, strict=True))
-        return float(-won / max(seats, 1))
+        return [float(-won / max(seats, 1))]
 
-    def gain(self, best: Values) -> pd.Series:
+    def gain(self, best: Values, *, in_teams: bool) -> pd.Series:
         """In win rate on the start, over the confirming run's games."""
         start, tuned = (
             self.lab.play(
@@ -114,10 +114,11 @@ class Tuning(Quest):
             for values in ({}, best)
         )
         sums = add(paired_sums(*sides, ["win"]) for sides in zip(start, tuned, strict=True))
-        return differences(sums, 1, True, self.bot_with(best) == self.bot).iloc[0]
+        return differences(sums, 1, True, self.bot_with(best) == self.bot, not in_teams).iloc[0]
 
     def answer(self, found: Best, confirmed: Comparison) -> dict[str, Any]:
-        outcomes, label, gain = confirmed.first.outcomes, self.bot.label, self.gain(found.best)
+        outcomes, label = confirmed.first.outcomes, self.bot.label
+        gain = self.gain(found.best, in_teams=outcomes.may_have_teams)
         field, way = self.base.labels[1:], "against" if confirmed.first.is_contest else "with"
         company = f" {way} {listed(field)}" if field else ""
         share = f", where the fair share is {percent(outcomes.mean_win)}"
@@ -133,7 +134,7 @@ class Tuning(Quest):
                 f"{'' if is_clear(gain) else ', which may be luck'}."
             )
         score = f"It scores {mean(outcomes.measures_by_bot.loc['score', label])} on average."
-        argument = f"--bot {shlex.quote(self.text_with(found.best))}"
+        argument = shell_join(["--bot", self.text_with(found.best)])
         return {
             "question": f"How does {self.bot.name} play best{company}?",
             "headline": headline,
