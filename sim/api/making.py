@@ -35,6 +35,7 @@ def new(
     name: str | None = None,
     table: str | None = None,
     *,
+    template: str | None = None,
     game: AnyGame | None = None,
     rules: Mapping[str, object] | None = None,
     plugins: Plugins = None,
@@ -43,9 +44,12 @@ def new(
     """Write a working "game", "bot", "experiment" or "data" file, and give its path.
 
     `name` is the new file's; or, but for a game, that of the game that it is for. An experiment's
-    may be a ready one to copy. Data is a game's `table`, with any `rules`. Nothing is overwritten.
+    may be a ready one to copy. Data is a game's `table`, with any `rules`. A game's
+    `template` is "dice" or "deck-builder". Nothing is overwritten.
     """
     kind, shelf = find(kind, ["game", "bot", "experiment", "data"], "kind of file"), Shelf(plugins)
+    if template and kind != "game":
+        raise InputError("only a new game takes a template")
     if kind == "data":
         if game is not None and table is None:
             name, table = None, name
@@ -57,7 +61,7 @@ def new(
     elif table or rules or (game and kind == "game"):
         raise InputError(f"a new {kind} takes one name. See playtest new --help")
     if kind == "game":
-        return starters.new_game(name, out)
+        return starters.new_game(name, template, out)
     write = starters.new_bot if kind == "bot" else starters.new_experiment
     return write(name, None if game is None else shelf.kit(game), shelf, out)
 

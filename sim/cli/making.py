@@ -32,6 +32,9 @@ def new(
         Text, argument("[NAME]", "A name for the file, a game, or a ready experiment to copy.")
     ] = None,
     table: Annotated[Text, argument("[TABLE]", "For data: one of the game's tables.")] = None,
+    template: Annotated[
+        Text, option("--template", "NAME", "For a game: dice, the default, or deck-builder.")
+    ] = None,
     game: Annotated[Text, option("--game", "GAME", "The game of a bot or experiment.")] = None,
     changes: Annotated[Texts, option("--set", "RULE=VALUE", "For data: cells to change.")] = None,
     plugins: options.Plugins = None,
@@ -39,7 +42,9 @@ def new(
 ) -> None:
     """Write a working file to start from."""
     rules = options.rules_in(changes)
-    path = sim.new(kind, name, table, game=game, rules=rules, plugins=plugins, out=out)
+    path = sim.new(
+        kind, name, table, template=template, game=game, rules=rules, plugins=plugins, out=out
+    )
     if plain(kind) == "data":
         table = table or (game and name) or "TABLE"
         loaded = [word for file in plugins or () for word in ("--plugin", file)]

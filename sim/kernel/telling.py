@@ -20,7 +20,16 @@ from sim.kernel.python.build import python_rules
 from sim.kernel.python.frozen import has_names
 from sim.kernel.records import as_numpy, as_python
 from sim.kernel.sitting import Sitting
-from sim.kernel.slots import Fields, ListSlot, MapSlot, OptionSlot, Slot, fields, slot_of
+from sim.kernel.slots import (
+    Fields,
+    ListSlot,
+    MapSlot,
+    OptionSlot,
+    RecordSlot,
+    Slot,
+    fields,
+    slot_of,
+)
 
 REDEALS = 64
 UNKNOWN, UNSEEN = "?", "moves"
@@ -79,8 +88,17 @@ def state_in_words(game: Game, state: Any, rules: Any) -> str:
         return said(game.tell_state, state, rules)
     position, slots = as_python(state), slot_of(game.state).places
     own = {name: slot for name, (_, slot) in slots.items() if name not in fields(BaseState)}
-    values = (value_in_words(getattr(position, n), slot, rules.players) for n, slot in own.items())
-    return "\n".join(f"{name}: {value}" for name, value in zip(own, values, strict=True))
+    lines = []
+    for name, slot in own.items():
+        value = getattr(position, name)
+        if isinstance(slot, ListSlot) and slot.is_per_seat and isinstance(slot.item, RecordSlot):
+            seats = enumerate(value[: rules.players], 1)
+            lines += [
+                f"{name}, seat {n}: {value_in_words(v, slot.item, rules.players)}" for n, v in seats
+            ]
+        else:
+            lines.append(f"{name}: {value_in_words(value, slot, rules.players)}")
+    return "\n".join(lines)
 
 
 def drawn(game: Game, state: Any, rules: Any) -> str:

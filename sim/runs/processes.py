@@ -1,11 +1,14 @@
 """A game that cannot be compiled holds Python's lock, so its chunks go to other processes."""
 
+import os
 import pickle
 import sys
 import threading
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any
+
+import psutil
 
 from sim.kernel.errors import PlayError
 from sim.kernel.match import Stopped
@@ -31,7 +34,12 @@ class Processes:
             if self.kit is None and not self.shop.stop[0]:
                 self.kit = b""
                 with suppress(TypeError, pickle.PicklingError):
-                    self.kit, self.pool = packed(self.shop.kit), ProcessPoolExecutor(self.count)
+                    self.kit, self.pool = (
+                        packed(self.shop.kit),
+                        ProcessPoolExecutor(
+                            self.count, initializer=end_with, initargs=[os.getpid()]
+                        ),
+                    )
         if self.pool is None:
             return task.work(worker, task.chunk)
         order = packed(
@@ -53,6 +61,17 @@ class Processes:
         with self.lock:
             if self.pool:
                 self.pool.shutdown(kill_workers=True)
+
+
+def end_with(parent: int) -> None:
+    """Even if that is killed."""
+
+    def wait() -> None:
+        with suppress(psutil.NoSuchProcess):
+            psutil.Process(parent).wait()
+        os._exit(1)
+
+    threading.Thread(target=wait, daemon=True).start()
 
 
 def play(paths: list[str], kit: bytes, order: bytes, chunk: Chunk) -> Any:

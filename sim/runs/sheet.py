@@ -75,7 +75,7 @@ def allowed(rule: Declared) -> str:
     if rule.is_table:
         return f"a CSV or xlsx file: a name, then {', '.join(columns_of(rule.kind))}"
     if rule.kind is str:
-        return "a bot's name"
+        return "a name"
     if rule.choices or rule.kind is bool:
         values = " or ".join(rule.choices or ["true", "false"])
     elif math.isinf(rule.low) and math.isinf(rule.high):

@@ -17,8 +17,9 @@ from sim.runs.files import path_of, save_new
 from sim.runs.sheet import sheet_of
 from sim.runs.shell import shell_join
 from sim.runs.toml import read_toml, toml_line
-from sim.runs.typed import plain, printable
+from sim.runs.typed import find, plain, printable
 
+TEMPLATES, GAME_TEMPLATES = Path(__file__).with_name("templates"), ("dice", "deck-builder")
 TAKEN = "below", "bot", "kind_of", "knob", "uniform", "Knobs", "random", "mcts"  # As a bot's name.
 EXPERIMENT = """\
 # Run it with: playtest run THIS-FILE
@@ -75,11 +76,16 @@ def path_from(folder: Path, file: str) -> str:
         return Path(file).absolute().as_posix()
 
 
-def new_game(name: str | None, out: object) -> Path:
+def new_game(name: str | None, template: str | None, out: object) -> Path:
+    """A template's cards, if it has any, are written beside it."""
+    template = find(template or GAME_TEMPLATES[0], GAME_TEMPLATES, "template")
     path = with_suffix(out or name or "my_game", ".py")
-    own = Path(name).stem if name else path.stem
-    file = in_docstring(shell_join([path.name]))
-    return save_new(path, from_template("game", name=json.dumps(own), file=file))
+    cards, own_cards = TEMPLATES / f"{template}.csv", path.with_name(f"{path.stem}-cards.csv")
+    if cards.exists() and not path.exists():
+        save_new(own_cards, cards.read_bytes())
+    words = {"name": json.dumps(Path(name).stem if name else path.stem)}
+    words |= {"file": in_docstring(shell_join([path.name])), "cards": json.dumps(own_cards.name)}
+    return save_new(path, from_template(template, **words))
 
 
 def new_bot(name: str | None, game: Kit | None, shelf: Shelf, out: object) -> Path:
@@ -107,7 +113,7 @@ def usual_game(shelf: Shelf) -> str:
 
 
 def from_template(template: str, **words: object) -> bytes:
-    text = (Path(__file__).with_name("templates") / f"{template}.py.txt").read_text("utf-8")
+    text = (TEMPLATES / f"{template}.py.txt").read_text("utf-8")
     return Template(text).substitute(words).encode("utf-8", "replace")
 
 

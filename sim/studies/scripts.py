@@ -24,7 +24,9 @@ def is_study(path: Path) -> bool:
     """As opposed to a plug-in, which speaks of games or bots and has no `study`."""
     text = read_text(path, "file")
     is_plugin = re.search(r"\b(kernel|Game|GAME|bot)\b", text)
-    return not is_plugin or bool(re.search(r"^(def|from .* import|) *study\b", text, re.MULTILINE))
+    return not is_plugin or bool(
+        re.search(r"^(def +|from .* import +|)study\b", text, re.MULTILINE)
+    )
 
 
 def run_script(

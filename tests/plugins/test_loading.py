@@ -183,7 +183,7 @@ from sim.kernel import bot, knob
 class Model:
     lock = threading.Lock()
     def aim(self, total):
-        return {"stop": total}["stop"]
+        return int(f"{total}")
 
 MODEL = Model()
 
@@ -200,7 +200,7 @@ def modelled(state, rules, moves, knobs: Knobs, rng):
 
 @bot("pig")
 def tabled(state, rules, moves, knobs, rng):
-    return {True: 1, False: 0}[bool(state.turn_total < 20)]
+    return int(str(state.turn_total < 20) == "True")
 """
 
 
@@ -218,7 +218,7 @@ def test_a_bot_that_cannot_be_compiled_plays_the_same_games_after_one_line(name,
 def test_what_a_slow_bot_raises_is_a_fault_with_its_line():
     Path("slow.py").write_text(SLOW)
     run(plugins="slow.py", bots="modelled", games=1)
-    with pytest.raises(sim.PlayError, match=r"in game \d+ .*tired \(slow.py, line 20\)"):
+    with pytest.raises(sim.PlayError, match=r"(?s)slow.py, line 20: tired.*in game \d+ "):
         run(plugins="slow.py", bots="modelled:total=99", games=300)
 
 

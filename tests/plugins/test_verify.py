@@ -41,17 +41,26 @@ MISTAKES = {
     "field read": (in_play("seat += state.spaec[0]  #"), 'no field "spaec"', 'mean "space"'),
     "field set": (in_play("state.next_dei = 1  #"), 'no field "next_dei"', 'mean "next_die"'),
     "name": (in_play("rol(luck.table, 6)  #"), "'rol' is not defined", 'mean "roll"'),
-    "float": (in_play("state.next_die = 3 / 2  #"), "1.5 is put in the int field", "with //"),
-    "float in list": (in_play("state.space[0] += 0.5  #"), "put in a list of ints", "with //"),
-    "index": (in_play("state.space[state.space[0]] = 1  #"), "out of bounds", "count from 0"),
-    "negative": (in_play("state.space[seat - 1] += 0  #"), "index -1", "wraps round"),
+    "float": (in_play("state.next_die = 3 / 2  #"), "1.5 is put in state.next_die", "with //"),
+    "float in list": (in_play("state.space[0] += 0.5  #"), r"put in state.space\[0\]", "with //"),
+    "index": (in_play("state.space[state.space[0]] = 1  #"), "out of range", "count from 0"),
+    "negative": (
+        in_play("state.space[seat - 1] += 0  #"),
+        "index -1, which wraps round",
+        "% rules.players",
+    ),
     "no move": (
         (MOVES, MOVES[:-1] + "  #\n    if state.space[0] > 9:\n        return\n"),
         "no legal move",
         "Offer a pass",
     ),
     "no kind": ((MOVES, MOVES[:-1] + "  #\n    offer(moves, 7)\n"), "offers 7", "move_of"),
-    "no seat": (play_with(" % rules.players", ""), "to_move at 2", "% rules.players"),
+    "no seat": ((" % rules.players", "  #"), "to_move at 2", "% rules.players"),
+    "no ending": (in_play("state.ending = 3  #"), "ending to 3", "endings="),
+    "too large": (in_play("state.space[3] += 2**62  #"), "grows to 64 bits", "Cap it"),
+    "no sides": (in_play("roll(luck.table, seat)  #"), "among 0 things", "from 1"),
+    "longer list": (in_play("state.space.append(0)  #"), "left with 7 items", "one by one"),
+    "the rules": (in_play("rules.finish -= 1  #"), "changes the rules", "Only derive"),
     "endless game": (play_with("GAME_OVER", "0"), "game never ends", "GAME_OVER"),
     "endless loop": (
         in_play("while seat == 1:  #", "    roll(luck.table, 6)"),
@@ -110,7 +119,20 @@ def test_a_mistake_in_play_is_named(edit, what, cure, monkeypatch):
         ("def setup(state, rules, luck):", "def setup(state, rules):  #", r"\(state, rules, luck"),
         ("    RUN = 1", "    RUN = = 1  #", "invalid syntax"),
         ("@bot(GAME)", "@bot  #", "needs its brackets"),
-        (*in_play("seat = sum(n * seat for n in (0, 1))  #"), "no generators"),
+        ("    next_die: int", "    next_die: dict[str, int]  #", "a Map or"),
+        ("    redeal=redeal,", '    redeal=redeal,\n    endings=("won", "lost"),  #', "an IntEnum"),
+        ("    players=(2, 2),", "    players=2,  #", "the fewest and the most"),
+        ("    players=(2, 2),", "    players=(2, 13),  #", "from 1 to 12"),
+        ("    kinds=Move,", "    kinds=Move.WALK,  #", "an IntEnum class"),
+        ("    state=State,", "    state=State(),  #", "extends BaseState"),
+        ("    score=score,", "    score=None,  #", r"a function of \(state, rules, scores"),
+        ("    score=score,", '    score=score,\n    items=["a"],  #', r"a function of \(rules"),
+        ("    score=score,", '    score=score,\n    figures="wins",  #', "list of Breakdowns"),
+        (
+            "    score=score,",
+            "    score=score,\n    tell_move=list_moves,\n    about=3,  #",
+            "text",
+        ),
     ],
 )
 def test_a_mistake_before_play_is_named(old, new, what):
@@ -122,14 +144,14 @@ def test_a_mistake_before_play_is_named(old, new, what):
 
 def test_a_rare_mistake_is_found_among_the_compiled_games():
     line = spoilt(*in_play("if roll(luck.seat[0], 1500) == 1:", "    state.space[9 + seat] = 0  #"))
-    with pytest.raises(sim.PlayError, match=rf"mine.py, line {line}: index \d+ is out of bounds"):
+    with pytest.raises(sim.PlayError, match=rf"mine.py, line {line}: .*index out of range"):
         sim.verify("mine.py", progress=False)
 
 
 def test_the_command_exits_with_0_or_1():
     Path("mine.py").write_text(RACE)
     done = playtest("verify", "mine.py")
-    assert (done.returncode, done.stdout[:16]) == (0, "No mistake found")
+    assert (done.returncode, done.stdout.splitlines()[-1][:16]) == (0, "No mistake found")
     spoilt(*MISTAKES["peek"][0])
     done = playtest("verify", "mine.py")
     assert (done.returncode, done.stdout) == (1, "")
@@ -153,15 +175,9 @@ def test_a_shipped_game_passes():
     assert "the rules of pig, default, hold_at." in sim.verify("pig", progress=False)
 
 
-def test_all_that_cannot_be_compiled_is_told_at_once():
-    lines = "STEPS = {1: 2}", "def stride(n):", "    return len({m for m in (n, 1)}) * STEPS[1]  #"
-    line = spoilt("def setup(", "\n".join([*lines, "def setup("]))
-    edited = Path("mine.py").read_text().replace("else 3", "else sum(stride(n) for n in (0, 2))")
-    Path("mine.py").write_text(edited)
-    with pytest.raises(sim.PlayError) as raised:
-        sim.verify("mine.py", progress=False)
-    assert set(re.findall(r"line (\d+): compiled code (.*)", str(raised.value))) == {
-        (str(line), "has no set comprehensions"),
-        (str(line), "cannot read the dict STEPS"),
-        (str(line + 12), "has no generators"),
-    }
+def test_a_game_that_cannot_be_compiled_passes_after_one_line_that_says_why():
+    line = spoilt(*in_play("seat = int(str(seat))  #"))
+    why, hidden, verdict = sim.verify("mine.py", progress=False).splitlines()
+    assert re.match(rf"race cannot be compiled.*mine.py, line {line}: .*cannot call str", why)
+    assert hidden == "A seat cannot see next_die."
+    assert verdict.startswith("No mistake found")

@@ -101,11 +101,14 @@ class Survey:
             yield
         finally:
             sys.setprofile(earlier)
-        for path, value, _ in self.fields(state) if piles else ():
-            if any(value is pile for pile, _ in piles):
-                self.shuffled.add(any_seats(path))
-            elif isinstance(value, list) and any(is_cut_from(cards, value) for _, cards in piles):
-                self.dealt.add(any_seats(path))
+        fields = [own for own in self.fields(state) if isinstance(own.value, list)] if piles else []
+        for pile, cards in piles:
+            kept = {any_seats(own.path) for own in fields if own.value is pile}
+            self.shuffled |= kept
+            if not kept:
+                self.dealt |= {
+                    any_seats(own.path) for own in fields if is_cut_from(cards, own.value)
+                }
 
     def redeal(self, state: Any) -> None:
         world = copied(state, self.parts.state)

@@ -35,6 +35,12 @@ class Translator(Expressions):
         return NOTHING
 
     def execute(self, statements: Sequence[ast.stmt]) -> None:
+        if (
+            statements
+            and isinstance(statements[-1], ast.Raise)
+            and all(isinstance(own, ast.Assign) for own in statements[:-1])
+        ):
+            self.bail()  # Its message, which Python will write, need not be compiled.
         for statement in statements:
             self.translate(statement)
 
