@@ -7,6 +7,7 @@ import typer
 import sim
 from sim.cli import options
 from sim.cli.options import Text, Texts, argument, option
+from sim.reporting.wording import without_control_codes
 from sim.runs.shell import shell_join
 from sim.runs.typed import plain
 
@@ -59,7 +60,7 @@ def verify(
     plugins: options.Plugins = None,
 ) -> None:
     """Check a game or a bot, and name the line of any mistake."""
-    print(sim.verify(what, bots=bots, plugins=plugins))
+    print(without_control_codes(sim.verify(what, bots=bots, plugins=plugins)))
 
 
 @app.command()

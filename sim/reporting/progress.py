@@ -9,6 +9,8 @@ from typing import Any
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
 
+from sim.reporting.wording import without_control_codes
+
 COMPILING = (
     "Compiling the game and its bots to machine code. That can take up to a minute, and is kept "
     "for the next run."
@@ -30,7 +32,7 @@ class ProgressBar:
         self.done = self.games = 0
 
     def say(self, line: str) -> None:
-        self.console.print(line, soft_wrap=True)
+        self.console.print(without_control_codes(line), soft_wrap=True)
 
     def say_once(self, line: str) -> None:
         if line not in self.said:
@@ -41,7 +43,7 @@ class ProgressBar:
         """A study goes on to something new, which counts its games afresh."""
         self.close()
         self.done = self.games = 0
-        self.gauge.head(line)
+        self.gauge.head(without_control_codes(line))
 
     def compiling(self) -> None:
         self.say_once(COMPILING)

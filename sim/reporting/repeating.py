@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from sim.reporting.basis import shared_changes
-from sim.reporting.wording import value_of
+from sim.reporting.wording import is_table, value_of
+from sim.runs.files import path_of
 from sim.runs.manifest import USUAL_SEATINGS, VARIANT, BotChoice, Manifest
 from sim.runs.shell import shell_join
 from sim.runs.thousands import with_thousands_marks
@@ -69,14 +70,21 @@ def list_text(values: Sequence[Any]) -> str:
     return text.replace(",", ", ") if with_thousands_marks(text) else text
 
 
-def variants_file(manifest: Manifest) -> str:
+def variants_file(manifest: Manifest, *, is_elsewhere: bool = False) -> str:
+    """A file that `is_elsewhere` than the current folder names its tables by their whole paths."""
+    tables = {rule.name for rule in manifest.sheet.rules if is_table(rule.default)}
     lines = [toml_line("game", manifest.experiment.game)]
     for variant in manifest.experiment.variants:
         own = setup_of(manifest, variant)
         lines += ["", f"[variants.{toml_key(variant)}]"]
         lines += [toml_line("players", int(count)) for count in own["players"]]
         lines += [toml_line("bots", own["bots"])] if own["bots"] else []
-        lines += ["rules." + toml_line(*rule.rsplit("=", 1)) for rule in own["rules"]]
+        for rule in own["rules"]:
+            name, _, file = rule.partition("=")
+            key, value = (name, file) if name in tables else rule.rsplit("=", 1)
+            if is_elsewhere and name in tables:
+                value = str(path_of(file, "file").absolute())
+            lines.append("rules." + toml_line(key, value))
     return "\n".join(lines)
 
 

@@ -14,7 +14,7 @@ from sim.kernel.match import code_of, derived_of
 from sim.runs.experiment import LONGEST_LABEL, MOST_GAMES, experiment_of, players_of, rules_of
 from sim.runs.knobs import builds_for
 from sim.runs.manifest import FORMAT, VARIANT, BotChoice, Condition, Experiment, Manifest, Scalar
-from sim.runs.settings import is_part_of_rule, slot_of, with_changes
+from sim.runs.settings import is_part_of_rule, own_tables, slot_of, with_changes
 from sim.runs.sheet import sheet_of
 from sim.runs.sweeps import MOST_CONDITIONS, PLAYERS, Sweep, label_without, listed_values, sweep_of
 from sim.runs.typed import find, named, plain, quoted, refuse_repeats, whole
@@ -127,8 +127,10 @@ def cross(
         chosen = list(zip(sweeps, values, strict=True))
         changes: dict[str, Any] = {sweep.name: value for sweep, value in chosen if not sweep.bot}
         own = bases[changes.pop(PLAYERS, counts[0])]
+        changed = with_changes(game, own.players, own.rules, parts | changes)
         update = {
-            "rules": with_changes(game, own.players, own.rules, parts | changes),
+            "rules": changed,
+            "own_tables": own_tables(game, changed, rules | changes),
             "bots": [with_knobs(bot, labels[bot.label], chosen) for bot in own.bots],
         }
         return dict(zip(names, values, strict=True)), own.model_copy(update=update)
@@ -172,5 +174,6 @@ def condition_of(
         rules={name: value for name, value in own.rules.items() if value != first.rules[name]},
         bots=None if own.bots == first.bots else own.bots,
         seating=None if own.seating == first.seating else own.seating,
+        own_tables=None if own.own_tables == first.own_tables else own.own_tables,
         derived=derived,
     )

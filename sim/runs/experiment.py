@@ -11,7 +11,7 @@ from sim.runs import catalog
 from sim.runs.knobs import knob_values, player_of
 from sim.runs.manifest import BotChoice, Experiment, Seating
 from sim.runs.seating import refuse_too_many_tables
-from sim.runs.settings import rule_values, rules_record
+from sim.runs.settings import own_tables, rule_values, rules_record
 from sim.runs.typed import assignment, find, named, printable, quoted, real, refuse_repeats, whole
 
 GAMES, SEED, TOLERANCE, TRACE = 100_000, 1, 2, 10_000
@@ -50,7 +50,8 @@ def experiment_of(
         seed=whole(seed, "seed", 0, 2**63 - 1),
         bots=line_up(game, typed_bots or usual_bots(game)),
         seating=cast(Seating, seating),
-        rules=rule_values(game, seats, named(rules, "rules")),
+        rules=(values := rule_values(game, seats, named(rules, "rules"))),
+        own_tables=own_tables(game, values, named(rules, "rules")),
         tolerance=points(tolerance, "tolerance", 0),
         trace=whole(trace, "trace", 0, MOST_GAMES),
         question=question_of(question),

@@ -85,6 +85,7 @@ class Experiment(Model):
     variants: list[str] = []
     sweep: dict[str, list[Scalar]] = {}
     plugins: list[str] = []  # As typed. They are named in commands, and never loaded from here.
+    own_tables: dict[str, str] = {}  # Likewise each table's file, and any cells set on top of it.
 
     @property
     def distinct_bots(self) -> list[BotChoice]:
@@ -96,7 +97,7 @@ class Experiment(Model):
 
 
 class Condition(Model):
-    """`rules`, `bots` and `seating` hold only what differs from condition 0."""
+    """`rules`, `bots`, `seating` and `own_tables` hold only what differs from condition 0."""
 
     condition: int
     settings: dict[str, Scalar]
@@ -104,6 +105,7 @@ class Condition(Model):
     rules: dict[str, Value] = {}
     bots: list[BotChoice] | None = None
     seating: Seating | None = None
+    own_tables: dict[str, str] | None = None
     derived: str = ""  # A hash of what the game's `derive` made of the rules.
 
 
@@ -124,6 +126,9 @@ class Manifest(Model):
             "rules": first.rules | condition.rules,
             "bots": condition.bots or first.bots,
             "seating": condition.seating or first.seating,
+            "own_tables": first.own_tables
+            if condition.own_tables is None
+            else condition.own_tables,
         }
         return first.model_copy(update=own)
 
@@ -138,9 +143,9 @@ class Manifest(Model):
     def identity(self) -> dict[str, object]:
         """All that decides which rows game k leaves."""
         idle = {"games", "tolerance", "question", "precision", "most_games", "plugins"}
-        settings = self.experiment.model_dump(exclude=idle | {"rules"})
+        settings = self.experiment.model_dump(exclude=idle | {"rules", "own_tables"})
         rules = {f"rule {name}": value for name, value in self.experiment.rules.items()}
-        conditions = [c.model_dump(exclude={"derived"}) for c in self.conditions]
+        conditions = [c.model_dump(exclude={"derived", "own_tables"}) for c in self.conditions]
         code = "".join([self.code, *(condition.derived for condition in self.conditions)])
         digest = hashlib.sha256(code.encode()).hexdigest()[:16]
         return settings | rules | {"conditions": conditions, "code": digest}

@@ -47,6 +47,15 @@ def with_changes(
     return changed
 
 
+def own_tables(
+    game: Game, values: Mapping[str, Any], typed: Mapping[str, object]
+) -> dict[str, str]:
+    """What was typed for the tables that came from a file: the file, and any of their cells."""
+    slots = [(slot_of(game, values, key), str(value)) for key, value in typed.items()]
+    from_files = {slot.rule for slot, _ in slots if slot.declared.is_table}
+    return {slot.name: text for slot, text in slots if slot.rule in from_files}
+
+
 def is_part_of_rule(key: object) -> bool:
     return "." in str(key) or "@" in str(key)
 

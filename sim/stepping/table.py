@@ -11,6 +11,7 @@ from sim.kernel.players import Player
 from sim.kernel.records import copy_record
 from sim.kernel.sitting import Sitting
 from sim.kernel.telling import as_seen, drawn, in_public, outcome, redeals, state_in_words
+from sim.reporting.wording import without_control_codes
 from sim.runs.catalog import DEFAULT
 from sim.runs.experiment import MOST_GAMES, bot_choice, players_of
 from sim.runs.typed import plain, quoted, whole
@@ -24,7 +25,7 @@ class Move(int):
     words: str
 
     def __repr__(self) -> str:
-        return self.words
+        return without_control_codes(self.words)
 
 
 class Seen(NamedTuple):
@@ -131,7 +132,7 @@ class Table:
     def _headed(self, position: str) -> str:
         turn = outcome(self._sitting) if self.is_over else f"Seat {self.state.to_move + 1} to move."
         heading = f"{self._game.round_name.capitalize()} {self.state.round}. {turn}"
-        return f"{heading}\n{indent(position, '  | ')}"
+        return without_control_codes(f"{heading}\n{indent(position, '  | ')}")
 
     def _worlds(self) -> list[Any]:
         return redeals(self._game, self.state, self.rules, self.state.to_move)
