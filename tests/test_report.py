@@ -12,6 +12,7 @@ import pytest
 from support import playtest, run
 from toys import guess_with
 
+import sim
 from sim.games.tulpenmania.rules import DATA
 from sim.reporting import wording
 
@@ -96,6 +97,44 @@ def test_the_pages_command_repeats_the_run():
     again = playtest(*shlex.split(command)[1:], "--json")
     assert "already stored" in again.stderr
     assert json.loads(again.stdout) == first.summary()
+
+
+def write_tulips(file, old=",16,", new=",18,"):
+    Path(file).write_text((DATA / "tulips-stand-in.csv").read_text().replace(old, new))
+
+
+@pytest.mark.parametrize("edit", [(",16,", ",18,"), ("Semper Augustus", "Black Parrot")])
+def test_a_users_own_table_is_named_and_is_no_stand_in(edit):
+    write_tulips("mine.csv", *edit)
+    results = run("tulpenmania", games=20, bots="value", rules={"tulips": "mine.csv"})
+    said, page = " ".join(repr(sim.load(results.out)).split()), Page(results)
+    assert "usual rules: tulips=mine.csv." in said and "rulebook is silent: futures." in said
+    assert "Your own tables tulips: 8 rows from mine.csv" in page.text
+    assert "--set tulips=mine.csv" in page.text
+
+
+def test_our_table_stays_a_stand_in_when_it_is_copied_or_has_a_cell_set_or_is_in_a_sweep():
+    write_tulips("copy.csv", "", "")
+    write_tulips("mine.csv")
+    for options in (
+        {"rules": {"tulips": "copy.csv"}},
+        {"rules": {"tulips.semper_augustus.price_1": 20}},
+        {"sweep": {"tulips": ["mine.csv", "copy.csv"]}},
+    ):
+        results = run("tulpenmania", games=20, bots="value", **options)
+        assert "silent: tulips and futures" in " ".join(repr(results).split())
+    assert "tulips=mine.csv." in repr(sim.load(results.out, conditions=0))
+
+
+def test_a_studys_command_finds_a_users_table_and_the_cells_set_on_it():
+    write_tulips("mine.csv", "Semper Augustus", "Black Parrot")
+    rules = {"tulips": "mine.csv", "tulips.black_parrot.price_1": 20}
+    study = sim.Study("tulpenmania", games=20, rules=rules, progress=False, report=False)
+    first = study.run("two", bots="value", variants={"a": {}, "b": {"players": 3}})
+    study.find("Which?", "This.", run=first)
+    (command,) = study.finish().findings["command"]
+    again = playtest(*shlex.split(command)[1:], "--json")
+    assert json.loads(again.stdout)["conditions"] == first.summary()["conditions"]
 
 
 def test_an_interval_is_never_rounded_inwards():

@@ -90,6 +90,8 @@ def test_no_command_passes_on_a_control_code():
         "audit loud.py --games 20 --only pace",
     ):
         assert_shown_and_not_obeyed(output_of(command))
+    assert_shown_and_not_obeyed(repr(sim.Table("loud.py")))
+    assert_shown_and_not_obeyed(repr(sim.Table("loud.py").moves()))
     assert "About\u00a0it" in sim.describe("loud.py")
 
 

@@ -67,7 +67,7 @@ def test_a_sweep_does_not_recommend_a_setting_for_its_lack_of_winners():
     said = words(results)
     assert "unwon of 0 makes the seats fair" in said
     assert "since most games have no winner: unwon 0.9" in said
-    assert re.search(r"nobody wins runs from 0\.0% .* to (89|90)\.\d%", said)
+    assert re.search(r"nobody wins runs from 0\.0+% .* to (89|90)\.\d%", said)
     assert re.search(r"lowers the share of games that nobody wins by 4[78]\.\d", said)
     assert "How often nobody wins" in (results.out / "report.html").read_text("utf-8")
 

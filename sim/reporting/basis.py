@@ -92,7 +92,7 @@ def cautions_on(manifests: Sequence[Manifest]) -> list[str]:
     if changes := shared_changes(manifests):
         notes.append(f"Changed from the usual rules: {', '.join(changes)}.")
     rules = manifests[0].sheet.rules
-    if invented := [r.name for r in rules if is_stand_in(r, manifests[0])]:
+    if invented := [r.name for r in rules if any(is_stand_in(r, own) for own in manifests)]:
         notes.append(
             f"Stand-ins, which we invented where the rulebook is silent: {listed(invented)}. "
             "The printed game may differ."
@@ -113,9 +113,32 @@ def is_changed(rule: SettingSheet, manifest: Manifest) -> bool:
     return any(changes_to(rule, manifest))
 
 
+def own_file(rule: SettingSheet, manifest: Manifest) -> str | None:
+    """The user's file for a table, unless it only repeats the game's own."""
+    is_ours = manifest.experiment.rules[rule.name] == rule.default
+    return None if is_ours else manifest.experiment.own_tables.get(rule.name)
+
+
+def has_other_rows(rule: SettingSheet, manifest: Manifest) -> bool:
+    tables: Any = rule.default, manifest.experiment.rules[rule.name]
+    return len({tuple(row[NAME] for row in rows) for rows in tables}) > 1
+
+
+def origin_of(rule: SettingSheet, manifest: Manifest) -> str | None:
+    """As the game declares it, or "own" for a user's table. A stored run may not name its file."""
+    is_own = is_table(rule.default) and (own_file(rule, manifest) or has_other_rows(rule, manifest))
+    return "own" if is_own else rule.origin
+
+
 def is_stand_in(rule: SettingSheet, manifest: Manifest) -> bool:
-    """An edited table may still hold our numbers, and only the user knows whether it does."""
-    return rule.origin == "stand-in" and (is_table(rule.default) or not is_changed(rule, manifest))
+    """A table of ours with some cells changed still holds our numbers in the rest."""
+    if rule.origin != "stand-in" or origin_of(rule, manifest) == "own":
+        return False
+    return is_table(rule.default) or not is_changed(rule, manifest)
+
+
+def rules_from(origin: str, manifest: Manifest) -> list[SettingSheet]:
+    return [rule for rule in manifest.sheet.rules if origin_of(rule, manifest) == origin]
 
 
 def rule_changes(manifest: Manifest) -> Iterator[str]:
@@ -127,10 +150,12 @@ def changes_to(rule: SettingSheet, manifest: Manifest) -> Iterator[str]:
     """As arguments of `--set`."""
     usual: Any = rule.default
     value: Any = manifest.experiment.rules[rule.name]
-    if is_table(usual):
-        if [row[NAME] for row in usual] != [row[NAME] for row in value]:
-            yield f"{rule.name}=YOUR-FILE.csv"
-            return
+    if own_file(rule, manifest):
+        typed = manifest.experiment.own_tables.items()
+        yield from (f"{key}={text}" for key, text in typed if key.partition(".")[0] == rule.name)
+    elif is_table(usual) and has_other_rows(rule, manifest):
+        yield f"{rule.name}=YOUR-FILE.csv"
+    elif is_table(usual):
         for was, row in zip(usual, value, strict=True):
             for column in (column for column in row if row[column] != was[column]):
                 yield f"{rule.name}.{row[NAME]}.{column}={value_of(row[column])}"

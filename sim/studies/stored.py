@@ -37,7 +37,7 @@ def stored_run(
     folder = parent / f"{name}-{digest_of(manifest.identity())[:8]}"
     if manifest.experiment.variants:
         what = f"{folder}.toml"
-        save(Path(what), f"{variants_file(manifest)}\n".encode())
+        save(Path(what), f"{variants_file(manifest, is_elsewhere=True)}\n".encode())
     bar.step(f"  {name}")
     comparison = play(replace(request, folder=folder, is_folder_chosen=False), bar, crew)
     return Run(comparison, folder_of(comparison), command_line(manifest, what))

@@ -7,6 +7,7 @@ import pandas as pd
 
 from sim.kernel.declarations import Declared, declared
 from sim.kernel.errors import InputError
+from sim.reporting.basis import rules_from
 from sim.reporting.wording import change, counted, listed, value_of
 from sim.runs.catalog import DEFAULT
 from sim.runs.components import NAME, columns_of
@@ -169,8 +170,9 @@ def is_allowed(bench: Bench, rules: dict[str, Any]) -> bool:
 
 
 def gaps_of(bench: Bench) -> Iterator[tuple[str, Readings]]:
+    own_tables = [rule.name for rule in rules_from("own", bench.request.manifest)]
     for name, rule in declared(bench.game.rules).items():
-        if rule.origin == "printed" or name == "max_moves":
+        if rule.origin == "printed" or name == "max_moves" or name in own_tables:
             continue
         value: Any = bench.base.rules[name]
         if rule.is_table:
