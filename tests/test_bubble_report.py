@@ -1,6 +1,5 @@
 """What a report says of a game with several goods, whose bubbles are known by arithmetic."""
 
-import re
 from dataclasses import replace
 
 import pytest
@@ -91,7 +90,7 @@ def test_only_what_a_bubble_adds_is_called_its_gain(coins):
     """Seat 1 gains on seat 2 in every game. A windfall of 4 a round is 2 above the table's mean."""
     assert "No seat clearly gains more in a bubble round" in words(coins())
     results = coins(rules={"windfall": 4})
-    assert re.search(r"seat 2 \+2\.0+ ± 0\.0\d* and seat 1 -2\.0+ ±", words(results))
+    assert "seat 2 +2.00 ± 0.00 and seat 1 -2.00 ± 0.00" in words(results)
     assert "bubble rounds against other rounds" in results.report().read_text("utf-8")
 
 

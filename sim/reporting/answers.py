@@ -10,7 +10,7 @@ from sim.analysis.distributions import histogram, percentiles
 from sim.analysis.fairness import Fairness
 from sim.analysis.line_ups import NOBODY
 from sim.analysis.rivals import cycle
-from sim.reporting.wording import change, counted, listed, mean, number, percent, rate
+from sim.reporting.wording import counted, listed, mean, number, percent, rate
 from sim.summary.markets import Markets
 from sim.summary.outcomes import DRAWN, NO_WINNER
 from sim.summary.precision import two_figures
@@ -65,7 +65,7 @@ def winners(summary: Summary) -> Answer | None:
 
     def in_words(bot: str | None) -> str:
         unwon, drawn = found.how_often(NO_WINNER, bot), found.how_often(DRAWN, bot)
-        parts = [f"nobody wins {rate(unwon, 'share')} of games"] * bool(found.no_winner["count"])
+        parts = [f"nobody wins in {rate(unwon, 'share')} of games"] * bool(found.no_winner["count"])
         parts += [f"{rate(drawn, 'share')} of games are drawn"] * bool(found.ties["count"])
         return ", and ".join(parts)
 
@@ -221,7 +221,7 @@ def length(summary: Summary) -> Answer:
         headline += f" {number(found.unfinished)} of {counted(games, 'game')} never finished."
         details.append(
             f"Unfinished games were stopped at max_moves, {limit:,}. Nobody won them, and they "
-            "count in every figure as they stood."
+            "count in every mean as they stood."
         )
     return Answer("length", "How long is a game?", headline, details)
 
@@ -294,7 +294,7 @@ def gainers(markets: Markets, summary: Summary) -> list[str]:
             f"No {markets.gainers} clearly gains more in a bubble {unit} than in other {unit}s."
         ]
     gains = listed(
-        f"{who}{name} {change(row, is_rate=False)}"
+        f"{who}{name} {mean(row, 'difference', sign='+')}"
         for name, row in ranked[is_clear(ranked)].iterrows()
     )
     return [

@@ -176,9 +176,9 @@ def bubble_timing(markets: Markets, sheet: GameSheet) -> Chart:
 def gains(markets: Markets, sheet: GameSheet) -> Chart:
     rows, unit = markets.gains[["difference", "low", "high"]], sheet.round_name
     return charts.forest(
-        f"Who gains from a bubble: bubble {unit}s against other {unit}s",
+        f"Who gains: bubble {unit}s against other {unit}s",
         {"": rows.rename(index="Seat {}".format) if markets.gainers == "seat" else rows},
-        f"More {sheet.score_unit} gained in a bubble {unit}, with 95% interval",
+        f"Extra gain in a bubble {unit} ({sheet.score_unit}), with 95% interval",
         line=(0, f"as in other {unit}s"),
         share=False,
     )

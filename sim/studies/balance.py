@@ -154,7 +154,7 @@ class Balancing(Quest):
         outcomes = summary.outcomes
         shares = {"unwon": outcomes.no_winner, "unfinished": outcomes.endings.loc[UNFINISHED]}
         words = {
-            "unwon": "Nobody wins {} of games, which leaves too few to judge by.",
+            "unwon": "Nobody wins in {} of games, which leaves too few to judge by.",
             "unfinished": "{} of games never finished, and to cut games short meets no goal.",
         }
         return [

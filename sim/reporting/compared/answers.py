@@ -67,7 +67,7 @@ def seat_rates(summary: Summary) -> str:
         words = "from " + " to ".join(f"{short_rate(rates.loc[s])} for seat {s}" for s in ends)
     if judged.leaves_games_out:
         unwon = short_rate(summary.outcomes.how_often(NO_WINNER, judged.bot), "share")
-        words += f" when somebody wins, but nobody wins {unwon} of games"
+        words += f" when somebody wins, but nobody wins in {unwon} of games"
     return words
 
 

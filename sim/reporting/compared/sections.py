@@ -87,7 +87,7 @@ def seats(comparison: Comparison) -> Section:
         }
         for fact in facts:
             name = "Nobody wins" if fact == NO_WINNER else "Drawn"
-            rates[name] = short_rate(summary.outcomes.how_often(fact, judged.bot), "share")
+            basis[name] = short_rate(summary.outcomes.how_often(fact, judged.bot), "share")
         return basis | {"Fair share": percent(judged.fair_share)} | rates
 
     def cells_when_won(summary: Summary) -> dict[str, str]:

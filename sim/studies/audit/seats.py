@@ -104,7 +104,7 @@ def finding_of(
         f"{percent(rates.fair_share)}.",
     ]
     if judged.won < judged.games:
-        sentences.append(f"Nobody wins {rate(run.first.outcomes.no_winner, 'share')} of games.")
+        sentences.append(f"Nobody wins in {rate(run.first.outcomes.no_winner, 'share')} of games.")
     if run.first.outcomes.ties["count"]:
         sentences.append(f"{rate(run.first.outcomes.ties, 'share')} are drawn.")
     answer, measure = " ".join(sentences + remarks), f"seat {seat}'s win rate less its share"
