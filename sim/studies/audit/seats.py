@@ -106,7 +106,7 @@ def finding_of(
     if judged.won < judged.games:
         sentences.append(f"Nobody wins in {rate(run.first.outcomes.no_winner, 'share')} of games.")
     if run.first.outcomes.ties["count"]:
-        sentences.append(f"{rate(run.first.outcomes.ties, 'share')} are drawn.")
+        sentences.append(f"Draws make up {rate(run.first.outcomes.ties, 'share')} of games.")
     answer, measure = " ".join(sentences + remarks), f"seat {seat}'s win rate less its share"
     return bench.finding(verdict, answer, run.command, rates.edges.loc[seat], measure)
 
