@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import cached_property
 from types import FunctionType
 from typing import Any, NamedTuple, TypeVar
 
@@ -164,7 +165,7 @@ class Bot:
         """The first paragraph of the docstring."""
         return " ".join((inspect.getdoc(self.choose) or "").partition("\n\n")[0].split())
 
-    @property
+    @cached_property
     def knobs(self) -> type:
         return widened(record_taken_by(self.choose, 3), self.seats)
 

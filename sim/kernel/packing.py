@@ -1,9 +1,10 @@
 """A record as real Python objects, to and from the words that compiled code plays on."""
 
 import math
-import struct
+from array import array
 from collections.abc import Callable, Sequence
 from functools import cache, partial
+from operator import index
 from typing import Any
 
 from sim.kernel.declarations import is_declared
@@ -20,19 +21,25 @@ from sim.kernel.slots import (
 )
 from sim.kernel.texts import text_of, word_of
 
-Reader = Callable[[Sequence[Any], int], Any]  # From numbers, and the place of the first.
-Writer = Callable[[Any, list[Any]], None]  # It adds a value's numbers to a list.
+Words = dict[str, Any]  # One memory, by each letter of `Slot.format`.
+Reader = Callable[[Words, int], Any]  # From the word at that place on.
+Writer = Callable[[Words, int, Any], None]  # It writes a value over zeros.
 SWITCHES = {0: False, 1: True}
 
 
 def pack(slot: Slot, value: Any) -> bytes:
-    numbers: list[Any] = []
-    writer(slot)(value, numbers)
-    return struct_of(slot).pack(*numbers)
+    memory = bytearray(8 * slot.words)
+    writer(slot)(words_in(memory), 0, value)
+    return bytes(memory)
 
 
-def unpack(slot: Slot, words: Any) -> Any:
-    return reader(slot)(struct_of(slot).unpack_from(words), 0)
+def unpack(slot: Slot, memory: Any) -> Any:
+    return reader(slot)(words_in(memory), 0)
+
+
+def words_in(memory: Any) -> Words:
+    view = memoryview(memory).cast("B")
+    return {"q": view.cast("q"), "Q": view.cast("Q"), "d": view.cast("d")}
 
 
 def packed(record: Any) -> bytes:
@@ -91,11 +98,6 @@ def renew(record: Any) -> None:
         setattr(record, name, getattr(fresh, name))
 
 
-@cache
-def struct_of(slot: Slot) -> struct.Struct:
-    return struct.Struct("=" + slot.format)
-
-
 def is_row(slot: Fields) -> bool:
     """A row of a component table, which equals any record with the same values."""
     has_columns = any(is_declared(slot.cls, name) for name in slot.names)
@@ -123,40 +125,50 @@ def compared_by_value(slot: Fields) -> dict[str, Any]:
     }
 
 
-def is_plain_number(slot: Slot) -> bool:
-    return isinstance(slot, Scalar) and slot.kind not in (bool, str) and not is_enum(slot.kind)
-
-
 @cache
 def reader(slot: Slot) -> Reader:
-    if is_plain_number(slot):
-        return lambda numbers, at: numbers[at]
     if isinstance(slot, Scalar):
-        if slot.kind is str:
-            return lambda numbers, at: text_of(numbers[at])
-        members = SWITCHES if slot.kind is bool else {int(m): m for m in slot.kind}
-        return lambda numbers, at: members.get(numbers[at], numbers[at])
+        letter, meaning = slot.format, meaning_of(slot)
+        return (
+            (lambda words, at: meaning(words["q"][at]))
+            if meaning
+            else lambda words, at: words[letter][at]
+        )
     if isinstance(slot, ListSlot):
         return list_reader(slot)
     if isinstance(slot, MapSlot):
         keys, values, gap = reader(slot.keys), reader(slot.values), slot.keys.words
-        return lambda numbers, at: dict(zip(keys(numbers, at), values(numbers, at + gap)))  # noqa: B905
+        return lambda words, at: dict(zip(keys(words, at), values(words, at + gap), strict=True))
     if isinstance(slot, OptionSlot):
         item = reader(slot.item)
-        return lambda numbers, at: item(numbers, at + 1) if numbers[at] else None
+        return lambda words, at: item(words, at + 1) if words["q"][at] else None
     assert isinstance(slot, Fields)
     return fields_reader(slot)
 
 
-def list_reader(slot: ListSlot) -> Reader:
-    item, step, is_plain = reader(slot.item), slot.item.words, is_plain_number(slot.item)
+def meaning_of(slot: Scalar) -> Callable[[int], Any] | None:
+    """Of a word, unless that is the plain number."""
+    if slot.kind is str:
+        return text_of
+    if slot.kind is not bool and not is_enum(slot.kind):
+        return None
+    members = SWITCHES if slot.kind is bool else {int(member): member for member in slot.kind}
+    return lambda number: members.get(number, number)
 
-    def read(numbers: Sequence[Any], at: int) -> list[Any]:
+
+def list_reader(slot: ListSlot) -> Reader:
+    item, step = reader(slot.item), slot.item.words
+    letter, meaning = (
+        (slot.item.format, meaning_of(slot.item)) if isinstance(slot.item, Scalar) else ("", None)
+    )
+
+    def read(words: Words, at: int) -> Any:
         first = at + slot.is_pile
-        stop = first + step * (numbers[at] if slot.is_pile else slot.length)
-        if is_plain:
-            return list(numbers[first:stop])
-        return [item(numbers, place) for place in range(first, stop, step)]
+        stop = first + step * (words["q"][at] if slot.is_pile else slot.length)
+        if not letter:
+            return [item(words, place) for place in range(first, stop, step)]
+        numbers = words[letter][first:stop].tolist()
+        return list(map(meaning, numbers)) if meaning else numbers
 
     return read
 
@@ -165,12 +177,12 @@ def fields_reader(slot: Fields) -> Reader:
     cls, assign = class_of(slot), object.__setattr__
     parts = [(name, gap, reader(item)) for name, (gap, item) in slot.places.items()]
     if issubclass(cls, tuple):
-        return lambda numbers, at: tuple.__new__(cls, [f(numbers, at + n) for _, n, f in parts])
+        return lambda words, at: tuple.__new__(cls, [f(words, at + gap) for _, gap, f in parts])
 
-    def read(numbers: Sequence[Any], at: int) -> Any:
+    def read(words: Words, at: int) -> Any:
         record: Any = object.__new__(cls)
         for name, gap, part in parts:
-            assign(record, name, part(numbers, at + gap))
+            assign(record, name, part(words, at + gap))
         return record
 
     return read
@@ -179,37 +191,42 @@ def fields_reader(slot: Fields) -> Reader:
 @cache
 def writer(slot: Slot) -> Writer:
     if isinstance(slot, Scalar):
-        if slot.kind is str:
-            return lambda value, numbers: numbers.append(word_of(value))
-        if slot.kind is float:  # With one zero and one nan, so that equal records pack alike.
-            return lambda value, numbers: numbers.append(
-                value + 0.0 if value == value else math.nan
-            )
-        return lambda value, numbers: numbers.append(value)
+        letter, number_for = slot.format, NUMBER_FOR.get(slot.kind, index)
+
+        def write_scalar(words: Words, at: int, value: Any) -> None:
+            words[letter][at] = number_for(value)
+
+        return write_scalar
     if isinstance(slot, ListSlot):
         return list_writer(slot)
     parts = [writer(inner) for inner in slot.inner]
 
-    def write_map(value: Any, numbers: list[Any]) -> None:
-        parts[0](value.keys(), numbers)
-        parts[1](value.values(), numbers)
+    def write_map(words: Words, at: int, value: Any) -> None:
+        parts[0](words, at, value.keys())
+        parts[1](words, at + slot.inner[0].words, value.values())
 
-    def write_option(value: Any, numbers: list[Any]) -> None:
-        if value is None:
-            numbers += [0] * slot.words
-        else:
-            numbers.append(1)
-            parts[0](value, numbers)
+    def write_option(words: Words, at: int, value: Any) -> None:
+        if value is not None:
+            words["q"][at] = 1
+            parts[0](words, at + 1, value)
 
-    def write_fields(value: Any, numbers: list[Any]) -> None:
-        for part, member in zip(parts, members_of(slot, value), strict=True):
-            part(member, numbers)
-        if not parts:
-            numbers.append(0)
+    if not isinstance(slot, Fields):
+        return write_map if isinstance(slot, MapSlot) else write_option
+    gaps = [gap for gap, _ in slot.places.values()]
 
-    if isinstance(slot, Fields):
-        return write_fields
-    return write_map if isinstance(slot, MapSlot) else write_option
+    def write_fields(words: Words, at: int, value: Any) -> None:
+        for part, gap, member in zip(parts, gaps, members_of(slot, value), strict=True):
+            part(words, at + gap, member)
+
+    return write_fields
+
+
+def plain_float(number: Any) -> Any:
+    """With one zero and one nan, so that equal records have equal words."""
+    return number + 0.0 if number == number else math.nan
+
+
+NUMBER_FOR: dict[Any, Callable[[Any], Any]] = {str: word_of, float: plain_float}
 
 
 def members_of(slot: Any, value: Any) -> Sequence[Any]:
@@ -217,21 +234,24 @@ def members_of(slot: Any, value: Any) -> Sequence[Any]:
 
 
 def list_writer(slot: ListSlot) -> Writer:
-    item = writer(slot.item)
-    is_whole = isinstance(slot.item, Scalar) and slot.item.kind not in (str, float)
+    item, step, letter = writer(slot.item), slot.item.words, slot.item.format
+    is_flat, number_for = (
+        isinstance(slot.item, Scalar),
+        NUMBER_FOR.get(getattr(slot.item, "kind", None)),
+    )
 
-    def write(value: Any, numbers: list[Any]) -> None:
-        spare = slot.length - len(value)
-        if spare < 0 or (spare and not slot.is_pile):
-            raise ValueError(f"a list of {len(value)} is put in a field that holds {slot.length}")
+    def write(words: Words, at: int, value: Any) -> None:
+        length = len(value)
+        if length > slot.length or (length < slot.length and not slot.is_pile):
+            raise ValueError(f"a list of {length} is put in a field that holds {slot.length}")
         if slot.is_pile:
-            numbers.append(len(value))
-        if is_whole:
-            numbers.extend(value)
-        else:
-            for each in value:
-                item(each, numbers)
-        numbers += [0] * (spare * slot.item.words)
+            words["q"][at], at = length, at + 1
+        if not is_flat:
+            for place, each in enumerate(value):
+                item(words, at + place * step, each)
+        elif length:
+            numbers = list(map(number_for, value) if number_for else value)
+            words[letter][at : at + length] = array(letter, numbers)
 
     return write
 
@@ -249,9 +269,9 @@ def fill(target: Any, source: Any, slot: Slot) -> None:
         target.clear()
         target.update(items)
     elif isinstance(slot, ListSlot) and is_filled(slot.item) and not slot.is_pile:
-        for index, (own, other) in enumerate(zip(target, source, strict=True)):
+        for place, (own, other) in enumerate(zip(target, source, strict=True)):
             if is_fixed(own):
-                target[index] = copied(other, slot.item)
+                target[place] = copied(other, slot.item)
             else:
                 fill(own, other, slot.item)
     else:
@@ -274,4 +294,11 @@ def copied(value: Any, slot: Slot) -> Any:
         return list(value) if slot.item.is_value else [copied(each, slot.item) for each in value]
     if isinstance(slot, MapSlot):
         return {key: copied(each, slot.values.item) for key, each in value.items()}
-    return unpack(slot, pack(slot, value))
+    if isinstance(slot, OptionSlot):
+        return None if value is None else copied(value, slot.item)
+    if not isinstance(slot, RecordSlot):
+        return unpack(slot, pack(slot, value))
+    record: Any = object.__new__(class_of(slot))
+    for name, item in zip(slot.names, slot.items, strict=True):
+        setattr(record, name, copied(getattr(value, name), item))
+    return record

@@ -8,6 +8,7 @@ from sim.reporting.naming import label, spans
 from sim.reporting.wording import counted, is_table, listed, number, value_of
 from sim.runs.catalog import DEFAULT
 from sim.runs.components import NAME
+from sim.runs.hidden import hidden_in_words, open_piles_in_words
 from sim.runs.knobs import ROLLOUT
 from sim.runs.manifest import Manifest, SettingSheet
 from sim.summary.comparison import Comparison
@@ -89,6 +90,8 @@ def cautions_on(manifests: Sequence[Manifest]) -> list[str]:
     seated = (bot for manifest in manifests for bot in manifest.experiment.bots)
     if any(bot.name == DEFAULT and ROLLOUT in bot.knobs for bot in seated):
         notes.append("The game has no default bot of its own, so default is a small mcts.")
+    if hidden := manifests[0].sheet.hidden:
+        notes += open_piles_in_words(hidden)
     if changes := shared_changes(manifests):
         notes.append(f"Changed from the usual rules: {', '.join(changes)}.")
     rules = manifests[0].sheet.rules
@@ -98,6 +101,10 @@ def cautions_on(manifests: Sequence[Manifest]) -> list[str]:
             "The printed game may differ."
         )
     return notes
+
+
+def what_is_hidden(manifest: Manifest) -> str:
+    return hidden_in_words(manifest.sheet.hidden) if manifest.sheet.hidden else ""
 
 
 def shared_changes(manifests: Sequence[Manifest]) -> list[str]:

@@ -1,6 +1,7 @@
 """Play a game as Python, trusting none of the functions under examination."""
 
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import nullcontext
 from typing import Any, NoReturn
 
 from sim.kernel import hooks
@@ -23,7 +24,7 @@ LOOK_ONLY = (
     "Only setup, play_move and redeal change the state, and only derive the rules. "
     "A bot keeps notes in its knobs."
 )
-TELL_EVERY = 10  # Moves.
+SELDOM = 10  # Moves, from one examination of the words, a score or a redeal to the next.
 
 
 def refuse(what: str, place: Place | None, cure: str) -> NoReturn:
@@ -66,6 +67,7 @@ class ExaminedParts(Parts):
     """While it is wary, it makes each call of a subject's twice."""
 
     examiner: "Examiner"
+    chance: object = None  # Where the generators stood after the last call that was not examined.
 
     def call(
         self, hook: Function, function: Function, arguments: Sequence[Any], check: Check | None
@@ -73,8 +75,9 @@ class ExaminedParts(Parts):
         examiner = self.examiner
         is_subject = (function if hook is hooks.choose else self.game) in examiner.subjects
         if not (self.is_wary and is_subject):
+            self.chance = None
             return super().call(hook, function, arguments, check)
-        call, chance = Call(function, arguments), foreign_chance()
+        call, self.chance = Call(function, arguments), self.chance or foreign_chance()
         fixed = {} if hook in CHANGERS else STATE | MOVES if hook is hooks.choose else STATE
         try:
             result = super().call(hook, function, arguments, check)
@@ -82,7 +85,7 @@ class ExaminedParts(Parts):
             if hook is hooks.choose and "not a move" in error.mistake.what:
                 examiner.refuse_move(call, call.make_again())
             raise
-        refuse_meddling(call, chance, fixed)
+        refuse_meddling(call, self.chance, fixed)
         copies = call.copies()
         with_seat_lists(copies[0], self.state, arguments[1].players)
         again = function(*copies)
@@ -127,7 +130,7 @@ class Examiner(Sitting):
     ) -> None:
         self.subjects = [unjitted(subject) for subject in subjects]
         parts = ExaminedParts(game, [player.bot.choose for player in seated])
-        parts.examiner = self
+        parts.examiner, self.is_thorough = self, False
         super().__init__(game, rules, seated, parts=parts)
 
     def examine(self, seed: int, number: int, wary_moves: int) -> None:
@@ -135,8 +138,9 @@ class Examiner(Sitting):
         try:
             self.play_through(seed, number, wary_moves)
         except Mistaken as error:
-            if self.parts.is_wary or error.mistake.place:
+            if error.mistake.place:
                 raise
+            self.is_thorough = True
             self.play_through(seed, number, self.play.moves_made + 1)
             raise
 
@@ -201,7 +205,9 @@ class Examiner(Sitting):
 
     def redealt(self) -> Any:
         world = copied(self.play.state, self.parts.state)
-        self.call(hooks.redeal, world, world.to_move, self.play.referee_rng)
+        is_examined = self.is_thorough or self.play.moves_made % SELDOM == 0
+        with nullcontext() if is_examined else self.parts.unwary():
+            self.call(hooks.redeal, world, world.to_move, self.play.referee_rng)
         return world
 
     def inspect(self) -> None:
@@ -223,13 +229,14 @@ class Examiner(Sitting):
     def listed_in(self, state: Any) -> list[int]:
         moves = self.play.spare_moves
         moves.count = 0
-        self.call(hooks.list_moves, state, moves)
+        with self.parts.unwary():
+            self.call(hooks.list_moves, state, moves)
         return list(moves.move[: moves.count])
 
     def try_words(self, move: int) -> None:
         game, position = self.game, (self.state, self.rules)
         tellers = [(game.tell_move, (*position, move)), (game.tell_in_public, (*position, move))]
-        if self.play.moves_made % TELL_EVERY == 0:
+        if self.play.moves_made % SELDOM == 0:
             with self.playing():
                 self.build.link(take_scores)(self.play, self.python_rules)
             tellers.append((game.tell_state, position))  # type: ignore[arg-type]

@@ -8,7 +8,8 @@ import copy
 import numbers
 import sys
 from array import array
-from collections.abc import Callable, Iterator, Set
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from functools import cache
 from itertools import count
 from typing import Any, NoReturn
@@ -43,70 +44,90 @@ def quick_test(slot: Fields, is_thorough: bool) -> QuickTest:
 
     Unless it `is_thorough`, it passes over empty seats and attributes that were never declared.
     """
-    scope: dict[str, Any] = {"array": array}
-    names, gathered = (f"v{number}" for number in count()), set[str]()
+    writer = TestWriter(is_thorough)
+    body = [*writer.lines([(slot, "value")])]
+    body = [*(f"{letter} = []" for letter in writer.letters), *body]
+    body += ("''.join(s)" if own == "s" else f"array('{own}', {own})" for own in writer.letters)
+    exec("\n".join(block("def test(value, players, ids):", [*body, "return True"])), writer.scope)
+    return writer.scope["test"]  # type: ignore[no-any-return]
 
-    def known(value: object) -> str:
-        scope[name := next(names)] = value
+
+class TestWriter:
+    """Numbers and texts are gathered in a list for each letter, which C then tests all at once."""
+
+    def __init__(self, is_thorough: bool) -> None:
+        self.is_thorough, self.letters = is_thorough, set[str]()
+        self.scope: dict[str, Any] = {"array": array}
+        self.names = (f"v{number}" for number in count())
+
+    def known(self, value: object) -> str:
+        self.scope[name := next(self.names)] = value
         return name
 
-    def lines(slot: Slot, value: str) -> Iterator[str]:
-        if isinstance(slot, Scalar):
-            gathered.add(letter_of(slot))
-            yield f"{letter_of(slot)}.append({value})"
-            return
-        yield f"{(own := next(names))} = {value}"
-        if isinstance(slot, OptionSlot):
-            yield from block(f"if {own} is not None:", lines(slot.item, own))
-        elif isinstance(slot, MapSlot):
+    def lines(self, values: Sequence[tuple[Slot, str]]) -> Iterator[str]:
+        """For some slots, each with the expression that gives its value."""
+        gathered, ids = defaultdict[str, list[str]](list), []
+        for slot, value in values:
+            if isinstance(slot, Scalar):
+                gathered[letter_of(slot)].append(value)
+                continue
+            yield f"{(own := next(self.names))} = {value}"
+            if isinstance(slot, ListSlot | MapSlot):
+                ids.append(f"id({own})")
+                yield from self.contents(slot, own)
+            else:
+                yield from self.members(slot, own)
+        for name, items in {**gathered, "ids": ids}.items():
+            yield from [f"{name} += ({', '.join(items)},)"] * bool(items)
+        self.letters.update(gathered)
+
+    def contents(self, slot: Any, own: str) -> Iterator[str]:
+        if isinstance(slot, MapSlot):
             yield f"if type({own}) is not dict or len({own}) > {slot.keys.length}: return False"
-            yield f"ids.append(id({own}))"
-            yield from each(slot.keys.item, own)
-            yield from each(slot.values.item, f"{own}.values()")
-        elif isinstance(slot, ListSlot):
+            parts = [(slot.keys.item, own), (slot.values.item, f"{own}.values()")]
+        else:
             wrong = f"{'>' if slot.is_pile else '!='} {slot.length}"
             yield f"if type({own}) is not list or len({own}) {wrong}: return False"
-            yield f"ids.append(id({own}))"
-            yield from each(slot.item, own + "[:players]" * (slot.is_per_seat and not is_thorough))
-        elif isinstance(slot, RecordSlot):
-            fixed = known({frozen_class(slot, why) for why in (RULES, SHARED)})
-            yield from block(f"if type({own}) is {known(class_of(slot))}:", record(slot, own))
+            parts = [(slot.item, own + "[:players]" * (slot.is_per_seat and not self.is_thorough))]
+        for item, items in parts:
+            if isinstance(item, Scalar):
+                self.letters.add(letter_of(item))
+                yield f"{letter_of(item)} += {items}"
+            else:
+                yield from block(
+                    f"for {(each := next(self.names))} in {items}:", self.lines([(item, each)])
+                )
+
+    def members(self, slot: Any, own: str) -> Iterator[str]:
+        if isinstance(slot, OptionSlot):
+            yield from block(f"if {own} is not None:", self.lines([(slot.item, own)]))
+            return
+        places = [
+            f"{own}[{name[1:]}]" if slot.cls is tuple else f"{own}.{name}" for name in slot.names
+        ]
+        members = self.lines(list(zip(slot.items, places, strict=True)))
+        if isinstance(slot, RecordSlot):
+            fixed = self.known({frozen_class(slot, why) for why in (RULES, SHARED)})
+            has_more = [f"if len(vars({own})) > {len(slot.names)}: return False"]
+            checks = [
+                f"ids.append(id({own}))",
+                *has_more * (self.is_thorough and slot.cls.__dictoffset__ != 0),
+            ]
+            yield from block(
+                f"if type({own}) is {self.known(class_of(slot))}:", [*checks, *members]
+            )
             yield f"elif type({own}) not in {fixed}: return False"
-        elif isinstance(slot, Fields):
-            yield f"if type({own}) is not {known(slot.cls)}: return False"
-            if slot.cls is tuple:
-                yield f"if len({own}) != {len(slot.items)}: return False"
-            yield from members(slot, own)
-
-    def each(slot: Slot, values: str) -> Iterator[str]:
-        if isinstance(slot, Scalar):
-            gathered.add(letter_of(slot))
-            yield f"{letter_of(slot)} += {values}"
         else:
-            yield from block(f"for {(item := next(names))} in {values}:", lines(slot, item))
-
-    def record(slot: RecordSlot, own: str) -> Iterator[str]:
-        yield f"ids.append(id({own}))"
-        if is_thorough and slot.cls.__dictoffset__:
-            yield f"if len(vars({own})) > {len(slot.names)}: return False"
-        yield from members(slot, own)
-
-    def members(slot: Fields, own: str) -> Iterator[str]:
-        for index, (name, item) in enumerate(zip(slot.names, slot.items, strict=True)):
-            yield from lines(item, f"{own}[{index}]" if slot.cls is tuple else f"{own}.{name}")
-
-    body = list(lines(slot, "value"))
-    tests = ("''.join(s)" if own == "s" else f"array('{own}', {own})" for own in gathered)
-    body = [*(f"{letter} = []" for letter in gathered), *body, *tests, "return True"]
-    exec("\n".join(block("def test(value, players, ids):", iter(body))), scope)
-    return scope["test"]  # type: ignore[no-any-return]
+            has_other_length = f" or len({own}) != {len(slot.items)}" * (slot.cls is tuple)
+            yield f"if type({own}) is not {self.known(slot.cls)}{has_other_length}: return False"
+            yield from members
 
 
 def letter_of(slot: Scalar) -> str:
     return "s" if slot.kind is str else slot.format
 
 
-def block(heading: str, body: Iterator[str]) -> Iterator[str]:
+def block(heading: str, body: Iterable[str]) -> Iterator[str]:
     yield heading
     yield from (f" {line}" for line in body)
 

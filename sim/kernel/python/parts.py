@@ -75,20 +75,20 @@ class Parts:
             self.fit([(arguments[0], self.state, "state")], arguments[1].players, mends)
             guard_with_name(part, guard, arguments)
 
-        def change(state: Any, rules: Any, *others: Any) -> None:
+        def change(*arguments: Any) -> Any:
             if self.is_wary:
-                return self.call(hook, part, (state, rules, *others), check)  # type: ignore[no-any-return]
+                return self.call(hook, part, arguments, check)
             self.calls += 1
-            part(state, rules, *others)
+            part(*arguments)
+            state, rules = arguments[:2]
             try:
                 ids: list[int] = []
-                if test(state, rules.players, ids) and len(set(ids).difference(constants)) == len(
-                    ids
-                ):
-                    return guard(state, rules, None)  # type: ignore[no-any-return]
+                is_fit = test(state, rules.players, ids) and constants.isdisjoint(ids)
+                if is_fit and len(set(ids)) == len(ids):
+                    return guard(state, rules, None)
             except Exception:
                 pass
-            check((state, rules), True)
+            return check(arguments, True)
 
         return change
 

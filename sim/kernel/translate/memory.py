@@ -6,7 +6,6 @@ list stay one list, and a name outlives its field's replacement. When the call e
 what was forwarded into place, and bails out if it meets anything twice.
 """
 
-import struct
 from functools import cache
 from typing import Any
 
@@ -137,7 +136,7 @@ class Memory(Flow):
         slot = self.unit.memo[key][0]
         try:
             return self.lowered_as(slot, constant)
-        except (struct.error, ValueError, TypeError) as error:
+        except (OverflowError, ValueError, TypeError) as error:
             raise Refused(f"a constant does not fit in 64-bit words ({error})") from None
 
     def lowered_as(self, slot: Slot, constant: Any) -> Value:

@@ -21,6 +21,7 @@ from sim.runs.verifying.parent import CannotSend, Failed, Passed, carry_out
 from sim.runs.verifying.trials import Plan
 
 RANDOM = "random"
+QUICK_MOVES, FULL_MOVES = 200, 600  # That are examined closely, in each trial.
 passed: set[str] = set()  # Also noted in the cache, where that can be written.
 
 
@@ -34,7 +35,7 @@ def full_check(kit: Kit, of_game: bool, of_bots: Sequence[str], listener: Listen
     trials = [experiment_of(kit, bots=[name, RANDOM], seating="orders") for name in of_bots]
     tables = [experiment_of(kit, bots=bots, seating="mixes", players=n) for n in counts]
     others = [experiment_of(kit, bots=bots, seating="mixes", rules=own) for own in readings(kit)]
-    plan = Plan([*trials, *tables], [*tables, *others], of_game, of_bots)
+    plan = Plan([*trials, *tables], [*tables, *others], of_game, of_bots, FULL_MOVES)
     try:
         return carry_out(kit, plan, listener.compiling)
     except Failed as failure:
@@ -71,7 +72,7 @@ def quick_check(kit: Kit, experiment: Experiment, listener: Listener) -> None:
     for name in [*of_bots, *[RANDOM] * of_game]:
         trials.append(experiment_of(kit, bots=[name, RANDOM], players=experiment.players))
     try:
-        carry_out(kit, Plan(trials, [], of_game, of_bots))
+        carry_out(kit, Plan(trials, [], of_game, of_bots, QUICK_MOVES))
     except CannotSend as refusal:
         listener.say(f"Not checked: {refusal.mistake.what}. {refusal.mistake.cure}")
     except Failed as failure:

@@ -17,7 +17,7 @@ from sim.runs.hearing import slow_games, slow_lines
 from sim.runs.manifest import Experiment
 from sim.runs.seating import Seater
 
-WARY_MOVES, MOST_GAMES, SECONDS_A_TRIAL = 600, 40, 2
+MOST_GAMES, SECONDS_A_TRIAL = 40, 2
 COMPILED_GAMES, UNFINISHED_GAMES = 200, 3
 ALL_MOVES = 10**9
 
@@ -30,6 +30,7 @@ class Plan:
     compiled_trials: Sequence[Experiment]
     of_game: bool
     of_bots: Sequence[str]
+    wary_moves: int
 
 
 class Trials:
@@ -43,8 +44,8 @@ class Trials:
         for index, trial in enumerate(self.plan.trials):
             self.index, moves, began = index, 0, time.process_time()
             for number in range(MOST_GAMES):
-                moves += self.examine(trial, number, WARY_MOVES).games[0].moves
-                if moves >= WARY_MOVES or time.process_time() > began + SECONDS_A_TRIAL:
+                moves += self.examine(trial, number, self.plan.wary_moves - moves).games[0].moves
+                if moves >= self.plan.wary_moves or time.process_time() > began + SECONDS_A_TRIAL:
                     break
         self.refuse_endless(self.plan.trials[-1])
         self.announce(-1, 0, "")
