@@ -13,7 +13,7 @@ from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
 
-from benchmarks import cluster, peers, plainly, search, timing
+from benchmarks import cards, cluster, peers, plainly, search, timing
 from sim.kernel import cache
 from sim.runs import catalog
 from sim.runs.experiment import GAMES
@@ -100,6 +100,16 @@ def speeds() -> None:
         show(f"A game of {game}'s default run, stored", taken, "yardstick games", most=most)
         if game in HALVED:
             show("  against the further aim", taken, "yardstick games", most=most / 2)
+
+
+def deck_builder() -> None:
+    program, fast = peers.build_yardstick(cache.folder()), cards.keep(20_000, compiled=True)
+    ratio = median(lambda: fast() / peers.yardstick(program))
+    show("A designer's deck-builder, compiled", ratio, "yardstick games", most=70)
+    python = cards.keep(500, compiled=False)
+    ratio = median(lambda: python() / cards.pyminion())
+    show("  as Python, against pyminion", ratio, "times", most=1 / 3)
+    show("  and against its own compiled build", median(lambda: python() / fast()), "times")
 
 
 def vectors() -> None:
@@ -208,6 +218,7 @@ with tempfile.TemporaryDirectory() as scratch:
     for measure, lacking in (
         *((own, None) for own in (first_compiles, start_up, memory, large_run, conditions)),
         (speeds, not shutil.which("cc") and "a C compiler"),
+        (deck_builder, not (shutil.which("cc") and find_spec("pyminion")) and "cc and pyminion"),
         (vectors, None),
         (batches, not shutil.which("cc") and "a C compiler"),
         (against_open_spiel, not find_spec("pyspiel") and "OpenSpiel"),

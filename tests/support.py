@@ -56,8 +56,8 @@ def run(game="pig", **options):
     return sim.run(game, **{"progress": False, "report": False, **options})
 
 
-def playtest(*arguments, **options):
-    command = [*PLAYTEST, *map(str, arguments)]
+def playtest(*arguments, python=(), **options):
+    command = [PLAYTEST[0], *python, *PLAYTEST[1:], *map(str, arguments)]
     return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=600, **options)
 
 

@@ -9,6 +9,7 @@ import pytest
 from support import run
 from typer.testing import CliRunner
 
+import sim
 from sim.cli.commands import app
 from sim.kernel.declarations import declared
 from sim.runs import catalog
@@ -22,7 +23,7 @@ def blocks(page, language):
 
 
 PLAYING = "run", "tune", "balance", "audit"
-TUTORIAL = ROOT / "docs/tutorial.md"
+TUTORIAL, DECK_BUILDER = ROOT / "docs/tutorial.md", ROOT / "docs/deck-builder.md"
 
 
 def commands_in(page):
@@ -46,7 +47,7 @@ def undrawn(monkeypatch):
 
 @pytest.mark.parametrize(
     "page",
-    [page for page in PAGES if commands_in(page) and page != TUTORIAL],
+    [page for page in PAGES if commands_in(page) and page not in (TUTORIAL, DECK_BUILDER)],
     ids=lambda page: page.name,
 )
 def test_a_pages_commands_work_in_order(page, undrawn):
@@ -71,6 +72,21 @@ def test_the_tutorial_finds_its_games_flaw_and_mends_it(undrawn):
     assert re.search(flaw, output_of(f"{audit} --only pieces", "20k"))
     assert re.search(r"--set owl_start=\d+", again)[0] in output_of(balance, "20k")
     assert "No faction stands out" in output_of(again, "20k")
+
+
+def test_the_second_tutorial_quotes_its_template_and_finds_what_it_says(undrawn):
+    new, verify, first_run, replay, sweep = commands_in(DECK_BUILDER)
+    output_of(new, "")
+    for block in blocks(DECK_BUILDER, "py"):
+        assert block in Path("market.py").read_text()
+    assert output_of(verify, "").startswith("A seat cannot see players[rival].deck")
+    output_of(first_run, "20")
+    assert "buy Purse" in output_of(replay, "")
+    output_of(f"{sweep} --out costs", "10k")
+    wins = sim.load("costs").win_rates(by="bot").query("bot == 'vandal'")["win"]
+    table = re.search(r"\| The Vandal wins \|(.*)", DECK_BUILDER.read_text("utf-8"))[1]
+    told = [int(share) / 100 for share in re.findall(r"(\d+)%", table)]
+    assert told == pytest.approx(list(wins), abs=0.025)
 
 
 def test_the_page_on_bots_works():

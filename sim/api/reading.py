@@ -151,8 +151,8 @@ def replay(
 
     If the game fails, the `PlayError` has the `story` up to there.
     """
+    from sim.kernel.errors import without_control_codes
     from sim.reporting.progress import ProgressBar
-    from sim.reporting.wording import without_control_codes
     from sim.runs.replays import told
     from sim.runs.store import Store
     from sim.summary.notable import KINDS, notable_games

@@ -11,7 +11,7 @@ import typer
 
 from sim import InputError, PlayError
 from sim.cli.commands import app
-from sim.reporting.wording import without_control_codes
+from sim.kernel.errors import without_control_codes
 
 INTERRUPTED = 130
 STORING = {"run", "tune", "balance", "audit", "merge"}

@@ -9,7 +9,7 @@ import typer
 import sim
 from sim.cli import making, options
 from sim.cli.options import Text, Texts, argument, option
-from sim.reporting.wording import without_control_codes
+from sim.kernel.errors import without_control_codes
 
 if TYPE_CHECKING:
     from sim.findings import Findings

@@ -7,7 +7,7 @@ import typer
 import sim
 from sim.cli import options
 from sim.cli.options import Text, Texts, argument, option
-from sim.reporting.wording import without_control_codes
+from sim.kernel.errors import without_control_codes
 from sim.runs.shell import shell_join
 from sim.runs.typed import plain
 

@@ -63,12 +63,19 @@ def below(rng: Any, n: int) -> int:
     """One of 0, 1, ... n - 1, for n up to 2**32. It repeats `next_bits`, to save a call."""
     if not 0 < n <= MOST_CHOICES:
         raise ValueError(f"a random choice is made among {n} things")
-    bits = int(rng.ready)
+    bits = int(rng.ready) or refuse_unstarted(rng)
     rng.counter = z = int(rng.counter) + STEP & MASK
     z = (z ^ z >> 30) * FIRST_FACTOR & MASK
     z = (z ^ z >> 27) * SECOND_FACTOR & MASK
     rng.ready = z ^ z >> 31
     return (bits >> 32) * index(n) >> 32
+
+
+def refuse_unstarted(rng: Any) -> int:
+    """Called at a draw of 0, which a stream that has started makes once in 2**64."""
+    if int(rng.counter) in (0, STEP):
+        raise ValueError("chance is drawn from the stream of a seat where nobody sits")
+    return 0
 
 
 def roll(rng: Rng, sides: int) -> int:
@@ -78,7 +85,7 @@ def roll(rng: Rng, sides: int) -> int:
 
 def uniform(rng: Rng) -> float:
     """At least 0 and less than 1."""
-    return (next_bits(rng) >> 11) * 2.0**-53  # type: ignore[no-any-return]
+    return ((next_bits(rng) or refuse_unstarted(rng)) >> 11) * 2.0**-53
 
 
 def total(counts: list[int]) -> int:

@@ -15,6 +15,7 @@ from sim.kernel.errors import InputError, PlayError
 from sim.kernel.origins import is_generic_file, is_library_file, is_shipped_file
 
 CELL = re.compile(r"ipykernel_\d+|^<ipython-input")
+WHOLE = "Divide with // and not /, round it with int(), or declare the field as a float."
 CURES = {
     "index out of range": "Indices count from 0, and stop short of the list's length.",
     "must be integers|interpreted as an integer": (
@@ -25,6 +26,7 @@ CURES = {
     "pop from empty": "Test the pile first, and refill it or end the game.",
     "not in list": "Test for it with `in` first.",
     "random choice is made among": "below and roll take a number from 1. Test for none first.",
+    "where nobody sits": "Use luck.table. Or is to_move already GAME_OVER?",
     "math domain error": "Test the number first: it has no root or logarithm.",
     "'list' object has no attribute": "A list in a record is Python's own, and not NumPy's.",
     "argument: 'redeal'": "Give redeal=None if nothing is hidden, or else a function.",
@@ -128,6 +130,8 @@ def blaming() -> Iterator[None]:
     """Round a game's ordinary Python, so that a slip in it is a message."""
     try:
         yield
+    except Mistaken as error:
+        raise Mistaken(mistake_of(error)) from None
     except (InputError, PlayError):
         raise
     except Exception as error:

@@ -100,8 +100,7 @@ def renew(record: Any) -> None:
 
 def is_row(slot: Fields) -> bool:
     """A row of a component table, which equals any record with the same values."""
-    has_columns = any(is_declared(slot.cls, name) for name in slot.names)
-    return has_columns or slot.places.get("name", (0, None))[1] == Scalar(str)
+    return any(is_declared(slot.cls, name) for name in slot.names)
 
 
 @cache

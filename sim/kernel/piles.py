@@ -1,6 +1,6 @@
 """Shuffling. The same code runs as Python and compiled."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import Any
 
 from sim.kernel.chance import Rng, below
@@ -14,15 +14,18 @@ def shuffle(rng: Rng, pile: list[Any]) -> None:
         pile[last], pile[other] = pile[other], pile[last]
 
 
-def shuffle_together(rng: Rng, piles: Sequence[list[Any]]) -> None:
+def shuffle_together(rng: Rng, piles: Iterable[list[Any]]) -> None:
     """Pool the piles, shuffle, and deal them back at the sizes that they had.
 
     The pool is sorted first, so the result says nothing of where each card was.
     """
-    pool = [card for pile in piles for card in pile]
+    lists = list(piles)
+    if sum(one is other for one in lists for other in lists) > len(lists):
+        raise ValueError("shuffle_together is given one pile twice")
+    pool = [card for pile in lists for card in pile]
     pool.sort(key=sort_key)
     shuffle(rng, pool)
-    for pile in piles:
+    for pile in lists:
         for place in range(len(pile)):
             pile[place] = pool.pop()
 

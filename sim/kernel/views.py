@@ -4,7 +4,9 @@ Its fields are attributes. A list of numbers or records is a NumPy array. A name
 the like read as the Python values that they stand for, and changes to them are written through.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 from operator import itemgetter
 from types import FunctionType
@@ -12,10 +14,12 @@ from typing import Any
 
 import numpy as np
 
+from sim.kernel.mistakes import WHOLE, Mistake, Mistaken
 from sim.kernel.packing import pack, unpack
 from sim.kernel.slots import Fields, ListSlot, MapSlot, OptionSlot, RecordSlot, Scalar, Slot
 from sim.kernel.texts import text_of
 
+STRICT = ContextVar("strict", default=False)
 LIST_CHANGES = "append extend insert pop remove clear sort reverse __iadd__ __imul__"
 DICT_CHANGES = "pop popitem clear update setdefault __ior__"
 
@@ -77,17 +81,56 @@ def attribute(name: str, record: RecordSlot) -> property:
 
     def assign(own: Any, value: Any) -> None:
         if is_array(slot):
+            if is_whole and STRICT.get():
+                refuse_fraction(value)
             own[name] = value
         else:
             write(slot, words(own), value)
 
+    def whole_array(own: Any) -> Any:
+        array = np.void.__getitem__(own, name)
+        return array.view(WholeArray) if STRICT.get() else array
+
     item = innermost(slot)
+    is_whole = isinstance(item, Scalar) and item.kind not in (float, str)
+    if is_whole and item is not slot:
+        return property(whole_array, assign)
     has_names = isinstance(item, RecordSlot) and item is not slot and Scalar(str) in item.items
     if has_names or not is_array(slot):
         return property(lambda own: view(slot, words(own)), assign)
     if not all(map(is_array, record.items)):
         return property(lambda own: np.void.__getitem__(own, name), assign)
     return property(itemgetter(name), assign)
+
+
+@contextmanager
+def strictly() -> Iterator[None]:
+    """Refuse a fraction in a whole number, and an overflow, both of which NumPy lets through."""
+    token = STRICT.set(True)
+    try:
+        with np.errstate(over="raise"):
+            yield
+    finally:
+        STRICT.reset(token)
+
+
+def refuse_fraction(value: Any) -> None:
+    numbers = np.asarray(value).ravel()
+    for number in numbers[numbers % 1 != 0][:1] if numbers.dtype.kind == "f" else ():
+        raise Mistaken(
+            Mistake(f"{number:g} is put in a field that holds whole numbers", cure=WHOLE)
+        )
+
+
+class WholeArray(np.ndarray[Any, Any]):
+    def __setitem__(self, index: Any, value: Any) -> None:
+        if self.dtype.kind == "i":
+            refuse_fraction(value)
+        super().__setitem__(index, value)
+
+    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: Any = False) -> Any:
+        plain = np.asarray(array)
+        return plain if plain.ndim else plain[()]
 
 
 def words_of(record: Any) -> Any:

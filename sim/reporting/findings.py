@@ -2,9 +2,10 @@
 
 from collections import Counter
 
+from sim.kernel.errors import without_control_codes
 from sim.reporting import basis
 from sim.reporting.answers import Answer
-from sim.reporting.wording import counted, listed, without_control_codes, wrap
+from sim.reporting.wording import counted, listed, wrap
 from sim.runs.notes import Best, Finding, Found, Verdict
 
 HEADINGS: dict[Verdict, str] = {

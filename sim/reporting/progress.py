@@ -9,7 +9,7 @@ from typing import Any
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
 
-from sim.reporting.wording import without_control_codes
+from sim.kernel.errors import without_control_codes
 
 COMPILING = (
     "Compiling the game and its bots to machine code. That can take up to a minute, and is kept "

@@ -150,7 +150,7 @@ def bots(summary: Summary) -> Section:
             "Bots share a tier unless all of one group clearly beat all of the other. The mix is "
             "the way to draw a bot by lot that no bot beats; a rating's interval takes it as given."
         )
-    if len(Seater(summary.experiment).tables) <= MOST_SEATINGS:
+    if Seater(summary.experiment).count <= MOST_SEATINGS:
         section.tables.append(seatings(summary))
     else:
         section.notes.append(

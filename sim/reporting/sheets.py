@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Mapping
 
+from sim.kernel.errors import without_control_codes
 from sim.kernel.game import Game
 from sim.kernel.records import fields, is_record
-from sim.reporting.wording import grid, is_table, table_cells, value_of, without_control_codes, wrap
+from sim.reporting.wording import grid, is_table, table_cells, value_of, wrap
 from sim.runs.manifest import GameSheet, SettingSheet
 
 ORIGINS = {

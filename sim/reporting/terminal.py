@@ -1,11 +1,12 @@
 """The summary of a run, as plain text."""
 
+from sim.kernel.errors import without_control_codes
 from sim.reporting import answers, basis
 from sim.reporting.answers import Answer
 from sim.reporting.compared import answers as compared
 from sim.reporting.findings import best_answer
 from sim.reporting.naming import label
-from sim.reporting.wording import DASH, grid, listed, percent, without_control_codes, wrap
+from sim.reporting.wording import DASH, grid, listed, percent, wrap
 from sim.runs.notes import Best
 from sim.summary.comparison import Comparison
 from sim.summary.outcomes import DRAWN, NO_WINNER

@@ -1,7 +1,6 @@
 """Numbers and lists, as a reader wants them."""
 
 import math
-import re
 import shutil
 import textwrap
 from collections.abc import Callable, Collection, Iterable
@@ -11,7 +10,6 @@ DASH = "–"  # Stands where there is nothing to show.
 WIDEST = 100
 VAST = 1e13  # From here on, a number is written as 1e+13.
 # All that a terminal obeys but for tabs and new lines, and the marks that reorder a line's text.
-CONTROL_CODE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 class Shown(str):
@@ -123,11 +121,6 @@ def is_table(value: object) -> bool:
 def table_cells(rows: Any) -> list[list[str]]:
     """A component table as text, with its header."""
     return [list(rows[0]), *([value_of(cell) for cell in row.values()] for row in rows)]
-
-
-def without_control_codes(text: str) -> str:
-    """Spell out the control codes in some lines of text, so that a terminal does not obey them."""
-    return CONTROL_CODE.sub(lambda code: repr(code[0])[1:-1], text.replace("\r\n", "\n"))
 
 
 def wrap(text: str, indent: int = 0) -> str:

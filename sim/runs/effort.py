@@ -45,7 +45,7 @@ def seconds_a_game(match: Match, seed: int, seating: Any) -> float:
     """Of this thread. A search's imagined moves are taken to cost what real ones do."""
     seating = seating if match.is_quick else seating[:SLOW_PILOT_GAMES]
     quick = match.varied(match.rules, [player.rollout or player for player in match.players])
-    quick.play(seed, 0, seating[:0])  # Whatever is made at first use is no part of a game.
+    quick.play(seed, 0, seating[:1])  # Whatever is made at first use is no part of a game.
     began, cpu_began = time.perf_counter(), time.thread_time()
     games = quick.play(seed, 0, seating).games
     # The wall clock counts other threads' work, and the thread's own may not have ticked at all.

@@ -5,9 +5,10 @@ import json
 from contextlib import suppress
 from typing import Any
 
-from sim.kernel import cache
+from sim.kernel import cache, hooks
 from sim.kernel.checking.hidden import Hidden, hidden_in
 from sim.kernel.game import Game
+from sim.kernel.linking import code_hash
 from sim.kernel.match import code_of
 from sim.runs.manifest import HiddenSheet
 
@@ -16,7 +17,8 @@ MOST_NAMED = 12
 
 def hidden_sheet(game: Game, rules: Any) -> HiddenSheet | None:
     """None where the game fails, which its check will go on to tell."""
-    digest = hashlib.sha256(code_of(game, []).encode() + rules.tobytes()).hexdigest()
+    code = code_of(game, []) + code_hash(hooks.redeal, hooks.parts_of(game))
+    digest = hashlib.sha256(code.encode() + rules.tobytes()).hexdigest()
     if stored := cache.read(key := f"hidden-{digest[:24]}"):
         return HiddenSheet(**Hidden(*json.loads(stored))._asdict())
     with suppress(Exception, SystemExit):

@@ -2,13 +2,15 @@
 
 import itertools
 import math
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sim.kernel.chance import SEATING_STREAM, keyed
 from sim.kernel.errors import InputError
+from sim.kernel.slots import MAX_SEATS
 from sim.runs.manifest import Experiment
 
 MOST_TABLES = 100_000
@@ -22,9 +24,13 @@ class Seater:
         self.experiment = experiment
         listed = [experiment.labels.index(bot.label) for bot in experiment.bots]
         listed += listed[-1:] * (experiment.players - len(listed))
+        self.listed, self.count = listed, tables_for(experiment)
+        self.is_drawn = self.count > MOST_TABLES
         tables: Iterable[tuple[int, ...]]
-        if experiment.seating == "orders":
-            tables = itertools.permutations(listed, experiment.players)
+        if self.is_drawn:
+            tables = ()
+        elif experiment.seating == "orders":
+            tables = orders_of(Counter(listed), experiment.players)
         elif experiment.seating == "fixed":
             tables = itertools.combinations(listed, experiment.players)
         elif experiment.seating == "teams":
@@ -32,6 +38,7 @@ class Seater:
         else:
             tables = itertools.product(set(listed), repeat=experiment.players)
         self.tables = np.array(sorted(set(tables)), np.int64)
+        self.count = self.count if self.is_drawn else len(self.tables)
 
     def seat(self, first: int, stop: int) -> Indices:
         """A row for each game from `first` up to `stop`, with each seat's bot."""
@@ -42,7 +49,9 @@ class Seater:
         return seating
 
     def in_turn(self, first: int, stop: int) -> Indices:
-        size = len(self.tables)
+        size = self.count
+        if self.is_drawn:
+            return self.drawn(first, stop)
         if size == 1:
             return np.repeat(self.tables, stop - first, axis=0)
         cycles = np.arange(first // size, -(-stop // size))
@@ -50,14 +59,37 @@ class Seater:
         shuffled = np.argsort(keyed(keys[:, None], np.arange(size)), axis=1).ravel()
         return self.tables.take(shuffled[first % size :][: stop - first], axis=0)
 
+    def drawn(self, first: int, stop: int) -> Indices:
+        """At random, where a large table can be seated in too many ways to take them in turn."""
+        experiment, listed = self.experiment, np.array(self.listed)
+        keys = keyed(keyed(experiment.seed, np.arange(first, stop)), SEATING_STREAM)
+        lots = keyed(keys[:, None], np.arange(len(listed)))
+        if experiment.seating == "orders":
+            return listed[np.argsort(lots, axis=1)[:, : experiment.players]]
+        return (lots[:, : experiment.players] % len(experiment.labels)).astype(np.int64)  # type: ignore[no-any-return]
+
+
+def orders_of(bots: Counter[int], seats: int) -> Iterator[tuple[int, ...]]:
+    """Each once, however often a bot is listed."""
+    if seats == 0:
+        yield ()
+    for bot in bots if seats else ():
+        yield from ((bot, *rest) for rest in orders_of(bots - Counter([bot]), seats - 1))
+
+
+def tables_for(experiment: Experiment) -> int:
+    """At most."""
+    seats, labels = experiment.players, [bot.label for bot in experiment.bots]
+    labels += labels[-1:] * (seats - len(labels))
+    alike = math.prod(map(math.factorial, Counter(labels).values()))
+    orders = min(math.perm(len(labels), seats), math.factorial(len(labels)) // alike)
+    counts = {"orders": orders, "fixed": math.comb(len(labels), seats), "teams": len(labels)}
+    return counts.get(experiment.seating, len(experiment.labels) ** seats)
+
 
 def refuse_too_many_tables(experiment: Experiment) -> None:
-    seats = experiment.players
-    listed = max(len(experiment.bots), seats)
-    counts = {"orders": math.perm(listed, seats), "fixed": math.comb(listed, seats)}
-    counts["teams"] = listed
-    tables = counts.get(experiment.seating, len(experiment.labels) ** seats)
-    if tables > MOST_TABLES:
+    seats, tables = experiment.players, tables_for(experiment)
+    if tables > MOST_TABLES and (seats <= MAX_SEATS or experiment.seating == "fixed"):
         raise InputError(
             f"{len(experiment.bots)} bots in {seats} seats make {tables:,} tables, and the limit "
             f"is {MOST_TABLES:,}. Use fewer bots"

@@ -1,5 +1,6 @@
 """Rules: from what a user typed, to checked values, to the kernel's records."""
 
+import copy
 import os
 import re
 from collections.abc import Mapping
@@ -15,6 +16,7 @@ from sim.kernel.packing import blank, packed
 from sim.kernel.records import layout
 from sim.kernel.slots import ListSlot, fields
 from sim.kernel.slots import slot_of as slot_of_record
+from sim.kernel.views import strictly
 from sim.runs.components import NAME, Row, columns_of, name_header_of, read_table
 from sim.runs.files import path_of
 from sim.runs.manifest import Scalar, Value
@@ -149,7 +151,7 @@ def filled(record: type, values: Mapping[str, Any]) -> Any:
 
 
 def filled_row(row_type: type, row: Row) -> Any:
-    made = blank(row_type)
+    made = copy.copy(blank(row_type))  # A frozen class has one blank for all.
     if NAME in fields(row_type):
         object.__setattr__(made, NAME, row[NAME])
     for header, (field, index, column) in columns_of(row_type).items():
@@ -164,6 +166,6 @@ def filled_row(row_type: type, row: Row) -> Any:
 def rules_record(game: Game, players: int, values: Mapping[str, Value]) -> Any:
     rules = filled(game.rules, values)
     rules[0].players = players
-    with blaming():
+    with blaming(), strictly():
         game.derive(rules[0])
     return rules

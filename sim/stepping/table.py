@@ -5,7 +5,7 @@ from functools import partial
 from textwrap import indent
 from typing import Any, NamedTuple
 
-from sim.kernel.errors import InputError
+from sim.kernel.errors import InputError, without_control_codes
 from sim.kernel.moves import kind_of
 from sim.kernel.players import Player
 from sim.kernel.records import copy_record
@@ -19,7 +19,6 @@ from sim.kernel.telling import (
     redeals,
     state_in_words,
 )
-from sim.reporting.wording import without_control_codes
 from sim.runs.catalog import DEFAULT
 from sim.runs.experiment import MOST_GAMES, bot_choice, players_of
 from sim.runs.typed import plain, quoted, whole

@@ -4,6 +4,7 @@
 """
 
 import json
+import linecache
 import os
 import shutil
 import subprocess
@@ -118,7 +119,8 @@ def test_a_build_for_another_processor_is_not_used(warm):
 def cell(source, **names):
     """A function defined with no file behind it, as in a notebook."""
     scope = {"__name__": "__main__", **names}
-    exec(source, scope)
+    linecache.cache["<cell>"] = len(source), None, source.splitlines(True), "<cell>"
+    exec(compile(source, "<cell>", "exec"), scope)
     return scope["f"]
 
 

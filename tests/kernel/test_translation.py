@@ -243,7 +243,7 @@ IDIOMS = {
     "chance": """
         shuffle(rng, a.hand)
         shuffle_together(rng, [a.spare, b.hand, b.spare])
-        shuffle_together(rng, (state.deck,))
+        shuffle_together(rng, (pile for pile in [state.deck]))
         shuffle_together(rng, [state.names])
         a.dice[0] += 1
         out += [roll(rng, 6), below(rng, 2**32), uniform(rng), draw_from(rng, a.dice)]
@@ -277,6 +277,9 @@ FAULTS = [
     "state.n = a.hand[len(a.hand)]",
     "state.n = a.dice[-4 - abs(state.n)]",
     "state.n = below(rng, state.n - state.n)",
+    "state.n = roll(luck.seat[4], 6)",
+    "state.x = uniform(luck.seat[-1])",
+    "shuffle_together(rng, [a.hand, b.hand, a.hand])",
     "state.n = roll(rng, -abs(state.m))",
     "state.n = state.supply['Castle']",
     "state.n = rules.cards[state.names[0] and 'Castle'].cost",
@@ -342,6 +345,8 @@ def test_python_settles_what_compiled_code_gives_up_but_is_no_mistake():
         ("state.n = a.hand[state.x]", "where a whole number belongs"),
         ("x = 1 if state.flag else 'a'\nout.append(x == 1)", "holds both"),
         ("cards = (c for c in a.hand)", "cannot keep a generator"),
+        ("def f(cards): return sum(cards) + sum(cards)\nf(c for c in a.hand)", "keep a generator"),
+        ("sorted([{1}, {2}])", "may be only partial"),
         ("def f(n): return n and f(n - 1)\nf(state.n)", "calls itself"),
         ("out.append(state.suit is Suit.CLUBS)", "cannot tell whether"),
     ],

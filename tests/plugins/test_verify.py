@@ -41,7 +41,7 @@ MISTAKES = {
     "field read": (in_play("seat += state.spaec[0]  #"), 'no field "spaec"', 'mean "space"'),
     "field set": (in_play("state.next_dei = 1  #"), 'no field "next_dei"', 'mean "next_die"'),
     "name": (in_play("rol(luck.table, 6)  #"), "'rol' is not defined", 'mean "roll"'),
-    "float": (in_play("state.next_die = 3 / 2  #"), "1.5 is put in state.next_die", "with //"),
+    "float": (in_play("state.round = 3 / 2  #"), "1.5 is put in state.round", "with //"),
     "float in list": (in_play("state.space[0] += 0.5  #"), r"put in state.space\[0\]", "with //"),
     "index": (in_play("state.space[state.space[0]] = 1  #"), "out of range", "count from 0"),
     "negative": (

@@ -2,10 +2,13 @@ from collections import Counter
 
 import numpy as np
 import pytest
+import toys
 from hypothesis import given
 from hypothesis import strategies as st
+from support import near
 
 from sim.games import pig
+from sim.runs import catalog
 from sim.runs.chunks import Chunk, gaps, split
 from sim.runs.experiment import experiment_of
 from sim.runs.seating import Seater
@@ -64,3 +67,14 @@ def test_the_plan_holds_each_missing_game_once(stored, games, trace):
     planned = [game for chunk in plan for game in range(chunk.first, chunk.stop)]
     assert planned == [game for game in range(games) if game // 10 not in stored]
     assert not any(chunk.first < trace < chunk.stop for chunk in plan)
+
+
+@pytest.mark.parametrize(("seating", "bots"), [("orders", "abcdefghijkl"), ("mixes", "abc")])
+def test_twelve_seats_are_drawn_evenly_and_by_the_games_number_alone(seating, bots):
+    game = toys.guess_with(players=(1, 12))
+    typed = [f"{label}=random" for label in bots]
+    seater = Seater(experiment_of(catalog.find_game(game), players=12, bots=typed, seating=seating))
+    tables = seater.seat(0, 6000)
+    assert (seater.seat(100, 200) == tables[100:200]).all()
+    assert all(near((seat == 1).mean(), 1 / len(bots), 6000) for seat in tables.T)
+    assert (len(set(tables[0])) == 12) == (seating == "orders")

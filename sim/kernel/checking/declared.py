@@ -100,7 +100,8 @@ def is_text_by_name(texts: Any) -> bool:
 
 
 def place_of_argument(part: str) -> Place | None:
-    place = likeliest(Place(frame.f_code.co_filename, line) for frame, line in walk_stack(None))
+    stack = walk_stack(inspect.currentframe())
+    place = likeliest(Place(frame.f_code.co_filename, line) for frame, line in stack)
     if place is None:
         return None
     linecache.checkcache(place.file)

@@ -52,7 +52,7 @@ class PythonBuild:
         }
         self.link = Linker(REFEREE if checked else {}, verbatim).link
         self.calls = [self.caller(bot) for bot in self.bots]
-        self.searches: dict[tuple[Bot, int], Any] = {}  # Their room is slow to make.
+        self.searches: dict[tuple[Bot, int, int], Any] = {}  # Their room is slow to make.
         self.play = blank(loop.play_record(game))
         self.players: Sequence[Player] = players
         self.seated: list[Player] = []
@@ -81,9 +81,9 @@ class PythonBuild:
         knobs = unpack(slot_of(player.bot.knobs), player.knobs.tobytes())
         if not (rollout := player.rollout):
             return knobs
-        if (player.bot, seat) not in self.searches:
-            self.searches[player.bot, seat] = blank(self.records[player.bot])
-        search = self.searches[player.bot, seat]
+        if (key := (player.bot, seat, len(self.seated))) not in self.searches:
+            self.searches[key] = blank(self.records[player.bot])
+        search = self.searches[key]
         vars(search).update(vars(knobs))
         search.rollout_bot, search.is_random = self.address_of(rollout.bot), is_random(rollout.bot)
         search.stop, search.handicap = self.stop.ctypes.data, handicap_of(player)
@@ -122,6 +122,7 @@ class PythonBuild:
     ) -> None:
         """`rules` are Python's. The job and the rows are those that a compiled build takes."""
         self.players, play, parts = players, self.play, self.parts
+        renew(play.luck)  # An earlier table may have had more seats.
         line_up = loop.LineUp(None, None, None, None, seating)
         knobs = [None] * (rules.players + 1)  # And the referee's copy.
         play_game, write_game = self.link(loop.play_game), self.link(loop.write_game)

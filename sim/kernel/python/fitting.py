@@ -16,8 +16,8 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from sim.kernel.mistakes import Mistake, Mistaken, missing_field
-from sim.kernel.packing import class_of, members_of
+from sim.kernel.mistakes import WHOLE, Mistake, Mistaken, missing_field
+from sim.kernel.packing import class_of, is_fixed, members_of
 from sim.kernel.python.frozen import (
     RULES,
     SHARED,
@@ -34,7 +34,6 @@ RANGES: dict[Any, tuple[float, float]] = {
     float: (-sys.float_info.max, sys.float_info.max),
     np.uint64: (0, 2**64 - 1),
 }
-WHOLE = "Divide with // and not /, round it with int(), or declare the field as a float."
 COPY = "Give each place its own, as in list(hand), dict(supply) or copy.deepcopy(record)."
 
 
@@ -157,6 +156,15 @@ class Fitter:
         if has_other_length or not isinstance(value, slot.cls):
             shape = f" of {len(slot.items)}" * (slot.cls is tuple)
             refuse_kind(value, path, f"a {slot.cls.__name__}{shape}")
+        if (
+            slot.cls is not tuple
+            and type(value) not in (slot.cls, class_of(slot))
+            and not is_fixed(value)
+        ):
+            what = f"a {type(value).__name__} is put in {path}, which holds only its base class"
+            raise Mistaken(
+                Mistake(what, cure="Use one class, with a field that tells its kinds apart.")
+            )
         if isinstance(slot, RecordSlot):
             return self.fitted_record(value, slot, path)
         parts = zip(members_of(slot, value), slot.items, slot.names, strict=True)

@@ -55,14 +55,13 @@ OF_ANY_ORDER: dict[Any, Any] = {
     any: library.any_,
     all: library.all_,
     set: library.set_,
-    frozenset: library.set_,
 }
 OF_FLOATS = "sqrt exp expm1 log2 log10 log1p sin cos tan asin acos atan sinh cosh tanh erf fabs"
 OF_BITS = {  # With the places in a set that each takes.
     bits.only: ("1 << ({0} + 0)", [0]),
     bits.size: ("bit_count({0})", []),
-    bits.lowest: ("bit_count(~({0} + 0) & ({0} - 1))", []),
-    bits.without_lowest: ("{0} & ({0} - 1)", []),
+    bits.lowest: ("bit_count(~({0} + 0) & wrapping_plus({0}, -1))", []),
+    bits.without_lowest: ("{0} & wrapping_plus({0}, -1)", []),
     bits.shifted_up: ("({0} + 0) << {1}", [1]),
     bits.shifted_down: ("shifted_down({0}, {1})", [1]),
 }

@@ -209,6 +209,9 @@ class Calls(Operators):
         outer: Frame | None,
     ) -> Value:
         names, is_generator = scope_of(definition)
+        for value in () if is_generic_file(function.__code__.co_filename) else given.values():
+            if isinstance(value.kind, Inline) and value.kind.is_generator:
+                self.lowered(value)  # It could be looped over twice.
         identity = definition if outer else function
 
         def run(on_yield: Consumer | None) -> Value:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from sim.kernel.mistakes import Place, missing_field, nearest
-from sim.kernel.slots import is_record
+from sim.kernel.slots import hints_of, is_record
 from sim.kernel.translate import library
 from sim.kernel.translate.builtins import Builtins, handles
 from sim.kernel.translate.calls import Consumer, Frame, bound
@@ -127,6 +127,7 @@ class Expressions(Builtins):
             raise Refused("it changes a global", "Keep what changes in the state or the knobs.")
         if isinstance(value.kind, Inline) and value.kind.is_generator and not frame.is_library:
             self.lowered(value)
+        self.effects += frame is not self.frame
         self.variables[frame.path, name] = value
 
     def on_NamedExpr(self, node: ast.NamedExpr) -> Value:
@@ -193,11 +194,13 @@ class Expressions(Builtins):
             return self.call(member.fget, owner)
         if isinstance(member, staticmethod | classmethod):
             return known(getattr(cls, name))
-        is_declared = any(name in vars(base).get("__annotations__", ()) for base in cls.__mro__)
+        if isinstance(member, str | tuple | list | dict | frozenset) and name not in hints_of(cls):
+            return known(member)
+        is_ours = isinstance(owner.kind, Record) and not owner.kind.is_frozen
         if (
-            is_declared
+            not is_ours
+            or name in hints_of(cls)
             or member is not None
-            or getattr(owner.kind, "is_frozen", True)
             or hasattr(cls, "__getattr__")
         ):
             raise Refused(f"compiled code cannot read {cls.__name__}.{name}")

@@ -9,8 +9,7 @@ from functools import partial
 from typing import Any
 
 from sim.kernel.packing import class_of
-from sim.kernel.python.frozen import has_names, is_compared_by_value
-from sim.kernel.slots import Fields
+from sim.kernel.python.frozen import is_compared_by_value
 from sim.kernel.translate import library
 from sim.kernel.translate.flow import known
 from sim.kernel.translate.kinds import (
@@ -357,7 +356,11 @@ class Operators(Memory):
             return self.compute(INT, f"{self.real(one)} {sign} {self.real(other)}")
         if one.kind is other.kind is TEXT:
             return self.compute(INT, f"text_order({one.atom}, {other.atom}) {sign} 0")
-        if method := own_method(one.kind, "__le__" if or_equal else "__lt__"):
+        method = own_method(one.kind, "__le__" if or_equal else "__lt__")
+        if (method or flavour_of(one) == "set") and library.sorted_ in self.unit.callers:
+            what = "compiled code cannot sort by an order that may be only partial, as __lt__ gives"
+            raise Refused(what, "Give the sort a key=.")
+        if method:
             return self.truth(self.call(method, one, other))
         flavour, cls = flavour_of(one), self.class_in(one)
         is_ordered = getattr(getattr(cls, "__dataclass_params__", None), "order", False)
@@ -469,8 +472,9 @@ class Operators(Memory):
 
     def is_table(self, kind: List) -> bool:
         """One of the rules', whose rows have names."""
-        stored = kind.cell.root.stored
-        return kind.is_frozen and isinstance(stored, Fields) and has_names(stored)
+        item = kind.item
+        names = item.slot.names if isinstance(item, Record) else getattr(item, "names", ())
+        return kind.is_frozen and "name" in names
 
     def set_subscript(self, whole: Value, key: Value, value: Value) -> None:
         whole = self.changeable(whole)

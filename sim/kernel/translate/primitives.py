@@ -107,6 +107,7 @@ text_table = primitive(POINTER)(lambda w: w.symbol("playtest_texts"))
 fused = primitive(FLOAT, FLOAT, FLOAT, FLOAT)(lambda w, a, b, c: w.fma(a, b, c))
 rounded = primitive(FLOAT, FLOAT)(lambda w, number: w.call_c("llvm.rint.f64", REAL, number))
 floored = primitive(FLOAT, FLOAT)(lambda w, number: w.call_c("llvm.floor.f64", REAL, number))
+wrapping_plus = primitive(INT, INT, INT)(lambda w, one, other: w.add(one, other))
 wrapping_times = primitive(INT, INT, INT)(lambda w, one, other: w.mul(one, other))
 shifted_down = primitive(INT, INT, INT)(lambda w, word, places: w.lshr(word, places))
 

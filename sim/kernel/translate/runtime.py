@@ -41,6 +41,7 @@ from sim.kernel.translate.primitives import (
     shifted_down,
     text_table,
     to_int,
+    wrapping_plus,
     wrapping_times,
 )
 
@@ -178,7 +179,8 @@ def forget(heap: Pointer) -> None:
 
 def next_bits(rng: Pointer) -> int:
     bits: int = rng[1]
-    rng[0] += STEP
+    require_error(bits)  # Or it never started, or this is one draw in 2**64.
+    rng[0] = wrapping_plus(rng[0], STEP)
     z = wrapping_times(rng[0] ^ shifted_down(rng[0], 30), FIRST_FACTOR)
     z = wrapping_times(z ^ shifted_down(z, 27), SECOND_FACTOR)
     rng[1] = z ^ shifted_down(z, 31)

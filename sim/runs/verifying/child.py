@@ -35,7 +35,7 @@ def main() -> None:
         kit: Any = unpacked(parcel) if parcel else catalog.find_game(*recipe)
         trials = Trials(kit, plan, lambda *playing: send(playing=playing))
         trials.run()
-        send(games=trials.games, notes=list(trials.notes))
+        send(games=trials.games, notes=list(trials.notes), trails=trials.trails)
     except BaseException as error:
         send(mistake=mistake_of(error))
     os._exit(0)  # A thread may be stuck.

@@ -11,11 +11,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from sim.kernel.mistakes import Mistake, Mistaken, Place, likeliest
+from sim.kernel.mistakes import Mistake, Mistaken, Place, likeliest, place_of
 from sim.kernel.origins import HOME
 from sim.runs.catalog import Kit
 from sim.runs.parcels import packed
-from sim.runs.verifying.trials import Plan
+from sim.runs.verifying.trials import Plan, first_trails
 
 START = (
     "import sys; sys.path.append(sys.argv[1]); from sim.runs.verifying.child import main; main()"
@@ -53,6 +53,10 @@ def carry_out(kit: Kit, plan: Plan, on_compile: Callable[[], None] = lambda: Non
             child.kill()
         log.seek(0)
         last_words = log.read().decode(errors="replace")
+    if news.get("trails") and news["trails"] != first_trails(kit, plan.trials[0]):
+        what = "one game goes two ways in two processes, so no run would repeat"
+        cure = "Look for a loop over a set of names, and write sorted(...) round it; or for hash()."
+        raise Failed(Mistake(what, place_of(kit.list_moves), cure))
     if "games" in news:
         return Passed(news["games"], news["notes"])
     mistake = mistake_in(news["mistake"]) if "mistake" in news else crash(status, last_words)

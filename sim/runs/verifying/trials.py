@@ -19,7 +19,7 @@ from sim.runs.seating import Seater
 
 MOST_GAMES, SECONDS_A_TRIAL = 40, 2
 COMPILED_GAMES, UNFINISHED_GAMES = 200, 3
-ALL_MOVES = 10**9
+ALL_MOVES, COMPARED_GAMES = 10**9, 3
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,7 @@ class Trials:
         self.kit, self.plan, self.announce = kit, plan, announce
         self.subjects = [kit.bots[name].choose for name in plan.of_bots] + [kit] * plan.of_game
         self.index = self.games = self.finished = self.unfinished = 0
+        self.trails: list[int] = []  # Where only play can show that the code repeats.
         self.notes: dict[str, None] = {}  # What plays slowly, and why.
 
     def run(self) -> None:
@@ -50,9 +51,10 @@ class Trials:
         self.refuse_endless(self.plan.trials[-1])
         self.announce(-1, 0, "")
         bots = [bot for trial in self.plan.trials for bot in trial.distinct_bots]
-        Translation(
-            self.kit, players_of(self.kit, bots)
-        )  # It finds slips in lines not yet reached.
+        # It finds slips in lines that no game has reached.
+        translation = Translation(self.kit, players_of(self.kit, bots))
+        if translation.refusal or translation.slow:
+            self.trails = first_trails(self.kit, self.plan.trials[0])
         for index, trial in enumerate(self.plan.compiled_trials, len(self.plan.trials)):
             self.index = index
             self.play_compiled(trial)
@@ -111,3 +113,10 @@ class Trials:
                 raise Mistaken(Mistake("played twice, this game goes two ways", None, cure))
             if time.process_time() > began + SECONDS_A_TRIAL:
                 break
+
+
+def first_trails(kit: Kit, trial: Experiment) -> list[int]:
+    """Hashes of a few games, for another process to compare with its own."""
+    match = Match(kit, rules_of(kit, trial), players_of(kit, trial.distinct_bots), compiled=False)
+    tables = enumerate(Seater(trial).seat(0, COMPARED_GAMES))
+    return [match.trail(trial.seed, n, table, compiled=False)[0] for n, table in tables]
