@@ -14,6 +14,7 @@ import numpy as np
 from sim.kernel.errors import InputError, PlayError
 from sim.kernel.origins import is_generic_file, is_library_file, is_shipped_file
 
+GENERATED = "<string>"  # Such as the methods of a dataclass.
 CELL = re.compile(r"ipykernel_\d+|^<ipython-input")
 WHOLE = "Divide with // and not /, round it with int(), or declare the field as a float."
 CURES = {
@@ -28,7 +29,9 @@ CURES = {
     "random choice is made among": "below and roll take a number from 1. Test for none first.",
     "where nobody sits": "Use luck.table. Or is to_move already GAME_OVER?",
     "math domain error": "Test the number first: it has no root or logarithm.",
-    "'list' object has no attribute": "A list in a record is Python's own, and not NumPy's.",
+    "'list' object has no attribute": (
+        "In play a field is Python's own list, with methods such as append, remove and count."
+    ),
     "argument: 'redeal'": "Give redeal=None if nothing is hidden, or else a function.",
     "keyword-only argument|unexpected keyword|positional argument": (
         "Compare its parameters with those in the manual, Writing a game."
@@ -82,7 +85,9 @@ def likeliest(places: Iterable[Place]) -> Place | None:
     """The first that is a user's, or failing that a shipped game's or bot's."""
 
     others = (p for p in places if not is_library_file(p.file) and not is_generic_file(p.file))
-    return min(others, key=lambda place: is_shipped_file(place.file), default=None)
+    return min(
+        others, key=lambda own: (own.file == GENERATED, is_shipped_file(own.file)), default=None
+    )
 
 
 def mistake_of(error: BaseException) -> Mistake:

@@ -46,22 +46,26 @@ def names_of_moves(game: Game, state: bytes, rules: bytes) -> dict[int, str]:
         game.list_moves(*arguments)
     finally:
         sys.setprofile(earlier)
-    return {move: name for move, name in names.items() if name}
+    return names
 
 
 def name_in(caller: FrameType, detail: Any) -> str:
     if isinstance(detail, Enum):
         return name_of(detail)
-    for code in lists_in(caller.f_code, caller.f_lineno):
+    lists, is_written_out = lists_in(caller.f_code, caller.f_lineno)
+    for code in lists:
         with suppress(Exception):
             if name := name_of(eval(code, caller.f_globals | caller.f_locals)[detail]):
                 return name
-    return ""
+    return "" if is_written_out else str(detail)
 
 
 @lru_cache(1024)
-def lists_in(function: CodeType, line: int) -> list[CodeType]:
-    """Those that the detail in this line's `move_of` may be a place in, the likeliest first."""
+def lists_in(function: CodeType, line: int) -> tuple[list[CodeType], bool]:
+    """Those that the detail in this line's `move_of` may be a place in, the likeliest first.
+
+    Also whether it is a number that is written out, as a 0 that means nothing is.
+    """
     nodes = list(ast.walk(definition_of(function)))
     calls = (
         node for node in nodes if isinstance(node, ast.Call) and is_named(node.func, "move_of")
@@ -72,7 +76,8 @@ def lists_in(function: CodeType, line: int) -> list[CodeType]:
         if call.args[1:] and call.lineno <= line <= (call.end_lineno or 0)
     ]
     lists = (own for detail in details for own in indexed_by(detail, nodes, line))
-    return [compile(ast.Expression(own), "<list>", "eval") for own in lists if is_harmless(own)]
+    codes = [compile(ast.Expression(own), "<list>", "eval") for own in lists if is_harmless(own)]
+    return codes, all(isinstance(detail, ast.Constant) for detail in details)
 
 
 def indexed_by(detail: ast.expr, nodes: list[ast.AST], line: int) -> Iterator[ast.expr]:

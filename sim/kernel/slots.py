@@ -283,6 +283,11 @@ def cure_for(origin: Any, parts: tuple[Any, ...]) -> str:
     if isinstance(origin, type) and issubclass(origin, Enum):
         return f"Make {origin.__name__} an IntEnum."
     item = (names or ["int"])[0]
+    if origin in (set, frozenset):
+        return (
+            f"A field cannot be a set. Write Pile[{item}, 40], and use it as a list: start it as "
+            "[], and append what is not yet in it. Import Pile from sim.kernel."
+        )
     return (
         f"Write Pile[{item}, 40] for a list of up to 40 items, or Annotated[list[{item}], 4] for "
         "one of exactly 4. Import Pile from sim.kernel."

@@ -3,36 +3,28 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher
-from enum import Enum
 from textwrap import indent
 from typing import Any
 
 from sim.kernel.chance import Rng, start
 from sim.kernel.declarations import names_of
 from sim.kernel.errors import InputError
-from sim.kernel.game import BaseState, Game, said
+from sim.kernel.game import Game, said
 from sim.kernel.moves import detail_of, kind_of
-from sim.kernel.naming import name_of, names_of_moves
+from sim.kernel.naming import names_of_moves
 from sim.kernel.origins import unjitted
-from sim.kernel.packing import blank, copied, members_of, pack, packed
+from sim.kernel.packing import blank, copied, packed
 from sim.kernel.players import Player
 from sim.kernel.python.build import python_rules
-from sim.kernel.python.frozen import has_names
 from sim.kernel.records import as_numpy, as_python
+from sim.kernel.showing import UNKNOWN, lines_for
 from sim.kernel.sitting import Sitting
 from sim.kernel.slots import (
-    Fields,
-    ListSlot,
-    MapSlot,
-    OptionSlot,
-    RecordSlot,
-    Slot,
-    fields,
     slot_of,
 )
 
 REDEALS = 64
-UNKNOWN, UNSEEN = "?", "moves"
+UNSEEN = "moves"
 
 
 def tell(game: Game, rules: Any, seated: Sequence[Player], seed: int, number: int) -> str:
@@ -86,19 +78,17 @@ def state_in_words(game: Game, state: Any, rules: Any) -> str:
     """A game with no words of its own shows its fields."""
     if game.tell_state:
         return said(game.tell_state, state, rules)
-    position, slots = as_python(state), slot_of(game.state).places
-    own = {name: slot for name, (_, slot) in slots.items() if name not in fields(BaseState)}
-    lines = []
-    for name, slot in own.items():
-        value = getattr(position, name)
-        if isinstance(slot, ListSlot) and slot.is_per_seat and isinstance(slot.item, RecordSlot):
-            seats = enumerate(value[: rules.players], 1)
-            lines += [
-                f"{name}, seat {n}: {value_in_words(v, slot.item, rules.players)}" for n, v in seats
-            ]
-        else:
-            lines.append(f"{name}: {value_in_words(value, slot, rules.players)}")
-    return "\n".join(lines)
+    return fields_in_words(game, [state], rules)
+
+
+def fields_in_words(game: Game, worlds: Sequence[Any], rules: Any) -> str:
+    return "\n".join(lines_for(list(map(as_python, worlds)), slot_of(game.state), rules.players))
+
+
+def state_as_seen(game: Game, worlds: Sequence[Any], rules: Any) -> str:
+    if game.tell_state:
+        return as_seen(worlds, lambda world: state_in_words(game, world, rules))
+    return fields_in_words(game, worlds, rules)
 
 
 def drawn(game: Game, state: Any, rules: Any) -> str:
@@ -106,35 +96,6 @@ def drawn(game: Game, state: Any, rules: Any) -> str:
     if game.draw_state is None:
         raise InputError(f"{game.name} has no picture: its Game gives no draw_state")
     return said(game.draw_state, state, rules)
-
-
-def value_in_words(value: Any, slot: Slot, players: int) -> str:
-    if isinstance(slot, OptionSlot):
-        return "none" if value is None else value_in_words(value, slot.item, players)
-    if isinstance(slot, ListSlot):
-        items = (
-            value[:players] if slot.is_per_seat and is_zero(value[players:], slot.item) else value
-        )
-        return f"[{', '.join(value_in_words(item, slot.item, players) for item in items)}]"
-    if isinstance(slot, MapSlot):
-        keys, items = slot.keys.item, slot.values.item
-        pairs = (
-            f"{value_in_words(k, keys, players)}: {value_in_words(v, items, players)}"
-            for k, v in value.items()
-        )
-        return f"{{{', '.join(pairs)}}}"
-    if isinstance(slot, Fields):
-        if slot.is_value or has_names(slot):
-            return name_of(value) or "none"
-        members = zip(slot.names, members_of(slot, value), slot.items, strict=True)
-        return f"({', '.join(f'{n}={value_in_words(v, own, players)}' for n, v, own in members)})"
-    return (
-        value.name.lower() if isinstance(value, Enum) else str(+value if value in (0, 1) else value)
-    )
-
-
-def is_zero(items: Sequence[Any], slot: Slot) -> bool:
-    return not any(any(pack(slot, item)) for item in items)
 
 
 def in_public(game: Game, state: Any, rules: Any, move: int) -> str:

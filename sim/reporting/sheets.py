@@ -1,10 +1,11 @@
 """Plain text for `playtest games` and `playtest describe`."""
 
 from collections.abc import Iterable, Mapping
+from typing import Any
 
 from sim.kernel.errors import without_control_codes
 from sim.kernel.game import Game
-from sim.kernel.records import fields, is_record
+from sim.kernel.slots import Fields, ListSlot, MapSlot, Scalar, Slot, slot_of, slots_in
 from sim.reporting.wording import grid, is_table, table_cells, value_of, wrap
 from sim.runs.manifest import GameSheet, SettingSheet
 
@@ -52,18 +53,31 @@ def fields_text(game: Game) -> str:
     """What a bot's author needs."""
     kinds = ", ".join(f"{kind.name} = {kind.value}" for kind in game.kinds)
     lines = ["", "", "For a bot's code", wrap(f"Kinds of move: {kinds}", 2)]
-    waiting = [game.state]
-    for record in waiting:
-        own = fields(record)
-        waiting += dict.fromkeys(k for k, _ in own.values() if is_record(k) and k not in waiting)
-        named = (
-            name
-            + "".join(f"[{length}]" for length in shape)
-            + f" ({kind.__name__})" * (kind in waiting)
-            for name, (kind, shape) in own.items()
-        )
-        lines.append(wrap(f"{record.__name__}: {', '.join(named)}", 2))
+    records = (slot for slot in slots_in(slot_of(game.state)) if isinstance(slot, Fields))
+    for record in (record for record in dict.fromkeys(records) if record.cls is not tuple):
+        named = (name + type_text(slot) for name, (_, slot) in record.places.items())
+        lines.append(wrap(f"{record.cls.__name__}: {', '.join(named)}", 2))
     return without_control_codes("\n".join(lines))
+
+
+def type_text(slot: Slot) -> str:
+    """To follow a field's name. A number goes without saying."""
+    if isinstance(slot, ListSlot) and not slot.is_pile:
+        return f"[{slot.length}]{type_text(slot.item)}"
+    return "" if isinstance(slot, Scalar) and slot.kind is not str else f" ({type_name(slot)})"
+
+
+def type_name(slot: Any) -> str:
+    inner = [type_name(own) for own in slot.inner]
+    if isinstance(slot, ListSlot):
+        return f"{'Pile' if slot.is_pile else 'list'}[{inner[0]}, {slot.length}]"
+    if isinstance(slot, MapSlot):
+        return (
+            f"Map[{type_name(slot.keys.item)}, {type_name(slot.values.item)}, {slot.keys.length}]"
+        )
+    if isinstance(slot, Fields):
+        return f"tuple[{', '.join(inner)}]" if slot.cls is tuple else slot.cls.__name__
+    return str(slot.kind.__name__) if isinstance(slot, Scalar) else f"{inner[0]} | None"
 
 
 def setting_text(setting: SettingSheet, indent: int) -> str:

@@ -22,6 +22,8 @@ class Person:
         rivals = [f"{label} in seat {n}" for n, label in enumerate(self.labels, 1)]
         say(f"{game.title or game.name}, seed {table._sitting.seed}: {', '.join(rivals)}.")
         say(f"Another --seed deals another game, and playtest describe lists the rules.\n{HOW}")
+        if game.redeal and not game.tell_in_public:
+            say("Rivals' moves are kept secret, since the game has no tell_in_public.")
         while not table.is_over:
             moves = self.moves()
             if moves[1:]:

@@ -11,12 +11,12 @@ from sim.kernel.players import Player
 from sim.kernel.records import copy_record
 from sim.kernel.sitting import Sitting
 from sim.kernel.telling import (
-    as_seen,
     drawn,
     in_public,
     move_in_words,
     outcome,
     redeals,
+    state_as_seen,
     state_in_words,
 )
 from sim.runs.catalog import DEFAULT
@@ -116,7 +116,7 @@ class Table:
         """The position as the seat to move sees it. `print(table)` shows all."""
         if self.is_over:
             return str(self)
-        words = as_seen(self._worlds(), lambda own: state_in_words(self._game, own, self.rules))
+        words = state_as_seen(self._game, self._worlds(), self.rules)
         return self._headed(words)
 
     def picture(self) -> str:

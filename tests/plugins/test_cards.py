@@ -85,7 +85,7 @@ def test_a_seat_is_shown_its_own_hand_and_not_its_rivals(market):
     table = sim.Table(market)
     own, rival = (line for line in table.view().splitlines() if "players, seat" in line)
     assert f"hand=[{', '.join(table.state.players[0].hand)}]" in own
-    assert "Penny, Penny" not in rival
+    assert "deck=[5 × ?], hand=[5 × ?], played=[]" in rival
 
 
 def test_what_a_seat_cannot_see_is_in_the_report(market):
@@ -129,7 +129,32 @@ def test_an_edit_to_a_method_starts_a_new_run(market):
     assert not str(run(market, games=5).out).startswith(str(before))
 
 
-def test_a_bare_list_is_refused_with_a_pile_as_the_cure(market):
-    market.write_text(market.read_text().replace("hand: Pile[str, 200]", "hand: list[str]"))
-    with pytest.raises(sim.PlayError, match=r"(?s)line \d+: Player.hand must be.*Pile\[str, 40\]"):
+def test_every_bare_list_is_refused_at_once_with_a_pile_as_the_cure(market):
+    text = market.read_text().replace("hand: Pile[str, 200]", "hand: list[str]")
+    market.write_text(
+        text.replace("Map[str, int, 20]", "set[str]").replace("plays: int\n", "plays: int = 1\n")
+    )
+    with pytest.raises(sim.PlayError) as raised:
         sim.verify(market, progress=False)
+    lines = str(raised.value).splitlines()
+    assert [re.search(r"line \d+: (\S+)", own)[1] for own in lines[::3]] == [
+        "Player.hand",
+        "State.supply",
+        "State.plays",
+    ]
+    assert [own.split()[0] for own in lines[1::3]] == ["hand:", "supply:", "plays:"]
+    assert all("Pile[str, 40]" in cure for cure in lines[2:6:3])
+
+
+def test_describe_gives_the_type_of_each_pile(market):
+    text = " ".join(sim.describe(market).split())
+    assert "supply (Map[str, int, 20]), players[6] (Player), phase (str), plays," in text
+    assert "Player: deck (Pile[str, 200])," in text
+
+
+def test_a_detail_of_0_is_told_unless_it_is_written_out(market):
+    listing = "for bid in range(2): offer(moves, move_of(Move.BUY, bid))\n"
+    listing += "    offer(moves, move_of(Move.PASS, 0))"
+    first = "    hand = state.players[state.to_move].hand\n"
+    market.write_text(market.read_text().replace(first, f"    {listing}\n    return\n"))
+    assert list(map(repr, sim.Table(market).moves())) == ["buy 0", "buy 1", "pass"]

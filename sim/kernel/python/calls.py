@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from sim.kernel.game import BaseRules, Function
-from sim.kernel.mistakes import Place, place_of
+from sim.kernel.mistakes import GENERATED, Place, place_of
 from sim.kernel.origins import is_generic_file, is_library_file, is_shipped, is_shipped_file
 from sim.kernel.packing import is_numpy, packed, slot_in, unpack
 
@@ -44,7 +44,7 @@ class Call:
             file = frame.f_code.co_filename
             if is_shipped_file(file) != is_shipped(self.function) or is_library_file(file):
                 return None
-            if is_generic_file(file) or file == "<string>" != self.function.__code__.co_filename:
+            if is_generic_file(file) or file == GENERATED != self.function.__code__.co_filename:
                 return None
             if event in ("line", "return") and frame in lines:
                 steps.append((Place(file, lines[frame]), look(frame, value, arguments)))

@@ -253,7 +253,7 @@ def fitted_scalar(value: Any, kind: type, path: str) -> Any:
 
 def refuse_kind(value: Any, path: str, wanted: str) -> NoReturn:
     shown = repr(value) if len(repr(value)) < 30 else f"a {type(value).__name__}"
-    cure = "Put that in it, or declare it otherwise" + ", as in: int | None" * (value is None)
+    cure = f"Put {wanted} in it, or declare it otherwise" + ", as in: int | None" * (value is None)
     raise Mistaken(Mistake(f"{shown} is put in {path}, which holds {wanted}", cure=f"{cure}."))
 
 

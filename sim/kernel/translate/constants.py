@@ -50,6 +50,9 @@ def slot_holding(values: Sequence[Any], depth: int = 0) -> Slot:
     if classes <= {int, float}:
         is_exact = all(isinstance(value, float) or abs(value) <= 2**53 for value in values)
         return Scalar(float if is_exact else too_large())
+    if any(map(callable, values)):
+        what = "compiled code cannot keep a choice of functions in a variable, a list or a dict"
+        raise Refused(what, "Call each in its own branch of an if.")
     cls, *others = classes
     if others:
         names = " and ".join(sorted(own.__name__ for own in classes))
