@@ -76,7 +76,13 @@ def setup(state, rules, luck):
 REKEYED = replace(pig.GAME, rules=Rekeyed, setup=setup)
 
 
-def test_twenty_conditions_with_equal_odds_seldom_raise_an_alarm():
+@pytest.fixture
+def as_shipped(monkeypatch):
+    """Only shipped code may start a stream, and still be compiled."""
+    monkeypatch.setattr("sim.kernel.translate.program.is_shipped", lambda _: True)
+
+
+def test_twenty_conditions_with_equal_odds_seldom_raise_an_alarm(as_shipped):
     """One long run for each key, cut into 400 sweeps of 200 games."""
     sweeps, number = 400, np.arange(400 * 200)
     played = [
@@ -99,7 +105,7 @@ def test_twenty_conditions_with_equal_odds_seldom_raise_an_alarm():
     assert alarms(family=1) > sweeps / 4
 
 
-@pytest.mark.usefixtures("thorough")
+@pytest.mark.usefixtures("thorough", "as_shipped")
 def test_twenty_conditions_with_equal_odds_seldom_raise_an_alarm_in_the_report(install):
     install(REKEYED)
     options = {"bots": "hold_at", "games": 300, "rules": {"target": 30}, "sweep": {"key": "0..19"}}
