@@ -17,6 +17,10 @@ from sim.kernel.origins import is_generic_file, is_library_file, is_shipped_file
 GENERATED = "<string>"  # Such as the methods of a dataclass.
 CELL = re.compile(r"ipykernel_\d+|^<ipython-input")
 WHOLE = "Divide with // and not /, round it with int(), or declare the field as a float."
+STREAMS = (
+    "Draw from a stream that is passed in, with sim.kernel's roll, below, uniform or shuffle, as "
+    "in shuffle(luck.table, deck)."
+)
 CURES = {
     "index out of range": "Indices count from 0, and stop short of the list's length.",
     "must be integers|interpreted as an integer": (

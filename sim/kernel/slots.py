@@ -267,7 +267,7 @@ def slot_for(hint: Any, outer: tuple[type, ...], lengths: tuple[Any, ...] = ()) 
 
 def list_slot(item: Any, outer: tuple[type, ...], lengths: tuple[Any, ...], pile: bool) -> ListSlot:
     length = lengths[0] if lengths else None
-    if not isinstance(length, int | np.integer) or length < pile:
+    if not isinstance(length, int | np.integer) or length < 1:
         raise BadHint(f"has the length {length!r}", "A length is a whole number, from 1.")
     slot = slot_for(item, outer, lengths[1:])
     if slot.words * int(length) > MOST_WORDS:

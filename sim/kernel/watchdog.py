@@ -96,7 +96,7 @@ def python_watched(progress: Callable[[], object]) -> Iterator[None]:
         ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(GaveUp))
 
     try:
-        with watched(lambda: None if is_debugged() else progress(), give_up):
+        with watched(lambda: None if is_debugged(thread) else progress(), give_up):
             yield
     except GaveUp:
         if not stuck:
@@ -106,16 +106,21 @@ def python_watched(progress: Callable[[], object]) -> Iterator[None]:
         raise Mistaken(Mistake(what, place, CURE)) from None
 
 
-def is_debugged() -> bool:
-    frames = (frame for top in sys._current_frames().values() for frame, _ in walk_stack(top))
-    return any(frame.f_globals.get("__name__") == "bdb" for frame in frames)
+def is_debugged(thread: int) -> bool:
+    modules = (frame.f_globals.get("__name__") for frame in stack_of(thread))
+    return any(str(module).lstrip("_").startswith(("bdb", "pydevd")) for module in modules)
+
+
+def stack_of(thread: int) -> list[FrameType]:
+    top = sys._current_frames().get(thread)
+    return [frame for frame, _ in walk_stack(top)] if top else []
 
 
 def stuck_at(thread: int) -> tuple[str, Place | None]:
     """The deepest call that never returns, and its line."""
     seen: dict[FrameType, list[int]] = {}
     for _ in range(SAMPLES):
-        for frame, _ in walk_stack(sys._current_frames().get(thread)):
+        for frame in stack_of(thread):
             seen.setdefault(frame, []).append(frame.f_lasti)
         time.sleep(0.01)
     stuck = [frame for frame, offsets in seen.items() if len(offsets) == SAMPLES]

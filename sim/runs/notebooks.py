@@ -7,6 +7,7 @@ from typing import Any
 
 from sim.kernel.errors import InputError
 from sim.kernel.game import Game
+from sim.kernel.slots import widened
 
 STUDY = "playtest_study"  # The module of the study that is running.
 
@@ -31,6 +32,11 @@ def refreshed(game: Game) -> Game:
     for field, part in vars(game).items():
         if isinstance(part, type | FunctionType) and part.__module__ == "__main__":
             latest = scope.get(part.__qualname__, part)
+            latest = (
+                widened(latest, game.players[1])
+                if field in ("rules", "state") and isinstance(latest, type)
+                else latest
+            )
             is_newer = getattr(latest, "__qualname__", "") == part.__qualname__
             if is_newer and latest is not part and not any(latest is own for own in held):
                 newer[field] = latest

@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 
 from sim.kernel import hooks
 from sim.kernel.game import Function, Game
-from sim.kernel.mistakes import Mistake, Mistaken, Place, place_of
+from sim.kernel.mistakes import STREAMS, Mistake, Mistaken, Place, place_of
 from sim.kernel.moves import is_offered
 from sim.kernel.origins import unjitted
 from sim.kernel.packing import copied, packed
@@ -19,7 +19,6 @@ from sim.kernel.slots import ListSlot, RecordSlot, Slot
 from sim.kernel.telling import move_in_words
 
 STATE, MOVES = {0: "the state"}, {2: "the list of moves"}
-STREAMS = "Draw from the stream that is passed in, with roll, below, uniform or shuffle."
 LOOK_ONLY = (
     "Only setup, play_move and redeal change the state, and only derive the rules. "
     "A bot keeps notes in its knobs."

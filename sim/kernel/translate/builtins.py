@@ -12,6 +12,7 @@ from types import FunctionType
 from typing import Any
 
 from sim.kernel import bits, chance, moves, piles, records
+from sim.kernel.mistakes import STREAMS
 from sim.kernel.origins import is_library, unjitted
 from sim.kernel.slots import BadField, RecordSlot, is_enum, is_frozen, is_record, slot_of
 from sim.kernel.translate import library
@@ -65,7 +66,6 @@ OF_BITS = {  # With the places in a set that each takes.
     bits.shifted_up: ("({0} + 0) << {1}", [1]),
     bits.shifted_down: ("shifted_down({0}, {1})", [1]),
 }
-STREAMS = "Draw from the stream that is passed in, with roll, below, uniform or shuffle."
 ZERO, ONE = known(0), known(1)
 Handler = Callable[..., Value]
 HANDLERS: dict[Any, Handler] = {}
