@@ -11,6 +11,7 @@ from sim.runs.claims import claim
 from sim.runs.crews import Crew, crew_for
 from sim.runs.files import cannot_write
 from sim.runs.hearing import Listener
+from sim.runs.hidden import with_hidden
 from sim.runs.rechecking import StaleResults, note_first_games, refuse_stale
 from sim.runs.request import Request
 from sim.runs.runner import Runner
@@ -46,7 +47,7 @@ def folder_of(played: Comparison) -> Path:
 
 
 def play_in(folder: Path, request: Request, listener: Listener, crew: Crew) -> Comparison:
-    manifest, shard = request.manifest, request.shard
+    manifest, shard = with_hidden(request.manifest, request.game), request.shard
     claimed = shard.share_of(manifest.experiment.games) if shard else ALL_GAMES
     with claim(folder, manifest, claimed) as store:
         try:

@@ -12,7 +12,6 @@ from sim.kernel.errors import InputError
 from sim.kernel.game import Game
 from sim.kernel.match import code_of, derived_of
 from sim.runs.experiment import LONGEST_LABEL, MOST_GAMES, experiment_of, players_of, rules_of
-from sim.runs.hidden import hidden_sheet
 from sim.runs.knobs import builds_for
 from sim.runs.manifest import FORMAT, VARIANT, BotChoice, Condition, Experiment, Manifest, Scalar
 from sim.runs.settings import is_part_of_rule, own_tables, slot_of, with_changes
@@ -56,14 +55,13 @@ def manifest_of(
 
     axes = {sweep.name: sweep.values for sweep in sweeps}
     bots = builds_for(bot for _, experiment in found for bot in experiment.bots)
-    hidden = hidden_sheet(game, rules_of(game, first))
     return Manifest(
         format=FORMAT,
         experiment=first.model_copy(update={"sweep": axes, "variants": list(kinds)}),
         conditions=[condition_of(game, n, *own, first) for n, own in enumerate(found)],
         code=code_of(game, players_of(game, bots)),
         versions=versions(),
-        sheet=sheet_of(game).model_copy(update={"hidden": hidden}),
+        sheet=sheet_of(game),
     )
 
 

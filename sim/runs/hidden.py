@@ -10,13 +10,24 @@ from sim.kernel.checking.hidden import Hidden, hidden_in
 from sim.kernel.game import Game
 from sim.kernel.linking import code_hash
 from sim.kernel.match import code_of
-from sim.runs.manifest import HiddenSheet
+from sim.runs.catalog import is_shipped_game
+from sim.runs.experiment import rules_of
+from sim.runs.manifest import HiddenSheet, Manifest
 
 MOST_NAMED = 12
 
 
+def with_hidden(manifest: Manifest, game: Game) -> Manifest:
+    hidden = hidden_sheet(game, rules_of(game, manifest.experiment))
+    return manifest.model_copy(
+        update={"sheet": manifest.sheet.model_copy(update={"hidden": hidden})}
+    )
+
+
 def hidden_sheet(game: Game, rules: Any) -> HiddenSheet | None:
     """None where the game fails, which its check will go on to tell."""
+    if game.redeal is None and is_shipped_game(game):
+        return HiddenSheet(fields=[], orders=[], left_in_order=[])
     code = code_of(game, []) + code_hash(hooks.redeal, hooks.parts_of(game))
     digest = hashlib.sha256(code.encode() + rules.tobytes()).hexdigest()
     if stored := cache.read(key := f"hidden-{digest[:24]}"):

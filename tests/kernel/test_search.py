@@ -92,7 +92,7 @@ def test_a_fault_in_an_imagined_game_names_its_line():
             raise ValueError("too far")
         state.turns += 1
 
-    with pytest.raises(sim.PlayError, match=r"seed 1, .*too far \(.*test_search.py, line"):
+    with pytest.raises(sim.PlayError, match=r"(?s)test_search.py, line \d+: too far.*seed 1, "):
         play(replace(toys.GUESS, play_move=play_move), ["mcts"])
 
 
