@@ -9,12 +9,14 @@ from sim.reporting.repeating import replay_line
 from sim.runs.chunks import overlap
 from sim.runs.claims import claim
 from sim.runs.crews import Crew, crew_for
+from sim.runs.experiment import rules_of
 from sim.runs.files import cannot_write
 from sim.runs.hearing import Listener
-from sim.runs.hidden import with_hidden
+from sim.runs.hidden import hidden_sheet
 from sim.runs.rechecking import StaleResults, note_first_games, refuse_stale
 from sim.runs.request import Request
 from sim.runs.runner import Runner
+from sim.runs.shop import Shop
 from sim.runs.store import ALL_GAMES, Store
 from sim.runs.typed import quoted
 from sim.summary.comparison import Comparison
@@ -47,11 +49,12 @@ def folder_of(played: Comparison) -> Path:
 
 
 def play_in(folder: Path, request: Request, listener: Listener, crew: Crew) -> Comparison:
-    manifest, shard = with_hidden(request.manifest, request.game), request.shard
+    manifest, shard = request.manifest, request.shard
     claimed = shard.share_of(manifest.experiment.games) if shard else ALL_GAMES
     with claim(folder, manifest, claimed) as store:
         try:
             crew.wait_for(lambda: refuse_stale(store, crew.shop))
+            crew.wait_for(lambda: note_hidden(store, crew.shop))
             if shard:
                 crew.wait_for(lambda: note_first_games(store, crew.shop))
             return fill(store, claimed, crew, listener)
@@ -60,6 +63,15 @@ def play_in(folder: Path, request: Request, listener: Listener, crew: Crew) -> C
             raise PlayError(f"{fault}\n  To see that game: {line}") from fault
         except OSError as error:
             raise cannot_write(folder, error, is_under_way=True) from error
+
+
+def note_hidden(store: Store, shop: Shop) -> None:
+    """It plays the game in this process, so a user's has its check first."""
+    kit, manifest = shop.kit, store.manifest
+    shop.check(manifest.experiment)
+    hidden = hidden_sheet(kit, rules_of(kit, manifest.experiment))
+    sheet = manifest.sheet.model_copy(update={"hidden": hidden})
+    store.manifest = manifest.model_copy(update={"sheet": sheet})
 
 
 def fill(store: Store, claimed: range, crew: Crew, listener: Listener) -> Comparison:

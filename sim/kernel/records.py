@@ -16,7 +16,6 @@ from sim.kernel.slots import is_record as is_record
 from sim.kernel.slots import slot_of
 from sim.kernel.views import dtype_of, words_of
 
-TEXT_LENGTH = 48
 DIGEST_SHIFT, DIGEST_FACTOR = 29, 0x2545F4914F6CDD1D
 
 

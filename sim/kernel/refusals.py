@@ -1,11 +1,11 @@
-"""Pages of numba's complaints, boiled down to one mistake."""
+"""Pages of numba's complaints about shipped code, boiled down to one mistake."""
 
 import re
 from pathlib import Path
 
 from sim.kernel.mistakes import Mistake, Place, likeliest
 
-CAN_DO = "Compiled code has numbers, loops, lists of numbers, tuples, math and plain functions."
+CAN_DO = "Shipped code has numbers, records, lists of fixed length, math and plain functions."
 SIGNS_OF_ALLOCATING = "NRT required but not enabled|Only accept returning of array passed"
 MEANINGS = {
     SIGNS_OF_ALLOCATING: (
@@ -33,14 +33,6 @@ MEANINGS = {
     r"Cannot infer the type of variable '(\w+)'": (
         "the type of {} cannot be worked out",
         "Put a number in it where it is made.",
-    ),
-    "Cannot capture the non-constant|unexpected keyword argument 'key'": (
-        "compiled code cannot pass a function as key=",
-        "Keep the best in a loop, or take the max of a list of (worth, item).",
-    ),
-    r"Cannot cast .* to nestedarray|only a list of numbers": (
-        "only a list of numbers can be put in a field that is a list",
-        "Set its items in a loop.",
     ),
     r"Function\(<(?:built-in )?\w+ '?([\w.]+)": ("{} cannot take these arguments", CAN_DO),
 }

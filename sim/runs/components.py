@@ -8,7 +8,6 @@ from pathlib import Path
 
 from sim.kernel.declarations import Declared, declared
 from sim.kernel.errors import InputError
-from sim.kernel.records import TEXT_LENGTH
 from sim.runs.grids import MOST_ROWS, Formula, Grid, Line, Number, has_paired_quotes, stray_quote
 from sim.runs.headers import NAME_HEADER, names_column, place_of, table_in
 from sim.runs.manifest import Scalar
@@ -17,6 +16,7 @@ from sim.runs.typed import GROUPED, plain, quoted, setting, two_readings
 Row = dict[str, Scalar]
 NAME = "name"  # The key of a row's name, whatever the file calls its first column.
 Columns = Mapping[int, tuple[str, Declared]]  # Each one's header and declaration, by its place.
+LONGEST_NAME = 48
 TOTALS = "total", "totals", "subtotal", "sub_total", "grand_total"
 DECIMAL = re.compile(r"[+-]?\d+([.,])\d+")
 FORMULA = re.compile(r"\s*[=+@\t\r-]")  # An apostrophe before it keeps it text in a spreadsheet.
@@ -137,13 +137,18 @@ def decimal_mark(cells: list[str]) -> str:
     return marks.pop() if len(marks) == 1 else ""
 
 
+def tidied(text: str) -> str:
+    """As it was meant, however a spreadsheet saved it."""
+    text = text[1:] if text[:1] == "'" and FORMULA.match(text[1:]) else text
+    return unicodedata.normalize("NFC", " ".join(text.split()))
+
+
 def row_name(cell: str, place: str) -> str:
     refuse_formula(cell, place)
-    name = " ".join((cell[1:] if cell[:1] == "'" and FORMULA.match(cell[1:]) else cell).split())
-    name = unicodedata.normalize("NFC", name)
-    if not 0 < len(name) <= TEXT_LENGTH or any(unicodedata.category(c) == "Cc" for c in name):
+    name = tidied(cell)
+    if not 0 < len(name) <= LONGEST_NAME or any(unicodedata.category(c) == "Cc" for c in name):
         raise InputError(
-            f"{place}: a row needs a name of 1 to {TEXT_LENGTH} characters and no control codes, "
+            f"{place}: a row needs a name of 1 to {LONGEST_NAME} characters and no control codes, "
             f"not {quoted(name)}"
         )
     if GARBLED.search(name) or "\N{REPLACEMENT CHARACTER}" in name:
@@ -167,7 +172,9 @@ def read_cell(cell: str, what: str, column: Declared, mark: str) -> Scalar:
     if not cell and column.kind is not str:
         values = ["true", "false"] if column.kind is bool else column.choices or ["a number"]
         raise InputError(f"{what} is empty. Write {' or '.join(values)}")
-    if isinstance(cell, Number) or column.kind is str:
+    if column.kind is str:
+        return setting(tidied(cell), what, column)
+    if isinstance(cell, Number):
         return setting(cell, what, column)
     grouped = GROUPED.fullmatch(cell)
     if grouped and (grouped[1] != mark or column.kind is int):

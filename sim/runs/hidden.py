@@ -11,17 +11,9 @@ from sim.kernel.game import Game
 from sim.kernel.linking import code_hash
 from sim.kernel.match import code_of
 from sim.runs.catalog import is_shipped_game
-from sim.runs.experiment import rules_of
-from sim.runs.manifest import HiddenSheet, Manifest
+from sim.runs.manifest import HiddenSheet
 
 MOST_NAMED = 12
-
-
-def with_hidden(manifest: Manifest, game: Game) -> Manifest:
-    hidden = hidden_sheet(game, rules_of(game, manifest.experiment))
-    return manifest.model_copy(
-        update={"sheet": manifest.sheet.model_copy(update={"hidden": hidden})}
-    )
 
 
 def hidden_sheet(game: Game, rules: Any) -> HiddenSheet | None:

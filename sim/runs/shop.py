@@ -100,12 +100,16 @@ class Shop:
                 self.compile(worker)
         return worker
 
+    def check(self, experiment: Experiment) -> None:
+        if self.listener:
+            quick_check(self.kit, experiment, self.listener)
+
     def build(self, experiment: Experiment) -> Match:
-        kit, listener = self.kit, self.listener
+        kit = self.kit
         rules, players = rules_of(kit, experiment), players_of(kit, experiment.bots)
         match = Match(kit, rules, players, stop=self.stop, compiled=False)
-        if listener:
-            quick_check(kit, experiment, listener)
+        self.check(experiment)
+        if self.listener:
             match.builds.on_bail = partial(self.tell_of_bail, match)
             self.tell_what_is_slow(match)
         return match
@@ -115,8 +119,7 @@ class Shop:
         match, listener = worker.match, self.listener
         match.compile(listener.compiling if listener else lambda: None)
         worker.needs_processes = not match.is_compiled
-        if listener and match.builds.translation.is_users:
-            self.tell_what_is_slow(match)
+        self.tell_what_is_slow(match)
         if listener and match.is_compiled and match.builds.translation.programs:
             cache.write(built_key(match), b"built")
             quick = match.varied(match.rules, [own.rollout or own for own in match.players])
@@ -124,8 +127,9 @@ class Shop:
                 refuse_unlike_builds(quick, worker.experiment.seed, number, table)
 
     def tell_what_is_slow(self, match: Match) -> None:
-        for line in slow_lines(self.kit.name, match.builds.translation) if self.listener else ():
-            self.listener.say_once(line)  # type: ignore[union-attr]
+        if self.listener:
+            for line in slow_lines(self.kit.name, match.builds.translation):
+                self.listener.say_once(line)
 
     def tell_of_bail(self, match: Match, why: Mistake) -> None:
         """Once such games have cost some time."""
@@ -142,13 +146,12 @@ def is_brief(worker: Worker, games: int) -> bool:
     match = worker.match
     if match.is_compiled or not match.builds.translation.is_users:
         return False
-    seconds = games and games * seconds_a_game(
-        match, worker.experiment.seed, worker.first_tables(PILOT_GAMES)
-    )
-    is_built = match.builds.translation.refusal is None and cache.read(built_key(match))
-    return match.builds.python_seconds + seconds < (
-        LOADING_SECONDS if is_built else COMPILING_SECONDS
-    )
+    seconds = match.builds.python_seconds
+    if games:
+        seating = worker.first_tables(PILOT_GAMES)
+        seconds += games * seconds_a_game(match, worker.experiment.seed, seating)
+    is_built = not match.builds.translation.refusal and cache.read(built_key(match))
+    return seconds < (LOADING_SECONDS if is_built else COMPILING_SECONDS)
 
 
 def built_key(match: Match) -> str:

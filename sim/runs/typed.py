@@ -13,7 +13,6 @@ import numpy as np
 
 from sim.kernel.declarations import Declared
 from sim.kernel.errors import InputError
-from sim.kernel.records import TEXT_LENGTH
 from sim.runs.manifest import Scalar
 
 NUMBER = re.compile(r"([+-]?(?:\d+(?:_\d+)*\.?\d*|\.\d+)(?:e[+-]?\d{1,3})?)\s*([km]?)")
@@ -110,8 +109,8 @@ def setting(value: object, what: str, rule: Declared, *, suffixes: bool = True) 
         name = value.name if isinstance(value, Enum) else value
         return find(name, rule.choices, "choice", f"for {what}")
     if rule.kind is str:
-        if len(str(value)) > TEXT_LENGTH:
-            raise InputError(f"{what} may have {TEXT_LENGTH} characters, not {len(str(value))}")
+        if "\0" in str(value):
+            raise InputError(f"{what} has a control code in it: {quoted(value)}")
         return str(value)
     if rule.kind is bool:
         if plain(value) not in SWITCHES:

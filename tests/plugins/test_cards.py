@@ -10,8 +10,11 @@ from support import near, play, run, same_rows
 import sim
 from sim.kernel import Rng, shuffle, shuffle_together
 from sim.kernel.chance import start
+from sim.kernel.declarations import declared
 from sim.kernel.packing import blank
 from sim.runs import catalog
+from sim.runs.settings import rule_values
+from sim.studies.audit.gaps import table_readings
 
 pytestmark = pytest.mark.xdist_group("cards")
 REDEAL = "[player.deck] if other == seat else [player.deck, player.hand]"
@@ -158,3 +161,16 @@ def test_a_detail_of_0_is_told_unless_it_is_written_out(market):
     first = "    hand = state.players[state.to_move].hand\n"
     market.write_text(market.read_text().replace(first, f"    {listing}\n    return\n"))
     assert list(map(repr, sim.Table(market).moves())) == ["buy 0", "buy 1", "pass"]
+
+
+def test_the_audit_moves_a_stand_in_tables_numbers_and_leaves_its_text(market):
+    market.write_text(market.read_text().replace("printed", "stand_in"))
+    rule = declared(catalog.find_game(market).rules)["cards"]
+    rows = rule_values(catalog.find_game(market), 2, {})["cards"]
+    assert list(table_readings("cards", rule, rows)) == [
+        "cost",
+        "copies",
+        "coins",
+        "draws",
+        "points",
+    ]

@@ -121,8 +121,9 @@ def test_a_column_may_hold_text():
         effect: str = column("")
         cost: int = column("")
 
-    Path("spells.csv").write_text("name,effect,cost\nZap,1.200,1\nFizz,,2\n")
-    assert [row["effect"] for row in read_table(Path("spells.csv"), Spell)] == ["1.200", ""]
+    Path("spells.csv").write_text("name,effect,cost\nZap,1.200,1\nFizz,,2\nPop,'+2  cards,3\n")
+    effects = [row["effect"] for row in read_table(Path("spells.csv"), Spell)]
+    assert effects == ["1.200", "", "+2 cards"]
 
 
 def test_other_fractions_show_which_mark_is_the_decimal_one():

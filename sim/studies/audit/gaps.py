@@ -178,7 +178,7 @@ def gaps_of(bench: Bench) -> Iterator[tuple[str, Readings]]:
         if rule.is_table:
             for field, readings in table_readings(name, rule, value).items():
                 yield f"The {rule.origin} {name}.{field}", readings
-        else:
+        elif rule.kind is not str:  # Nobody can say what other names it might have.
             others = alternatives(rule, value if rule.is_per_seat else [value])
             each = [other if rule.is_per_seat else other[0] for other in others]
             yield f"The {rule.origin} {name}", {f"{name}={value_of(v)}": {name: v} for v in each}
@@ -208,7 +208,7 @@ def table_readings(name: str, rule: Declared, rows: list[dict[str, Any]]) -> dic
     """A field's cells move together. What rounding leaves over is carried on to the next cell."""
     fields: dict[str, Readings] = {}
     for field, column in declared(rule.kind).items():
-        if column.choices or column.kind is bool:
+        if column.choices or column.kind in (bool, str):
             continue
         headers = [header for header, own in columns_of(rule.kind).items() if own[0] == field]
         for way, words in ((1, "up"), (-1, "down")):
