@@ -24,13 +24,15 @@ from sim.summary.opening import comparison_of
 from sim.summary.precision import first_stop, next_stop
 
 
-def play(request: Request, listener: Listener, crew: Crew | None = None) -> Comparison:
+def play(
+    request: Request, listener: Listener, crew: Crew | None = None, *, is_alone: bool = True
+) -> Comparison:
     """Play in the request's folder, or beside it if that is only the usual one and is stale."""
     with nullcontext(crew) if crew else crew_for(request, listener) as hired:
         folder, numbers = request.folder, itertools.count(2)
         while True:
             try:
-                found = play_in(folder, request, listener, hired)
+                found = play_in(folder, request, listener, hired, is_alone=is_alone)
                 break
             except StaleResults:
                 if request.is_folder_chosen:
@@ -48,13 +50,17 @@ def folder_of(played: Comparison) -> Path:
     return played.first.sample.store.as_typed
 
 
-def play_in(folder: Path, request: Request, listener: Listener, crew: Crew) -> Comparison:
+def play_in(
+    folder: Path, request: Request, listener: Listener, crew: Crew, *, is_alone: bool
+) -> Comparison:
+    """A run that `is_alone`, and not one of a study's many, also notes what is hidden."""
     manifest, shard = request.manifest, request.shard
     claimed = shard.share_of(manifest.experiment.games) if shard else ALL_GAMES
     with claim(folder, manifest, claimed) as store:
         try:
             crew.wait_for(lambda: refuse_stale(store, crew.shop))
-            crew.wait_for(lambda: note_hidden(store, crew.shop))
+            if is_alone:
+                crew.wait_for(lambda: note_hidden(store, crew.shop))
             if shard:
                 crew.wait_for(lambda: note_first_games(store, crew.shop))
             return fill(store, claimed, crew, listener)

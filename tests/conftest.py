@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 from types import SimpleNamespace
@@ -6,6 +7,7 @@ import pytest
 from hypothesis import settings
 
 os.environ["PLAYTEST_CACHE"] = str(Path(__file__).parent.parent / ".build_cache")
+gc.set_threshold(100_000, 20, 20)  # A worker holds many builds, which are slow to look through.
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
 

@@ -3,12 +3,14 @@
 There is no fastmath, so results do not depend on the processor.
 """
 
+import gc
 import hashlib
 import inspect
 import pickle
 import sys
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from types import FunctionType
 from typing import Any
@@ -100,6 +102,18 @@ def load(key: str) -> Any:
     return payload and CompileResult._rebuild(cpu_target.target_context, *pickle.loads(payload))
 
 
+@contextmanager
+def no_collecting() -> Iterator[None]:
+    """numba keeps most of what it makes, so Python's search for garbage among it finds little."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 def compile_anew(
     key: str,
     entry: Function,
@@ -126,7 +140,7 @@ def compile_anew(
 
     reached = [function for function in survey(entry, swaps)[1] if function in programs]
     try:
-        with warnings.catch_warnings(action="ignore", category=NumbaWarning):
+        with warnings.catch_warnings(action="ignore", category=NumbaWarning), no_collecting():
             translated = {hook: jit.dispatcher_of(programs[hook]) for hook in reached}
             Linker(swaps, intrinsics.TWINS | translated, jitted).link(entry)
             dispatcher = numba.njit(**options, nogil=True, pipeline_class=pipelines.ForWhole)(

@@ -29,7 +29,7 @@ from sim.runs.verifying.checks import quick_check
 
 SURELY_BRIEF, LONGER_PILOT = 1e7, 4096  # Moves to a chunk; and games, to time a very quick one.
 COMPILING_SECONDS, LOADING_SECONDS = 6, 1.5  # What a user's game takes, about.
-COMPARED_GAMES, BAIL_SECONDS = 2, 1
+COMPARED_GAMES, COMPARED_MOVES, BAIL_SECONDS = 2, 500, 1
 
 
 class Worker:
@@ -122,7 +122,9 @@ class Shop:
         self.tell_what_is_slow(match)
         if listener and match.is_compiled and match.builds.translation.programs:
             cache.write(built_key(match), b"built")
-            quick = match.varied(match.rules, [own.rollout or own for own in match.players])
+            rules = match.rules.copy()
+            rules["max_moves"] = min(rules[0].max_moves, COMPARED_MOVES)
+            quick = match.varied(rules, [own.rollout or own for own in match.players])
             for number, table in enumerate(worker.first_tables(COMPARED_GAMES)):
                 refuse_unlike_builds(quick, worker.experiment.seed, number, table)
 

@@ -39,7 +39,9 @@ def stored_run(
         what = f"{folder}.toml"
         save(Path(what), f"{variants_file(manifest, is_elsewhere=True)}\n".encode())
     bar.step(f"  {name}")
-    comparison = play(replace(request, folder=folder, is_folder_chosen=False), bar, crew)
+    comparison = play(
+        replace(request, folder=folder, is_folder_chosen=False), bar, crew, is_alone=False
+    )
     return Run(comparison, folder_of(comparison), command_line(manifest, what))
 
 

@@ -376,11 +376,11 @@ def test_a_sure_mistake_is_told_though_no_game_reaches_it(piece, what, cure):
     assert (what in mistake.what, cure in mistake.cure, mistake.place.line) == (True, True, 3)
 
 
-def test_random_programs_give_what_cpython_gives():
-    played = []
+def test_random_programs_give_what_cpython_gives(request):
+    played, programs = [], 200 if request.config.getoption("--thorough") else 6
 
     @given(st.integers(0, 2**32))
-    @settings(max_examples=12, phases=[Phase.generate])
+    @settings(max_examples=programs, phases=[Phase.generate])
     def check(seed):
         played.extend(outcomes(program(random.Random(seed), 12), range(1, 25)))
 
