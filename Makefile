@@ -21,7 +21,7 @@ bench: .venv/has-bench
 	$(BIN)/python -m benchmarks $(ARGS)
 
 # Installs a wheel, and then the last commit, outside the checkout, and runs each.
-install-check: .venv/has-base
+install-check: $(BIN)/python
 	bash .ci/install-check $(BIN)/python
 
 lab: .venv/has-notebooks

@@ -257,7 +257,7 @@ def test_an_audit_repeats_on_any_number_of_cores_and_opens_again():
 
 
 def test_an_audit_that_is_cut_short_says_so(monkeypatch):
-    def interrupt(*arguments):
+    def interrupt(*arguments, **options):
         raise KeyboardInterrupt
 
     monkeypatch.setattr("sim.studies.stored.play", interrupt)
