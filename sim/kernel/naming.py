@@ -17,7 +17,7 @@ from typing import Any
 from sim.kernel.game import Game
 from sim.kernel.moves import Moves, move_of
 from sim.kernel.packing import blank, unpack
-from sim.kernel.python.frozen import frozen
+from sim.kernel.python.build import python_rules
 from sim.kernel.slots import slot_of
 from sim.kernel.translate.kinds import Refused
 from sim.kernel.translate.sources import definition_of
@@ -36,11 +36,8 @@ def names_of_moves(game: Game, state: bytes, rules: bytes) -> dict[int, str]:
             with suppress(Refused):
                 names.setdefault(move, name_in(frame.f_back, frame.f_locals["detail"]))
 
-    position, slot = unpack(slot_of(game.state), state), slot_of(game.rules)
-    arguments, earlier = (
-        (position, frozen(unpack(slot, rules), slot), blank(Moves)),
-        sys.getprofile(),
-    )
+    position, earlier = unpack(slot_of(game.state), state), sys.getprofile()
+    arguments = position, python_rules(game, memoryview(rules)), blank(Moves)
     sys.setprofile(watch)
     try:
         game.list_moves(*arguments)

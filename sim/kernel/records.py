@@ -10,9 +10,6 @@ from typing import Any
 import numpy as np
 
 from sim.kernel.packing import blank, fill, is_numpy, packed, slot_in, unpack
-from sim.kernel.slots import fields as fields
-from sim.kernel.slots import is_enum as is_enum
-from sim.kernel.slots import is_record as is_record
 from sim.kernel.slots import slot_of
 from sim.kernel.views import dtype_of, words_of
 

@@ -43,7 +43,7 @@ class Translation:
 
     def mistake_in(self, bail: Bail) -> Mistake:
         """Why compiled code gave a game up."""
-        name, digest = (*bail.args, "ERROR", "")[:2] if bail.args else ("ERROR", "")
+        name, digest = bail.args or ("ERROR", "")
         origins = {k: v for program in self.programs for k, v in program.origins().items()}
         function, place = origins.get(digest, ("it", None))
         what, cure = Reason[name].value

@@ -34,11 +34,9 @@ class Processes:
             if self.kit is None and not self.shop.stop[0]:
                 self.kit = b""
                 with suppress(TypeError, pickle.PicklingError):
-                    self.kit, self.pool = (
-                        packed(self.shop.kit),
-                        ProcessPoolExecutor(
-                            self.count, initializer=end_with, initargs=[os.getpid()]
-                        ),
+                    self.kit = packed(self.shop.kit)
+                    self.pool = ProcessPoolExecutor(
+                        self.count, initializer=end_with, initargs=[os.getpid()]
                     )
         if self.pool is None:
             return task.work(worker, task.chunk)

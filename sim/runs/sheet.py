@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from sim.kernel.declarations import Declared, declared, names_of
 from sim.kernel.game import Breakdown, Game
-from sim.kernel.records import fields, is_enum
+from sim.kernel.slots import fields, is_enum
 from sim.runs import catalog
 from sim.runs.components import columns_of
 from sim.runs.knobs import knob_values

@@ -9,8 +9,8 @@ import pyarrow as pa
 from sim.kernel.declarations import names_of
 from sim.kernel.errors import PlayError
 from sim.kernel.game import Game
-from sim.kernel.records import fields, is_enum
 from sim.kernel.rows import Rows
+from sim.kernel.slots import fields, is_enum
 from sim.runs.chunks import Chunk
 
 UNFINISHED, OVERRULED = "unfinished", "overruled"

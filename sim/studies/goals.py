@@ -12,7 +12,7 @@ from sim.analysis import bubbles, intervals, shape
 from sim.analysis.sums import sums
 from sim.kernel.errors import InputError
 from sim.kernel.game import Game
-from sim.kernel.records import fields, is_enum
+from sim.kernel.slots import fields, is_enum
 from sim.runs.manifest import Experiment
 from sim.runs.sheet import is_contest
 from sim.runs.typed import assignment, find, plain, real, refuse_repeats

@@ -36,7 +36,7 @@ from sim.games.mombasa.rules import (
 from sim.games.mombasa.state import tally_for
 from sim.kernel import InputError, copy_record
 from sim.kernel.bits import only, set_of
-from sim.kernel.records import fields
+from sim.kernel.slots import fields
 
 
 def derive(rules: Rules) -> None:
