@@ -14,10 +14,10 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from benchmarks import cards, cluster, peers, plainly, search, timing
-from sim.kernel import cache
-from sim.runs import catalog
-from sim.runs.experiment import GAMES
-from sim.runs.machine import cores
+from sim.config.options import GAMES
+from sim.plugins.registry import installed_games
+from sim.system import cache
+from sim.system.machine import cores
 
 REPEATS = 5
 SEARCHED_GAMES = {"pig": 10_000}
@@ -137,7 +137,7 @@ def search_against_open_spiel() -> None:
 
 
 def strengths() -> None:
-    for game in catalog.games():
+    for game in installed_games():
         for bot, field, games, least in (
             ("mcts", "default", SEARCHED_GAMES.get(game, 200), 0),
             ("default", "random", 10_000, 25),
@@ -148,7 +148,7 @@ def strengths() -> None:
 
 
 def audits() -> None:
-    for game in catalog.games():
+    for game in installed_games():
         cost = timing.python("-m", "sim", "audit", game, "--jobs", "2")
         show(f"The audit of {game}, in CPU time over two cores", cost.cpu / 120, "minutes", most=10)
 

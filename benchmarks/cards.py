@@ -8,9 +8,10 @@ from pathlib import Path
 
 import numpy as np
 
-from sim.kernel.match import Match
-from sim.runs import catalog
-from sim.runs.experiment import experiment_of, players_of, rules_of
+from sim.config.bots import players_of
+from sim.config.experiment import experiment_of, rules_of
+from sim.engine.match import Match
+from sim.plugins.registry import find_game
 
 KEEP = Path(__file__).with_name("keep")
 
@@ -19,7 +20,7 @@ def keep(games: int, *, compiled: bool) -> Callable[[], float]:
     """What plays so many games, and gives the CPU seconds of one."""
     with tempfile.TemporaryDirectory() as folder:
         shutil.copy(KEEP / "cards.csv", folder)
-        game = catalog.find_game(shutil.copy(KEEP / "draft.py.txt", Path(folder, "draft.py")))
+        game = find_game(shutil.copy(KEEP / "draft.py.txt", Path(folder, "draft.py")))
     experiment = experiment_of(game, players=2, bots="big_money")
     players = players_of(game, experiment.bots)
     match = Match(game, rules_of(game, experiment), players, compiled=compiled)

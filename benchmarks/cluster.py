@@ -11,13 +11,14 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sim.reporting.progress import ProgressBar
-from sim.runs import catalog, chunks
-from sim.runs.chunks import Chunk
-from sim.runs.crews import crew_for
-from sim.runs.request import checked
-from sim.runs.shop import Task, Worker
-from sim.runs.store import Store
+from sim.config.request import checked_request
+from sim.execution.executors import executor_for
+from sim.execution.worker import Task, Worker
+from sim.plugins.registry import find_game
+from sim.storage import chunks
+from sim.storage.chunks import Chunk
+from sim.storage.store import Store
+from sim.system.progress import ProgressBar
 
 LOOPBACK = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
 QUIET: Any = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
@@ -68,17 +69,22 @@ def spent(client: Any, game: str, count: int, size: int, padding: int = 0) -> Fe
         own = worker.files(chunk, has_bans=False)
         return own | {"seats": own["seats"] + os.urandom(padding)}
 
-    request = checked(catalog.find_game(game), game, {"trace": 0, "scheduler": client})
-    with tempfile.TemporaryDirectory() as out, crew_for(request, ProgressBar(shown=False)) as crew:
+    request = checked_request(find_game(game), game, {"trace": 0, "scheduler": client})
+    with (
+        tempfile.TemporaryDirectory() as out,
+        executor_for(request, ProgressBar(shown=False)) as executor,
+    ):
         store, worker = (
             Store(Path(out), request.manifest),
-            crew.shop.worker(request.manifest.experiment),
+            executor.build_cache.worker(request.manifest.experiment),
         )
         store.write_schemas(worker.tables(Chunk(0, 0, 0), traced=True))
         tasks = [Task(files, worker, Chunk(0, n * size, (n + 1) * size)) for n in range(count)]
-        crew.carry_out([task._replace(chunk=Chunk(0, 0, 1)) for task in tasks[:8]], lambda *_: None)
+        executor.carry_out(
+            [task._replace(chunk=Chunk(0, 0, 1)) for task in tasks[:8]], lambda *_: None
+        )
         marks.append(clocks(0))
-        crew.carry_out(tasks, lambda task, result: store.write(task.chunk, result))
+        executor.carry_out(tasks, lambda task, result: store.write(task.chunk, result))
         marks.append(clocks(megabytes_in(Path(out))))
     return Feeding(*((after - before) / count for before, after in zip(*marks, strict=True)))
 

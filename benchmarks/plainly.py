@@ -11,8 +11,9 @@ from llvmlite import binding as llvm
 from sim.games.quacks import bags
 from sim.games.quacks.chips import CHIPS
 from sim.games.quacks.state import Bag
-from sim.kernel import bits, hooks
-from sim.kernel.translate import program
+from sim.jit import hooks
+from sim.jit.translate import program
+from sim.kernel import bits
 
 
 def size(members: int) -> int:

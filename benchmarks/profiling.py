@@ -16,7 +16,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks import timing
-from sim.kernel import cache
+from sim.system import cache
 
 SECONDS, MOST_SHOWN = 3, 45
 Stack = list[tuple[str, str]]  # Each function and line, from the innermost out.
@@ -36,7 +36,7 @@ def samples(game: str, scratch: Path) -> Counter[int]:
 
 
 def stacks(found: Counter[int], scratch: Path) -> Iterator[tuple[Stack, int]]:
-    from sim.kernel.compiler import loaded
+    from sim.jit.build import loaded
 
     for key, build in loaded.items():
         file, name = scratch / "build.o", build.result.fndesc.llvm_func_name
@@ -63,7 +63,9 @@ def frame_of(frame: dict[str, str]) -> tuple[str, str]:
 
 def is_ours(line: str) -> bool:
     """A line of a game or a bot, as opposed to a helper's."""
-    return not line.startswith(("kernel/", "cpython/")) and not line.endswith(":0")
+    return not line.startswith(("kernel/", "engine/", "jit/", "cpython/")) and not line.endswith(
+        ":0"
+    )
 
 
 def main(game: str) -> None:

@@ -8,17 +8,19 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import sim
+from sim.config.bots import players_of
+from sim.config.experiment import experiment_of, rules_of
+from sim.engine.lineup import records_of
+from sim.engine.match import Match
+from sim.engine.mcts import rollout
 from sim.games.pig import GAME, Move
-from sim.kernel import Moves, Rng, hooks
+from sim.jit import hooks
+from sim.jit.build import build
+from sim.kernel import Moves, Rng
 from sim.kernel.chance import below, next_bits, start
-from sim.kernel.compiler import build
 from sim.kernel.game import Function
-from sim.kernel.match import Match
-from sim.kernel.players import records_of
-from sim.kernel.records import new
-from sim.kernel.search.imagining import imagine
-from sim.runs import catalog
-from sim.runs.experiment import experiment_of, players_of, rules_of
+from sim.plugins.registry import find_game
+from sim.records.operations import new
 from strategies.generic import mcts
 
 THEIR_SIMULATIONS = 200
@@ -58,8 +60,8 @@ class Ours:
 def imagine_games(state: Any, rules: Any, moves: Moves, knobs: Any, rng: Rng) -> int:
     """A search's playouts alone: each is redealt, played and ranked, under a tree of one node."""
     for _ in range(knobs.simulations):
-        knobs.room.decision, knobs.room.edges_used = next_bits(rng), 0
-        imagine(state, rules, knobs, moves.move[below(rng, moves.count)], next_bits(rng))
+        knobs.workspace.decision, knobs.workspace.edges_used = next_bits(rng), 0
+        rollout(state, rules, knobs, moves.move[below(rng, moves.count)], next_bits(rng))
     return Move.HOLD
 
 
@@ -68,7 +70,7 @@ def playout(games: int = 300_000) -> float:
     ours = Ours(games, imagine_games)
     began = time.process_time()
     ours.action([0, 0], 0, 0)
-    return float((time.process_time() - began) / ours.knobs.room.simulated)
+    return float((time.process_time() - began) / ours.knobs.workspace.simulated)
 
 
 def duel(games: int, simulations: int) -> Duel:
@@ -95,16 +97,19 @@ def duel(games: int, simulations: int) -> Duel:
             turn_total, seat = (turn_total + face, seat) if face > 1 else (0, 1 - seat)
         assert (state.returns()[0] > 0) == (scores[0] >= 100), "the two games have parted"
         wins += state.returns()[number % 2] > 0
-    speed = (ours.knobs.room.simulated / seconds[1]) / (asked[0] * THEIR_SIMULATIONS / seconds[0])
+    speed = (ours.knobs.workspace.simulated / seconds[1]) / (
+        asked[0] * THEIR_SIMULATIONS / seconds[0]
+    )
     return Duel(wins / games, speed, (seconds[1] / asked[1]) / (seconds[0] / asked[0]))
 
 
 def gain(game: str, bot: str, field: str, games: int) -> tuple[float, float]:
     """Points of win rate that a bot gains in the place of one of the field, and their error."""
-    others = [] if catalog.find_game(game).cooperative else [field]
+    others = [] if find_game(game).cooperative else [field]
     variants = {name: {"bots": [f"tried={name}", *others]} for name in (field, bot)}
     with tempfile.TemporaryDirectory() as out:
         quiet: Any = {"trace": 0, "progress": False, "report": False}
         results = sim.run(game, games=games, variants=variants, out=out, **quiet)
+        assert isinstance(results, sim.Results)
         row = results.compare("win", by="bot").query("bot == 'tried'").iloc[0]
     return 100 * row["difference"], 100 * (row["high"] - row["difference"])

@@ -11,10 +11,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import sim
-from sim.kernel.match import Match
-from sim.runs import catalog
-from sim.runs.experiment import experiment_of, players_of, rules_of
-from sim.runs.seating import Seater
+from sim.config.bots import players_of
+from sim.config.experiment import experiment_of, rules_of
+from sim.config.seating import Seater
+from sim.engine.match import Match
+from sim.plugins.registry import find_game
 
 
 class Cost(NamedTuple):
@@ -25,7 +26,7 @@ class Cost(NamedTuple):
 
 def random_pig(games: int = 500_000) -> float:
     """CPU seconds for one game through the ordinary loop."""
-    game = catalog.find_game("pig")
+    game = find_game("pig")
     experiment = experiment_of(game, bots="random")
     match = Match(game, rules_of(game, experiment), players_of(game, experiment.bots))
     began = time.process_time()
@@ -35,7 +36,7 @@ def random_pig(games: int = 500_000) -> float:
 
 def default_games(name: str, games: int = 2000) -> Callable[[], float]:
     """What plays a game's default run in the kernel alone, and gives the CPU seconds of a game."""
-    game = catalog.find_game(name)
+    game = find_game(name)
     experiment = experiment_of(game)
     match = Match(game, rules_of(game, experiment), players_of(game, experiment.distinct_bots))
     seating = Seater(experiment).seat(0, games)

@@ -8,10 +8,11 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from sim.reporting.wording import value_of
-from sim.runs import catalog, starters
-from sim.runs.manifest import GameSheet, SettingSheet
-from sim.runs.sheet import sheet_of
+from sim.config.game_info import game_info_of
+from sim.config.parse import value_of
+from sim.config.scaffold import ready_questions
+from sim.config.schema import GameInfo, SettingInfo
+from sim.plugins.registry import installed_games
 
 PAGES = Path(__file__).parent / "games"
 KINDS = {"printed": "printed", "ruling": "ruling", "stand-in": "**stand-in**"}
@@ -23,7 +24,7 @@ def table(header: list[str], rows: Iterable[list[str]]) -> str:
     return "\n".join(f"| {' | '.join(line)} |" for line in cells)
 
 
-def rule_row(rule: SettingSheet, kind: str) -> list[str]:
+def rule_row(rule: SettingInfo, kind: str) -> list[str]:
     default, meaning = value_of(rule.default), rule.help
     choices = rule.allowed.removesuffix(", for each seat").split(" or ")
     if default in choices:
@@ -34,36 +35,36 @@ def rule_row(rule: SettingSheet, kind: str) -> list[str]:
     return [f"`{rule.name}`", default + each, KINDS[kind], meaning]
 
 
-def rules(sheet: GameSheet) -> str:
-    rows = [rule_row(rule, kind) for kind in KINDS for rule in sheet.rules if rule.origin == kind]
+def rules(info: GameInfo) -> str:
+    rows = [rule_row(rule, kind) for kind in KINDS for rule in info.rules if rule.origin == kind]
     text = table(["Rule", "Default", "Kind", "Meaning"], rows)
-    if sheet.rulings:
+    if info.rulings:
         text += "\n\nThese rulings have no switch:\n\n"
-        text += table(["Point", "Our ruling"], map(list, sheet.rulings.items()))
+        text += table(["Point", "Our ruling"], map(list, info.rulings.items()))
     return text
 
 
-def bots(sheet: GameSheet) -> str:
-    own = (bot for bot in sheet.bots if bot.name not in ("mcts", "random"))
+def bots(info: GameInfo) -> str:
+    own = (bot for bot in info.bots if bot.name not in ("mcts", "random"))
     return table(["Bot", "How it plays"], ([f"`{bot.name}`", bot.about] for bot in own))
 
 
-def experiments(sheet: GameSheet) -> str:
-    questions = starters.questions(sheet.name).items()
+def experiments(info: GameInfo) -> str:
+    questions = ready_questions(info.name).items()
     return table(["Experiment", "Question"], ([f"`{name}`", text] for name, text in questions))
 
 
 def filled(text: str, game: str) -> str:
-    sheet = sheet_of(catalog.games()[game])
+    info = game_info_of(installed_games()[game])
     for fill in (rules, bots, experiments):
         start, end = f"<!-- {fill.__name__} -->", "<!-- end -->"
         if not (block := re.search(f"{start}(?:(?!<!--).)*{end}", text, re.DOTALL)):
             raise ValueError(f"docs/games/{game}.md needs the lines {start} and {end}")
-        text = text.replace(block[0], f"{start}\n{fill(sheet)}\n\n{end}")
+        text = text.replace(block[0], f"{start}\n{fill(info)}\n\n{end}")
     return text
 
 
 if __name__ == "__main__":
-    for game in catalog.games():
+    for game in installed_games():
         page = PAGES / f"{game}.md"
         page.write_text(filled(page.read_text("utf-8"), game), "utf-8")

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 import sim
-from sim.analysis.intervals import z_for
+from sim.stats.intervals import z_for
 
 QUESTION = "What do the Adjacency Scrolls do to Isle of Skye?"
 GAME = "isle-of-skye"

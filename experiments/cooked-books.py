@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 import sim
-from sim.analysis.intervals import z_for
+from sim.stats.intervals import z_for
 
 GAME = "mombasa"
 QUESTION = "What does Cooked Books do to Mombasa? Does bookkeeping become too strong?"

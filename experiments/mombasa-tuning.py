@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 import sim
-from sim.kernel.declarations import declared
+from sim.records.declarations import declared
 from strategies.mombasa.knobs import Knobs
 
 GAME = "mombasa"

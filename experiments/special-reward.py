@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import sim
-from sim.analysis.intervals import z_for
+from sim.stats.intervals import z_for
 
 GAME = "time-stories"
 QUESTION = "What does the Special Reward do to T.I.M.E Stories, on generated stand-in missions?"

@@ -2,7 +2,7 @@
 
 from findings.page import FRESH_SEED, KEY, Case, Estimate, Page, frames, percents, share, table
 from sim.reporting import charts
-from sim.reporting.wording import listed
+from sim.reporting.format import listed
 
 LONGER = 18  # A turn cap.
 

@@ -13,9 +13,9 @@ import pandas as pd
 from scipy.stats import binomtest, quantile_test
 
 import sim
+from sim.config.command_line import command_line
 from sim.reporting import charts
-from sim.reporting.repeating import shell_line
-from sim.reporting.wording import give_or_take, value_of
+from sim.stats.estimate import give_or_take
 
 FOLDER = Path("results/findings")
 FRESH_SEED = 1636  # Only for confirming a change. Never look for one on it.
@@ -166,9 +166,7 @@ class Page:
         self.figures: dict[str, charts.Chart] = {}
 
     def play(self, experiment: str, **options: Any) -> Any:
-        typed = [(key.replace("bots", "bot"), v) for key, v in options.items() if key != "rules"]
-        typed += [("set", f"{k}={value_of(v)}") for k, v in options.get("rules", {}).items()]
-        self.commands.append(shell_line("run", experiment, typed))
+        self.commands.append(command_line("run", experiment, options))
         return sim.run(experiment, jobs=self.jobs, report=False, **options)
 
     def run(self, experiment: str, **options: Any) -> dict[Any, Case]:

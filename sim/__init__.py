@@ -1,17 +1,48 @@
 """playtest-sim: a Monte Carlo balance and playtest simulator for board games."""
 
-from sim.api.making import describe, new, play, verify
-from sim.api.reading import compare, load, merge, replay, report
-from sim.api.running import audit, balance, run, tune
-from sim.kernel.errors import InputError, PlayError
-from sim.stepping.batch import Batch
-from sim.stepping.table import Table
+from typing import TYPE_CHECKING
+
+from sim.api import (
+    audit,
+    balance,
+    compare,
+    describe,
+    load,
+    merge,
+    new,
+    play,
+    replay,
+    report,
+    run,
+    tune,
+    verify,
+)
+from sim.errors import InputError, PlayError
+from sim.interactive.batch import Batch
+from sim.interactive.table import Table
+from sim.stats.estimate import Estimate
 from sim.studies.study import Study
+
+if TYPE_CHECKING:
+    from sim.results import Findings, Results
+else:
+
+    def __getattr__(name: str) -> type:
+        """Import these two on first use, since they bring pandas, which is slow to import."""
+        if name not in ("Findings", "Results"):
+            raise AttributeError(f"module 'sim' has no attribute {name!r}")
+        from sim import results
+
+        return getattr(results, name)
+
 
 __all__ = [
     "Batch",
+    "Estimate",
+    "Findings",
     "InputError",
     "PlayError",
+    "Results",
     "Study",
     "Table",
     "audit",

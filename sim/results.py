@@ -1,32 +1,38 @@
-"""Stored results, as tables, rates and figures."""
+"""What the public functions return: the results of a run, and the findings of a study."""
 
 import math
 import os
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 import pyarrow as pa
 
-from sim.analysis.bubbles import PERIODS, RATIO
-from sim.analysis.cells import MEASURE
+from sim.analysis.bubbles import PERIODS, RATIO, bubble_table, bubbles_per_game, tally_series
+from sim.analysis.comparison import Comparison
+from sim.analysis.lead import shapes_in
 from sim.analysis.line_ups import LINE_UP, SEATING
-from sim.kernel.errors import InputError
-from sim.plots import Plots
-from sim.reporting.basis import cautions_on_figures
-from sim.reporting.terminal import summary_text
-from sim.runs.files import REPORT, path_of
-from sim.runs.machine import memory
-from sim.runs.manifest import FORMAT
-from sim.runs.notes import Best
-from sim.runs.store import TRACED
-from sim.runs.typed import find, real, whole
-from sim.summary import contests, markets
-from sim.summary.comparison import Comparison
-from sim.summary.pairing import MARKET_COLUMNS, SHAPE_COLUMNS, TRACED_RATES
-from sim.summary.whole import Summary, tidy
+from sim.analysis.pairing import MARKET_COLUMNS, SHAPE_COLUMNS, TRACED_RATES
+from sim.analysis.summary import Summary, tidy
+from sim.config.parse import real, whole
+from sim.config.schema import FORMAT
+from sim.errors import InputError, find
+from sim.reporting.caveats import cautions_on_figures
+from sim.reporting.study import study_text
+from sim.reporting.text import summary_text
+from sim.stats.sums import MEASURE
+from sim.storage.store import TRACED
+from sim.storage.study_files import Finding, SearchResult, StudyRecord
+from sim.system.files import REPORT, path_of
+from sim.system.machine import memory
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from sim.reporting.charts import Chart
+
 
 COPIES = 2.5  # Of a table, while it is read.
 
@@ -39,7 +45,11 @@ class Results:
     """
 
     def __init__(
-        self, comparison: Comparison, out: Path, page: str = REPORT, best: Best | None = None
+        self,
+        comparison: Comparison,
+        out: Path,
+        page: str = REPORT,
+        best: SearchResult | None = None,
     ) -> None:
         self._comparison, self._summaries = comparison, comparison.summaries
         self._page = out.absolute() / page  # A notebook may move to another folder.
@@ -120,7 +130,7 @@ class Results:
         """A row for each traced game that somebody won: its lead changes, margin and leaders."""
 
         def shapes(summary: Summary) -> pd.DataFrame:
-            of_part = partial(contests.shapes, in_teams=summary.outcomes.has_teams)
+            of_part = partial(shapes_in, in_teams=summary.outcomes.has_teams)
             rows = list(summary.sample.map(of_part, traced=True))
             columns = ["game", *SHAPE_COLUMNS]
             return pd.concat(rows)[columns] if rows else pd.DataFrame(columns=columns)
@@ -138,12 +148,8 @@ class Results:
         key = by and find(by, [LINE_UP, "good"], "grouping")
 
         def measured(summary: Summary) -> pd.DataFrame:
-            rows = markets.per_game(summary.sample, periods, ratio)
-            return (
-                markets.table_of(markets.tally_series(rows, [key]), [key]).reset_index()
-                if key
-                else rows
-            )
+            rows = bubbles_per_game(summary.sample, periods, ratio)
+            return bubble_table(tally_series(rows, [key]), [key]).reset_index() if key else rows
 
         return self._for_each(measured)
 
@@ -176,7 +182,7 @@ class Results:
     def report(self) -> Path:
         """Write the page, and give its path."""
         from sim.reporting.document import document_of  # matplotlib is slow to import.
-        from sim.reporting.page import write_page
+        from sim.reporting.html import write_page
 
         write_page(lambda: document_of(self._comparison, self._best), self._page)
         return self.out / self._page.name
@@ -184,7 +190,7 @@ class Results:
     def export(self, folder: str | os.PathLike[str]) -> list[Path]:
         """Save the report's figures as SVG and PNG and its tables as CSV. Gives their paths."""
         from sim.reporting.document import document_of
-        from sim.reporting.page import write_files
+        from sim.reporting.html import write_files
 
         return write_files(lambda: document_of(self._comparison), path_of(folder, "folder"))
 
@@ -193,9 +199,9 @@ class Results:
 
     def _repr_html_(self) -> str:
         from sim.reporting.document import document_of
-        from sim.reporting.page import cell
+        from sim.reporting.html import notebook_cell
 
-        return cell(lambda: document_of(self._comparison, self._best))
+        return notebook_cell(lambda: document_of(self._comparison, self._best))
 
     def _columns(self) -> dict[str, Any]:
         """Those that all conditions have, which for two runs may not be all that each has."""
@@ -251,3 +257,83 @@ class Results:
 def is_amount(column: str, kind: Any) -> bool:
     """As opposed to a rate, such as that of a win, a switch or a name."""
     return column != "win" and (pa.types.is_integer(kind) or pa.types.is_floating(kind))
+
+
+class Plots:
+    def __init__(self, comparison: Comparison) -> None:
+        self._comparison = comparison
+
+    def win_rates(self, by: str = "seat") -> "Figure":
+        """By "seat" or by "bot". Several conditions give a curve, a heat map or a forest plot."""
+        from sim.reporting.topics.bots import bots_chart, compared_bots_charts
+        from sim.reporting.topics.seats import compared_seats_chart, seats_chart
+
+        comparison, by_seat = self._comparison, find(by, ["seat", "bot"], "grouping") == "seat"
+        if len(comparison.summaries) > 1:
+            chart = (
+                compared_seats_chart(comparison) if by_seat else compared_bots_charts(comparison)[0]
+            )
+        else:
+            chart = seats_chart(comparison.first) if by_seat else bots_chart(comparison.first)
+        return self._marked(chart)
+
+    def prices(self) -> "Figure":
+        """Mean price against value, round by round, in the first condition."""
+        from sim.reporting.topics.bubbles import prices_chart
+
+        first = self._comparison.first
+        if first.markets is None:
+            raise InputError("no traced game of this run has a good with a price and a value")
+        return self._marked(prices_chart(first.markets, first.manifest.game_info))
+
+    def _marked(self, chart: "Chart") -> "Figure":
+        from sim.reporting.charts import marked_partial
+
+        return marked_partial(chart) if self._comparison.missing else chart
+
+
+class Findings:
+    """What `sim.audit` returns, and `sim.load` for its folder. Its runs are in subfolders."""
+
+    def __init__(self, study: StudyRecord, out: Path) -> None:
+        self._study, self._page = study, out.absolute() / REPORT
+        self.out, self.partial = out, study.partial
+
+    @cached_property
+    def findings(self) -> pd.DataFrame:
+        """A row for each, with those that matter most first."""
+        return pd.DataFrame(self.summary()["findings"], columns=list(Finding.model_fields))
+
+    def summary(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        return {
+            "format": FORMAT,
+            "game": self._study.manifest.experiment.game,
+            "out": str(self.out),
+            "partial": self.partial,
+            "findings": [finding.model_dump() for finding in self._study.findings],
+        }
+
+    def report(self) -> Path:
+        """Write the page, and give its path."""
+        from sim.reporting.document import document_of_study  # matplotlib is slow to import.
+        from sim.reporting.html import write_page
+
+        write_page(lambda: document_of_study(self._study), self._page)
+        return self.out / REPORT
+
+    def export(self, folder: str | os.PathLike[str]) -> list[Path]:
+        """Save the report's figures as SVG and PNG and its tables as CSV. Gives their paths."""
+        from sim.reporting.document import document_of_study
+        from sim.reporting.html import write_files
+
+        return write_files(lambda: document_of_study(self._study), path_of(folder, "folder"))
+
+    def __repr__(self) -> str:
+        return study_text(self._study)
+
+    def _repr_html_(self) -> str:
+        from sim.reporting.document import document_of_study
+        from sim.reporting.html import notebook_cell
+
+        return notebook_cell(lambda: document_of_study(self._study))

@@ -2,9 +2,8 @@
 
 from typing import Any
 
+from sim.engine.mcts import Search, SmallSearch, search
 from sim.kernel import Moves, Rng, below, bot
-from sim.kernel.search.race import search
-from sim.kernel.search.records import Search, SmallSearch
 
 
 @bot()

@@ -11,7 +11,7 @@ from sim.games.busy_bees.state import Move, Phase
 from sim.kernel import below, detail_of, kind_of, move_of
 from sim.kernel.bits import set_of
 from sim.kernel.chance import keyed, start
-from sim.kernel.records import clear
+from sim.records.operations import clear
 
 INITIALS = "LDTVPB"
 TOP, LEFT_CORNER, RIGHT_CORNER, BOTTOM, RIGHT, LEFT = range(6)

@@ -3,6 +3,7 @@ from 0."""
 
 from support import Position
 
+from sim.engine.rows import SeatRow
 from sim.games import century, century_postal
 from sim.games.century.cards import NONE, after_play, is_play, way_of
 from sim.games.century.cubes import LETTERS, packed
@@ -11,9 +12,8 @@ from sim.games.century_postal import state as postal
 from sim.games.century_postal.orders import begin_orders, skip_needless_lines
 from sim.games.century_postal.state import Move, Phase, bid_of
 from sim.kernel import Scores, detail_of, kind_of, move_of
-from sim.kernel.records import new
-from sim.kernel.rows import SeatRow
 from sim.kernel.scoring import rank_seats
+from sim.records.operations import new
 
 
 def heap(text):

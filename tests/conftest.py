@@ -44,16 +44,17 @@ def thorough(request):
 @pytest.fixture
 def install(monkeypatch):
     """Adds games and bots to the shipped ones, unchecked. A game takes its namesake's place."""
-    from sim.runs import catalog
+    from sim.plugins import registry
+    from sim.plugins.registry import installed_games, installed_modules
 
     def add(*parts):
-        games = catalog.games() | {part.name: part for part in parts if hasattr(part, "setup")}
+        games = installed_games() | {part.name: part for part in parts if hasattr(part, "setup")}
         modules = [
             SimpleNamespace(**{f"part{n}": p for n, p in enumerate(parts)}),
-            *catalog.plugins(),
+            *installed_modules(),
         ]
-        monkeypatch.setattr(catalog, "games", lambda: games)
-        monkeypatch.setattr(catalog, "plugins", lambda: modules)
-        monkeypatch.setattr("sim.runs.shop.quick_check", lambda *_: None)
+        monkeypatch.setattr(registry, "games", lambda: games)
+        monkeypatch.setattr(registry, "plugins", lambda: modules)
+        monkeypatch.setattr("sim.execution.worker.quick_check", lambda *_: None)
 
     return add

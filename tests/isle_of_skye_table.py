@@ -15,7 +15,7 @@ from sim.games.isle_of_skye.territory import build, openings_for
 from sim.kernel import Luck, move_of
 from sim.kernel.bits import includes
 from sim.kernel.chance import keyed, start
-from sim.kernel.records import clear, new
+from sim.records.operations import clear, new
 
 SIDES = "north", "east", "south", "west"
 STEPS = (0, 1), (1, 0), (0, -1), (-1, 0)

@@ -10,7 +10,7 @@ from sim.games.mombasa.rules import FIRST_TILE, Tile
 from sim.games.mombasa.state import NONE, Move, Phase, pair
 from sim.kernel import Luck, Scores, copy_record, detail_of, kind_of, move_of
 from sim.kernel.bits import members, set_of
-from sim.kernel.records import new
+from sim.records.operations import new
 
 MOMBASA, CAPE_TOWN, SAINT_LOUIS, CAIRO = range(4)
 COFFEE, BANANAS, COTTON, EXPANSION, BOOKKEEPERS = range(5)

@@ -13,6 +13,12 @@ from typing import Annotated, NamedTuple
 from support import rules_for
 from toys import guess_with
 
+from sim.engine.compiled_build import CompiledBuild, Translation
+from sim.engine.python_build import python_rules
+from sim.engine.python_calls import CheckedCalls
+from sim.jit import hooks
+from sim.jit.translate.bailing import Bail
+from sim.jit.translate.sources import remember
 from sim.kernel import (
     BaseRules,
     BaseState,
@@ -25,23 +31,16 @@ from sim.kernel import (
     column,
     copy_record,
     draw_from,
-    hooks,
     printed,
     roll,
     shuffle,
     shuffle_together,
     uniform,
 )
-from sim.kernel.cast import Cast
 from sim.kernel.chance import start
-from sim.kernel.mistakes import Mistaken
-from sim.kernel.packing import blank, packed
-from sim.kernel.python.build import python_rules
-from sim.kernel.python.parts import Parts
-from sim.kernel.records import as_numpy, as_python, new
-from sim.kernel.translate.bailing import Bail
-from sim.kernel.translate.sources import remember
-from sim.kernel.translation import Translation
+from sim.mistakes import Mistaken
+from sim.records.operations import as_numpy, as_python, new
+from sim.records.packing import blank, packed
 
 NAMES = ["Copper", "Coppersmith", "Gold", "Hag", "Éclair", ""]
 PRICES = {"Copper": 0, "Gold": 6, "Hag": 5}
@@ -208,7 +207,7 @@ def outcomes(piece, seeds=range(7), rounds=None):
     translation, rules = Translation(game, []), rules_for(game, 2)
     if translation.refusal:
         raise Mistaken(translation.refusal)
-    cast = Cast(game, [], translation)
+    cast = CompiledBuild(game, [], translation, None)
     compiled = cast.compiled(play_once, (new(State), rules, new(Luck)))
     for seed, round in zip(seeds, rounds or [0] * len(seeds), strict=True):
         state, luck, states, lucks = position(seed), blank(Luck), new(State), new(Luck)
@@ -222,7 +221,7 @@ def outcomes(piece, seeds=range(7), rounds=None):
         except Bail as bail:
             fast = bail
         try:
-            Parts(game, []).hooks[hooks.play_move](state, python_rules(game, rules), 0, luck)
+            CheckedCalls(game, []).hooks[hooks.play_move](state, python_rules(game, rules), 0, luck)
             slow = packed(state) + packed(luck)
         except Exception as error:
             slow = error

@@ -14,14 +14,14 @@ import numpy as np
 import pandas as pd
 
 import sim
+from sim.config.bots import knob_values, player_of
+from sim.config.rules import rule_values, rules_record
+from sim.engine.lineup import Player
+from sim.engine.match import Match
 from sim.kernel import Luck, Moves
 from sim.kernel.chance import keyed, start
-from sim.kernel.match import Match
-from sim.kernel.players import Player
-from sim.kernel.records import new
-from sim.runs import catalog
-from sim.runs.knobs import knob_values, player_of
-from sim.runs.settings import rule_values, rules_record
+from sim.plugins.registry import find_bot
+from sim.records.operations import new
 
 PLAYTEST = sys.executable, "-m", "sim"
 
@@ -31,7 +31,7 @@ def rules_for(game, players, rules=None):
 
 
 def player(game, bot, **knobs):
-    found = catalog.find_bot(game, bot) if isinstance(bot, str) else bot.bot
+    found = find_bot(game, bot) if isinstance(bot, str) else bot.bot
     return player_of(game, found, knob_values(game, found, knobs))
 
 

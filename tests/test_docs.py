@@ -10,9 +10,9 @@ from support import run
 from typer.testing import CliRunner
 
 import sim
-from sim.cli.commands import app
-from sim.kernel.declarations import declared
-from sim.runs import catalog
+from sim.cli import app
+from sim.plugins.registry import bots_of, installed_games
+from sim.records.declarations import declared
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
@@ -42,7 +42,7 @@ def output_of(command, games):
 @pytest.fixture
 def undrawn(monkeypatch):
     monkeypatch.setattr("sim.results.Results.report", lambda results: "not drawn")
-    monkeypatch.setattr("sim.findings.Findings.report", lambda findings: "not drawn")
+    monkeypatch.setattr("sim.results.Findings.report", lambda findings: "not drawn")
 
 
 @pytest.mark.parametrize(
@@ -119,15 +119,15 @@ def test_the_example_game_plays_as_theory_says(matches, first_seat_wins):
     assert results.win_rates()["win"][0] == first_seat_wins
 
 
-@pytest.mark.parametrize("game", catalog.games().values(), ids=catalog.games())
+@pytest.mark.parametrize("game", installed_games().values(), ids=installed_games())
 def test_a_games_page_names_its_rules_and_bots(game):
     text = (ROOT / f"docs/games/{game.name}.md").read_text("utf-8")
-    own_bots = [name for name, bot in catalog.bots(game).items() if bot.game]
+    own_bots = [name for name, bot in bots_of(game).items() if bot.game]
     for name in {*declared(game.rules), *own_bots} - {"max_moves"}:
         assert f"`{name}" in text
 
 
-@pytest.mark.parametrize("game", catalog.games())
+@pytest.mark.parametrize("game", installed_games())
 def test_a_games_page_has_the_tables_that_make_docs_writes(game):
     filled = runpy.run_path(str(ROOT / "docs/fill_tables.py"))["filled"]
     text = (ROOT / f"docs/games/{game}.md").read_text("utf-8")

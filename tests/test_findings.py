@@ -9,8 +9,8 @@ import pytest
 
 from findings import page as shared
 from findings.page import Estimate, FalseClaim, Page
+from sim.plugins.registry import installed_games, ready_experiments
 from sim.reporting import charts
-from sim.runs import catalog
 
 PUBLISHED = Path(__file__).parent.parent / shared.FOLDER
 TEXT = "# Birds\n\n**The seats\nare fair.** So they are.\n\n- One\n  point.\n- Two.\n\n| a |\n| b |"
@@ -67,8 +67,8 @@ def test_a_published_page_is_indexed_and_names_shipped_experiments(design):
     text = (PUBLISHED / f"{design}.md").read_text("utf-8")
     assert f"]({design}.md)" in (PUBLISHED / "README.md").read_text("utf-8")
     assert 1 <= text.count("![") <= 2
-    named = set(re.findall(r"playtest run (\S+)", text)) - set(catalog.games())
-    assert set() < named <= set(catalog.experiments())
+    named = set(re.findall(r"playtest run (\S+)", text)) - set(installed_games())
+    assert set() < named <= set(ready_experiments())
 
 
 def test_every_link_leads_somewhere_and_every_file_is_linked():

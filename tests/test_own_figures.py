@@ -4,9 +4,9 @@ import pytest
 from support import run
 
 import sim
+from sim.analysis.breakdowns import breakdowns
 from sim.games import pig
 from sim.kernel import Breakdown
-from sim.summary.breakdowns import breakdowns
 
 FIGURES = [
     Breakdown("Wins by length", "rounds", "win", "Half, always."),

@@ -14,7 +14,7 @@ from toys import guess_with
 
 import sim
 from sim.games.tulpenmania.rules import DATA
-from sim.reporting import wording
+from sim.reporting.format import mean, rate
 
 
 class Page(HTMLParser):
@@ -138,8 +138,8 @@ def test_a_studys_command_finds_a_users_table_and_the_cells_set_on_it():
 
 
 def test_an_interval_is_never_rounded_inwards():
-    assert wording.rate({"win": 0, "low": 0, "high": 0.0004}) == "0.0% (0.0–0.1)"
-    assert wording.mean(pd.Series({"mean": 20, "low": 19.99, "high": 20.01})) == "20.0 ± 0.1"
+    assert rate({"win": 0, "low": 0, "high": 0.0004}) == "0.0% (0.0–0.1)"
+    assert mean(pd.Series({"mean": 20, "low": 19.99, "high": 20.01})) == "20.0 ± 0.1"
 
 
 def rare_fortunes(state, rules, scores):

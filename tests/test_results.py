@@ -10,7 +10,7 @@ from toys import guess_with, score
 
 import sim
 from sim.kernel import bot
-from sim.runs import catalog
+from sim.plugins import registry
 
 
 @pytest.fixture(scope="module")
@@ -169,7 +169,7 @@ def together(state, rules, scores):
 @pytest.mark.parametrize("players", [1, 3])
 def test_a_cooperative_or_solo_game_has_a_win_rate_and_no_verdict(players, monkeypatch):
     game = guess_with(score=together, cooperative=True)
-    monkeypatch.setattr(catalog, "games", lambda: {"guess": game})
+    monkeypatch.setattr(registry, "games", lambda: {"guess": game})
     results = run("guess", players=players, games=20_000, report=True)
     found = condition(results)
     assert found["verdict"] is None

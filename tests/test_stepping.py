@@ -9,10 +9,10 @@ from support import near, player, rules_for, run
 from toys import GUESS, guess_with
 
 import sim
+from sim.engine.narration import in_common, tell
 from sim.games.pig import Move
 from sim.kernel import move_of, offer
-from sim.kernel.telling import in_common, tell
-from sim.runs import catalog
+from sim.plugins.registry import installed_games
 
 
 def by_seat(results, column):
@@ -67,7 +67,7 @@ def test_a_person_plays_a_game_to_its_end(monkeypatch, capsys):
     assert re.search(r"Won by seat 1.\n  \| Scores: 1\d\d, 0\n$", shown)
 
 
-@pytest.mark.parametrize("game", catalog.games().values(), ids=catalog.games())
+@pytest.mark.parametrize("game", installed_games().values(), ids=installed_games())
 def test_a_person_can_take_a_seat_at_every_game(game, monkeypatch, capsys):
     shown = typed(monkeypatch, capsys, "h\n" + "1\n" * 4, game.name, seat=2)
     assert "Hint: " in shown
@@ -116,7 +116,7 @@ def lengthening(state, rules, moves):
 
 
 def test_a_batch_lists_every_move_however_many_and_hides_what_is_hidden(monkeypatch):
-    monkeypatch.setattr("sim.runs.verifying.checks.quick_check", lambda *_: None)
+    monkeypatch.setattr("sim.verification.checks.quick_check", lambda *_: None)
     batch = sim.Batch(guess_with(list_moves=lengthening), 400, players=2)
     for count in (2, 7, 12, 17):
         assert batch.moves().tolist() == [[move_of(0, n) for n in range(count)]] * 400

@@ -8,7 +8,7 @@ from support import playtest, run
 from typer.testing import CliRunner
 
 import sim
-from sim.cli.commands import app
+from sim.cli import app
 
 CODES = "\x1b[2J\x1b]0;title\x07\x9b1m\r\x08\u202e"
 GAME = f'''

@@ -6,7 +6,7 @@ from sim.games.time_stories import GAME
 from sim.games.time_stories.notes import take_stock
 from sim.games.time_stories.state import FIRST_CLUE, FIRST_TOKEN, FIRST_TOOL, GOAL, Move, Phase
 from sim.kernel import move_of
-from sim.kernel.records import clear
+from sim.records.operations import clear
 
 B, C, D, E, F = range(5)
 TOKEN, CLUE, COMBAT_TOOL, SUCCESS, PLAN_4 = FIRST_TOKEN, FIRST_CLUE, FIRST_TOOL, GOAL, 3

@@ -1,1 +1,1 @@
-"""DataFrames in, DataFrames out. Each table holds one condition, in order of game and seat."""
+"""Turns a run's stored rows into figures, with one module for each topic."""

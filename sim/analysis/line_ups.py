@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sim.analysis.cells import Columns, array_of
+from sim.stats.sums import Columns, array_of
+from sim.storage.reader import Part, columns_in
 
 SOLE_BOT, MIXED, LINE_UP, SEATING = "sole_bot", "mixed", "line_up", "seating"
 NOBODY = ""  # The sole bot of a mixed table. No label is empty.
@@ -61,3 +62,8 @@ def seatings(seats: pd.DataFrame) -> pd.Categorical:
     seated = zip(*np.unravel_index(tables, places), strict=True)
     names = pd.Categorical([" | ".join(labels[bot] for bot in table) for table in seated])
     return names.take(which.repeat(bots.shape[1]))
+
+
+def seats_in(part: Part) -> dict[str, Any]:
+    seats = columns_in(part, "seats")
+    return seats | sole_bot_columns(seats)

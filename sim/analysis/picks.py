@@ -2,9 +2,9 @@
 
 import pandas as pd
 
-from sim.analysis.cells import MEASURE
-from sim.analysis.intervals import means, shares, win_rates
-from sim.analysis.sums import sums, where
+from sim.stats.intervals import means, shares, win_rates
+from sim.stats.sums import MEASURE, Tallies, sums, where
+from sim.storage.reader import Part
 
 
 def tally_picks(items: pd.DataFrame, seats: pd.DataFrame) -> pd.DataFrame:
@@ -34,3 +34,8 @@ def pick_rates(tally: pd.DataFrame, *, in_teams: bool = False) -> pd.DataFrame:
             "takers_high": wins["high"],
         }
     )
+
+
+def tally_picks_in(part: Part) -> Tallies:
+    items, seats = part.read("items"), part.read("seats", ["game", "seat", "win"])
+    return {"picks": tally_picks(items, seats)}

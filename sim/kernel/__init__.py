@@ -1,18 +1,49 @@
 """What a game or a bot is written with. Importing this does not import numba."""
 
-from sim.kernel.chance import Luck, Rng, below, draw_from, roll, total, uniform
-from sim.kernel.declarations import column, knob, printed, ruling, stand_in
-from sim.kernel.errors import InputError
-from sim.kernel.game import GAME_OVER, BaseRules, BaseState, Breakdown, Game, bot, left_of
-from sim.kernel.moves import Moves, detail_of, is_offered, kind_of, move_of, offer, offer_if
-from sim.kernel.piles import shuffle, shuffle_together
-from sim.kernel.records import copy_record
+from sim.errors import InputError
+from sim.kernel.chance import (
+    Luck,
+    Rng,
+    below,
+    draw_from,
+    reseed,
+    roll,
+    shuffle,
+    shuffle_together,
+    total,
+    uniform,
+)
+from sim.kernel.game import (
+    GAME_OVER,
+    BaseRules,
+    BaseState,
+    Breakdown,
+    Game,
+    bot,
+    bot_with,
+    kept_apart,
+    left_of,
+)
+from sim.kernel.moves import (
+    MAX_MOVES,
+    Moves,
+    detail_of,
+    is_offered,
+    kind_of,
+    move_of,
+    offer,
+    offer_each,
+    offer_if,
+)
 from sim.kernel.scoring import Scores
-from sim.kernel.slots import MAX_SEATS, Map, PerSeat, Pile
 from sim.kernel.trace import Trace, quote
+from sim.records.declarations import column, knob, preset, printed, ruling, stand_in
+from sim.records.operations import clear, copy_record
+from sim.records.slots import MAX_SEATS, Map, PerSeat, Pile
 
 __all__ = [
     "GAME_OVER",
+    "MAX_MOVES",
     "MAX_SEATS",
     "BaseRules",
     "BaseState",
@@ -29,19 +60,25 @@ __all__ = [
     "Trace",
     "below",
     "bot",
+    "bot_with",
+    "clear",
     "column",
     "copy_record",
     "detail_of",
     "draw_from",
     "is_offered",
+    "kept_apart",
     "kind_of",
     "knob",
     "left_of",
     "move_of",
     "offer",
+    "offer_each",
     "offer_if",
+    "preset",
     "printed",
     "quote",
+    "reseed",
     "roll",
     "ruling",
     "shuffle",

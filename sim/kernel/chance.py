@@ -4,12 +4,14 @@ Each stream is SplitMix64 (Steele, Lea and Flood, 2014) from a hashed starting p
 numbers are cut to 64 bits by a mask here; `wrapping` has the same steps for compiled code.
 """
 
+from collections.abc import Iterable
 from operator import index
 from typing import Any
 
 import numpy as np
 
-from sim.kernel.slots import PerSeat
+from sim.records.packing import members_of, slot_in
+from sim.records.slots import PerSeat
 
 TABLE_STREAM, SEAT_STREAMS, BOT_STREAMS, REFEREE_STREAM, SEATING_STREAM = 0, 100, 200, 300, 400
 STEP, FIRST_FACTOR, SECOND_FACTOR = 0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB
@@ -48,6 +50,11 @@ def keyed(key: Any, part: Any) -> Any:
 def start(rng: Rng, key: Any) -> None:
     rng.counter = key
     next_bits(rng)
+
+
+def reseed(rng: Rng, source: Rng, part: int) -> None:
+    """Start a stream afresh, from one draw of `source` and a number that tells parts apart."""
+    start(rng, keyed(next_bits(source), part))
 
 
 def next_bits(rng: Any) -> Any:
@@ -107,3 +114,34 @@ def draw_from(rng: Rng, counts: list[int]) -> int:
         kind += place >= 0
     counts[kind] -= 1
     return int(kind)
+
+
+def shuffle(rng: Rng, pile: list[Any]) -> None:
+    """Put a list in a random order, in place."""
+    for last in range(len(pile) - 1, 0, -1):
+        other = below(rng, last + 1)
+        pile[last], pile[other] = pile[other], pile[last]
+
+
+def shuffle_together(rng: Rng, piles: Iterable[list[Any]]) -> None:
+    """Pool the piles, shuffle, and deal them back at the sizes that they had.
+
+    The pool is sorted first, so the result says nothing of where each card was.
+    """
+    lists = list(piles)
+    if sum(one is other for one in lists for other in lists) > len(lists):
+        raise ValueError("shuffle_together is given one pile twice")
+    pool = [card for pile in lists for card in pile]
+    pool.sort(key=sort_key)
+    shuffle(rng, pool)
+    for pile in lists:
+        for place in range(len(pile)):
+            pile[place] = pool.pop()
+
+
+def sort_key(card: Any) -> Any:
+    """A record sorts by its fields."""
+    if isinstance(card, int | float | str):
+        return card
+    members = card if isinstance(card, tuple | list) else members_of(slot_in(card), card)
+    return tuple(map(sort_key, members))

@@ -1,26 +1,59 @@
 """The interfaces: a game is a few plain functions over one record, and a bot is one function."""
 
 import inspect
-from collections.abc import Callable, Mapping, Sequence
+import linecache
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
-from functools import cached_property
+from functools import cached_property, partial
+from traceback import walk_stack
 from types import FunctionType
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from sim.kernel.chance import Luck, Rng
-from sim.kernel.checking.declared import refuse_misdeclared
-from sim.kernel.declarations import ruling
-from sim.kernel.moves import Moves
+from sim.kernel.moves import KIND_BITS, Moves
 from sim.kernel.scoring import Scores
-from sim.kernel.slots import MAX_SEATS, widened
 from sim.kernel.trace import Trace
+from sim.mistakes import Mistake, Mistaken, Place, likeliest
+from sim.records.declarations import ruling
+from sim.records.slots import MAX_SEATS, MOST_SEATS, is_enum, widened
+from sim.system.origins import unjitted
 
 GAME_OVER = -1
 Function = Callable[..., Any]
 BotFunction = TypeVar("BotFunction", bound=Callable[..., int])
+
+Marked = TypeVar("Marked", bound=Function)
+KEPT_APART: set[Function] = set()
+
+TEXTS = "title credit about round_name score_unit market_note items_note"
+POSITION, MOVE = "state, rules", "state, rules, move"
+REQUIRED_FUNCTIONS = {
+    "setup": "state, rules, luck",
+    "list_moves": "state, rules, moves",
+    "play_move": "state, rules, move, luck",
+    "score": "state, rules, scores",
+    "derive": "rules",
+    "goods": "rules",
+    "items": "rules",
+}
+OPTIONAL_FUNCTIONS = {
+    "redeal": "state, rules, seat, rng",
+    "check": POSITION,
+    "measure_game": "state, rules, row",
+    "measure_seat": "state, rules, seat, row",
+    "watch": "state, rules, move, trace",
+    "tell_move": MOVE,
+    "tell_in_public": MOVE,
+    "tell_outcome": MOVE,
+    "tell_state": POSITION,
+    "draw_state": POSITION,
+}
+IN_PLAY = "setup list_moves play_move score redeal check measure_game measure_seat watch"
+LINES_OF_A_GAME = 80
 
 
 class BaseRules:
@@ -202,3 +235,89 @@ def record_taken_by(function: Function | None, position: int) -> type:
     parameters = list(inspect.signature(function, eval_str=True).parameters.values())
     notes = [parameter.annotation for parameter in parameters[position:]]
     return Nothing if notes[:1] in ([], [inspect.Parameter.empty], [Any]) else notes[0]
+
+
+def kept_apart(function: Marked) -> Marked:
+    """Marks a long function that is called from many places. All others are inlined."""
+    KEPT_APART.add(function)
+    return function
+
+
+def refuse_misdeclared(game: Any, classes: Mapping[str, type]) -> None:
+    """`classes` are those that its rules and its state must extend, and that of its figures."""
+    for part, is_right, wanted in requirements(classes):
+        if not is_right(value := getattr(game, part)):
+            shown = getattr(value, "__name__", None) or repr(value)[:40]
+            what = f"{part} must be {wanted}, not {shown}"
+            raise Mistaken(Mistake(what, place_of_argument(part)))
+
+
+def requirements(classes: Mapping[str, type]) -> Iterator[tuple[str, Callable[[Any], Any], str]]:
+    yield "name", lambda name: isinstance(name, str) and name.strip(), "some text"
+    for part in TEXTS.split():
+        yield part, lambda text: isinstance(text, str), "text"
+    yield "players", is_table_size, f"the fewest and the most, from 1 to {MOST_SEATS}, as in (2, 4)"
+    yield "usual_players", lambda number: type(number) is int, "a whole number"
+    yield "cooperative", lambda switch: switch in (True, False), "True or False"
+    for part in ("rules", "state"):
+        base = classes[part]
+        wanted = f"a class that extends {base.__name__}"
+        yield part, partial(extends, base), wanted
+    most = (1 << KIND_BITS) - 1
+    wanted = f"an IntEnum class whose members are from 0 to {most}"
+    yield "kinds", lambda enum: has_members(enum) and 0 <= min(enum) <= max(enum) <= most, wanted
+    yield "endings", has_members, "an IntEnum class with a member for each ending"
+    for part, parameters in (REQUIRED_FUNCTIONS | OPTIONAL_FUNCTIONS).items():
+        if part in REQUIRED_FUNCTIONS:
+            yield part, callable, f"a function of ({parameters})"
+        else:
+            yield (
+                part,
+                lambda own: own is None or callable(own),
+                f"None or a function of ({parameters})",
+            )
+    yield "figures", lambda own: is_list_of(own, classes["figures"]), "a list of Breakdowns"
+    yield "rulings", is_text_by_name, "a dict of questions and their answers"
+
+
+def extends(base: type, cls: Any) -> bool:
+    return isinstance(cls, type) and issubclass(cls, base)
+
+
+def is_table_size(players: Any) -> bool:
+    is_pair = is_list_of(players, int) and len(players) == 2
+    return is_pair and bool(1 <= players[0] <= players[1] <= MOST_SEATS)
+
+
+def has_members(enum: Any) -> bool:
+    return is_enum(enum) and len(enum) > 0
+
+
+def is_list_of(items: Any, kind: type) -> bool:
+    is_list = isinstance(items, Sequence) and not isinstance(items, str | kind)
+    return is_list and all(isinstance(item, kind) for item in items)
+
+
+def is_text_by_name(texts: Any) -> bool:
+    return isinstance(texts, Mapping) and is_list_of([*texts, *texts.values()], str)
+
+
+def place_of_argument(part: str) -> Place | None:
+    stack = walk_stack(inspect.currentframe())
+    place = likeliest(Place(frame.f_code.co_filename, line) for frame, line in stack)
+    if place is None:
+        return None
+    linecache.checkcache(place.file)
+    for line in range(place.line, place.line + LINES_OF_A_GAME):
+        if re.search(rf"(^|[(,])\s*{part}\s*=", linecache.getline(place.file, line)):
+            return Place(place.file, line)
+    return place
+
+
+def parameters_of(game: Any) -> Iterator[tuple[Any, tuple[str, ...]]]:
+    """Each of the game's functions, and what it must take."""
+    for part, parameters in (REQUIRED_FUNCTIONS | OPTIONAL_FUNCTIONS).items():
+        function = unjitted(getattr(game, part))
+        is_called_in_play = part in IN_PLAY.split()
+        if function is not None and (is_called_in_play or inspect.isfunction(function)):
+            yield function, tuple(parameters.split(", "))

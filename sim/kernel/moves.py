@@ -56,5 +56,5 @@ def offer_each(moves: Moves, kind: int, details: int) -> None:
 
 
 def is_offered(moves: Moves, move: int) -> bool:
-    """Compiled, it compares many moves at once: see `intrinsics`."""
+    """Tell whether a move is among the legal ones."""
     return bool(move in moves.move[: moves.count])

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from sim.kernel.slots import PerSeat
+from sim.records.slots import PerSeat
 
 TIE_BREAKS = 3
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from sim.kernel.slots import PerSeat
+from sim.records.slots import PerSeat
 
 MAX_GOODS, MAX_ITEMS = 32, 256
 

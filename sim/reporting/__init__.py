@@ -1,1 +1,1 @@
-"""A summary in words, figures, a terminal and a page."""
+"""Shows an analysis as words, charts and tables, in a terminal or on a page."""

@@ -1,20 +1,27 @@
-"""The shapes of picture that reports use, sized so that they can be read on a phone."""
+"""The shapes of picture that reports use, sized so that they can be read on a phone.
+
+matplotlib is slow to import, so that waits until something is drawn.
+"""
 
 import io
 import math
 import textwrap
-from typing import Any
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
-from matplotlib.patches import Rectangle
-from matplotlib.ticker import MaxNLocator
 
-from sim.analysis.distributions import is_swamped
-from sim.kernel.errors import without_control_codes
+from sim.errors import without_control_codes
+from sim.stats.distributions import is_swamped
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+    Chart = Figure
+else:
+    Axes = Chart = Any
 
 # Okabe and Ito's colours, which the colour-blind can tell apart. Markers differ too, for print.
 COLOURS = "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9"
@@ -24,14 +31,14 @@ WIDTH = 5.0  # Inches.
 MOST_BARS = 60
 PARTIAL = "(partial results)"
 
+WIN, MEAN = ["win", "low", "high"], ["mean", "low", "high"]
+MOST_ROWS, MOST_PANELS = 40, 6
 
-class Chart(Figure):
-    """A figure that shows itself in a notebook without pyplot."""
 
-    def _repr_png_(self) -> bytes:
-        image = io.BytesIO()
-        self.savefig(image, format="png", dpi=120)
-        return image.getvalue()
+def as_png(figure: Chart) -> bytes:
+    image = io.BytesIO()
+    figure.savefig(image, format="png", dpi=120)
+    return image.getvalue()
 
 
 def as_percent(share: float, _: object) -> str:
@@ -47,7 +54,10 @@ def text(words: object, longest: int = 200) -> str:
 
 
 def chart(title: str, height: float) -> Chart:
-    figure = Chart(figsize=(WIDTH, height), layout="constrained")
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(WIDTH, height), layout="constrained")
+    vars(figure)["_repr_png_"] = partial(as_png, figure)  # So a notebook shows it without pyplot.
     figure.suptitle(text(textwrap.fill(title, 52)), fontsize=11, fontweight="bold")
     return figure
 
@@ -59,14 +69,14 @@ def marked_partial(figure: Chart) -> Chart:
     return figure
 
 
-def plain_axes(figure: Figure, *place: int, **shared: Any) -> Axes:
+def plain_axes(figure: Chart, *place: int, **shared: Any) -> Axes:
     axes: Axes = figure.add_subplot(*place, **shared)
     axes.spines[["top", "right"]].set_visible(False)
     axes.set_axisbelow(True)
     return axes
 
 
-def legend(figure: Figure, handles: list[Any], columns: int = 3) -> None:
+def legend(figure: Chart, handles: list[Any], columns: int = 3) -> None:
     """Labels are given outright, since matplotlib hides those that start with an underscore."""
     labels = [handle.get_gid() for handle in handles]
     columns = min(columns, max(60 // (max(map(len, labels)) + 6), 1))
@@ -108,7 +118,7 @@ def forest(
     axes.set_yticks(range(len(names)), [text(name, 36) for name in names], fontsize=9)
     axes.set(ylim=(len(names) - 0.5, -0.5), xlabel=text(textwrap.fill(label, 34)))
     axes.grid(color="#e6e6e6")
-    axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
+    axes.locator_params("x", nbins=5, steps=[1, 2, 2.5, 5, 10])
     if share:
         axes.xaxis.set_major_formatter(as_percent)
         axes.set_xlim(0, min(axes.get_xlim()[1], 1))
@@ -138,7 +148,7 @@ def curves(
         handles.append(axes.axhline(line[0], color=GREY, linestyle="--", linewidth=1, gid=line[1]))
     axes.set(xlabel=text(textwrap.fill(labels[0], 56)), ylabel=text(textwrap.fill(labels[1], 34)))
     is_whole = all(rows.index.dtype.kind == "i" for rows in groups.values())
-    axes.xaxis.set_major_locator(MaxNLocator(7, integer=is_whole, steps=[1, 2, 5, 10]))
+    axes.locator_params("x", nbins=7, integer=is_whole, steps=[1, 2, 5, 10])
     axes.grid(color="#e6e6e6")
     if handles:
         legend(figure, handles)
@@ -149,6 +159,8 @@ def heat_map(
     title: str, cells: pd.DataFrame, label: str, *, centred: bool = False, marked: Any = None
 ) -> Chart:
     """The index goes up the side, and the columns along the bottom. `marked` cells are ringed."""
+    from matplotlib.patches import Rectangle
+
     figure = chart(title, min(2.3 + 0.3 * len(cells), 5.5))
     axes, values = plain_axes(figure), cells.to_numpy(float)
     reach = max(float(np.nanmax(np.abs(values))), 1e-9)
@@ -176,6 +188,8 @@ def heat_map(
 
 def break_even_map(title: str, cells: pd.DataFrame, label: str) -> Chart:
     """A heat map, with a line where its values cross zero."""
+    from matplotlib.lines import Line2D
+
     figure, values = heat_map(title, cells, label, centred=True), cells.to_numpy(float)
     if min(values.shape) > 1 and np.nanmin(values) < 0 < np.nanmax(values):
         figure.axes[0].contour(values, [0], colors=COLOURS[2], linewidths=2)
@@ -208,8 +222,8 @@ def histogram(title: str, counts: dict[str, pd.Series], label: str, of: str) -> 
         }
         handles.append(axes.stairs(heights, edges, **look))
     axes.set(xlabel=text(textwrap.fill(label, 56)), ylabel=f"Share of {of}")
-    axes.xaxis.set_major_locator(MaxNLocator(7, integer=True))
-    axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+    axes.locator_params("x", nbins=7, integer=True, steps=[1, 2, 5, 10])
+    axes.locator_params("y", nbins=5, steps=[1, 2, 5, 10])
     axes.yaxis.set_major_formatter(as_percent)
     if len(handles) > 1:
         legend(figure, handles)

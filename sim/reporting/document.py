@@ -1,21 +1,50 @@
-"""All that a page says, gathered once for the page itself and for its files."""
+"""Gathers the topics of a report, in order, for the page and for its exported files."""
 
 from dataclasses import dataclass, replace
 
-from sim.reporting import answers, basis, findings, sections, study_page
-from sim.reporting.answers import Answer
+from sim.analysis.breakdowns import breakdowns
+from sim.analysis.comparison import Comparison
+from sim.analysis.summary import Summary
+from sim.config.command_line import repeat_command
+from sim.config.parse import is_table
+from sim.config.rules import is_stand_in
+from sim.config.schema import BotChoice, Manifest
+from sim.reporting import caveats
+from sim.reporting.blocks import Answer, DataTable, Section
 from sim.reporting.charts import marked_partial
-from sim.reporting.compared import answers as compared_answers
-from sim.reporting.compared import sections as compared_sections
-from sim.reporting.naming import label
-from sim.reporting.repeating import command
-from sim.reporting.sections import Section
-from sim.reporting.tables import Table
-from sim.reporting.wording import is_table, table_cells
-from sim.runs.manifest import BotChoice, Manifest
-from sim.runs.notes import Best, Found
-from sim.summary.comparison import Comparison
-from sim.summary.whole import Summary
+from sim.reporting.conditions import is_between_runs, label
+from sim.reporting.format import table_cells
+from sim.reporting.study import best_answer, cautions_of, study_answers, study_sections, tally_of
+from sim.reporting.topics.bots import (
+    bots_answer,
+    bots_section,
+    compared_bots_answer,
+    compared_bots_section,
+)
+from sim.reporting.topics.breakdowns import breakdowns_section
+from sim.reporting.topics.bubbles import bubbles_answer, bubbles_section
+from sim.reporting.topics.changes import changes_answer, set_ups_answer
+from sim.reporting.topics.lead import lead_answer, lead_section
+from sim.reporting.topics.length import (
+    compared_length_answer,
+    compared_measures_section,
+    length_answer,
+    length_section,
+)
+from sim.reporting.topics.notable_games import notable_games_section
+from sim.reporting.topics.picks import picks_section
+from sim.reporting.topics.seats import (
+    compared_seats_answer,
+    compared_seats_section,
+    compared_table_wins_section,
+    compared_winners_answer,
+    seats_answer,
+    seats_section,
+    table_wins_answer,
+    table_wins_section,
+    winners_answer,
+)
+from sim.storage.study_files import SearchResult, StudyRecord
 
 
 @dataclass
@@ -38,23 +67,25 @@ class Document:
             section.charts[:] = map(marked_partial, section.charts)
 
     @property
-    def components(self) -> dict[str, Table]:
+    def components(self) -> dict[str, DataTable]:
         tables = {}
-        for rule in self.manifest.sheet.rules:
+        for rule in self.manifest.game_info.rules:
             if is_table(value := self.manifest.experiment.rules[rule.name]):
                 header, *rows = table_cells(value)
-                mark = ", a stand-in" * basis.is_stand_in(rule, self.manifest)
-                tables[rule.name] = Table(f"The table {rule.name}{mark}", header, rows, folded=True)
+                mark = ", a stand-in" * is_stand_in(rule, self.manifest)
+                tables[rule.name] = DataTable(
+                    f"The table {rule.name}{mark}", header, rows, folded=True
+                )
         return tables
 
 
-def document_of_study(study: Found) -> Document:
+def document_of_study(study: StudyRecord) -> Document:
     return Document(
-        title=findings.tally_of(study),
+        title=tally_of(study),
         question="",
-        cautions=findings.cautions_of(study),
-        answers=study_page.answers(study),
-        sections=study_page.sections(study),
+        cautions=cautions_of(study),
+        answers=study_answers(study),
+        sections=study_sections(study),
         manifest=study.manifest,
         bots=study.manifest.experiment.distinct_bots,
         to_repeat=study.command,
@@ -64,36 +95,34 @@ def document_of_study(study: Found) -> Document:
     )
 
 
-def document_of(comparison: Comparison, best: Best | None = None) -> Document:
+def document_of(comparison: Comparison, best: SearchResult | None = None) -> Document:
     first, every = comparison.first, comparison.summaries
     runs = {id(summary.sample.store): summary.sample for summary in every}.values()
     document = Document(
-        title=basis.heading(comparison),
+        title=caveats.heading(comparison),
         question=question_of(comparison),
-        cautions=basis.cautions(comparison),
+        cautions=caveats.cautions(comparison),
         answers=[],
         sections=[],
         manifest=first.manifest,
         bots=list({b.label: b for s in reversed(every) for b in s.experiment.bots}.values()),
         to_repeat="\n\n".join(
-            command(run.store.manifest, run.wanted.stop if run.is_shortened else None)
+            repeat_command(run.store.manifest, run.wanted.stop if run.is_shortened else None)
             for run in runs
         ),
         is_partial=comparison.missing > 0,
     )
     if len(every) == 1:
-        found = answers.answers(first)
-        document = replace(
-            document, answers=found, sections=headed(sections.sections(first), found)
-        )
+        found = answers_of(first)
+        document = replace(document, answers=found, sections=headed(sections_of(first), found))
         if best:
-            document.answers.insert(0, findings.best_answer(best))
+            document.answers.insert(0, best_answer(best))
             document.to_repeat = (
                 f"{best.command}\n\n# The confirming run alone\n{document.to_repeat}"
             )
         return document
-    found = compared_answers.answers(comparison)
-    parts = headed(compared_sections.sections(comparison), found)
+    found = compared_answers(comparison)
+    parts = headed(compared_sections(comparison), found)
     return replace(
         document,
         answers=found,
@@ -103,7 +132,7 @@ def document_of(comparison: Comparison, best: Best | None = None) -> Document:
 
 
 def question_of(comparison: Comparison) -> str:
-    is_one_run = not compared_answers.is_between_runs(comparison)
+    is_one_run = not is_between_runs(comparison)
     return comparison.first.experiment.question if is_one_run else ""
 
 
@@ -113,8 +142,67 @@ def headed(parts: list[Section], found: list[Answer]) -> list[Section]:
 
 
 def in_detail(summary: Summary) -> list[Section]:
-    parts = headed(sections.sections(summary), answers.answers(summary))
+    parts = headed(sections_of(summary), answers_of(summary))
     parts[0].notes.insert(
         0, "For any other condition in detail: playtest report DIR --condition N."
     )
     return [replace(part, title=f"{part.title}, with {label(summary)}") for part in parts]
+
+
+def answers_of(summary: Summary) -> list[Answer]:
+    opening = (
+        [seats_answer(summary), winners_answer(summary)]
+        if summary.is_contest
+        else [table_wins_answer(summary)]
+    )
+    found = [
+        *opening,
+        bots_answer(summary),
+        length_answer(summary),
+        lead_answer(summary),
+        bubbles_answer(summary),
+    ]
+    return [answer for answer in found if answer]
+
+
+def sections_of(summary: Summary) -> list[Section]:
+    found = [seats_section(summary) if summary.is_contest else table_wins_section(summary)]
+    if summary.outcomes.has_mixed_tables:
+        found.append(bots_section(summary))
+    found.append(length_section(summary))
+    if summary.shape:
+        found.append(lead_section(summary, summary.shape))
+    if summary.markets:
+        found.append(bubbles_section(summary, summary.markets))
+    if len(summary.picks):
+        found.append(picks_section(summary, summary.picks))
+    if drawn := [own for own in breakdowns(summary) if any(map(len, own.tables.values()))]:
+        found.append(breakdowns_section(summary, drawn))
+    return [*found, notable_games_section(summary)]
+
+
+def compared_answers(comparison: Comparison) -> list[Answer]:
+    who_wins = [
+        compared_seats_answer(comparison),
+        compared_winners_answer(comparison),
+        compared_bots_answer(comparison),
+    ]
+    found = [*who_wins, changes_answer(comparison), compared_length_answer(comparison)]
+    if is_between_runs(comparison):
+        found = [found[-2], set_ups_answer(comparison), *who_wins, found[-1]]
+    return [answer for answer in found if answer]
+
+
+def compared_sections(comparison: Comparison) -> list[Section]:
+    has_rivals = any(summary.outcomes.has_mixed_tables for summary in comparison.summaries)
+    is_contest = any(summary.is_contest for summary in comparison.summaries)
+    opening = (
+        compared_seats_section(comparison)
+        if is_contest
+        else compared_table_wins_section(comparison)
+    )
+    return [
+        opening,
+        *([compared_bots_section(comparison)] if has_rivals else []),
+        compared_measures_section(comparison),
+    ]

@@ -1,1 +1,1 @@
-"""Questions that take several runs: tune, balance and audit."""
+"""Questions that take several runs: tune, balance, audit and a designer's own study."""

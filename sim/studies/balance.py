@@ -1,35 +1,156 @@
-"""Search rule values for fair seats, or for other goals."""
+"""Searches rule values for fair seats, or for other goals."""
 
 import math
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from sim.analysis.fairness import SELDOM
-from sim.analysis.sums import add
-from sim.kernel.errors import InputError
-from sim.reporting.compared.answers import seat_rates
-from sim.reporting.naming import label_of
-from sim.reporting.repeating import bot_argument
-from sim.reporting.wording import counted, mean, number, percent, rate, value_of
-from sim.runs import catalog
-from sim.runs.catalog import Kit
-from sim.runs.conditions import overlaid
-from sim.runs.manifest import Experiment
-from sim.runs.notes import Best
-from sim.runs.request import checked
-from sim.runs.settings import is_part_of_rule, slot_of, with_changes
-from sim.runs.shell import shell_join
-from sim.runs.tables import UNFINISHED
-from sim.runs.typed import named
-from sim.studies.confirming import Quest, Words, range_text
-from sim.studies.goals import FAIR, SEATS, Goal, goals_in, tally_endings
-from sim.studies.lab import Played
-from sim.studies.optimising import Values
-from sim.studies.ranges import Range, Vary, range_for, ranges_in
-from sim.summary.comparison import Comparison
-from sim.summary.whole import Summary
+from sim.analysis.bubbles import mark_bubbles, measure_bubbles
+from sim.analysis.comparison import Comparison
+from sim.analysis.lead import shapes
+from sim.analysis.pairing import MARKET_COLUMNS, SHAPE_COLUMNS, TRACED_RATES
+from sim.analysis.seats import SELDOM
+from sim.analysis.summary import Summary
+from sim.config.command_line import shell_join
+from sim.config.conditions import overlaid
+from sim.config.game_info import is_contest
+from sim.config.parse import assignment, named, real, refuse_repeats, value_of
+from sim.config.request import checked_request
+from sim.config.rules import is_part_of_rule, rule_key, with_changes
+from sim.config.schema import Experiment
+from sim.errors import InputError, find, plain
+from sim.kernel.game import Game
+from sim.plugins.registry import DEFAULT, LoadedGame
+from sim.records.slots import fields, is_enum
+from sim.reporting.conditions import label_of
+from sim.reporting.format import counted, mean, number, percent, rate
+from sim.reporting.topics.seats import seat_rates_in_words
+from sim.stats import intervals
+from sim.stats.sums import add, sums
+from sim.storage.study_files import SearchResult
+from sim.storage.tables import UNFINISHED
+from sim.studies.optimise import Range, Values, Vary, range_for, ranges_in, texts_in
+from sim.studies.parameter_search import ParameterSearch, range_text
+from sim.studies.runs import Played
+
+SEATS, FAIR = "seats", "fair"
+
+
+@dataclass(frozen=True)
+class Goal:
+    column: str
+    table: str
+    target: float | None = None  # None for fair seats.
+    is_rate: bool = True
+    only: tuple[str, Any] | None = None  # A column of `seats` and a value: whose rows count.
+    when_won: bool = False  # Whether only the games that somebody won count.
+
+    @property
+    def is_traced(self) -> bool:
+        return self.table in ("shape", "market")
+
+    @property
+    def scale(self) -> float:
+        """Tolerance is in points of a rate, and in percent of any other target."""
+        return 1.0 if self.is_rate else abs(self.target or 1)
+
+    def tally(self, part: Any) -> pd.DataFrame:
+        """Of a stored part, or of one in memory."""
+        if self.table == "shape":
+            seats = part.read("seats")
+            in_teams = seats.loc[seats["win"] == 1, "game"].duplicated().any()
+            rows = shapes(part.read("rounds"), seats, in_teams=in_teams)
+        elif self.table == "market":
+            rows = measure_bubbles(mark_bubbles(part.read("market")))
+        else:
+            rows = part.read(self.table)
+        if self.when_won:
+            is_won = rows.groupby("game")["win"].transform("max") > 0
+            rows = rows.assign(**{self.column: rows[self.column].where(is_won)})
+        if self.only:
+            rows = rows.assign(
+                **{self.column: rows[self.column].where(rows[self.only[0]] == self.only[1])}
+            )
+        return sums(rows, [self.column], ["seat"] * (self.target is None))
+
+    def estimates(self, tally: pd.DataFrame, family: int) -> pd.DataFrame:
+        """mean, low and high: for each seat, or in one row."""
+        return intervals.means(tally, family, is_rate=self.is_rate)
+
+    def misses(self, tally: pd.DataFrame, family: int, narrowing: float) -> list[float]:
+        """How far each interval reaches above the goal and below it, in the tolerance's units.
+
+        The intervals are first multiplied by `narrowing`, to be as a longer run would have them.
+        """
+        rows = self.estimates(tally, len(tally) if self.target is None else family)
+        if rows.empty:
+            return [math.inf]
+        means = rows["mean"].to_numpy()
+        miss = means - (means.mean() if self.target is None else self.target)
+        reach = narrowing * np.nan_to_num(rows["high"] - rows["low"]) / 2
+        return [float(own) for own in np.concatenate([reach + miss, reach - miss]) / self.scale]
+
+
+def tally_endings(part: Any) -> pd.DataFrame:
+    """Which games were `unfinished`, and which `unwon`."""
+    games, seats = part.read("games", ["game", "finished"]), part.read("seats", ["game", "win"])
+    is_won = seats["win"].to_numpy().reshape(len(games), -1).any(axis=1)
+    facts = {"unfinished": ~games["finished"], "unwon": ~is_won}
+    return sums(games.assign(**facts), list(facts))
+
+
+def goals_in(typed: object, game: Game, experiment: Experiment) -> list[Goal]:
+    """From COLUMN=VALUE, a list of those, or a dict. With none, fair seats."""
+    if isinstance(typed, Mapping):
+        pairs = [(str(name), value) for name, value in typed.items()]
+    else:
+        pairs = [assignment(text, "--goal", "COLUMN=VALUE") for text in texts_in(typed, "goal")]
+    refuse_repeats([name for name, _ in pairs], "goal")
+    return [goal_of(*pair, game, experiment) for pair in pairs or [(SEATS, FAIR)]]
+
+
+def goal_of(name: str, value: object, game: Game, experiment: Experiment) -> Goal:
+    labels = experiment.labels
+    if plain(name) == SEATS:
+        find(value, [FAIR], "goal", "for seats")
+        if not is_contest(game, experiment.players):
+            raise InputError("the seats do not compete here. Name a goal, as in --goal win=0.5")
+        if len(labels) > 1:
+            raise InputError(
+                "seats are judged only between equal bots. Give one --bot, or a --goal"
+            )
+        return Goal("win", "seats", when_won=True)
+    known = goal_columns(game, experiment.players)
+    column = find(name, [*known, SEATS], "column", f"of numbers in {game.name}")
+    table, is_rate = known[column]
+    text, what = str(value).strip(), f"the goal for {column}"
+    if is_rate and text.endswith("%"):
+        target = real(text[:-1], what, 0, 100) / 100
+    else:
+        target = real(value, what, *((0, 1) if is_rate else (-1e300, 1e300)))
+    only: tuple[str, Any] | None = None
+    if table == "seats" and len(labels) > 1:
+        only = "bot", labels[0]
+    elif column == "win":
+        only = "seat", 1
+    when_won = column == "win" and is_contest(game, experiment.players)
+    return Goal(column, table, target, is_rate, only, when_won)
+
+
+def goal_columns(game: Game, players: int) -> dict[str, tuple[str, bool]]:
+    """Each one's table, and whether it is a rate."""
+    traced = dict.fromkeys(SHAPE_COLUMNS * is_contest(game, players), "shape")
+    traced |= dict.fromkeys(MARKET_COLUMNS * bool(game.watch), "market")
+    found = {name: (table, name in TRACED_RATES) for name, table in traced.items()}
+    found |= {"rounds": ("games", False), "moves": ("games", False), "finished": ("games", True)}
+    found |= {"score": ("seats", False), "rank": ("seats", False), "win": ("seats", True)}
+    for table, record in (("games", game.game_columns), ("seats", game.seat_columns)):
+        kinds = ((name, kind) for name, (kind, _) in fields(record).items() if not is_enum(kind))
+        found |= {name: (table, kind is bool) for name, kind in kinds}
+    return found
 
 
 def limits_for(goals: list[Goal], tolerance: float) -> dict[str, float]:
@@ -47,15 +168,15 @@ def limits_for(goals: list[Goal], tolerance: float) -> dict[str, float]:
     return limits
 
 
-class Balancing(Quest):
+class Balancing(ParameterSearch):
     name = "balance"
     has_goals = True
 
     def __init__(
-        self, game: Kit, options: Mapping[str, Any], vary: Vary, goal: object, trials: object
+        self, game: LoadedGame, options: Mapping[str, Any], vary: Vary, goal: object, trials: object
     ) -> None:
-        options = {**options, "bots": options.get("bots") or [catalog.DEFAULT]}
-        super().__init__(checked(game, game.name, options), options, trials)
+        options = {**options, "bots": options.get("bots") or [DEFAULT]}
+        super().__init__(checked_request(game, game.name, options), options, trials)
         self.typed = named(options.get("rules"), "rules")
         self.ranges = ranges_in(vary, self.range_of)
         if not self.ranges:
@@ -65,10 +186,10 @@ class Balancing(Quest):
         self.limits = limits_for(self.goals, self.base.tolerance / 100)
 
     def range_of(self, typed_name: str, typed: object) -> Range:
-        name, rule, path, kind = slot_of(self.game, self.base.rules, typed_name)
+        name, rule, path, kind = rule_key(self.game, self.base.rules, typed_name)
         if kind.is_table:
             raise InputError(f"{name} is a table: vary its cells, as {name}.ROW.COLUMN")
-        if name in (slot_of(self.game, self.base.rules, key).name for key in self.typed):
+        if name in (rule_key(self.game, self.base.rules, key).name for key in self.typed):
             raise InputError(f"{name} is both set and varied. Leave one out")
         start: Any = self.base.rules[rule]
         for step in path or (0,) * kind.is_per_seat:
@@ -88,15 +209,12 @@ class Balancing(Quest):
         trace = {"trace": self.games} if self.is_traced else {}
         return {"rules": self.rules_with(values), **trace}
 
-    def own_words(self) -> Words:
-        yield from (("vary", range_text(own)) for own in self.ranges)
-        for goal in self.goals:
-            is_seats = goal.target is None
-            yield (
-                "goal",
-                f"{SEATS}={FAIR}" if is_seats else f"{goal.column}={value_of(goal.target)}",
-            )
-        yield from (("bot", bot_argument(bot, self.request.manifest)) for bot in self.base.bots)
+    def own_options(self) -> dict[str, list[str]]:
+        goals = [
+            f"{SEATS}={FAIR}" if goal.target is None else f"{goal.column}={value_of(goal.target)}"
+            for goal in self.goals
+        ]
+        return {"vary": list(map(range_text, self.ranges)), "goal": goals}
 
     def loss(self, experiment: Experiment) -> list[float]:
         """Each miss that the confirming run may expect. All must be within the tolerance."""
@@ -105,7 +223,7 @@ class Balancing(Quest):
         def tally(played: Played) -> list[pd.DataFrame]:
             return [tally_endings(played), *(goal.tally(played) for goal in goals)]
 
-        parts = self.lab.play(experiment, self.effort, tally, traced=self.is_traced)
+        parts = self.trial_runner.play(experiment, self.cost, tally, traced=self.is_traced)
         endings, *tallies = (add(own) for own in zip(*parts, strict=True))
         narrowing, shares = math.sqrt(experiment.games / self.games), endings["x"] / endings["n"]
         misses = [float(shares[name]) - limit + tolerance for name, limit in self.limits.items()]
@@ -113,7 +231,7 @@ class Balancing(Quest):
             misses += goal.misses(own, len(goals), narrowing)
         return misses
 
-    def answer(self, found: Best, confirmed: Comparison) -> dict[str, Any]:
+    def answer(self, found: SearchResult, confirmed: Comparison) -> dict[str, Any]:
         judged = [self.judge(goal, confirmed.first) for goal in self.goals]
         judged += [(False, words) for words in self.limits_passed(confirmed.first)]
         are_met, best = [is_met for is_met, _ in judged], label_of(found.best)
@@ -171,7 +289,7 @@ class Balancing(Quest):
             words = f"The seats are {verdict}, to {counted(tolerance, 'point')}: "
             return {"fair": True, "tilted": False}.get(
                 str(verdict)
-            ), f"{words}{seat_rates(summary)}."
+            ), f"{words}{seat_rates_in_words(summary)}."
         tally = add(summary.sample.map(goal.tally, traced=goal.is_traced))
         if not tally["games"].sum():
             return False, f"No game has a figure for {goal.column}."

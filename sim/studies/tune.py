@@ -7,28 +7,25 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sim.analysis.differences import differences, is_clear, paired_sums
-from sim.analysis.sums import add
-from sim.kernel.declarations import declared
-from sim.kernel.errors import InputError
+from sim.analysis.comparison import Comparison
+from sim.config.bots import bot_choice, bot_texts
+from sim.config.command_line import bot_text, shell_join
+from sim.config.experiment import experiment_of
+from sim.config.game_info import is_contest
+from sim.config.request import checked_request
+from sim.config.schema import BotChoice, Experiment
+from sim.engine.lineup import searches
+from sim.errors import InputError, find, quoted
 from sim.kernel.game import Game
-from sim.kernel.players import searches
-from sim.reporting.repeating import bot_argument, bot_text
-from sim.reporting.wording import change, listed, mean, percent, rate
-from sim.runs import catalog
-from sim.runs.catalog import Kit
-from sim.runs.experiment import bot_choice, bot_texts, experiment_of
-from sim.runs.manifest import BotChoice, Experiment
-from sim.runs.notes import Best
-from sim.runs.request import checked
-from sim.runs.sheet import is_contest
-from sim.runs.shell import shell_join
-from sim.runs.typed import find, quoted
-from sim.studies.confirming import Quest, Words, range_text
-from sim.studies.lab import Played
-from sim.studies.optimising import Values
-from sim.studies.ranges import Range, Vary, range_for, ranges_in
-from sim.summary.comparison import Comparison
+from sim.plugins.registry import DEFAULT, LoadedGame, find_bot
+from sim.records.declarations import declared
+from sim.reporting.format import change, listed, mean, percent, rate
+from sim.stats.differences import differences, is_clear, paired_sums
+from sim.stats.sums import add
+from sim.storage.study_files import SearchResult
+from sim.studies.optimise import Range, Values, Vary, range_for, ranges_in
+from sim.studies.parameter_search import ParameterSearch, range_text
+from sim.studies.runs import Played
 
 TUNED = "tuned"
 BUDGETS = "simulations", "horizon"  # Of a search. More is always better, and only costs time.
@@ -36,7 +33,7 @@ SCORE_WEIGHT = 1e-9  # On a log scale, points only break ties, as where a bot ne
 
 
 def tunable(game: Game, name: str) -> list[str]:
-    bot = catalog.find_bot(game, name)
+    bot = find_bot(game, name)
     return [
         knob
         for knob, own in declared(bot.knobs).items()
@@ -54,29 +51,31 @@ def totals_of(label: str, played: Played) -> tuple[float, int]:
     return seats["win"].sum() + SCORE_WEIGHT * np.arcsinh(seats["score"]).sum(), len(seats)
 
 
-class Tuning(Quest):
+class Tuning(ParameterSearch):
     name = "tune"
 
-    def __init__(self, game: Kit, options: Mapping[str, Any], vary: Vary, trials: object) -> None:
-        first, *field = bot_texts(options.get("bots")) or [catalog.DEFAULT]
+    def __init__(
+        self, game: LoadedGame, options: Mapping[str, Any], vary: Vary, trials: object
+    ) -> None:
+        first, *field = bot_texts(options.get("bots")) or [DEFAULT]
         bot = bot_choice(game, first)
         players = experiment_of(game, players=options.get("players")).players
         if not field and is_contest(game, players):
-            field = [catalog.DEFAULT]
+            field = [DEFAULT]
         labels = {bot_choice(game, text).label for text in field}
-        label = TUNED if bot.label == first.strip() else bot.label
+        label = TUNED if bot.label == str(first).strip() else bot.label
         if label in labels:
             raise InputError(f"{quoted(label)} is the tuned bot's label. Give its rival another")
         self.field = field
-        options = {**options, "bots": [f"{label}={bot.name}:{first.partition(':')[2]}", *field]}
-        super().__init__(checked(game, game.name, options), options, trials)
+        options = {**options, "bots": [bot.model_copy(update={"label": label}), *field]}
+        super().__init__(checked_request(game, game.name, options), options, trials)
         self.bot = self.base.bots[0]
         self.ranges = ranges_in(vary or tunable(game, bot.name), self.range_of)
         if not self.ranges:
             raise InputError(f"{bot.name} has no knobs to tune")
 
     def range_of(self, typed_name: str, typed: object) -> Range:
-        knobs = declared(catalog.find_bot(self.game, self.bot.name).knobs)
+        knobs = declared(find_bot(self.game, self.bot.name).knobs)
         numbers = [name for name, knob in knobs.items() if knob.kind is not str]
         name = find(typed_name.rpartition(".")[2], numbers, "knob", f"to tune on {self.bot.name}")
         return range_for(name, knobs[name], self.bot.knobs[name], typed)
@@ -91,24 +90,23 @@ class Tuning(Quest):
         return self.base.model_copy(update={"bots": [self.bot_with(values), *self.base.bots[1:]]})
 
     def options_with(self, values: Values) -> dict[str, Any]:
-        return {"bots": [f"{self.bot.label}={self.text_with(values)}", *self.field]}
+        return {"bots": [self.bot_with(values), *self.field]}
 
-    def own_words(self) -> Words:
-        yield from (("bot", bot_argument(bot, self.request.manifest)) for bot in self.base.bots)
+    def own_options(self) -> dict[str, list[str]]:
         usual = ranges_in(tunable(self.game, self.bot.name), self.range_of)
-        yield from (("vary", range_text(own)) for own in self.ranges if self.ranges != usual)
+        return {"vary": [] if self.ranges == usual else list(map(range_text, self.ranges))}
 
     def loss(self, experiment: Experiment) -> list[float]:
-        totals = self.lab.play(experiment, self.effort, partial(totals_of, self.bot.label))
+        totals = self.trial_runner.play(experiment, self.cost, partial(totals_of, self.bot.label))
         won, seats = map(sum, zip(*totals, strict=True))
         return [float(-won / max(seats, 1))]
 
     def gain(self, best: Values, *, in_teams: bool) -> pd.Series:
         """In win rate on the start, over the confirming run's games."""
         start, tuned = (
-            self.lab.play(
+            self.trial_runner.play(
                 self.experiment_with(values).model_copy(update={"games": self.games}),
-                self.effort,
+                self.cost,
                 partial(seats_of, self.bot.label),
             )
             for values in ({}, best)
@@ -116,7 +114,7 @@ class Tuning(Quest):
         sums = add(paired_sums(*sides, ["win"]) for sides in zip(start, tuned, strict=True))
         return differences(sums, 1, True, self.bot_with(best) == self.bot, not in_teams).iloc[0]
 
-    def answer(self, found: Best, confirmed: Comparison) -> dict[str, Any]:
+    def answer(self, found: SearchResult, confirmed: Comparison) -> dict[str, Any]:
         outcomes, label = confirmed.first.outcomes, self.bot.label
         gain = self.gain(found.best, in_teams=outcomes.may_have_teams)
         field, way = self.base.labels[1:], "against" if confirmed.first.is_contest else "with"

@@ -6,8 +6,7 @@ from sim.games.century.cubes import can_pay, cheapest, count, trimmed
 from sim.games.century.rules import Rules
 from sim.games.century.state import Move, Phase, State
 from sim.games.century.table import most_claims
-from sim.kernel import Moves, Rng, detail_of, is_offered, kind_of, knob, move_of
-from sim.kernel.game import bot_with
+from sim.kernel import Moves, Rng, bot_with, detail_of, is_offered, kind_of, knob, move_of
 from strategies.century.engine import lasting_worth, survey_hand, yield_of
 from strategies.century.knobs import Knobs, Line
 from strategies.century.outlook import all_targets, imagine_turn, size_up, spare_cube

@@ -1,8 +1,7 @@
 """The house bots plan as `default` does, less far ahead, and prize other things."""
 
 from sim.games.century import GAME
-from sim.kernel.declarations import preset
-from sim.kernel.game import bot_with
+from sim.kernel import bot_with, preset
 from strategies.century.default import Plans, take_turn
 
 

@@ -2,8 +2,7 @@
 
 from sim.games.century.cards import NONE
 from sim.games.century.cubes import trimmed
-from sim.kernel import copy_record
-from sim.kernel.hooks import kept_apart
+from sim.kernel import copy_record, kept_apart
 from strategies.century.knobs import MOST_TRIES, Knobs, Line
 from strategies.century.outlook import levelled, nearness, useful_worth
 

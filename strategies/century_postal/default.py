@@ -13,8 +13,7 @@ from sim.games.century_postal.state import (
     hand_to_play,
     rest_fee,
 )
-from sim.kernel import Moves, Rng, copy_record, detail_of, is_offered, kind_of, move_of
-from sim.kernel.game import bot_with
+from sim.kernel import Moves, Rng, bot_with, copy_record, detail_of, is_offered, kind_of, move_of
 from strategies.century.engine import survey_hand
 from strategies.century.outlook import all_targets, imagine_turn, size_up, spare_cube
 from strategies.century.planning import (

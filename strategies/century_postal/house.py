@@ -1,8 +1,7 @@
 """The house bots plan as `default` does, less far ahead, and prize other things."""
 
 from sim.games.century_postal import GAME
-from sim.kernel.declarations import preset
-from sim.kernel.game import bot_with
+from sim.kernel import bot_with, preset
 from strategies.century_postal.default import write_orders
 from strategies.century_postal.knobs import Plans
 

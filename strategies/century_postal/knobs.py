@@ -7,8 +7,7 @@ them: so it nearly always pays in points.
 from typing import Annotated
 
 from sim.games.century.rules import MERCHANT_ROW
-from sim.kernel import knob
-from sim.kernel.declarations import preset
+from sim.kernel import knob, preset
 from strategies.century.knobs import Knobs, Line
 
 

@@ -17,9 +17,8 @@ from sim.games.mombasa.state import (
     tally_for,
     units_in,
 )
-from sim.kernel import Moves, Rng, detail_of, is_offered, kind_of, move_of
+from sim.kernel import Moves, Rng, bot_with, detail_of, is_offered, kind_of, move_of
 from sim.kernel.bits import lowest, size, without_lowest
-from sim.kernel.game import bot_with
 from strategies.mombasa import bookkeeping, expanding, outlook, planning
 from strategies.mombasa.knobs import MOST_UNITS, NEVER, Knobs
 from strategies.mombasa.outlook import cash_gain, points_gain, step_gain

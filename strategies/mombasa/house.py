@@ -1,8 +1,7 @@
 """The house bots are the default one with other leanings, so all share one compiled player."""
 
 from sim.games.mombasa import GAME
-from sim.kernel.declarations import preset
-from sim.kernel.game import bot_with
+from sim.kernel import bot_with, preset
 from strategies.mombasa.default import choose
 from strategies.mombasa.knobs import Knobs
 

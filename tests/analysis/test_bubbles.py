@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from sim.analysis.bubbles import gains, mark_bubbles, measure_bubbles
+from sim.analysis.bubbles import gains_by_round, mark_bubbles, measure_bubbles
 from sim.analysis.picks import pick_rates, tally_picks
 
 
@@ -67,7 +67,9 @@ def test_a_gain_is_against_the_tables_mean():
     scores = [50, 50, 56, 50, 56, 52, 60, 56, 60, 66]
     rounds = pd.DataFrame({"game": 0, "round": np.repeat(range(1, 6), 2), "seat": [1, 2] * 5})
     seats = pd.DataFrame({"game": 0, "seat": [1, 2], "bot": ["a", "b"]})
-    found = gains(mark_bubbles(market([10, 20, 20, 20, 10])), rounds.assign(score=scores), seats)
+    found = gains_by_round(
+        mark_bubbles(market([10, 20, 20, 20, 10])), rounds.assign(score=scores), seats
+    )
     first = found[found["bot"] == "a"]
     assert first["gain"].tolist() == [3, -1, 0, -5]
     assert first["in_bubble"].tolist() == [True, True, True, False]

@@ -2,9 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from sim.analysis.fairness import bot_win_rates, fairness
 from sim.analysis.line_ups import MIXED, SOLE_BOT, line_ups, with_sole_bot
-from sim.analysis.sums import sums
+from sim.analysis.seats import bot_win_rates, fairness
+from sim.stats.sums import sums
 
 
 def seats_of(*groups):

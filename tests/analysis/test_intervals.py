@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 from scipy import stats
 from support import play
 
-from sim.analysis import distributions, intervals
-from sim.analysis.differences import differences, paired_sums, stratified_differences
-from sim.analysis.sums import add, sums
 from sim.games import pig
+from sim.stats import distributions, intervals
+from sim.stats.differences import differences, paired_sums, stratified_differences
+from sim.stats.sums import add, sums
 
 
 def rows(values, games=None, **columns):

@@ -12,8 +12,8 @@ import pytest
 from support import PLAYTEST, assert_same_rows, chunks_in, free_port, run, started, wait_until
 
 import sim
-from sim.kernel.origins import HOME, PACKAGES
-from sim.runs.waiting import in_background
+from sim.system.origins import HOME, PACKAGES
+from sim.system.threads import in_background
 
 distributed = pytest.importorskip("distributed")
 pytestmark = pytest.mark.xdist_group("dask")
@@ -202,7 +202,7 @@ def test_dasks_own_tls_settings_are_used(tmp_path):
 
 
 def test_a_scheduler_that_is_not_there_is_bad_input(monkeypatch):
-    monkeypatch.setattr("sim.runs.cluster.crew.SECONDS_TO_CONNECT", 1)
+    monkeypatch.setattr("sim.execution.dask.SECONDS_TO_CONNECT", 1)
     with pytest.raises(sim.InputError, match="cannot reach the scheduler"):
         run(scheduler=f"127.0.0.1:{free_port()}")
     assert not list(Path().iterdir())

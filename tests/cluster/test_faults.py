@@ -15,7 +15,7 @@ import pytest
 from support import PLAYTEST, assert_same_rows, chunks_in, playtest, run, started, wait_until
 
 import sim
-from sim.runs.claims import claim_for_study
+from sim.storage.locks import lock_study
 from sim.studies.tune import Tuning
 
 resource = pytest.importorskip("resource", reason="sends signals and sets limits")
@@ -102,7 +102,7 @@ def test_a_search_resumes_from_its_last_trial(monkeypatch):
 
 def test_a_second_study_in_one_folder_is_refused():
     Path("study").mkdir()
-    with claim_for_study(Path("study")):
+    with lock_study(Path("study")):
         for study in (sim.audit, sim.tune):
             with pytest.raises(sim.InputError, match="another run is writing"):
                 study("pig", out="study")

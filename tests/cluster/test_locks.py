@@ -10,10 +10,11 @@ import pytest
 from support import assert_same_rows, run, wait_until
 
 import sim
-from sim.kernel import cache, locks
-from sim.runs.chunks import Chunk
-from sim.runs.claims import claim
-from sim.runs.request import request_of
+from sim.config.request import request_of
+from sim.storage.chunks import Chunk
+from sim.storage.locks import lock_run
+from sim.system import cache, files
+from sim.system.files import locked
 
 fcntl = pytest.importorskip("fcntl")
 SECONDS = 1.0
@@ -33,7 +34,7 @@ os._exit(0)
 
 @pytest.fixture(autouse=True)
 def short_leases(monkeypatch):
-    monkeypatch.setattr(locks, "LEASE_SECONDS", SECONDS)
+    monkeypatch.setattr(files, "LEASE_SECONDS", SECONDS)
 
 
 def break_flock(monkeypatch, code="ENOSYS"):
@@ -68,7 +69,7 @@ def test_a_run_resumes_after_jobs_were_killed_on_another_machine(has_flock, monk
 
 def test_a_living_writer_keeps_its_games_where_flock_fails(monkeypatch):
     break_flock(monkeypatch, "ENOLCK")
-    with claim(Path("run"), request_of("pig", {}).manifest, range(30)):
+    with lock_run(Path("run"), request_of("pig", {}).manifest, range(30)):
         run(games=60, out="run", shard="1/2")
         with pytest.raises(sim.InputError, match="another run is writing"):
             run(games=60, out="run")
@@ -76,7 +77,7 @@ def test_a_living_writer_keeps_its_games_where_flock_fails(monkeypatch):
 
 def test_a_writer_that_has_lost_its_lease_writes_no_more(monkeypatch):
     break_flock(monkeypatch)
-    with claim(Path("run"), request_of("pig", {}).manifest, range(30)) as store:
+    with lock_run(Path("run"), request_of("pig", {}).manifest, range(30)) as store:
         Path("run/.lock-0-30.lease").unlink()
         wait_until(lambda: not store.is_claimed(), 30)
         with pytest.raises(sim.PlayError, match="lost its lock"):
@@ -94,6 +95,6 @@ def test_a_compile_that_was_killed_on_another_machine_holds_up_no_other(monkeypa
 def test_a_compile_that_is_stuck_is_not_waited_for_for_ever(monkeypatch):
     monkeypatch.setenv("PLAYTEST_CACHE", ".")
     monkeypatch.setattr(cache, "SECONDS_TO_WAIT", 0.1)
-    with locks.locked(Path("key.lock"), 0), cache.lock("key"):
+    with locked(Path("key.lock"), 0), cache.lock("key"):
         cache.write("key", b"built")
     assert cache.read("key") == b"built"

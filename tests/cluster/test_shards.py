@@ -8,10 +8,11 @@ from hypothesis import strategies as st
 from support import assert_same_rows, playtest, run
 
 import sim
-from sim.runs import chunks, machine
-from sim.runs.claims import claim
-from sim.runs.shards import Shard
-from sim.runs.store import Store
+from sim.config.request import Shard
+from sim.storage import chunks
+from sim.storage.locks import lock_run
+from sim.storage.store import Store
+from sim.system import machine
 
 RUN = {"games": 1001, "trace": 400, "sweep": {"sides": [6, 8]}}
 
@@ -81,7 +82,7 @@ def test_a_shard_of_another_experiment_is_refused_and_nothing_is_written():
 
 def test_different_shards_may_write_to_one_folder_at_once_and_no_others():
     store = Store.open(run(shard="0/4", out="all", **RUN).out)
-    with claim(store.folder, store.manifest, Shard(1, 4).share_of(1001)):
+    with lock_run(store.folder, store.manifest, Shard(1, 4).share_of(1001)):
         for number in (2, 3):
             run(shard=f"{number}/4", out="all", **RUN)
         for shard in ("1/4", "0/2", None):
@@ -94,7 +95,7 @@ def test_different_shards_may_write_to_one_folder_at_once_and_no_others():
 
 def test_another_experiment_is_refused_even_before_the_first_has_stored_a_game():
     manifest = Store.open(shards(0)[0]).manifest
-    with claim(Path("all"), manifest, range(9)), pytest.raises(sim.InputError, match="another"):
+    with lock_run(Path("all"), manifest, range(9)), pytest.raises(sim.InputError, match="another"):
         run(shard="1/4", out="all", seed=2, **RUN)
 
 

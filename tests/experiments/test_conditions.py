@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import sim
+from sim.config.request import request_of
 from sim.games.tulpenmania.rules import DATA
-from sim.runs.request import request_of
 
 
 def conditions(game="pig", **options):

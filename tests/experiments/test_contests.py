@@ -9,8 +9,8 @@ from pig_solver import at_random, hold_at, win_rates
 from support import near, run, words
 from toys import THROWS, says
 
-from sim.analysis import rivals
-from sim.analysis.shape import shapes
+from sim.analysis.bots import unbeaten_mix
+from sim.analysis.lead import shapes
 
 
 def test_head_to_head_and_every_seating_match_the_solver():
@@ -58,7 +58,7 @@ def test_a_cycle_has_no_best_bot_and_copies_of_one_bot_tilt_nothing(install):
 def test_the_mix_of_an_uneven_cycle_is_the_textbooks():
     """Each gets the share of the edge between the other two."""
     edge = np.array([[0, 0.1, -0.2], [-0.1, 0, 0.3], [0.2, -0.3, 0]])
-    assert rivals.unbeaten_mix(edge) == pytest.approx([3 / 6, 2 / 6, 1 / 6])
+    assert unbeaten_mix(edge) == pytest.approx([3 / 6, 2 / 6, 1 / 6])
 
 
 def shape_of(scores, wins):

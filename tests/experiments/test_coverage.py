@@ -11,10 +11,10 @@ from scipy import stats
 from support import play, run, words
 from toys import says
 
-from sim.analysis.differences import differences, is_clear, paired_sums
 from sim.games import pig
 from sim.kernel import ruling
 from sim.kernel.chance import keyed, start
+from sim.stats.differences import differences, is_clear, paired_sums
 
 SEEDS, TARGET = 300, 20
 FEWEST, MOST = stats.binom.interval(0.999, SEEDS, 0.95)  # Of intervals that truly hold 95%.
@@ -79,7 +79,7 @@ REKEYED = replace(pig.GAME, rules=Rekeyed, setup=setup)
 @pytest.fixture
 def as_shipped(monkeypatch):
     """Only shipped code may start a stream, and still be compiled."""
-    monkeypatch.setattr("sim.kernel.translate.program.is_shipped", lambda _: True)
+    monkeypatch.setattr("sim.jit.translate.program.is_shipped", lambda _: True)
 
 
 def test_twenty_conditions_with_equal_odds_seldom_raise_an_alarm(as_shipped):

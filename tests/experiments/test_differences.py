@@ -11,7 +11,7 @@ from scipy import stats
 from support import playtest, run, words
 
 import sim
-from sim.runs import chunks
+from sim.storage import chunks
 
 GAMES = 4000
 
@@ -126,7 +126,7 @@ def test_names_switches_and_traced_columns_can_be_compared():
 
 def test_a_condition_plays_the_games_of_a_run_of_its_own_and_compiles_nothing(monkeypatch):
     alone = run("tulpenmania", games=30, players=3, bots="value:mood=0.3", rules={"tokens": 9})
-    monkeypatch.delattr("sim.kernel.compiler.compile_anew")
+    monkeypatch.delattr("sim.jit.build.compile_anew")
     grid = {"players": [2, 3], "tokens": [20, 9], "value.mood": [0, 0.3]}
     results = run("tulpenmania", games=30, bots="value", sweep=grid)
     assert list(results.seats)[:5] == ["condition", *grid, "game"]

@@ -7,10 +7,10 @@ import pytest
 from support import playtest, run
 
 import sim
+from sim.config.request import request_of
+from sim.config.scaffold import heading_of
 from sim.games.tulpenmania.rules import DATA
-from sim.runs import catalog
-from sim.runs.request import request_of
-from sim.runs.starters import heading_of
+from sim.plugins.registry import ready_experiments
 
 FILE = """\
 question = "Does a shorter game need a smaller head start? Café, 200k, #1"
@@ -167,7 +167,7 @@ def test_an_unknown_experiment(name, message):
 
 READY = [
     pytest.param(name, marks=pytest.mark.xdist_group(heading_of(path)["game"]))
-    for name, path in catalog.experiments().items()
+    for name, path in ready_experiments().items()
     if path.suffix == ".toml"
 ]
 

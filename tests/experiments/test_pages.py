@@ -16,7 +16,7 @@ from playwright.sync_api import sync_playwright
 from support import playtest, run
 
 import sim
-from sim.reporting.tables import Table
+from sim.reporting.blocks import DataTable
 
 NASTY = "=1+1 <script>$\\frac$ [red]" + "W" * 80
 EXPERIMENTS = {
@@ -104,7 +104,9 @@ def test_every_table_and_figure_is_exported_with_text_as_text_and_numbers_unroun
 
 @pytest.mark.parametrize("text", ["=A1", "+1+1", "-cmd", "@x", " =A1", "\t=A1"])
 def test_no_text_becomes_a_formula(text):
-    rows = csv.reader(io.StringIO(Table("", [text], [[text], ["-3"]]).as_csv().decode("utf-8-sig")))
+    rows = csv.reader(
+        io.StringIO(DataTable("", [text], [[text], ["-3"]]).as_csv().decode("utf-8-sig"))
+    )
     assert list(rows) == [[f"'{text}"], [f"'{text}"], ["-3"]]
 
 

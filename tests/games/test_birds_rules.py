@@ -12,7 +12,7 @@ from sim.games.birds.measures import TOKEN, DiceType, GameColumns, SeatColumns
 from sim.games.birds.rounds import roll_dice
 from sim.games.birds.state import Move, pair_of
 from sim.kernel import GAME_OVER, InputError, Scores, Trace, kind_of, move_of
-from sim.kernel.records import new
+from sim.records.operations import new
 
 
 def buy(pool):

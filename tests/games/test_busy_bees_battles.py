@@ -9,7 +9,7 @@ from sim.games.busy_bees import GAME
 from sim.games.busy_bees.battles import roll_battle_die
 from sim.games.busy_bees.measures import GameColumns, SeatColumns, Start
 from sim.games.busy_bees.state import Move, Phase
-from sim.kernel.records import new
+from sim.records.operations import new
 
 
 def idle(table, *chased_to):

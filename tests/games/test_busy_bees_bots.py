@@ -3,10 +3,10 @@ import pytest
 from busy_bees_table import BEE, BOTTOM, LEFT, Table, at, spot
 from support import player, rules_for
 
+from sim.engine.match import Match
 from sim.games.busy_bees import GAME
 from sim.games.busy_bees.state import Move, Phase
 from sim.kernel import detail_of, move_of
-from sim.kernel.match import Match
 
 pytestmark = pytest.mark.xdist_group("busy-bees")
 HOUSE = ["builder", "raider", "brawler"]

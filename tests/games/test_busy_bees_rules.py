@@ -26,7 +26,7 @@ from sim.games.busy_bees import GAME, hives, meadow
 from sim.games.busy_bees.state import Move, Phase
 from sim.kernel import GAME_OVER, InputError, Scores, detail_of, kind_of, move_of
 from sim.kernel.bits import members, only, size
-from sim.kernel.records import new
+from sim.records.operations import new
 
 # Set-up
 

@@ -8,13 +8,13 @@ from century_table import FaceToFace, Postal, claim, heap
 from support import player, rules_for, run
 
 import sim
+from sim.engine.match import Match
 from sim.games import century, century_postal
 from sim.games.century.rules import DATA
 from sim.games.century.state import Move
 from sim.games.century_postal.state import Move as Order
 from sim.games.century_postal.state import place_and_amount
 from sim.kernel import kind_of, move_of
-from sim.kernel.match import Match
 
 HOUSE = ["rusher", "builder", "scavenger"]
 face_to_face, by_post = (pytest.mark.xdist_group(name) for name in ("century", "century-postal"))

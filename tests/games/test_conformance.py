@@ -11,10 +11,10 @@ import numpy as np
 import pytest
 from support import player, rules_for, same_rows
 
-from sim.kernel.match import Match
-from sim.kernel.telling import tell
-from sim.runs import catalog
-from sim.runs.verifying import checks
+from sim.engine.match import Match
+from sim.engine.narration import tell
+from sim.plugins.registry import bots_of, find_game, installed_games
+from sim.verification import checks
 
 GAMES = 200
 KNOBS = {"mcts": {"simulations": 2, "horizon": 3}}
@@ -24,7 +24,7 @@ PLAYTHROUGHS = Path(__file__).parent / "playthroughs"
 @cache
 def readings(game):
     """The usual rules, then each other choice of each switch."""
-    return [{}, *checks.readings(catalog.find_game(game.name))]
+    return [{}, *checks.readings(find_game(game.name))]
 
 
 def case(game, *values):
@@ -42,7 +42,7 @@ def is_picked(game, players, rules):
     return not rules or players == sizes[readings(game).index(rules) % len(sizes)]
 
 
-ALL = catalog.games().values()
+ALL = installed_games().values()
 each_game = pytest.mark.parametrize("game", [case(game) for game in ALL])
 each_table = pytest.mark.parametrize(
     ("game", "players", "rules"),
@@ -51,12 +51,12 @@ each_table = pytest.mark.parametrize(
 
 
 def match_of(game, players, rules, **build):
-    bots = [player(game, name, **KNOBS.get(name, {})) for name in catalog.bots(game)]
+    bots = [player(game, name, **KNOBS.get(name, {})) for name in bots_of(game)]
     return Match(game, rules_for(game, players, rules), bots, **build)
 
 
 def mixed_seating(game, players, games):
-    return np.random.default_rng(1).integers(len(catalog.bots(game)), size=(games, players))
+    return np.random.default_rng(1).integers(len(bots_of(game)), size=(games, players))
 
 
 @each_table
@@ -88,7 +88,7 @@ def test_compiled_and_uncompiled_games_agree(game, players, rules, request):
         request.getfixturevalue("thorough")
     seating = mixed_seating(game, players, 1 if rules else 3)
     if rules or players != game.default_players:  # The search is slow uncompiled.
-        seating[seating == list(catalog.bots(game)).index("mcts")] = 0
+        seating[seating == list(bots_of(game)).index("mcts")] = 0
     compiled = match_of(game, players, rules, checked=True).play(2, 7, seating, traced=True)
     plain = match_of(game, players, rules, compiled=False).play(2, 7, seating, traced=True)
     assert same_rows(compiled, plain)
@@ -96,7 +96,7 @@ def test_compiled_and_uncompiled_games_agree(game, players, rules, request):
 
 @each_game
 def test_the_fast_build_plays_as_the_checked_one_does(game):
-    bots = [player(game, name) for name, bot in catalog.bots(game).items() if bot.game]
+    bots = [player(game, name) for name, bot in bots_of(game).items() if bot.game]
     for players in counts(game):
         seating = np.random.default_rng(1).integers(len(bots), size=(GAMES // 2, players))
         builds = (Match(game, rules_for(game, players), bots, checked=own) for own in (False, True))
@@ -113,7 +113,7 @@ def test_every_bot_copes_with_each_kind_of_move_forbidden(game):
 
 @each_game
 def test_default_is_far_better_than_random(game):
-    match, names = match_of(game, game.default_players, {}, checked=True), list(catalog.bots(game))
+    match, names = match_of(game, game.default_players, {}, checked=True), list(bots_of(game))
     seating = np.full((GAMES, game.default_players), names.index("random"))
     usual = match.play(1, 0, seating).seats["win"][:, 0].mean()
     seating[:, : None if game.cooperative else 1] = names.index("default")
@@ -131,15 +131,15 @@ def test_a_game_cut_short_is_unfinished_and_won_by_nobody(game):
 
 @each_game
 def test_the_game_has_a_default_bot_and_says_what_it_conserves(game):
-    assert catalog.bots(game)["default"].game
+    assert bots_of(game)["default"].game
     assert game.check is not None
-    assert all(bot.about for bot in catalog.bots(game).values())
+    assert all(bot.about for bot in bots_of(game).values())
 
 
 @each_game
 def test_the_playthrough_is_as_it_was_told(game, request):
     """A change of rule or bot shows as a diff. Read it, then keep it with `pytest --retell`."""
-    own = [name for name, bot in catalog.bots(game).items() if bot.game]
+    own = [name for name, bot in bots_of(game).items() if bot.game]
     seated = [player(game, own[seat % len(own)]) for seat in range(game.default_players)]
     told = tell(game, rules_for(game, len(seated)), seated, seed=1, number=0)
     path = PLAYTHROUGHS / f"{game.name}.txt"

@@ -15,7 +15,7 @@ from sim.games.diced_veggies.moves import Move, pick_of
 from sim.games.diced_veggies.rules import Face
 from sim.games.diced_veggies.state import Phase
 from sim.kernel import GAME_OVER, InputError, Scores, Trace, detail_of, kind_of
-from sim.kernel.records import new
+from sim.records.operations import new
 
 PLANTER, GROWER, HARVESTER = Face.PLANTER, Face.GROWER, Face.HARVESTER
 

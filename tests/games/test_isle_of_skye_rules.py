@@ -8,13 +8,13 @@ import pytest
 from isle_of_skye_table import Table
 from support import near, rules_for
 
+from sim.engine.narration import as_seen, redeals
 from sim.games.isle_of_skye import GAME
 from sim.games.isle_of_skye.rounds import draw_goals, draw_tile
 from sim.games.isle_of_skye.rules import DATA, Goal, Scroll
 from sim.games.isle_of_skye.state import Move, Phase, placing_of
 from sim.kernel import GAME_OVER, InputError, Scores, Trace, detail_of, kind_of, move_of
-from sim.kernel.records import new
-from sim.kernel.telling import as_seen, redeals
+from sim.records.operations import new
 
 
 def test_everyone_starts_with_a_castle_no_points_and_the_first_income():

@@ -6,10 +6,10 @@ from mombasa_table import BOOKKEEPERS, CAIRO, Table, move
 from support import player, rules_for, run
 
 import sim
+from sim.engine.match import Match
 from sim.games.mombasa import GAME
 from sim.games.mombasa.state import Move
 from sim.kernel import kind_of
-from sim.kernel.match import Match
 
 HOUSE = ["accountant", "jeweller", "investor", "dabbler"]
 compiles = pytest.mark.xdist_group("mombasa")

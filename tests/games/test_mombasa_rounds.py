@@ -7,12 +7,12 @@ from mombasa_table import CAPE_TOWN, MOMBASA, Table, move
 from support import Position, rules_for
 
 from sim import InputError
+from sim.engine.narration import as_seen, redeals
 from sim.games.mombasa import GAME
 from sim.games.mombasa.rules import Kind, Pile, Tile
 from sim.games.mombasa.state import NONE, Move, Phase, markers_left
 from sim.kernel import GAME_OVER
 from sim.kernel.bits import members, set_of, size
-from sim.kernel.telling import as_seen, redeals
 
 
 def test_the_components_are_as_many_as_the_rulebook_says():

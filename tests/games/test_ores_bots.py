@@ -3,11 +3,11 @@ import pytest
 from ores_table import LOW, Table, always, holding
 from support import near, player, rules_for
 
+from sim.engine.match import Match
 from sim.games.ores import GAME
 from sim.games.ores.rules import Ability, Holds
 from sim.games.ores.state import Move, Phase, use_of
 from sim.kernel import kind_of
-from sim.kernel.match import Match
 
 pytestmark = pytest.mark.xdist_group("ores")
 EQUIPMENT, CUT, STRIP, STALL, DEFENCE = Ability

@@ -11,7 +11,7 @@ from sim.games.ores import GAME, building, economy
 from sim.games.ores.rules import DATA, Ability, Holds
 from sim.games.ores.state import EVERY_ORE, THIS_ORE, Move, Phase, purchase_of
 from sim.kernel import GAME_OVER, InputError, Scores, move_of
-from sim.kernel.records import new
+from sim.records.operations import new
 
 SELL, SELL_EVERYTHING = move_of(Move.SELL, THIS_ORE), move_of(Move.SELL, EVERY_ORE)
 FALLING = {f"rolls.{roll}.price_change": -100 for roll in range(2, 13)}

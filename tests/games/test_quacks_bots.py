@@ -36,7 +36,7 @@ from sim.games.quacks.derive import books_on_shelf
 from sim.games.quacks.rules import Book
 from sim.games.quacks.state import Card, Move, Question
 from sim.kernel import GAME_OVER, detail_of, kind_of, move_of
-from sim.kernel.declarations import declared
+from sim.records.declarations import declared
 from strategies.quacks.knobs import WORTHS, read_books
 from strategies.quacks.tuned import TUNED_FILE
 

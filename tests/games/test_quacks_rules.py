@@ -40,7 +40,7 @@ from sim.games.quacks.chips import Colour
 from sim.games.quacks.rules import Book
 from sim.games.quacks.state import Move
 from sim.kernel import GAME_OVER, InputError, Scores, Trace, move_of
-from sim.kernel.records import new
+from sim.records.operations import new
 
 pytestmark = pytest.mark.usefixtures("blank_die")
 ROLL_DIE = evaluation.roll_die

@@ -7,13 +7,13 @@ import pytest
 from support import Position, near, player, rules_for
 from time_stories_table import CLUE, LIFE, TOKEN, B, C, D, E, F, Table, card, go
 
+from sim.engine.narration import as_seen
 from sim.games.time_stories import GAME
 from sim.games.time_stories.rules import Sort
 from sim.games.time_stories.state import GOAL, Move, Phase
 from sim.kernel import GAME_OVER, InputError, Rng
 from sim.kernel.chance import start
-from sim.kernel.records import copy_record, new, same
-from sim.kernel.telling import as_seen
+from sim.records.operations import copy_record, new, same
 
 MIXED = [
     card("detour"),

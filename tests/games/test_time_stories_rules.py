@@ -27,7 +27,7 @@ from time_stories_table import (
 from sim.games.time_stories import GAME, dice, locations
 from sim.games.time_stories.state import Ending, Move, Phase
 from sim.kernel import GAME_OVER, Scores
-from sim.kernel.records import new
+from sim.records.operations import new
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,8 @@ import re
 import pytest
 from support import play, player, rules_for, run
 
+from sim.engine.narration import tell
 from sim.games.tulpenmania import GAME
-from sim.kernel.telling import tell
 
 pytestmark = pytest.mark.xdist_group("tulpenmania")
 HOUSE = ["value", "chaser", "rentier"]

@@ -29,7 +29,7 @@ from sim.games.tulpenmania.market import add_to_history
 from sim.games.tulpenmania.measures import FIRST_PICK, FIRST_TULIP
 from sim.games.tulpenmania.state import Ending, Move, Phase, first_pick_value
 from sim.kernel import GAME_OVER, Scores, Trace, kind_of
-from sim.kernel.records import new
+from sim.records.operations import new
 
 
 class TestComponents:

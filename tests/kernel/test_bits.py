@@ -5,8 +5,8 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from sim.jit.build import build
 from sim.kernel import bits
-from sim.kernel.compiler import build
 
 ALL = frozenset(range(64))
 EDGES = [frozenset(), ALL, ALL - {63}, ALL - {0}, {0}, {62}, {63}, {0, 63}, {62, 63}]

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from support import near
 
 from sim.kernel.chance import Rng, below, draw_from, keyed, next_bits, roll, start, uniform
-from sim.kernel.records import new
+from sim.records.operations import new
 
 
 def stream(key):

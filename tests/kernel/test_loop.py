@@ -4,9 +4,9 @@ from support import play, player, rules_for, same_rows
 from toys import GUESS, guess_with, says
 
 from sim import PlayError
+from sim.engine.match import Match, Stopped
 from sim.games import pig
 from sim.kernel import bot, offer
-from sim.kernel.match import Match, Stopped
 
 builds = pytest.mark.parametrize("compiled", [False, True])
 

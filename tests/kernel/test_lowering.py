@@ -1,11 +1,16 @@
-"""The compiled shortcuts of `lowering` and `intrinsics` give what Python gives."""
+"""The compiled shortcuts of `numba_internals` and `intrinsics` give what Python gives."""
+
+import ast
+from pathlib import Path
 
 import numpy as np
 import pytest
 
+import sim
+from sim.jit import numba_internals
+from sim.jit.build import build, check_calling_convention
 from sim.kernel import Moves, is_offered
-from sim.kernel.compiler import build
-from sim.kernel.records import new
+from sim.records.operations import new
 
 
 @pytest.fixture
@@ -30,24 +35,6 @@ def test_a_move_is_offered_only_if_it_is_within_the_count(compiled):
     assert [n for n in range(110) if call(moves, n)] == [100, 101]
 
 
-def test_division_by_a_power_of_two_rounds_down(compiled):
-    def divided(number):
-        return number // 8, number % 8, number // 1, number % 1, number // 6, number % 6
-
-    call = compiled(divided, 0)
-    assert all(call(number) == divided(number) for number in (*range(-20, 20), -(2**63)))
-
-
-def test_a_list_that_is_reached_by_two_names_is_one_list(compiled):
-    def written_twice(moves, items, index):
-        moves.move[index] = 1
-        items[2] = 7
-        return moves.move[index]
-
-    moves = new(Moves)[0]
-    assert compiled(written_twice, moves, moves.move, 2)(moves, moves.move, 2) == 7
-
-
 @pytest.mark.parametrize("index", [-1, 1024])
 def test_the_checked_build_refuses_an_index_beyond_either_end(compiled, index):
     def move_at(moves, index):
@@ -56,3 +43,29 @@ def test_the_checked_build_refuses_an_index_beyond_either_end(compiled, index):
     moves = new(Moves)[0]
     with pytest.raises(IndexError):
         compiled(move_at, moves, 0, checked=True)(moves, index)
+
+
+def test_a_changed_calling_convention_is_refused(monkeypatch):
+    check_calling_convention.__wrapped__()
+    native = numba_internals.NATIVE_BOT
+
+    def swapping_two_arguments(address):
+        return lambda result, error, one, two, *rest: native(address)(
+            result, error, two, one, *rest
+        )
+
+    monkeypatch.setattr(numba_internals, "NATIVE_BOT", swapping_two_arguments)
+    with pytest.raises(sim.PlayError, match="calls functions in a way"):
+        check_calling_convention.__wrapped__()
+
+
+def test_one_module_alone_uses_numbas_internals():
+    """`cgutils` is part of numba's documented way to write an intrinsic."""
+    users = {
+        path.name
+        for path in Path(sim.__file__).parent.rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_text("utf-8")))
+        if isinstance(node, ast.ImportFrom) and node.module.startswith("numba.core")
+        if [alias.name for alias in node.names] != ["cgutils"]
+    }
+    assert users == {"numba_internals.py"}

@@ -20,9 +20,9 @@ from support import play, player, rules_for
 from toys import GUESS, Dial, guess_with, says
 
 from sim import PlayError
+from sim.engine.match import Match
+from sim.jit.link import code_hash
 from sim.kernel import bot
-from sim.kernel.linking import code_hash
-from sim.kernel.match import Match
 
 pytestmark = pytest.mark.xdist_group("traps")
 
@@ -201,8 +201,8 @@ def divider(state, rules, moves, knobs: Dial, rng):
 
 @pytest.mark.parametrize(("faulty", "error"), [(indexer, IndexError), (divider, ZeroDivisionError)])
 def test_the_checked_build_checks_even_when_the_fast_one_is_cached(faulty, error, monkeypatch):
-    monkeypatch.setattr("sim.kernel.match.Match.fault", lambda _, raised, *__: raised)
-    monkeypatch.setattr("sim.kernel.translation.is_shipped", lambda _: True)
+    monkeypatch.setattr("sim.engine.match.Match.fault", lambda _, raised, *__: raised)
+    monkeypatch.setattr("sim.engine.compiled_build.is_shipped", lambda _: True)
     play(GUESS, [player(GUESS, faulty, number=5)])
     with pytest.raises(error):
         play(GUESS, [player(GUESS, faulty, number=6)], checked=True)
@@ -236,7 +236,7 @@ def test_shipped_code_may_not_allocate(monkeypatch):
     def score(state, rules, scores):
         scores.points[0] = np.zeros(2)[0]
 
-    monkeypatch.setattr("sim.kernel.translate.program.is_shipped", lambda _: True)
+    monkeypatch.setattr("sim.jit.translate.program.is_shipped", lambda _: True)
     with pytest.raises(PlayError, match="cannot make a new array or list"):
         play(guess_with(score=score), [says])
 

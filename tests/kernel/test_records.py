@@ -3,7 +3,7 @@ from typing import Annotated
 
 import pytest
 
-from sim.kernel.records import clear, copy_record, layout, new, same
+from sim.records.operations import clear, copy_record, layout, new, same
 
 
 class Colour(IntEnum):

@@ -29,7 +29,7 @@ def forger(state, rules, moves, knobs, rng):
 )
 def test_a_cheating_bot_is_caught(cheat, complaint, compiled, monkeypatch):
     if compiled:  # Or the uncompiled replay could do the catching.
-        monkeypatch.setattr("sim.kernel.match.Match.fault", lambda _, e, *__: PlayError(str(e)))
+        monkeypatch.setattr("sim.engine.match.Match.fault", lambda _, e, *__: PlayError(str(e)))
     with pytest.raises(PlayError, match=complaint):
         play(GUESS, [cheat] * 2, 20, compiled=compiled, checked=True)
 

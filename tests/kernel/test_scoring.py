@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sim.kernel.records import new
-from sim.kernel.rows import SeatRow
+from sim.engine.rows import SeatRow
 from sim.kernel.scoring import Scores, rank_seats
+from sim.records.operations import new
 
 
 def ranked(points, *, sides=None, tie_breaks=(), finished=True, nobody_wins=False):

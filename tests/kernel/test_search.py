@@ -11,10 +11,10 @@ import toys
 from support import near, play, player, rules_for, run, same_rows, words
 
 import sim
-from sim.analysis.deals import deal_share
+from sim.engine.match import Match, Stopped
 from sim.games.pig import GAME as PIG
 from sim.kernel import GAME_OVER, offer
-from sim.kernel.match import Match, Stopped
+from sim.stats.intervals import deal_share
 
 with_the_orchard = pytest.mark.xdist_group("orchard")
 

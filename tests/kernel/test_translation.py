@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from pieces import game_of, outcomes
 from programs import program
 
-from sim.kernel.mistakes import Mistaken
-from sim.kernel.translate.bailing import Bail
-from sim.kernel.translation import Translation
+from sim.engine.compiled_build import Translation
+from sim.jit.translate.bailing import Bail
+from sim.mistakes import Mistaken
 
 IDIOMS = {
     "writes through a loop": """

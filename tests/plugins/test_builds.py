@@ -9,9 +9,9 @@ import pytest
 from support import assert_same_rows, play, player, playtest, rules_for, run, same_rows
 
 import sim
-from sim.kernel.checking.builds import refuse_unlike_builds
-from sim.kernel.match import Match
-from sim.runs import catalog
+from sim.engine.match import Match
+from sim.plugins.registry import find_game
+from sim.verification.trials import refuse_unlike_builds
 
 pytestmark = pytest.mark.xdist_group("builds")
 CACHE = os.environ["PLAYTEST_CACHE"]
@@ -52,7 +52,7 @@ def write_rare_race():
 
 @pytest.fixture
 def unchecked(monkeypatch):
-    monkeypatch.setattr("sim.runs.shop.quick_check", lambda *_: None)
+    monkeypatch.setattr("sim.execution.worker.quick_check", lambda *_: None)
     monkeypatch.setenv("PLAYTEST_PATIENCE", "1")
 
 
@@ -73,7 +73,7 @@ def test_a_rare_mistake_stops_a_long_run_with_its_line_and_game(fault, what, unc
 @pytest.mark.parametrize("fault", [FIRST_HARMLESS, FIRST_HARMLESS + 1])
 def test_games_that_compiled_code_gives_up_are_played_as_python_among_the_rest(fault):
     write_rare_race()
-    game, bails = catalog.find_game("mine.py"), []
+    game, bails = find_game("mine.py"), []
     match = Match(game, rules_for(game, 2, {"fault": fault}), [player(game, "random")])
     match.builds.on_bail = bails.append
     rows = match.play(1, 0, np.zeros((2000, 2)), traced=True)
@@ -89,10 +89,10 @@ def test_a_batch_goes_on_past_a_step_that_compiled_code_gives_up(unchecked):
     batch = sim.Batch("mine.py", 3000, bots=[None, "random"], **options)
     while not batch.is_over.all():
         batch.play(0)
-    game = catalog.find_game("mine.py")
+    game = find_game("mine.py")
     rows = play(game, ["default", "random"], 3000, compiled=False, **options)
     assert (batch.scores == rows.seats["score"]).all()
-    assert batch._lockstep.python.parts.calls > 0
+    assert batch._stepper.builds.python.parts.calls > 0
 
 
 def test_a_fraction_that_only_one_condition_makes_is_a_mistake(unchecked):
@@ -110,7 +110,7 @@ def test_a_small_run_compiles_nothing_and_has_the_rows_of_a_compiled_one(uncheck
     assert " sim.kernel.match\n" in done.stderr
     assert " numba\n" not in done.stderr
     monkeypatch.setenv("PLAYTEST_CACHE", CACHE)
-    monkeypatch.setattr("sim.runs.shop.is_brief", lambda *_: False)
+    monkeypatch.setattr("sim.execution.worker.is_brief", lambda *_: False)
     assert_same_rows("small", run("mine.py", games=300).out)
 
 
@@ -119,13 +119,13 @@ def test_a_game_that_cannot_be_compiled_plays_the_same_in_other_processes(
 ):
     write_race(name="quick.py")
     line = write_race("open(f'{__import__(\"os\").getpid()}.pid', 'w').close()")
-    monkeypatch.setattr("sim.runs.shop.COMPILING_SECONDS", 0)
+    monkeypatch.setattr("sim.execution.worker.COMPILING_SECONDS", 0)
     slow = run("mine.py", games=3000, jobs=2, progress=True)
     told = re.findall(r"race cannot be compiled.*line (\d+)", capsys.readouterr().err)
     assert told == [str(line)]
     assert len(list(Path().glob("*.pid"))) > 1
-    monkeypatch.setattr("sim.runs.shop.COMPILING_SECONDS", 1000)
-    monkeypatch.setattr("sim.runs.shop.LOADING_SECONDS", 1000)
+    monkeypatch.setattr("sim.execution.worker.COMPILING_SECONDS", 1000)
+    monkeypatch.setattr("sim.execution.worker.LOADING_SECONDS", 1000)
     assert_same_rows(slow.out, run("quick.py", games=3000).out)
 
 
@@ -139,7 +139,7 @@ def test_a_search_and_a_batch_play_a_game_that_cannot_be_compiled(unchecked):
 
 def test_a_search_plays_alike_in_both_builds():
     write_rare_race()
-    game = catalog.find_game("mine.py")
+    game = find_game("mine.py")
     bots = [player(game, "mcts", simulations=40), "random"]
     assert same_rows(play(game, bots, 6), play(game, bots, 6, compiled=False))
 
@@ -147,7 +147,7 @@ def test_a_search_plays_alike_in_both_builds():
 def test_builds_that_differ_are_caught_at_their_first_unlike_move():
     write_race("state.space[seat] += STRIDE[0] * (state.space[1] > 0)")
     Path("mine.py").write_text(Path("mine.py").read_text() + "STRIDE = [1]\n")
-    game = catalog.find_game("mine.py")
+    game = find_game("mine.py")
     match = Match(game, rules_for(game, 2), [player(game, "random")])
     refuse_unlike_builds(match, 1, 0, [0, 0])
     game.play_move.__globals__["STRIDE"][0] = 2
@@ -158,7 +158,7 @@ def test_builds_that_differ_are_caught_at_their_first_unlike_move():
 def test_a_game_may_have_twelve_seats(unchecked):
     write_race()
     Path("mine.py").write_text(Path("mine.py").read_text().replace("(2, 2)", "(2, 12)"))
-    game = catalog.find_game("mine.py")
+    game = find_game("mine.py")
     rows = play(game, ["default"] * 11 + [player(game, "mcts", simulations=20)], 20)
     assert set(rows.seats["score"][:, 1:11].ravel()) <= {12, 15, 18}
     results = run("mine.py", players=12, bots="default", games=10, report=True)

@@ -8,12 +8,12 @@ import pytest
 from support import near, play, run, same_rows
 
 import sim
+from sim.config.rules import rule_values
 from sim.kernel import Rng, shuffle, shuffle_together
 from sim.kernel.chance import start
-from sim.kernel.declarations import declared
-from sim.kernel.packing import blank
-from sim.runs import catalog
-from sim.runs.settings import rule_values
+from sim.plugins.registry import find_game
+from sim.records.declarations import declared
+from sim.records.packing import blank
 from sim.studies.audit.gaps import table_readings
 
 pytestmark = pytest.mark.xdist_group("cards")
@@ -22,7 +22,7 @@ REDEAL = "[player.deck] if other == seat else [player.deck, player.hand]"
 
 @pytest.fixture
 def market(monkeypatch):
-    monkeypatch.setattr("sim.runs.shop.quick_check", lambda *_: None)
+    monkeypatch.setattr("sim.execution.worker.quick_check", lambda *_: None)
     return sim.new("game", "market", template="deck-builder")
 
 
@@ -50,7 +50,7 @@ def test_piles_that_are_shuffled_together_keep_their_sizes_and_forget_who_held_w
 
 def test_the_template_is_short_and_plays_alike_in_both_builds(market):
     assert len(market.read_text().splitlines()) < 200
-    game = catalog.find_game(market)
+    game = find_game(market)
     bots = ["default", "random", "default"]
     assert same_rows(*(play(game, bots, 20, traced=True, compiled=own) for own in (True, False)))
 
@@ -165,8 +165,8 @@ def test_a_detail_of_0_is_told_unless_it_is_written_out(market):
 
 def test_the_audit_moves_a_stand_in_tables_numbers_and_leaves_its_text(market):
     market.write_text(market.read_text().replace("printed", "stand_in"))
-    rule = declared(catalog.find_game(market).rules)["cards"]
-    rows = rule_values(catalog.find_game(market), 2, {})["cards"]
+    rule = declared(find_game(market).rules)["cards"]
+    rows = rule_values(find_game(market), 2, {})["cards"]
     assert list(table_readings("cards", rule, rows)) == [
         "cost",
         "copies",

@@ -12,7 +12,7 @@ import pytest
 from support import assert_same_rows, playtest, run
 
 import sim
-from sim.runs import catalog
+from sim.plugins.registry import Registry, find_game, installed_games
 
 pytestmark = pytest.mark.xdist_group("plugins")
 RACE = Path(__file__).with_name("race.py").read_text()
@@ -68,7 +68,7 @@ def test_an_edit_to_a_file_that_a_plugin_imports_takes_effect():
 
 def test_a_users_game_takes_the_place_of_a_shipped_namesake_without_its_bots():
     Path("mine.py").write_text(RACE.replace('"race"', '"pig"'))
-    assert list(catalog.find_game("pig", "mine.py").bots) == ["default", "mcts", "random"]
+    assert list(find_game("pig", "mine.py").bots) == ["default", "mcts", "random"]
 
 
 def test_two_files_with_one_game_are_refused():
@@ -93,7 +93,7 @@ def test_two_files_with_one_bot_are_refused(other):
 def test_a_bot_that_two_files_import_is_one_bot():
     Path("race.py").write_text(RACE + ROLLER)
     Path("more.py").write_text("from race import runner")
-    assert "runner" in catalog.find_game("race.py", "more.py").bots
+    assert "runner" in find_game("race.py", "more.py").bots
 
 
 def test_two_functions_of_one_name_are_not_taken_for_one_bot():
@@ -123,13 +123,13 @@ def test_an_edited_cell_takes_effect_even_if_the_game_was_made_in_another(cell):
 def test_a_bot_whose_cell_is_run_again_takes_the_place_of_the_old_one(cell):
     cell(RACE + ROLLER)
     cell("old = runner\ndel runner\n" + ROLLER.replace("return 1", "return 0"))
-    assert catalog.find_game("race").bots["runner"].choose(*[None] * 5) == 0
+    assert find_game("race").bots["runner"].choose(*[None] * 5) == 0
 
 
 def test_a_game_that_a_notebook_has_looked_up_is_not_taken_for_one_that_it_defines(cell):
     Path("race.py").write_text(RACE)
     cell("from sim.runs import catalog; found = catalog.find_game('race.py')")
-    assert "race" not in catalog.Shelf().games()
+    assert "race" not in Registry().games()
     cell(RACE)
     assert final_space(run("race", games=3)) == {21}
 
@@ -137,7 +137,7 @@ def test_a_game_that_a_notebook_has_looked_up_is_not_taken_for_one_that_it_defin
 def test_a_part_that_two_games_of_a_notebook_could_mean_is_not_guessed_at(cell):
     cell(RACE)
     cell(RACE.replace('"race"', '"other"').replace("GAME =", "OTHER ="))
-    assert catalog.find_game("race").setup is not catalog.find_game("other").setup
+    assert find_game("race").setup is not find_game("other").setup
     cell("def setup(state, rules, luck): ...")
     with pytest.raises(sim.InputError, match="setup was defined again"):
         run("race")
@@ -168,7 +168,7 @@ def test_the_starting_files_work_as_their_messages_say():
         sim.new("game", "dice race")
 
 
-@pytest.mark.parametrize("game", catalog.games())
+@pytest.mark.parametrize("game", installed_games())
 def test_the_starting_bot_is_under_20_lines_and_plays_any_shipped_game(game):
     path = sim.new("bot", "mine", game=game)
     assert len(path.read_text().splitlines()) < 20

@@ -166,7 +166,7 @@ def test_a_first_run_checks_by_itself_and_a_second_does_not(capsys, monkeypatch)
 
     Path("mine.py").write_text(RACE)
     run("mine.py", games=10, out="out")
-    monkeypatch.setattr("sim.runs.verifying.checks.passed", set())
+    monkeypatch.setattr("sim.verification.checks.passed", set())
     run("mine.py", games=20, out="out", progress=True)
     assert "Checking" not in capsys.readouterr().err
 

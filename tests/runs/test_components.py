@@ -9,14 +9,13 @@ import pytest
 
 import sim
 from sim import InputError
+from sim.config.rules import rule_values
+from sim.config.spreadsheet import MOST_UNZIPPED, read_table
 from sim.games import pig
 from sim.kernel import BaseRules, column, printed
-from sim.kernel.declarations import declared
-from sim.runs import catalog
-from sim.runs.components import read_table
-from sim.runs.files import MOST_BYTES
-from sim.runs.grids import MOST_UNZIPPED
-from sim.runs.settings import rule_values
+from sim.plugins.registry import find_game, installed_games
+from sim.records.declarations import declared
+from sim.system.files import MOST_BYTES
 
 
 class Card:
@@ -242,7 +241,7 @@ def test_a_bad_workbook_is_refused_with_its_place(contents, message):
 
 
 @pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
-@pytest.mark.parametrize("game", catalog.games().values(), ids=catalog.games())
+@pytest.mark.parametrize("game", installed_games().values(), ids=installed_games())
 def test_every_table_is_written_and_read_back_unchanged(game, suffix):
     tables = [name for name, rule in declared(game.rules).items() if rule.is_table]
     files = {name: sim.new("data", game.name, name, out=name + suffix) for name in tables}
@@ -261,5 +260,5 @@ def test_a_name_that_looks_like_a_formula_stays_text(suffix):
         assert "\n'=1+1," in path.read_text("utf-8")
     else:
         assert openpyxl.load_workbook(path).active["A9"].data_type == "s"
-    read_back = rule_values(catalog.find_game("tulpenmania"), 4, {"tulips": path})
+    read_back = rule_values(find_game("tulpenmania"), 4, {"tulips": path})
     assert read_back["tulips"][7]["name"] == "=1+1"

@@ -8,15 +8,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import sim
-from sim.reporting.repeating import command
-from sim.runs import catalog
-from sim.runs.experiment import experiment_of, rules_of
-from sim.runs.request import request_of
-from sim.runs.sweeps import listed_values
+from sim.config.command_line import repeat_command
+from sim.config.conditions import listed_values
+from sim.config.experiment import experiment_of, rules_of
+from sim.config.request import request_of
+from sim.plugins.registry import find_game
 
 
 def experiment(game="pig", **options):
-    return experiment_of(catalog.find_game(game), **options)
+    return experiment_of(find_game(game), **options)
 
 
 @pytest.mark.parametrize("typed", ["1000000", "1_000_000", "1e6", "1M", "1m", " 1000k", 1e6, 10**6])
@@ -50,7 +50,7 @@ def test_a_label_is_the_text_as_typed_unless_one_is_given():
 
 def test_a_cell_or_a_seat_wins_over_the_whole_rule_in_any_order():
     rules = {"starting_money@2": 7, "starting_money": 30, "tulips.semper-augustus.PRICE_1": 20}
-    record = rules_of(catalog.find_game("tulpenmania"), experiment("tulpenmania", rules=rules))[0]
+    record = rules_of(find_game("tulpenmania"), experiment("tulpenmania", rules=rules))[0]
     assert record.starting_money[:4].tolist() == [30, 7, 30, 30]
     assert record.tulips[7].price.tolist() == [20, 12, 9, 6]
 
@@ -81,7 +81,7 @@ def test_the_folder_follows_what_decides_the_rows_and_nothing_else():
 def test_a_list_stays_a_list_and_its_command_repeats_it(typed):
     manifest = request_of("pig", {"sweep": {"target": typed}}).manifest
     assert manifest.experiment.sweep["target"] == [int(part) for part in typed.split(",")]
-    assert f"target={typed}" in shlex.split(command(manifest))
+    assert f"target={typed}" in shlex.split(repeat_command(manifest))
 
 
 def test_a_fraction_of_three_places_is_read_where_a_fraction_belongs():
@@ -159,7 +159,7 @@ def tulips(**rules):
     ],
 )
 def test_bad_input_is_named_before_anything_is_compiled_or_written(options, message, monkeypatch):
-    monkeypatch.delattr("sim.kernel.match.Match.compile")
+    monkeypatch.delattr("sim.engine.match.Match.compile")
     with pytest.raises(sim.InputError) as raised:
         sim.run(**{"game": "pig", **options})
     assert message in str(raised.value)

@@ -7,8 +7,8 @@ import pytest
 from support import assert_same_rows, run
 
 import sim
-from sim.runs.catalog import Shelf
-from sim.runs.request import request_of
+from sim.config.request import request_of
+from sim.plugins.registry import Registry
 
 pytestmark = pytest.mark.xdist_group("plugins")
 BOT = """
@@ -47,12 +47,12 @@ OPTIONS = {"plugins": "mine.py", "bots": ["mine", "default"], "games": 40}
 def bot_and_its_file(in_an_empty_folder, monkeypatch):
     Path("mine.py").write_text(BOT)
     Path("aim.txt").write_text("20")
-    monkeypatch.setattr("sim.runs.shop.quick_check", lambda *_: None)
+    monkeypatch.setattr("sim.execution.worker.quick_check", lambda *_: None)
 
 
 def usual_folder(source):
     Path("mine.py").write_text(source)
-    return request_of("pig", {"bots": "mine"}, Shelf("mine.py")).folder
+    return request_of("pig", {"bots": "mine"}, Registry("mine.py")).folder
 
 
 @pytest.mark.parametrize("edit", [("HOLD_AT = 20", "HOLD_AT = 2"), ("return 0", "return 1")])

@@ -8,9 +8,9 @@ import pytest
 from support import playtest, run
 
 import sim
+from sim.analysis.notable_games import notable_games
 from sim.games import pig
-from sim.kernel import compiler
-from sim.summary.notable import notable_games
+from sim.jit import build
 
 
 def last_scores(story):
@@ -30,13 +30,13 @@ def test_a_replay_tells_the_stored_game(bots):
 
 
 def test_a_replay_or_a_hint_that_compiles_a_search_says_so_once(monkeypatch, capsys):
-    out, build = run(bots=["mcts:simulations=8", "random"], games=2).out, compiler.build
+    out, real_build = run(bots=["mcts:simulations=8", "random"], games=2).out, build.build
 
     def build_afresh(*arguments, on_compile, **options):
         on_compile()
-        return build(*arguments, on_compile=on_compile, **options)
+        return real_build(*arguments, on_compile=on_compile, **options)
 
-    monkeypatch.setattr(compiler, "build", build_afresh)
+    monkeypatch.setattr(build, "build", build_afresh)
     sim.replay(out, 0)
     assert capsys.readouterr().err.count("Compiling") == 1
     table = sim.Table("pig")
@@ -94,7 +94,7 @@ def test_a_run_of_an_earlier_release_is_replayed_but_for_games_that_it_lacks():
 
 def test_a_replay_that_goes_otherwise_than_the_stored_game_is_refused(monkeypatch):
     out = run(games=5).out
-    monkeypatch.setattr("sim.runs.replays.is_unchanged", lambda *_: True)
+    monkeypatch.setattr("sim.execution.replay.is_unchanged", lambda *_: True)
     monkeypatch.setattr("sim.games.pig.roll", lambda rng, sides: 6)
     with pytest.raises(sim.PlayError, match="does not go as it went"):
         sim.replay(out, 0)

@@ -9,9 +9,11 @@ import pytest
 from support import assert_same_rows, run
 
 import sim
-from sim.runs import catalog, chunks
-from sim.runs.claims import claim
-from sim.runs.store import Store
+from sim.plugins import registry
+from sim.plugins.registry import installed_games
+from sim.storage import chunks
+from sim.storage.locks import lock_run
+from sim.storage.store import Store
 
 TABLES = {
     "games": ["condition", "game", "rounds", "moves", "finished", "ending"],
@@ -158,8 +160,8 @@ def test_a_folder_with_results_of_other_code_is_refused(monkeypatch):
 
 def test_an_edit_to_derive_is_other_code_too(monkeypatch):
     run(out="run", games=10)
-    edited = replace(catalog.games()["pig"], derive=lambda rules: setattr(rules, "sides", 8))
-    monkeypatch.setattr(catalog, "games", lambda: {"pig": edited})
+    edited = replace(installed_games()["pig"], derive=lambda rules: setattr(rules, "sides", 8))
+    monkeypatch.setattr(registry, "games", lambda: {"pig": edited})
     with pytest.raises(sim.InputError, match="differs in code"):
         run(out="run", games=10)
 
@@ -175,7 +177,7 @@ def test_someones_own_files_are_left_alone(name):
 
 def test_a_second_run_in_one_folder_is_refused():
     store = Store.open(run(out="run", games=10).out)
-    with claim(store.folder, store.manifest), pytest.raises(sim.InputError, match="another run"):
+    with lock_run(store.folder, store.manifest), pytest.raises(sim.InputError, match="another run"):
         run(out="run", games=20)
 
 
@@ -204,7 +206,7 @@ def test_a_table_too_large_for_memory_says_how_to_read_a_part(monkeypatch):
 
 def test_stored_results_open_without_the_games_code(monkeypatch):
     out = run("tulpenmania", games=40).out
-    monkeypatch.setattr(catalog, "plugins", list)
+    monkeypatch.setattr(registry, "plugins", list)
     assert "Semper Augustus" in sim.report(out).read_text("utf-8")
 
 

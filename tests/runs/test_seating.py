@@ -7,11 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import near
 
+from sim.config.experiment import experiment_of
+from sim.config.seating import Seater
 from sim.games import pig
-from sim.runs import catalog
-from sim.runs.chunks import Chunk, gaps, split
-from sim.runs.experiment import experiment_of
-from sim.runs.seating import Seater
+from sim.plugins.registry import find_game
+from sim.storage.chunks import Chunk, gaps, split
 
 
 def tables(bots, games, players=3, **options):
@@ -73,7 +73,7 @@ def test_the_plan_holds_each_missing_game_once(stored, games, trace):
 def test_twelve_seats_are_drawn_evenly_and_by_the_games_number_alone(seating, bots):
     game = toys.guess_with(players=(1, 12))
     typed = [f"{label}=random" for label in bots]
-    seater = Seater(experiment_of(catalog.find_game(game), players=12, bots=typed, seating=seating))
+    seater = Seater(experiment_of(find_game(game), players=12, bots=typed, seating=seating))
     tables = seater.seat(0, 6000)
     assert (seater.seat(100, 200) == tables[100:200]).all()
     assert all(near((seat == 1).mean(), 1 / len(bots), 6000) for seat in tables.T)

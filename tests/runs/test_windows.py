@@ -11,15 +11,19 @@ import pytest
 from support import player, rules_for
 
 import sim
+from sim.config import command_line, scaffold
+from sim.config.command_line import shell_join
+from sim.engine.match import Match
+from sim.execution import worker
+from sim.execution.worker import seconds_a_game
 from sim.games import pig
-from sim.kernel.match import Match
-from sim.runs import effort, machine, shell, starters
-from sim.runs.catalog import Kit, Shelf
+from sim.plugins.registry import LoadedGame, Registry
+from sim.system import machine
 
 
 @pytest.fixture
 def windows(monkeypatch):
-    monkeypatch.setattr(shell, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(command_line, "sys", SimpleNamespace(platform="win32"))
 
 
 @pytest.mark.parametrize(
@@ -38,11 +42,11 @@ def windows(monkeypatch):
     ],
 )
 def test_a_word_is_quoted_for_windows_shells(word, shown, windows):
-    assert shell.shell_join(["playtest", word]) == f"playtest {shown}"
+    assert shell_join(["playtest", word]) == f"playtest {shown}"
 
 
 def with_file(file):
-    return Kit(**vars(pig.GAME), bots=Shelf().kit("pig").bots, files=(file,))
+    return LoadedGame(**vars(pig.GAME), bots=Registry().find_game("pig").bots, files=(file,))
 
 
 def test_a_new_bots_command_keeps_its_backslashes(windows):
@@ -60,7 +64,7 @@ def test_a_new_experiment_names_a_plugin_on_another_drive_in_full(monkeypatch):
     def relpath(file, folder):
         return ntpath.relpath(rf"C:\{file}", rf"D:\{folder}")
 
-    monkeypatch.setattr(starters, "os", SimpleNamespace(path=SimpleNamespace(relpath=relpath)))
+    monkeypatch.setattr(scaffold, "os", SimpleNamespace(path=SimpleNamespace(relpath=relpath)))
     path = sim.new("experiment", "sub/mine", game=with_file("g.py"))
     assert tomllib.loads(path.read_text())["plugins"] == [Path("g.py").absolute().as_posix()]
 
@@ -75,6 +79,6 @@ def test_the_pilot_is_misled_by_neither_a_slow_tick_nor_other_threads(
     wall, cpu, seconds, monkeypatch
 ):
     clocks = {"perf_counter": iter([0, wall]).__next__, "thread_time": iter([0, cpu]).__next__}
-    monkeypatch.setattr(effort, "time", SimpleNamespace(**clocks))
+    monkeypatch.setattr(worker, "time", SimpleNamespace(**clocks))
     match = Match(pig.GAME, rules_for(pig.GAME, 2), [player(pig.GAME, "hold_at")])
-    assert effort.seconds_a_game(match, 1, np.zeros((8, 2), int)) == pytest.approx(seconds / 8)
+    assert seconds_a_game(match, 1, np.zeros((8, 2), int)) == pytest.approx(seconds / 8)

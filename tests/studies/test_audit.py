@@ -10,7 +10,7 @@ import pytest
 from typer.testing import CliRunner
 
 import sim
-from sim.cli.commands import app
+from sim.cli import app
 from sim.kernel import bot, knob, stand_in
 
 pytestmark = pytest.mark.xdist_group("orchard")
@@ -113,7 +113,7 @@ def figures_in(summary):
 )
 def test_every_findings_command_gives_its_figure(game, options, monkeypatch):
     monkeypatch.setattr("sim.results.Results.report", lambda results: "not drawn")
-    monkeypatch.setattr("sim.findings.Findings.report", lambda findings: "not drawn")
+    monkeypatch.setattr("sim.results.Findings.report", lambda findings: "not drawn")
     findings = audit(game, games=300, seed=5, **options).findings.dropna(subset="size")
     assert findings["topic"].nunique() >= 6
     for line, own in findings.groupby("command"):
@@ -260,7 +260,7 @@ def test_an_audit_that_is_cut_short_says_so(monkeypatch):
     def interrupt(*arguments, **options):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("sim.studies.stored.play", interrupt)
+    monkeypatch.setattr("sim.studies.runs.play_request", interrupt)
     with pytest.raises(KeyboardInterrupt):
         audit(out="cut")
     assert sim.load("cut").partial

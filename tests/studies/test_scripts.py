@@ -35,11 +35,13 @@ def test_the_command_prints_the_findings_and_writes_the_page():
 
 
 def test_an_export_keeps_every_table_whatever_its_title():
-    lab = sim.Study("pig", report=False)
+    trial_runner = sim.Study("pig", report=False)
     titles = ["Очки", "Победы", "Seat 1's edge", "Seat 1's edge", "勝" * 90]
     for size, title in enumerate(titles):
-        lab.show("誰" * 90 if size == 4 else "Who?", title, {"": {"a": [size] * 3}}, kind="table")
-    names = {path.name for path in lab.finish().export("files")}
+        trial_runner.show(
+            "誰" * 90 if size == 4 else "Who?", title, {"": {"a": [size] * 3}}, kind="table"
+        )
+    names = {path.name for path in trial_runner.finish().export("files")}
     assert {"who-очки.csv", "who-победы.csv", "who-seat-1s-edge.csv"} < names
     assert len(names) == len(titles) + 1  # And the table of findings.
 
@@ -107,15 +109,15 @@ def test_the_tuning_writes_what_the_bot_reads():
 
 
 def test_a_map_draws_its_break_even_line_where_the_cells_cross_zero():
-    from sim.reporting.study_page import chart_of
+    from sim.reporting.study import chart_of
 
-    lab = sim.Study("pig", progress=False)
+    trial_runner = sim.Study("pig", progress=False)
     gains = {bonus: {cost: [bonus - cost - 0.5] * 3 for cost in (10, 2, 1)} for bonus in (10, 1, 2)}
-    lab.show("Worth it?", "Gain", gains, kind="map", label="Cost | Bonus | Gain")
-    axes = chart_of(lab.finish()._study.figures[0]).axes[0]
+    trial_runner.show("Worth it?", "Gain", gains, kind="map", label="Cost | Bonus | Gain")
+    axes = chart_of(trial_runner.finish()._study.figures[0]).axes[0]
     assert (axes.get_xlabel(), axes.get_ylabel()) == ("Cost", "Bonus")
     assert [label.get_text() for label in axes.get_yticklabels()] == ["1", "2", "10"]
     (line,) = axes.collections[0].get_paths()
     assert [0, 0.5] in line.vertices.tolist()  # At a cost of 1, halfway from a bonus of 1 to 2.
     with pytest.raises(sim.InputError, match='needs numbers, not "cheap"'):
-        lab.show("Worth it?", "Gain", {1: {"cheap": [0, 0, 0]}}, kind="map")
+        trial_runner.show("Worth it?", "Gain", {1: {"cheap": [0, 0, 0]}}, kind="map")

@@ -11,12 +11,10 @@ from hypothesis import strategies as st
 from support import run, words
 
 import sim
-from sim.reporting.progress import ProgressBar
-from sim.studies import lab
-from sim.studies.lab import Played
-from sim.studies.optimising import Optimiser
-from sim.studies.ranges import Range
+from sim.studies.optimise import Optimiser, Range
+from sim.studies.runs import Played, TrialRunner
 from sim.studies.tune import totals_of
+from sim.system.progress import ProgressBar
 
 QUIET = {"progress": False, "report": False}
 AT_20 = "hold_at:total=20"
@@ -103,9 +101,9 @@ def test_values_that_the_game_refuses_are_passed_over():
 
 
 def test_the_search_never_sees_the_seed_that_confirms_it(monkeypatch):
-    seeds, play = set(), lab.Lab.play
+    seeds, play = set(), TrialRunner.play
     monkeypatch.setattr(
-        lab.Lab,
+        TrialRunner,
         "play",
         lambda own, e, *rest, **more: seeds.add(e.seed) or play(own, e, *rest, **more),
     )

@@ -5,8 +5,7 @@ from itertools import product
 from sim.games.century.cards import Play
 from sim.games.century.cubes import count, packed, worth
 from sim.games.century.rules import MERCHANT_ROW, MOST_WAYS, POINT_ROW, Merchant, SharedRules
-from sim.kernel import InputError
-from sim.kernel.moves import MAX_MOVES
+from sim.kernel import MAX_MOVES, InputError
 
 FEW = 3  # Players.
 

@@ -5,8 +5,7 @@ from sim.games.century.cubes import cheapest, count, trimmed
 from sim.games.century.table import claim, coin_at, discard, play_card, rest
 from sim.games.century_postal.rules import LimitApplies, Rules
 from sim.games.century_postal.state import Choice, Move, State, card_price, rest_fee
-from sim.kernel import Rng, copy_record, uniform
-from sim.kernel.records import clear
+from sim.kernel import Rng, clear, copy_record, uniform
 
 
 def open_orders(state: State, rules: Rules, seat: int, rng: Rng) -> None:

@@ -6,8 +6,7 @@ The decks have no order until they are drawn, and whether orders arrive is drawn
 from sim.games.century_postal.orders import begin_orders, skip_needless_lines
 from sim.games.century_postal.rules import Rules
 from sim.games.century_postal.state import State
-from sim.kernel import GAME_OVER, Rng
-from sim.kernel.records import clear
+from sim.kernel import GAME_OVER, Rng, clear
 
 
 def redeal(state: State, rules: Rules, seat: int, rng: Rng) -> None:

@@ -29,8 +29,7 @@ from sim.games.century_postal.state import (
     position_of,
     seat_in_order,
 )
-from sim.kernel import GAME_OVER, Luck, Moves, Scores, move_of, offer
-from sim.kernel.records import clear
+from sim.kernel import GAME_OVER, Luck, Moves, Scores, clear, move_of, offer
 
 
 def setup(state: State, rules: Rules, luck: Luck) -> None:

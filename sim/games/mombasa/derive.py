@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
-from typing import Any
+from typing import Any, get_type_hints
 
 import numpy as np
 
@@ -36,7 +36,6 @@ from sim.games.mombasa.rules import (
 from sim.games.mombasa.state import tally_for
 from sim.kernel import InputError, copy_record
 from sim.kernel.bits import only, set_of
-from sim.kernel.slots import fields
 
 
 def derive(rules: Rules) -> None:
@@ -106,7 +105,7 @@ def sort_books(rules: Rules) -> None:
 
 
 def copy_entry(book: Book, start: Entry) -> None:
-    for field in ("name", *fields(Entry)):
+    for field in ("name", *get_type_hints(Entry)):
         setattr(book, field, getattr(start, field))
     book.letter = Letter.A
 

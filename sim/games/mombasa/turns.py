@@ -40,15 +40,15 @@ from sim.kernel import (
     Moves,
     Scores,
     below,
+    clear,
     detail_of,
     kind_of,
     move_of,
     offer,
+    offer_each,
     offer_if,
 )
 from sim.kernel.bits import only
-from sim.kernel.moves import offer_each
-from sim.kernel.records import clear
 
 
 def setup(state: State, rules: Rules, luck: Luck) -> None:

@@ -11,8 +11,7 @@ from sim.games.time_stories.state import (
     State,
     log_of,
 )
-from sim.kernel import GAME_OVER, Luck
-from sim.kernel.chance import keyed, next_bits, start
+from sim.kernel import GAME_OVER, Luck, reseed
 
 # The team shares its dice, so each kind has a stream: a longer fight shifts no later journey.
 CAPTAIN_DIE, ACTION_DICE = 0, 1
@@ -44,7 +43,7 @@ def renew_dice(state: State, rules: Rules, luck: Luck) -> None:
     """A run's dice do not depend on how the earlier runs went, so conditions pair well."""
     sequence = rules.dice_sequence if state.round >= rules.beacon_run else 0
     for stream in (CAPTAIN_DIE, ACTION_DICE):
-        start(luck.seat[stream], keyed(next_bits(luck.table), sequence))
+        reseed(luck.seat[stream], luck.table, sequence)
 
 
 def leave_cards(state: State) -> None:

@@ -19,10 +19,8 @@ from sim.games.time_stories.state import (
     seat_of,
     span,
 )
-from sim.kernel import Luck, Moves, Scores, detail_of, kind_of, offer, offer_if
+from sim.kernel import Luck, Moves, Scores, clear, detail_of, kind_of, offer, offer_each, offer_if
 from sim.kernel.bits import includes, lowest, without_lowest
-from sim.kernel.moves import offer_each
-from sim.kernel.records import clear
 
 
 def setup(state: State, rules: Rules, luck: Luck) -> None:

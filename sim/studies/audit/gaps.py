@@ -5,15 +5,16 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from sim.kernel.declarations import Declared, declared
-from sim.kernel.errors import InputError
-from sim.reporting.basis import rules_from
-from sim.reporting.wording import change, counted, listed, value_of
-from sim.runs.catalog import DEFAULT
-from sim.runs.components import NAME, columns_of
-from sim.runs.notes import Finding, Verdict
-from sim.studies.audit.bench import AS_USUAL, Bench
-from sim.studies.stored import Run
+from sim.config.parse import value_of
+from sim.config.rules import rules_from
+from sim.config.spreadsheet import NAME, columns_of
+from sim.errors import InputError
+from sim.plugins.registry import DEFAULT
+from sim.records.declarations import Declared, declared
+from sim.reporting.format import change, counted, listed
+from sim.storage.study_files import Finding, Verdict
+from sim.studies.audit.context import AS_USUAL, AuditContext
+from sim.studies.runs import Run
 
 SHARE = 5  # Of the usual run's moves, for one reading of each gap.
 STEP = 0.25  # By which a number is moved.
@@ -31,38 +32,46 @@ class Changes(NamedTuple):
     bots: pd.DataFrame  # Where the house bots meet. It is empty in a game that has none.
 
 
-def ask(bench: Bench) -> Iterator[Finding]:
+def ask(context: AuditContext) -> Iterator[Finding]:
     gaps: dict[str, Readings] = {}
-    for gap, readings in gaps_of(bench):
-        if allowed := {name: rules for name, rules in readings.items() if is_allowed(bench, rules)}:
+    for gap, readings in gaps_of(context):
+        if allowed := {
+            name: rules for name, rules in readings.items() if is_allowed(context, rules)
+        }:
             gaps[gap] = allowed
         else:
-            yield bench.finding("undecided", f"{gap} was not tried: the game refuses each change.")
-    if unswitched := list(bench.game.rulings):
+            yield context.finding(
+                "undecided", f"{gap} was not tried: the game refuses each change."
+            )
+    if unswitched := list(context.game.rulings):
         answer = f"Rulings with no switch cannot be tried: {listed(unswitched)}."
-        yield bench.finding("note", answer)
+        yield context.finding("note", answer)
     if not gaps:
-        yield bench.finding("note", "The game declares no ruling or stand-in that can be changed.")
+        yield context.finding(
+            "note", "The game declares no ruling or stand-in that can be changed."
+        )
         return
     shown: dict[str, dict[str, pd.Series]] = {"wins": {}, "bots": {}, "length": {}}
 
     def look(subjects: Sequence[str], games: int) -> dict[str, Finding]:
         readings = {name: rules for gap in subjects for name, rules in gaps[gap].items()}
         variants = {name: {"rules": rules} for name, rules in {AS_USUAL: {}, **readings}.items()}
-        run = bench.run("gaps", games, bots=[DEFAULT], variants=variants)
+        run = context.run("gaps", games, bots=[DEFAULT], variants=variants)
         comparison, names = run.comparison, dict(enumerate(variants))
         wins = comparison.of_column(
-            "win", ["seat"], is_rate=True, only=None if bench.is_contest else 1
+            "win", ["seat"], is_rate=True, only=None if context.is_contest else 1
         )
         bots, house = wins[:0], run
-        if bench.house_tables:
-            share = games / bench.games
-            affordable = bench.afford(share, most=share, **bench.house_tables)
-            house = bench.run(
-                "gaps-house-bots", affordable, variants=variants, **bench.house_tables
+        if context.house_tables:
+            share = games / context.games
+            affordable = context.afford(share, most=share, **context.house_tables)
+            house = context.run(
+                "gaps-house-bots", affordable, variants=variants, **context.house_tables
             )
-            bots = house.comparison.of_column(bench.column, ["bot"], is_rate=bench.column == "win")
-            bots = bots if bench.column == "win" else relative(bots)
+            bots = house.comparison.of_column(
+                context.column, ["bot"], is_rate=context.column == "win"
+            )
+            bots = bots if context.column == "win" else relative(bots)
         means = (comparison.of_column(name, [], is_rate=False) for name in ("rounds", "score"))
         tables = [
             rows.assign(reading=rows["condition"].map(names)) for rows in (wins, *means, bots)
@@ -77,18 +86,18 @@ def ask(bench: Bench) -> Iterator[Finding]:
             shown["length"][name] = relative(own.rounds).iloc[0][ESTIMATE]
             if len(own.bots):
                 shown["bots"][name] = largest(own.bots)[ESTIMATE]
-        return {gap: judge(bench, gap, changes_in(gaps[gap]), run, house) for gap in subjects}
+        return {gap: judge(context, gap, changes_in(gaps[gap]), run, house) for gap in subjects}
 
     conditions = 1 + sum(map(len, gaps.values()))
-    yield from bench.twice(list(gaps), 2 * SHARE * len(gaps) / conditions, look)
+    yield from context.twice(list(gaps), 2 * SHARE * len(gaps) / conditions, look)
     wins, bots, length = ({"": pd.DataFrame(rows).T.astype(float)} for rows in shown.values())
-    whose = "a seat's" if bench.is_contest else "the table's"
-    bench.draw(f"The largest change in {whose} win rate", "Change, in points", wins)
+    whose = "a seat's" if context.is_contest else "the table's"
+    context.draw(f"The largest change in {whose} win rate", "Change, in points", wins)
     if shown["bots"]:
-        bench.draw(
-            "The largest change for a bot, among house bots", f"Change, in {bench.unit}", bots
+        context.draw(
+            "The largest change for a bot, among house bots", f"Change, in {context.unit}", bots
         )
-    bench.draw("The change in a game's length", "Change, in percent", length)
+    context.draw("The change in a game's length", "Change, in percent", length)
 
 
 def largest(rows: pd.DataFrame) -> pd.Series:
@@ -108,23 +117,23 @@ def is_within(rows: pd.DataFrame, bar: float) -> pd.Series:
     return (rows["low"] > -bar) & (rows["high"] < bar) & ~rows["swamped"]
 
 
-def judge(bench: Bench, gap: str, changes: Changes, run: Run, house: Run) -> Finding:
+def judge(context: AuditContext, gap: str, changes: Changes, run: Run, house: Run) -> Finding:
     """`run` is between default bots, and `house` between all the game's bots."""
     wins, rounds, scores, bots = changes
     if not any(rows["difference"].any() for rows in changes):
         games = counted(int(rounds["games"].min()), "game")
         answer = f"{gap} changed no win, length or score in {games} with these rules."
-        return bench.finding("note", answer, run.command)
-    notable = NOTABLE * bench.base.tolerance / 100
-    bars = [(wins, bench.tolerance), (relative(rounds), notable)]
-    bars += [(relative(scores), notable)] * (not bench.is_contest)
-    bots_bar = bench.tolerance if bench.column == "win" else notable
+        return context.finding("note", answer, run.command)
+    notable = NOTABLE * context.base.tolerance / 100
+    bars = [(wins, context.tolerance), (relative(rounds), notable)]
+    bars += [(relative(scores), notable)] * (not context.is_contest)
+    bots_bar = context.tolerance if context.column == "win" else notable
     moves_default = any(is_beyond(*own).any() for own in bars)
     is_default_level = all(is_within(*own).all() for own in bars)
     if is_beyond(bots, bots_bar).any() and not moves_default:
-        return among_house_bots(bench, "suspect", f"{gap} matters to which", bots, house)
+        return among_house_bots(context, "suspect", f"{gap} matters to which", bots, house)
     if is_default_level and not is_within(bots, bots_bar).all():
-        return among_house_bots(bench, "undecided", f"{gap} may matter to which", bots, house)
+        return among_house_bots(context, "undecided", f"{gap} may matter to which", bots, house)
 
     verdict: Verdict = "suspect" if moves_default else "fine" if is_default_level else "undecided"
     opening = {"suspect": "matters", "fine": "hardly matters", "undecided": "may matter"}[verdict]
@@ -137,8 +146,8 @@ def judge(bench: Bench, gap: str, changes: Changes, run: Run, house: Run) -> Fin
     elif is_beyond(bots, bots_bar).any():
         remark = " It also changes how the house bots fare."
     win, length, score = largest(wins), largest(rounds), largest(scores)
-    whose = f"seat {win['seat']}'s" if bench.is_contest else "the table's"
-    unit = bench.request.manifest.sheet.round_name
+    whose = f"seat {win['seat']}'s" if context.is_contest else "the table's"
+    unit = context.request.manifest.game_info.round_name
     of_score = f", and the score by {change(score, is_rate=False)}" * (not scores["swamped"].any())
     answer = (
         f"{gap} {opening}. With {win['reading']}, {whose} win rate moves by "
@@ -146,35 +155,35 @@ def judge(bench: Bench, gap: str, changes: Changes, run: Run, house: Run) -> Fin
         f"{change(length, is_rate=False)} {unit}s at most{of_score}.{remark}"
     )
     measure = f"the change in {whose} win rate"
-    return bench.finding(verdict, answer, run.command, win[ESTIMATE], measure)
+    return context.finding(verdict, answer, run.command, win[ESTIMATE], measure)
 
 
 def among_house_bots(
-    bench: Bench, verdict: Verdict, opening: str, bots: pd.DataFrame, house: Run
+    context: AuditContext, verdict: Verdict, opening: str, bots: pd.DataFrame, house: Run
 ) -> Finding:
     row = largest(bots)
     answer = (
         f"{opening} way of playing wins. With {row['reading']}, among the house bots, "
-        f"{row['bot']} {bench.moved(row)}."
+        f"{row['bot']} {context.moved(row)}."
     )
-    command = house.command if bench.column == "win" else ""
-    return bench.finding(verdict, answer, command, row[ESTIMATE], f"the change for {row['bot']}")
+    command = house.command if context.column == "win" else ""
+    return context.finding(verdict, answer, command, row[ESTIMATE], f"the change for {row['bot']}")
 
 
-def is_allowed(bench: Bench, rules: dict[str, Any]) -> bool:
+def is_allowed(context: AuditContext, rules: dict[str, Any]) -> bool:
     try:
-        bench.request_for("", bots=[DEFAULT], variants={"tried": {"rules": rules}})
+        context.request_for("", bots=[DEFAULT], variants={"tried": {"rules": rules}})
     except InputError:
         return False
     return True
 
 
-def gaps_of(bench: Bench) -> Iterator[tuple[str, Readings]]:
-    own_tables = [rule.name for rule in rules_from("own", bench.request.manifest)]
-    for name, rule in declared(bench.game.rules).items():
+def gaps_of(context: AuditContext) -> Iterator[tuple[str, Readings]]:
+    own_tables = [rule.name for rule in rules_from("own", context.request.manifest)]
+    for name, rule in declared(context.game.rules).items():
         if rule.origin == "printed" or name == "max_moves" or name in own_tables:
             continue
-        value: Any = bench.base.rules[name]
+        value: Any = context.base.rules[name]
         if rule.is_table:
             for field, readings in table_readings(name, rule, value).items():
                 yield f"The {rule.origin} {name}.{field}", readings

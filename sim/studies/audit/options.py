@@ -6,16 +6,15 @@ from copy import copy
 import numpy as np
 import pandas as pd
 
-from sim.analysis import intervals
-from sim.analysis.cells import MEASURE
-from sim.analysis.sums import add, sums
-from sim.kernel.declarations import names_of
-from sim.reporting.wording import listed, percent, rate
-from sim.runs.catalog import DEFAULT
-from sim.runs.chunks import Chunk
-from sim.runs.notes import Finding, Verdict
-from sim.runs.shop import Worker
-from sim.studies.audit.bench import STRONG, Bench
+from sim.execution.worker import Worker
+from sim.plugins.registry import DEFAULT
+from sim.records.declarations import names_of
+from sim.reporting.format import listed, percent, rate
+from sim.stats import intervals
+from sim.stats.sums import MEASURE, add, sums
+from sim.storage.chunks import Chunk
+from sim.storage.study_files import Finding, Verdict
+from sim.studies.audit.context import STRONG, AuditContext
 
 SHARE, COUNTING_SHARE, SEARCH_SHARE = 5, 0.25, 6  # Of the usual run's moves. The first is doubled.
 MOST_COUNTED = 4000  # Games.
@@ -23,16 +22,18 @@ SELDOM = 0.1  # Of the times that it is offered.
 CENTRAL = 0.5  # Of all choices between kinds: a move offered so often is at the heart of a game.
 
 
-def ask(bench: Bench) -> Iterator[Finding]:
-    picks = pick_rates(bench, DEFAULT, COUNTING_SHARE)
-    kinds = list(names_of(bench.game.kinds))
+def ask(context: AuditContext) -> Iterator[Finding]:
+    picks = pick_rates(context, DEFAULT, COUNTING_SHARE)
+    kinds = list(names_of(context.game.kinds))
     if idle := [kind for kind in kinds if kind not in picks.index]:
-        yield bench.finding("note", f"Never one of several kinds of move on offer: {listed(idle)}.")
+        yield context.finding(
+            "note", f"Never one of several kinds of move on offer: {listed(idle)}."
+        )
     if picks.empty:
         return
     rates = {DEFAULT: picks}
-    if not bench.default_searches and (picks["share"] < SELDOM).any():
-        rates[STRONG] = pick_rates(bench, STRONG, SEARCH_SHARE)
+    if not context.default_searches and (picks["share"] < SELDOM).any():
+        rates[STRONG] = pick_rates(context, STRONG, SEARCH_SHARE)
     shown: dict[str, dict[str, pd.Series]] = {"never": {}, "whenever it can": {}}
 
     def look(subjects: Sequence[str], games: int) -> dict[str, Finding]:
@@ -41,27 +42,27 @@ def ask(bench: Bench) -> Iterator[Finding]:
             others = "+".join(other for other in kinds if other != kind)
             bots |= {f"never {kind}": f"default:never={kind}"}
             bots |= {f"always {kind}": f"default:never={others}"}
-        gains, command = bench.challenge("options", bots, games)
-        overruled = overruled_in(bench)
+        gains, command = context.challenge("options", bots, games)
+        overruled = overruled_in(context)
         found = {}
         for kind in subjects:
             never, always = gains.loc[f"never {kind}"], gains.loc[f"always {kind}"]
             shown["never"][kind], shown["whenever it can"][kind] = never, always
-            verdict, opening = judge(kind, never, always, rates, bench.tolerance)
+            verdict, opening = judge(kind, never, always, rates, context.tolerance)
             answer = (
                 f"{opening} The default bot takes it {rate(picks.loc[kind], 'share')} of the times "
-                f"that it can. One that never does {bench.moved(never)}, and one that always does "
-                f"{bench.moved(always)}."
+                f"that it can. One that never does {context.moved(never)}, and one that always "
+                f"does {context.moved(always)}."
             )
             if f"never {kind}" in overruled:
                 answer += " The first is too harsh: it plays at random where it wanted this."
-            found[kind] = bench.finding(
+            found[kind] = context.finding(
                 verdict, answer, command, never, f"the gain from never={kind}"
             )
         return found
 
-    yield from bench.twice(list(picks.index), SHARE, look)
-    bench.draw(
+    yield from context.twice(list(picks.index), SHARE, look)
+    context.draw(
         "How often each kind of move is taken",
         "Share of the times offered, with 95% interval",
         {bot: own[["share", "low", "high"]] for bot, own in rates.items()},
@@ -69,7 +70,7 @@ def ask(bench: Bench) -> Iterator[Finding]:
         is_share=True,
     )
     groups = {name: pd.DataFrame(rows).T for name, rows in shown.items()}
-    bench.draw("What a bot gains by a fixed habit", f"Gain, in {bench.unit}", groups)
+    context.draw("What a bot gains by a fixed habit", f"Gain, in {context.unit}", groups)
 
 
 def judge(
@@ -104,21 +105,21 @@ def judge(
     return "undecided", f"{name} is not yet decided."
 
 
-def overruled_in(bench: Bench) -> set[object]:
+def overruled_in(context: AuditContext) -> set[object]:
     """The variants of the latest run in which the bot kept asking for what it was forbidden."""
     return {
         summary.condition.settings["variant"]
-        for summary in bench.runs["options"].comparison.summaries
+        for summary in context.runs["options"].comparison.summaries
         if summary.outcomes.overruled
     }
 
 
-def pick_rates(bench: Bench, bot: str, share: float) -> pd.DataFrame:
+def pick_rates(context: AuditContext, bot: str, share: float) -> pd.DataFrame:
     """For each kind that is ever a choice: share, low and high; and its `presence` in choices."""
-    games = min(bench.afford(share, [bot]), MOST_COUNTED)
-    experiment = bench.experiment([bot], games=games)
-    worker, effort = bench.lab.worker(experiment), bench.lab.effort(experiment)
-    chunks = bench.lab.each_chunk(worker, effort, tally_kinds, traced=True)
+    games = min(context.afford(share, [bot]), MOST_COUNTED)
+    experiment = context.experiment([bot], games=games)
+    worker, cost = context.trial_runner.worker(experiment), context.trial_runner.cost(experiment)
+    chunks = context.trial_runner.each_chunk(worker, cost, tally_kinds, traced=True)
     summed = add(chunks).droplevel(MEASURE)
     summed = summed[summed["n"] > 0]
     return intervals.shares(summed).assign(presence=summed["n"] / summed["x"].sum())

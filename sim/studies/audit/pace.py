@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from sim.analysis import intervals
-from sim.reporting.wording import counted, mean, number, percent, rate
-from sim.runs.notes import Finding, Verdict
-from sim.runs.tables import UNFINISHED
-from sim.studies.audit.bench import Bench
-from sim.studies.stored import Run
+from sim.reporting.format import counted, mean, number, percent, rate
+from sim.stats import intervals
+from sim.storage.study_files import Finding, Verdict
+from sim.storage.tables import UNFINISHED
+from sim.studies.audit.context import AuditContext
+from sim.studies.runs import Run
 
 STALLS, RARE = 0.001, 0.01  # Shares of games: too many unfinished, and surely few.
 LONG, DRAGS, FEW_ROUNDS = 2, 0.05, 4  # Twice the median is long. Too many games; too few rounds.
@@ -20,10 +20,10 @@ TELLING = (
 ESTIMATE = ["share", "low", "high"]
 
 
-def ask(bench: Bench) -> Iterator[Finding]:
-    yield stalls(bench)
-    yield drags(bench)
-    yield from runs_away(bench)
+def ask(context: AuditContext) -> Iterator[Finding]:
+    yield stalls(context)
+    yield drags(context)
+    yield from runs_away(context)
 
 
 def above(estimate: pd.Series, limit: float, verdict: Verdict) -> Verdict:
@@ -36,11 +36,11 @@ def unfinished(run: Run) -> pd.Series:
     return run.first.outcomes.endings.loc[UNFINISHED]
 
 
-def stalls(bench: Bench) -> Finding:
-    run, who = bench.usual, "default bots"
+def stalls(context: AuditContext) -> Finding:
+    run, who = context.usual, "default bots"
     verdict: Verdict = "flaw" if unfinished(run)["low"] > STALLS else "suspect"
     if not unfinished(run)["count"]:
-        house = bench.runs.get("house-bots")
+        house = context.runs.get("house-bots")
         if house and unfinished(house)["low"] > STALLS:
             run, who = house, "house bots"
         else:
@@ -51,23 +51,25 @@ def stalls(bench: Bench) -> Finding:
         answer = (
             f"It did not stall: all {counted(run.first.sample.games, 'game')} between {who} ended."
         )
-    return bench.finding(
+    return context.finding(
         verdict, answer, run.command, row[ESTIMATE], "the share of games unfinished"
     )
 
 
-def drags(bench: Bench) -> Finding:
+def drags(context: AuditContext) -> Finding:
     """A game that counts no rounds is measured in moves."""
-    usual = bench.usual.first
+    usual = context.usual.first
     has_rounds = usual.outcomes.measures["max"]["rounds"] > 1
-    column, unit = ("rounds", usual.manifest.sheet.round_name) if has_rounds else ("moves", "move")
+    column, unit = (
+        ("rounds", usual.manifest.game_info.round_name) if has_rounds else ("moves", "move")
+    )
     length, games = usual.outcomes.measures.loc[column], usual.sample.games
-    few = FEW_ROUNDS * (1 if has_rounds else bench.base.players)
+    few = FEW_ROUNDS * (1 if has_rounds else context.base.players)
     limit, times = max(LONG * length["p50"], length["p50"] + few), usual.outcomes.histograms[column]
     long = times[times.index > limit].sum()
     tally = {"games": games, "n": games, "nn": games, "x": long, "xn": long, "xx": long}
     share = intervals.shares(pd.DataFrame([tally])).iloc[0]
-    verdict, cut_short = above(share, DRAGS, "suspect"), unfinished(bench.usual)
+    verdict, cut_short = above(share, DRAGS, "suspect"), unfinished(context.usual)
     is_hidden = verdict == "fine" and share["high"] + cut_short["share"] >= DRAGS
     verdict = "undecided" if is_hidden else verdict
     opening = {"suspect": "Some games drag.", "fine": "It does not drag."}.get(
@@ -78,12 +80,12 @@ def drags(bench: Bench) -> Finding:
         f"last more than {number(limit)}."
     )
     answer += f" But {rate(cut_short, 'share')} were stopped at max_moves." * bool(is_hidden)
-    return bench.finding(verdict, answer, "", share[ESTIMATE], "the share of long games")
+    return context.finding(verdict, answer, "", share[ESTIMATE], "the share of long games")
 
 
-def runs_away(bench: Bench) -> Iterator[Finding]:
-    usual, shape = bench.usual.first, bench.usual.first.shape
-    if not bench.is_contest:
+def runs_away(context: AuditContext) -> Iterator[Finding]:
+    usual, shape = context.usual.first, context.usual.first.shape
+    if not context.is_contest:
         return
     if (
         usual.outcomes.measures["p50"]["rounds"] < FEW_ROUNDS
@@ -91,7 +93,7 @@ def runs_away(bench: Bench) -> Iterator[Finding]:
         or shape.leaders.empty
     ):
         answer = f"A runaway leader is looked for only in won games of {FEW_ROUNDS} rounds or more."
-        yield bench.finding("note", answer, bench.usual.command)
+        yield context.finding("note", answer, context.usual.command)
         return
     unseen = "Whether the leader runs away cannot be told from the points."
     if not shape.is_led_at(EARLY):
@@ -99,10 +101,10 @@ def runs_away(bench: Bench) -> Iterator[Finding]:
             f"{unseen} After {EARLY}% of the game they show a clear leader in "
             f"{percent(shape.clear_leaders['share'][EARLY])} of games."
         )
-        yield bench.finding("undecided", answer, bench.usual.command)
+        yield context.finding("undecided", answer, context.usual.command)
         return
     leaders = shape.clear_leaders[["win", "low", "high"]]
-    bench.draw(
+    context.draw(
         "How often a clear leader goes on to win",
         "Win rate, with 95% interval",
         {"": leaders.rename(index="After {}% of the game".format)},
@@ -124,6 +126,6 @@ def runs_away(bench: Bench) -> Iterator[Finding]:
             f"picked blindly wins {percent(shape.base_rate)}."
         )
     measure = "the early leader's win rate"
-    yield bench.finding(
-        verdict, f"{opening} {figures}", bench.usual.command, leaders.loc[EARLY], measure
+    yield context.finding(
+        verdict, f"{opening} {figures}", context.usual.command, leaders.loc[EARLY], measure
     )

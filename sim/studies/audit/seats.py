@@ -4,68 +4,68 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from sim.analysis.fairness import Fairness
-from sim.kernel.errors import InputError
-from sim.reporting.answers import disagrees, verdict_in_words
-from sim.reporting.wording import counted, percent, rate
-from sim.runs.catalog import DEFAULT
-from sim.runs.notes import Finding, Verdict
-from sim.runs.sheet import is_contest
-from sim.studies.audit.bench import FEWEST_SEARCHED, SECOND_LOOK, STRONG, Bench
-from sim.studies.stored import Run
+from sim.analysis.seats import Fairness
+from sim.config.game_info import is_contest
+from sim.errors import InputError
+from sim.plugins.registry import DEFAULT
+from sim.reporting.format import counted, percent, rate
+from sim.reporting.topics.seats import disagrees, verdict_in_words
+from sim.storage.study_files import Finding, Verdict
+from sim.studies.audit.context import FEWEST_SEARCHED, SECOND_LOOK, STRONG, AuditContext
+from sim.studies.runs import Run
 
 SHARE, RANDOM_SHARE, SEARCH_SHARE = 9, 1.5, 60  # Of the usual run's moves, over all counts.
 VERDICTS: dict[object, Verdict] = {"tilted": "flaw", "fair": "fine", "undecided": "undecided"}
 
 
-def ask(bench: Bench) -> Iterator[Finding]:
-    least, most = bench.game.players
-    counts = [bench.base.players] if "players" in bench.given else range(least, most + 1)
+def ask(context: AuditContext) -> Iterator[Finding]:
+    least, most = context.game.players
+    counts = [context.base.players] if "players" in context.given else range(least, most + 1)
     for players in counts:
         try:
-            bench.experiment([DEFAULT], players=players)
+            context.experiment([DEFAULT], players=players)
         except InputError as error:
-            yield bench.finding("note", f"Not tried with {counted(players, 'player')}: {error}.")
+            yield context.finding("note", f"Not tried with {counted(players, 'player')}: {error}.")
             continue
-        if is_contest(bench.game, players):
-            yield from seats_at(bench, players, len(counts))
+        if is_contest(context.game, players):
+            yield from seats_at(context, players, len(counts))
         else:
-            yield table_wins(bench, players, len(counts))
+            yield table_wins(context, players, len(counts))
 
 
-def table_of(bench: Bench, bot: str, players: int, games: int) -> Run:
+def table_of(context: AuditContext, bot: str, players: int, games: int) -> Run:
     name = f"seats-{players}-{bot.partition(':')[0]}"
-    return bench.run(name, games, bots=[bot], players=players)
+    return context.run(name, games, bots=[bot], players=players)
 
 
-def table_wins(bench: Bench, players: int, counts: int) -> Finding:
+def table_wins(context: AuditContext, players: int, counts: int) -> Finding:
     run = table_of(
-        bench, DEFAULT, players, bench.afford(SHARE / counts, [DEFAULT], players=players)
+        context, DEFAULT, players, context.afford(SHARE / counts, [DEFAULT], players=players)
     )
     wins = run.first.outcomes.fairness.seats.loc[1, ["win", "low", "high"]]
     answer = f"With {counted(players, 'player')}, no seats compete. The table wins {rate(wins)}."
-    return bench.finding("note", answer, run.command, wins, "the table's win rate")
+    return context.finding("note", answer, run.command, wins, "the table's win rate")
 
 
-def seats_at(bench: Bench, players: int, counts: int) -> Iterator[Finding]:
-    games = bench.afford(SHARE / counts, [DEFAULT], players=players)
-    run = table_of(bench, DEFAULT, players, games)
+def seats_at(context: AuditContext, players: int, counts: int) -> Iterator[Finding]:
+    games = context.afford(SHARE / counts, [DEFAULT], players=players)
+    run = table_of(context, DEFAULT, players, games)
     if run.first.outcomes.fairness.verdict == "undecided":
-        more = bench.afford(2 * SHARE / counts, [DEFAULT], SECOND_LOOK, players=players)
-        run = table_of(bench, DEFAULT, players, more) if more >= 2 * games else run
+        more = context.afford(2 * SHARE / counts, [DEFAULT], SECOND_LOOK, players=players)
+        run = table_of(context, DEFAULT, players, more) if more >= 2 * games else run
     judged = run.first.outcomes.fairness
 
-    others = {"random": bench.afford(RANDOM_SHARE / counts, ["random"], players=players)}
-    if not bench.default_searches:
-        others[STRONG] = bench.afford(SEARCH_SHARE / counts, [STRONG], players=players)
+    others = {"random": context.afford(RANDOM_SHARE / counts, ["random"], players=players)}
+    if not context.default_searches:
+        others[STRONG] = context.afford(SEARCH_SHARE / counts, [STRONG], players=players)
     checks = [
-        table_of(bench, bot, players, games)
+        table_of(context, bot, players, games)
         for bot, games in others.items()
         if bot != STRONG or games >= FEWEST_SEARCHED
     ]
     opinions = [check.first.outcomes.fairness for check in checks]
     leaves_out = any(own.leaves_games_out for own in (judged, *opinions))
-    bench.draw(
+    context.draw(
         f"Win rate by seat, with {players} players" + ", when somebody wins" * leaves_out,
         "Win rate, with 95% interval",
         {str(own.bot): by_seat(own) for own in (judged, *opinions)},
@@ -84,14 +84,14 @@ def seats_at(bench: Bench, players: int, counts: int) -> Iterator[Finding]:
             remarks.append(f"Tables of {who} bots give another verdict.")
             is_suspect = other.bot == STRONG and other.verdict == "tilted" and verdict != "flaw"
             opening = f"Between {who} bots, with {players} players"
-            yield finding_of(bench, check, "suspect" if is_suspect else "note", opening, [])
+            yield finding_of(context, check, "suspect" if is_suspect else "note", opening, [])
             verdict = "note" if is_suspect and verdict == "fine" else verdict
     remarks += ["A cross-check by search would take more --games."] * (len(checks) < len(others))
-    yield finding_of(bench, run, verdict, f"With {players} players", remarks)
+    yield finding_of(context, run, verdict, f"With {players} players", remarks)
 
 
 def finding_of(
-    bench: Bench, run: Run, verdict: Verdict, opening: str, remarks: list[str]
+    context: AuditContext, run: Run, verdict: Verdict, opening: str, remarks: list[str]
 ) -> Finding:
     """All its figures are from the one run, which its command repeats."""
     judged = run.first.outcomes.fairness
@@ -108,7 +108,7 @@ def finding_of(
     if run.first.outcomes.ties["count"]:
         sentences.append(f"Draws make up {rate(run.first.outcomes.ties, 'share')} of games.")
     answer, measure = " ".join(sentences + remarks), f"seat {seat}'s win rate less its share"
-    return bench.finding(verdict, answer, run.command, rates.edges.loc[seat], measure)
+    return context.finding(verdict, answer, run.command, rates.edges.loc[seat], measure)
 
 
 def by_seat(judged: Fairness) -> pd.DataFrame:

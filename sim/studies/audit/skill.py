@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sim.analysis.deals import deal_share
-from sim.reporting.wording import change, listed, percent, rate
-from sim.runs.catalog import DEFAULT
-from sim.runs.chunks import Chunk
-from sim.runs.notes import Finding, Verdict
-from sim.runs.shop import Worker
-from sim.studies.audit.bench import FEWEST_SEARCHED, Bench, search_with
+from sim.execution.worker import Worker
+from sim.plugins.registry import DEFAULT
+from sim.reporting.format import change, listed, percent, rate
+from sim.stats.intervals import deal_share
+from sim.storage.chunks import Chunk
+from sim.storage.study_files import Finding, Verdict
+from sim.studies.audit.context import FEWEST_SEARCHED, AuditContext, search_with
 
 EDGE_SHARE, LADDER_SHARE, DEAL_SHARE = 1, 50, 1  # Of the usual run's moves.
 RUNGS = 4, 16, 64  # Simulations.
@@ -21,14 +21,14 @@ LITTLE, WIDE = 2.5, 5  # Times the tolerance: a little skill, and a wide margin 
 SLIPS, MOST_DEALS = 0.05, 20_000
 
 
-def ask(bench: Bench) -> Iterator[Finding]:
-    rungs, ladder = climb(bench)
-    games = bench.afford(EDGE_SHARE, bench.among(DEFAULT, "random"))
-    gains, command = bench.challenge("against-random", {DEFAULT: DEFAULT}, games, "random")
-    edge, little = gains.iloc[0], LITTLE * bench.tolerance
+def ask(context: AuditContext) -> Iterator[Finding]:
+    rungs, ladder = climb(context)
+    games = context.afford(EDGE_SHARE, context.among(DEFAULT, "random"))
+    gains, command = context.challenge("against-random", {DEFAULT: DEFAULT}, games, "random")
+    edge, little = gains.iloc[0], LITTLE * context.tolerance
     verdict: Verdict = "fine" if edge["low"] > little else "undecided"
     if edge["high"] < little:
-        verdict = "suspect" if (rungs["low"] > bench.tolerance).any() else "flaw"
+        verdict = "suspect" if (rungs["low"] > context.tolerance).any() else "flaw"
         verdict = "undecided" if rungs.empty else verdict  # No search could look for skill.
     opening = {
         "fine": "Skill counts.",
@@ -36,49 +36,51 @@ def ask(bench: Bench) -> Iterator[Finding]:
         "suspect": "Skill counts, but only the search shows it.",
         "flaw": "Luck decides, and choices hardly matter.",
     }[verdict]
-    answer = f"{opening} In a random player's place, default {bench.moved(edge)}."
-    yield bench.finding(verdict, answer, command, edge, "default's gain on random play")
+    answer = f"{opening} In a random player's place, default {context.moved(edge)}."
+    yield context.finding(verdict, answer, command, edge, "default's gain on random play")
     yield ladder
-    yield from the_deal(bench)
+    yield from the_deal(context)
 
 
-def climb(bench: Bench) -> tuple[pd.DataFrame, Finding]:
+def climb(context: AuditContext) -> tuple[pd.DataFrame, Finding]:
     """Against default, or against random play if default is itself a search."""
-    field = "random" if bench.default_searches else DEFAULT
+    field = "random" if context.default_searches else DEFAULT
     for count in range(len(RUNGS), 0, -1):
-        top = bench.among(search_with(RUNGS[count - 1]), field)
-        if (games := bench.afford(LADDER_SHARE, top)) >= min(FEWEST_SEARCHED, bench.games):
+        top = context.among(search_with(RUNGS[count - 1]), field)
+        if (games := context.afford(LADDER_SHARE, top)) >= min(FEWEST_SEARCHED, context.games):
             break
     else:
         answer = "The ladder of searches was left out: in this game it takes more --games."
-        return pd.DataFrame(columns=["low"]), bench.finding("undecided", answer)
+        return pd.DataFrame(columns=["low"]), context.finding("undecided", answer)
     bots = {f"{rung} simulations": search_with(rung) for rung in RUNGS[:count]}
-    gains, command = bench.challenge("ladder", bots, games, field)
-    bench.draw(f"What a search gains on {field}", f"Gain, in {bench.unit}", {"": gains})
+    gains, command = context.challenge("ladder", bots, games, field)
+    context.draw(f"What a search gains on {field}", f"Gain, in {context.unit}", {"": gains})
     steps = listed(f"{change(gain, is_rate=True)} with {name}" for name, gain in gains.iterrows())
-    answer = f"In {field}'s place, a search gains, in {bench.unit}: {steps}."
+    answer = f"In {field}'s place, a search gains, in {context.unit}: {steps}."
     verdict: Verdict = "note"
-    if field == DEFAULT and gains["low"].max() > WIDE * bench.tolerance:
+    if field == DEFAULT and gains["low"].max() > WIDE * context.tolerance:
         verdict = "suspect"
         answer = f"Strong players may find what default, and so these verdicts, miss. {answer}"
     rung = gains["low"].idxmax() if verdict == "suspect" else gains.index[-1]
     measure = f"the gain of {rung} on {field}"
-    return gains, bench.finding(verdict, answer, command, gains.loc[rung], measure)
+    return gains, context.finding(verdict, answer, command, gains.loc[rung], measure)
 
 
-def the_deal(bench: Bench) -> Iterator[Finding]:
+def the_deal(context: AuditContext) -> Iterator[Finding]:
     """Each deal is played twice. The slips part bots that would otherwise play it alike."""
-    deals = min(bench.afford(DEAL_SHARE / 2, [DEFAULT]), MOST_DEALS)
-    worker = bench.lab.worker(bench.experiment([DEFAULT], games=2 * deals))
-    results = partial(slipping, column=bench.column)
-    played = np.concatenate(bench.lab.each_chunk(worker, bench.effort, results, traced=False))
+    deals = min(context.afford(DEAL_SHARE / 2, [DEFAULT]), MOST_DEALS)
+    worker = context.trial_runner.worker(context.experiment([DEFAULT], games=2 * deals))
+    results = partial(slipping, column=context.column)
+    played = np.concatenate(
+        context.trial_runner.each_chunk(worker, context.cost, results, traced=False)
+    )
     share = deal_share(played[0::2], played[1::2])
     if share is not None:
         answer = (
             f"The dice and the deal decide {rate(share, 'share')} of the result, between default "
             f"bots that make {percent(SLIPS)} of their moves at random."
         )
-        yield bench.finding("note", answer, "", share, "the deal's share of the variance")
+        yield context.finding("note", answer, "", share, "the deal's share of the variance")
 
 
 def slipping(worker: Worker, chunk: Chunk, column: str) -> Any:

@@ -2,50 +2,52 @@
 
 from collections.abc import Iterator
 
-from sim.reporting.repeating import bot_text
-from sim.reporting.wording import listed, rate
-from sim.runs.catalog import DEFAULT
-from sim.runs.experiment import usual_bots
-from sim.runs.folders import digest_of
-from sim.runs.notes import Finding, Verdict
-from sim.studies.audit.bench import Bench
-from sim.studies.stored import Run
+from sim.config.bots import usual_bots
+from sim.config.command_line import bot_text
+from sim.plugins.registry import DEFAULT
+from sim.reporting.format import listed, rate
+from sim.storage.study_files import Finding, Verdict
+from sim.studies.audit.context import AuditContext
+from sim.studies.runs import Run
 from sim.studies.tune import Tuning, tunable
+from sim.system.files import digest_of
 
 TABLE_SHARE, REPLIES_SHARE, TUNING_SHARE = 2, 3, 0.4  # Of the usual run's moves.
 TRIALS = 120
 
 
-def ask(bench: Bench) -> Iterator[Finding]:
-    bots = usual_bots(bench.game)
-    if bench.house_tables is None:
+def ask(context: AuditContext) -> Iterator[Finding]:
+    bots = usual_bots(context.game)
+    if context.house_tables is None:
         answer = "The game has no house bots to compare. Fixed habits are tried among its options."
-        yield bench.finding("note", answer)
-    elif not bench.is_contest:
-        yield teams(bench, [bot for bot in bots if bot != DEFAULT])
+        yield context.finding("note", answer)
+    elif not context.is_contest:
+        yield teams(context, [bot for bot in bots if bot != DEFAULT])
     else:
-        options = bench.house_tables
-        games = bench.afford(TABLE_SHARE, bots, TABLE_SHARE, seating=options["seating"])
-        yield from house_bots(bench, bench.run("house-bots", games, **options))
-    if not bench.default_searches and tunable(bench.game, DEFAULT):
-        yield reply_to_default(bench)
+        options = context.house_tables
+        games = context.afford(TABLE_SHARE, bots, TABLE_SHARE, seating=options["seating"])
+        yield from house_bots(context, context.run("house-bots", games, **options))
+    if not context.default_searches and tunable(context.game, DEFAULT):
+        yield reply_to_default(context)
 
 
-def teams(bench: Bench, house: list[str]) -> Finding:
+def teams(context: AuditContext, house: list[str]) -> Finding:
     """Partners share their result, so each bot takes every seat."""
-    games = bench.afford(TABLE_SHARE / (len(house) + 1), house)
-    gains, command = bench.challenge("house-bots", {bot: bot for bot in house}, games)
+    games = context.afford(TABLE_SHARE / (len(house) + 1), house)
+    gains, command = context.challenge("house-bots", {bot: bot for bot in house}, games)
     gains = gains.sort_values("difference", ascending=False, kind="stable")
-    bench.draw("Each house bot's table against default's", f"Gain, in {bench.unit}", {"": gains})
-    standings = listed(f"{bot} {bench.moved(row)}" for bot, row in gains.iterrows())
+    context.draw(
+        "Each house bot's table against default's", f"Gain, in {context.unit}", {"": gains}
+    )
+    standings = listed(f"{bot} {context.moved(row)}" for bot, row in gains.iterrows())
     answer, measure = f"In every seat, against default: {standings}.", f"{gains.index[0]}'s gain"
-    return bench.finding("note", answer, command, gains.iloc[0], measure)
+    return context.finding("note", answer, command, gains.iloc[0], measure)
 
 
-def house_bots(bench: Bench, table: Run) -> Iterator[Finding]:
+def house_bots(context: AuditContext, table: Run) -> Iterator[Finding]:
     outcomes = table.first.outcomes
     rates = outcomes.bots.sort_values("win", ascending=False, kind="stable")
-    bench.draw(
+    context.draw(
         "Win rate for each seat held, at mixed tables",
         "Win rate, with 95% interval",
         {"": rates[["win", "low", "high"]]},
@@ -54,39 +56,39 @@ def house_bots(bench: Bench, table: Run) -> Iterator[Finding]:
     )
     standings = listed(f"{bot} {rate(row)}" for bot, row in rates.iterrows())
     best, measure = rates[["win", "low", "high"]].iloc[0], f"{rates.index[0]}'s win rate"
-    yield bench.finding("note", f"At mixed tables: {standings}.", table.command, best, measure)
+    yield context.finding("note", f"At mixed tables: {standings}.", table.command, best, measure)
     house = rates.drop(DEFAULT, errors="ignore")
     if len(house):
-        yield replies_to(bench, house.index[0], list(rates.index.drop(house.index[0])))
+        yield replies_to(context, house.index[0], list(rates.index.drop(house.index[0])))
 
 
-def replies_to(bench: Bench, leader: str, others: list[str]) -> Finding:
+def replies_to(context: AuditContext, leader: str, others: list[str]) -> Finding:
     """A house bot is dominant if some ways of playing lose to it, and none beats it.
 
     Before it is called so, its own knobs are tuned against it, and so are a rival's.
     """
     replies = {bot: bot for bot in [*others, "random"]}
-    finding = best_reply(bench, leader, replies)
-    rivals = [bot for bot in others if is_quick_to_tune(bench, bot)]
-    to_tune = [leader] * is_quick_to_tune(bench, leader) + rivals[:1]
+    finding = best_reply(context, leader, replies)
+    rivals = [bot for bot in others if is_quick_to_tune(context, bot)]
+    to_tune = [leader] * is_quick_to_tune(context, leader) + rivals[:1]
     if finding.verdict == "fine" or not to_tune:
         return finding
-    replies |= {f"a tuned {bot}": tuned(bench, bot, leader) for bot in to_tune}
-    return best_reply(bench, leader, replies)
+    replies |= {f"a tuned {bot}": tuned(context, bot, leader) for bot in to_tune}
+    return best_reply(context, leader, replies)
 
 
-def best_reply(bench: Bench, leader: str, replies: dict[str, str]) -> Finding:
+def best_reply(context: AuditContext, leader: str, replies: dict[str, str]) -> Finding:
     """`replies` has each bot as it would be typed, by a name for it."""
-    seated = bench.among(next(iter(replies.values())), leader)
-    games = bench.afford(REPLIES_SHARE / (len(replies) + 1), seated)
-    gains, command = bench.challenge(f"replies-to-{leader}", replies, games, leader)
+    seated = context.among(next(iter(replies.values())), leader)
+    games = context.afford(REPLIES_SHARE / (len(replies) + 1), seated)
+    gains, command = context.challenge(f"replies-to-{leader}", replies, games, leader)
     best = gains["difference"].idxmax()
     verdict: Verdict = "undecided"
-    if best == f"a tuned {leader}" and gains["low"][best] > bench.tolerance:
+    if best == f"a tuned {leader}" and gains["low"][best] > context.tolerance:
         verdict = "suspect"  # Nothing was tried against those knobs.
-    elif gains["low"].max() > 0 or gains["low"].min() > -bench.tolerance:
+    elif gains["low"].max() > 0 or gains["low"].min() > -context.tolerance:
         verdict = "fine"
-    elif gains["high"].max() < bench.tolerance and gains["high"].min() < -bench.tolerance:
+    elif gains["high"].max() < context.tolerance and gains["high"].min() < -context.tolerance:
         verdict = "flaw"
     opening = {
         "flaw": f"Playing as {leader} does is dominant: no reply beats it, of those tried.",
@@ -94,42 +96,44 @@ def best_reply(bench: Bench, leader: str, replies: dict[str, str]) -> Finding:
         "fine": f"The best house bot, {leader}, is not dominant.",
         "undecided": f"The best house bot, {leader}, may be dominant.",
     }[verdict]
-    answer = f"{opening} The best reply, {replies[best]}, {bench.moved(gains.loc[best])} on it."
+    answer = f"{opening} The best reply, {replies[best]}, {context.moved(gains.loc[best])} on it."
     if verdict == "suspect":
         answer += " Make those knobs its usual ones, and audit again to see what beats them."
     measure = f"the best reply's gain on {leader}"
-    return bench.finding(verdict, answer, command, gains.loc[best], measure)
+    return context.finding(verdict, answer, command, gains.loc[best], measure)
 
 
-def is_quick_to_tune(bench: Bench, bot: str) -> bool:
-    return bool(tunable(bench.game, bot)) and not (bot == DEFAULT and bench.default_searches)
+def is_quick_to_tune(context: AuditContext, bot: str) -> bool:
+    return bool(tunable(context.game, bot)) and not (bot == DEFAULT and context.default_searches)
 
 
-def reply_to_default(bench: Bench) -> Finding:
-    reply = tuned(bench, DEFAULT, DEFAULT)
-    gains, command = bench.challenge("reply-to-default", {"a tuned default": reply}, bench.games)
+def reply_to_default(context: AuditContext) -> Finding:
+    reply = tuned(context, DEFAULT, DEFAULT)
+    gains, command = context.challenge(
+        "reply-to-default", {"a tuned default": reply}, context.games
+    )
     gain = gains.iloc[0]
-    answer = f"Tuned against itself, default {bench.moved(gain)}."
-    verdict: Verdict = "fine" if gain["high"] < bench.tolerance else "undecided"
+    answer = f"Tuned against itself, default {context.moved(gain)}."
+    verdict: Verdict = "fine" if gain["high"] < context.tolerance else "undecided"
     if not gain.any():
         answer = "Tuning found no better reply to default than default."
-    elif gain["low"] > bench.tolerance:
+    elif gain["low"] > context.tolerance:
         verdict = "suspect"
         answer = f"The default bot, on which the verdicts rest, can be exploited. {answer}"
     elif gain["low"] > 0:
         verdict = "note"
     answer += f" It plays as {reply}." * bool(gain["low"] > 0)
-    return bench.finding(verdict, answer, command, gain, "the tuned reply's gain")
+    return context.finding(verdict, answer, command, gain, "the tuned reply's gain")
 
 
-def tuned(bench: Bench, bot: str, field: str) -> str:
+def tuned(context: AuditContext, bot: str, field: str) -> str:
     """The bot as it would be typed, with the knobs that tuning changed.
 
     The search keeps clear of the audit's seed, on which its choice is then measured.
     """
-    games = bench.afford(TUNING_SHARE, bench.among(bot, field))
-    name = f"tuning-{bot}-{digest_of([field, games, bench.request.manifest.identity()])[:8]}"
-    options = {**bench.given, "bots": bench.among(bot, field), "games": games, "trace": 0}
-    tuning = Tuning(bench.game, options | {"out": bench.folder / name}, None, TRIALS)
-    _, _, found = tuning.carry_out(bench.bar)
+    games = context.afford(TUNING_SHARE, context.among(bot, field))
+    name = f"tuning-{bot}-{digest_of([field, games, context.request.manifest.identity()])[:8]}"
+    options = {**context.given, "bots": context.among(bot, field), "games": games, "trace": 0}
+    tuning = Tuning(context.game, options | {"out": context.folder / name}, None, TRIALS)
+    _, _, found = tuning.carry_out(context.bar)
     return bot_text(tuning.bot_with(found.best), tuning.request.manifest)

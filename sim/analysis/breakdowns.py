@@ -1,0 +1,97 @@
+"""A game's own figures: one column against another, or the spread of one."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from sim.analysis.line_ups import NOBODY, SOLE_BOT, with_sole_bot
+from sim.analysis.outcomes import Outcomes
+from sim.analysis.summary import Summary
+from sim.config.schema import FigureInfo
+from sim.stats import intervals
+from sim.stats.sums import MEASURE, Tallies, sums, where
+from sim.storage.reader import Part, add_up
+
+BY, OF = "(by)", "(of)"
+
+
+class BreakdownTables(NamedTuple):
+    """For each kind of table, a row for each value: `mean`, `low`, `high` and `games`.
+
+    The spread of a number has just the `count` of each value.
+    """
+
+    figure: FigureInfo
+    tables: dict[str, pd.DataFrame]
+    is_named: bool  # As opposed to a number.
+    is_rate: bool
+    is_of_seats: bool
+
+
+def breakdowns(summary: Summary) -> list[BreakdownTables]:
+    """Unequal bots would confound them, so the verdict's games and mixed tables are kept apart."""
+    figures, kinds = summary.manifest.game_info.figures, summary.columns
+    of_games = summary.sample.store.read("games", None, None).column_names
+
+    def is_of_seats(figure: FigureInfo) -> bool:
+        return not {figure.by, figure.of or figure.by} <= set(of_games)
+
+    def tally(part: Part) -> Tallies:
+        games, seats = part.read("games"), with_sole_bot(part.read("seats"))
+        players = len(seats) // len(games)
+        games[SOLE_BOT] = seats[SOLE_BOT].array[::players]
+        for name in {name for f in figures for name in (f.by, f.of)} & set(games) - set(seats):
+            seats[name] = games[name].array.repeat(players)
+        return {
+            str(number): tally_of(seats if is_of_seats(figure) else games, figure)
+            for number, figure in enumerate(figures)
+        }
+
+    tallies, found = add_up(summary.sample, tally) if figures else {}, []
+    companies = {f"all {bot}": bot for bot in summary.outcomes.sole_bots[:1]}
+    for figure, summed in zip(figures, tallies.values(), strict=True):
+        is_named = not pa.types.is_integer(kinds[figure.by]) and kinds[figure.by] != pa.float64()
+        is_rate = figure.of in ("", "win") or kinds[figure.of] == pa.bool_()
+        tables = {
+            name: estimates(rows.droplevel(SOLE_BOT), figure, is_named, is_rate, summary.outcomes)
+            for name, bot in (companies | {"mixed tables": NOBODY}).items()
+            if len(rows := where(summed, **{SOLE_BOT: bot}))
+        }
+        found.append(BreakdownTables(figure, tables, is_named, is_rate, is_of_seats(figure)))
+    return found
+
+
+def tally_of(rows: pd.DataFrame, figure: FigureInfo) -> pd.DataFrame:
+    by, kept = rows[figure.by], rows[["game", SOLE_BOT]]
+    if by.dtype.kind == "b":
+        by = pd.Series(pd.Categorical.from_codes(by.astype(int), ["no", "yes"]))
+    elif by.dtype.kind == "f":
+        by = coarsened(by)
+    if not figure.of and isinstance(by.dtype, pd.CategoricalDtype):
+        marks = {f"={name}": by == name for name in by.cat.categories}
+        return sums(kept.assign(**marks), list(marks), [SOLE_BOT])
+    return sums(kept.assign(**{BY: by, OF: rows.get(figure.of, 1)}), [OF], [SOLE_BOT, BY])
+
+
+def coarsened(values: pd.Series) -> pd.Series:
+    """To two significant figures, so that a tally of fractions stays small."""
+    step = 10.0 ** (np.floor(np.log10(values.abs().clip(1e-3))) - 1)
+    return ((values / step).round() * step).round(6)
+
+
+def estimates(
+    summed: pd.DataFrame, figure: FigureInfo, is_named: bool, is_rate: bool, outcomes: Outcomes
+) -> pd.DataFrame:
+    if is_named and not figure.of:
+        return intervals.shares(summed[summed["x"] > 0], "mean").rename(lambda name: name[1:])
+    summed = summed[summed["n"] > 0].droplevel(MEASURE).sort_index()
+    summed = summed[summed.index.notna()]
+    if not figure.of:
+        return summed[["n"]].rename(columns={"n": "count"})
+    if figure.of == "win":
+        return intervals.win_rates(summed, in_teams=outcomes.may_have_teams).rename(
+            columns={"win": "mean"}
+        )
+    return intervals.means(summed, is_rate=is_rate or figure.of in outcomes.yes_or_no)

@@ -1,0 +1,271 @@
+"""Conditions, each beside its baseline, with their differences corrected as families."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from sim.analysis.outcomes import NO_WINNER
+from sim.analysis.pairing import (
+    MARKET_COLUMNS,
+    SHAPE_COLUMNS,
+    TRACED_RATES,
+    column_viewer,
+    is_by_fair_share,
+    summary_views,
+    tally_pair,
+    traced_views,
+)
+from sim.analysis.summary import Summary, tidy
+from sim.errors import InputError, quoted
+from sim.stats.differences import PAIRED_SUMS, differences, is_clear
+from sim.stats.intervals import arrays
+from sim.stats.sums import MEASURE, Tallies
+from sim.storage.chunks import Chunk, by_condition, missing_shards
+from sim.storage.reader import Sample
+from sim.storage.store import Store
+
+SEAT, BOT, TRACED = "seat", "bot", "traced"  # With MEASURE, the kinds of difference.
+TRACED_SHOWN = ["leader_50", "lead_changes", "margin", "bubble", "rad"]
+MOST_TRACED = 64  # Conditions whose traced games a report compares unasked.
+KEYS = ["condition", "kind", "name"]
+
+RUN = "run"  # The setting that tells two runs apart.
+
+
+class Traits(NamedTuple):
+    """What a difference's interval depends on, beside its sums."""
+
+    tests: float  # How many it counts for in its family.
+    is_rate: bool
+    is_exact: bool
+    is_one_a_game: bool
+    by_fair_share: bool
+    swamped: bool
+
+
+TRAITS = list(Traits._fields)
+
+
+@dataclass
+class Comparison:
+    summaries: list[Summary]
+    baselines: Mapping[int, Summary]  # By the number of each condition that has one.
+    comparisons: int  # In the whole experiment: to load only a few must not narrow an interval.
+    missing: int  # Games that a run which was cut short still lacks.
+    missing_shards: Sequence[int] = ()
+
+    @property
+    def first(self) -> Summary:
+        return self.summaries[0]
+
+    @property
+    def pairs(self) -> list[tuple[Summary, Summary]]:
+        known = (s for s in self.summaries if s.condition.condition in self.baselines)
+        return [(self.baselines[summary.condition.condition], summary) for summary in known]
+
+    @cached_property
+    def sums(self) -> pd.DataFrame:
+        def tally(before: Summary, after: Summary) -> Tallies:
+            is_unwon = any(s.is_contest and s.outcomes.no_winner["count"] for s in (before, after))
+            viewer = partial(summary_views, with_no_winner=is_unwon)
+            return tally_pair(before, after, viewer)
+
+        return self.by_kind(tally)
+
+    @cached_property
+    def traced_sums(self) -> pd.DataFrame:
+        def tally(before: Summary, after: Summary) -> Tallies:
+            if len(self.pairs) > MOST_TRACED:
+                return {}
+            found = tally_pair(before, after, traced_views, traced=True)
+            return {TRACED + name: t[t.index.isin(TRACED_SHOWN)] for name, t in found.items()}
+
+        return self.by_kind(tally)
+
+    def by_kind(self, tally: Callable[[Summary, Summary], Tallies]) -> pd.DataFrame:
+        """A row for each condition, kind and name: a seat's number, a bot's label or a measure."""
+        keys, rows = [], []
+        for before, after in self.pairs:
+            for view, summed in tally(before, after).items():
+                kind = view if view in (SEAT, BOT) else TRACED if TRACED in view else MEASURE
+                names = summed.index.get_level_values(-1)
+                for name, values in zip(names, summed.to_numpy(), strict=True):
+                    keys.append((after.condition.condition, kind, name))
+                    rows.append([*values, *traits(before, after, kind, name)])
+        columns = [*PAIRED_SUMS, *TRAITS]
+        return pd.concat(
+            [pd.DataFrame(keys, columns=KEYS), pd.DataFrame(rows, columns=columns, dtype=float)],
+            axis=1,
+        )
+
+    def estimates(self, sums: pd.DataFrame, families: Any) -> pd.DataFrame:
+        """`families` names the family of each row."""
+        tests = sums["tests"].groupby(np.asarray(families)).transform("sum").to_numpy()
+        family = tests * self.comparisons / max(len(self.pairs), 1)
+        holds = {name: sums[name].to_numpy() > 0 for name in TRAITS[1:]}
+        return differences(
+            sums[PAIRED_SUMS], family, holds["is_rate"], holds["is_exact"], holds["is_one_a_game"]
+        ).assign(by_fair_share=holds["by_fair_share"], swamped=holds["swamped"])
+
+    @cached_property
+    def differences(self) -> pd.DataFrame:
+        """Those of the JSON summary. Seats are one family, bots another, and measures a third."""
+        return self.sums[KEYS].join(self.estimates(self.sums, self.sums["kind"]))
+
+    @cached_property
+    def changes(self) -> pd.DataFrame:
+        """With the traced games' too. One is `clear` only if it is so with all as one family."""
+        sums = pd.concat([self.sums, self.traced_sums], ignore_index=True)
+        strict = self.estimates(sums, np.zeros(len(sums)))
+        clear = is_clear(strict) & ~strict["swamped"]
+        return sums[KEYS].join(self.estimates(sums, sums["kind"])).assign(clear=clear)
+
+    def of_column(
+        self, column: str, by: Sequence[str], *, is_rate: bool, only: object = None
+    ) -> pd.DataFrame:
+        """One family: a row for each condition and group, or for `only` one group."""
+        tallies = {}
+        for before, after in self.pairs:
+            if column in SHAPE_COLUMNS + MARKET_COLUMNS and not after.has(column):
+                found = tally_pair(before, after, traced_views, traced=True)
+                found = {name: t.loc[[column]] for name, t in found.items() if column in t.index}
+            else:
+                found = tally_pair(before, after, column_viewer(column, by))
+            for summed in found.values():
+                if only is not None:
+                    summed = summed[summed.index.get_level_values(-1) == only]
+                kind = by[0] if column == "win" and by in ([SEAT], [BOT]) else MEASURE
+                own = traits(before, after, kind, column)
+                tallies[after.condition.condition] = summed.assign(
+                    **own._replace(
+                        tests=own.tests if only is None else math.ceil(own.tests),
+                        is_rate=is_rate or own.is_rate,
+                    )._asdict()
+                )
+        if not tallies:
+            return pd.DataFrame()
+        sums = pd.concat(tallies, names=["condition"])
+        return self.estimates(sums, np.zeros(len(sums))).reset_index()
+
+    @cached_property
+    def widest(self) -> float:
+        """How far from its estimate any win rate or difference of win rates may lie."""
+        found, is_win = self.differences, self.differences["kind"].isin([SEAT, BOT]).to_numpy()
+        estimates = [[found[name].to_numpy()[is_win] for name in ("difference", "low", "high")]]
+        for summary in self.summaries:
+            for rates in map(arrays, (summary.outcomes.fairness.seats, summary.outcomes.bots)):
+                estimates.append([rates["win"], rates["low"], rates["high"]])
+        return max(float(np.abs(np.array(ends) - win).max(initial=0)) for win, *ends in estimates)
+
+    @property
+    def is_precise(self) -> bool | None:
+        """None where no precision was asked for."""
+        asked = self.first.experiment.precision
+        return None if asked is None else round(100 * self.widest / asked, 9) <= 1
+
+    def as_json(self) -> list[dict[str, Any]]:
+        found = {
+            tuple(getattr(row, key) for key in KEYS): row for row in self.differences.itertuples()
+        }
+        conditions = [summary.as_json() for summary in self.summaries]
+        for condition in (c for c in conditions if c["condition"] in self.baselines):
+            entries = [
+                (kind, entry[kind], entry)
+                for kind in (SEAT, BOT)
+                for entry in condition[f"{kind}s"]
+            ]
+            entries += [(MEASURE, name, entry) for name, entry in condition["measures"].items()]
+            for kind, name, entry in entries:
+                row = found.get((condition["condition"], kind, name))
+                entry["difference"] = row and difference_as_json(row)
+        return conditions
+
+
+def traits(before: Summary, after: Summary, kind: str, name: object) -> Traits:
+    """Of a difference in a seat's or a bot's wins, or else in the measure with this name."""
+    is_win, tests, is_sure = kind in (SEAT, BOT) or name == "win", 1.0, False
+    by_fair_share = is_win and is_by_fair_share(before, after)
+    sides = [summary.outcomes for summary in (before, after)][by_fair_share:]
+    if kind in (SEAT, BOT):
+        rates = [side.fairness.seats if kind == SEAT else side.bots for side in sides]
+        if all(len(rate) == 2 for rate in rates) and all(side.has_one_win_a_game for side in sides):
+            tests = 0.5  # What one of two gains, the other loses.
+        is_sure = kind == BOT and all((rate["low"] == rate["high"]).all() for rate in rates)
+    is_exact = is_sure or before.play == after.play
+    is_yes_or_no = name == NO_WINNER or all(name in side.yes_or_no for side in sides)
+    source = "score" if name == "margin" else name
+    return Traits(
+        tests=0 if is_exact else tests,
+        is_rate=is_win or is_yes_or_no or name in TRACED_RATES,
+        is_exact=is_exact,
+        is_one_a_game=is_win and not any(side.may_have_teams for side in sides),
+        by_fair_share=by_fair_share,
+        swamped=not (is_win or is_exact) and any(source in side.swamped for side in sides),
+    )
+
+
+def difference_as_json(row: Any) -> dict[str, object]:
+    centre = "mean" if row.kind == MEASURE else "win"
+    return {
+        centre: tidy(row.difference),
+        "low": tidy(row.low),
+        "high": tidy(row.high),
+        **({"against": "fair_share"} if row.by_fair_share else {}),
+        **({"swamped": True} if row.swamped else {}),
+    }
+
+
+def comparison_of(
+    store: Store, chunks: Iterable[Chunk], games: range, jobs: int, numbers: set[int] | None = None
+) -> Comparison:
+    """Of the conditions with these numbers, or of all. One that has no games yet is left out."""
+    chunks = list(chunks)
+    stored, conditions = by_condition(chunks), store.manifest.conditions
+    every = [Summary(Sample(store, stored[c.condition], games, jobs), c) for c in conditions]
+    wanted = [s for s in every if numbers is None or s.condition.condition in numbers]
+    summaries = [summary for summary in wanted if summary.sample.games]
+    if not summaries:
+        raise InputError(
+            f"{quoted(store.as_typed)} holds none of the games numbered {games.start:,} to "
+            f"{games.stop - 1:,}. If its run was cut short, repeat that"
+        )
+    others = range(1, len(every)) if every[0].sample.games else ()
+    missing = len(games) * len(wanted) - sum(summary.sample.games for summary in wanted)
+    shards = missing_shards(store.manifest, chunks) if missing else []
+    return Comparison(summaries, dict.fromkeys(others, every[0]), len(others), missing, shards)
+
+
+def between(earlier: Comparison, later: Comparison) -> Comparison:
+    """The earlier run's conditions, then the later's, each against the one with its settings."""
+    folders = [str(run.first.sample.store.as_typed) for run in (earlier, later)]
+    if folders[0] == folders[1]:
+        folders[1] += " again"
+    by_settings = {settings_of(summary): summary for summary in reversed(earlier.summaries)}
+    matches = [by_settings.get(settings_of(summary)) for summary in later.summaries]
+    if len(earlier.summaries) == 1:
+        matches = [earlier.first] * len(matches)
+    if not any(matches):
+        raise InputError(
+            f"no condition of {quoted(folders[1])} has the settings of one in "
+            f"{quoted(folders[0])}. Compare runs of one experiment, or put a plain run first"
+        )
+
+    def renamed(summary: Summary, number: int, folder: str) -> Summary:
+        update = {"condition": number, "settings": {RUN: folder} | summary.condition.settings}
+        return Summary(summary.sample, summary.condition.model_copy(update=update))
+
+    old = {id(s): renamed(s, n, folders[0]) for n, s in enumerate(earlier.summaries)}
+    new = [renamed(s, n, folders[1]) for n, s in enumerate(later.summaries, len(old))]
+    baselines = {s.condition.condition: old[id(m)] for s, m in zip(new, matches, strict=True) if m}
+    return Comparison(
+        [*old.values(), *new], baselines, len(baselines), earlier.missing + later.missing
+    )
+
+
+def settings_of(summary: Summary) -> frozenset[tuple[str, object]]:
+    return frozenset(summary.condition.settings.items())

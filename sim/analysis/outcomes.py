@@ -1,0 +1,220 @@
+"""What every game leaves: who won, by how much, how long it took and how it ended."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property, reduce
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from sim.analysis.line_ups import MIXED, SOLE_BOT, seats_in
+from sim.analysis.seats import Fairness, against_others, bot_win_rates, fairness, sole_bots
+from sim.config.game_info import is_contest
+from sim.config.schema import Manifest
+from sim.plugins.registry import DEFAULT
+from sim.stats import distributions, intervals
+from sim.stats.sums import MEASURE, Columns, Tallies, keys_of, pool, sums, where
+from sim.storage.reader import Part, Sample, add_up, columns_in
+from sim.storage.tables import OVERRULED, UNFINISHED
+
+NOT_MEASURES = "condition", "game", "seat", "rank", "win", "finished", MIXED
+# What may hold of a game. No column of a game's own can have such a name.
+DRAWN, NO_WINNER, TEAM_WON, RANK_SHARED = "(drawn)", "(no winner)", "(team won)", "(rank shared)"
+
+
+@dataclass
+class Outcomes:
+    """Each table is worked out when it is first wanted."""
+
+    tallies: Tallies
+    manifest: Manifest
+    switches: list[str]  # The columns that are declared as yes or no.
+
+    @cached_property
+    def sole_bots(self) -> list[str]:
+        """Those that had tables to themselves, `default` first."""
+        bots = self.manifest.experiment.distinct_bots
+        bots = sorted(bots, key=lambda bot: (bot.label != DEFAULT, bot.name != DEFAULT))
+        return sole_bots(self.tallies["seats"], [bot.label for bot in bots])
+
+    def seats_of(self, bot: str | None) -> Fairness:
+        info, own = self.manifest.game_info, self.manifest.experiment
+        tolerance = own.tolerance / 100 if is_contest(info, own.players) else None
+        unwon = self.games_that(NO_WINNER, bot)
+        return fairness(self.tallies["seats"], int(unwon["n"] - unwon["x"]), bot, tolerance)
+
+    def games_that(self, fact: str, bot: str | None) -> pd.Series:
+        """The sums of the games that `bot` had to itself, or of all."""
+        return self.totals.loc[fact] if bot is None else self.tallies["games"].loc[fact, bot]
+
+    def how_often(self, fact: str, bot: str | None = None) -> pd.Series:
+        """count, share, low and high, in the games that `bot` had to itself, or in all."""
+        summed = self.games_that(fact, bot).to_frame().T
+        return intervals.shares(summed).assign(count=summed["x"]).iloc[0]
+
+    @cached_property
+    def has_teams(self) -> bool:
+        """Whether several seats are known to win a game whole."""
+        return self.manifest.game_info.cooperative or bool(self.totals["x"][TEAM_WON])
+
+    @cached_property
+    def may_have_teams(self) -> bool:
+        """Sides are not stored, and a team may not have won yet. But its seats share a rank."""
+        shared = self.totals.loc[RANK_SHARED]
+        return self.has_teams or bool(shared["x"] == shared["n"])
+
+    @cached_property
+    def fairness(self) -> Fairness:
+        """What the verdict rests on. If no bot had a table to itself, all the games."""
+        return self.seats_of(next(iter(self.sole_bots), None))
+
+    @cached_property
+    def other_fairness(self) -> list[Fairness]:
+        return [self.seats_of(bot) for bot in self.sole_bots[1:]]
+
+    @cached_property
+    def wins_by_bot(self) -> pd.DataFrame:
+        return against_others(where(self.tallies["bots"], measure="win"))
+
+    @cached_property
+    def bots(self) -> pd.DataFrame:
+        """win, low and high; family_low and family_high, corrected over the bots."""
+        rates = bot_win_rates(self.wins_by_bot, in_teams=self.may_have_teams)
+        found = rates.index.tolist()
+        return rates.take([found.index(b) for b in self.manifest.experiment.labels if b in found])
+
+    @cached_property
+    def bots_in_company(self) -> list[str]:
+        """Those that sat at mixed tables."""
+        return list(keys_of(self.wins_by_bot, "bot")[keys_of(self.wins_by_bot, MIXED).astype(bool)])
+
+    @property
+    def has_mixed_tables(self) -> bool:
+        return bool(self.bots_in_company)
+
+    @cached_property
+    def mean_win(self) -> float:
+        """Over the seats that `bots` covers."""
+        return float(self.wins_by_bot["x"].sum() / self.wins_by_bot["n"].sum())
+
+    @property
+    def has_one_win_a_game(self) -> bool:
+        return math.isclose(self.mean_win * self.manifest.experiment.players, 1, rel_tol=1e-12)
+
+    @cached_property
+    def totals(self) -> pd.DataFrame:
+        return pd.concat([pool(self.tallies["games"], [MEASURE]), self.tallies["scores"]])
+
+    @cached_property
+    def histograms(self) -> dict[str, pd.Series]:
+        order = ["rounds", "moves", "score", *self.manifest.game_info.columns, OVERRULED]
+        known = (name for name in order if name in self.totals.index)
+        return {name: distributions.histogram(self.counts, name) for name in known}
+
+    @cached_property
+    def yes_or_no(self) -> list[str]:
+        """The measures that were only ever 0 or 1, whatever type the game gave them."""
+        return [
+            name
+            for name, times in self.histograms.items()
+            if name not in ("rounds", "moves") and set(times.index[:3]) <= {0, 1}
+        ]
+
+    @cached_property
+    def swamped(self) -> list[str]:
+        """The measures in which a few vast values dwarf the rest, so that no interval holds."""
+        return [name for name, times in self.histograms.items() if distributions.is_swamped(times)]
+
+    def means(self, tally: pd.DataFrame) -> pd.DataFrame:
+        return intervals.means(tally, is_rate=np.isin(keys_of(tally, MEASURE), self.yes_or_no))
+
+    @cached_property
+    def measures(self) -> pd.DataFrame:
+        """mean, low, high and percentiles."""
+        means = self.means(self.totals.loc[list(self.histograms)])
+        return distributions.with_tails(means, self.counts)
+
+    @cached_property
+    def measures_by_bot(self) -> pd.DataFrame:
+        return self.means(against_others(self.tallies["bots"])).droplevel(MIXED)
+
+    @cached_property
+    def lengths_by_sole_bot(self) -> pd.DataFrame:
+        return intervals.means(where(self.tallies["games"], measure="rounds")).droplevel(MEASURE)
+
+    @property
+    def counts(self) -> pd.DataFrame:
+        return self.tallies["counts"]
+
+    @cached_property
+    def endings(self) -> pd.DataFrame:
+        ended = self.tallies["endings"]
+        return intervals.shares(ended).assign(count=ended["x"].astype(int))
+
+    @property
+    def unfinished(self) -> int:
+        return int(self.tallies["endings"]["x"][UNFINISHED])
+
+    @property
+    def overruled(self) -> int:
+        """The times that a bot picked a move that it was forbidden."""
+        return int(self.totals["x"].get(OVERRULED, 0))
+
+    @cached_property
+    def ties(self) -> pd.Series:
+        """count, share, low and high."""
+        return self.how_often(DRAWN)
+
+    @cached_property
+    def no_winner(self) -> pd.Series:
+        """count, share, low and high. Unfinished games are among them."""
+        return self.how_often(NO_WINNER)
+
+
+def outcomes(sample: Sample, manifest: Manifest, switches: list[str]) -> Outcomes:
+    return Outcomes(add_up(sample, tally), manifest, switches)
+
+
+def in_any_seat(holds: Any) -> Any:
+    """Seat by seat, since NumPy is slow along a short axis."""
+    return reduce(np.logical_or, holds.T)
+
+
+def facts_of(wins: Any, ranks: Any) -> dict[str, Any]:
+    """From a row for each game, and a column for each seat."""
+    rank_shared = np.zeros(len(ranks), bool)
+    for one, other in combinations(ranks.T, 2):
+        rank_shared |= one == other
+    return {
+        DRAWN: in_any_seat((wins > 0) & (wins < 1)),
+        NO_WINNER: ~in_any_seat(wins > 0),
+        TEAM_WON: np.einsum("ij->i", wins) > 1 + 1e-9,
+        RANK_SHARED: rank_shared,
+    }
+
+
+def tally(part: Part) -> Tallies:
+    games, seats = columns_in(part, "games"), seats_in(part)
+    of_game, of_seat = measures_in(games), measures_in(seats)
+    wins = seats["win"].reshape(len(part.games), -1)
+    games[SOLE_BOT] = seats[SOLE_BOT][:: wins.shape[1]]
+    facts = facts_of(wins, seats["rank"].reshape(wins.shape))
+    ending = games["ending"]
+    endings = {name: ending.codes == code for code, name in enumerate(ending.categories)}
+    return {
+        "seats": sums(seats, ["win"], [SOLE_BOT, "seat"]),
+        "bots": sums(seats, ["win", *of_seat], [MIXED, "bot"]),
+        "scores": sums(seats, of_seat),
+        "games": sums(games | facts, [*of_game, *facts], [SOLE_BOT]),
+        "endings": sums({**endings, "game": games["game"]}, list(endings)),
+        "counts": distributions.counts(
+            {m: games[m] for m in of_game} | {m: seats[m] for m in of_seat}, of_game + of_seat
+        ),
+    }
+
+
+def measures_in(rows: Columns) -> list[str]:
+    numbers = (name for name, column in rows.items() if column.dtype.kind in "biuf")
+    return [name for name in numbers if name not in NOT_MEASURES and name.isidentifier()]

@@ -1,0 +1,142 @@
+"""Two conditions' rows, game beside game, added up into the sums from which differences follow."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from sim.analysis.bubbles import SIZES, mark_bubbles, measure_bubbles
+from sim.analysis.lead import LEAD_MEASURES, LEADER_WINS, shapes_in
+from sim.analysis.line_ups import MIXED, SOLE_BOT, seats_in
+from sim.analysis.outcomes import NO_WINNER, in_any_seat, measures_in
+from sim.analysis.summary import Summary
+from sim.stats.differences import paired_sums
+from sim.stats.intervals import arrays
+from sim.stats.sums import MEASURE, Columns, Tallies, only, total_of
+from sim.storage.reader import Part, columns_in, side_by_side
+from sim.system.threads import in_threads
+
+SHAPE_COLUMNS = [*LEAD_MEASURES, *LEADER_WINS.values()]
+MARKET_COLUMNS = ["bubble", *SIZES]
+TRACED_RATES = ["bubble", *LEADER_WINS.values()]
+
+
+class View(NamedTuple):
+    """Some of a part's rows, and what to take the means of."""
+
+    rows: Columns
+    values: Sequence[str]
+    by: Sequence[str] = ()
+
+
+Viewer = Callable[[Summary, Part], dict[str, View]]
+
+
+def is_paired(before: Summary, after: Summary) -> bool:
+    return before.experiment.seed == after.experiment.seed
+
+
+def is_by_fair_share(before: Summary, after: Summary) -> bool:
+    """Seat 2 of two is no match for seat 2 of three, so win rates face their own fair share."""
+    return before.condition.players != after.condition.players
+
+
+def tally_pair(before: Summary, after: Summary, viewer: Viewer, *, traced: bool = False) -> Tallies:
+    pairs: Sequence[tuple[Part | None, Part | None]]
+    if is_paired(before, after):
+        pairs = list(side_by_side(before.sample, after.sample))
+    else:
+        pairs = [(p, None) for p in before.sample.parts] + [(None, p) for p in after.sample.parts]
+    pairs = [pair for pair in pairs if not traced or all(p.is_traced for p in pair if p)]
+
+    def tally(pair: tuple[Part | None, Part | None]) -> Tallies:
+        was, now = (viewer(s, p) if p else {} for s, p in zip((before, after), pair, strict=True))
+        if is_by_fair_share(before, after):
+            was = {name: view for name, view in was.items() if "win" not in view.values}
+            was |= {name: fair_shares(view) for name, view in now.items() if "win" in view.values}
+        found = {}
+        for name, view in (was | now).items():
+            old, new = (side.get(name) or emptied(view) for side in (was, now))
+            if values := [value for value in new.values if value in old.values]:
+                found[name] = paired_sums(old.rows, new.rows, values, view.by)
+        return found
+
+    summed = total_of(in_threads(tally, pairs, after.sample.jobs))
+    return {name: on_both_sides(rows) for name, rows in summed.items()}
+
+
+def emptied(view: View) -> View:
+    return view._replace(rows={name: column[:0] for name, column in view.rows.items()})
+
+
+def on_both_sides(tally: pd.DataFrame) -> pd.DataFrame:
+    sums = arrays(tally)
+    return only(tally, (sums["n"] > 0) & (sums["m"] > 0))
+
+
+def fair_shares(view: View) -> View:
+    """The same rows, had every seat won its share of each game."""
+    shares = np.where(np.isnan(view.rows["win"]), np.nan, view.rows["(share)"])
+    return view._replace(rows={**view.rows, "win": shares})
+
+
+def seats_of(part: Part) -> Columns:
+    seats = seats_in(part)
+    wins = seats["win"].reshape(len(part.games), -1)
+    return seats | {"(share)": (np.einsum("ij->i", wins) / wins.shape[1]).repeat(wins.shape[1])}
+
+
+def counted_for(by: Sequence[str], summary: Summary, seats: Columns) -> Columns:
+    """By seat or by bot alone, wins count only in the games that the summary takes for those."""
+    found = summary.outcomes
+    if list(by) == ["seat"] and found.fairness.bot:
+        counts = seats[SOLE_BOT] == found.fairness.bot
+    elif list(by) == ["bot"]:
+        is_alone = [bot not in found.bots_in_company for bot in seats["bot"].categories.tolist()]
+        counts = seats[MIXED] | np.array(is_alone)[seats["bot"].codes]
+    else:
+        return seats
+    return seats if counts.all() else {**seats, "win": np.where(counts, seats["win"], np.nan)}
+
+
+def summary_views(summary: Summary, part: Part, *, with_no_winner: bool) -> dict[str, View]:
+    """All that the JSON summary has a difference for, and if asked whether nobody won."""
+    games, seats = columns_in(part, "games"), seats_of(part)
+    if with_no_winner:
+        games[NO_WINNER] = ~in_any_seat(seats["win"].reshape(len(part.games), -1) > 0)
+    views = {by: View(counted_for([by], summary, seats), ["win"], [by]) for by in ("seat", "bot")}
+    return views | {
+        "games": View(games, [*measures_in(games), *[NO_WINNER] * with_no_winner]),
+        "seats": View(seats, measures_in(seats)),
+    }
+
+
+def traced_views(summary: Summary, part: Part) -> dict[str, View]:
+    views = {}
+    if summary.is_contest:
+        found = summary.outcomes
+        rows = shapes_in(part, found.fairness.bot, in_teams=found.has_teams)
+        views["shape"] = View(rows, SHAPE_COLUMNS)
+    if part.arrow("market", ["game", "value"])["value"].is_valid().to_numpy().any():
+        rows = measure_bubbles(mark_bubbles(part.read("market")))
+        views["market"] = View(rows, MARKET_COLUMNS)
+    return views
+
+
+def column_viewer(column: str, by: Sequence[str]) -> Viewer:
+    """For any column of `games` or `seats`. Each value of a column of names gets its share."""
+
+    def views(summary: Summary, part: Part) -> dict[str, View]:
+        rows: Columns = columns_in(part, "games")
+        if not {column, *by} <= set(rows):
+            players = summary.condition.players
+            of_games = {name: rows[name].repeat(players) for name in {column, *by} & set(rows)}
+            rows = {**of_games, **seats_of(part)}
+            rows = counted_for(by, summary, rows) if column == "win" else rows
+        if not isinstance(rows[column], pd.Categorical):
+            return {MEASURE: View(rows, [column], by)}
+        shares = {f"{column}={name}": rows[column] == name for name in rows[column].categories}
+        return {MEASURE: View({**rows, **shares}, list(shares), by)}
+
+    return views

@@ -1,0 +1,133 @@
+"""Win rates by seat and by bot, and whether the seats are fair."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from sim.analysis.line_ups import MIXED, SOLE_BOT
+from sim.stats.intervals import Arrays, of_wins, with_family, z_for
+from sim.stats.sums import MEASURE, keys_of, only, pool, where
+
+Verdict = Literal["fair", "tilted", "undecided"]
+SELDOM = 0.5  # Seats are never called fair while less than this share of games has a winner.
+
+
+@dataclass(frozen=True)
+class SeatRates:
+    """How often each seat wins, in some games."""
+
+    games: int
+    seats: pd.DataFrame  # win, low and high; family_low and family_high, corrected over the seats.
+    fair_share: float
+
+    @property
+    def edges(self) -> pd.DataFrame:
+        """Each seat's win rate less the fair share, with intervals that hold for all at once."""
+        edges = self.seats[["win", "family_low", "family_high"]] - self.fair_share
+        return edges.set_axis(["win", "low", "high"], axis=1)
+
+
+@dataclass(frozen=True)
+class Fairness(SeatRates):
+    """The seats of one set of games, with a verdict that rests on those that somebody won.
+
+    Counting the others would squeeze every rate towards the fair share.
+    """
+
+    bot: str | None  # That held every seat. None for mixed tables, which are not judged.
+    won: int  # The games that somebody won.
+    when_won: SeatRates  # In those games or, if there are none, in all.
+    verdict: Verdict | None = None
+    games_to_decide: float | None = None  # For an undecided verdict. May be infinite.
+
+    @property
+    def favoured(self) -> list[int]:
+        """The seats that surely win more than their share."""
+        return list(self.seats.index[self.when_won.edges["low"] > 0])
+
+    @property
+    def disfavoured(self) -> list[int]:
+        return list(self.seats.index[self.when_won.edges["high"] < 0])
+
+    @property
+    def is_seldom_won(self) -> bool:
+        return self.won < SELDOM * self.games
+
+    @property
+    def leaves_games_out(self) -> bool:
+        return self.when_won.games < self.games
+
+
+def seat_rates(by_seat: pd.DataFrame) -> SeatRates:
+    seats = with_family(of_wins, by_seat)
+    return SeatRates(int(seats["games"].max()), seats, float(seats["win"].mean()))
+
+
+def fairness(tally: pd.DataFrame, won: int, bot: str | None, tolerance: float | None) -> Fairness:
+    """From the wins tallied by sole bot and seat, and how many of the bot's games somebody `won`.
+
+    No tolerance, a fraction, gives no verdict.
+    """
+    by_seat = pool(tally if bot is None else where(tally, **{SOLE_BOT: bot}), ["seat"])
+    rates = when_won = seat_rates(by_seat)
+    if 0 < won < rates.games:  # The other games added nothing to the wins, only to the counts.
+        when_won = seat_rates(by_seat.assign(games=won, n=won, nn=won))
+    judged = Fairness(rates.games, rates.seats, rates.fair_share, bot, won, when_won)
+    if bot is None or tolerance is None:
+        return judged
+    verdict = verdict_on(judged, tolerance)
+    needed = games_to_decide(judged, tolerance) if verdict == "undecided" else None
+    return replace(judged, verdict=verdict, games_to_decide=needed)
+
+
+def verdict_on(judged: Fairness, tolerance: float) -> Verdict:
+    seats, share = judged.when_won.seats, judged.when_won.fair_share
+    low, high = seats["family_low"].to_numpy(), seats["family_high"].to_numpy()
+    if ((low > share + tolerance) | (high < share - tolerance)).any():
+        return "tilted"
+    inside = (low >= share - tolerance) & (high <= share + tolerance)
+    return "fair" if inside.all() and not judged.is_seldom_won else "undecided"
+
+
+def games_to_decide(judged: Fairness, tolerance: float) -> float:
+    """A rough figure. Intervals shrink with the root of the games, and the rates may move."""
+    if tolerance == 0 or judged.is_seldom_won:
+        return np.inf
+    edges, share = judged.when_won.edges, judged.when_won.fair_share
+    half = (edges["high"] - edges["low"]) / 2
+    if half.max() > tolerance:  # The rates say little yet, so aim to know them to half of it.
+        won = share * (1 - share) * (2 * z_for(len(edges)) / tolerance) ** 2
+        return float(won * judged.games / judged.won)
+    room = tolerance - edges["win"].abs()
+    needed = judged.games * (half / np.maximum(room.abs(), half / 4)) ** 2
+    return float(needed.max() if (room >= 0).all() else needed[room < 0].min())
+
+
+def sole_bots(tally: pd.DataFrame, preferred: Sequence[str]) -> list[str]:
+    """Those of the bots that had tables to themselves, in the order given."""
+    found = set(keys_of(tally, SOLE_BOT))
+    return [bot for bot in preferred if bot in found]
+
+
+def against_others(tally: pd.DataFrame) -> pd.DataFrame:
+    """From sums by `mixed` and bot: leave out a bot's own tables, if it sat at others."""
+    bots, mixed = keys_of(tally, "bot"), keys_of(tally, MIXED).astype(bool)
+    return only(tally, mixed | ~np.isin(bots, bots[mixed]))
+
+
+def bot_win_rates(tally: pd.DataFrame, *, in_teams: bool = False) -> pd.DataFrame:
+    """A win rate for each seat that a bot held, from sums by `mixed` and bot."""
+    wins = where(against_others(tally), **{MEASURE: "win"})
+    is_alone = ~keys_of(wins, MIXED).astype(bool) & (not in_teams)
+
+    def estimate(sums: Arrays, family: int) -> Arrays:
+        """Alone at the table, in games that all had one winner, a rate is arithmetic, not luck."""
+        rates, games = of_wins(sums, family, in_teams=in_teams), sums["games"]
+        has_one_winner = np.isclose(sums["x"], games, 1e-12) & np.isclose(sums["xx"], games, 1e-12)
+        certain = is_alone & has_one_winner & (sums["n"] > games)
+        return rates | {end: np.where(certain, rates["win"], rates[end]) for end in ("low", "high")}
+
+    return with_family(estimate, wins.set_axis(wins.index.get_level_values("bot")))

@@ -1,0 +1,153 @@
+"""A condition's summary, and its form as JSON."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+
+from sim.analysis.bots import head_to_head_in, ranking
+from sim.analysis.bubbles import Markets, markets
+from sim.analysis.lead import Shape, shape_of
+from sim.analysis.line_ups import SEATING, seatings
+from sim.analysis.outcomes import Outcomes, outcomes
+from sim.analysis.picks import pick_rates, tally_picks_in
+from sim.analysis.seats import SeatRates
+from sim.config.game_info import is_contest
+from sim.config.schema import Condition, Experiment, Manifest
+from sim.stats import intervals
+from sim.stats.sums import MEASURE, Tallies, sums
+from sim.storage.reader import Part, Sample, add_up
+
+
+@dataclass
+class Summary:
+    """Each part is worked out when it is first wanted."""
+
+    sample: Sample
+    condition: Condition
+
+    @cached_property
+    def manifest(self) -> Manifest:
+        """Its `experiment` has this condition's players, bots and rules."""
+        whole = self.sample.store.manifest
+        return whole.with_experiment(whole.experiment_in(self.condition))
+
+    @property
+    def experiment(self) -> Experiment:
+        return self.manifest.experiment
+
+    @property
+    def is_contest(self) -> bool:
+        return is_contest(self.manifest.game_info, self.condition.players)
+
+    @property
+    def play(self) -> tuple[object, ...]:
+        """Two conditions with the same `play` play the same games."""
+        own, code = self.experiment, (self.manifest.code, self.condition.derived)
+        return code, own.seed, own.players, own.rules, own.bots, own.seating
+
+    @cached_property
+    def columns(self) -> dict[str, Any]:
+        """The type of each column of `seats` and `games`."""
+        schemas = (self.sample.store.read(table, None, None).schema for table in ("seats", "games"))
+        return {field.name: field.type for schema in schemas for field in schema}
+
+    def has(self, column: str) -> bool:
+        return column in self.columns
+
+    @cached_property
+    def outcomes(self) -> Outcomes:
+        switches = [name for name, kind in self.columns.items() if pa.types.is_boolean(kind)]
+        return outcomes(self.sample, self.manifest, switches)
+
+    @cached_property
+    def markets(self) -> Markets | None:
+        return markets(self.sample, in_teams=self.outcomes.may_have_teams)
+
+    @cached_property
+    def pick_sums(self) -> pd.DataFrame:
+        tallies = add_up(self.sample, tally_picks_in, traced=True) or tally_picks_in(
+            self.sample.parts[0]
+        )
+        return tallies["picks"]
+
+    @cached_property
+    def picks(self) -> pd.DataFrame:
+        return pick_rates(self.pick_sums, in_teams=self.outcomes.may_have_teams)
+
+    @cached_property
+    def head_to_head(self) -> pd.DataFrame:
+        return head_to_head_in(self.sample)
+
+    @cached_property
+    def ranking(self) -> pd.DataFrame:
+        return ranking(self.head_to_head, list(self.outcomes.bots.index))
+
+    @cached_property
+    def shape(self) -> Shape | None:
+        """Between the equal bots on which the verdict rests, if there are such."""
+        bot, in_teams = self.outcomes.fairness.bot, self.outcomes.has_teams
+        return shape_of(self.sample, bot, in_teams=in_teams) if self.is_contest else None
+
+    def win_rates(self, by: list[str]) -> pd.DataFrame:
+        if by in (["seat"], ["bot"]):
+            rates = self.outcomes.bots if by == ["bot"] else self.outcomes.fairness.seats
+            return rates[["win", "low", "high", "games"]]
+        rates = intervals.win_rates(self.win_sums(by), in_teams=self.outcomes.may_have_teams)
+        return rates.droplevel(MEASURE) if by else rates
+
+    def win_sums(self, by: list[str]) -> pd.DataFrame:
+        def tally(part: Part) -> Tallies:
+            rows = part.read("seats")
+            if SEATING in by and SEATING not in rows:
+                rows[SEATING] = seatings(rows)
+            if not set(by) <= set(rows):
+                rows = rows.merge(part.read("games"))
+            return {"wins": sums(rows, ["win"], by)}
+
+        return add_up(self.sample, tally)["wins"]
+
+    def as_json(self) -> dict[str, Any]:
+        found, judged = self.outcomes, self.outcomes.fairness
+        measures = found.measures.drop(columns="games")
+        when_won = {
+            "games": judged.won,
+            "fair_share": tidy(judged.when_won.fair_share),
+            "seats": seats_as_json(judged.when_won),
+        }
+        return {
+            **self.condition.model_dump(include={"condition", "settings", "players"}),
+            "games": self.sample.games,
+            "unfinished": found.unfinished,
+            "no_winner": int(found.no_winner["count"]),
+            "ties": int(found.ties["count"]),
+            "fair_share": tidy(judged.fair_share),
+            "verdict": judged.verdict,
+            "seats": seats_as_json(judged),
+            "when_won": when_won if judged.won else None,
+            "bots": [{"bot": bot, **rate(row)} for bot, row in found.bots.iterrows()],
+            "measures": {
+                name: {key: tidy(value) for key, value in row.items()}
+                | ({"swamped": True} if name in found.swamped else {})
+                for name, row in measures.iterrows()
+            },
+        }
+
+
+def seats_as_json(rates: SeatRates) -> list[dict[str, Any]]:
+    return [{"seat": int(seat), **rate(row)} for seat, row in rates.seats.iterrows()]
+
+
+def rate(row: pd.Series) -> dict[str, float | None]:
+    return {key: tidy(row[key]) for key in ("win", "low", "high")}
+
+
+def tidy(value: float) -> float | None:
+    """JSON has no NaN. Rounding hides the order in which chunks were added."""
+    if not math.isfinite(value):
+        return None
+    rounded = float(f"{value:.12g}")
+    return int(rounded) if rounded.is_integer() else rounded

@@ -1,0 +1,116 @@
+"""A bot's knobs: from what a user typed, to checked values, to a player for the kernel."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from types import FunctionType
+
+from sim.config.parse import assignment, refuse_repeats, setting
+from sim.config.rules import filled
+from sim.config.schema import BotChoice, Scalar
+from sim.engine.lineup import Player, searches
+from sim.errors import InputError, find, plain, quoted
+from sim.kernel.game import Bot, Game
+from sim.plugins.registry import DEFAULT, bots_of, find_bot
+from sim.records.declarations import declared, names_of
+
+MOST_BOTS, LONGEST_LABEL, LONGEST_QUESTION = 64, 1000, 2000
+
+NEVER, ROLLOUT = "never", "rollout"  # A knob of every bot, and one of every search.
+NOTHING = "nothing"
+
+
+def bot_texts(bots: object) -> list[str]:
+    """A function stands for its name."""
+    texts = [bots] if isinstance(bots, str | FunctionType) else () if bots is None else bots
+    if not isinstance(texts, list | tuple):
+        raise InputError('bots must be a list of texts, as in ["default", "NAME:knob=value"]')
+    return [text.__name__ if isinstance(text, FunctionType) else text for text in texts]
+
+
+def usual_bots(game: Game) -> list[str]:
+    """`default` and the house bots."""
+    return [name for name, bot in bots_of(game).items() if bot.game or name == DEFAULT]
+
+
+def bot_choices(game: Game, typed: Sequence[str]) -> list[BotChoice]:
+    if len(typed) > MOST_BOTS:
+        raise InputError(f"a run takes at most {MOST_BOTS} bots, not {len(typed)}")
+    bots = [bot_choice(game, text) for text in typed]
+    for bot in bots:
+        if any(other.label == bot.label and other != bot for other in bots):
+            raise InputError(f"two different bots have the label {quoted(bot.label)}")
+    return bots
+
+
+def bot_choice(game: Game, text: object) -> BotChoice:
+    """Reads `[LABEL=]NAME[:knob=value,...]`."""
+    if isinstance(text, BotChoice):
+        return text
+    if not isinstance(text, str):
+        raise InputError(f"a bot is given as text, [LABEL=]NAME[:knob=value], not {quoted(text)}")
+    head, _, tail = text.partition(":")
+    label, is_labelled, name = head.rpartition("=")
+    label = (label if is_labelled else text).strip()
+    if not (0 < len(label) <= LONGEST_LABEL and label.isprintable()):
+        raise InputError(f"a bot must look like [LABEL=]NAME[:knob=value], not {quoted(text)}")
+    bot = find_bot(game, name)
+    knobs = [assignment(part, "a knob", "knob=value") for part in tail.split(",") if part.strip()]
+    refuse_repeats([knob for knob, _ in knobs], "knob")
+    return BotChoice(label=label, name=bot.name, knobs=knob_values(game, bot, dict(knobs)))
+
+
+def players_of(game: Game, choices: Iterable[BotChoice]) -> list[Player]:
+    known = bots_of(game)
+    return [player_of(game, known[bot.name], bot.knobs) for bot in choices]
+
+
+def knob_values(game: Game, bot: Bot, typed: Mapping[str, object]) -> dict[str, Scalar]:
+    """Every declared knob's value, and `never` if it is given."""
+    usual = {name: knob.default for name, knob in declared(bot.knobs).items()}
+    given = {find_knob(bot, key): value for key, value in typed.items()}
+    return {name: knob_value(game, bot, name, value) for name, value in (usual | given).items()}
+
+
+def find_knob(bot: Bot, typed: str) -> str:
+    return find(typed, [*declared(bot.knobs), NEVER], "knob", f"on {bot.name}")
+
+
+def knob_value(game: Game, bot: Bot, name: str, typed: object) -> Scalar:
+    if name == NEVER:
+        return ban_of(game, typed)
+    if name == ROLLOUT and searches(bot):
+        return rollout_of(game, typed)
+    return setting(typed, f"{bot.name}'s {name}", declared(bot.knobs)[name])
+
+
+def ban_of(game: Game, typed: object) -> str:
+    kinds = names_of(game.kinds)
+    if plain(typed) in {NOTHING, "none"} - set(kinds):
+        return "" if NOTHING in kinds else NOTHING
+    named = {find(part, kinds, "kind of move", f"in {game.name}") for part in str(typed).split("+")}
+    return "+".join(kind for kind in kinds if kind in named)
+
+
+def rollout_of(game: Game, typed: object) -> str:
+    bot = find_bot(game, str(typed))
+    if searches(bot) and bot.name != DEFAULT:
+        raise InputError(f"a rollout bot must be quick, and {quoted(bot.name)} is itself a search")
+    return "random" if searches(bot) else bot.name
+
+
+def has_ban(bot: BotChoice) -> bool:
+    return NEVER in bot.knobs
+
+
+def builds_for(bots: Iterable[BotChoice]) -> list[BotChoice]:
+    """Enough of the bots to need all the code that any of them needs."""
+    return list({(bot.name, str(bot.knobs.get(ROLLOUT))): bot for bot in bots}.values())
+
+
+def player_of(game: Game, bot: Bot, values: Mapping[str, Scalar]) -> Player:
+    banned = str(values.get(NEVER, "")).split("+")
+    never = tuple(kind for name, kind in names_of(game.kinds).items() if name in banned)
+    player = Player(bot, filled(bot.knobs, values), never)
+    if not searches(bot):
+        return player
+    rollout = find_bot(game, str(values[ROLLOUT]))
+    return player._replace(rollout=player_of(game, rollout, knob_values(game, rollout, {})))

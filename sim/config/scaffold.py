@@ -1,0 +1,244 @@
+"""Writes the working files that `playtest new` gives a designer to start from."""
+
+import ast
+import csv
+import io
+import json
+import keyword
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from string import Template
+from typing import Any, NamedTuple
+
+import tomli_w
+
+from sim.config.bots import usual_bots
+from sim.config.command_line import command_line, shell_join
+from sim.config.game_info import game_info_of
+from sim.config.parse import named
+from sim.config.rules import rule_values
+from sim.config.spreadsheet import FORMULA, LONGEST_SHEET_NAME, name_header_of
+from sim.config.toml import read_toml
+from sim.errors import InputError, find, plain, printable
+from sim.kernel.game import Game
+from sim.plugins.registry import LoadedGame, Registry, ready_experiments, usual_game
+from sim.records.declarations import declared
+from sim.system.files import path_of, save_new
+
+TEMPLATES, GAME_TEMPLATES = Path(__file__).with_name("templates"), ("dice", "deck-builder")
+TAKEN = "below", "bot", "kind_of", "knob", "uniform", "Knobs", "random", "mcts"  # As a bot's name.
+EXPERIMENT = """\
+# Run it with: playtest run THIS-FILE
+# `playtest describe {game}` lists the rules, bots and knobs.
+question = "Are the seats fair?"
+{heading}
+games = 20_000
+# precision = 0.5    # Play until win rates are known to this many points; games is then the most.
+bots = ["{bot}"]
+
+[rules]              # Changes for every condition.
+# {rule}
+
+# Named variants may each set rules, players and bots. The first is the baseline.
+# [variants.printed]
+# [variants.mine]
+# rules = {{ {rule} }}
+
+[sweep]              # A rule, players or "BOT.knob": a list, or a range such as "0..10:2".
+players = "{fewest}..{most}"
+"""
+
+NOTE = "a stand-in that we invented"
+
+
+class NewFile(NamedTuple):
+    path: Path
+    command: str  # It tries the file.
+
+
+def new_file(
+    kind: str,
+    name: str | None,
+    table: str | None,
+    *,
+    template: str | None,
+    game: object,
+    rules: object,
+    plugins: object,
+    out: object,
+) -> NewFile:
+    """Write the file that `sim.new` describes."""
+    kind = find(kind, ["game", "bot", "experiment", "data"], "kind of file")
+    registry = Registry(plugins)
+    if template and kind != "game":
+        raise InputError("only a new game takes a template")
+    if kind == "data":
+        if game is not None and table is None:
+            name, table = None, name
+        if game is None and name is None:
+            raise InputError("name a game and one of its tables: playtest new data GAME TABLE")
+        return new_data(registry.find_game(game or name), table, named(rules, "rules"), out)
+    if kind == "bot" and table and game is None:  # new bot GAME NAME, or new bot NAME GAME.
+        game, name = (table, name) if table in registry.games() else (name, table)
+    elif table or rules or (game and kind == "game"):
+        raise InputError(f"a new {kind} takes one name. See playtest new --help")
+    if kind == "game":
+        return to_run(new_game(name, template, out))
+    loaded = None if game is None else registry.find_game(game)
+    if kind == "bot":
+        return new_bot(name, loaded, registry, out)
+    return to_run(new_experiment(name, loaded, registry, out))
+
+
+def to_run(path: Path) -> NewFile:
+    return NewFile(path, command_line("run", str(path), {}))
+
+
+def ready_questions(game: str | None = None) -> dict[str, str]:
+    """Of one game's ready experiments, or of all."""
+    files = {name: heading_of(path) for name, path in ready_experiments().items()}
+    return {name: own["question"] for name, own in files.items() if game in (None, own["game"])}
+
+
+def heading_of(path: Path) -> dict[str, Any]:
+    """With its `question` and `game`, which a study has as the constants QUESTION and GAME."""
+    if path.suffix == ".toml":
+        return read_toml(path)
+    return {
+        target.id.lower(): line.value.value
+        for line in ast.parse(path.read_bytes()).body
+        if isinstance(line, ast.Assign) and isinstance(line.value, ast.Constant)
+        for target in line.targets
+        if isinstance(target, ast.Name)
+    }
+
+
+def new_experiment(
+    name: str | None, game: LoadedGame | None, registry: Registry, out: object
+) -> Path:
+    ready, key = {plain(n): path for n, path in ready_experiments().items()}, plain(name)
+    if key in ready and game is None:
+        return save_new(with_suffix(out or name, ready[key].suffix), ready[key].read_bytes())
+    if game is None:
+        is_game = key in map(plain, registry.games())
+        game = registry.find_game(name if is_game else usual_game(registry))
+    path = with_suffix(out or name or "experiment", ".toml")
+    plugins = [path_from(path.parent, file) for file in game.files]
+    return save_new(path, experiment_text(game, plugins).encode())
+
+
+def path_from(folder: Path, file: str) -> str:
+    try:
+        return Path(os.path.relpath(file, folder)).as_posix()
+    except ValueError:  # No relative path leads from one Windows drive to another.
+        return Path(file).absolute().as_posix()
+
+
+def new_game(name: str | None, template: str | None, out: object) -> Path:
+    """A template's cards, if it has any, are written beside it."""
+    template = find(template or GAME_TEMPLATES[0], GAME_TEMPLATES, "template")
+    path = with_suffix(out or name or "my_game", ".py")
+    cards, own_cards = TEMPLATES / f"{template}.csv", path.with_name(f"{path.stem}-cards.csv")
+    if cards.exists() and not path.exists():
+        save_new(own_cards, cards.read_bytes())
+    words = {"name": json.dumps(Path(name).stem if name else path.stem)}
+    words |= {"file": in_docstring(shell_join([path.name])), "cards": json.dumps(own_cards.name)}
+    return save_new(path, from_template(template, **words))
+
+
+def new_bot(name: str | None, game: LoadedGame | None, registry: Registry, out: object) -> NewFile:
+    """With no `game`, a `name` that is a game's stands for it."""
+    if game is None and plain(name) in map(plain, registry.games()):
+        name, game = None, registry.find_game(name)
+    game, path = (
+        game or registry.find_game(usual_game(registry)),
+        with_suffix(out or name or "my_bot", ".py"),
+    )
+    own = re.sub(r"\W", "_", Path(name or path.stem).stem, flags=re.ASCII)
+    if not own.isidentifier() or keyword.iskeyword(own) or own in TAKEN or own.startswith("_"):
+        own = f"my_{own}"
+    options = {"plugins": [*game.files, str(path)], "bots": [own, "default"]}
+    command, kind = printable(command_line("run", game.name, options)), list(game.kinds)[-1]
+    words = {"name": own, "game": json.dumps(game.name), "command": command}
+    text = from_template("bot", constant=kind.name.upper(), value=int(kind), **words)
+    return NewFile(save_new(path, text), command)
+
+
+def from_template(template: str, **words: object) -> bytes:
+    text = (TEMPLATES / f"{template}.py.txt").read_text("utf-8")
+    return Template(text).substitute(words).encode("utf-8", "replace")
+
+
+def in_docstring(text: str) -> str:
+    """Escape whatever would end a docstring, or start an escape in it."""
+    return printable(text).replace("\\", "\\\\").replace('"""', r"\"\"\"")
+
+
+def with_suffix(typed: object, suffix: str) -> Path:
+    path = path_of(typed, "file")
+    return path if path.suffix.lower() == suffix else Path(f"{path}{suffix}")
+
+
+def experiment_text(game: Game, plugins: list[str]) -> str:
+    plain_rules = [rule for rule in game_info_of(game).rules if not isinstance(rule.default, list)]
+    rule = plain_rules[:2][-1]  # The first is max_moves, which all games have.
+    fewest, most = game.players
+    example = tomli_w.dumps({rule.name: rule.default}).strip()
+    heading = tomli_w.dumps({"game": game.name} | ({"plugins": plugins} if plugins else {}))
+    return EXPERIMENT.format(
+        game=printable(game.name),
+        heading=heading.strip(),
+        bot=usual_bots(game)[0],
+        rule=example,
+        fewest=fewest,
+        most=most,
+    )
+
+
+def new_data(
+    game: LoadedGame, table: str | None, rules: Mapping[str, object], out: object
+) -> NewFile:
+    tables = {name: rule for name, rule in declared(game.rules).items() if rule.is_table}
+    if table is None and len(tables) != 1:
+        raise InputError(f"name one of the tables of {game.name}: {', '.join(tables) or 'none'}")
+    name = find(table or next(iter(tables)), tables, "table", f"in {game.name}")
+    values: Any = rule_values(game, game.default_players, rules)[name]
+    rule, (_, *columns) = tables[name], values[0]
+    notes = rule.origin == "stand-in"
+    rows = [[name_header_of(name, rule), *columns, *["note"] * notes]]
+    rows += [[*row.values(), *[NOTE] * notes] for row in values]
+    path = path_of(out or name, "file")
+    if path.suffix.lower() == ".xlsx":
+        save_new(path, workbook(name, rows))
+    else:
+        path = save_new(with_suffix(path, ".csv"), as_csv(rows))
+    options = {"plugins": game.files, "rules": {name: path}}
+    return NewFile(path, command_line("run", game.name, options))
+
+
+def as_csv(rows: list[list[Any]]) -> bytes:
+    def cell(value: object) -> object:
+        if isinstance(value, str):
+            return f"'{value}" if FORMULA.match(value) else value
+        return str(value).lower().removesuffix(".0")
+
+    text = io.StringIO()
+    csv.writer(text).writerows(map(cell, row) for row in rows)
+    plain = text.getvalue()
+    return plain.encode("utf-8" if plain.isascii() else "utf-8-sig")  # Excel needs the mark.
+
+
+def workbook(name: str, rows: list[list[Any]]) -> bytes:
+    import openpyxl  # Slow to import.
+
+    book, contents = openpyxl.Workbook(), io.BytesIO()
+    sheet = book.active
+    sheet.title = name[:LONGEST_SHEET_NAME]
+    for row in rows:
+        sheet.append(row)
+    for cell in (cell for row in sheet.rows for cell in row if isinstance(cell.value, str)):
+        cell.data_type = "s"  # Never a formula.
+    book.save(contents)
+    return contents.getvalue()

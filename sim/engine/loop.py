@@ -1,0 +1,263 @@
+"""The play loop: plain Python that `link` binds to a game, and that runs compiled or not."""
+
+from functools import cache
+from typing import Annotated, Any, NamedTuple
+
+import numpy as np
+
+from sim.engine.rows import Rows, count_kinds, write_items, write_result, write_round
+from sim.jit import hooks
+from sim.kernel.chance import (
+    BOT_STREAMS,
+    REFEREE_STREAM,
+    SEAT_STREAMS,
+    TABLE_STREAM,
+    Luck,
+    Rng,
+    below,
+    keyed,
+    start,
+    uniform,
+)
+from sim.kernel.game import GAME_OVER, Game
+from sim.kernel.moves import KIND_BITS, Moves, is_offered, kind_of, offer_if
+from sim.kernel.scoring import Scores
+from sim.kernel.trace import Trace
+from sim.records.operations import clear, copy_record, digest, new
+from sim.records.slots import PerSeat, widened
+
+MAX_KINDS = 1 << KIND_BITS
+
+OUTSIDE = -1  # The address of a seat that Python plays.
+WAIT = -1  # Its move, until Python has given one.
+NO_MOVE = "the game is not over, but there is no legal move"
+
+
+class Handicap:
+    is_set: bool
+    slips: float  # The chance of a random move.
+    never: Annotated[list[bool], MAX_KINDS]
+
+
+def strike(moves: Moves, handicap: Handicap, struck: Moves) -> None:
+    """Take the forbidden moves off the list and put them in `struck`, unless none would remain."""
+    struck.count = 0
+    for index in range(moves.count):
+        offer_if(handicap.never[kind_of(moves.move[index])], struck, moves.move[index])
+    if struck.count == moves.count:
+        struck.count = 0
+        return
+    listed, moves.count = moves.count, 0
+    for index in range(listed):
+        offer_if(not handicap.never[kind_of(moves.move[index])], moves, moves.move[index])
+
+
+class Job:
+    seed: int
+    first: int
+    traced: bool
+    repeats: int  # So many games running have the same deal, and differ only in the bots' luck.
+    goods: int
+    game: int  # The game in play, so that a fault can be played again uncompiled.
+    round_rows: int
+    market_rows: int
+    leaves_trail: bool
+    trail: np.uint64  # A hash of every move and position, by which two builds are compared.
+
+
+def new_job(seed: int, first: int = 0, repeats: int = 1) -> Any:
+    job = new(Job)
+    job["seed"], job["first"], job["game"], job["repeats"] = seed, first, first, repeats
+    return job
+
+
+class Seat:
+    bot: int  # An address.
+    words: int  # Of its knobs.
+    rng: Rng
+    overruled: int
+    handicap: Handicap
+
+
+class Play:
+    """All of one game in progress. `play_record` adds the game's `state`, and a `spare` one."""
+
+    moves_made: int
+    given: int  # The move of a seat that Python plays.
+    luck: Luck
+    seats: PerSeat[Seat]
+    moves: Moves
+    struck: Moves
+    choices: int
+    last_offered: Annotated[list[int], MAX_KINDS]  # In which of those choices.
+    scores: Scores
+    trace: Trace
+    real_moves: Moves  # The rest is the referee's.
+    spare_moves: Moves
+    spare_rng: Rng
+    referee_rng: Rng
+
+
+def play_record(game: Game) -> type:
+    return play_record_for(game.state, game.players[1])
+
+
+@cache
+def play_record_for(state: type, seats: int) -> type:
+    more = {"state": state, "spare": state}
+    return widened(type("Play", (Play,), {"__annotations__": more}), seats)
+
+
+class LineUp(NamedTuple):
+    """The bots, and which of them sits where in each game. Knobs travel as rows of words."""
+
+    addresses: Any = None
+    knobs: Any = None
+    words: Any = None
+    handicaps: Any = None
+    seating: Any = None  # The Python build needs only this.
+
+
+def play_games(
+    jobs: Any, rule_sets: Any, line_up: LineUp, plays: Any, knobs: Any, rows: Rows, stop: Any
+) -> None:
+    """Play one game for each row of the seating, unless another thread raises the `stop` flag."""
+    job, rules, play = jobs[0], rule_sets[0], plays[0]
+    for index in range(len(line_up.seating)):
+        if stop[0]:
+            return
+        play_game(play, rules, job, line_up, index, knobs, rows)
+        write_game(play, rules, job, index, rows)
+
+
+def play_game(
+    play: Any, rules: Any, job: Job, line_up: LineUp, index: int, knobs: Any, rows: Rows
+) -> None:
+    job.game = job.first + index
+    seat_bots(play, line_up, index, knobs)
+    begin(play, rules, job)
+    advance(play, rules, job, knobs, rows)
+
+
+def write_game(play: Any, rules: Any, job: Job, index: int, rows: Rows) -> None:
+    if job.traced:
+        write_round(play, rules, job, play.state.round, rows)
+        write_items(play, index, rows)
+    write_result(play, rules, play.state.to_move == GAME_OVER, index, rows)
+
+
+def forget_game(job: Job, rows: Rows) -> None:
+    """Take back all that the game in play has written, to the first entries of `rows`."""
+    job.first, job.trail = job.game, np.uint64(0)
+    for table in (
+        rows.games,
+        rows.seats,
+        rows.items,
+        rows.game_columns,
+        rows.seat_columns,
+        rows.kinds,
+    ):
+        table[:1] = 0
+    if job.round_rows <= len(rows.rounds):  # Or else all is to be played again, with more room.
+        job.round_rows = int(np.searchsorted(rows.rounds["game"][: job.round_rows], job.game))
+        job.market_rows = int(np.searchsorted(rows.market["game"][: job.market_rows], job.game))
+
+
+def seat_bots(play: Any, line_up: LineUp, index: int, knobs: Any) -> None:
+    """Each seat gets its own copy of its bot's knobs, so no memory outlives a game."""
+    for seat in range(line_up.seating.shape[1]):
+        bot = line_up.seating[index, seat]
+        own = play.seats[seat]
+        own.bot, own.words, own.overruled = line_up.addresses[bot], line_up.words[bot], 0
+        if own.handicap.is_set or line_up.handicaps[bot].is_set:
+            copy_record(own.handicap, line_up.handicaps[bot])
+        for word in range(own.words):
+            knobs[seat, word] = line_up.knobs[bot, word]
+
+
+def begin(play: Any, rules: Any, job: Job) -> None:
+    key = keyed(np.uint64(job.seed), job.game)
+    deal = key if job.repeats == 1 else keyed(np.uint64(job.seed), job.game // job.repeats)
+    start(play.luck.table, keyed(deal, TABLE_STREAM))
+    start(play.referee_rng, keyed(key, REFEREE_STREAM))
+    for seat in range(rules.players):
+        start(play.luck.seat[seat], keyed(deal, SEAT_STREAMS + seat))
+        start(play.seats[seat].rng, keyed(key, BOT_STREAMS + seat))
+    clear(play.state)
+    play.state.round, play.moves_made = 1, 0
+    hooks.setup(play.state, rules, play.luck)
+    inspect(play, rules)
+
+
+def advance(play: Any, rules: Any, job: Job, knobs: Any, rows: Rows) -> None:
+    """Play on until the game ends, reaches `max_moves` or waits for Python.
+
+    Nobody is asked for a forced move.
+    """
+    state, moves, traced = play.state, play.moves, job.traced
+    while state.to_move != GAME_OVER and play.moves_made < rules.max_moves:
+        moves.count = 0
+        hooks.list_moves(state, rules, moves)
+        if moves.count > 1:
+            move = choose(play, rules, knobs)
+            if move == WAIT:
+                return
+        elif moves.count == 1:
+            move = moves.move[0]
+        else:
+            raise ValueError(NO_MOVE)
+        round = state.round
+        if traced:
+            hooks.watch(state, rules, move, play.trace)
+            if len(rows.kinds):
+                count_kinds(play, move, rows.kinds[job.game - job.first])
+        hooks.play_move(state, rules, move, play.luck)
+        play.moves_made += 1
+        inspect(play, rules)
+        if traced:
+            if state.round != round:
+                write_round(play, rules, job, round, rows)
+            if job.leaves_trail:
+                job.trail = keyed(job.trail, keyed(digest(state), move))
+
+
+def choose(play: Any, rules: Any, knobs: Any) -> Any:
+    seat, moves = play.seats[play.state.to_move], play.moves
+    if seat.bot == OUTSIDE:
+        given, play.given = play.given, WAIT
+        return given
+    if seat.handicap.is_set:
+        strike(moves, seat.handicap, play.struck)
+        if moves.count == 1:
+            return moves.move[0]
+        if seat.handicap.slips > 0 and uniform(seat.rng) < seat.handicap.slips:
+            return moves.move[below(seat.rng, moves.count)]
+    move = decide(play, rules, knobs)
+    if is_offered(moves, move):
+        return move
+    if not (seat.handicap.is_set and is_offered(play.struck, move)):
+        raise ValueError("a bot chose a move that is not legal")
+    seat.overruled += 1
+    return moves.move[below(seat.rng, moves.count)]
+
+
+# The checked build swaps these two for the referee's.
+
+
+def decide(play: Any, rules: Any, knobs: Any) -> Any:
+    mover = play.state.to_move
+    seat = play.seats[mover]
+    return hooks.call_bot(seat.bot, play.state, rules, play.moves, knobs[mover], seat.rng)
+
+
+def inspect(play: Any, rules: Any) -> None: ...
+
+
+def recall_knobs(knobs: Any, seat: int, kept: Any, words: int) -> None:
+    for word in range(words):
+        knobs[seat, word] = kept[word]
+
+
+def keep_knobs(knobs: Any, seat: int, kept: Any, words: int) -> None:
+    for word in range(words):
+        kept[word] = knobs[seat, word]

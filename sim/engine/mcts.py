@@ -1,0 +1,412 @@
+"""A Monte Carlo search for any game. `docs/search.md` says how it works and why."""
+
+import math
+from functools import cache
+from typing import Annotated, Any
+
+import numpy as np
+
+from sim.engine.loop import Handicap, strike
+from sim.engine.rows import SeatRow, take_scores
+from sim.jit import hooks
+from sim.jit.hooks import is_raised
+from sim.kernel.chance import Luck, Rng, below, keyed, next_bits, scramble, start
+from sim.kernel.game import GAME_OVER
+from sim.kernel.moves import MAX_MOVES, Moves, is_offered
+from sim.kernel.scoring import Scores, rank_seats
+from sim.records.declarations import knob
+from sim.records.operations import clear, copy_record, copy_words, digest
+from sim.records.slots import MOST_SEATS, PerSeat, widened
+
+EDGES, DEEPEST = 1 << 14, 32
+ENDLESS = 1000  # Moves. An imagined game that is cut short after so many may never end.
+# After each seat's, two more `minds` of the rollout bot: one blank, and one that follows the game.
+BLANK, INSTINCT = MOST_SEATS, MOST_SEATS + 1
+
+ASKS_A_MOVE = 8
+WORLDS_A_RIVAL = 4  # The budget that each rival needs, for the race to mean anything.
+DECISIVE = 4  # Standard errors at which the last stage ends early.
+DEAD_HEAT = 32  # Worlds that, if two moves end alike in them all, show that the choice is idle.
+LEAD_SHARE, BLUR = 2 / 3, 0.75  # Of a world's worth; and of the spread of leads.
+UPSET = 0.5
+
+CUT_SHORT = 0.5  # What a lead at the horizon is worth. At 1, a leader would be glad to stall.
+
+MOST_EDGES = EDGES // 2
+
+
+class Rest:
+    length: int  # Decisions for which it last stopped searching a game that seemed endless,
+    left: int  # and those still to come.
+
+
+class Search:
+    simulations: int = knob(200, "The most games that it imagines for each move", 2, 1_000_000)
+    exploration: float = knob(1.5, "How readily its tree tries moves that look worse", 0, 100)
+    rollout: str = knob("default", "The bot that plays its imagined games")
+    caution: float = knob(2.5, "Standard errors by which a move must beat that bot's", 0, 10)
+    horizon: int = knob(2000, "Moves after which an imagined game is judged as it stands", 1, 10**6)
+
+    rest: Rest
+
+    # `lineup` fills these in.
+    rollout_bot: int  # An address.
+    rollout_words: int
+    is_random: bool  # That bot is `random`, whose move is quicker made than asked for.
+    stop: int  # The address of the stop flag.
+    handicap: Handicap
+
+
+class SmallSearch(Search):
+    simulations: int = knob(48, "The most games that it imagines for each move", 2, 1_000_000)
+
+
+class Candidate:
+    """A move, and sums of how it fared against the rollout bot's choice in the same worlds."""
+
+    move: int
+    suggested: int
+    win: float  # In the latest world.
+    lead: float
+    gain: float
+    squares: float
+    merit: float
+
+
+class Edge:
+    """A move from a position in the tree."""
+
+    key: np.uint64
+    decision: np.uint64  # An edge of an earlier decision is an empty place.
+    suggested: int
+    visits: int
+    wins: float
+
+
+class Step:
+    edge: int
+    seat: int
+
+
+class Workspace:
+    """Nothing in here is reset between games, so each search sets all that it reads."""
+
+    decision: np.uint64  # Drawn at random, to mark its edges.
+    simulated: int  # Counted for the benchmarks.
+
+    candidates: Annotated[list[Candidate], MAX_MOVES]
+    spare: Candidate
+    asked: int
+    worlds: int
+    outcomes: int
+    endless: int
+    lead_total: float
+    lead_squares: float
+
+    rng: Rng
+    luck: Luck
+    bot_rngs: PerSeat[Rng]
+    moves: Moves
+    struck: Moves
+    results: PerSeat[SeatRow]
+
+    edges_used: int
+    depth: int
+    is_in_tree: bool
+    path: Annotated[list[Step], DEEPEST]
+    edges: Annotated[list[Edge], EDGES]
+
+
+@cache
+def search_record(knobs: type, state: type, words: int, seats: int) -> type:
+    """The knobs, for one game and a rollout bot of up to so many words. `workspace` starts the part
+    that is not reset."""
+    more = {
+        "memories": Annotated[list[list[int]], INSTINCT + 1, words],
+        "workspace": Workspace,
+        "state": state,  # The imagined world.
+        "seen": state,  # The same, as one seat sees it.
+        "scores": Scores,
+    }
+    return widened(type(knobs.__name__, (knobs,), {"__annotations__": more}), seats)
+
+
+def search(state: Any, rules: Any, moves: Moves, knobs: Any, rng: Rng) -> int:
+    """While no imagined game ends, it searches ever more seldom, or a stall would take hours."""
+    if knobs.rest.left > 0:
+        knobs.rest.left -= 1
+        return ask(state, rules, moves, knobs, INSTINCT, rng)
+    move = sequential_halving(state, rules, moves, knobs, rng)
+    knobs.rest.length = (
+        2 * knobs.rest.length + 1 if knobs.workspace.endless == knobs.workspace.outcomes else 0
+    )
+    knobs.rest.left = knobs.rest.length
+    return move
+
+
+def sequential_halving(state: Any, rules: Any, moves: Moves, knobs: Any, rng: Rng) -> int:
+    workspace = knobs.workspace
+    workspace.decision = next_bits(rng)
+    workspace.edges_used = workspace.worlds = workspace.outcomes = workspace.endless = 0
+    workspace.lead_total = workspace.lead_squares = 0.0
+    order_candidates(state, rules, moves, knobs, rng)
+    left = knobs.simulations
+    rivals = min(moves.count - 1, max(left // WORLDS_A_RIVAL, 1))
+    while True:
+        for _ in range(max(left // (stages_for(rivals) * (rivals + 1)), 1)):
+            if is_raised(knobs.stop):
+                return int(workspace.candidates[0].move)
+            try_all(state, rules, knobs, rivals, next_bits(rng))
+            left -= rivals + 1
+            if rivals == 1 and is_settled(workspace):
+                break
+        for index in range(1, rivals + 1):
+            workspace.candidates[index].merit = merit_of(
+                workspace.candidates[index], knobs, moves.count
+            )
+        sort_rivals(workspace, rivals)
+        if rivals == 1 or left <= (rivals + 1) // 2:
+            return int(workspace.candidates[1 if workspace.candidates[1].merit > 0 else 0].move)
+        rivals = (rivals + 1) // 2
+
+
+def order_candidates(state: Any, rules: Any, moves: Moves, knobs: Any, rng: Rng) -> None:
+    """Every move, in order of how often the rollout bot suggests it, and otherwise at random."""
+    workspace, candidates = knobs.workspace, knobs.workspace.candidates
+    for index in range(moves.count):
+        clear(candidates[index])
+        other = below(rng, index + 1)
+        candidates[index].move = candidates[other].move
+        candidates[other].move = moves.move[index]
+
+    workspace.asked, first, varies = 0, 0, False
+    most = min(ASKS_A_MOVE * moves.count, ASKS_A_MOVE + knobs.simulations)
+    while workspace.asked < (most if varies else ASKS_A_MOVE):
+        recall(knobs, 0, INSTINCT)
+        move = ask(state, rules, moves, knobs, 0, rng)
+        first = move if workspace.asked == 0 else first
+        varies |= move != first
+        workspace.asked += 1
+        for index in range(moves.count):
+            candidates[index].suggested += candidates[index].move == move
+
+    usual = ask(state, rules, moves, knobs, INSTINCT, rng)
+    for index in range(moves.count):
+        candidates[index].merit = candidates[index].suggested
+        if candidates[index].move == usual:
+            swap(workspace, 0, index)
+    sort_rivals(workspace, moves.count - 1)
+
+
+def stages_for(rivals: int) -> int:
+    stages = 1
+    while rivals > 1:
+        stages, rivals = stages + 1, (rivals + 1) // 2
+    return stages
+
+
+def try_all(state: Any, rules: Any, knobs: Any, rivals: int, world: Any) -> None:
+    workspace, me, is_contest = knobs.workspace, state.to_move, False
+    for index in range(rivals + 1):
+        candidate = workspace.candidates[index]
+        rollout(state, rules, knobs, candidate.move, world)
+        candidate.win = workspace.results[me].win
+        candidate.lead, is_contest = lead_of(knobs.scores, rules.players, me)
+        workspace.outcomes += 1
+        workspace.lead_total += candidate.lead
+        workspace.lead_squares += candidate.lead * candidate.lead
+    workspace.worlds += 1
+
+    mean = workspace.lead_total / workspace.outcomes
+    spread = math.sqrt(max(workspace.lead_squares / workspace.outcomes - mean * mean, 1e-12))
+    par = 0.0 if is_contest else mean
+    usual = worth_of(workspace.candidates[0], par, spread)
+    for index in range(1, rivals + 1):
+        gain = worth_of(workspace.candidates[index], par, spread) - usual
+        workspace.candidates[index].gain += gain
+        workspace.candidates[index].squares += gain * gain
+
+
+def worth_of(candidate: Candidate, par: float, spread: float) -> float:
+    """The win, blurred by the lead, which tells moves apart in worlds that both win or lose."""
+    lead = candidate.lead - par
+    if abs(lead) < 1e-9:
+        return candidate.win
+    blurred = (1 + lead / math.sqrt(lead * lead + (BLUR * spread) ** 2)) / 2
+    return (1 - LEAD_SHARE) * candidate.win + LEAD_SHARE * blurred
+
+
+def error_of(candidate: Candidate, worlds: int) -> float:
+    """Of its total gain. One imagined upset keeps a few lucky worlds from looking certain."""
+    return math.sqrt(max(candidate.squares - candidate.gain**2 / worlds, 0.0) + UPSET**2)
+
+
+def merit_of(candidate: Candidate, knobs: Any, moves: int) -> float:
+    """Above 0, it is to be preferred. A move that the rollout bot often makes need only be better,
+    and one that it never makes must be clearly better."""
+    trust = min(2 * candidate.suggested * moves / knobs.workspace.asked, 1.0)
+    error = error_of(candidate, knobs.workspace.worlds)
+    return float(candidate.gain - knobs.caution * (1 - trust) * error)
+
+
+def is_settled(workspace: Workspace) -> bool:
+    rival = workspace.candidates[1]
+    is_idle = workspace.worlds >= DEAD_HEAT and rival.squares == 0
+    return is_idle or abs(rival.gain) > DECISIVE * error_of(rival, workspace.worlds)
+
+
+def sort_rivals(workspace: Workspace, rivals: int) -> None:
+    for index in range(2, rivals + 1):
+        while (
+            index > 1 and workspace.candidates[index].merit > workspace.candidates[index - 1].merit
+        ):
+            swap(workspace, index, index - 1)
+            index -= 1
+
+
+def swap(workspace: Workspace, one: int, other: int) -> None:
+    copy_record(workspace.spare, workspace.candidates[one])
+    copy_record(workspace.candidates[one], workspace.candidates[other])
+    copy_record(workspace.candidates[other], workspace.spare)
+
+
+def rollout(state: Any, rules: Any, knobs: Any, move: int, world: Any) -> None:
+    """Play `move` and all that follows. One `world`, a key, gives every move the same luck."""
+    workspace, imagined, me = knobs.workspace, knobs.state, state.to_move
+    copy_record(imagined, state)
+    start(workspace.rng, world)
+    hooks.redeal(imagined, rules, me, workspace.rng)
+    for seat in range(rules.players):
+        recall(knobs, seat, INSTINCT if seat == me else BLANK)
+    workspace.depth, workspace.is_in_tree = 0, True
+    round, longest = imagined.round - 1, min(knobs.horizon, rules.max_moves)
+    for step in range(longest):
+        if imagined.round != round:
+            round, world = imagined.round, keyed(world, 0)
+            renew_luck(workspace, rules.players, world)
+        if step > 0:
+            move = next_move(rules, knobs, me)
+        hooks.play_move(imagined, rules, move, workspace.luck)
+        if imagined.to_move == GAME_OVER:
+            break
+
+    take_scores(knobs, rules)
+    rank_seats(knobs.scores, rules.players, True, workspace.results)
+    if imagined.to_move != GAME_OVER:
+        workspace.endless += longest >= ENDLESS
+        for seat in range(rules.players):
+            workspace.results[seat].win *= CUT_SHORT
+    back_up(workspace)
+    workspace.simulated += 1
+
+
+def recall(knobs: Any, seat: int, memory: int) -> None:
+    """Give a seat's rollout bot its knobs and a memory."""
+    copy_words(knobs.memories[seat], knobs.memories[memory], knobs.rollout_words)
+
+
+def renew_luck(workspace: Workspace, players: int, key: Any) -> None:
+    """Each round has its own streams, so a move that takes one more draw shifts no later dice."""
+    start(workspace.luck.table, key)
+    for seat in range(players):
+        start(workspace.luck.seat[seat], scramble(np.add(key, np.uint64(2 * seat + 1))))
+        start(workspace.bot_rngs[seat], scramble(np.add(key, np.uint64(2 * seat + 2))))
+
+
+def next_move(rules: Any, knobs: Any, me: int) -> int:
+    workspace, seat = knobs.workspace, knobs.state.to_move
+    moves = workspace.moves
+    moves.count = 0
+    hooks.list_moves(knobs.state, rules, moves)
+    if knobs.handicap.is_set and seat == me:
+        strike(moves, knobs.handicap, workspace.struck)
+    if moves.count == 0:
+        raise ValueError("a game that the search imagined is not over, but has no legal move")
+    if moves.count == 1:
+        return int(moves.move[0])
+    move = ask(knobs.state, rules, moves, knobs, seat, workspace.bot_rngs[seat])
+    return follow_tree(rules, knobs, move) if workspace.is_in_tree else move
+
+
+def ask(state: Any, rules: Any, moves: Moves, knobs: Any, memory: int, rng: Rng) -> int:
+    """The rollout bot's move. It may want one that is forbidden, or planned for another game."""
+    if not knobs.is_random:
+        move: int = hooks.call_bot(
+            knobs.rollout_bot, state, rules, moves, knobs.memories[memory], rng
+        )
+        if is_offered(moves, move):
+            return move
+    return moves.move[below(rng, moves.count)]
+
+
+def lead_of(scores: Scores, players: int, me: int) -> tuple[float, bool]:
+    """A side's points less the best other side's, and whether there is another."""
+    own = rival = -np.inf
+    for seat in range(players):
+        if scores.side[seat] == scores.side[me]:
+            own = max(own, scores.points[seat])
+        else:
+            rival = max(rival, scores.points[seat])
+    return (own, False) if rival == -np.inf else (own - rival, True)
+
+
+def follow_tree(rules: Any, knobs: Any, suggestion: int) -> int:
+    """A suggestion that is new here is played, and ends the walk through the tree."""
+    workspace, seat = knobs.workspace, knobs.state.to_move
+    copy_record(knobs.seen, knobs.state)
+    start(workspace.rng, np.uint64(0))
+    hooks.redeal(knobs.seen, rules, seat, workspace.rng)
+    position = digest(knobs.seen)
+
+    key, move = keyed(position, suggestion), suggestion
+    place = place_of(workspace, key)
+    edge = workspace.edges[place]
+    if edge.decision == workspace.decision:
+        edge.suggested += 1
+        move = most_promising(workspace, position, knobs.exploration)
+        place = place_of(workspace, keyed(position, move))
+        workspace.is_in_tree = workspace.depth + 1 < DEEPEST
+    else:
+        workspace.is_in_tree = False
+        if workspace.edges_used == MOST_EDGES:
+            return suggestion
+        clear(edge)
+        edge.key, edge.decision, edge.suggested = key, workspace.decision, 1
+        workspace.edges_used += 1
+    workspace.edges[place].visits += 1
+    workspace.path[workspace.depth].edge, workspace.path[workspace.depth].seat = place, seat
+    workspace.depth += 1
+    return move
+
+
+def place_of(workspace: Workspace, key: Any) -> int:
+    """Where the edge is, or where it would go."""
+    place = int(np.int64(key & np.uint64(EDGES - 1)))
+    while (
+        workspace.edges[place].decision == workspace.decision and workspace.edges[place].key != key
+    ):
+        place = (place + 1) % EDGES
+    return place
+
+
+def most_promising(workspace: Workspace, position: Any, exploration: float) -> int:
+    """Rosin's PUCT, with a move's share of the suggestions as its prior."""
+    visits = 0
+    for index in range(workspace.moves.count):
+        edge = workspace.edges[place_of(workspace, keyed(position, workspace.moves.move[index]))]
+        visits += edge.visits if edge.decision == workspace.decision else 0
+    best, most = workspace.moves.move[0], -1.0
+    for index in range(workspace.moves.count):
+        edge = workspace.edges[place_of(workspace, keyed(position, workspace.moves.move[index]))]
+        if edge.decision == workspace.decision:
+            bonus = exploration * edge.suggested / math.sqrt(visits) / (1 + edge.visits)
+            promise = edge.wins / edge.visits + bonus
+            if promise > most:
+                best, most = workspace.moves.move[index], promise
+    return best
+
+
+def back_up(workspace: Workspace) -> None:
+    for depth in range(workspace.depth):
+        step = workspace.path[depth]
+        workspace.edges[step.edge].wins += workspace.results[step.seat].win

@@ -1,0 +1,160 @@
+"""The Python build: the play loop and the search, on a game's own Python objects.
+
+It is the reference, with which the compiled build must agree.
+"""
+
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from typing import Any
+
+from sim.engine import loop, referee, rows
+from sim.engine.lineup import (
+    OUTSIDER,
+    Player,
+    handicap_of,
+    records_of,
+    search_settings,
+    searches,
+    words_of,
+)
+from sim.engine.mcts import INSTINCT
+from sim.engine.python_calls import CheckedCalls
+from sim.engine.watchdog import python_watched
+from sim.jit import hooks
+from sim.jit.link import Linker
+from sim.kernel.game import Bot, Function, Game
+from sim.records.frozen import frozen
+from sim.records.operations import clear, copy_record
+from sim.records.packing import blank, packed, renew, slot_in, unpack
+from sim.records.slots import slot_of
+
+REFEREE: dict[Function, Function] = {loop.decide: referee.decide, loop.inspect: referee.inspect}
+
+
+def python_rules(game: Game, rules: Any) -> Any:
+    """From an array of one NumPy record."""
+    slot = slot_of(game.rules)
+    return frozen(unpack(slot, rules.tobytes()), slot)
+
+
+class PythonBuild:
+    """A bot's address is its place among `bots`. It serves one thread at a time."""
+
+    def __init__(
+        self,
+        game: Game,
+        players: Sequence[Player],
+        stop: Any,
+        *,
+        checked: bool = False,
+        parts: CheckedCalls | None = None,
+    ) -> None:
+        self.game, self.stop, self.records = game, stop, records_of(game, players)
+        self.bots = [bot for bot in self.records if bot is not OUTSIDER.bot]
+        self.parts = parts or CheckedCalls(game, [bot.choose for bot in self.bots])
+        verbatim: dict[Any, Any] = {
+            **self.parts.hooks,
+            hooks.call_bot: self.call_bot,
+            clear: renew,
+            loop.seat_bots: self.seat_bots,
+            referee.copy_knobs: self.copy_knobs,
+            loop.recall_knobs: self.recall_knobs,
+            loop.keep_knobs: self.keep_knobs,
+        }
+        self.link = Linker(REFEREE if checked else {}, verbatim).link
+        self.calls = [self.caller(bot) for bot in self.bots]
+        self.searches: dict[tuple[Bot, int, int], Any] = {}  # Their room is slow to make.
+        self.play = blank(loop.play_record(game))
+        self.players: Sequence[Player] = players
+        self.seated: list[Player] = []
+
+    def caller(self, bot: Bot) -> Function:
+        if searches(bot):
+            return self.link(bot.choose)  # type: ignore[no-any-return]
+        return self.parts.checked_bot(bot.choose, bot.knobs)
+
+    def call_bot(self, address: int, *arguments: Any) -> Any:
+        return self.calls[address](*arguments)
+
+    def address_of(self, bot: Bot) -> int:
+        return loop.OUTSIDE if bot is OUTSIDER.bot else self.bots.index(bot)
+
+    def seat_bots(self, play: Any, line_up: loop.LineUp, index: int, knobs: list[Any]) -> None:
+        self.seated = [self.players[bot] for bot in line_up.seating[index]]
+        for number, (seat, player) in enumerate(zip(play.seats, self.seated, strict=False)):
+            seat.bot, seat.overruled = self.address_of(player.bot), 0
+            if seat.handicap.is_set or player.never or player.slips:
+                seat.handicap = handicap_of(player)
+            knobs[number] = self.knobs_of(player, number)
+
+    def seat_in_order(self) -> list[Any]:
+        """Give each of the players its own seat, and give their knobs and a place for a copy."""
+        seats = len(self.players)
+        knobs = [None] * (seats + 1)
+        self.seat_bots(self.play, loop.LineUp(seating=[range(seats)]), 0, knobs)
+        return knobs
+
+    def knobs_of(self, player: Player, seat: int) -> Any:
+        """With a blank memory."""
+        knobs = unpack(slot_of(player.bot.knobs), player.knobs.tobytes())
+        if not (rollout := player.rollout):
+            return knobs
+        if (key := (player.bot, seat, len(self.seated))) not in self.searches:
+            self.searches[key] = blank(self.records[player.bot])
+        search = self.searches[key]
+        vars(search).update(vars(knobs) | search_settings(player, self.address_of, self.stop))
+        search.memories = [self.knobs_of(rollout, seat) for _ in search.memories]
+        return search
+
+    def memories_of(self, knobs: Any, seat: int) -> list[tuple[Any, int]]:
+        """What a seat's bot keeps between moves, and its first word among compiled code's knobs."""
+        player = self.seated[seat]
+        if not player.rollout:
+            return [(knobs, 0)]
+        places = slot_of(self.records[player.bot]).places
+        first, memories = places["memories"]
+        return [
+            (knobs.rest, places["rest"][0]),
+            (knobs.memories[INSTINCT], first + INSTINCT * memories.inner[0].words),
+        ]
+
+    def recall_knobs(self, knobs: list[Any], seat: int, kept: Any, _: int = 0) -> None:
+        for memory, first in self.memories_of(knobs[seat], seat):
+            copy_record(memory, unpack(slot_in(memory), kept[first:]))
+
+    def keep_knobs(self, knobs: list[Any], seat: int, kept: Any, _: int = 0) -> None:
+        for memory, first in self.memories_of(knobs[seat], seat):
+            words = words_of(packed(memory))
+            kept[first : first + len(words)] = words
+
+    def copy_knobs(self, knobs: list[Any], spare: int, mover: int, _: int) -> None:
+        knobs[spare] = self.knobs_of(self.seated[mover], spare)
+        pairs = (self.memories_of(knobs[seat], mover) for seat in (spare, mover))
+        for (target, _), (source, _) in zip(*pairs, strict=True):
+            copy_record(target, source)
+
+    def play_games(
+        self, job: Any, rules: Any, players: Sequence[Player], seating: Any, out: rows.Rows
+    ) -> None:
+        """`rules` are Python's. The job and the rows are those that a compiled build takes."""
+        self.players, play, parts = players, self.play, self.parts
+        renew(play.luck)  # An earlier table may have had more seats.
+        line_up = loop.LineUp(seating=seating)
+        knobs = [None] * (rules.players + 1)  # And the referee's copy.
+        play_game, write_game = self.link(loop.play_game), self.link(loop.write_game)
+        try:
+            with self.watched():
+                for index in range(len(seating)):
+                    if self.stop[0]:
+                        return
+                    play_game(play, rules, job[0], line_up, index, knobs, out)
+                    parts.fit([(play.state, parts.state, "state")], 0, True)
+                    if job[0].traced and self.game.watch:
+                        parts.fit([(play.trace, parts.trace, "trace")], rules.players, True)
+                    write_game(play, rules, job[0], index, out)
+        except BaseException:  # A game that fails may leave its objects in any state.
+            self.play, self.searches = blank(loop.play_record(self.game)), {}
+            raise
+
+    def watched(self) -> AbstractContextManager[None]:
+        return python_watched(lambda: self.parts.calls)

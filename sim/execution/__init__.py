@@ -1,0 +1,1 @@
+"""Plays the games of a run, on this machine or on a cluster, and stores them."""

@@ -1,0 +1,159 @@
+"""Plays the games that a run still lacks, until it has its number or its precision."""
+
+import itertools
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from functools import partial
+from pathlib import Path
+
+from sim.analysis.comparison import Comparison, comparison_of
+from sim.config.bots import has_ban
+from sim.config.command_line import replay_line
+from sim.config.experiment import rules_of
+from sim.config.request import Request
+from sim.engine.match import Stopped
+from sim.errors import GameFault, PlayError, quoted
+from sim.execution.executors import Executor
+from sim.execution.replay import StaleResults, note_first_games, refuse_stale
+from sim.execution.worker import BuildCache, Task, Worker, in_condition
+from sim.stats.intervals import first_stop, next_stop
+from sim.storage.chunks import Chunk, by_condition, gaps, overlap, split
+from sim.storage.locks import lock_run
+from sim.storage.store import ALL_GAMES, Store
+from sim.system.files import cannot_write
+from sim.system.machine import cores
+from sim.system.progress import ProgressBar
+from sim.verification.hidden import hidden_info
+
+
+@contextmanager
+def executor_for(request: Request, bar: ProgressBar) -> Iterator[Executor]:
+    build_cache, jobs = BuildCache(request.game, bar), request.jobs or cores()
+    if request.scheduler is None:
+        executor = Executor(build_cache, jobs)
+    else:
+        from sim.execution.dask import DaskExecutor
+
+        executor = DaskExecutor(build_cache, jobs, request.scheduler, bar)
+    try:
+        yield executor
+    finally:
+        executor.close()
+
+
+def play_request(
+    request: Request, bar: ProgressBar, executor: Executor | None = None, *, is_alone: bool = True
+) -> Comparison:
+    """Play in the request's folder, or beside it if that is only the usual one and is stale."""
+    with nullcontext(executor) if executor else executor_for(request, bar) as executor_in_use:
+        folder, numbers = request.folder, itertools.count(2)
+        while True:
+            try:
+                found = play_in(folder, request, bar, executor_in_use, is_alone=is_alone)
+                break
+            except StaleResults:
+                if request.is_folder_chosen:
+                    raise
+                folder = Path(f"{request.folder}-{next(numbers)}")
+    if folder != request.folder:
+        bar.say(
+            f"The games in {quoted(request.folder)} now go otherwise, so the game, a bot or a file "
+            f"that they read has changed. These results are in {quoted(folder)}."
+        )
+    return found
+
+
+def folder_of(played: Comparison) -> Path:
+    return played.first.sample.store.as_typed
+
+
+def play_in(
+    folder: Path, request: Request, bar: ProgressBar, executor: Executor, *, is_alone: bool
+) -> Comparison:
+    """A run that `is_alone`, and not one of a study's many, also notes what is hidden."""
+    manifest, shard = request.manifest, request.shard
+    claimed = shard.share_of(manifest.experiment.games) if shard else ALL_GAMES
+    with lock_run(folder, manifest, claimed) as store:
+        try:
+            executor.wait_for(lambda: refuse_stale(store, executor.build_cache))
+            if is_alone:
+                executor.wait_for(lambda: note_hidden(store, executor.build_cache))
+            if shard:
+                executor.wait_for(lambda: note_first_games(store, executor.build_cache))
+            return fill(store, claimed, executor, bar)
+        except GameFault as fault:
+            line = replay_line(manifest, folder, fault.number, fault.condition)
+            raise PlayError(f"{fault}\n  To see that game: {line}") from fault
+        except OSError as error:
+            raise cannot_write(folder, error, is_under_way=True) from error
+
+
+def note_hidden(store: Store, build_cache: BuildCache) -> None:
+    """It plays the game in this process, so a user's has its check first."""
+    game, manifest = build_cache.game, store.manifest
+    build_cache.check(manifest.experiment)
+    hidden = hidden_info(game, rules_of(game, manifest.experiment))
+    info = manifest.game_info.model_copy(update={"hidden": hidden})
+    store.manifest = manifest.model_copy(update={"game_info": info})
+
+
+def fill(store: Store, claimed: range, executor: Executor, bar: ProgressBar) -> Comparison:
+    runner, most = Runner(store, claimed, executor, bar), store.manifest.experiment.games
+    precision = (store.manifest.experiment.precision or 0) / 100
+    games: int | None = first_stop(precision, most) if precision else most
+    while games:
+        store.aim_at(games)
+        runner.complete(overlap(range(games), claimed))
+        found = comparison_of(store, runner.stored, range(games), executor.jobs)
+        games = next_stop(games, found.widest, precision, most) if precision else None
+        if games:
+            bar.going_on(found.widest, games)
+    return found
+
+
+class Runner:
+    """Fills the games of a store that this run has `claimed`."""
+
+    def __init__(self, store: Store, claimed: range, executor: Executor, bar: ProgressBar) -> None:
+        self.store, self.executor, self.bar = store, executor, bar
+        self.stored, self.has_bans = store.tidied(claimed), any(map(has_ban, store.manifest.bots))
+
+    def worker(self, condition: int, games: int) -> Worker:
+        """With so many `games` to come, in all conditions."""
+        manifest = self.store.manifest
+        return self.executor.build_cache.worker(
+            manifest.experiment_in(manifest.conditions[condition]), games
+        )
+
+    def complete(self, games: range) -> None:
+        """Play whatever is missing of these games, in each condition."""
+        store, stored = self.store, by_condition(self.stored)
+        numbers = range(len(store.manifest.conditions))
+        missing = [gap for number in numbers for gap in gaps(stored[number], number, games)]
+        if missing or not store.has_schemas():
+            worker = self.executor.wait_for(lambda: self.worker(0, 0))
+            store.write_schemas(worker.tables(Chunk(0, 0, 0), True, self.has_bans))
+        total = len(games) * len(numbers)
+        self.bar.starting(total - sum(gap.games for gap in missing), total)
+        if missing:
+            self.executor.carry_out(self.plan(missing, total), self.keep)
+
+    def plan(self, missing: list[Chunk], total: int) -> Iterator[Task]:
+        """A condition's rules are made when its turn comes, so that few are in memory at once."""
+        work = partial(Worker.files, has_bans=self.has_bans)
+        left = sum(gap.games for gap in missing)
+        for condition, own in by_condition(missing).items():
+            with in_condition(condition):
+                worker = self.worker(condition, left)
+                sizes = worker.sizes(total, self.executor.cores())
+            left -= sum(gap.games for gap in own)
+            for gap in own:
+                for chunk in split(gap, worker.experiment.trace, sizes):
+                    yield Task(work, worker, chunk)
+
+    def keep(self, task: Task, files: dict[str, bytes]) -> None:
+        if self.executor.build_cache.stop[0]:  # The claim may be over.
+            raise Stopped
+        self.store.write(task.chunk, files)
+        self.stored.append(task.chunk)
+        self.bar.played(task.chunk.games)

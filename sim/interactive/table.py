@@ -1,0 +1,195 @@
+"""One game, stepped from Python."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from textwrap import indent
+from typing import Any, NamedTuple
+
+from sim.config.bots import bot_choice, bot_texts, players_of
+from sim.config.experiment import MOST_GAMES, experiment_of, rules_of
+from sim.config.options import SEED
+from sim.config.parse import whole
+from sim.config.schema import BotChoice, Experiment
+from sim.config.seating import filling_seats
+from sim.engine.lineup import OUTSIDER, Player
+from sim.engine.narration import (
+    drawn,
+    in_public,
+    move_in_words,
+    outcome,
+    redeals,
+    state_as_seen,
+    state_in_words,
+)
+from sim.engine.stepper import Stepper
+from sim.errors import InputError, plain, quoted, without_control_codes
+from sim.kernel.moves import kind_of
+from sim.plugins.registry import DEFAULT, LoadedGame, each_of, find_game
+from sim.records.operations import copy_record
+from sim.system.threads import off_main_thread
+
+
+class Seats(NamedTuple):
+    game: LoadedGame
+    experiment: Experiment  # Of the bots alone.
+    rules: Any
+    choices: list[BotChoice | None]  # None where Python plays.
+
+    @property
+    def players(self) -> list[Player]:
+        return [players_of(self.game, [own])[0] if own else OUTSIDER for own in self.choices]
+
+
+def seats_of(
+    game: object, players: object, seed: object, rules: Any, bots: object, plugins: object
+) -> Seats:
+    """The last of `bots` fills the remaining seats."""
+    loaded = find_game(game, plugins, bots)
+    typed: list[str | None] = [*bot_texts(each_of(bots) or [None])]
+    experiment = experiment_of(
+        loaded,
+        players=players,
+        seed=SEED if seed is None else seed,
+        rules=rules,
+        bots=[text for text in typed if text is not None] or "random",
+    )
+    if len(typed) > experiment.players:
+        raise InputError(f"{len(typed)} bots and Nones are too many for {experiment.players} seats")
+    typed = filling_seats(typed, experiment.players)
+    choices = [None if text is None else bot_choice(loaded, text) for text in typed]
+    return Seats(loaded, experiment, rules_of(loaded, experiment), choices)
+
+
+class Move(int):
+    """A move's number, which shows itself in words."""
+
+    words: str
+
+    def __repr__(self) -> str:
+        return without_control_codes(self.words)
+
+
+class Seen(NamedTuple):
+    """What the other seats saw of a move."""
+
+    seat: int
+    words: str
+    outcome: str
+
+
+class Table:
+    """`bots` has a bot or None for each seat, and its last fills the rest. Python plays the Nones.
+
+    It has the luck of the game of this `number` in a run with this seed. The rules run uncompiled.
+    """
+
+    def __init__(
+        self,
+        game: object,
+        *,
+        players: float | str | None = None,
+        seed: float | str | None = None,
+        rules: Mapping[str, object] | None = None,
+        bots: Sequence[object] | None = None,
+        number: int = 0,
+        plugins: object = None,
+    ) -> None:
+        self._seats = seats = seats_of(game, players, seed, rules, bots, plugins)
+        self._game, self._stepper = seats.game, self._new_stepper(seats.players)
+        self._log: list[Seen] = []
+        self.state, self.rules = self._stepper.state, self._stepper.rules
+        self._stepper.begin(seats.experiment.seed, whole(number, "number", 0, MOST_GAMES))
+        self._let_bots_play()
+
+    @property
+    def is_over(self) -> bool:
+        return self._stepper.is_over
+
+    @property
+    def scores(self) -> list[float]:
+        """Each seat's points, as things stand."""
+        return list(self._stepper.result().seats[0]["score"].tolist())
+
+    @property
+    def wins(self) -> list[float]:
+        """Each seat's share of the win: all 0 until the game is finished."""
+        return list(self._stepper.result().seats[0]["win"].tolist())
+
+    def moves(self) -> list[Move]:
+        """The legal moves: none once the game is over."""
+        return [self._told(move) for move in self._stepper.moves()]
+
+    def play(self, move: int | str) -> None:
+        """By its number, its words or its kind. Any bots then play, until Python is to move."""
+        legal = self.moves()
+        if not legal:
+            raise InputError("the game is over")
+        if isinstance(move, str):
+            meant = [own for own in legal if plain(own.words) == plain(move)]
+            kinds = self._game.kinds
+            meant = meant or [m for m in legal if plain(kinds(kind_of(m)).name) == plain(move)]
+        else:
+            meant = [own for own in legal if own == move]
+        if len(set(meant)) != 1:
+            fault = "could be several moves" if meant else "is not a legal move"
+            raise InputError(f"{quoted(move)} {fault}. Choose from: {(meant or legal)[:20]}")
+        self._make(int(meant[0]))
+        self._let_bots_play()
+
+    def hint(self, bot: str = DEFAULT) -> Move:
+        """What a bot would play here."""
+        if self.is_over:
+            raise InputError("the game is over")
+        seated = players_of(self._game, [bot_choice(self._game, bot)]) * self.rules.players
+        adviser = self._new_stepper(seated)
+        adviser.begin(self._stepper.seed, self._stepper.play.moves_made)
+        copy_record(adviser.state, self.state)
+        return self._told(adviser.choice())
+
+    def view(self) -> str:
+        """The position as the seat to move sees it. `print(table)` shows all."""
+        if self.is_over:
+            return str(self)
+        words = state_as_seen(self._game, self._worlds(), self.rules)
+        return self._headed(words)
+
+    def picture(self) -> str:
+        """The position as SVG, if the game can be drawn. A notebook shows it by itself."""
+        return drawn(self._game, self.state, self.rules)
+
+    def _repr_svg_(self) -> str | None:
+        return self.picture() if self._game.draw_state else None
+
+    def __repr__(self) -> str:
+        return self._headed(state_in_words(self._game, self.state, self.rules))
+
+    def _new_stepper(self, seated: Sequence[Player]) -> Stepper:
+        from sim.system.progress import ProgressBar
+
+        hear = ProgressBar(shown=True).compiling
+        sit = partial(Stepper, self._seats.game, self._seats.rules, seated, hear)
+        return off_main_thread(sit) if any(player.rollout for player in seated) else sit()
+
+    def _headed(self, position: str) -> str:
+        turn = outcome(self._stepper) if self.is_over else f"Seat {self.state.to_move + 1} to move."
+        heading = f"{self._game.round_name.capitalize()} {self.state.round}. {turn}"
+        return without_control_codes(f"{heading}\n{indent(position, '  | ')}")
+
+    def _worlds(self) -> list[Any]:
+        return redeals(self._game, self.state, self.rules, self.state.to_move)
+
+    def _told(self, number: int) -> Move:
+        move = Move(number)
+        move.words = move_in_words(self._game, self.state, self.rules, number)
+        return move
+
+    def _make(self, move: int) -> None:
+        seat, words = self.state.to_move, in_public(self._game, self.state, self.rules, move)
+        self._stepper.make(move)
+        self._log.append(
+            Seen(seat, words, self._game.outcome_in_words(self.state, self.rules, move))
+        )
+
+    def _let_bots_play(self) -> None:
+        while not self.is_over and self._seats.choices[self.state.to_move]:
+            self._make(self._stepper.choice())

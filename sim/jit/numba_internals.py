@@ -1,0 +1,199 @@
+"""Every use of numba's private interfaces. They are the reason that its version is pinned.
+
+There are four: saving and loading a build, calling a function by its address, optimising a build
+once as a whole, and indexing a list directly. `docs/speed.md` says what the last two gain.
+"""
+
+import ctypes
+import pickle
+from typing import Any
+
+from llvmlite import binding as llvm
+from numba.core import callconv, cgutils, serialize, types
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler, CompileResult
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.compiler_machinery import register_pass
+from numba.core.lowering import Lower
+from numba.core.registry import cpu_target
+from numba.core.typed_passes import NativeLowering
+from numba.core.types.misc import unliteral
+
+COMPILER_LOCK = global_compiler_lock
+
+# Saving and loading.
+
+
+class Build:
+    """A compiled function, which Python can `call` and compiled code can reach at its `address`."""
+
+    def __init__(self, result: Any) -> None:
+        self.result = result
+        self.call: Any = result.entry_point
+        self.address: int = result.library.get_pointer_to_function(result.fndesc.llvm_func_name)
+
+    @classmethod
+    def from_bytes(cls, payload: bytes) -> "Build":
+        return cls(CompileResult._rebuild(cpu_target.target_context, *pickle.loads(payload)))
+
+    def as_bytes(self) -> bytes | None:
+        """Give None if the code holds an address of this process, such as a large array's."""
+        is_portable = not self.result.library.has_dynamic_globals
+        return serialize.dumps(self.result._reduce()) if is_portable else None
+
+
+def processor() -> object:
+    """Describe the processor that numba compiles for."""
+    return cpu_target.target_context.codegen().magic_tuple()
+
+
+# Calling by address. A function takes places for its result and for an error, and then its
+# arguments, of which every record is a pointer. It returns a status.
+
+NATIVE_BOT = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.POINTER(ctypes.c_int64), *[ctypes.c_void_p] * 6)
+DONE, RAISED = int(callconv.RETCODE_OK.constant), int(callconv.RETCODE_EXC.constant)
+
+
+def call_at(context: Any, builder: Any, address: Any, kinds: Any, arguments: Any) -> Any:
+    """Emit a call that gives a whole number. Unlike a C call, it passes any error on."""
+    convention = context.call_conv
+    pointer = convention.get_function_type(types.int64, kinds).as_pointer()
+    function = builder.inttoptr(address, pointer)
+    status, result = convention.call_function(builder, function, types.int64, kinds, arguments)
+    with cgutils.if_unlikely(builder, status.is_error):
+        convention.return_status_propagate(builder, status)
+    return result
+
+
+# Optimising once. Left alone, numba optimises each function with all that it calls, and makes
+# machine code of each.
+
+
+class NoCodegen:
+    def set_env(self, name: str, environment: object) -> None:
+        """Only code that calls back to Python, as `print` does, needs an environment."""
+
+
+class PartLibrary(JITCodeLibrary):  # type: ignore[misc]
+    """It is neither optimised nor turned into machine code."""
+
+    codegen = NoCodegen()
+
+    def _optimize_final_module(self) -> None: ...
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+    def get_pointer_to_function(self, name: str) -> int:
+        self._ensure_finalized()
+        return 0
+
+
+class WholeLibrary(JITCodeLibrary):  # type: ignore[misc]
+    """A checked build plays few games, so it is optimised less and is ready sooner."""
+
+    is_checked = False
+
+    def _optimize_final_module(self) -> None:
+        for function in self._final_module.functions:
+            if function.linkage == llvm.Linkage.linkonce_odr:
+                function.linkage = llvm.Linkage.internal
+        tuning = llvm.create_pipeline_tuning_options(speed_level=1 if self.is_checked else 3)
+        tuning.loop_unrolling = not self.is_checked
+        tuning.loop_vectorization = tuning.slp_vectorization = not self.is_checked
+        builder = llvm.create_pass_builder(self.codegen._tm, tuning)
+        builder.getModulePassManager().run(self._final_module, builder)
+
+
+class DirectPipeline(Compiler):  # type: ignore[misc]
+    """numba's own passes, with lists indexed directly."""
+
+    def define_pipelines(self) -> list[Any]:
+        (pipeline,) = super().define_pipelines()
+        pipeline.passes = [
+            (DirectLowering if step is NativeLowering else step, about)
+            for step, about in pipeline.passes
+        ]
+        return [pipeline]
+
+
+class ForPart(DirectPipeline):
+    """The pipeline for a function that is only ever called from compiled code."""
+
+    def __init__(self, typing: Any, target: Any, library: Any, *others: Any) -> None:
+        super().__init__(typing, target, PartLibrary(target.codegen(), "part"), *others)
+
+
+class ForWhole(DirectPipeline):
+    """The pipeline for the entry of a build."""
+
+    def __init__(self, typing: Any, target: Any, library: Any, *others: Any) -> None:
+        library, flags = WholeLibrary(target.codegen(), "whole"), others[2]
+        library.is_checked = flags.boundscheck
+        library.enable_object_caching()
+        super().__init__(typing, target, library, *others)
+
+
+def once_for_all_constants(dispatcher: Any) -> Any:
+    """Keep numba from compiling a function again for each constant that it is called with."""
+    template_for = dispatcher.get_call_template
+    dispatcher.get_call_template = lambda given, named: template_for(
+        tuple(map(unliteral, given)), named
+    )
+    return dispatcher
+
+
+# Indexing directly. numba tests every index for counting from the end. Shipped code does that only
+# with a constant, which the checked build enforces.
+
+
+class DirectIndexing(Lower):  # type: ignore[misc]
+    def lower_getitem(self, result: Any, expr: Any, items: Any, index: Any, signature: Any) -> Any:
+        kind = self.typeof(items.name)
+        if not (isinstance(kind, types.Array) and is_index(self.typeof(index.name))):
+            return super().lower_getitem(result, expr, items, index, signature)
+        if is_plain_list(kind) and isinstance(kind.dtype, types.Record):
+            return self.place_in(items, index)
+        if is_plain_list(kind) and is_number(kind.dtype):
+            item = self.builder.load(self.place_in(items, index))
+            return self.context.cast(self.builder, item, kind.dtype, result)
+        unsigned = signature.replace(args=(signature.args[0], types.uintp))
+        return super().lower_getitem(result, expr, items, index, unsigned)
+
+    def lower_setitem(self, items: Any, index: Any, value: Any, signature: Any) -> Any:
+        kind = self.typeof(items.name)
+        if is_plain_list(kind) and is_number(kind.dtype) and is_index(self.typeof(index.name)):
+            return self.builder.store(self.value(value, kind.dtype), self.place_in(items, index))
+        return super().lower_setitem(items, index, value, signature)
+
+    def value(self, variable: Any, kind: Any) -> Any:
+        loaded = self.loadvar(variable.name)
+        return self.context.cast(self.builder, loaded, self.typeof(variable.name), kind)
+
+    def place_in(self, items: Any, index: Any) -> Any:
+        builder, array, at = self.builder, self.loadvar(items.name), self.value(index, types.intp)
+        model = self.context.data_model_manager[self.typeof(items.name)]
+        if self.context.enable_boundscheck:
+            length = builder.extract_value(model.get(builder, array, "shape"), 0)
+            with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", at, length)):
+                self.call_conv.return_user_exc(builder, IndexError, ("index is out of bounds",))
+        return builder.gep(model.get(builder, array, "data"), [at], inbounds=True)
+
+
+@register_pass(mutates_CFG=True, analysis_only=False)
+class DirectLowering(NativeLowering):  # type: ignore[misc]
+    _name = "direct_lowering"
+    lowering_class = DirectIndexing
+
+
+def is_number(kind: Any) -> bool:
+    return isinstance(kind, types.Integer | types.Float)
+
+
+def is_index(kind: Any) -> bool:
+    is_from_the_end = isinstance(kind, types.IntegerLiteral) and kind.literal_value < 0
+    return isinstance(kind, types.Integer) and not is_from_the_end
+
+
+def is_plain_list(kind: Any) -> bool:
+    return isinstance(kind, types.Array) and (kind.ndim, kind.layout) == (1, "C")

@@ -1,1 +1,0 @@
-"""Finding the mistakes in a game or a bot, and their lines."""

@@ -1,1 +1,0 @@
-"""The Python build: a game's own functions on real ints, lists and objects. It is the reference."""

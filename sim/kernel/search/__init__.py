@@ -1,1 +1,0 @@
-"""A search for any game. `docs/search.md` says how it works, and why it is not textbook UCT."""

@@ -1,0 +1,1 @@
+"""Finding, loading and sending games and bots, whether they are shipped or a user's own."""

@@ -1,0 +1,176 @@
+"""Loads the code of games and bots from packages, from a user's files and from notebooks."""
+
+import ast
+import importlib
+import inspect
+import linecache
+import pkgutil
+import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from importlib.metadata import EntryPoint
+from importlib.util import find_spec
+from pathlib import Path
+from types import FunctionType, ModuleType
+from typing import Any
+
+from sim.errors import InputError, quoted
+from sim.jit.translate.sources import remember
+from sim.kernel.game import Game
+from sim.mistakes import mistake_of
+from sim.records.slots import widened
+from sim.system.files import read_text
+from sim.system.origins import HOME, PACKAGES, is_shipped_file
+
+PLUGIN = "playtest_plugin"  # Whatever its file is called, so that it hides no other module.
+
+STUDY = "playtest_study"  # The module of the study that is running.
+
+
+class CannotLoad(InputError):
+    """A user's file has a mistake in it."""
+
+
+def modules_of(entry: EntryPoint) -> list[ModuleType]:
+    """The advertised module and, if it is a package, the modules directly inside it."""
+
+    def load() -> list[ModuleType]:
+        top = importlib.import_module(entry.module)
+        inside = pkgutil.iter_modules(getattr(top, "__path__", ()), f"{top.__name__}.")
+        return [top, *(importlib.import_module(module.name) for module in inside)]
+
+    if entry.dist and entry.dist.name.replace("_", "-") == "playtest-sim":
+        with unhidden():
+            return load()
+    try:
+        return load()
+    except Exception as error:
+        fault = mistake_of(error).heading
+        warnings.warn(f"the installed plug-in {entry.name} is left out: {fault}", stacklevel=1)
+        return []
+
+
+@contextmanager
+def unhidden() -> Iterator[None]:
+    """A user's file in the current folder may have the name of one of our packages."""
+    specs = {name: find_spec(name) for name in PACKAGES}
+    hidden = [n for n, spec in specs.items() if spec and not is_shipped_file(spec.origin or "")]
+    theirs = {name: sys.modules.pop(name) for name in hidden if name in sys.modules}
+    sys.path.insert(0, str(HOME))
+    try:
+        for name in hidden:
+            importlib.import_module(name)
+    finally:
+        sys.path.remove(str(HOME))
+    try:
+        yield
+    finally:
+        for name in hidden:
+            del sys.modules[name]
+        sys.modules.update(theirs)
+
+
+def module_in(path: Path) -> ModuleType:
+    """Run afresh each time, with any files beside it that it imports, so that edits take effect."""
+    text, file = read_text(path, "plug-in").rstrip("\x1a"), path.resolve()
+    module = sys.modules[PLUGIN] = ModuleType(PLUGIN)  # dataclasses looks it up there.
+    module.__file__ = str(file)
+    linecache.checkcache()
+    remember(str(file), text)
+    try:
+        with neighbours_of(file):
+            exec(compile(text, str(file), "exec", dont_inherit=True), vars(module))
+        resolve_annotations(module)
+    except (Exception, SystemExit) as error:
+        mistake = mistake_of(error)
+        where = "" if mistake.place else f"{quoted(path)}: "
+        raise CannotLoad(f"{where}{mistake.heading}. {mistake.cure}".rstrip(". ")) from None
+    finally:
+        sys.modules.pop(PLUGIN, None)
+    return module
+
+
+@contextmanager
+def neighbours_of(file: Path) -> Iterator[None]:
+    """They can be imported, come after all else, leave no bytecode, and are then forgotten."""
+    folder, before, was_quiet = file.parent, set(sys.modules), sys.dont_write_bytecode
+    sys.path.append(str(folder))
+    sys.dont_write_bytecode = True  # Its stamp would miss two edits within a second.
+    importlib.invalidate_caches()
+    try:
+        yield
+    finally:
+        sys.dont_write_bytecode = was_quiet
+        del sys.path[len(sys.path) - 1 - sys.path[::-1].index(str(folder))]
+        for name in set(sys.modules) - before:
+            own, top = vars(sys.modules[name]).get("__file__") or "", folder / name.split(".")[0]
+            is_beside = own == f"{top}.py" or Path(own).is_relative_to(top)
+            if is_beside and own.endswith(".py") and not is_shipped_file(own):
+                resolve_annotations(sys.modules.pop(name))
+
+
+def resolve_annotations(module: ModuleType) -> None:
+    """Any that are text need their module, which may be gone or on another machine when read."""
+    scope = vars(module)
+    for item in list(scope.values()):
+        if isinstance(item, type | FunctionType) and item.__module__ == module.__name__:
+            with suppress(NameError, AttributeError, TypeError):
+                found = inspect.get_annotations(item, globals=scope, eval_str=True)
+                item.__annotations__.update(found)
+
+
+def open_modules() -> list[ModuleType]:
+    return [sys.modules[name] for name in (STUDY, "__main__") if name in sys.modules]
+
+
+def is_outdated(function: Any) -> bool:
+    """Tell whether a later cell has defined a function of the same name."""
+    latest = vars(sys.modules["__main__"]).get(function.__qualname__)
+    is_newer = isinstance(latest, FunctionType) and latest is not function
+    return is_newer and function.__module__ == latest.__module__ == "__main__"
+
+
+def refreshed(game: Game) -> Game:
+    """With the latest of each part whose cell was run again after the one that made the game."""
+    scope = vars(sys.modules["__main__"])
+    games = [item for name, item in scope.items() if isinstance(item, Game) and name[0] != "_"]
+    held = [part for own in games for part in vars(own).values()]
+    newer: dict[str, Any] = {}
+    for field, part in vars(game).items():
+        if isinstance(part, type | FunctionType) and part.__module__ == "__main__":
+            latest = scope.get(part.__qualname__, part)
+            latest = (
+                widened(latest, game.players[1])
+                if field in ("rules", "state") and isinstance(latest, type)
+                else latest
+            )
+            is_newer = getattr(latest, "__qualname__", "") == part.__qualname__
+            if is_newer and latest is not part and not any(latest is own for own in held):
+                newer[field] = latest
+    if newer and len({own.name for own in games if own.setup.__module__ == "__main__"}) > 1:
+        raise InputError(
+            f"{next(iter(newer.values())).__name__} was defined again, and several games here may "
+            "mean it. Run the cell that makes its Game again"
+        )
+    return replace(game, **newer) if newer else game
+
+
+def is_study(path: Path) -> bool:
+    """Tell a study from a plug-in, which imports our kernel or a game and defines no `study`."""
+    try:
+        tree = ast.parse(read_text(path, "file").rstrip("\x1a"))
+    except (SyntaxError, ValueError):
+        return False  # Loading it as a plug-in names the line.
+    defined = (getattr(line, "targets", getattr(line, "names", [line])) for line in tree.body)
+    if any("study" in names_of(node) for nodes in defined for node in nodes):
+        return True
+    names = {name for node in ast.walk(tree) for name in names_of(node)}
+    return names.isdisjoint({"kernel", "Game", "GAME", "bot"})
+
+
+def names_of(node: object) -> list[str]:
+    """Give the names that one node of a syntax tree defines, uses or imports from."""
+    texts = (getattr(node, field, None) for field in ("id", "name", "asname", "attr", "module"))
+    return [name for text in texts if isinstance(text, str) for name in text.split(".")]

@@ -1,0 +1,73 @@
+"""A typed class is a flat record: one declaration serves numba, Python, mypy and the reader.
+
+Every number is 64 bits wide, switches and enums included, so that nothing wraps at a small size.
+The functions here take a record in either form: NumPy's (`views`), or a Python object (`packing`).
+"""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from sim.records.packing import blank, fill, is_numpy, packed, slot_in, unpack
+from sim.records.slots import slot_of
+from sim.records.views import dtype_of, words_of
+
+DIGEST_SHIFT, DIGEST_FACTOR = 29, 0x2545F4914F6CDD1D
+
+
+@cache
+def layout(record: type) -> np.dtype[Any]:
+    """The record as a NumPy type whose fields are also attributes, as they are when compiled."""
+    return dtype_of(slot_of(record))
+
+
+def new(record: type, *shape: int) -> Any:
+    """An array of zeroed records. Compiled code is handed these, and allocates none itself."""
+    return np.zeros(shape or 1, layout(record))
+
+
+def as_python(record: Any) -> Any:
+    """A copy of a NumPy record, made of real ints, lists and objects."""
+    return unpack(record._slot, record.tobytes())
+
+
+def as_numpy(record: Any) -> Any:
+    """A copy of a Python object, as a NumPy record."""
+    return np.frombuffer(bytearray(packed(record)), dtype_of(slot_in(record)))[0]
+
+
+# `intrinsics` holds the compiled twin of each function below.
+
+
+def clear(record: Any) -> None:
+    """Set every field to zero."""
+    if is_numpy(record):
+        words_of(record)[:] = 0
+    else:
+        fill(record, blank(type(record)), slot_in(record))
+
+
+def copy_record(target: Any, source: Any) -> None:
+    """Make `target` equal to `source`, a record of the same class."""
+    if is_numpy(target):
+        words_of(target)[:] = np.frombuffer(packed(source), np.int64)
+    else:
+        fill(target, as_python(source) if is_numpy(source) else source, slot_in(target))
+
+
+def copy_words(target: Any, source: Any, count: int) -> None:
+    """Copy a bot's knobs, which compiled code knows only as so many words."""
+    copy_record(target, source)
+
+
+def same(one: Any, other: Any) -> bool:
+    return packed(one) == packed(other)
+
+
+def digest(record: Any) -> Any:
+    """A hash of all that a record holds."""
+    mixed = 0
+    for word in memoryview(packed(record)).cast("Q"):
+        mixed = (mixed ^ mixed >> DIGEST_SHIFT ^ word) * DIGEST_FACTOR & 0xFFFFFFFFFFFFFFFF
+    return mixed

@@ -1,1 +1,0 @@
-"""The words, figures and tables for several conditions side by side."""

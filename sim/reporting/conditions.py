@@ -1,0 +1,249 @@
+"""Names, charts and tables for several conditions side by side, whatever the topic."""
+
+import re
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from itertools import groupby
+from typing import Literal
+
+import pandas as pd
+
+from sim.analysis.comparison import BOT, RUN, SEAT, Comparison
+from sim.analysis.outcomes import NO_WINNER
+from sim.analysis.pairing import TRACED_RATES
+from sim.analysis.summary import Summary
+from sim.config.parse import value_of
+from sim.config.schema import VARIANT, Scalar
+from sim.errors import printable
+from sim.reporting import charts
+from sim.reporting.blocks import DataTable, Section
+from sim.reporting.charts import COLOURS, MEAN, MOST_ROWS, Chart
+from sim.reporting.format import DASH, change, counted, listed
+
+Groups = dict[str, pd.DataFrame]  # An estimate, low and high, by the number of each condition.
+MOST_NAMED = 24  # A grid of more conditions is a heat map, even if its settings are names.
+
+MOST_UNFOLDED = 30
+
+
+def label(summary: Summary) -> str:
+    """As in: short, head_start=4."""
+    return label_of(summary.condition.settings) or "as it is"
+
+
+def cited(summary: Summary) -> str:
+    """The label, within a sentence."""
+    is_named = summary.condition.settings.keys() & {VARIANT, RUN}
+    return f'"{label(summary)}"' if is_named else label(summary)
+
+
+def label_of(settings: Mapping[str, Scalar]) -> str:
+    each = (
+        value_of(value) if name in (VARIANT, RUN) else f"{name}={value_of(value)}"
+        for name, value in settings.items()
+    )
+    return printable(", ".join(each))
+
+
+def phrase(summary: Summary) -> str:
+    """The subject of a sentence, as in: A head start of 6."""
+    (name, value), *others = summary.condition.settings.items()
+    if not others and name in (VARIANT, RUN):
+        return f'The {name} "{label(summary)}"'
+    if not others and name == "players":
+        return f"A table of {counted(summary.condition.players, 'player')}"
+    if not others and is_number(value) and re.fullmatch("([a-z]*[a-rt-z](_|$))+", name):
+        return f"{'An' if name[0] in 'aeio' else 'A'} {name.replace('_', ' ')} of {value_of(value)}"
+    return f'The setting "{label(summary)}"' if others else f"Setting {label(summary)}"
+
+
+def is_number(value: object) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool)
+
+
+def axes_of(comparison: Comparison) -> dict[str, list[Scalar]]:
+    """Each setting that varies, with its values: numbers in order, and names as they were given."""
+    axes: dict[str, dict[Scalar, None]] = {}
+    for summary in comparison.summaries:
+        for name, value in summary.condition.settings.items():
+            axes.setdefault(name, {})[value] = None
+    return {
+        name: sorted(values) if all(map(is_number, values)) else list(values)
+        for name, values in axes.items()
+        if len(values) > 1
+    }
+
+
+def some_of(comparison: Comparison, chosen: Sequence[Summary]) -> str:
+    """Names some conditions. Along one swept number, neighbours are joined: head_start 4 to 9."""
+    axes = axes_of(comparison)
+    if len(axes) == 1:
+        ((name, values),) = axes.items()
+        if is_number(values[0]):
+            return f"{name} {spans(values, {s.condition.settings[name] for s in chosen})}"
+    return listed((f'"{label(summary)}"' for summary in chosen), most=8)
+
+
+def spans(values: Sequence[Scalar], chosen: Collection[Scalar]) -> str:
+    runs = [
+        list(map(value_of, run)) for is_in, run in groupby(values, chosen.__contains__) if is_in
+    ]
+    words = [[f"{run[0]} to {run[-1]}"] if len(run) > 2 else run for run in runs]
+    return listed((word for run in words for word in run), most=12)
+
+
+def is_percentage(summary: Summary, measure: object) -> bool:
+    """Whether a measure is told as a percentage, and its changes in points."""
+    return measure in (NO_WINNER, *TRACED_RATES, *summary.outcomes.switches)
+
+
+def measure_names(summary: Summary) -> dict[str, str]:
+    info, markets = summary.manifest.game_info, summary.markets
+    own = {
+        "rounds": f"{info.round_name.capitalize()}s",
+        "moves": "Moves",
+        "score": f"Score ({info.score_unit})",
+    }
+    traced = {
+        "lead_changes": "Lead changes",
+        "margin": f"Winning margin ({info.score_unit})",
+        "settled": "Share of the game played when the winner leads for good",
+        "leader_50": "Wins by the halfway leader",
+        "bubble": f"{markets.counted_as.capitalize() if markets else 'Game'}s with a bubble",
+        NO_WINNER: "The share of games that nobody wins",
+        "overruled": "Forbidden moves picked",
+        "rad": "Mispricing (RAD)",
+    }
+    stored = {name: name for name in summary.outcomes.measures.index}
+    return own | stored | traced | own | info.columns
+
+
+def is_between_runs(comparison: Comparison) -> bool:
+    return comparison.first.sample.store is not comparison.summaries[-1].sample.store
+
+
+def layout(comparison: Comparison) -> Literal["curve", "heat", "forest"]:
+    axes = axes_of(comparison)
+    are_numbers = all(is_number(values[0]) for values in axes.values())
+    if any(not set(axes) <= set(s.condition.settings) for s in comparison.summaries):
+        return "forest"
+    if len(axes) == 2 and (are_numbers or len(comparison.summaries) > MOST_NAMED):
+        return "heat"
+    return "curve" if len(axes) == 1 and are_numbers else "forest"
+
+
+def conditions_chart(
+    comparison: Comparison,
+    title: str,
+    groups: Groups,
+    what: str,
+    line: tuple[float, str] | None = None,
+) -> Chart:
+    """A heat map shows only the first group."""
+    by_number = {summary.condition.condition: summary for summary in comparison.summaries}
+    groups, kind = dict(list(groups.items())[: len(COLOURS)]), layout(comparison)
+    if kind == "heat":
+        name, rows = next(iter(groups.items()))
+        values = rows.iloc[:, 0] - (line[0] if line else 0)
+        reach = (rows["high"] - rows["low"]).max() / 2
+        what += f", less {line[0]:.3g}" if line and line[0] else ""
+        cells = grid(comparison, lambda summary: values.get(summary.condition.condition))
+        words = f"{what}. Each is good to ± {reach:.2g}" if reach > 0 else what
+        return charts.heat_map(
+            f"{title}: {name}" if name else title, cells, words, centred=bool(line)
+        )
+    if kind == "curve":
+        (axis,) = axes_of(comparison)
+        at = {number: summary.condition.settings[axis] for number, summary in by_number.items()}
+        groups = {name: rows.rename(index=at) for name, rows in groups.items()}
+        return charts.curves(title, groups, (axis, f"{what}, with 95% band"), line=line)
+    names = {number: label(summary) for number, summary in list(by_number.items())[:MOST_ROWS]}
+    if len(set(names.values())) < len(names):
+        names = {number: f"{number}: {name}" for number, name in names.items()}
+    title += f": the first {MOST_ROWS} conditions" * (len(by_number) > MOST_ROWS)
+    groups = {
+        name: rows[rows.index.isin(names)].rename(index=names) for name, rows in groups.items()
+    }
+    return charts.forest(title, groups, f"{what}, with 95% interval", line=line, share=False)
+
+
+def grid(comparison: Comparison, value: Callable[[Summary], object]) -> pd.DataFrame:
+    (side, downs), (foot, acrosses) = axes_of(comparison).items()
+    found = {
+        (s.condition.settings[side], s.condition.settings[foot]): s for s in comparison.summaries
+    }
+    cells = [[value(found[y, x]) if (y, x) in found else None for x in acrosses] for y in downs]
+    index, columns = (
+        pd.Index(map(value_of, v), name=n) for n, v in ((side, downs), (foot, acrosses))
+    )
+    return pd.DataFrame(cells, index, columns, dtype=float)
+
+
+def by_condition(summaries: Iterable[Summary], table: Callable[[Summary], pd.DataFrame]) -> Groups:
+    """A group for each row of the conditions' tables."""
+    rows: dict[str, dict[int, object]] = {}
+    for summary in summaries:
+        own = table(summary)
+        for name, values in zip(own.index, own.to_numpy(), strict=True):
+            rows.setdefault(str(name), {})[summary.condition.condition] = values
+    return {name: pd.DataFrame.from_dict(own, "index", columns=MEAN) for name, own in rows.items()}
+
+
+def differences_chart(
+    comparison: Comparison, rows: pd.DataFrame, title: str, *, is_rate: bool
+) -> Chart:
+    """From rows with a `condition` and a `name`."""
+    values = rows.set_index("condition")[["difference", "low", "high"]] * (100 if is_rate else 1)
+    groups = {
+        str(name): values[(rows["name"] == name).to_numpy()] for name in rows["name"].unique()
+    }
+    what = "Change in points" if is_rate else "Change"
+    return conditions_chart(comparison, title, groups, what, (0, "no change"))
+
+
+def conditions_table(
+    caption: str, summaries: Iterable[Summary], cells: Callable[[Summary], Mapping[str, str]]
+) -> DataTable:
+    """A row for each condition: its settings, and then its cells."""
+    rows = [(s.condition.settings, cells(s)) for s in summaries]
+    settings, columns = (
+        list(dict.fromkeys(key for row in rows for key in row[at])) for at in (0, 1)
+    )
+    lines = [
+        [printable(value_of(own.get(name, DASH))) for name in settings]
+        + [found.get(name, DASH) for name in columns]
+        for own, found in rows
+    ]
+    return DataTable(caption, settings + columns, lines, folded=len(lines) > MOST_UNFOLDED)
+
+
+def differences_tables(
+    comparison: Comparison, rows: pd.DataFrame, caption: str, heading: Callable[[str], str]
+) -> list[DataTable]:
+    cells: dict[int, dict[str, str]] = {}
+    for row in rows.to_dict("records"):
+        is_rate = row["kind"] in (SEAT, BOT) or is_percentage(comparison.first, row["name"])
+        cells.setdefault(row["condition"], {})[heading(row["name"])] = change(row, is_rate=is_rate)
+    changed = [summary for summary in comparison.summaries if summary.condition.condition in cells]
+    return (
+        [conditions_table(caption, changed, lambda s: cells[s.condition.condition])]
+        if changed
+        else []
+    )
+
+
+def with_differences(
+    section: Section, comparison: Comparison, kind: str, heading: Callable[[str], str]
+) -> Section:
+    rows = comparison.changes[comparison.changes["kind"] == kind]
+    paired, apart = rows[~rows["by_fair_share"]], rows[rows["by_fair_share"]]
+    if len(paired):
+        named = paired.assign(name=paired["name"].map(heading))
+        title = f"Change in win rate by {kind}, against the baseline"
+        section.charts.append(differences_chart(comparison, named, title, is_rate=True))
+    section.tables += differences_tables(
+        comparison, paired, f"Change by {kind}, in points", heading
+    )
+    section.tables += differences_tables(
+        comparison, apart, f"Each {kind}'s points above its fair share", heading
+    )
+    return section

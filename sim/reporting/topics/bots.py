@@ -1,0 +1,240 @@
+"""Which way of playing wins?"""
+
+from collections import defaultdict
+
+import numpy as np
+import pandas as pd
+
+from sim.analysis.bots import AHEAD, cycle, meeting_matrix
+from sim.analysis.comparison import BOT, Comparison
+from sim.analysis.line_ups import SEATING
+from sim.analysis.summary import Summary
+from sim.config.seating import Seater
+from sim.reporting import charts
+from sim.reporting.blocks import Answer, DataTable, Section
+from sim.reporting.charts import MOST_ROWS, WIN, Chart
+from sim.reporting.conditions import (
+    axes_of,
+    by_condition,
+    conditions_chart,
+    conditions_table,
+    label,
+    layout,
+    measure_names,
+    some_of,
+    with_differences,
+)
+from sim.reporting.format import (
+    DASH,
+    cell_or_dash,
+    listed,
+    number,
+    percent,
+    rate,
+    short_rate,
+    teller,
+)
+
+MOST_SEATINGS = 2000
+
+
+def bots_answer(summary: Summary) -> Answer | None:
+    found = summary.outcomes
+    if not found.has_mixed_tables:
+        return None
+    ranked = found.bots.sort_values("win", ascending=False, kind="stable")
+    close = ranked.index[ranked["family_high"] >= ranked["family_low"].iloc[0]]
+    if len(close) == 1:
+        headline = f"The {close[0]} bot wins most."
+    else:
+        headline = f"Undecided: allowing for luck, the best could be any of {listed(close)}."
+    rates = listed(f"{bot} {rate(row)}" for bot, row in ranked.iterrows())
+    details = [f"For each seat that it holds at a mixed table: {rates}."]
+    if is_ranked(summary) and (circle := cycle(summary.head_to_head, list(ranked.index))):
+        beats = " beats ".join([*circle, circle[0]])
+        if summary.ranking["tier"][circle[0]] == 1:
+            headline = f"No bot is best: {beats}."
+        else:
+            details.append(f"Among the weaker bots, {beats}.")
+    if not summary.is_contest:
+        details.append("A table shares its result, so these rates lie closer than whole teams'.")
+    elif summary.manifest.experiment.seating == "fixed":
+        details.append("The seats were fixed, so a bot's rate includes the edge of its seat.")
+    return Answer("bots", "Which way of playing wins?", headline, details)
+
+
+def is_ranked(summary: Summary) -> bool:
+    """Two bots need no ranking beyond their win rates."""
+    return summary.is_contest and len(summary.outcomes.bots_in_company) > 2
+
+
+def bots_section(summary: Summary) -> Section:
+    found = summary.outcomes
+    labels, by_bot = list(found.bots.index), found.measures_by_bot
+    rows = [
+        ["Win rate", *(rate(found.bots.loc[bot]) for bot in labels)],
+        *(
+            [
+                name,
+                *(
+                    cell_or_dash(by_bot, (measure, bot), teller(measure, found.switches))
+                    for bot in labels
+                ),
+            ]
+            for measure, name in measure_names(summary).items()
+            if measure in by_bot.index
+        ),
+        ["Games", *(number(found.bots.loc[bot, "games"]) for bot in labels)],
+    ]
+    table = DataTable("For each seat held at a mixed table", ["Bot", *labels], rows)
+    note = "A bot's rate depends on its company: it holds for these rivals, not for any table."
+    section = Section("bots", "Bots", [bots_chart(summary)], [table], [note])
+    if summary.is_contest:
+        section.tables.append(head_to_head_table(summary))
+        section.notes.append(
+            "Head to head counts every two seats of different bots at a table. A tie or an "
+            "unfinished game counts half."
+        )
+    if is_ranked(summary):
+        section.charts.append(head_to_head_chart(summary))
+        section.tables.append(ranking_table(summary))
+        section.notes.append(
+            "Bots share a tier unless all of one group clearly beat all of the other. The mix is "
+            "the way to draw a bot by lot that no bot beats; a rating's interval takes it as given."
+        )
+    if Seater(summary.experiment).count <= MOST_SEATINGS:
+        section.tables.append(seatings_table(summary))
+    else:
+        section.notes.append(
+            'Too many seatings to list. In Python: win_rates(["seating", "seat"]).'
+        )
+    return section
+
+
+def head_to_head_table(summary: Summary) -> DataTable:
+    order, meetings = list(summary.ranking.index), summary.head_to_head.to_dict("index")
+    rows = (
+        [bot, *(rate(meetings[bot, r], AHEAD) if (bot, r) in meetings else DASH for r in order)]
+        for bot in order
+    )
+    return DataTable("Head to head: finishes ahead of", ["Bot", *order], rows)
+
+
+def ranking_table(summary: Summary) -> DataTable:
+    rows = (
+        [str(bot), number(row["tier"]), rate(row, "rating"), percent(row["mix"])]
+        for bot, row in summary.ranking.iterrows()
+    )
+    return DataTable(
+        "Ranking", ["Bot", "Tier", "Finishes ahead of the mix", "Share of the mix"], rows
+    )
+
+
+def seatings_table(summary: Summary) -> DataTable:
+    rates = summary.win_rates([SEATING, "seat"]).to_dict("index")
+    seats = range(1, summary.condition.players + 1)
+    rows = (
+        [seating, number(rates[seating, 1]["games"]), *(rate(rates[seating, s]) for s in seats)]
+        for seating in sorted({seating for seating, _ in rates})
+    )
+    header = ["Bots, from seat 1 on", "Games", *(f"Seat {seat}" for seat in seats)]
+    return DataTable("Win rates in every seating", header, rows, folded=True)
+
+
+def bots_chart(summary: Summary) -> Chart:
+    ranked = summary.outcomes.bots.sort_values("win", ascending=False, kind="stable")
+    return charts.forest(
+        "Win rate by bot",
+        {"": ranked[WIN]},
+        "Win rate, with 95% interval",
+        line=(summary.outcomes.mean_win, "fair share" if summary.is_contest else "the mean"),
+        share=True,
+    )
+
+
+def head_to_head_chart(summary: Summary) -> Chart:
+    order = list(summary.ranking.index[:MOST_ROWS])
+    edge = 100 * meeting_matrix(summary.head_to_head, AHEAD, order, np.nan) - 50
+    cells = pd.DataFrame(edge, pd.Index(order, name="Bot"), pd.Index(order, name="Rival"))
+    return charts.heat_map(
+        "How often each bot finishes ahead of each rival",
+        cells[::-1],
+        "Points above 50%. A ring marks a clear win",
+        centred=True,
+        marked=meeting_matrix(summary.head_to_head, "beats", order, 0)[::-1],
+    )
+
+
+def compared_bots_answer(comparison: Comparison) -> Answer | None:
+    mixed = [summary for summary in comparison.summaries if summary.outcomes.has_mixed_tables]
+    if not mixed:
+        return None
+    leads = defaultdict(list)
+    for summary in mixed:
+        leads[clear_best(summary.outcomes.bots)].append(summary)
+    details = [
+        f"{bot or 'No bot'} clearly wins most with {some_of(comparison, chosen)}."
+        for bot, chosen in leads.items()
+    ]
+    named = [bot for bot in leads if bot]
+    if tuned := best_knobs(comparison):
+        return Answer("rivals", "Which way of playing wins?", tuned[0], tuned[1:] + details)
+    if len(leads) == 1:
+        where = " with rival bots" * (len(mixed) < len(comparison.summaries))
+        who = f"The {named[0]} bot wins most" if named else "No bot clearly wins most"
+        headline, details = f"{who} in {'every' if named else 'any'} condition{where}.", []
+    else:
+        headline = (
+            "That depends on the condition."
+            if named[1:]
+            else f"Only {named[0]} ever clearly wins most."
+        )
+    return Answer("rivals", "Which way of playing wins?", headline, details)
+
+
+def clear_best(rates: pd.DataFrame) -> str | None:
+    best = rates["win"].idxmax()
+    return best if (rates["family_high"] >= rates["family_low"][best]).sum() == 1 else None
+
+
+def best_knobs(comparison: Comparison) -> list[str]:
+    """Where only one bot's knobs are swept: its best setting, and those that may be as good."""
+    owners = {name.rpartition(".")[0] for name in axes_of(comparison)}
+    choices = comparison.first.experiment.distinct_bots
+    found = [bot for key in ("label", "name") for bot in choices if {getattr(bot, key)} == owners]
+    seated = [s for s in comparison.summaries if found and found[0].label in s.outcomes.bots.index]
+    if not seated:
+        return []
+    bot, rows = found[0].label, comparison.differences
+    gains = rows[(rows["kind"] == BOT) & (rows["name"] == bot)].set_index("condition")
+    gains = gains[["low", "high"]].reindex([s.condition.condition for s in seated], fill_value=0)
+    best = max(seated, key=lambda summary: summary.outcomes.bots["win"][bot])
+    floor = gains["low"][best.condition.condition]
+    close = [s for s in seated if s is not best and gains["high"][s.condition.condition] >= floor]
+    lines = [f"{bot} wins most with {label(best)}: {short_rate(best.outcomes.bots.loc[bot])}."]
+    if close:
+        lines.append(
+            f"Allowing for luck, these may be as good: {some_of(comparison, close)}. The best of "
+            "several close rates tends to be flattered, so confirm it with another --seed."
+        )
+    return lines
+
+
+def compared_bots_section(comparison: Comparison) -> Section:
+    def cells(summary: Summary) -> dict[str, str]:
+        return {bot: short_rate(row) for bot, row in summary.outcomes.bots.to_dict("index").items()}
+
+    rates = conditions_table("Win rate by bot and condition", comparison.summaries, cells)
+    section = Section("rivals", "Bots", compared_bots_charts(comparison), [rates])
+    return with_differences(section, comparison, BOT, str)
+
+
+def compared_bots_charts(comparison: Comparison) -> list[Chart]:
+    groups = by_condition(comparison.summaries, lambda summary: 100 * summary.outcomes.bots[WIN])
+    shares = [100 * summary.outcomes.mean_win for summary in comparison.summaries]
+    line = (shares[0], "fair share") if max(shares) - min(shares) < 0.05 else None
+    names = list(groups)[: 1 if len(groups) == 2 else 4]
+    each = [{name: groups[name]} for name in names] if layout(comparison) == "heat" else [groups]
+    return [
+        conditions_chart(comparison, "Win rate by bot", own, "Win rate (%)", line) for own in each
+    ]

@@ -1,0 +1,124 @@
+"""What changes against the baseline?"""
+
+from typing import Any
+
+import pandas as pd
+
+from sim.analysis.comparison import BOT, RUN, SEAT, Comparison
+from sim.analysis.outcomes import NO_WINNER
+from sim.analysis.pairing import is_paired
+from sim.analysis.summary import Summary
+from sim.config.parse import value_of
+from sim.reporting.blocks import Answer
+from sim.reporting.conditions import is_percentage, label, measure_names, phrase, some_of
+from sim.reporting.format import change, counted, listed
+
+MOST_LINES = 6
+HEADLINE_MEASURES = ["rounds", "bubble", "leader_50"]
+
+
+def changes_answer(comparison: Comparison) -> Answer | None:
+    if not comparison.pairs:
+        return None
+    rows, after = comparison.changes, {s.condition.condition: s for _, s in comparison.pairs}
+    baselines = {label(before) for before, _ in comparison.pairs}
+    against = f"the baseline, {baselines.pop()}" if len(baselines) == 1 else "the first run"
+    paired = rows[~rows["by_fair_share"]]
+    clear = paired[paired["clear"]]
+    wins = paired[paired["kind"].isin([SEAT, BOT])]
+    if clear.empty:
+        headline, details = "Nothing that luck could not explain.", []
+        if (paired[["low", "high"]] == 0).all(axis=None) and len(paired):
+            headline = "Nothing: the very same games were played."
+        elif len(wins):
+            reach = 100 * wins[["low", "high"]].abs().max(axis=None)
+            details = [f"No win rate moves by more than about {reach:.2g} points."]
+    else:
+        size = clear["difference"].abs() * (
+            clear["kind"].isin([SEAT, BOT]) | (clear["name"] == NO_WINNER)
+        )
+        largest = size.groupby(clear["condition"]).max().sort_values(ascending=False, kind="stable")
+        shown = sorted(largest.index[: MOST_LINES if len(largest) <= MOST_LINES else 1])
+        lines = {n: changes_in(after[n], clear[clear["condition"] == n]) for n in shown}
+        chief, *rest = lines.pop(largest.index[0])
+        headline = f"{phrase(after[largest.index[0]])} {chief}."
+        details = [f"It also {listed(rest)}."] if rest else []
+        details += [f"{phrase(after[n])} {listed(line)}." for n, line in lines.items()]
+        if len(largest) == len(after) > len(shown):
+            details.append("Every condition clearly differs from the baseline.")
+        elif len(after) > len(shown):
+            differing = [after[number] for number in sorted(largest.index)]
+            details.append(f"Clearly different: {some_of(comparison, differing)}.")
+    if rows["by_fair_share"].any():
+        details.append(
+            "At a table of another size, each win rate is set against its own fair share instead."
+        )
+    if not all(is_paired(*pair) for pair in comparison.pairs):
+        details.append("The seeds differ, so games are not paired, and intervals are wider for it.")
+    return Answer("changes", f"What changes against {against}?", headline, details)
+
+
+def changes_in(summary: Summary, clear: pd.DataFrame) -> list[str]:
+    """The seat and the bot that move most, and the measures that a designer asks about first."""
+    names, told = measure_names(summary), []
+    by_size = clear.iloc[(-clear["difference"].abs().round(9)).argsort(kind="stable")]
+    whose = {SEAT: "seat {}'s win rate", BOT: "{}'s win rate"}
+    if not summary.is_contest:
+        whose = {SEAT: "the table's win rate", BOT: "the win rate of {}'s tables"}
+    is_explained = not summary.is_contest or (clear["name"] == NO_WINNER).any()
+    if len(summary.outcomes.bots) == 1 and is_explained:
+        del whose[BOT]
+    for row in clear[clear["name"] == NO_WINNER].to_dict("records"):  # It moves every win rate.
+        told.append(moved(in_sentence(names[NO_WINNER]), row, is_rate=True))
+    for kind, words in whose.items():
+        for row in by_size[by_size["kind"] == kind].head(1).to_dict("records"):
+            told.append(moved(words.format(row["name"]), row, is_rate=True))
+    measures = clear[~clear["kind"].isin([SEAT, BOT])]
+    chief = measures[measures["name"].isin(HEADLINE_MEASURES)]
+    for row in (chief if len(chief) or told else measures.head(1)).to_dict("records"):
+        name = names[row["name"]]
+        told.append(moved(in_sentence(name), row, is_rate=is_percentage(summary, row["name"])))
+    return told
+
+
+def moved(what: str, row: Any, *, is_rate: bool) -> str:
+    amount = change(row, is_rate=is_rate).lstrip("+-")
+    return (
+        f"{'raises' if row['difference'] > 0 else 'lowers'} {what} by {amount}{' points' * is_rate}"
+    )
+
+
+def in_sentence(name: str) -> str:
+    """A first word with another capital in it is a name."""
+    return name[0].lower() + name[1:] if name.split()[0][1:].islower() or name[1:2] == " " else name
+
+
+def set_ups_answer(comparison: Comparison) -> Answer:
+    """What else differs between two runs."""
+    before, after = comparison.pairs[0]
+    old, new = ({**s.experiment.rules, **facts_of(s)} for s in (before, after))
+    details = [
+        f"{name}: {'differs' if was == now else f'{was}, then {now}'}."
+        for name in old | new
+        if old.get(name) != new.get(name)
+        for was, now in [(value_of(old.get(name, "none")), value_of(new.get(name, "none")))]
+    ]
+    has_same_bots = {b.name for b in before.experiment.bots} == {
+        b.name for b in after.experiment.bots
+    }
+    is_derived_anew = before.condition.derived != after.condition.derived and not details
+    if has_same_bots and (before.manifest.code != after.manifest.code or is_derived_anew):
+        details.insert(0, "The code of the game or its bots.")
+    unmatched = len(comparison.summaries) - len({id(s) for pair in comparison.pairs for s in pair})
+    headline = f"{counted(len(details), 'thing')}." if details else "Nothing."
+    if unmatched:
+        details.append(f"With no match in the other {RUN}: {counted(unmatched, 'condition')}.")
+    return Answer("basis", "What differs in how they were set up?", headline, details)
+
+
+def facts_of(summary: Summary) -> dict[str, object]:
+    own = summary.experiment
+    knobs = {f"{bot.label}.{knob}": v for bot in own.bots for knob, v in bot.knobs.items()}
+    table = {"players": own.players, "seed": own.seed, "seating": own.seating}
+    bots = ", ".join(bot.label for bot in own.bots)
+    return {**table, "bots": bots, **knobs, **summary.manifest.versions}

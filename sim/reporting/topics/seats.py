@@ -1,0 +1,456 @@
+"""Is any seat favoured, and is there always a winner?"""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+
+import pandas as pd
+
+from sim.analysis.comparison import SEAT, Comparison
+from sim.analysis.outcomes import DRAWN, NO_WINNER
+from sim.analysis.seats import Fairness
+from sim.analysis.summary import Summary
+from sim.config.schema import Scalar
+from sim.reporting import charts
+from sim.reporting.blocks import Answer, DataTable, Section
+from sim.reporting.charts import COLOURS, GREY, WIN, Chart
+from sim.reporting.conditions import (
+    axes_of,
+    by_condition,
+    cited,
+    conditions_chart,
+    conditions_table,
+    differences_chart,
+    differences_tables,
+    grid,
+    is_between_runs,
+    is_number,
+    label_of,
+    layout,
+    phrase,
+    some_of,
+    spans,
+    with_differences,
+)
+from sim.reporting.format import DASH, counted, listed, number, percent, rate, short_rate
+from sim.reporting.topics.changes import MOST_LINES
+from sim.stats.intervals import two_figures
+
+
+def seats_answer(summary: Summary) -> Answer:
+    judged, tolerance = summary.outcomes.fairness, summary.manifest.experiment.tolerance
+    rates = judged.when_won
+    best, worst = rates.seats["win"].idxmax(), rates.seats["win"].iloc[::-1].idxmin()
+    band = f"{counted(tolerance, 'point')} of the fair share, {percent(rates.fair_share)}"
+    extremes = (
+        f"seat {best} wins {rate(rates.seats.loc[best])} and seat {worst} wins "
+        f"{rate(rates.seats.loc[worst])}"
+    )
+    won = " that somebody won" * judged.leaves_games_out
+    between = f"{',' * bool(won)} between {judged.bot} bots"
+    basis = f"In {counted(rates.games, 'game')}{won}{between}, {extremes}."
+    if judged.verdict == "tilted":
+        headline = f"Yes: the seats are {verdict_in_words(judged)}."
+        details = [basis, f"To be fair, every seat must be within {band}."]
+    elif judged.verdict == "fair":
+        headline, details = "No: the seats are fair.", [basis, f"Every seat is within {band}."]
+    elif judged.verdict == "undecided":
+        headline, details = "Undecided.", [basis, what_would_decide(summary, judged, band)]
+    else:
+        headline = "No verdict: no game had one bot in every seat."
+        details = [f"Over all games{won}, {extremes}, but unequal bots can hide a favoured seat."]
+    return Answer("seats", "Is any seat favoured?", headline, details + second_opinions(summary))
+
+
+def winners_answer(summary: Summary) -> Answer | None:
+    """How often nobody wins, and how often a game is drawn. None if neither ever happened."""
+    found, bot = summary.outcomes, summary.outcomes.fairness.bot
+    if not (found.no_winner["count"] or found.ties["count"]):
+        return None
+
+    def in_words(bot: str | None) -> str:
+        unwon, drawn = found.how_often(NO_WINNER, bot), found.how_often(DRAWN, bot)
+        parts = [f"nobody wins in {rate(unwon, 'share')} of games"] * bool(found.no_winner["count"])
+        parts += [f"{rate(drawn, 'share')} of games are drawn"] * bool(found.ties["count"])
+        return ", and ".join(parts)
+
+    details = []
+    if bot and found.fairness.games < summary.sample.games:
+        details.append(f"Between {bot} bots, {in_words(bot)}.")
+    if found.unfinished:
+        unwon = found.no_winner["count"]
+        how_many = "All" if found.unfinished == unwon else number(found.unfinished)
+        details.append(f"{how_many} of the games with no winner were stopped at max_moves.")
+    if found.ties["count"]:
+        details.append("In a drawn game, those who tie for first place share the win.")
+    return Answer("seats", "Is there always a winner?", f"No: {in_words(None)}.", details)
+
+
+def table_wins_answer(summary: Summary) -> Answer:
+    """In a cooperative or solo game, whose seats all win or lose as one."""
+    first, *others = (
+        f"{rate(own.seats.iloc[0])} {f'for a table of {own.bot}' if own.bot else 'at mixed tables'}"
+        for own in (summary.outcomes.fairness, *summary.outcomes.other_fairness)
+    )
+    details = [f"With other bots: {listed(others)}."] if others else []
+    return Answer("seats", "How often does the table win?", f"{first}.", details)
+
+
+def what_would_decide(summary: Summary, judged: Fairness, band: str) -> str:
+    if judged.is_seldom_won:
+        return "Too few games had a winner to call the seats fair."
+    needed = (judged.games_to_decide or 0) * summary.sample.games / judged.games
+    if math.isinf(needed):
+        return "With no tolerance, no number of games can show that seats are fair."
+    games = number(two_figures(max(needed, 2 * summary.sample.games)))
+    return (
+        f"To tell whether every seat is within {band}, try about {games} games. A seat near "
+        "that edge takes more."
+    )
+
+
+def second_opinions(summary: Summary) -> list[str]:
+    judged, others = summary.outcomes.fairness, summary.outcomes.other_fairness
+    if judged.verdict is None:
+        return []
+    differing = [
+        f"Between {other.bot} bots the seats are {verdict_in_words(other)}."
+        for other in others
+        if other.verdict != "undecided" and disagrees(judged, other)
+    ]
+    undecided = [other.bot for other in others if other.verdict == "undecided"]
+    notes = []
+    if differing:
+        notes.append(f"Another bot gives another verdict. {' '.join(differing)}")
+    elif agreeing := [other.bot for other in others if other.verdict != "undecided"]:
+        notes.append(f"Tables of {listed(agreeing)} give the same verdict.")
+    if undecided and judged.verdict != "undecided":
+        notes.append(f"Tables of {listed(undecided)} leave it undecided.")
+    return notes
+
+
+def disagrees(judged: Fairness, other: Fairness) -> bool:
+    """Two tilted verdicts differ if a seat that one favours, the other disfavours."""
+    if judged.verdict != "tilted" or other.verdict != "tilted":
+        return judged.verdict != other.verdict
+    one_way = set(judged.favoured) & set(other.disfavoured)
+    return bool(one_way or set(judged.disfavoured) & set(other.favoured))
+
+
+def verdict_in_words(judged: Fairness) -> str:
+    if judged.verdict != "tilted":
+        return judged.verdict or "none"
+    sides = ("towards", judged.favoured), ("against", judged.disfavoured)
+    return "tilted " + ", and ".join(
+        f"{way} seat{'s' * (len(seats) > 1)} {listed(seats)}" for way, seats in sides if seats
+    )
+
+
+def seats_section(summary: Summary) -> Section:
+    found = summary.outcomes
+    tables = [found.fairness, *found.other_fairness]
+    seats = tables[0].seats.index
+    rows = [["Verdict", *(table.verdict or "none" for table in tables)]]
+    rows += ([f"Seat {n}", *(rate(table.seats.loc[n]) for table in tables)] for n in seats)
+    for fact, name in {NO_WINNER: "Nobody wins", DRAWN: "Drawn"}.items():
+        if found.how_often(fact)["count"]:
+            rows.append([name, *(rate(found.how_often(fact, t.bot), "share") for t in tables)])
+    if any(table.leaves_games_out for table in tables):
+        rows += (
+            [
+                f"Seat {n}, when somebody wins",
+                *(rate(table.when_won.seats.loc[n]) if table.won else DASH for table in tables),
+            ]
+            for n in seats
+        )
+    rows.append(["Games", *(number(table.games) for table in tables)])
+    note = (
+        "Seats are judged only between equal bots, in the games that somebody won. They are fair "
+        "if every seat's interval lies inside the grey band, and tilted if one lies wholly outside "
+        "it. For that test the intervals are a little wider than those shown, so that they hold "
+        "for all seats at once."
+    )
+    header = ["Played by", *(table.bot or "mixed tables" for table in tables)]
+    table = DataTable("Win rate by seat", header, rows)
+    return Section(
+        "seats", "Seats", [seats_chart(summary)], [table], [note] * bool(tables[0].verdict)
+    )
+
+
+def table_wins_section(summary: Summary) -> Section:
+    judged = [summary.outcomes.fairness, *summary.outcomes.other_fairness]
+    rates = pd.DataFrame({own.bot or "mixed tables": own.seats.iloc[0] for own in judged}).T
+    rows = ([str(bot), number(row["games"]), rate(row)] for bot, row in rates.iterrows())
+    table = DataTable("The table's win rate", ["Played by", "Games", "Win rate"], rows)
+    return Section("seats", "Wins", [table_wins_chart(rates)], [table])
+
+
+def seats_chart(summary: Summary) -> Chart:
+    judged = summary.outcomes.fairness
+    tables = [judged, *summary.outcomes.other_fairness][: len(COLOURS)]
+    title = "with one bot in every seat" if judged.bot else "at mixed tables"
+    title += ", in the games that somebody won" * any(own.leaves_games_out for own in tables)
+    figure = charts.chart(f"Win rate by seat, {title}", 3.7)
+    axes, handles = charts.plain_axes(figure), []
+    for style, table in enumerate(tables):
+        at = table.seats.index + 0.12 * (style - (len(tables) - 1) / 2)
+        name = table.bot or "all games"
+        handles.append(charts.dots(axes, at, table.when_won.seats[WIN], style, name, upright=True))
+    share, tolerance = judged.when_won.fair_share, summary.manifest.experiment.tolerance
+    handles.append(axes.axhline(share, color=GREY, linestyle="--", linewidth=1, gid="fair share"))
+    if judged.verdict:
+        low, high = max(share - tolerance / 100, 0), min(share + tolerance / 100, 1)
+        band = axes.axhspan(low, high, color="#e6e6e6", zorder=0, gid=f"± {tolerance:g} points")
+        handles.append(band)
+    axes.use_sticky_edges = False
+    axes.set(xlabel="Seat", ylabel="Win rate, with 95% interval", xticks=judged.seats.index)
+    axes.set_xlim(0.5, len(judged.seats) + 0.5)
+    axes.locator_params("y", nbins=6, steps=[1, 2, 5, 10])
+    axes.yaxis.set_major_formatter(charts.as_percent)
+    charts.legend(figure, handles)
+    return figure
+
+
+def table_wins_chart(rates: pd.DataFrame) -> Chart:
+    label = "Win rate, with 95% interval"
+    return charts.forest("How often the table wins", {"": rates[WIN]}, label, line=None, share=True)
+
+
+def compared_seats_answer(comparison: Comparison) -> Answer | None:
+    judged = [s for s in comparison.summaries if s.outcomes.fairness.verdict]
+    if not judged:
+        return None if comparison.first.is_contest else compared_table_wins_answer(comparison)
+    by_verdict = {
+        verdict: [s for s in judged if s.outcomes.fairness.verdict == verdict]
+        for verdict in ("fair", "undecided", "tilted")
+    }
+    seldom_won = [s for s in by_verdict["undecided"] if s.outcomes.fairness.is_seldom_won]
+    by_verdict["undecided"] = [
+        s for s in by_verdict["undecided"] if not s.outcomes.fairness.is_seldom_won
+    ]
+    best = min(by_verdict["fair"] or by_verdict["undecided"] or judged, key=doubt)
+    if len(by_verdict["fair"]) == len(comparison.summaries):
+        headline = "The seats are fair in every condition."
+    elif by_verdict["fair"]:
+        headline = f"{phrase(best)} makes the seats fair: {seat_rates_in_words(best)}."
+    else:
+        verdict = "Undecided: that takes more games" if by_verdict["undecided"] else "None of these"
+        headline = f"{verdict}. {phrase(best)} comes closest: {seat_rates_in_words(best)}."
+    details = fair_spans(comparison, by_verdict["fair"]) or [
+        f"{verdict.capitalize()}: {some_of(comparison, chosen)}."
+        for verdict, chosen in by_verdict.items()
+        if chosen
+    ]
+    if seldom_won:
+        details.append(
+            f"Undecided, since most games have no winner: {some_of(comparison, seldom_won)}."
+        )
+    players = listed(dict.fromkeys(s.outcomes.fairness.bot for s in judged), most=4)
+    band = counted(best.experiment.tolerance, "point")
+    details.append(
+        f"Fair means that, between {players} bots, every seat is surely within {band} of its share"
+        + " of the games that somebody won"
+        * any(s.outcomes.fairness.leaves_games_out for s in judged)
+        + "."
+    )
+    return Answer("fair", "What makes the seats fair?", headline, details)
+
+
+def gap(summary: Summary) -> float:
+    """How far the least fair seat is from the fair share, in the games that somebody won."""
+    judged = summary.outcomes.fairness
+    return float(judged.when_won.edges["win"].abs().max()) if judged.won else math.nan
+
+
+def doubt(summary: Summary) -> tuple[bool, float]:
+    """Orders conditions by the most that a seat may be out, so that few wins are no advantage."""
+    judged = summary.outcomes.fairness
+    return judged.is_seldom_won, float(judged.when_won.edges.abs().max(axis=None))
+
+
+def seat_rates_in_words(summary: Summary) -> str:
+    judged = summary.outcomes.fairness
+    if not judged.won:
+        return "nobody won a game"
+    rates = judged.when_won.seats
+    words = f"{short_rate(rates.loc[1])} for seat 1"
+    if len(rates) > 2:
+        ends = rates["win"].idxmin(), rates["win"].idxmax()
+        words = "from " + " to ".join(f"{short_rate(rates.loc[s])} for seat {s}" for s in ends)
+    if judged.leaves_games_out:
+        unwon = short_rate(summary.outcomes.how_often(NO_WINNER, judged.bot), "share")
+        words += f" when somebody wins, but nobody wins in {unwon} of games"
+    return words
+
+
+def fair_spans(comparison: Comparison, fair: list[Summary]) -> list[str]:
+    """In a grid whose last sweep is a number: where it is fair, for each of the other settings."""
+    *others, last = (axes := axes_of(comparison)) or [""]
+    if not others or not is_number(axes[last][0]) or is_between_runs(comparison):
+        return []
+    rows: dict[str, set[Scalar]] = defaultdict(set)
+    numbers = {summary.condition.condition for summary in fair}
+    for summary in comparison.summaries:
+        settings = summary.condition.settings
+        values = rows[label_of({name: settings[name] for name in others})]
+        values |= {settings[last]} if summary.condition.condition in numbers else set()
+    lines = [
+        f"With {row}: fair at {last} {spans(axes[last], values)}."
+        if values
+        else f"With {row}: none is surely fair."
+        for row, values in rows.items()
+    ]
+    return lines if len(lines) <= 2 * MOST_LINES else []
+
+
+def facts_seen(summaries: Sequence[Summary]) -> list[str]:
+    """Whether any contest had no winner, and whether any was drawn."""
+    contests = [summary.outcomes for summary in summaries if summary.is_contest]
+    return [fact for fact in (NO_WINNER, DRAWN) if any(own.totals["x"][fact] for own in contests)]
+
+
+def compared_winners_answer(comparison: Comparison) -> Answer | None:
+    """How often nobody wins, and how often a game is drawn. None if neither ever happened."""
+    contests, lines = [s for s in comparison.summaries if s.is_contest], []
+    for fact in facts_seen(contests):
+        shares = [(summary.outcomes.how_often(fact), summary) for summary in contests]
+        ends = (end(shares, key=lambda pair: pair[0]["share"]) for end in (min, max))
+        least, most = (f"{short_rate(row, 'share')} with {cited(s)}" for row, s in ends)
+        what = "that nobody wins" if fact == NO_WINNER else "that are drawn"
+        extent = f"is {most}" if least == most else f"runs from {least} to {most}"
+        lines.append(f"The share of games {what} {extent}.")
+    return (
+        Answer("fair", "Is there always a winner?", f"No. {lines[0]}", lines[1:]) if lines else None
+    )
+
+
+def compared_table_wins_answer(comparison: Comparison) -> Answer:
+    by_rate = sorted(comparison.summaries, key=lambda s: s.outcomes.fairness.fair_share)
+    least, most = (
+        f"{short_rate(s.outcomes.fairness.seats.iloc[0])} with {cited(s)}"
+        for s in (by_rate[0], by_rate[-1])
+    )
+    return Answer("fair", "How often does the table win?", f"From {least} to {most}.", [])
+
+
+def compared_seats_section(comparison: Comparison) -> Section:
+    facts = facts_seen(comparison.summaries)
+
+    def cells(summary: Summary) -> dict[str, str]:
+        judged = summary.outcomes.fairness
+        basis = {"Verdict": judged.verdict or "none", "Games": number(judged.games)}
+        rates = {
+            f"Seat {seat}": short_rate(row) for seat, row in judged.seats.to_dict("index").items()
+        }
+        for fact in facts:
+            name = "Nobody wins" if fact == NO_WINNER else "Drawn"
+            basis[name] = short_rate(summary.outcomes.how_often(fact, judged.bot), "share")
+        return basis | {"Fair share": percent(judged.fair_share)} | rates
+
+    def cells_when_won(summary: Summary) -> dict[str, str]:
+        judged = summary.outcomes.fairness
+        seats = judged.when_won.seats.to_dict("index") if judged.won else {}
+        return {"Games": number(judged.won)} | {
+            f"Seat {n}": short_rate(r) for n, r in seats.items()
+        }
+
+    rates = conditions_table("Win rate by seat and condition", comparison.summaries, cells)
+    note = (
+        "Seats are judged only between equal bots, in the games that somebody won. A grey band is "
+        "the tolerance: seats are fair if every interval lies inside it, and tilted if one lies "
+        "wholly outside."
+    )
+    notes = [note] * any(summary.outcomes.fairness.verdict for summary in comparison.summaries[:1])
+    section = Section("fair", "Seats", [compared_seats_chart(comparison)], [rates], notes)
+    if NO_WINNER in facts and any(s.outcomes.fairness.won for s in comparison.summaries):
+        section.charts.append(no_winner_chart(comparison))
+        caption = "Win rate by seat, in the games that somebody won"
+        section.tables.append(conditions_table(caption, comparison.summaries, cells_when_won))
+    return with_differences(section, comparison, SEAT, "Seat {}".format)
+
+
+def compared_table_wins_section(comparison: Comparison) -> Section:
+    def cells(summary: Summary) -> dict[str, str]:
+        judged = summary.outcomes.fairness
+        return {"Games": number(judged.games), "Win rate": short_rate(judged.seats.iloc[0])}
+
+    rates = conditions_table("The table's win rate by condition", comparison.summaries, cells)
+    section = Section("fair", "Wins", [compared_seats_chart(comparison)], [rates])
+    rows = comparison.changes.query("kind == @SEAT and name == 1 and not by_fair_share")
+    if len(rows):
+        title = "Change in the table's win rate, against the baseline"
+        section.charts.append(
+            differences_chart(comparison, rows.assign(name=""), title, is_rate=True)
+        )
+    section.tables += differences_tables(
+        comparison, rows, "Change, in points", lambda _: "Win rate"
+    )
+    return section
+
+
+def compared_seats_chart(comparison: Comparison) -> Chart:
+    summaries, first = comparison.summaries, comparison.first
+    if not any(summary.is_contest for summary in summaries):
+        wins = by_condition(summaries, lambda s: 100 * s.outcomes.fairness.seats[WIN][:1])
+        return conditions_chart(
+            comparison, "How often the table wins", {"": wins["1"]}, "Win rate (%)"
+        )
+    summaries = [summary for summary in summaries if summary.outcomes.fairness.won]
+    if not summaries:
+        return no_winner_chart(comparison)
+    if layout(comparison) == "heat":
+        return seats_heat_map(comparison)
+    shares = [100 * summary.outcomes.fairness.when_won.fair_share for summary in summaries]
+    is_level = max(shares) - min(shares) < 0.05
+
+    def rates(summary: Summary) -> pd.DataFrame:
+        judged = summary.outcomes.fairness.when_won
+        return 100 * (judged.seats[WIN] - (0 if is_level else judged.fair_share)).rename(
+            "Seat {}".format
+        )
+
+    what, centre = ("Win rate (%)", shares[0]) if is_level else ("Points above own fair share", 0)
+    figure = conditions_chart(
+        comparison,
+        f"Win rate by seat{when_won(comparison)}",
+        by_condition(summaries, rates),
+        what,
+        (centre, "fair share"),
+    )
+    if any(summary.outcomes.fairness.verdict for summary in summaries):
+        (axes,), tolerance = figure.axes, first.experiment.tolerance
+        span = axes.axhspan if layout(comparison) == "curve" else axes.axvspan
+        axes.use_sticky_edges = False
+        span(centre - tolerance, centre + tolerance, color="#ececec", zorder=0)
+    return figure
+
+
+def when_won(comparison: Comparison) -> str:
+    leaves_out = any(s.outcomes.fairness.leaves_games_out for s in comparison.summaries)
+    return ", in the games that somebody won" * leaves_out
+
+
+def no_winner_chart(comparison: Comparison) -> Chart:
+    def share(summary: Summary) -> pd.DataFrame:
+        return 100 * summary.outcomes.no_winner[["share", "low", "high"]].to_frame("").T
+
+    groups = by_condition(comparison.summaries, share)
+    return conditions_chart(comparison, "How often nobody wins", groups, "Share of games (%)")
+
+
+def seats_heat_map(comparison: Comparison) -> Chart:
+    def edge(summary: Summary) -> float:
+        judged = summary.outcomes.fairness
+        return float(judged.when_won.edges["win"][1]) if judged.won else math.nan
+
+    is_duel = all(summary.condition.players == 2 for summary in comparison.summaries)
+    rates = [s.outcomes.fairness.when_won.seats for s in comparison.summaries]
+    reach = 50 * max((rate["high"] - rate["low"]).max() for rate in rates)
+    title = "Seat 1 against its fair share" if is_duel else "The seat furthest from its fair share"
+    return charts.heat_map(
+        title + when_won(comparison),
+        100 * grid(comparison, edge if is_duel else gap),
+        f"Points of win rate, each good to ± {reach:.2g}. A ring marks fair seats",
+        centred=is_duel,
+        marked=grid(comparison, lambda s: s.outcomes.fairness.verdict == "fair").to_numpy() == 1,
+    )

@@ -1,1 +1,0 @@
-"""From an experiment to stored results: conditions, chunks, workers and files."""

@@ -1,1 +1,0 @@
-"""Playing on a Dask cluster. Workers need this package and nothing else."""

@@ -1,0 +1,1 @@
+"""Statistics that know nothing of games: sums, intervals, differences and distributions."""

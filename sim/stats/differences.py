@@ -1,0 +1,125 @@
+"""The change in a mean between two sets of games, in which game k of one had the luck of the other.
+
+As in `sums`, each game gives a total x over n rows before the change, and y over m rows after it.
+Games that only one side has are simply unpaired.
+"""
+
+from collections.abc import Sequence
+from itertools import combinations_with_replacement
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from sim.stats.intervals import Arrays, arrays, t_for
+from sim.stats.sums import Cells, Columns, joined
+
+PRODUCTS = list(combinations_with_replacement("xnym", 2))
+PAIRED_SUMS = pd.Index(["games_before", "games_after", *"xnym", *map("".join, PRODUCTS)])
+
+
+def paired_sums(
+    before: Columns, after: Columns, values: Sequence[str], by: Sequence[str] = ()
+) -> pd.DataFrame:
+    """A row for each measure and group. Missing values are left out."""
+    cells = Cells({name: joined(before[name], after[name]) for name in ("game", *by)}, by)
+    split = len(before["game"])
+
+    def by_game(rows: Columns, name: str, own: slice) -> list[Any]:
+        value = np.asarray(rows[name], float)
+        if not (missing := np.isnan(value)).any():
+            return [cells.gather(value, own), cells.gather(None, own)]
+        return [cells.gather(np.where(missing, 0, value), own), cells.gather(~missing, own)]
+
+    found = []
+    for name in values:
+        x, n = by_game(before, name, slice(split))
+        y, m = by_game(after, name, slice(split, None))
+        terms = {"x": x, "n": n, "y": y, "m": m}
+        products = (cells.total(terms[one], terms[other]) for one, other in PRODUCTS)
+        found.append(np.column_stack([*map(cells.total, (n > 0, m > 0, x, n, y, m)), *products]))
+    return pd.DataFrame(np.vstack(found), cells.index(values), PAIRED_SUMS, dtype=float)
+
+
+def paired_means(sums: Arrays) -> tuple[Any, Any, Any]:
+    """The mean before, the mean after, and the variance of their difference."""
+    before, after = sums["x"] / sums["n"], sums["y"] / sums["m"]
+    weights = {
+        "x": -1 / sums["n"],
+        "n": before / sums["n"],
+        "y": 1 / sums["m"],
+        "m": -after / sums["m"],
+    }
+    variance = sum(
+        (1 if one == other else 2) * weights[one] * weights[other] * sums[one + other]
+        for one, other in PRODUCTS
+    )
+    return before, after, np.maximum(variance, 0)
+
+
+@np.errstate(all="ignore")  # A group with no games has no estimate.
+def differences(
+    tally: pd.DataFrame, family: Any, is_rate: Any, is_exact: Any, is_one_a_game: Any = False
+) -> pd.DataFrame:
+    """After less before, with intervals that hold for a whole `family` of that many at once.
+
+    A rate gets imagined games that went one way before and the other way after. Without them, a
+    change that happened to decide none of a few games would seem sure to decide none ever. All of
+    such a game's rows change, unless the rate `is_one_a_game`, as wins are without teams.
+    """
+    sums = arrays(tally)
+    before, after, variance = paired_means(sums)
+    games = np.minimum(sums["games_before"], sums["games_after"])
+    freedom = np.where(games > 1, games - 1, np.nan)
+    of_mean = t_for(freedom, family) * np.sqrt(variance * games / freedom)
+    z = t_for(np.inf, family)
+    units: Any = np.where(is_one_a_game, np.minimum(sums["n"], sums["m"]), games)
+    of_rate = z * np.sqrt(variance + (z / units) ** 2)
+
+    half = np.where(is_exact, 0, np.where(is_rate, of_rate, of_mean))
+    change = after - before
+    change[np.abs(change) < 1e-12 * np.abs(after)] = 0  # The order of adding shows there.
+    most = np.where(is_rate, 1, np.inf)
+    return pd.DataFrame(
+        {
+            "baseline": before,
+            "mean": after,
+            "difference": change,
+            "low": np.maximum(change - half, -most),
+            "high": np.minimum(change + half, most),
+            "games": sums["games_after"].astype(int),
+        },
+        tally.index,
+    )
+
+
+def stratified_differences(tally: pd.DataFrame, by: str) -> pd.DataFrame:
+    """After less before for each value of `by`, taken within each value of the other keys.
+
+    No game may lie in two such strata. One counts for nm / (n + m), which makes the result the
+    fixed-effects estimate, and is left out unless both its sides have two games. The intervals
+    hold for all the rows at once.
+    """
+    tally = tally[(tally["games_before"] > 1) & (tally["games_after"] > 1)]
+    sums = arrays(tally)
+    before, after, variance = paired_means(sums)
+    games = np.minimum(sums["games_before"], sums["games_after"])
+    weight = sums["n"] * sums["m"] / (sums["n"] + sums["m"])
+    terms = {
+        "weight": weight,
+        "before": weight * before,
+        "after": weight * after,
+        "variance": weight**2 * variance * games / (games - 1),
+        "freedom": games - 1,
+    }
+    totals = pd.DataFrame(terms, tally.index).groupby(by, observed=True).sum()
+    before, after = totals["before"] / totals["weight"], totals["after"] / totals["weight"]
+    t = t_for(totals["freedom"], len(totals))
+    change, half = after - before, t * np.sqrt(totals["variance"]) / totals["weight"]
+    change = change.mask(change.abs() < 1e-12 * after.abs(), 0)  # The order of adding shows there.
+    ends = {"low": change - half, "high": change + half}
+    return pd.DataFrame({"baseline": before, "mean": after, "difference": change, **ends})
+
+
+def is_clear(rows: pd.DataFrame) -> pd.Series:
+    return (rows["low"] > 0) | (rows["high"] < 0)

@@ -1,0 +1,145 @@
+"""Estimates and 95% intervals, from the sums over games."""
+
+import math
+from collections.abc import Callable
+from statistics import NormalDist
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+ALPHA = 0.05
+
+Arrays = dict[str, Any]
+
+FIRST_GAMES, FEWEST_GAMES = 1000, 20
+LEAST_GROWTH, MOST_GROWTH, SPARE = 1.05, 30, 1.02
+
+
+def z_for(family: int = 1) -> float:
+    """Bonferroni's multiplier, with which a whole family of intervals holds 95% of the time."""
+    return NormalDist().inv_cdf(1 - ALPHA / 2 / max(family, 1))
+
+
+def t_for(freedom: Any, family: Any = 1) -> Any:
+    """Give Student's multiplier, with Bonferroni's correction for a family of intervals."""
+    from scipy.special import stdtrit  # Slow to import, and a bad command should fail quickly.
+
+    return stdtrit(freedom, 1 - ALPHA / 2 / np.maximum(family, 1))
+
+
+def arrays(sums: pd.DataFrame) -> Arrays:
+    """A sweep has thousands of tiny tables, on which pandas is far slower than NumPy."""
+    return dict(zip(sums.columns.tolist(), sums.to_numpy(float).T, strict=True))
+
+
+def spread(sums: Arrays, mean: Any) -> Any:
+    """The sum over games of (x - mean * n) squared."""
+    return np.maximum(sums["xx"] - 2 * mean * sums["xn"] + mean * mean * sums["nn"], 0)
+
+
+def means(tally: pd.DataFrame, family: int = 1, *, is_rate: Any = False) -> pd.DataFrame:
+    """`is_rate` marks rows of yes or no, which a t interval takes for certain if all were alike."""
+    sums = arrays(tally)
+    estimates = of_means(sums, family)
+    if np.any(is_rate):
+        rates = of_shares(sums, family)
+        estimates |= {end: np.where(is_rate, rates[end], estimates[end]) for end in ("low", "high")}
+    return pd.DataFrame(estimates, tally.index)
+
+
+def shares(tally: pd.DataFrame, name: str = "share", family: int = 1) -> pd.DataFrame:
+    return pd.DataFrame(of_shares(arrays(tally), family, name), tally.index)
+
+
+def win_rates(tally: pd.DataFrame, family: int = 1, *, in_teams: bool = False) -> pd.DataFrame:
+    return pd.DataFrame(of_wins(arrays(tally), family, in_teams=in_teams), tally.index)
+
+
+def with_family(estimate: Callable[[Arrays, int], Arrays], tally: pd.DataFrame) -> pd.DataFrame:
+    """Each row's own interval, and in `family_low` and `family_high` those that hold at once."""
+    sums = arrays(tally)
+    alone, together = estimate(sums, 1), estimate(sums, len(tally))
+    ends = {"family_low": together["low"], "family_high": together["high"]}
+    return pd.DataFrame(alone | ends, tally.index)
+
+
+@np.errstate(all="ignore")  # A group with no games has no estimate.
+def of_means(sums: Arrays, family: int) -> Arrays:
+    """The mean for each row that was summed, with a t interval. One game gives no interval."""
+    games, mean = sums["games"], sums["x"] / sums["n"]
+    freedom = np.where(games > 1, games - 1, np.nan)
+    error = np.sqrt(spread(sums, mean) * games / freedom) / sums["n"]
+    half = t_for(freedom, family) * error
+    return {"mean": mean, "low": mean - half, "high": mean + half, "games": games.astype(int)}
+
+
+@np.errstate(all="ignore")
+def of_shares(sums: Arrays, family: int, name: str = "share") -> Arrays:
+    """For values from 0 to 1, where every row of a game could be 1."""
+    return bounded(sums, sums["n"] / sums["games"], name, family)
+
+
+@np.errstate(all="ignore")
+def of_wins(sums: Arrays, family: int, *, in_teams: bool = False) -> Arrays:
+    """A group takes at most one win from a game, however many seats it holds, except in teams."""
+    return of_shares(sums, family, "win") if in_teams else bounded(sums, 1, "win", family)
+
+
+def bounded(sums: Arrays, most: Any, name: str, family: int) -> Arrays:
+    """Agresti and Coull's interval, for games in which x lies between 0 and `most`.
+
+    It adds z squared imagined games, half at each end. So a bot that never won in 20 games, or
+    always did, is not taken to be certain.
+    """
+    z, n = z_for(family), sums["n"] / sums["games"]
+    both = {"n": 2 * n, "nn": 2 * n * n, "x": most, "xn": most * n, "xx": most * most}
+    padded = {key: sums[key] + pair * z * z / 2 for key, pair in both.items()}
+    centre = padded["x"] / padded["n"]
+    half = z * np.sqrt(spread(padded, centre)) / padded["n"]
+    rate = sums["x"] / sums["n"]
+    # Where n varies from game to game, it is an estimate too: `most / n` is then no sure ceiling,
+    # and the imagined games may pull the wrong way, so the interval also reaches round the rate.
+    is_n_fixed = np.isclose(sums["nn"], sums["games"] * n * n, 1e-12)
+    round_rate = np.where(is_n_fixed, 0, half)
+    ceiling = np.where(is_n_fixed, np.minimum(most / n, 1), 1)
+    low = np.maximum(np.minimum(centre - half, rate - round_rate), 0)
+    high = np.maximum(np.minimum(np.maximum(centre + half, rate + round_rate), ceiling), rate)
+    return {name: rate, "low": low, "high": high, "games": sums["games"].astype(int)}
+
+
+def deal_share(first: Any, second: Any) -> pd.Series | None:
+    """share, low and high, from each seat's result in two plays of each deal. None if none varies.
+
+    It is the correlation of the two plays. A seat's usual edge is no part of the deal.
+    """
+    usual = (first + second).mean(axis=0) / 2
+    first, second = first - usual, second - usual
+    shared, spread = (first * second).sum(axis=1), (first**2 + second**2).sum(axis=1) / 2
+    if spread.sum() < 1e-9:
+        return None
+    share, z = shared.sum() / spread.sum(), z_for()
+    upsets = z * z * spread.max() ** 2  # Imagined, so that a few deals never look certain.
+    half = z * np.sqrt(((shared - share * spread) ** 2).sum() + upsets) / spread.sum()
+    return pd.Series({"share": share, "low": share - half, "high": share + half}).clip(0, 1)
+
+
+def first_stop(precision: float, most: int) -> int:
+    """`precision` is a fraction. A rough one needs fewer games than the usual first look."""
+    for_one_seat = (z_for() / 2 / precision) ** 2
+    return min(two_figures(max(for_one_seat, FEWEST_GAMES)), FIRST_GAMES, most)
+
+
+def next_stop(games: int, widest: float, precision: float, most: int) -> int | None:
+    """None once the intervals are narrow enough, or no more games are allowed."""
+    excess = round(widest / precision, 9)
+    if excess <= 1 or games >= most:
+        return None
+    growth = min(max(SPARE * excess**2, LEAST_GROWTH), MOST_GROWTH)
+    return min(two_figures(games * growth), most)
+
+
+def two_figures(count: float) -> int:
+    """Rounded up."""
+    step = 10 ** max(math.floor(math.log10(max(count, 1))) - 1, 0)
+    return int(math.ceil(count / step) * step)

@@ -1,0 +1,182 @@
+"""Sums over games, from which every rate, mean and interval follows.
+
+The game is the unit of observation: two seats of one bot in one game are not two samples. So a
+group's rows are first totalled within each game, as x (the values) and n (how many there are).
+Sums of different games add up, which is how a run is summarised a chunk at a time.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+SUMS = pd.Index(["games", "n", "nn", "x", "xn", "xx"])
+
+Tallies = dict[str, pd.DataFrame]
+MOST_WAITING = 32
+
+MEASURE = "measure"
+ALL = slice(None)
+FEW = 4096  # So few values that an array with a place for each is quicker than hashing.
+
+# A DataFrame, or a dict of arrays and Categoricals: on a small table, pandas' own steps cost far
+# more than the arithmetic.
+Columns = Mapping[str, Any]
+
+
+def sums(
+    rows: Columns, values: Sequence[str], by: Sequence[str] = (), weight: str | None = None
+) -> pd.DataFrame:
+    """A row for each measure and group. With a `weight`, n totals that column and not the rows."""
+    cells = Cells(rows, by)
+    weights = None if weight is None else np.asarray(rows[weight], float)
+
+    def counts(n: Any) -> list[Any]:
+        return [cells.total(n > 0), cells.total(n), cells.total(n, n)]
+
+    n_of_all = cells.gather(weights)
+    found, counts_of_all = [], counts(n_of_all)
+    for name in values:
+        value, n, counted = np.asarray(rows[name], float), n_of_all, counts_of_all
+        if (missing := np.isnan(value)).any():
+            value = np.where(missing, 0, value)
+            n = cells.gather(~missing * (1 if weights is None else weights))
+            counted = counts(n)
+        x = cells.gather(value)
+        found.append(
+            np.column_stack([*counted, cells.total(x), cells.total(x, n), cells.total(x, x)])
+        )
+    return pd.DataFrame(np.vstack(found), cells.index(values), SUMS, dtype=float)
+
+
+def add(tallies: Iterable[pd.DataFrame]) -> pd.DataFrame:
+    """The tally of all the games in several tallies."""
+    first, *others = tallies
+    if not others:
+        return first
+    if all(first.index.equals(other.index) for other in others) and first.index.is_unique:
+        total = sum((other.to_numpy() for other in others), first.to_numpy())
+        return pd.DataFrame(total, first.index, first.columns)
+    joined = pd.concat([first, *others])
+    return pool(joined, list(joined.index.names))
+
+
+def pool(tally: pd.DataFrame, keep: Sequence[str]) -> pd.DataFrame:
+    """Add up over the other keys. That is right only for keys that no game has two values of."""
+    return tally.groupby(list(keep), observed=True, dropna=False).sum()
+
+
+def where(tally: pd.DataFrame, **wanted: object) -> pd.DataFrame:
+    """The rows with these keys."""
+    for key, value in wanted.items():
+        tally = only(tally, keys_of(tally, key) == value)
+    return tally
+
+
+def only(tally: pd.DataFrame, is_kept: Any) -> pd.DataFrame:
+    return tally if is_kept.all() else tally.take(np.flatnonzero(is_kept))
+
+
+def keys_of(tally: pd.DataFrame, key: str) -> Any:
+    """Each row's value of one key, as an array."""
+    return np.asarray(tally.index.get_level_values(key))
+
+
+def total_of(each: Iterable[Tallies]) -> Tallies:
+    waiting: dict[str, list[pd.DataFrame]] = {}
+    for tallies in each:
+        for name, rows in tallies.items():
+            waiting.setdefault(name, []).append(rows)
+            if len(waiting[name]) > MOST_WAITING:
+                waiting[name] = [add(waiting[name])]
+    return {name: add(rows) for name, rows in waiting.items()}
+
+
+class Cells:
+    def __init__(self, rows: Columns, by: Sequence[str]) -> None:
+        game = np.asarray(rows["game"])
+        self.by, self.levels = list(by), []
+        self.codes: list[Any] = []  # For each key, each group's place in its level.
+        group, self.groups = np.zeros(len(game), np.int64), min(len(game), 1)
+        for name in by:
+            codes, level = numbered(rows[name])
+            group, seen = compact(group * len(level) + codes, self.groups * len(level))
+            self.codes = [
+                *(own[seen // len(level)] for own in self.codes),
+                seen % max(len(level), 1),
+            ]
+            self.levels.append(level)
+            self.groups = len(seen)
+
+        first, games = (game.min(), int(np.ptp(game)) + 1) if len(game) else (0, 0)
+        self.cell, self.size = group * games + (game - first), games * self.groups
+        self.group_of_cell = None  # Unless it is set, each group has a cell for every game.
+        if not 0 < self.size <= 4 * len(game):
+            self.cell, seen = pd.factorize(self.cell)
+            self.size, self.group_of_cell = len(seen), seen // max(games, 1)
+
+    def gather(self, amounts: Any, rows: slice = ALL) -> Any:
+        """Each cell's total of the amounts or, with none, its number of rows."""
+        return np.bincount(self.cell[rows], amounts, self.size).astype(float, copy=False)
+
+    def total(self, *factors: Any) -> Any:
+        """Each group's sum, over its cells, of the factors' product."""
+        if self.group_of_cell is not None:
+            return np.bincount(self.group_of_cell, np.prod(factors, axis=0), self.groups)
+        by_group = [factor.reshape(self.groups, -1) for factor in factors]
+        return np.einsum("ij,ij->i", *by_group) if factors[1:] else by_group[0].sum(axis=1)
+
+    def index(self, measures: Sequence[str]) -> pd.Index:
+        """Each measure with each group."""
+        names, places = names_of(tuple(measures)), np.arange(len(measures)).repeat(self.groups)
+        if not self.by:
+            return names.take(places)
+        codes = [places, *(np.tile(own, len(measures)) for own in self.codes)]
+        return pd.MultiIndex(
+            [names, *self.levels], codes, names=[MEASURE, *self.by], verify_integrity=False
+        )
+
+
+@lru_cache(256)
+def names_of(measures: tuple[str, ...]) -> pd.Index:
+    return pd.Index(measures, name=MEASURE)
+
+
+def array_of(column: Any) -> Any:
+    return column.values if isinstance(column, pd.Series) else column
+
+
+def joined(one: Any, other: Any) -> Any:
+    """Two columns, end to end."""
+    one, other = array_of(one), array_of(other)
+    if isinstance(one, np.ndarray) and isinstance(other, np.ndarray):
+        return np.concatenate([one, other])
+    are_named = isinstance(one, pd.Categorical) and isinstance(other, pd.Categorical)
+    if are_named and one.categories.tolist() == other.categories.tolist():
+        codes = np.concatenate([one.codes, other.codes])
+        return pd.Categorical.from_codes(codes, dtype=one.dtype, validate=False)
+    return pd.concat([pd.Series(one), pd.Series(other)], ignore_index=True)
+
+
+def numbered(column: Any) -> tuple[Any, pd.Index]:
+    """Each row's place among the column's values, and those in order."""
+    if isinstance(values := array_of(column), pd.Categorical) and values.codes.min(initial=0) == 0:
+        every = pd.Categorical.from_codes(np.arange(len(values.categories)), dtype=values.dtype)
+        return values.codes, pd.CategoricalIndex(every)
+    if column.dtype.kind in "bi" and len(column):
+        whole = np.asarray(column, np.int64)
+        if (high := whole.max()) - (low := whole.min()) < FEW:
+            return whole - low, pd.Index(np.arange(low, high + 1).astype(column.dtype))
+    codes, level = pd.factorize(pd.Series(column), sort=True, use_na_sentinel=False)
+    return codes, level
+
+
+def compact(numbers: Any, limit: int) -> tuple[Any, Any]:
+    """Numbers below `limit`, as places among those that occur; and those."""
+    if limit > FEW:
+        places, seen = pd.factorize(numbers, sort=True)
+        return places, seen
+    occurs = np.bincount(numbers, minlength=limit) > 0
+    return numbers if occurs.all() else (occurs.cumsum() - 1)[numbers], np.flatnonzero(occurs)

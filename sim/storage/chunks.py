@@ -1,0 +1,84 @@
+"""A chunk is a range of one condition's games: the unit of work, and of storage."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from sim.config.schema import Manifest
+
+# A chunk is worth a file, leaves every core something to do, and is little to lose.
+FEWEST_MOVES, FEWEST_CHUNKS, CHUNKS_A_CORE, MOST_SECONDS = 2e6, 48, 8, 15
+# It is played, stored and read in pieces that fit in memory many times over.
+MOST_SEAT_ROWS, MOST_TRACED_ROWS = 2**17, 2**19
+
+
+class Chunk(NamedTuple):
+    condition: int
+    first: int
+    stop: int
+
+    @property
+    def games(self) -> int:
+        return self.stop - self.first
+
+    @property
+    def numbers(self) -> range:
+        return range(self.first, self.stop)
+
+
+def overlap(one: range, other: range) -> range:
+    return range(max(one.start, other.start), min(one.stop, other.stop))
+
+
+def wanted_size(games: int, cores: int, moves: float) -> float:
+    """Games to a chunk, from a run's games and the moves of one."""
+    return max(games / max(FEWEST_CHUNKS, CHUNKS_A_CORE * cores), FEWEST_MOVES / max(moves, 1))
+
+
+def pieces(chunk: Chunk, players: int) -> Iterator[Chunk]:
+    size = MOST_SEAT_ROWS // players
+    for first in chunk.numbers[::size]:
+        yield Chunk(chunk.condition, first, min(first + size, chunk.stop))
+
+
+def by_condition(chunks: Iterable[Chunk]) -> dict[int, list[Chunk]]:
+    """In order. A condition that has none gives an empty list."""
+    found = defaultdict(list)
+    for chunk in sorted(chunks):
+        found[chunk.condition].append(chunk)
+    return found
+
+
+def gaps(stored: Iterable[Chunk], condition: int, games: range) -> Iterator[Chunk]:
+    """The ranges of these games of a condition that no stored chunk holds."""
+    first = games.start
+    for chunk in sorted(chunk for chunk in stored if chunk.condition == condition):
+        if first < min(chunk.first, games.stop):
+            yield Chunk(condition, first, min(chunk.first, games.stop))
+        first = max(first, chunk.stop)
+    if first < games.stop:
+        yield Chunk(condition, first, games.stop)
+
+
+def split(gap: Chunk, trace: int, sizes: tuple[int, int]) -> Iterator[Chunk]:
+    """Each chunk is traced throughout or not at all."""
+    first = gap.first
+    while first < gap.stop:
+        stop = min(first + sizes[0], trace) if first < trace else first + sizes[1]
+        yield Chunk(gap.condition, first, min(stop, gap.stop))
+        first = stop
+
+
+def missing_shards(manifest: Manifest, chunks: Iterable[Chunk]) -> list[int]:
+    """Those of which any game is missing."""
+    count, games, stored = manifest.shards, manifest.experiment.games, by_condition(chunks)
+    if count is None:
+        return []
+
+    def shard_with(game: int) -> int:
+        return ((game + 1) * count - 1) // games
+
+    numbers = range(len(manifest.conditions))
+    ends = {gap[1:] for number in numbers for gap in gaps(stored[number], number, range(games))}
+    spans = (range(shard_with(first), shard_with(stop - 1) + 1) for first, stop in ends)
+    return sorted(set[int]().union(*spans))

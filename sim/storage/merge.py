@@ -1,0 +1,55 @@
+"""Join runs of one experiment, such as the shards of a job array. Each game is taken once."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from sim.config.schema import Manifest
+from sim.errors import InputError, quoted
+from sim.storage.chunks import Chunk, by_condition, gaps
+from sim.storage.locks import difference_between, lock_run
+from sim.storage.reader import parts_of
+from sim.storage.store import ALL_GAMES, EVERY_GAME, TRACED, Store, encoded
+from sim.system.files import cannot_write
+
+
+def joint_manifest(sources: Sequence[Store]) -> Manifest:
+    first = max(sources, key=lambda source: bool(source.manifest.first_games))
+    for other in sources:
+        if difference := difference_between(other.manifest, first.manifest):
+            raise InputError(
+                f"{quoted(other.as_typed)} is not of the same experiment as "
+                f"{quoted(first.as_typed)}: it differs in {difference}"
+            )
+    longest = max((s.manifest for s in sources), key=lambda m: (m.experiment.games, m.shards or 0))
+    return longest.model_copy(update={"first_games": first.manifest.first_games})
+
+
+def merge_stores(sources: Sequence[Store], manifest: Manifest, folder: Path) -> Store:
+    """`folder` may be one of the sources, or hold an earlier merge. The others are only read."""
+    held = [source.chunks() for source in sources]
+    if not any(held):
+        raise InputError("none of those folders holds any games yet")
+    with lock_run(folder, manifest) as store:
+        try:
+            stored = by_condition(store.tidied(ALL_GAMES))
+            store.aim_at(manifest.experiment.games)
+            for source, chunks in zip(sources, held, strict=True):
+                if source.has_schemas() and not store.has_schemas():
+                    store.write_schemas(
+                        {t: source.read(t, None, None) for t in EVERY_GAME + TRACED}
+                    )
+                for chunk in chunks:
+                    for gap in list(gaps(stored[chunk.condition], chunk.condition, chunk.numbers)):
+                        store.write(gap, files_of(source, chunk, gap))
+                        stored[gap.condition].append(gap)
+        except OSError as error:
+            raise cannot_write(folder, error) from None
+    return Store.open(folder)
+
+
+def files_of(source: Store, chunk: Chunk, wanted: Chunk) -> dict[str, bytes]:
+    tables = source.tables_in(chunk)
+    if wanted == chunk:
+        return {table: source.path(table, chunk).read_bytes() for table in tables}
+    parts = parts_of(source, chunk, wanted.numbers)
+    return encoded({table: part.arrow(table) for table in tables} for part in parts)

@@ -1,0 +1,311 @@
+"""Finds the values with the least loss, when each loss is a noisy figure from some games.
+
+Short trials survey the ranges, all on the same luck. A search for goals then homes in on them, with
+new luck for each trial. The best meet in a play-off, on new luck again.
+"""
+
+import itertools
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from sim.config.conditions import listed_values, range_of
+from sim.config.parse import refuse_repeats, setting
+from sim.config.schema import Scalar
+from sim.errors import InputError, quoted
+from sim.records.declarations import Declared
+from sim.studies.runs import FEWEST_GAMES
+from sim.system.progress import ProgressBar
+
+WIDE = 20  # A range so many times its start is searched by ratios, not by steps.
+Vary = str | Sequence[str] | Mapping[str, object] | None
+Point = tuple[float, ...]  # A number from each range.
+
+FEWEST_TRIALS, TRIALS_A_RANGE, MOST_TRIALS = 60, 12, 100_000
+MANY = 4  # Ranges. From here on CMA-ES feels its way from the start, and TPE's survey gives way.
+TRIAL_SHARE = 0.1  # Of the confirming run's games.
+PLAY_OFF = (8, 0.5), (4, 1.0), (2, 2.0)  # How many are left in, and their share of those games.
+REFUSED = 1e30  # The loss of values that the game does not allow together.
+
+Values = dict[str, Scalar]
+# Of some values, over so many games of a stage. Where it has several parts, the worst one counts.
+Loss = Callable[[Values, int, int], float | Sequence[float]]
+
+NEIGHBOURS = 5  # Trials in the fit, for each of its coefficients.
+CANDIDATES, STEPS = 200, (1, 0.5, 0.2, 0.05, 0.01)  # Steps are shares of the model's reach.
+RELUCTANCE = 0.002  # Of settings that the model finds as good, the nearest wins.
+
+
+@dataclass(frozen=True)
+class Range:
+    """From `low` to `high`. With `values`, those are places in that list."""
+
+    name: str
+    start: float
+    low: float
+    high: float
+    is_whole: bool
+    values: tuple[Scalar, ...] = ()
+
+    @property
+    def size(self) -> float:
+        return self.high - self.low + 1 if self.is_whole or self.high == self.low else math.inf
+
+    @property
+    def unit(self) -> float:
+        """Above this distance from `low`, ratios count for more than steps."""
+        span, reach = self.high - self.low, max(self.start - self.low, float(self.is_whole))
+        is_wide = not self.values and span > WIDE * max(reach, self.is_whole * 5) > 0
+        return reach if is_wide else 1e6 * (span or 1)
+
+    def share_at(self, number: float) -> float:
+        whole = math.log1p((self.high - self.low) / self.unit)
+        return math.log1p((number - self.low) / self.unit) / whole if whole else 0.0
+
+    def number_at(self, share: float) -> float:
+        """For a share from 0 to 1. It is rounded to what a person would type."""
+        span = self.high - self.low
+        above = self.unit * math.expm1(share * math.log1p(span / self.unit))
+        scale = min(span, above + self.unit) or 1
+        places = 0 if self.is_whole else 2 - math.floor(math.log10(scale))
+        return min(max(round(self.low + above, places), self.low), self.high)
+
+    def value_of(self, number: float) -> Scalar:
+        if self.values:
+            return self.values[int(number)]
+        return int(number) if self.is_whole else float(number)
+
+
+def range_for(name: str, rule: Declared, start: Any, typed: object) -> Range:
+    """`typed` is LOW..HIGH, a list as a sweep takes, or None for all that the bounds allow."""
+    if isinstance(typed, tuple) and len(typed) == 2 and rule.kind in (int, float):
+        typed = f"{typed[0]}..{typed[1]}"
+    ends = range_of(name, typed)
+    if typed is None and (rule.choices or rule.kind is bool):
+        typed = list(rule.choices or [False, True])
+    if typed is None:
+        reach = 2 * max(abs(start), 1)
+        low = rule.low if math.isfinite(rule.low) else start - reach
+        high = rule.high if math.isfinite(rule.high) else start + reach
+    elif ends and ends[2] is None and rule.kind in (int, float):
+        low, high = (float(setting(end, name, rule)) for end in ends[:2])
+    else:
+        listed = (setting(value, name, rule) for value in listed_values(name, typed))
+        values = tuple(dict.fromkeys(listed))
+        place = values.index(start) if start in values else len(values) // 2
+        return Range(name, place, 0, len(values) - 1, True, values)
+    return Range(name, min(max(start, low), high), low, high, rule.kind is int)
+
+
+def ranges_in(vary: Vary, range_of_name: Callable[[str, object], Range]) -> list[Range]:
+    """From NAME, NAME=VALUES, a list of those, or a dict."""
+    if isinstance(vary, Mapping):
+        pairs = [(str(name), typed) for name, typed in vary.items()]
+    else:
+        pairs = [named_values(text) for text in texts_in(vary, "vary")]
+    ranges = [range_of_name(*pair) for pair in pairs]
+    refuse_repeats([found.name for found in ranges], "range of")
+    return ranges
+
+
+def texts_in(typed: object, what: str) -> Sequence[str]:
+    texts = [typed] if isinstance(typed, str) else () if typed is None else typed
+    if not isinstance(texts, list | tuple) or not all(isinstance(text, str) for text in texts):
+        raise InputError(f"{what} must be a dict, a text or a list of texts, not {quoted(typed)}")
+    return texts
+
+
+def named_values(text: str) -> tuple[str, object]:
+    name, equals, values = text.partition("=")
+    if not name.strip() or (equals and not values.strip()):
+        raise InputError(f"--vary must look like NAME=LOW..HIGH, not {quoted(text)}")
+    return name.strip(), values.strip() or None
+
+
+class Optimiser:
+    def __init__(
+        self, ranges: Sequence[Range], loss: Loss, games: int, trials: int | None, bar: ProgressBar
+    ) -> None:
+        self.ranges, self.loss, self.games, self.bar = ranges, loss, games, bar
+        self.size = math.prod(own.size for own in ranges)
+        wanted = trials or max(FEWEST_TRIALS, TRIALS_A_RANGE * len(ranges))
+        self.trials = int(min(wanted, self.size))
+        self.start = tuple(own.start for own in ranges)
+        self.tried: dict[Point, Any] = {}  # The parts of each one's loss.
+        self.refusal: InputError | None = None
+
+    @property
+    def tries_all(self) -> bool:
+        return self.trials == self.size
+
+    def best(self, seed: int, *, has_goals: bool = False) -> Values:
+        """With goals, each part of the loss is a signed miss, which varies smoothly."""
+        rounds = [(min(left, self.trials), self.share(share)) for left, share in PLAY_OFF]
+        total = self.trials * self.share(TRIAL_SHARE) + sum(n * games for n, games in rounds)
+        self.bar.step(f"Searching: {self.trials:,} trials, and a play-off of the best.")
+        self.bar.starting(0, total)
+        modelled = []
+        if self.tries_all:
+            for point in itertools.product(*(np.arange(r.low, r.high + 1) for r in self.ranges)):
+                self.trial(point)
+        else:
+            homing = self.trials // 2 * has_goals
+            self.survey(seed, self.trials - homing)
+            modelled = self.home_in(seed, homing)
+        losses = {point: parts.max() for point, parts in self.tried.items()}
+        allowed = sorted(
+            (p for p, loss in losses.items() if loss < REFUSED), key=losses.__getitem__
+        )
+        if not allowed:
+            raise InputError(f"the game allows none of the values tried: {self.refusal}")
+        return self.values(self.play_off(allowed, modelled, rounds))
+
+    def share(self, share: float) -> int:
+        return max(round(share * self.games), min(FEWEST_GAMES, self.games))
+
+    def values(self, point: Point) -> Values:
+        return {own.name: own.value_of(at) for own, at in zip(self.ranges, point, strict=True)}
+
+    def measure(self, point: Point, games: int, stage: int) -> Any:
+        try:
+            parts = np.atleast_1d(self.loss(self.values(point), games, stage))
+        except InputError as error:
+            self.refusal, parts = error, np.array([REFUSED])
+        self.bar.played(games)
+        return parts if np.isfinite(parts).all() else np.array([REFUSED / 2])
+
+    def trial(self, point: Point, stage: int = 0) -> float:
+        """The games that a repeated point would waste go to its nearest untried neighbour."""
+        fresh = next((near for near in self.outwards(point) if near not in self.tried), None)
+        if fresh is None:  # Even a fraction has only so many values, once it is rounded.
+            self.bar.played(self.share(TRIAL_SHARE))
+        else:
+            self.tried[fresh] = self.measure(fresh, self.share(TRIAL_SHARE), stage)
+        return float(self.tried[point].max())
+
+    def outwards(self, point: Point) -> Iterator[Point]:
+        seen, waiting = {point}, [point]
+        for here in waiting:
+            yield here
+            for (at, own), way in itertools.product(enumerate(self.ranges), (1, -1)):
+                step = 1 if own.is_whole else (own.high - own.low) / 100
+                moved = min(max(round(here[at] + way * step, 12), own.low), own.high)
+                if (there := (*here[:at], moved, *here[at + 1 :])) not in seen:
+                    seen.add(there)
+                    waiting.append(there)
+
+    def survey(self, seed: int, trials: int) -> None:
+        with quiet_optuna() as optuna:
+            is_local = len(self.ranges) >= MANY
+            sampler = optuna.samplers.CmaEsSampler if is_local else optuna.samplers.TPESampler
+            study = optuna.create_study(sampler=sampler(seed=seed % 2**32))
+            space = {r.name: optuna.distributions.FloatDistribution(-1, 1) for r in self.ranges}
+            self.trial(self.start)
+            for _ in range(trials - 1):
+                asked = study.ask(space)
+                shares = (
+                    share_of(own, asked.params[own.name], is_local=is_local) for own in self.ranges
+                )
+                point = tuple(map(Range.number_at, self.ranges, shares))
+                study.tell(asked, self.trial(point))
+
+    def home_in(self, seed: int, trials: int) -> list[Point]:
+        """Try what a model of the misses suggests, and give its last suggestion, if it has one."""
+        rng = np.random.default_rng(seed)
+
+        def suggestion() -> list[Point]:
+            misses = {p: parts for p, parts in self.tried.items() if parts.max() < REFUSED / 2}
+            refused = [point for point in self.tried if point not in misses]
+            return [most_promising(self.ranges, misses, refused, rng)] if misses else []
+
+        for number in range(trials):
+            anywhere = tuple(own.number_at(rng.random()) for own in self.ranges)
+            self.trial(next(iter(suggestion()), anywhere), len(PLAY_OFF) + 1 + number)
+        return suggestion() if trials else []
+
+    def play_off(
+        self, ranked: list[Point], modelled: list[Point], rounds: list[tuple[int, int]]
+    ) -> Point:
+        """The start has a place, so that luck seldom makes a search worse than none."""
+        seeded = [self.start] * (self.start in ranked) + modelled
+        if len(self.ranges) >= MANY:  # The mean of good trials has less noise than any of them.
+            good = np.array(ranked[: max(len(ranked) // 8, 2)]).mean(axis=0)
+            seeded.append(
+                tuple(r.number_at(r.share_at(at)) for r, at in zip(self.ranges, good, strict=True))
+            )
+        totals: dict[Point, Any] = dict.fromkeys([*seeded, *ranked], 0.0)
+
+        def worst(point: Point) -> float:
+            return float(np.max(totals[point]))
+
+        for stage, (left, games) in enumerate(rounds, 1):
+            kept = sorted(totals, key=worst)[:left]
+            totals = {p: totals[p] + games * self.measure(p, games, stage) for p in kept}
+        return min(totals, key=worst)
+
+
+def share_of(own: Range, reach: float, *, is_local: bool) -> float:
+    """From -1 to 1. A local search has the start at 0, and takes short steps near it."""
+    if not is_local:
+        return (reach + 1) / 2
+    start, bent = own.share_at(own.start), (reach + 3 * reach**3) / 4
+    bent = reach if own.size <= 3 else bent
+    return start + bent * (1 - start if reach > 0 else start)
+
+
+@contextmanager
+def quiet_optuna() -> Iterator[Any]:
+    import optuna  # Slow to import.
+
+    before = optuna.logging.get_verbosity()
+    optuna.logging.set_verbosity(optuna.logging.WARNING)
+    try:
+        yield optuna
+    finally:
+        optuna.logging.set_verbosity(before)
+
+
+def most_promising(
+    ranges: Sequence[Range], misses: Mapping[Point, Any], refused: Sequence[Point], rng: Any
+) -> Point:
+    """The settings whose worst miss the model expects to be least. `misses` are of each trial."""
+
+    def shares(points: Sequence[Point]) -> Any:
+        places = [list(map(Range.share_at, ranges, point)) for point in points]
+        return np.reshape(places, (-1, len(ranges)))
+
+    best = min(misses, key=lambda point: max(misses[point]))
+    centre = shares([best])
+    offsets, barred = shares(list(misses)) - centre, shares(refused) - centre
+    coefficients, reach = local_fit(offsets, np.array(list(misses.values())))
+
+    def expected(steps: Any) -> Any:
+        worst = (coefficients[0] + steps @ coefficients[1:]).max(axis=1)
+        length = np.linalg.norm(steps, axis=1)
+        is_unknown = (length > reach) | (nearest(steps, barred) < nearest(steps, offsets))
+        return np.where(is_unknown, np.inf, worst + RELUCTANCE * length / reach)
+
+    for step in STEPS:
+        drawn = shares([best]) + rng.normal(0, step * reach / 2, (CANDIDATES, len(ranges)))
+        points = [best, *(tuple(map(Range.number_at, ranges, own)) for own in drawn.clip(0, 1))]
+        best = points[expected(shares(points) - centre).argmin()]
+    return best
+
+
+def local_fit(offsets: Any, misses: Any) -> tuple[Any, float]:
+    """Each miss's value at the centre and then its slopes; and how far the fit reaches."""
+    distances = np.linalg.norm(offsets, axis=1)
+    neighbours = np.sort(distances)[: NEIGHBOURS * (offsets.shape[1] + 1)]
+    reach = 1.01 * max(neighbours[-1], 1e-9)
+    roots = np.sqrt((1 - np.minimum(distances / reach, 1) ** 3) ** 3)[:, None]
+    terms = np.column_stack([np.ones(len(offsets)), offsets])
+    return np.linalg.lstsq(roots * terms, roots * misses)[0], reach
+
+
+def nearest(places: Any, others: Any) -> Any:
+    """How far each place is from the nearest of the others."""
+    return np.linalg.norm(places[:, None] - others, axis=2).min(axis=1, initial=np.inf)

@@ -1,0 +1,121 @@
+"""What `tune` and `balance` share: search, then play the best on a seed that is new to it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from sim.analysis.comparison import Comparison
+from sim.config.command_line import command_line, list_text, options_of
+from sim.config.options import GAMES
+from sim.config.parse import value_of, whole
+from sim.config.request import Request, checked_request
+from sim.config.schema import Experiment
+from sim.execution.replay import first_games_hash
+from sim.execution.runner import executor_for, play_request
+from sim.reporting.format import counted
+from sim.storage.locks import lock_study
+from sim.storage.study_files import Journal, SearchResult, earlier_study_file, write_study_file
+from sim.studies.optimise import MOST_TRIALS, Optimiser, Range, Values
+from sim.studies.runs import TrialRunner, games_for, seed_for
+from sim.system.files import digest_of, usual_folder
+from sim.system.progress import ProgressBar
+
+USUAL_MOVES = 1e8  # In the confirming run, unless the user says how many games.
+
+
+class ParameterSearch(ABC):
+    """`options` are those of a run. Nothing is compiled or written before `carry_out`."""
+
+    name: str
+    has_goals = False
+    ranges: list[Range]
+
+    def __init__(self, request: Request, options: Mapping[str, Any], trials: object) -> None:
+        self.request, self.options = request, options
+        self.game, self.base = request.game, request.manifest.experiment
+        self.trials = None if trials is None else whole(trials, "trials", 1, MOST_TRIALS)
+
+    @abstractmethod
+    def loss(self, experiment: Experiment) -> list[float]: ...
+    @abstractmethod
+    def experiment_with(self, values: Values) -> Experiment: ...
+    @abstractmethod
+    def options_with(self, values: Values) -> dict[str, Any]: ...
+    @abstractmethod
+    def own_options(self) -> dict[str, list[str]]:
+        """Give the options that only this kind of search has, as they would be typed."""
+
+    @abstractmethod
+    def answer(self, found: SearchResult, confirmed: Comparison) -> dict[str, Any]: ...
+
+    def carry_out(self, bar: ProgressBar) -> tuple[Comparison, Path, SearchResult]:
+        asked = [self.request.manifest.identity(), self.options.get("games") and self.base.games]
+        asked += [self.trials, self.own_options()]
+        is_placed = self.options.get("out") is not None
+        name = f"{self.game.name}-{self.name}"
+        with executor_for(self.request, bar) as executor:
+            asked.append(
+                executor.wait_for(
+                    lambda: first_games_hash(self.request.manifest, executor.build_cache)
+                )
+            )
+            folder = self.request.folder if is_placed else usual_folder(name, asked)
+            earlier_study_file(SearchResult, folder, digest_of(asked))
+            with lock_study(folder):
+                self.trial_runner, self.journal = (
+                    TrialRunner(executor),
+                    Journal(folder, digest_of(asked)),
+                )
+                self.optimiser = Optimiser(self.ranges, self.loss_of, self.games, self.trials, bar)
+                found = self.search(folder, digest_of(asked))
+                bar.step("Confirming the best on a seed that the search never saw.")
+                options = {**self.options, **self.options_with(found.best), "games": self.games}
+                confirmed = play_request(
+                    checked_request(self.game, name, options | {"out": folder}), bar, executor
+                )
+                found = found.model_copy(update=self.answer(found, confirmed))
+                write_study_file(found, folder)
+        return confirmed, folder, found
+
+    def search(self, folder: Path, asked: str) -> SearchResult:
+        found = earlier_study_file(SearchResult, folder, asked)
+        if found is None:
+            best = self.optimiser.best(self.base.seed, has_goals=self.has_goals)
+            found = SearchResult(asked=asked, command=self.command(), best=best)
+            write_study_file(found, folder)
+            self.journal.discard()
+        return found
+
+    @cached_property
+    def cost(self) -> float:
+        return self.trial_runner.cost(self.base)
+
+    @cached_property
+    def games(self) -> int:
+        is_given = self.options.get("games") is not None
+        return self.base.games if is_given else games_for(USUAL_MOVES, self.cost, GAMES)
+
+    def loss_of(self, values: Values, games: int, stage: int) -> list[float]:
+        trial = {"games": games, "seed": seed_for(self.base.seed, stage)}
+        experiment = self.experiment_with(values).model_copy(update=trial)
+        return self.journal.recalled({"values": values, **trial}, lambda: self.loss(experiment))
+
+    def how_it_was_found(self) -> str:
+        tried = self.optimiser.trials
+        which = "every one" if self.optimiser.tries_all else f"{tried:,}"
+        return (
+            f"The search tried {which} of the settings in its ranges. The figures are from "
+            f"{counted(self.games, 'game')} that it never saw."
+        )
+
+    def command(self) -> str:
+        options = options_of(self.request.manifest) | {"games": self.games, "trace": None}
+        options |= self.own_options() | {"trials": self.optimiser.trials}
+        return command_line(self.name, self.game.name, options)
+
+
+def range_text(own: Range) -> str:
+    ends = "..".join(value_of(own.value_of(end)) for end in (own.low, own.high))
+    return f"{own.name}={list_text(own.values) or ends}"

@@ -1,0 +1,151 @@
+"""The two ways in which a study plays games: as stored runs, and as trials in memory."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from sim.analysis.comparison import Comparison
+from sim.analysis.summary import Summary
+from sim.config.command_line import command_line, options_of, variants_file
+from sim.config.request import Request
+from sim.config.schema import Experiment
+from sim.execution.executors import Executor
+from sim.execution.runner import folder_of, play_request
+from sim.execution.worker import PILOT_GAMES, Task, Worker, pilot
+from sim.kernel.chance import keyed
+from sim.stats.intervals import two_figures
+from sim.storage.chunks import Chunk
+from sim.system.files import digest_of, save
+from sim.system.progress import ProgressBar
+
+MOVES_A_CHUNK, MOST_GAMES_A_CHUNK, MOST_TRACED_A_CHUNK = 5e5, 50_000, 2000
+FEWEST_GAMES = 12
+SEARCHED_PILOT_GAMES, MOST_PILOT_MOVES = 16, 1e8
+Result = TypeVar("Result")
+
+
+class Run(NamedTuple):
+    comparison: Comparison
+    folder: Path
+    command: str
+
+    @property
+    def first(self) -> Summary:
+        return self.comparison.first
+
+
+def stored_run(
+    request: Request, parent: Path, name: str, bar: ProgressBar, executor: Executor | None = None
+) -> Run:
+    """In a subfolder, beside the file of its variants if it has any."""
+    manifest, what = request.manifest, request.game.name
+    folder = parent / f"{name}-{digest_of(manifest.identity())[:8]}"
+    if manifest.experiment.variants:
+        what = f"{folder}.toml"
+        save(Path(what), f"{variants_file(manifest, is_elsewhere=True)}\n".encode())
+    bar.step(f"  {name}")
+    comparison = play_request(
+        replace(request, folder=folder, is_folder_chosen=False), bar, executor, is_alone=False
+    )
+    return Run(comparison, folder_of(comparison), command_line("run", what, options_of(manifest)))
+
+
+def estimates_in(groups: Mapping[str, Any], scale: float = 1) -> dict[str, Any]:
+    """From each group's DataFrame or dict of an estimate, low and high. Gaps are left out."""
+    found: dict[str, Any] = {}
+    for group, rows in groups.items():
+        for name, row in rows.iterrows() if isinstance(rows, pd.DataFrame) else rows.items():
+            if np.isfinite(estimate := scale * np.array(list(row), float)).all():
+                found.setdefault(str(group), {})[str(name)] = tuple(estimate)
+    return found
+
+
+@dataclass(frozen=True)
+class Played:
+    """A chunk's tables, read as a stored part's are."""
+
+    tables: dict[str, pa.Table]
+
+    def read(self, table: str, columns: Sequence[str] | None = None) -> pd.DataFrame:
+        rows = self.tables[table]
+        return (rows.select(columns) if columns else rows).to_pandas(use_threads=False)
+
+
+class TrialRunner:
+    def __init__(self, executor: Executor) -> None:
+        self.executor = executor
+
+    def worker(self, experiment: Experiment) -> Worker:
+        worker: Worker = self.executor.wait_for(
+            lambda: self.executor.build_cache.worker(experiment)
+        )
+        return worker
+
+    def cost(self, experiment: Experiment) -> float:
+        """The moves, real and imagined, of a mean game."""
+        worker = self.worker(experiment)
+        match, seating = worker.match, worker.seater.seat(0, PILOT_GAMES)
+
+        def measure() -> float:
+            _, quick_moves, cost = pilot(match, experiment.seed, seating)
+            if cost == quick_moves or cost * SEARCHED_PILOT_GAMES > MOST_PILOT_MOVES:
+                return cost
+            # A search may find that it pays to drag the game out.
+            moves = match.play(experiment.seed, 0, seating[:SEARCHED_PILOT_GAMES]).games["moves"]
+            return cost * max(float(moves.mean()) / quick_moves, 1)
+
+        return float(max(self.executor.wait_for(measure), 1))
+
+    def each_chunk(
+        self,
+        worker: Worker,
+        cost: float,
+        work: Callable[[Worker, Chunk], Result],
+        *,
+        traced: bool,
+    ) -> list[Result]:
+        """Chunks are cut without regard to the cores, so that sums are always added alike.
+
+        `work` may be sent to a cluster, so it should hold nothing large.
+        """
+        games = worker.experiment.games
+        most = MOST_TRACED_A_CHUNK if traced else MOST_GAMES_A_CHUNK
+        size = min(math.ceil(max(MOVES_A_CHUNK / cost, games / 64)), most)
+        chunks = [Chunk(0, first, min(first + size, games)) for first in range(0, games, size)]
+        found: dict[Chunk, Result] = {}
+        tasks = (Task(work, worker, chunk) for chunk in chunks)
+        self.executor.carry_out(tasks, lambda task, result: found.update({task.chunk: result}))
+        return [found[chunk] for chunk in chunks]
+
+    def play(
+        self,
+        experiment: Experiment,
+        cost: float,
+        work: Callable[[Played], Result],
+        *,
+        traced: bool = False,
+    ) -> list[Result]:
+        """What `work` makes of each chunk of the experiment's games."""
+        worker = self.worker(experiment)
+        return self.each_chunk(
+            worker,
+            cost,
+            lambda own, chunk: work(Played(own.tables(chunk, traced))),
+            traced=traced,
+        )
+
+
+def seed_for(seed: int, stage: int) -> int:
+    """For a stage of a search. It shares no games with `seed`, which confirms the result."""
+    return int(keyed(keyed(np.uint64(seed), 2**62), stage) >> np.uint64(1))
+
+
+def games_for(moves: float, cost: float, most: int) -> int:
+    """A round number of games that takes about so many moves."""
+    return min(two_figures(max(moves / cost, FEWEST_GAMES)), most)

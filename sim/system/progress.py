@@ -1,0 +1,152 @@
+"""A run's progress: a bar in a terminal or a notebook, and a few lines in a log."""
+
+import sys
+import threading
+import time
+from html import escape
+from typing import Any
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
+
+from sim.errors import without_control_codes
+
+COMPILING = (
+    "Compiling the game and its bots to machine code. That can take up to a minute, and is kept "
+    "for the next run."
+)
+SECONDS_BETWEEN_LINES, SECONDS_BETWEEN_UPDATES = 10, 0.1
+
+
+class ProgressBar:
+    """Hears from the workers' threads."""
+
+    def __init__(self, *, shown: bool) -> None:
+        self.console = Console(stderr=True, quiet=not shown, markup=False, highlight=False)
+        self.gauge: Gauge = Lines(self.console)
+        if shown and self.console.is_jupyter and "IPython" in sys.modules:
+            self.gauge = CellBar(self.console)
+        elif shown and self.console.is_terminal:
+            self.gauge = TerminalBar(self.console)
+        self.lock, self.said = threading.Lock(), set[str]()
+        self.done = self.games = 0
+
+    def say(self, line: str) -> None:
+        self.console.print(without_control_codes(line), soft_wrap=True)
+
+    def say_once(self, line: str) -> None:
+        if line not in self.said:
+            self.said.add(line)
+            self.say(line)
+
+    def step(self, line: str) -> None:
+        """A study goes on to something new, which counts its games afresh."""
+        self.close()
+        self.done = self.games = 0
+        self.gauge.head(without_control_codes(line))
+
+    def compiling(self) -> None:
+        self.say_once(COMPILING)
+
+    def starting(self, stored: int, games: int) -> None:
+        """With a precision, a run starts several times, each time for more games."""
+        is_news = stored > self.done and (stored < games or not self.games)
+        self.done, self.games = stored, games
+        if is_news:
+            self.gauge.head(f"{stored:,} of {games:,} games are already stored.")
+        if stored < games:
+            self.gauge.start(stored, games)
+
+    def going_on(self, widest: float, games: int) -> None:
+        self.say(f"Known to ± {100 * widest:.2g} points so far. Going on to {games:,} games each.")
+
+    def played(self, games: int) -> None:
+        with self.lock:
+            self.done += games
+            self.gauge.show(self.done, self.games)
+
+    def close(self) -> None:
+        self.gauge.stop()
+
+
+class Gauge:
+    def __init__(self, console: Console) -> None:
+        self.console, self.last_shown = console, 0.0
+
+    def head(self, line: str) -> None:
+        self.console.print(line, soft_wrap=True)
+
+    def start(self, done: int, games: int) -> None:
+        self.last_shown = time.monotonic()
+
+    def show(self, done: int, games: int) -> None: ...
+    def stop(self) -> None: ...
+
+    def is_due(self, done: int, games: int, seconds: float) -> bool:
+        if done != games and time.monotonic() < self.last_shown + seconds:
+            return False
+        self.last_shown = time.monotonic()
+        return True
+
+
+class Lines(Gauge):
+    def show(self, done: int, games: int) -> None:
+        if self.is_due(done, games, SECONDS_BETWEEN_LINES):
+            self.head(f"Played {done:,} of {games:,} games ({done / games:.0%}).")
+
+
+class TerminalBar(Gauge):
+    def __init__(self, console: Console) -> None:
+        super().__init__(console)
+        self.bar = Progress(
+            TextColumn("Playing"),
+            BarColumn(),
+            TextColumn("{task.completed:,.0f} of {task.total:,.0f} games"),
+            TimeRemainingColumn(elapsed_when_finished=True),
+            console=console,
+            redirect_stdout=False,
+            redirect_stderr=False,
+        )
+        self.task = self.bar.add_task("")
+
+    def start(self, done: int, games: int) -> None:
+        self.bar.reset(self.task, total=games, completed=done)
+        self.bar.start()
+
+    def show(self, done: int, games: int) -> None:
+        self.bar.update(self.task, completed=done)
+
+    def stop(self) -> None:
+        if self.bar.live.is_started:
+            self.bar.stop()
+
+
+class CellBar(Gauge):
+    """One output that is drawn over, so that a long study leaves one line. It needs no widgets."""
+
+    def __init__(self, console: Console) -> None:
+        super().__init__(console)
+        self.heading = ""
+        self.output: Any = None
+
+    def head(self, line: str) -> None:
+        self.heading = line
+        self.draw("", "")
+
+    def start(self, done: int, games: int) -> None:
+        count = f"{done:,} of {games:,} games"
+        self.draw(f'<progress value="{done}" max="{games}"></progress>', count)
+
+    def show(self, done: int, games: int) -> None:
+        if self.is_due(done, games, SECONDS_BETWEEN_UPDATES):
+            self.start(done, games)
+
+    def draw(self, bar: str, count: str) -> None:
+        from IPython.display import display
+
+        text = f"{count} {self.heading}".strip()
+        bundle = {"text/html": f"{bar} {escape(text)}", "text/plain": text}
+        if self.output is None:
+            self.output = display(bundle, raw=True, display_id=True)
+        else:
+            self.output.update(bundle, raw=True)
