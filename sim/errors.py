@@ -16,7 +16,7 @@ def without_control_codes(text: str) -> str:
 
 
 class Spoken(Exception):
-    """Its message may hold a game's own words."""
+    """An error whose message may hold a game's own words, so its control codes are spelt out."""
 
     def __str__(self) -> str:
         return without_control_codes(super().__str__())
@@ -37,23 +37,23 @@ class GameFault(PlayError):
 
 
 def printable(text: str) -> str:
-    """With control codes spelt out, so that a terminal shows them and does not obey them."""
+    """Spell out all that cannot be printed, line breaks included."""
     return "".join(c if c.isprintable() or c in JOINERS else repr(c)[1:-1] for c in text)
 
 
 def quoted(text: object) -> str:
-    """A user's text, short and on one line, for a message."""
+    """Quote a user's text for a message, cut short and on one line."""
     shown = printable(str(text)[:200])
     return f'"{shown[:117]}..."' if len(shown) > 120 else f'"{shown}"'
 
 
 def plain(name: object) -> str:
-    """Names are alike whatever their case, and whether spaces, - or _ part their words."""
+    """Normalise a name for comparison, ignoring case and treating space, - and _ alike."""
     return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFC", str(name)).strip().casefold())
 
 
 def find(typed: object, names: Iterable[str], what: str, where: str = "") -> str:
-    """The one of `names` that was meant."""
+    """Give the one of `names` that the user meant, or raise with the nearest."""
     known = {plain(name): name for name in names}
     if plain(typed) in known:
         return known[plain(typed)]

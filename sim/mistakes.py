@@ -86,11 +86,13 @@ def place_of(function: Any) -> Place:
 
 
 def likeliest(places: Iterable[Place]) -> Place | None:
-    """The first that is a user's, or failing that a shipped game's or bot's."""
+    """Give the first place in a user's code, or failing that in a shipped game or bot."""
 
     others = (p for p in places if not is_library_file(p.file) and not is_generic_file(p.file))
     return min(
-        others, key=lambda own: (own.file == GENERATED, is_shipped_file(own.file)), default=None
+        others,
+        key=lambda place: (place.file == GENERATED, is_shipped_file(place.file)),
+        default=None,
     )
 
 
@@ -105,7 +107,7 @@ def mistake_of(error: BaseException) -> Mistake:
     if field := re.match(r"'(\w+)' object (?:has no attribute|attribute) '(\w+)'", what):
         owner = getattr(error, "obj", None)
         records = (value for frame, _ in frames[:1] for value in frame.f_locals.values())
-        owners = (own for own in [owner, *records] if type(own).__name__ == field[1])
+        owners = (item for item in [owner, *records] if type(item).__name__ == field[1])
         if names := next(map(fields_of, owners), None):
             return missing_field(field[1], field[2], names, place)
     if isinstance(error, NameError) and frames and error.name:
@@ -136,7 +138,7 @@ def nearest(name: str, known: Iterable[str]) -> str:
 
 @contextmanager
 def blaming() -> Iterator[None]:
-    """Round a game's ordinary Python, so that a slip in it is a message."""
+    """Turn any error in a game's ordinary Python into a `Mistaken` that names its line."""
     try:
         yield
     except Mistaken as error:

@@ -65,7 +65,7 @@ def step_games(
     games: Games,
     is_moving: bool,
 ) -> int:
-    """Gives the first row whose chosen move is not legal, and then changes nothing.
+    """Make the chosen moves and play on. If one is illegal, change nothing and give its row.
 
     Unless it `is_moving`, it only begins new games, and fills in lists that had too little room.
     """
@@ -93,10 +93,10 @@ def step_games(
 
 
 def is_listed(games: Games, index: int) -> bool:
-    found = False
+    is_legal = False
     for place in range(games.counts[index]):
-        found |= games.moves[index, place] == games.chosen[index]
-    return found
+        is_legal |= games.moves[index, place] == games.chosen[index]
+    return is_legal
 
 
 def take_up(play: Any, rules: Any, knobs: Any, games: Games, index: int) -> None:
@@ -131,7 +131,7 @@ def redeal_games(rule_sets: Any, states: Any, rngs: Any) -> None:
 
 
 class BatchStepper:
-    """`players` has one for each seat."""
+    """Steps a batch, compiled if possible and otherwise as Python. `players` has one per seat."""
 
     def __init__(
         self,
@@ -164,17 +164,16 @@ class BatchStepper:
             self.loop = self.compiled.compiled(step_games, (*self.fixed, rows, games, False))
 
     def step(self, games: Games, rows: Rows, is_moving: bool) -> int:
-        """Gives the first row whose chosen move is not legal, and then changes nothing."""
+        """Run `step_games`. A game that compiled code gives up is stepped as Python."""
         if not (self.compiled and self.loop):
             return self.step_as_python(games, rows, is_moving)
         while True:
             with suppress(Bail), self.compiled.in_play(lambda: self.python_rules):
                 return self.loop(*self.fixed, rows, games, is_moving)  # type: ignore[no-any-return]
             row = int(np.flatnonzero(games.numbers == self.job[0].game)[0])
-            self.step_as_python(
-                Games(*(own[row : row + 1] for own in games)), rows_from(rows, row), is_moving
-            )
-            games, rows = Games(*(own[row + 1 :] for own in games)), rows_from(rows, row + 1)
+            given_up = Games(*(array[row : row + 1] for array in games))
+            self.step_as_python(given_up, rows_from(rows, row), is_moving)
+            games, rows = Games(*(array[row + 1 :] for array in games)), rows_from(rows, row + 1)
             if not len(games.counts):
                 return NO_GAME
 
@@ -186,7 +185,7 @@ class BatchStepper:
             return python.link(step_games)(*fixed, rows, games, is_moving)  # type: ignore[no-any-return]
 
     def redealt(self, states: Any, rngs: Any) -> Any:
-        """A copy, with all that the seat to move cannot see drawn afresh."""
+        """Copy the states, with all that the seat to move cannot see drawn afresh."""
         if self.compiled:
             arguments = self.rules, states.copy(), rngs
             self.redeal = self.redeal or self.compiled.compiled(redeal_games, arguments)
@@ -197,9 +196,8 @@ class BatchStepper:
         with ONE_AT_A_TIME, self.builds.python.watched():
             for world in (world for world in worlds if world.to_move != GAME_OVER):
                 state = as_python(world)
-                self.builds.python.parts.hooks[hooks.redeal](
-                    state, self.python_rules, state.to_move, rng
-                )
+                redeal = self.builds.python.parts.hooks[hooks.redeal]
+                redeal(state, self.python_rules, state.to_move, rng)
                 copy_record(world, state)
         copy_record(rngs[0], rng)
         return worlds

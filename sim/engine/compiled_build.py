@@ -25,11 +25,11 @@ from sim.records.packing import blank, pack, unpack
 from sim.records.slots import slot_of
 from sim.system.origins import is_shipped, unjitted
 
-ONE_AT_A_TIME = threading.RLock()  # Python gains nothing by threads, and a user's may fear them.
+ONE_AT_A_TIME = threading.RLock()  # Python gains nothing by threads, and may not be thread-safe.
 
 
 class Translation:
-    """Raises at anything that is sure to be a mistake, such as a misspelt field.
+    """A user's game and bots, translated for numba. A sure mistake, such as a typo, raises.
 
     `refusal` says why the game cannot be compiled, and `slow` why a bot cannot.
     """
@@ -52,7 +52,7 @@ class Translation:
 
     @property
     def is_users(self) -> bool:
-        """Whether any of the code is a user's."""
+        """Tell whether any of the code is a user's."""
         return bool(self.parts or self.bots or self.slow or self.refusal)
 
     @property
@@ -60,7 +60,7 @@ class Translation:
         return [*self.parts.values(), *self.bots.values()]
 
     def mistake_in(self, bail: Bail) -> Mistake:
-        """Why compiled code gave a game up."""
+        """Explain why compiled code gave a game up."""
         name, digest = bail.args or ("ERROR", "")
         origins = {k: v for program in self.programs for k, v in program.origins().items()}
         function, place = origins.get(digest, ("it", None))
@@ -69,12 +69,9 @@ class Translation:
 
 
 def slow_lines(game: str, translation: Translation) -> list[str]:
-    """Why a game, or else any of its bots, cannot be compiled, and what would make it fast."""
-    slow = (
-        {game: translation.refusal}
-        if translation.refusal
-        else {bot.name: why for bot, why in translation.slow.items()}
-    )
+    """Say why a game, or else any of its bots, cannot be compiled, and what would make it fast."""
+    slow_bots = {bot.name: why for bot, why in translation.slow.items()}
+    slow = {game: translation.refusal} if translation.refusal else slow_bots
     return [
         f"{name} cannot be compiled, so it plays slowly, as Python. {one_line(why)}"
         for name, why in slow.items()
@@ -94,7 +91,7 @@ def ask_bot(state: Any, rules: Any, moves: Moves, knobs: Any, rng: Rng) -> Any:
 
 
 class CompiledBuild:
-    """Compiled code calls back to a bot that is `slow`, which is given Python objects."""
+    """The machine code of a game and its bots. It calls back to Python for a `slow` bot."""
 
     def __init__(
         self,
@@ -118,7 +115,7 @@ class CompiledBuild:
             self.addresses[bot] = self.address_of(bot)
 
     def compiled(self, entry: Function, examples: Sequence[Any], swaps: Any = None) -> Function:
-        """One of the kernel's loops, bound to the game."""
+        """Compile one of the engine's loops for this game."""
         return self.build(entry, examples, self.translation.parts, swaps or {}).call  # type: ignore[no-any-return]
 
     def line_up(self, players: Sequence[Player]) -> LineUp:
@@ -172,9 +169,11 @@ class CompiledBuild:
                     for slot, place in ((state, 0), (knobs, 3), (rng, 4))
                 )
                 result[0] = ask(position, self.rules, moves, *changing)
-                for slot, own, address in zip((knobs, rng), changing, addresses[3:], strict=True):
+                for slot, record, address in zip(
+                    (knobs, rng), changing, addresses[3:], strict=True
+                ):
                     if slot.items:
-                        ctypes.memmove(address, pack(slot, own), 8 * slot.words)
+                        ctypes.memmove(address, pack(slot, record), 8 * slot.words)
             except BaseException as error:  # ctypes would print it, and go on.
                 self.raised = error
                 return RAISED
@@ -187,7 +186,7 @@ class CompiledBuild:
 
     @contextmanager
     def in_play(self, python_rules: Callable[[], Any]) -> Iterator[None]:
-        """Round each call to compiled code. It raises what a slow bot raised, if one did."""
+        """Wrap a call to compiled code: watch for a hang, and raise whatever a slow bot raised."""
         with ExitStack() as held:
             if self.translation.programs:
                 words = heap.own_heap()

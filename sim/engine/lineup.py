@@ -20,11 +20,11 @@ class Player(NamedTuple):
     knobs: Any  # An array of one record.
     never: tuple[int, ...] = ()  # Kinds of move.
     slips: float = 0.0
-    rollout: "Player | None" = None  # A search's.
+    rollout: "Player | None" = None  # The bot that plays a search's imagined games.
 
 
 def outside() -> None:
-    """In the place of a bot, where Python gives a seat's moves."""
+    """Stand in for a bot in a seat whose moves come from Python."""
 
 
 OUTSIDER = Player(Bot(outside), new(Nothing))
@@ -44,7 +44,7 @@ def with_rollouts(players: Sequence[Player]) -> Iterator[Player]:
 
 
 def records_of(game: Game, players: Sequence[Player]) -> dict[Bot, type]:
-    """What each bot takes as its knobs. Most rollout bots fit one size, and so share a build."""
+    """Give the class of each bot's knobs. Most rollout bots fit one size, and so share a build."""
     sizes = [len(words_of(player.rollout.knobs)) for player in players if player.rollout]
     words, seats = max([FEWEST_ROLLOUT_WORDS, *sizes]), game.players[1]
     return {
@@ -56,7 +56,7 @@ def records_of(game: Game, players: Sequence[Player]) -> dict[Bot, type]:
 def line_up_of(
     players: Sequence[Player], records: Mapping[Bot, type], addresses: Mapping[Bot, int], stop: Any
 ) -> LineUp:
-    """With no seating yet."""
+    """Pack the players for the compiled loop. The caller adds the seating."""
     handicaps, knobs = new(Handicap, len(players)), []
     for index, player in enumerate(players):
         copy_record(handicaps[index], handicap_of(player))

@@ -1,4 +1,4 @@
-"""The play loop: plain Python that `link` binds to a game, and that runs compiled or not."""
+"""The play loop and the bots' handicaps. `sim.jit.link` binds it to a game, compiled or not."""
 
 from functools import cache
 from typing import Annotated, Any, NamedTuple
@@ -56,7 +56,7 @@ class Job:
     seed: int
     first: int
     traced: bool
-    repeats: int  # So many games running have the same deal, and differ only in the bots' luck.
+    repeats: int  # So many games in a row have the same deal, and differ only in the bots' luck.
     goods: int
     game: int  # The game in play, so that a fault can be played again uncompiled.
     round_rows: int
@@ -147,16 +147,10 @@ def write_game(play: Any, rules: Any, job: Job, index: int, rows: Rows) -> None:
 
 
 def forget_game(job: Job, rows: Rows) -> None:
-    """Take back all that the game in play has written, to the first entries of `rows`."""
+    """Erase all that the game in play has written. Its entries must be the first of `rows`."""
     job.first, job.trail = job.game, np.uint64(0)
-    for table in (
-        rows.games,
-        rows.seats,
-        rows.items,
-        rows.game_columns,
-        rows.seat_columns,
-        rows.kinds,
-    ):
+    columns = rows.game_columns, rows.seat_columns
+    for table in (rows.games, rows.seats, rows.items, rows.kinds, *columns):
         table[:1] = 0
     if job.round_rows <= len(rows.rounds):  # Or else all is to be played again, with more room.
         job.round_rows = int(np.searchsorted(rows.rounds["game"][: job.round_rows], job.game))
@@ -164,14 +158,14 @@ def forget_game(job: Job, rows: Rows) -> None:
 
 
 def seat_bots(play: Any, line_up: LineUp, index: int, knobs: Any) -> None:
-    """Each seat gets its own copy of its bot's knobs, so no memory outlives a game."""
+    """Seat one game's bots. Each gets a fresh copy of its knobs, so no memory outlives a game."""
     for seat in range(line_up.seating.shape[1]):
         bot = line_up.seating[index, seat]
-        own = play.seats[seat]
-        own.bot, own.words, own.overruled = line_up.addresses[bot], line_up.words[bot], 0
-        if own.handicap.is_set or line_up.handicaps[bot].is_set:
-            copy_record(own.handicap, line_up.handicaps[bot])
-        for word in range(own.words):
+        place = play.seats[seat]
+        place.bot, place.words, place.overruled = line_up.addresses[bot], line_up.words[bot], 0
+        if place.handicap.is_set or line_up.handicaps[bot].is_set:
+            copy_record(place.handicap, line_up.handicaps[bot])
+        for word in range(place.words):
             knobs[seat, word] = line_up.knobs[bot, word]
 
 

@@ -54,20 +54,20 @@ class Builds:
 
     @cached_property
     def compiled(self) -> CompiledBuild:
-        """Ask for this only if the translation has no refusal."""
+        """Give the compiled build. Ask for it only if the translation has no refusal."""
         options: Any = {"checked": self.checked, "on_compile": self.on_compile}
         return CompiledBuild(self.game, self.players, self.translation, self.stop, **options)
 
 
 class Match:
-    """Any number of threads may `play` at once. Every build plays the same games.
+    """Plays games, from any number of threads at once. Every build plays the same games.
 
     Until it is `compiled`, or where the game cannot be, it plays as Python: some tens of times
     slower, but at once. A `checked` build has a referee, and tests shipped code's indices too.
     """
 
-    repeats = 1  # Games running that have the same deal.
-    counts_kinds = False  # Of move, in traced games.
+    repeats = 1  # Games in a row that have the same deal.
+    counts_kinds = False  # Whether traced games count the kinds of move offered and taken.
 
     def __init__(
         self,
@@ -96,13 +96,13 @@ class Match:
             vars(self).pop(worked_out, None)
 
     def varied(self, rules: Any, players: Sequence[Player]) -> "Match":
-        """With other rules, knobs or some of the same bots. It shares the builds and `halt`."""
+        """Copy the match with other rules, knobs or fewer bots, sharing its builds and `halt`."""
         other = copy.copy(self)
         other.set_up(rules, players)
         return other
 
     def halt(self) -> None:
-        """From any thread: every `play` raises `Stopped`, once its game in progress ends."""
+        """Make every `play` raise `Stopped` once its present game ends. Any thread may call it."""
         self.stop[0] = True
 
     @property
@@ -111,18 +111,16 @@ class Match:
 
     @property
     def is_quick(self) -> bool:
-        """Whether no Python is called in play."""
+        """Tell whether no Python is called in play."""
         return self.is_compiled and not self.slow
 
     @property
     def slow(self) -> Collection[Bot]:
-        """The bots that can only play as Python: all of them, in a game that can only."""
+        """Give the bots that must play as Python: all of them, if the game cannot be compiled."""
         translation = self.builds.translation
-        return (
-            [p.bot for p in with_rollouts(self.players)]
-            if translation.refusal
-            else translation.slow
-        )
+        if translation.refusal:
+            return [player.bot for player in with_rollouts(self.players)]
+        return translation.slow
 
     @cached_property
     def python_rules(self) -> Any:
@@ -132,17 +130,16 @@ class Match:
     def line_up(self) -> loop.LineUp:
         return self.builds.compiled.line_up(self.players)
 
-    def compile(self, hear: Callable[[], None]) -> None:
+    def compile(self, on_compile: Callable[[], None]) -> None:
         builds, translation = self.builds, self.builds.translation
         if self.is_compiled or translation.refusal:
             return
-        builds.on_compile = hear
+        builds.on_compile = on_compile
         try:
             seating = np.zeros((0, self.rules[0].players), np.int64)
             examples = self.arguments(self.job(0, 0, False), seating, self.blank(seating, False))
-            builds.loop = builds.compiled.compiled(
-                loop.play_games, examples, REFEREE if builds.checked else {}
-            )
+            swaps = REFEREE if builds.checked else {}
+            builds.loop = builds.compiled.compiled(loop.play_games, examples, swaps)
         except CannotCompile as refusal:
             if not translation.parts:
                 raise
@@ -186,7 +183,7 @@ class Match:
             self.rounds_expected = 1.25 * job[0].round_rows / seating.size + 1
 
     def trail(self, seed: int, number: int, table: Any, *, compiled: bool) -> tuple[int, Rows]:
-        """One game's rows, and a hash of each of its moves and positions."""
+        """Play one game, and give a hash of all its moves and positions, and its rows."""
         seating, job = np.array([table], np.int64), self.job(seed, number, True)
         job[0].leaves_trail, rows = True, self.blank(seating, True)
         self.fill(job, seating, rows, compiled=compiled)
@@ -202,7 +199,7 @@ class Match:
             raise Stopped
 
     def fill_as_python(self, job: Any, seating: Any, rows: Rows) -> float:
-        """Gives the seconds that it took."""
+        """Play as Python, and give the seconds that it took."""
         with ONE_AT_A_TIME:
             python, rules, began = self.builds.python, self.python_rules, time.perf_counter()
             python.play_games(job, rules, self.players, seating, rows)
@@ -210,8 +207,8 @@ class Match:
         return seconds
 
     def fill_compiled(self, job: Any, seating: Any, rows: Rows) -> None:
-        """A game that the compiled code gives up is played as Python, and the rest go on."""
-        builds, own = self.builds, job[0]
+        """Play compiled. A game that is given up is played as Python, and the rest go on."""
+        builds, progress = self.builds, job[0]
         assert builds.loop
         while True:
             try:
@@ -219,15 +216,15 @@ class Match:
                     builds.loop(*self.arguments(job, seating, rows))
                 return
             except Bail as bail:
-                done, cause = own.game - own.first, bail
+                done, cause = progress.game - progress.first, bail
             seating, rows = seating[done:], rows_from(rows, done)
-            loop.forget_game(own, rows)
+            loop.forget_game(progress, rows)
             builds.bail_seconds += self.fill_as_python(job, seating[:1], rows)
             builds.on_bail(builds.translation.mistake_in(cause))
-            seating, rows, own.first = seating[1:], rows_from(rows, 1), own.first + 1
+            seating, rows, progress.first = seating[1:], rows_from(rows, 1), progress.first + 1
 
     def fault(self, error: BaseException, job: Any, table: Any) -> PlayError:
-        """Where the line is not known, the game is played again as Python, warily, to find it."""
+        """Make the error for a failed game, replaying it as Python if its line is not known."""
         mistake = mistake_of(error)
         if not mistake.place and not self.stop[0]:
             with suppress(Stopped):
@@ -257,7 +254,7 @@ class Match:
 
 
 def code_of(game: Game, players: Sequence[Player]) -> str:
-    """A hash of all the code that decides how a game goes and what is noted of it."""
+    """Hash all the code that decides how a game goes and what is noted of it."""
     swaps = hooks.parts_of(game)
     bots = dict.fromkeys(player.bot for player in with_rollouts(players))
     parts = [code_hash(entry, swaps) for entry in (loop.play_games, *(bot.choose for bot in bots))]
@@ -268,7 +265,7 @@ def code_of(game: Game, players: Sequence[Player]) -> str:
 
 
 def derived_of(game: Game, rules: Any) -> str:
-    """`derive`, `goods` and `items` are ordinary Python, so they are known by what they make."""
+    """Hash what `derive`, `goods` and `items` make, since their code is not hashed."""
     with blaming():
         names = game.goods(rules[0]), game.items(rules[0])
     return hashlib.sha256(repr(names).encode() + rules.tobytes()).hexdigest()[:16]

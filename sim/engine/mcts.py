@@ -1,4 +1,10 @@
-"""A Monte Carlo search for any game. `docs/search.md` says how it works and why."""
+"""A Monte Carlo search for any game. `docs/search.md` says how it works and why.
+
+The moves on offer are compared with the rollout bot's own choice, `candidates[0]`, in the same
+worlds, each of which is one redeal with one set of luck. The worse half drop out at each stage.
+Below the first move, a tree learns which of that bot's suggestions do best. It tells positions
+apart by what the mover can see, so no imagined seat learns to peek.
+"""
 
 import math
 from functools import cache
@@ -20,18 +26,15 @@ from sim.records.slots import MOST_SEATS, PerSeat, widened
 
 EDGES, DEEPEST = 1 << 14, 32
 ENDLESS = 1000  # Moves. An imagined game that is cut short after so many may never end.
-# After each seat's, two more `minds` of the rollout bot: one blank, and one that follows the game.
+# After each seat's, two more `memories` of the rollout bot: a blank, and one that follows the game.
 BLANK, INSTINCT = MOST_SEATS, MOST_SEATS + 1
-
 ASKS_A_MOVE = 8
-WORLDS_A_RIVAL = 4  # The budget that each rival needs, for the race to mean anything.
+WORLDS_A_RIVAL = 4  # The budget that each rival needs, for the halving to mean anything.
 DECISIVE = 4  # Standard errors at which the last stage ends early.
 DEAD_HEAT = 32  # Worlds that, if two moves end alike in them all, show that the choice is idle.
 LEAD_SHARE, BLUR = 2 / 3, 0.75  # Of a world's worth; and of the spread of leads.
-UPSET = 0.5
-
+UPSET = 0.5  # The size of the imagined upset in `error_of`.
 CUT_SHORT = 0.5  # What a lead at the horizon is worth. At 1, a leader would be glad to stall.
-
 MOST_EDGES = EDGES // 2
 
 
@@ -119,8 +122,7 @@ class Workspace:
 
 @cache
 def search_record(knobs: type, state: type, words: int, seats: int) -> type:
-    """The knobs, for one game and a rollout bot of up to so many words. `workspace` starts the part
-    that is not reset."""
+    """Extend a search's knobs for one game. Fields from `workspace` on are never reset."""
     more = {
         "memories": Annotated[list[list[int]], INSTINCT + 1, words],
         "workspace": Workspace,
@@ -132,7 +134,7 @@ def search_record(knobs: type, state: type, words: int, seats: int) -> type:
 
 
 def search(state: Any, rules: Any, moves: Moves, knobs: Any, rng: Rng) -> int:
-    """While no imagined game ends, it searches ever more seldom, or a stall would take hours."""
+    """Choose a move. While no imagined game ends, search ever more seldom, to save hours."""
     if knobs.rest.left > 0:
         knobs.rest.left -= 1
         return ask(state, rules, moves, knobs, INSTINCT, rng)
@@ -142,6 +144,9 @@ def search(state: Any, rules: Any, moves: Moves, knobs: Any, rng: Rng) -> int:
     )
     knobs.rest.left = knobs.rest.length
     return move
+
+
+# Sequential halving, among the moves on offer.
 
 
 def sequential_halving(state: Any, rules: Any, moves: Moves, knobs: Any, rng: Rng) -> int:
@@ -171,7 +176,7 @@ def sequential_halving(state: Any, rules: Any, moves: Moves, knobs: Any, rng: Rn
 
 
 def order_candidates(state: Any, rules: Any, moves: Moves, knobs: Any, rng: Rng) -> None:
-    """Every move, in order of how often the rollout bot suggests it, and otherwise at random."""
+    """List the moves by how often the rollout bot suggests them, with its own choice first."""
     workspace, candidates = knobs.workspace, knobs.workspace.candidates
     for index in range(moves.count):
         clear(candidates[index])
@@ -228,7 +233,7 @@ def try_all(state: Any, rules: Any, knobs: Any, rivals: int, world: Any) -> None
 
 
 def worth_of(candidate: Candidate, par: float, spread: float) -> float:
-    """The win, blurred by the lead, which tells moves apart in worlds that both win or lose."""
+    """Blend a candidate's win with its lead, which tells moves apart when both win or lose."""
     lead = candidate.lead - par
     if abs(lead) < 1e-9:
         return candidate.win
@@ -237,13 +242,12 @@ def worth_of(candidate: Candidate, par: float, spread: float) -> float:
 
 
 def error_of(candidate: Candidate, worlds: int) -> float:
-    """Of its total gain. One imagined upset keeps a few lucky worlds from looking certain."""
+    """Give the standard error of the total gain, with one imagined upset to temper a lucky few."""
     return math.sqrt(max(candidate.squares - candidate.gain**2 / worlds, 0.0) + UPSET**2)
 
 
 def merit_of(candidate: Candidate, knobs: Any, moves: int) -> float:
-    """Above 0, it is to be preferred. A move that the rollout bot often makes need only be better,
-    and one that it never makes must be clearly better."""
+    """Give a candidate's gain, less a margin that grows the less the rollout bot suggests it."""
     trust = min(2 * candidate.suggested * moves / knobs.workspace.asked, 1.0)
     error = error_of(candidate, knobs.workspace.worlds)
     return float(candidate.gain - knobs.caution * (1 - trust) * error)
@@ -268,6 +272,9 @@ def swap(workspace: Workspace, one: int, other: int) -> None:
     copy_record(workspace.spare, workspace.candidates[one])
     copy_record(workspace.candidates[one], workspace.candidates[other])
     copy_record(workspace.candidates[other], workspace.spare)
+
+
+# Rollouts.
 
 
 def rollout(state: Any, rules: Any, knobs: Any, move: int, world: Any) -> None:
@@ -306,7 +313,7 @@ def recall(knobs: Any, seat: int, memory: int) -> None:
 
 
 def renew_luck(workspace: Workspace, players: int, key: Any) -> None:
-    """Each round has its own streams, so a move that takes one more draw shifts no later dice."""
+    """Start a round's streams, so that a move that takes one more draw shifts no later dice."""
     start(workspace.luck.table, key)
     for seat in range(players):
         start(workspace.luck.seat[seat], scramble(np.add(key, np.uint64(2 * seat + 1))))
@@ -329,7 +336,7 @@ def next_move(rules: Any, knobs: Any, me: int) -> int:
 
 
 def ask(state: Any, rules: Any, moves: Moves, knobs: Any, memory: int, rng: Rng) -> int:
-    """The rollout bot's move. It may want one that is forbidden, or planned for another game."""
+    """Ask the rollout bot for a move, and take a random one if its answer is not on offer."""
     if not knobs.is_random:
         move: int = hooks.call_bot(
             knobs.rollout_bot, state, rules, moves, knobs.memories[memory], rng
@@ -340,18 +347,21 @@ def ask(state: Any, rules: Any, moves: Moves, knobs: Any, memory: int, rng: Rng)
 
 
 def lead_of(scores: Scores, players: int, me: int) -> tuple[float, bool]:
-    """A side's points less the best other side's, and whether there is another."""
-    own = rival = -np.inf
+    """Give a side's points less the best other side's, and whether there is another side."""
+    ours = rival = -np.inf
     for seat in range(players):
         if scores.side[seat] == scores.side[me]:
-            own = max(own, scores.points[seat])
+            ours = max(ours, scores.points[seat])
         else:
             rival = max(rival, scores.points[seat])
-    return (own, False) if rival == -np.inf else (own - rival, True)
+    return (ours, False) if rival == -np.inf else (ours - rival, True)
+
+
+# The tree.
 
 
 def follow_tree(rules: Any, knobs: Any, suggestion: int) -> int:
-    """A suggestion that is new here is played, and ends the walk through the tree."""
+    """Choose a move by the tree. A suggestion that is new here is played, and ends the walk."""
     workspace, seat = knobs.workspace, knobs.state.to_move
     copy_record(knobs.seen, knobs.state)
     start(workspace.rng, np.uint64(0))
@@ -380,7 +390,7 @@ def follow_tree(rules: Any, knobs: Any, suggestion: int) -> int:
 
 
 def place_of(workspace: Workspace, key: Any) -> int:
-    """Where the edge is, or where it would go."""
+    """Find where an edge is in the hash table, or where it would go."""
     place = int(np.int64(key & np.uint64(EDGES - 1)))
     while (
         workspace.edges[place].decision == workspace.decision and workspace.edges[place].key != key
@@ -390,7 +400,7 @@ def place_of(workspace: Workspace, key: Any) -> int:
 
 
 def most_promising(workspace: Workspace, position: Any, exploration: float) -> int:
-    """Rosin's PUCT, with a move's share of the suggestions as its prior."""
+    """Choose by Rosin's PUCT, with a move's share of the suggestions as its prior."""
     visits = 0
     for index in range(workspace.moves.count):
         edge = workspace.edges[place_of(workspace, keyed(position, workspace.moves.move[index]))]

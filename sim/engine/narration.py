@@ -15,6 +15,7 @@ from typing import Any
 
 from sim.engine.lineup import Player
 from sim.engine.python_build import python_rules
+from sim.engine.python_calls import hooked
 from sim.engine.stepper import Stepper
 from sim.errors import InputError
 from sim.jit.translate.kinds import Refused
@@ -40,9 +41,7 @@ from sim.system.origins import unjitted
 
 REDEALS = 64
 UNSEEN = "moves"
-
 UNKNOWN = "?"
-
 LOOKING = ast.Name, ast.Attribute, ast.Subscript, ast.Slice, ast.Constant, ast.Load, ast.BinOp
 HARMLESS = "sorted", "set", "list", "tuple", "len"
 
@@ -53,7 +52,7 @@ def tell(game: Game, rules: Any, seated: Sequence[Player], seed: int, number: in
 
 
 def story(stepper: Stepper, labels: Sequence[str], seed: int, number: int) -> Iterator[str]:
-    """A line for each run of moves by one seat, and the position as each round begins."""
+    """Yield a line for each run of moves by one seat, and the position as each round begins."""
     game, state, rules = stepper.game, stepper.state, stepper.rules
 
     def position(heading: str) -> str:
@@ -86,7 +85,7 @@ def outcome(stepper: Stepper) -> str:
 
 
 def move_in_words(game: Game, state: Any, rules: Any, move: int) -> str:
-    """A game with no words of its own gives the kind, and the card or else the detail."""
+    """Describe a move. Without `tell_move`, give its kind, and its card or else its detail."""
     if game.tell_move:
         return said(game.tell_move, state, rules, move)
     kind = game.kinds(kind_of(move)).name.lower().replace("_", " ")
@@ -95,7 +94,7 @@ def move_in_words(game: Game, state: Any, rules: Any, move: int) -> str:
 
 
 def state_in_words(game: Game, state: Any, rules: Any) -> str:
-    """A game with no words of its own shows its fields."""
+    """Describe a position. Without `tell_state`, list its fields."""
     if game.tell_state:
         return said(game.tell_state, state, rules)
     return fields_in_words(game, [state], rules)
@@ -112,34 +111,34 @@ def state_as_seen(game: Game, worlds: Sequence[Any], rules: Any) -> str:
 
 
 def drawn(game: Game, state: Any, rules: Any) -> str:
-    """As SVG."""
+    """Draw a position as SVG."""
     if game.draw_state is None:
         raise InputError(f"{game.name} has no picture: its Game gives no draw_state")
     return said(game.draw_state, state, rules)
 
 
 def in_public(game: Game, state: Any, rules: Any, move: int) -> str:
-    """A game that hides things, and does not say which moves are open, has none that are."""
+    """Describe a move as rivals see it. With `redeal` but no `tell_in_public`, it is secret."""
     if game.tell_in_public:
         return said(game.tell_in_public, state, rules, move)
     return UNSEEN if game.redeal else move_in_words(game, state, rules, move)
 
 
 def redeals(game: Game, state: Any, rules: Any, seat: int) -> list[Any]:
-    """Positions that look to one seat just as this one does."""
+    """Give positions that look to one seat just as this one does."""
     if game.redeal is None:
         return [state]
     position, rng, worlds = as_python(state), blank(Rng), []
     start(rng, 0)
-    own_rules, slot = python_rules(game, rules), slot_of(game.state)
+    frozen_rules, slot = python_rules(game, rules), slot_of(game.state)
     for _ in range(REDEALS):
-        unjitted(game.redeal)(world := copied(position, slot), own_rules, int(seat), rng)
+        unjitted(game.redeal)(world := copied(position, slot), frozen_rules, int(seat), rng)
         worlds.append(as_numpy(world))
     return worlds
 
 
 def as_seen(worlds: Sequence[Any], words: Callable[[Any], str]) -> str:
-    """The words that hold in all the worlds. It never sees the real one, so it cannot leak."""
+    """Give the words that hold in all the worlds. It never sees the real one, so cannot leak."""
     texts = [text.split("\n") for text in dict.fromkeys(map(words, worlds))]
     if len(set(map(len, texts))) > 1:
         return in_common(["\n".join(text) for text in texts])
@@ -158,13 +157,16 @@ def in_common(texts: Sequence[str]) -> str:
     return re.sub(r"\0(?:[ ,]*\0)*", UNKNOWN, "".join(shown))
 
 
+# The fields of a state, with "?" for whatever differs between the worlds.
+
+
 def lines_for(states: Sequence[Any], slot: Fields, players: int) -> Iterator[str]:
     for name, (_, item) in slot.places.items():
         values = [getattr(state, name) for state in states]
         if isinstance(item, ListSlot) and item.is_per_seat and isinstance(item.item, RecordSlot):
             for seat in range(players):
-                own = shown([value[seat] for value in values], item.item, players)
-                yield f"{name}, seat {seat + 1}: {own}"
+                words = shown([value[seat] for value in values], item.item, players)
+                yield f"{name}, seat {seat + 1}: {words}"
         elif name not in fields(BaseState):
             yield f"{name}: {shown(values, item, players)}"
 
@@ -181,36 +183,43 @@ def shown(values: Sequence[Any], slot: Slot, players: int) -> str:
         if any(list(value) != list(first) for value in values):
             return UNKNOWN
         keys = (shown([key], slot.keys.item, players) for key in first)
-        items = (shown([own[key] for own in values], slot.values.item, players) for key in first)
+        items = (
+            shown([group[key] for group in values], slot.values.item, players) for key in first
+        )
         return f"{{{', '.join(f'{k}: {v}' for k, v in zip(keys, items, strict=True))}}}"
     is_card = isinstance(slot, Fields) and (slot.is_value or has_names(slot))
     if isinstance(slot, Fields) and (slot.cls is tuple or not is_card):
         columns = zip(*(members_of(slot, value) for value in values), strict=True)
-        members = [shown(own, item, players) for own, item in zip(columns, slot.items, strict=True)]
+        members = [
+            shown(group, item, players) for group, item in zip(columns, slot.items, strict=True)
+        ]
         labels = ("" if slot.cls is tuple else f"{name}=" for name in slot.names)
         return f"({', '.join(map(str.__add__, labels, members))})"
     if len({pack(slot, value) for value in values}) > 1:
         return UNKNOWN
     if is_card:
         return name_of(first) or "none"
-    return (
-        first.name.lower() if isinstance(first, Enum) else str(+first if first in (0, 1) else first)
-    )
+    if isinstance(first, Enum):
+        return first.name.lower()
+    return str(+first if first in (0, 1) else first)
 
 
 def list_shown(lists: Sequence[Any], slot: ListSlot, players: int) -> str:
     if len(set(map(len, lists))) > 1:
         return UNKNOWN
-    if slot.is_per_seat and not any(any(pack(slot.item, own)) for own in lists[0][players:]):
+    if slot.is_per_seat and not any(any(pack(slot.item, entry)) for entry in lists[0][players:]):
         lists = [items[:players] for items in lists]
-    items = [shown(own, slot.item, players) for own in zip(*lists, strict=True)]
+    items = [shown(entry, slot.item, players) for entry in zip(*lists, strict=True)]
     is_unknown = slot.is_pile and items[1:] and set(items) == {UNKNOWN}
     return f"[{len(items)} × {UNKNOWN}]" if is_unknown else f"[{', '.join(items)}]"
 
 
+# The names of the cards in moves, for a game that has no `tell_move`.
+
+
 @lru_cache(64)
 def names_of_moves(game: Game, state: bytes, rules: bytes) -> dict[int, str]:
-    """For the legal moves of a position, whose records are given as their words."""
+    """Name each legal move's card, by watching `list_moves`. The records are given as words."""
     names: dict[int, str] = {}
 
     def watch(frame: FrameType, event: str, move: Any) -> None:
@@ -218,13 +227,10 @@ def names_of_moves(game: Game, state: bytes, rules: bytes) -> dict[int, str]:
             with suppress(Refused):
                 names.setdefault(move, name_in(frame.f_back, frame.f_locals["detail"]))
 
-    position, earlier = unpack(slot_of(game.state), state), sys.getprofile()
-    arguments = position, python_rules(game, memoryview(rules)), blank(Moves)
-    sys.setprofile(watch)
-    try:
-        game.list_moves(*arguments)
-    finally:
-        sys.setprofile(earlier)
+    position = unpack(slot_of(game.state), state)
+    frozen_rules = python_rules(game, memoryview(rules))
+    with hooked(watch, sys.getprofile, sys.setprofile):
+        game.list_moves(position, frozen_rules, blank(Moves))
     return names
 
 
@@ -241,9 +247,9 @@ def name_in(caller: FrameType, detail: Any) -> str:
 
 @lru_cache(1024)
 def lists_in(function: CodeType, line: int) -> tuple[list[CodeType], bool]:
-    """Those that the detail in this line's `move_of` may be a place in, the likeliest first.
+    """Give the lists that the detail in this line's `move_of` may index, the likeliest first.
 
-    Also whether it is a number that is written out, as a 0 that means nothing is.
+    Also tell whether the detail is a literal number, such as a 0 that means nothing.
     """
     nodes = list(ast.walk(definition_of(function)))
     calls = (
@@ -254,18 +260,15 @@ def lists_in(function: CodeType, line: int) -> tuple[list[CodeType], bool]:
         for call in calls
         if call.args[1:] and call.lineno <= line <= (call.end_lineno or 0)
     ]
-    lists = (own for detail in details for own in indexed_by(detail, nodes, line))
-    codes = [compile(ast.Expression(own), "<list>", "eval") for own in lists if is_harmless(own)]
+    lists = (tree for detail in details for tree in indexed_by(detail, nodes, line))
+    codes = [compile(ast.Expression(tree), "<list>", "eval") for tree in lists if is_harmless(tree)]
     return codes, all(isinstance(detail, ast.Constant) for detail in details)
 
 
 def indexed_by(detail: ast.expr, nodes: list[ast.AST], line: int) -> Iterator[ast.expr]:
-    if (
-        isinstance(detail, ast.Call)
-        and isinstance(detail.func, ast.Attribute)
-        and detail.func.attr == "index"
-    ):
-        yield detail.func.value
+    match detail:
+        case ast.Call(func=ast.Attribute(value=searched, attr="index")):
+            yield searched
     if not isinstance(detail, ast.Name):
         return
     loops = [n for n in nodes if isinstance(n, ast.For) and n.lineno <= line <= (n.end_lineno or 0)]
@@ -294,15 +297,15 @@ def is_named(node: ast.expr, name: str) -> bool:
 
 
 def is_harmless(node: ast.expr) -> bool:
-    """To work it out again changes nothing."""
-    calls = [own for own in ast.walk(node) if isinstance(own, ast.Call)]
+    """Tell whether an expression can be evaluated again without changing anything."""
+    calls = [inner for inner in ast.walk(node) if isinstance(inner, ast.Call)]
     return all(getattr(call.func, "id", "") in HARMLESS for call in calls) and all(
-        isinstance(own, (*LOOKING, ast.Call, ast.operator)) for own in ast.walk(node)
+        isinstance(inner, (*LOOKING, ast.Call, ast.operator)) for inner in ast.walk(node)
     )
 
 
 def name_of(card: Any) -> str:
-    """Nothing for a plain number, which may as well be a count."""
+    """Give a card's name, or "" for a plain number, which may as well be a count."""
     if isinstance(card, Enum):
         return card.name.replace("_", " ").lower()
     if isinstance(card, str):

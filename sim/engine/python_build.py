@@ -32,13 +32,13 @@ REFEREE: dict[Function, Function] = {loop.decide: referee.decide, loop.inspect: 
 
 
 def python_rules(game: Game, rules: Any) -> Any:
-    """From an array of one NumPy record."""
+    """Make frozen Python objects of the rules, from an array of one NumPy record."""
     slot = slot_of(game.rules)
     return frozen(unpack(slot, rules.tobytes()), slot)
 
 
 class PythonBuild:
-    """A bot's address is its place among `bots`. It serves one thread at a time."""
+    """Plays as Python, for one thread at a time. A bot's address is its place among `bots`."""
 
     def __init__(
         self,
@@ -63,7 +63,7 @@ class PythonBuild:
         }
         self.link = Linker(REFEREE if checked else {}, verbatim).link
         self.calls = [self.caller(bot) for bot in self.bots]
-        self.searches: dict[tuple[Bot, int, int], Any] = {}  # Their room is slow to make.
+        self.searches: dict[tuple[Bot, int, int], Any] = {}  # Their workspaces are slow to make.
         self.play = blank(loop.play_record(game))
         self.players: Sequence[Player] = players
         self.seated: list[Player] = []
@@ -95,7 +95,7 @@ class PythonBuild:
         return knobs
 
     def knobs_of(self, player: Player, seat: int) -> Any:
-        """With a blank memory."""
+        """Make a player's knobs as Python objects, with a blank memory."""
         knobs = unpack(slot_of(player.bot.knobs), player.knobs.tobytes())
         if not (rollout := player.rollout):
             return knobs
@@ -107,7 +107,7 @@ class PythonBuild:
         return search
 
     def memories_of(self, knobs: Any, seat: int) -> list[tuple[Any, int]]:
-        """What a seat's bot keeps between moves, and its first word among compiled code's knobs."""
+        """List the records that a seat's bot keeps, each with its first word in compiled knobs."""
         player = self.seated[seat]
         if not player.rollout:
             return [(knobs, 0)]
@@ -136,7 +136,7 @@ class PythonBuild:
     def play_games(
         self, job: Any, rules: Any, players: Sequence[Player], seating: Any, out: rows.Rows
     ) -> None:
-        """`rules` are Python's. The job and the rows are those that a compiled build takes."""
+        """Play into the job and rows that a compiled build takes. `rules` are Python objects."""
         self.players, play, parts = players, self.play, self.parts
         renew(play.luck)  # An earlier table may have had more seats.
         line_up = loop.LineUp(seating=seating)

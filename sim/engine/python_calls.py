@@ -1,4 +1,4 @@
-"""A game's functions and its bots as the Python build calls them, each checked on its return."""
+"""The Python build's checked calls to a game and its bots, and the replay that finds a line."""
 
 import random
 import sys
@@ -40,18 +40,19 @@ Look = Callable[[FrameType, object, Sequence[Any]], object]  # Also given the ca
 
 
 class CheckedCalls:
-    """While it `is_wary` it is several times slower, and gives the line of each mistake."""
+    """Checks what each call leaves. While it `is_wary` it is slower, and finds a mistake's line."""
 
     def __init__(self, game: Game, bots: Iterable[Function]) -> None:
         self.game, self.is_wary = game, False
         self.calls: Any = 0  # For the watchdog.
         self.guards, self.state = guards_of(game), slot_of(game.state)
         self.scores, self.trace = (slot_of(widened(r, game.players[1])) for r in (Scores, Trace))
-        own = {hook: unjitted(part) for hook, part in hooks.parts_of(game).items()}
-        self.held = changeable_in(values_read_by([*own.values(), *bots], game.records))
+        functions = {hook: unjitted(part) for hook, part in hooks.parts_of(game).items()}
+        self.held = changeable_in(values_read_by([*functions.values(), *bots], game.records))
         self.constants = frozenset(self.held)
         self.hooks = {
-            hook: part if part is hook else self.checked(hook, part) for hook, part in own.items()
+            hook: part if part is hook else self.checked(hook, part)
+            for hook, part in functions.items()
         }
 
     @contextmanager
@@ -81,7 +82,7 @@ class CheckedCalls:
         )
 
     def checked_change(self, hook: Function, part: Function, guard: Function) -> Function:
-        """It is called for every move, so its usual course is written out."""
+        """Wrap a function that changes the state. The usual case is written out, for speed."""
         test, constants = quick_test(self.state, False), self.constants
 
         def check(arguments: Sequence[Any], mends: bool) -> None:
@@ -139,7 +140,7 @@ class CheckedCalls:
             arguments[-1].points = [points + 0.0 for points in arguments[-1].points]
 
         def measure(*arguments: Any) -> None:
-            """A row is NumPy's, so the function fills one of Python's, which is then copied."""
+            """Let the function fill a Python row, and copy that into NumPy's."""
             self.call(hook, part, (*arguments[:-1], row := blank(slot.cls)), check)
             copy_record(arguments[-1], row)
 
@@ -185,11 +186,13 @@ class CheckedCalls:
         return result
 
     def fit(self, roots: Sequence[tuple[Any, Fields, str]], players: int, mends: bool) -> None:
-        """With 0 for `players`, empty seats are checked too."""
+        """Raise unless the records fit their declarations. With 0 `players`, check every seat."""
         ids: list[int] = []
         is_thorough = self.is_wary or not players
         try:
-            fits = all(quick_test(slot, is_thorough)(own, players, ids) for own, slot, _ in roots)
+            fits = all(
+                quick_test(slot, is_thorough)(record, players, ids) for record, slot, _ in roots
+            )
         except (AttributeError, TypeError, OverflowError):
             fits = False
         if not fits or len(set(ids).difference(self.constants)) != len(ids):
@@ -210,7 +213,7 @@ def refuse(mistake: Mistake, part: Function) -> NoReturn:
 
 
 def cure_of(check: Check, arguments: Sequence[Any]) -> str | None:
-    """It tells one kind of mistake from another."""
+    """Give the cure for the mistake that a check finds, which identifies its kind, or None."""
     try:
         check(arguments, False)
     except Mistaken as error:
@@ -219,7 +222,7 @@ def cure_of(check: Check, arguments: Sequence[Any]) -> str | None:
 
 
 def changeable_in(values: Iterable[Any]) -> dict[int, Any]:
-    """The lists, dicts and records among some values and inside them, by their ids."""
+    """Give the lists, dicts and records among some values and inside them, by their ids."""
     held, waiting = dict[int, Any](), list(values)
     while waiting and len(held) < MOST_CONSTANTS:
         value = waiting.pop()
@@ -233,8 +236,11 @@ def changeable_in(values: Iterable[Any]) -> dict[int, Any]:
     return held
 
 
+# Replaying a call, to find the line to blame.
+
+
 class Call:
-    """It keeps its arguments as they were before it was made."""
+    """A call that can be replayed line by line, since it keeps its arguments as they first were."""
 
     def __init__(self, function: Function, arguments: Sequence[Any]) -> None:
         self.function, self.arguments = function, arguments
@@ -251,7 +257,7 @@ class Call:
         return self.function(*self.copies())
 
     def steps(self, look: Look) -> list[Step]:
-        """Each line that it runs, and what `look` makes of things once that line is done."""
+        """Replay the call, and give each line run with what `look` returns after that line."""
         steps: list[Step] = []
         lines: dict[FrameType, int] = {}
         arguments = self.copies()
@@ -268,12 +274,8 @@ class Call:
                 lines[frame] = frame.f_lineno
             return trace
 
-        earlier = sys.gettrace()
-        sys.settrace(trace)
-        try:
+        with hooked(trace, sys.gettrace, sys.settrace):
             self.function(*arguments)
-        finally:
-            sys.settrace(earlier)
         return steps
 
     def line_that_changes(self, read: Callable[[Sequence[Any]], object], was: object) -> Place:
@@ -281,7 +283,7 @@ class Call:
         return next((place for place, now in steps if now != was), place_of(self.function))
 
     def line_that_settles(self, read: Callable[[Sequence[Any]], object]) -> Place:
-        """The one after which `read` gives what it gives at the end, and goes on giving it."""
+        """Give the line after which `read` gives its final answer, and goes on giving it."""
         steps = self.steps(lambda _, __, arguments: read(arguments))
         while steps[1:] and steps[-2][1] == steps[-1][1]:
             steps.pop()
@@ -292,14 +294,25 @@ class Call:
         return steps[-1][0] if steps else place_of(self.function)
 
     def line_that_parts_from(self, other: "Call") -> Place:
-        """The first after which the two have different numbers in hand, or go different ways."""
+        """Give the first line after which two calls hold different values or go different ways."""
         pairs = zip(self.steps(values_in_hand), other.steps(values_in_hand), strict=False)
         return next((one[0] for one, two in pairs if one != two), place_of(self.function))
 
 
+@contextmanager
+def hooked(hook: Any, current: Callable[[], Any], install: Callable[[Any], None]) -> Iterator[None]:
+    """Install a trace or profile hook, and afterwards put back the one that was there."""
+    earlier = current()
+    install(hook)
+    try:
+        yield
+    finally:
+        install(earlier)
+
+
 def contents(arguments: Sequence[Any]) -> list[bytes | None]:
-    """Of each record that can change."""
-    return [None if isinstance(own, int | BaseRules) else packed(own) for own in arguments]
+    """Give the words of each argument that can change, and None for the others."""
+    return [None if isinstance(value, int | BaseRules) else packed(value) for value in arguments]
 
 
 def like(record: Any, words: bytes) -> Any:
@@ -314,6 +327,6 @@ def values_in_hand(frame: FrameType, returned: object, _: object) -> object:
 
 
 def foreign_chance(*_: object) -> object:
-    """Where Python's and NumPy's own generators stand."""
+    """Give a fingerprint of where Python's and NumPy's own generators stand."""
     state: Any = np.random.get_state()  # noqa: NPY002
     return hash(random.getstate()), state[1][0], state[2]

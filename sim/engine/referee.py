@@ -1,4 +1,4 @@
-"""The checked build's extra duties. It plays the same games as the fast one, and trusts nobody."""
+"""The checks that a checked build adds to the play loop. It plays the same games as a fast one."""
 
 from typing import Any
 
@@ -9,7 +9,7 @@ from sim.records.operations import copy_record, copy_words, same
 
 
 def inspect(play: Any, rules: Any) -> None:
-    """Called on every position."""
+    """Raise if a position breaks the game's `check`, or if `list_moves` changes it."""
     state = play.state
     if state.to_move != GAME_OVER and not 0 <= state.to_move < rules.players:
         raise ValueError("to_move is neither a seat nor GAME_OVER")

@@ -54,7 +54,7 @@ class Rows(NamedTuple):
 
 
 def blank_rows(game: Game, games: int, seats: int) -> Rows:
-    """For games that are not traced."""
+    """Make the rows for games that are not traced."""
     return Rows(
         games=new(GameRow, games),
         seats=new(SeatRow, games, seats),
@@ -68,7 +68,7 @@ def blank_rows(game: Game, games: int, seats: int) -> Rows:
 
 
 def rows_from(rows: Rows, game: int) -> Rows:
-    """The same memory, without the entries of the games before one."""
+    """Give a view of the rows that starts at one game's entries."""
     lists = {"rounds": rows.rounds, "market": rows.market}
     return Rows(*(table[game:] for table in rows))._replace(**lists)
 
@@ -81,7 +81,7 @@ def take_scores(play: Any, rules: Any) -> None:
 
 
 def write_round(play: Any, rules: Any, job: Any, round: int, rows: Rows) -> None:
-    """Rows that do not fit are counted all the same, so that the caller can make room for them."""
+    """Write a round's rows. Any that do not fit are counted, so that the caller can make room."""
     if round < 1:
         return
     take_scores(play, rules)
@@ -111,7 +111,7 @@ def write_items(play: Any, index: int, rows: Rows) -> None:
 
 
 def count_kinds(play: Any, move: int, picks: Any) -> None:
-    """Only a choice between kinds counts."""
+    """Count the kinds of move offered and taken, if there was a choice between kinds."""
     moves, is_choice = play.moves, False
     for index in range(moves.count):
         is_choice |= kind_of(moves.move[index]) != kind_of(move)

@@ -27,7 +27,7 @@ MOST_SIMULATIONS, MOST_SECONDS = 200, 3
 
 
 class Stepper:
-    """`state` and `rules` are NumPy records, which may be read and changed between two moves.
+    """Plays one game. Its NumPy `state` and `rules` may be read and changed between two moves.
 
     The game itself plays on `play.state` and `python_rules`, which are kept in step with them.
     """
@@ -94,7 +94,7 @@ class Stepper:
         return list(map(int, moves.move[: moves.count]))
 
     def choice(self) -> int:
-        """The move of the bot whose turn it is."""
+        """Give the move of the bot whose turn it is."""
         with self.playing():
             first, *others = self.listed()
             choose = self.build.link(loop.choose)
@@ -102,9 +102,8 @@ class Stepper:
 
     def make(self, move: int) -> None:
         with self.playing():
-            self.parts.hooks[hooks.play_move](
-                self.play.state, self.python_rules, move, self.play.luck
-            )
+            play_move = self.parts.hooks[hooks.play_move]
+            play_move(self.play.state, self.python_rules, move, self.play.luck)
         self.play.moves_made += 1
 
     def result(self) -> Rows:
@@ -119,9 +118,8 @@ class Stepper:
         is_small = knobs.simulations <= MOST_SIMULATIONS and self.search_seconds < MOST_SECONDS
         self.parts.calls = None  # The watchdog is not to count the wait for a compiler.
         try:
-            if not self.searchers.translation.refusal and not (
-                self.searchers.translation.parts and is_small
-            ):
+            translation = self.searchers.translation
+            if not translation.refusal and not (translation.parts and is_small):
                 with suppress(Bail):
                     return self.compiled_search(state, moves, rng)
         finally:
@@ -133,7 +131,7 @@ class Stepper:
         return move
 
     def compiled_search(self, state: Any, moves: Any, rng: Any) -> int:
-        """What the search remembers between two moves is copied in and out."""
+        """Search with compiled code, copying in and out what it remembers between moves."""
         player, compiled_build = self.seated[state.to_move], self.searchers.compiled
         if state.to_move not in self.workspaces:
             workspace = self.workspaces[state.to_move] = new(compiled_build.records[player.bot])

@@ -61,7 +61,7 @@ def patience() -> float:
 
 @contextmanager
 def watched(progress: Callable[[], object], give_up: Callable[[], None]) -> Iterator[None]:
-    """Another thread calls `give_up` if `progress` stands still, at anything but None."""
+    """Have another thread call `give_up` if `progress` stays the same, unless it gives None."""
     global watcher
     watch = Watch(progress, give_up, patience())
     with lock:
@@ -90,7 +90,7 @@ def keep_watch() -> None:
 
 @contextmanager
 def python_watched(progress: Callable[[], object]) -> Iterator[None]:
-    """Not under a debugger, where a call may rightly stand still."""
+    """Raise in this thread if `progress` stands still, unless a debugger has stopped it."""
     thread, stuck = threading.get_ident(), list[tuple[str, Place | None]]()
 
     def give_up() -> None:
@@ -119,7 +119,7 @@ def stack_of(thread: int) -> list[FrameType]:
 
 
 def stuck_at(thread: int) -> tuple[str, Place | None]:
-    """The deepest call that never returns, and its line."""
+    """Sample a thread's stack, and give the name and line of the deepest call that is stuck."""
     seen: dict[FrameType, list[int]] = {}
     for _ in range(SAMPLES):
         for frame in stack_of(thread):

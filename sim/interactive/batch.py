@@ -25,10 +25,12 @@ FIRST_WIDTH, MOST_GAMES = 4, 10**8
 
 
 class Batch:
-    """Row n starts as game n of a run with this seed. Forced moves are made without asking.
+    """Thousands of games that Python plays in step, through NumPy arrays with a row for each game.
 
-    `bots` has a bot or None for each seat, and its last fills the rest. Python plays the Nones.
-    The arrays are views, which the next `play` or `restart` changes: copy what is to be kept.
+    `bots` has a bot or None for each seat, and its last entry fills the rest. Python plays the
+    seats with None, by `moves` and `play`, and forced moves are made without asking. Row n starts
+    as game n of a run with this seed. The arrays `states`, `numbers`, `counts`, `scores` and `wins`
+    are views that the next `play` or `restart` changes, so copy what you want to keep.
     """
 
     def __init__(
@@ -62,11 +64,11 @@ class Batch:
         return self.counts == 0
 
     def moves(self) -> Any:
-        """A row for each game: its `counts` legal moves, and then -1s."""
+        """Give the legal moves, in a row for each game: its `counts` moves, and then -1s."""
         return read_only(self._games.moves[:, : max(self._widest, 1)])
 
     def play(self, moves: Any) -> None:
-        """A move for each row, which is ignored where the game is over."""
+        """Make one move in each game that is not over. If any is illegal, none is made."""
         chosen = np.asarray(moves)
         if chosen.dtype.kind not in "biu" or chosen.shape not in ((), (self.size,)):
             raise InputError(f"moves must be {self.size:,} whole numbers, one for each game")
@@ -82,7 +84,7 @@ class Batch:
         self._step(is_moving=False)
 
     def views(self) -> Any:
-        """A copy of `states`, with all that the seat to move cannot see drawn afresh."""
+        """Copy `states`, with all that the seat to move cannot see drawn afresh."""
         return self._stepper.redealt(self._games.states, self._rng).view(np.recarray)
 
     def __repr__(self) -> str:

@@ -37,13 +37,13 @@ class Seats(NamedTuple):
 
     @property
     def players(self) -> list[Player]:
-        return [players_of(self.game, [own])[0] if own else OUTSIDER for own in self.choices]
+        return [players_of(self.game, [bot])[0] if bot else OUTSIDER for bot in self.choices]
 
 
 def seats_of(
     game: object, players: object, seed: object, rules: Any, bots: object, plugins: object
 ) -> Seats:
-    """The last of `bots` fills the remaining seats."""
+    """Load a game and decide who plays each seat. The last of `bots` fills the remaining seats."""
     loaded = find_game(game, plugins, bots)
     typed: list[str | None] = [*bot_texts(each_of(bots) or [None])]
     experiment = experiment_of(
@@ -78,9 +78,11 @@ class Seen(NamedTuple):
 
 
 class Table:
-    """`bots` has a bot or None for each seat, and its last fills the rest. Python plays the Nones.
+    """One game that Python plays a move at a time, with `moves` and `play`.
 
-    It has the luck of the game of this `number` in a run with this seed. The rules run uncompiled.
+    `bots` has a bot or None for each seat, and its last entry fills the rest. Python plays the
+    seats with None. You may read and change `state` between moves. The game has the luck of game
+    `number` in a run with this seed. Its rules run uncompiled, so a debugger works.
     """
 
     def __init__(
@@ -107,29 +109,29 @@ class Table:
 
     @property
     def scores(self) -> list[float]:
-        """Each seat's points, as things stand."""
+        """Give each seat's victory points, as things stand."""
         return list(self._stepper.result().seats[0]["score"].tolist())
 
     @property
     def wins(self) -> list[float]:
-        """Each seat's share of the win: all 0 until the game is finished."""
+        """Give each seat's share of the win, which is 0 until the game is finished."""
         return list(self._stepper.result().seats[0]["win"].tolist())
 
     def moves(self) -> list[Move]:
-        """The legal moves: none once the game is over."""
+        """List the legal moves. There are none once the game is over."""
         return [self._told(move) for move in self._stepper.moves()]
 
     def play(self, move: int | str) -> None:
-        """By its number, its words or its kind. Any bots then play, until Python is to move."""
+        """Make a move, given as its number, words or kind. Bots then play until it is your turn."""
         legal = self.moves()
         if not legal:
             raise InputError("the game is over")
         if isinstance(move, str):
-            meant = [own for own in legal if plain(own.words) == plain(move)]
+            meant = [option for option in legal if plain(option.words) == plain(move)]
             kinds = self._game.kinds
             meant = meant or [m for m in legal if plain(kinds(kind_of(m)).name) == plain(move)]
         else:
-            meant = [own for own in legal if own == move]
+            meant = [option for option in legal if option == move]
         if len(set(meant)) != 1:
             fault = "could be several moves" if meant else "is not a legal move"
             raise InputError(f"{quoted(move)} {fault}. Choose from: {(meant or legal)[:20]}")
@@ -137,7 +139,7 @@ class Table:
         self._let_bots_play()
 
     def hint(self, bot: str = DEFAULT) -> Move:
-        """What a bot would play here."""
+        """Give the move that a bot would make here, without making it."""
         if self.is_over:
             raise InputError("the game is over")
         seated = players_of(self._game, [bot_choice(self._game, bot)]) * self.rules.players
@@ -147,14 +149,14 @@ class Table:
         return self._told(adviser.choice())
 
     def view(self) -> str:
-        """The position as the seat to move sees it. `print(table)` shows all."""
+        """Describe the position as the seat to move sees it. `print(table)` shows everything."""
         if self.is_over:
             return str(self)
         words = state_as_seen(self._game, self._worlds(), self.rules)
         return self._headed(words)
 
     def picture(self) -> str:
-        """The position as SVG, if the game can be drawn. A notebook shows it by itself."""
+        """Draw the position as SVG, if the game has a picture. A notebook shows it by itself."""
         return drawn(self._game, self.state, self.rules)
 
     def _repr_svg_(self) -> str | None:
@@ -166,9 +168,9 @@ class Table:
     def _new_stepper(self, seated: Sequence[Player]) -> Stepper:
         from sim.system.progress import ProgressBar
 
-        hear = ProgressBar(shown=True).compiling
-        sit = partial(Stepper, self._seats.game, self._seats.rules, seated, hear)
-        return off_main_thread(sit) if any(player.rollout for player in seated) else sit()
+        on_compile = ProgressBar(shown=True).compiling
+        make = partial(Stepper, self._seats.game, self._seats.rules, seated, on_compile)
+        return off_main_thread(make) if any(player.rollout for player in seated) else make()
 
     def _headed(self, position: str) -> str:
         turn = outcome(self._stepper) if self.is_over else f"Seat {self.state.to_move + 1} to move."
@@ -186,9 +188,8 @@ class Table:
     def _make(self, move: int) -> None:
         seat, words = self.state.to_move, in_public(self._game, self.state, self.rules, move)
         self._stepper.make(move)
-        self._log.append(
-            Seen(seat, words, self._game.outcome_in_words(self.state, self.rules, move))
-        )
+        result = self._game.outcome_in_words(self.state, self.rules, move)
+        self._log.append(Seen(seat, words, result))
 
     def _let_bots_play(self) -> None:
         while not self.is_over and self._seats.choices[self.state.to_move]:

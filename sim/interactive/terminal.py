@@ -14,7 +14,7 @@ HOW = "Type a move's number, h for a hint or q to quit."
 
 class Person:
     def __init__(self, table: Table, seat: int) -> None:
-        self.table, self.seat, self.heard = table, seat, 0
+        self.table, self.seat, self.moves_shown = table, seat, 0
         self.labels = [bot.label if bot else "you" for bot in table._seats.choices]
 
     def play(self) -> None:
@@ -38,7 +38,7 @@ class Person:
         say(f"\n{table}")
 
     def moves(self) -> list[Move]:
-        """Even a move's words could give away what is hidden."""
+        """List the legal moves, leaving out of their words whatever the seat cannot see."""
         table, moves = self.table, self.table.moves()
         worlds = table._worlds()
         for move in moves:
@@ -47,8 +47,8 @@ class Person:
         return moves
 
     def catch_up(self) -> None:
-        """A rival's secret moves are told once, since even their number could give it away."""
-        news, self.heard = self.table._log[self.heard :], len(self.table._log)
+        """Print the latest moves. A run of secret ones is told as one, to hide their number."""
+        news, self.moves_shown = self.table._log[self.moves_shown :], len(self.table._log)
         news = [seen for seen in news if seen.words]
         for seat, made in groupby(news, lambda seen: seen.seat):
             words = [seen.words + seen.outcome for seen in made]

@@ -1,4 +1,4 @@
-"""Machine code for a linked function, from memory, from the cache or from numba.
+"""Gives machine code for a function, from memory, the cache or numba, or says why it cannot.
 
 There is no fastmath, so results do not depend on the processor.
 """
@@ -103,14 +103,12 @@ def build(
     checked: bool,
     on_compile: Callable[[], None],
 ) -> Build:
-    """Compile `entry` for arguments like `examples`. `on_compile` hears of any real wait.
+    """Compile `entry` for arguments like `examples`. Call `on_compile` before any real wait.
 
     Shipped functions take the places that `swaps` gives them. A user's come as `programs`.
     """
-    arguments, swaps = (
-        tuple(map(numba.typeof, examples)),
-        {**intrinsics.compiled_swaps(checked), **swaps},
-    )
+    arguments = tuple(map(numba.typeof, examples))
+    swaps = {**intrinsics.compiled_swaps(checked), **swaps}
     machine = numba_internals.processor()
     facts = code_key(entry, swaps, programs), [str(kind) for kind in arguments], is_bot
     key = hashlib.sha256(repr((facts, checked, TOOLS, machine)).encode()).hexdigest()[:24]
@@ -168,12 +166,12 @@ def code_key(
     function: Function, swaps: Mapping[Function, Function], programs: Mapping[Function, Program]
 ) -> tuple[str, ...]:
     code, reached = survey(function, swaps)
-    return code, *(programs[own].key for own in reached if own in programs)
+    return code, *(programs[callee].key for callee in reached if callee in programs)
 
 
 @contextmanager
 def no_collecting() -> Iterator[None]:
-    """numba keeps most of what it makes, so Python's search for garbage among it finds little."""
+    """Pause garbage collection, which finds little because numba keeps most of what it makes."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:
@@ -198,9 +196,9 @@ def compile_anew(
     def jitted(copy: FunctionType, original: FunctionType) -> Any:
         copies.append(copy)
         copy.__qualname__ += f"_{key}"  # Builds cached apart must not share a symbol.
-        own = {"forceinline": not checked and original not in KEPT_APART}
+        inlining = {"forceinline": not checked and original not in KEPT_APART}
         dispatcher = numba.njit(
-            **options, **own, no_cpython_wrapper=True, pipeline_class=numba_internals.ForPart
+            **options, **inlining, no_cpython_wrapper=True, pipeline_class=numba_internals.ForPart
         )(copy)
         return shared.setdefault(
             (code_key(original, swaps, programs), checked),
@@ -219,9 +217,8 @@ def compile_anew(
     except CannotCompile:
         raise
     except Exception as error:  # Not always numba's own: a misspelt field is a KeyError.
-        refused[key] = refusal_of(
-            error, programs[reached[0]].origin[1] if reached else place_of(entry)
-        )
+        fallback = programs[reached[0]].origin[1] if reached else place_of(entry)
+        refused[key] = refusal_of(error, fallback)
         raise CannotCompile(refused[key]) from error
     made = Build(*dispatcher.overloads.values())
     if payload := made.as_bytes():
@@ -229,9 +226,12 @@ def compile_anew(
     return made
 
 
+# Compiling a user's translated code.
+
+
 @functools.cache
 def translated_scope() -> dict[str, Any]:
-    """Functions gather here by their names, so one that two programs share is compiled once."""
+    """Give the globals of all translated code, in which a shared function is compiled only once."""
     names = vars(primitives) | vars(runtime) | {"math": math, "inf": math.inf, "nan": math.nan}
     names["Bail"] = Bail
     for name, function in vars(runtime).items():
@@ -260,14 +260,17 @@ def dispatcher_of(program: Program) -> Any:
     return names[program.key]
 
 
+# Explaining why numba refused.
+
+
 def refusal_of(error: Exception, fallback: Place) -> Mistake:
     text = re.sub(r"\x1b\[\d*m", "", f"{type(error).__name__}: {error}")
     named = re.findall(r'File "([^"]+)", line (\d+)|at (\S.*?) \((\d+)\)$', text, re.MULTILINE)
     places = (Place(file_of(a or c), int(b or d)) for a, b, c, d in named)
     place = likeliest(places) or fallback
     for sign, (what, cure) in MEANINGS.items():
-        if found := re.search(sign, text):
-            return Mistake(what.format(*filter(None, found.groups())), place, cure)
+        if match := re.search(sign, text):
+            return Mistake(what.format(*filter(None, match.groups())), place, cure)
     lines = (line.strip() for line in text.splitlines())
     reason = next((line for line in lines if line and "Failed in nopython" not in line), "")
     return Mistake(f"numba cannot compile this ({reason[:120]})", place, CAN_DO)

@@ -34,7 +34,7 @@ def watch(state: Any, rules: Any, move: int, trace: Trace) -> None: ...
 
 
 def choose(state: Any, rules: Any, moves: Moves, knobs: Any, rng: Rng) -> Any:
-    """A user's bot."""
+    """Stand in for a user's bot."""
 
 
 def parts_of(game: Game) -> dict[Function, Function]:
@@ -51,8 +51,11 @@ def is_raised(flag: int) -> bool:
     return bool(ctypes.c_int64.from_address(int(flag)).value)
 
 
+# Guards.
+
+
 def fault(what: str, cure: str) -> Mistaken:
-    """`what` follows the name of the function."""
+    """Make a guard's error. The caller puts the name of the game's function before `what`."""
     return Mistaken(Mistake(what, cure=cure))
 
 

@@ -1,4 +1,4 @@
-"""The compiled twins of functions that numba cannot compile well from their plain Python."""
+"""The compiled twins of functions on records, random streams, moves and sets of bits."""
 
 from collections.abc import Callable
 from typing import Any
@@ -25,6 +25,9 @@ LOW_OF_TWO = np.uint64(0x5555555555555555)
 LOW_OF_FOUR = np.uint64(0x3333333333333333)
 LOW_OF_EIGHT = np.uint64(0x0F0F0F0F0F0F0F0F)
 EACH_BYTE = np.uint64(0x0101010101010101)
+
+
+# Twins that are written for LLVM.
 
 
 def call_bot(
@@ -108,6 +111,9 @@ TWINS: dict[Callable[..., Any], Any] = {
 }
 
 
+# Twins in plain Python, whose numbers wrap round at 64 bits where Python's need a mask.
+
+
 def wrapping_scramble(z: Any) -> Any:
     z = (z ^ (z >> np.uint64(30))) * FIRST_FACTOR
     z = (z ^ (z >> np.uint64(27))) * SECOND_FACTOR
@@ -154,7 +160,7 @@ def wrapping_only(member: int) -> int:
 
 
 def wrapping_size(bits: int) -> int:
-    """The compiler knows these very steps, and makes them one instruction."""
+    """Count the members. LLVM knows these very steps, and makes them one instruction."""
     word = unsigned(bits)
     word = word - (word >> ONE & LOW_OF_TWO)
     word = (word & LOW_OF_FOUR) + (word >> np.uint64(2) & LOW_OF_FOUR)

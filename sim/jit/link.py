@@ -44,10 +44,10 @@ class Linker:
         self.swaps, self.verbatim, self.jit = swaps, verbatim or {}, jit
         self.copies: dict[FunctionType, Any] = {}
         self.callers: list[FunctionType] = []
-        self.digest, self.printer = hashlib.sha256(), Printer(self.note_function)
+        self.digest, self.fingerprint = hashlib.sha256(), Fingerprinter(self.note_function)
 
     def link(self, value: Any, attributes: Collection[str] = ()) -> Any:
-        """The copy of a value, of which its user reads only `attributes`."""
+        """Copy a value. Of a module or an enum, only `attributes` are copied."""
         if isinstance(value, FunctionType):
             if value in self.verbatim:
                 return self.verbatim[value]
@@ -61,7 +61,7 @@ class Linker:
         if isinstance(value, ModuleType) and not is_library(value):
             return self.link_namespace(value.__name__, vars(value), attributes)
         if self.jit is None:
-            self.note(self.printer.of(value))
+            self.note(self.fingerprint.of(value))
         elif is_enum(value):  # numba can index and compare by plain numbers anywhere.
             members = {name: int(member) for name, member in value.__members__.items()}
             return self.link_namespace(value.__name__, members, attributes)
@@ -89,21 +89,21 @@ class Linker:
             copy.__qualname__ = f"{function.__name__}_{len(self.copies)}"
             self.copies[function] = self.jit(copy, function) if self.jit else copy
             self.callers.append(function)
-            self.note(self.printer.of((code, function.__defaults__, function.__kwdefaults__)))
+            self.note(self.fingerprint.of((code, function.__defaults__, function.__kwdefaults__)))
             attributes = names_in(code, "LOAD_ATTR", "LOAD_METHOD")
             for name in names_in(code, "LOAD_GLOBAL"):
                 if name in function.__globals__:
                     self.note(name)
                     scope[name] = self.link(function.__globals__[name], attributes)
-            for cell, own in zip(cells, function.__closure__ or (), strict=True):
+            for cell, original in zip(cells, function.__closure__ or (), strict=True):
                 with suppress(ValueError):  # A name that has no value yet.
-                    cell.cell_contents = self.link(own.cell_contents, attributes)
+                    cell.cell_contents = self.link(original.cell_contents, attributes)
             self.callers.pop()
         self.note(list(self.copies).index(function))
         return self.copies[function]
 
     def note_function(self, function: FunctionType) -> str:
-        """One that is reached through a value, such as a model's method."""
+        """Hash a function that is reached through a value, such as a model's method."""
         if not is_library(function) and function.__module__ not in UNLINKED:
             self.link_function(function)
         return function.__name__
@@ -113,7 +113,7 @@ class Linker:
 
 
 def constant(value: Any) -> Any:
-    """numba takes a constant array, but no constant list or range."""
+    """Turn a list or range of numbers into an array, the only such constant that numba takes."""
     if isinstance(value, list | range):
         with suppress(ValueError):
             return array if (array := np.array(value)).dtype.kind in "bif" else value
@@ -121,7 +121,7 @@ def constant(value: Any) -> Any:
 
 
 def survey(entry: Function, swaps: Mapping[Function, Any]) -> tuple[str, list[FunctionType]]:
-    """The hash of all that `entry` reaches, and the functions among that."""
+    """Give the hash of all that `entry` reaches, and the functions that it reaches."""
     linker = Linker(swaps)
     linker.link(entry)
     return linker.digest.hexdigest(), list(linker.copies)
@@ -132,7 +132,7 @@ def code_hash(entry: Function, swaps: Mapping[Function, Any]) -> str:
 
 
 def class_members(records: Iterable[type]) -> list[tuple[str, object]]:
-    """The methods and constants of some records, and of those inside them."""
+    """List the methods and constants of some records, and of the records inside them."""
     slots = (slot for record in records for slot in slots_in(slot_of(record)))
     classes = dict.fromkeys(slot.cls for slot in slots if isinstance(slot, Fields))
     members = (member for cls in classes for member in attributes_of(cls))
@@ -146,7 +146,7 @@ def members_hash(records: Iterable[type]) -> str:
 
 
 def values_read_by(functions: Iterable[Function], records: Iterable[type]) -> list[Any]:
-    """The globals and defaults that some code and its records' methods can reach."""
+    """List the globals and defaults that some functions and their records' methods can reach."""
     values: dict[int, Any] = {}
     waiting: list[Any] = [*functions, *(value for _, value in class_members(records))]
     while waiting:
@@ -169,17 +169,20 @@ def values_read_by(functions: Iterable[Function], records: Iterable[type]) -> li
 
 @cache
 def names_in(code: CodeType, *operations: str) -> list[Any]:
-    """The arguments of these operations, in the code and in any functions inside it."""
+    """List the arguments of these bytecode operations, in the code and any functions inside it."""
     inner = (names_in(item, *operations) for item in code.co_consts if isinstance(item, CodeType))
-    own = {step.argval for step in dis.get_instructions(code) if step.opname in operations}
-    return sorted(own.union(*inner))
+    names = {step.argval for step in dis.get_instructions(code) if step.opname in operations}
+    return sorted(names.union(*inner))
 
 
-class Printer:
-    """`on_function` gives the fingerprint of a function that is met inside a value."""
+# Fingerprints of values and of code.
+
+
+class Fingerprinter:
+    """Reduces a value to what it means to code, with no docstrings, files, lines or addresses."""
 
     def __init__(self, on_function: Callable[[FunctionType], object]) -> None:
-        self.on_function = on_function
+        self.on_function = on_function  # It gives the fingerprint of a function inside a value.
         self.inside: list[int] = []
 
     def of(self, value: Any) -> object:
@@ -226,7 +229,7 @@ class Printer:
         return self.of_object(value)
 
     def of_object(self, value: Any) -> object:
-        """By all that a copy of it would hold, so that a retrained model is another model."""
+        """Describe an object by all that a copy would hold, so that a retrained model differs."""
         try:
             parts = value.__reduce_ex__(4)[1:5]
         except Exception:  # Such as a lock or a connection.

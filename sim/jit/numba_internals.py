@@ -75,7 +75,7 @@ class NoCodegen:
 
 
 class PartLibrary(JITCodeLibrary):  # type: ignore[misc]
-    """It is neither optimised nor turned into machine code."""
+    """A library that is neither optimised nor turned into machine code."""
 
     codegen = NoCodegen()
 
@@ -90,7 +90,7 @@ class PartLibrary(JITCodeLibrary):  # type: ignore[misc]
 
 
 class WholeLibrary(JITCodeLibrary):  # type: ignore[misc]
-    """A checked build plays few games, so it is optimised less and is ready sooner."""
+    """A library that is optimised as a whole: less so if it is checked, to be ready sooner."""
 
     is_checked = False
 

@@ -2,7 +2,7 @@
 
 Use `&`, `|`, `^` and `~` on them as they are, and these functions for all else. A set that holds 63
 is a negative number. These functions wrap round at 64 bits, where `1 << 63` does not.
-`wrapping` has the steps that compiled code takes in their place.
+`sim.jit.intrinsics` has the steps that compiled code takes in their place.
 """
 
 from collections.abc import Iterable
@@ -16,7 +16,7 @@ def signed(word: int) -> int:
 
 
 def only(member: int) -> int:
-    """The set of one member."""
+    """Make the set of one member."""
     return shifted_up(1, member)
 
 
@@ -25,27 +25,27 @@ def includes(bits: int, member: int) -> bool:
 
 
 def size(bits: int) -> int:
-    """How many members."""
+    """Count the members."""
     return (index(bits) & ALL).bit_count()
 
 
 def lowest(bits: int) -> int:
-    """The lowest member, or 64 if there is none."""
+    """Give the lowest member, or 64 if there is none."""
     return (~index(bits) & index(bits) - 1 & ALL).bit_count()
 
 
 def without_lowest(bits: int) -> int:
-    """With `lowest`, it steps through a set: `while bits: ...; bits = without_lowest(bits)`."""
+    """Drop the lowest member. Loop over a set with `while bits: bits = without_lowest(bits)`."""
     return signed(index(bits) & index(bits) - 1)
 
 
 def shifted_up(bits: int, places: int) -> int:
-    """Each member plus `places`, from 0 to 63. Those that pass 63 are lost."""
+    """Add `places`, from 0 to 63, to each member. Those that pass 63 are lost."""
     return signed(index(bits) << min(index(places), 64))
 
 
 def shifted_down(bits: int, places: int) -> int:
-    """Each member less `places`, from 0 to 63. Those that pass 0 are lost."""
+    """Subtract `places`, from 0 to 63, from each member. Those that pass 0 are lost."""
     return signed((index(bits) & ALL) >> index(places))
 
 

@@ -1,7 +1,7 @@
-"""Random streams. Game k draws from streams keyed by (seed, k, stream), and from nothing else.
+"""Random streams, and the dice, draws and shuffles that use them.
 
-Each stream is SplitMix64 (Steele, Lea and Flood, 2014) from a hashed starting point. Python's
-numbers are cut to 64 bits by a mask here; `wrapping` has the same steps for compiled code.
+Game k draws only from streams keyed by (seed, k, stream). Each is SplitMix64 (Steele, Lea and
+Flood, 2014) from a hashed start. `sim.jit.intrinsics` has the same steps for compiled code.
 """
 
 from collections.abc import Iterable
@@ -24,14 +24,14 @@ class Rng:
 
 
 class Luck:
-    """A seat's dice do not shift when another seat rolls more often, so conditions pair well."""
+    """A game's streams. Each seat has its own, so its dice do not shift when another rolls more."""
 
     table: Rng
     seat: PerSeat[Rng]
 
 
 def unsigned(number: Any) -> Any:
-    """One number, or an array of them."""
+    """Cut a number, or an array of them, to 64 unsigned bits."""
     return number.astype(np.uint64) if isinstance(number, np.ndarray) else int(number) & MASK
 
 
@@ -43,7 +43,7 @@ def scramble(key: Any) -> Any:
 
 
 def keyed(key: Any, part: Any) -> Any:
-    """A key for one part of what `key` stands for: a game of a seed, or a stream of a game."""
+    """Derive the key of one part of what `key` stands for: a seed's game, or a game's stream."""
     return scramble(scramble(unsigned(key) + STEP) + unsigned(part))
 
 
@@ -67,7 +67,7 @@ def next_bits(rng: Any) -> Any:
 
 
 def below(rng: Any, n: int) -> int:
-    """One of 0, 1, ... n - 1, for n up to 2**32. It repeats `next_bits`, to save a call."""
+    """Draw one of 0, 1, ... n - 1, for n up to 2**32. It repeats `next_bits`, to save a call."""
     if not 0 < n <= MOST_CHOICES:
         raise ValueError(f"a random choice is made among {n} things")
     bits = int(rng.ready) or refuse_unstarted(rng)
@@ -79,24 +79,27 @@ def below(rng: Any, n: int) -> int:
 
 
 def refuse_unstarted(rng: Any) -> int:
-    """Called at a draw of 0, which a stream that has started makes once in 2**64."""
+    """Raise if a draw of 0 came from a stream that was never started, and otherwise give 0."""
     if int(rng.counter) in (0, STEP):
         raise ValueError("chance is drawn from the stream of a seat where nobody sits")
     return 0
 
 
 def roll(rng: Rng, sides: int) -> int:
-    """One of 1, 2, ... sides."""
+    """Roll a die, and give one of 1, 2, ... sides."""
     return 1 + below(rng, sides)
 
 
 def uniform(rng: Rng) -> float:
-    """At least 0 and less than 1."""
+    """Draw a float that is at least 0 and less than 1."""
     return ((next_bits(rng) or refuse_unstarted(rng)) >> 11) * 2.0**-53
 
 
+# Decks, bags and piles.
+
+
 def total(counts: list[int]) -> int:
-    """`sum`, without the seconds that numba takes to compile that."""
+    """Add up a list, without the seconds that numba takes to compile `sum`."""
     result = 0
     for kind in range(len(counts)):
         result += counts[kind]
@@ -104,7 +107,7 @@ def total(counts: list[int]) -> int:
 
 
 def draw_from(rng: Rng, counts: list[int]) -> int:
-    """Take one piece from a deck or bag that holds `counts[kind]` of each kind. Gives its kind."""
+    """Take a piece from a deck or bag with `counts[kind]` of each kind, and give its kind."""
     pieces = total(counts)
     if pieces == 0:
         raise ValueError("a draw was made from an empty deck or bag")
@@ -140,7 +143,7 @@ def shuffle_together(rng: Rng, piles: Iterable[list[Any]]) -> None:
 
 
 def sort_key(card: Any) -> Any:
-    """A record sorts by its fields."""
+    """Give the key by which a card sorts. A record sorts by its fields."""
     if isinstance(card, int | float | str):
         return card
     members = card if isinstance(card, tuple | list) else members_of(slot_in(card), card)

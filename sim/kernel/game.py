@@ -1,4 +1,4 @@
-"""The interfaces: a game is a few plain functions over one record, and a bot is one function."""
+"""`Game` and `bot`, with which games and bots are declared, and the checks of a declaration."""
 
 import inspect
 import linecache
@@ -25,7 +25,6 @@ from sim.system.origins import unjitted
 GAME_OVER = -1
 Function = Callable[..., Any]
 BotFunction = TypeVar("BotFunction", bound=Callable[..., int])
-
 Marked = TypeVar("Marked", bound=Function)
 KEPT_APART: set[Function] = set()
 
@@ -72,7 +71,7 @@ class BaseState:
 
 
 def left_of(rules: BaseRules, seat: int) -> int:
-    """The next seat, clockwise."""
+    """Give the next seat, clockwise."""
     return seat + 1 if seat + 1 < rules.players else 0
 
 
@@ -85,7 +84,7 @@ class Ending(IntEnum):
 
 
 def do_nothing(rules: Any) -> None:
-    """The `derive` of a game with no tables to work out."""
+    """Stand in for the `derive` of a game that has no tables to work out."""
 
 
 def no_names(rules: Any) -> Sequence[str]:
@@ -168,15 +167,33 @@ class Game:
         return record_taken_by(self.measure_seat, 3)
 
     def outcome_in_words(self, state: Any, rules: Any, move: int) -> str:
-        """To follow a move's words."""
+        """Give what came of a move, in brackets, to follow the move's own words."""
         words = said(self.tell_outcome, state, rules, move) if self.tell_outcome else ""
         return words and f" ({words})"
 
 
 def said(tell: Callable[..., str], *arguments: Any) -> str:
-    """With NumPy's numbers shown as plain ones, even inside a list."""
+    """Call one of a game's functions for words, with NumPy's numbers printed as plain ones."""
     with np.printoptions(legacy="1.25"):
         return tell(*arguments)
+
+
+def kept_apart(function: Marked) -> Marked:
+    """Mark a long function that is called from many places. All others are inlined."""
+    KEPT_APART.add(function)
+    return function
+
+
+def record_taken_by(function: Function | None, position: int) -> type:
+    """Give the class that annotates one of a function's parameters, or else `Nothing`."""
+    if function is None:
+        return Nothing
+    parameters = list(inspect.signature(function, eval_str=True).parameters.values())
+    notes = [parameter.annotation for parameter in parameters[position:]]
+    return Nothing if notes[:1] in ([], [inspect.Parameter.empty], [Any]) else notes[0]
+
+
+# Bots.
 
 
 @dataclass(frozen=True)
@@ -195,7 +212,7 @@ class Bot:
 
     @property
     def about(self) -> str:
-        """The first paragraph of the docstring."""
+        """Give the first paragraph of the bot's docstring."""
         return " ".join((inspect.getdoc(self.choose) or "").partition("\n\n")[0].split())
 
     @cached_property
@@ -204,7 +221,7 @@ class Bot:
 
 
 def bot(game: Game | str | None = None) -> Callable[[BotFunction], BotFunction]:
-    """Marks `def careful(state, rules, moves, knobs, rng) -> move` as a bot for `game`, or for all.
+    """Mark `def careful(state, rules, moves, knobs, rng) -> move` as a bot for `game`, or for all.
 
     The function stays a plain function, so that one bot can call another.
     """
@@ -219,32 +236,23 @@ def bot(game: Game | str | None = None) -> Callable[[BotFunction], BotFunction]:
 
 
 def bot_with(game: Game, choose: Any, name: str, knobs: type) -> Callable[..., int]:
-    """The bot that is `choose` with these knobs, whose docstring describes it.
+    """Make a bot of `choose` with other knobs, whose class's docstring describes it.
 
     Bots that are made from one function are the very same code, which is compiled only once.
     """
-    own = FunctionType(choose.__code__, choose.__globals__, name)
-    own.__doc__, own.__annotations__ = knobs.__doc__, choose.__annotations__ | {"knobs": knobs}
-    return bot(game)(own)
+    variant = FunctionType(choose.__code__, choose.__globals__, name)
+    variant.__doc__, variant.__annotations__ = (
+        knobs.__doc__,
+        choose.__annotations__ | {"knobs": knobs},
+    )
+    return bot(game)(variant)
 
 
-def record_taken_by(function: Function | None, position: int) -> type:
-    """The class that annotates one of a function's parameters."""
-    if function is None:
-        return Nothing
-    parameters = list(inspect.signature(function, eval_str=True).parameters.values())
-    notes = [parameter.annotation for parameter in parameters[position:]]
-    return Nothing if notes[:1] in ([], [inspect.Parameter.empty], [Any]) else notes[0]
-
-
-def kept_apart(function: Marked) -> Marked:
-    """Marks a long function that is called from many places. All others are inlined."""
-    KEPT_APART.add(function)
-    return function
+# Checking a game's declaration.
 
 
 def refuse_misdeclared(game: Any, classes: Mapping[str, type]) -> None:
-    """`classes` are those that its rules and its state must extend, and that of its figures."""
+    """Raise at the first wrong argument of a `Game`. `classes` has the class for some of them."""
     for part, is_right, wanted in requirements(classes):
         if not is_right(value := getattr(game, part)):
             shown = getattr(value, "__name__", None) or repr(value)[:40]
@@ -267,16 +275,12 @@ def requirements(classes: Mapping[str, type]) -> Iterator[tuple[str, Callable[[A
     wanted = f"an IntEnum class whose members are from 0 to {most}"
     yield "kinds", lambda enum: has_members(enum) and 0 <= min(enum) <= max(enum) <= most, wanted
     yield "endings", has_members, "an IntEnum class with a member for each ending"
-    for part, parameters in (REQUIRED_FUNCTIONS | OPTIONAL_FUNCTIONS).items():
-        if part in REQUIRED_FUNCTIONS:
-            yield part, callable, f"a function of ({parameters})"
-        else:
-            yield (
-                part,
-                lambda own: own is None or callable(own),
-                f"None or a function of ({parameters})",
-            )
-    yield "figures", lambda own: is_list_of(own, classes["figures"]), "a list of Breakdowns"
+    for part, parameters in REQUIRED_FUNCTIONS.items():
+        yield part, callable, f"a function of ({parameters})"
+    for part, parameters in OPTIONAL_FUNCTIONS.items():
+        wanted = f"None or a function of ({parameters})"
+        yield part, lambda function: function is None or callable(function), wanted
+    yield "figures", lambda items: is_list_of(items, classes["figures"]), "a list of Breakdowns"
     yield "rulings", is_text_by_name, "a dict of questions and their answers"
 
 
@@ -315,7 +319,7 @@ def place_of_argument(part: str) -> Place | None:
 
 
 def parameters_of(game: Any) -> Iterator[tuple[Any, tuple[str, ...]]]:
-    """Each of the game's functions, and what it must take."""
+    """Yield each of a game's functions, with the names of the parameters that it must take."""
     for part, parameters in (REQUIRED_FUNCTIONS | OPTIONAL_FUNCTIONS).items():
         function = unjitted(getattr(game, part))
         is_called_in_play = part in IN_PLAY.split()

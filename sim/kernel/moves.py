@@ -18,7 +18,7 @@ class Moves:
 
 
 def move_of(kind: int, detail: int) -> int:
-    """A kind with no detail is a move as it stands."""
+    """Make a move of a kind and a detail. A kind with no detail is already a move."""
     return kind | detail << KIND_BITS
 
 
@@ -40,7 +40,7 @@ def offer(moves: Moves, move: int) -> None:
 
 
 def offer_if(is_legal: bool, moves: Moves, move: int) -> None:
-    """Quicker than an `if` round `offer`, where the processor cannot guess the answer."""
+    """Add a move if it is legal. This is quicker than an `if` whose answer is hard to predict."""
     count = moves.count
     if count == MAX_MOVES:
         raise ValueError(TOO_MANY)
@@ -49,7 +49,7 @@ def offer_if(is_legal: bool, moves: Moves, move: int) -> None:
 
 
 def offer_each(moves: Moves, kind: int, details: int) -> None:
-    """A move of one kind for each member of a set: see `bits`."""
+    """Add a move of one kind for each member of `details`, a set made with `sim.kernel.bits`."""
     while details:
         offer(moves, move_of(kind, lowest(details)))
         details = without_lowest(details)

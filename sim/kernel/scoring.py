@@ -26,7 +26,7 @@ def beats(scores: Scores, seat: int, other: int) -> bool:
 
 
 def captain(scores: Scores, players: int, seat: int) -> int:
-    """The best seat on this seat's side, by which the side is ranked."""
+    """Give the best seat on this seat's side, by which the side is ranked."""
     best = -1
     for other in range(players):
         if scores.side[other] == scores.side[seat] and (best < 0 or beats(scores, other, best)):
@@ -35,18 +35,18 @@ def captain(scores: Scores, players: int, seat: int) -> int:
 
 
 def rank_seats(scores: Scores, players: int, finished: bool, rows: Any) -> None:
-    """Tied sides share a rank, and tied winners the win. Nobody wins an unfinished game."""
+    """Fill in each seat's score, rank and win. Ties share; nobody wins an unfinished game."""
     captains = 0
     for seat in range(players):
         captains |= 1 << captain(scores, players, seat)
     winning_sides = 0
     for seat in range(players):
-        own, rank = captain(scores, players, seat), 1
+        leader, rank = captain(scores, players, seat), 1
         for other in range(players):
-            if captains >> other & 1 and beats(scores, other, own):
+            if captains >> other & 1 and beats(scores, other, leader):
                 rank += 1
         rows[seat].score, rows[seat].rank = scores.points[seat], rank
-        if rank == 1 and own == seat:
+        if rank == 1 and leader == seat:
             winning_sides += 1
     for seat in range(players):
         wins = finished and not scores.nobody_wins and rows[seat].rank == 1

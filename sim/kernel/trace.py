@@ -27,7 +27,7 @@ class Trace:
 
 
 def quote(trace: Trace, good: int, price: float, value: float) -> None:
-    """This round's price of a good, and what it is worth: `math.nan` where nobody can say."""
+    """Note this round's price of a good, and its worth, or `math.nan` where nobody can say."""
     trace.market[good].is_quoted = True
     trace.market[good].price = price
     trace.market[good].value = value

@@ -1,4 +1,4 @@
-"""Loads the code of games and bots from packages, from a user's files and from notebooks."""
+"""Loads games and bots from packages, files and notebooks, and tells a plug-in from a study."""
 
 import ast
 import importlib
@@ -25,7 +25,6 @@ from sim.system.files import read_text
 from sim.system.origins import HOME, PACKAGES, is_shipped_file
 
 PLUGIN = "playtest_plugin"  # Whatever its file is called, so that it hides no other module.
-
 STUDY = "playtest_study"  # The module of the study that is running.
 
 
@@ -33,8 +32,11 @@ class CannotLoad(InputError):
     """A user's file has a mistake in it."""
 
 
+# Installed packages.
+
+
 def modules_of(entry: EntryPoint) -> list[ModuleType]:
-    """The advertised module and, if it is a package, the modules directly inside it."""
+    """Import an advertised module and, if it is a package, the modules directly inside it."""
 
     def load() -> list[ModuleType]:
         top = importlib.import_module(entry.module)
@@ -54,7 +56,7 @@ def modules_of(entry: EntryPoint) -> list[ModuleType]:
 
 @contextmanager
 def unhidden() -> Iterator[None]:
-    """A user's file in the current folder may have the name of one of our packages."""
+    """Make our packages importable, even if a file in the current folder has the name of one."""
     specs = {name: find_spec(name) for name in PACKAGES}
     hidden = [n for n, spec in specs.items() if spec and not is_shipped_file(spec.origin or "")]
     theirs = {name: sys.modules.pop(name) for name in hidden if name in sys.modules}
@@ -72,8 +74,11 @@ def unhidden() -> Iterator[None]:
         sys.modules.update(theirs)
 
 
+# A user's files.
+
+
 def module_in(path: Path) -> ModuleType:
-    """Run afresh each time, with any files beside it that it imports, so that edits take effect."""
+    """Run a user's file afresh, with any files beside it that it imports, so that edits count."""
     text, file = read_text(path, "plug-in").rstrip("\x1a"), path.resolve()
     module = sys.modules[PLUGIN] = ModuleType(PLUGIN)  # dataclasses looks it up there.
     module.__file__ = str(file)
@@ -94,7 +99,7 @@ def module_in(path: Path) -> ModuleType:
 
 @contextmanager
 def neighbours_of(file: Path) -> Iterator[None]:
-    """They can be imported, come after all else, leave no bytecode, and are then forgotten."""
+    """Let the files beside one be imported, after all else, and forget them afterwards."""
     folder, before, was_quiet = file.parent, set(sys.modules), sys.dont_write_bytecode
     sys.path.append(str(folder))
     sys.dont_write_bytecode = True  # Its stamp would miss two edits within a second.
@@ -105,20 +110,23 @@ def neighbours_of(file: Path) -> Iterator[None]:
         sys.dont_write_bytecode = was_quiet
         del sys.path[len(sys.path) - 1 - sys.path[::-1].index(str(folder))]
         for name in set(sys.modules) - before:
-            own, top = vars(sys.modules[name]).get("__file__") or "", folder / name.split(".")[0]
-            is_beside = own == f"{top}.py" or Path(own).is_relative_to(top)
-            if is_beside and own.endswith(".py") and not is_shipped_file(own):
+            source, top = vars(sys.modules[name]).get("__file__") or "", folder / name.split(".")[0]
+            is_beside = source == f"{top}.py" or Path(source).is_relative_to(top)
+            if is_beside and source.endswith(".py") and not is_shipped_file(source):
                 resolve_annotations(sys.modules.pop(name))
 
 
 def resolve_annotations(module: ModuleType) -> None:
-    """Any that are text need their module, which may be gone or on another machine when read."""
+    """Evaluate annotations that are text now, since their module may be gone when they are read."""
     scope = vars(module)
     for item in list(scope.values()):
         if isinstance(item, type | FunctionType) and item.__module__ == module.__name__:
             with suppress(NameError, AttributeError, TypeError):
-                found = inspect.get_annotations(item, globals=scope, eval_str=True)
-                item.__annotations__.update(found)
+                evaluated = inspect.get_annotations(item, globals=scope, eval_str=True)
+                item.__annotations__.update(evaluated)
+
+
+# Notebooks and studies.
 
 
 def open_modules() -> list[ModuleType]:
@@ -133,23 +141,20 @@ def is_outdated(function: Any) -> bool:
 
 
 def refreshed(game: Game) -> Game:
-    """With the latest of each part whose cell was run again after the one that made the game."""
+    """Give a notebook's game with the latest version of each part whose cell was run again."""
     scope = vars(sys.modules["__main__"])
     games = [item for name, item in scope.items() if isinstance(item, Game) and name[0] != "_"]
-    held = [part for own in games for part in vars(own).values()]
+    held = [part for other in games for part in vars(other).values()]
     newer: dict[str, Any] = {}
     for field, part in vars(game).items():
         if isinstance(part, type | FunctionType) and part.__module__ == "__main__":
             latest = scope.get(part.__qualname__, part)
-            latest = (
-                widened(latest, game.players[1])
-                if field in ("rules", "state") and isinstance(latest, type)
-                else latest
-            )
+            if field in ("rules", "state") and isinstance(latest, type):
+                latest = widened(latest, game.players[1])
             is_newer = getattr(latest, "__qualname__", "") == part.__qualname__
-            if is_newer and latest is not part and not any(latest is own for own in held):
+            if is_newer and latest is not part and not any(latest is other for other in held):
                 newer[field] = latest
-    if newer and len({own.name for own in games if own.setup.__module__ == "__main__"}) > 1:
+    if newer and len({other.name for other in games if other.setup.__module__ == "__main__"}) > 1:
         raise InputError(
             f"{next(iter(newer.values())).__name__} was defined again, and several games here may "
             "mean it. Run the cell that makes its Game again"

@@ -60,13 +60,13 @@ class Registry:
         return [*self.given, *in_files, *parts_in(open_modules())]
 
     def games(self) -> dict[str, Game]:
-        """A user's game takes the place of an installed one of its name."""
+        """Give all games by name. A user's takes the place of an installed one of its name."""
         installed = installed_games()
-        own = (p for p in self.parts() if isinstance(p, Game) and p not in installed.values())
-        return dict(sorted((installed | games_among(own)).items()))
+        users = (p for p in self.parts() if isinstance(p, Game) and p not in installed.values())
+        return dict(sorted((installed | games_among(users)).items()))
 
     def game_in(self, typed: object) -> str:
-        """The name of the one game that a file defines, or else that its bots play."""
+        """Give the name of the one game that a file defines, or else that its bots play."""
         parts, installed = self.load(typed), installed_games().values()
         names = {p.name for p in parts if isinstance(p, Game) and p not in installed}
         names = names or {p.game_name for p in parts if isinstance(p, Bot) and p.game_name}
@@ -76,7 +76,7 @@ class Registry:
         return names.pop()
 
     def find_game(self, what: object) -> LoadedGame:
-        """From a game, its name or its file."""
+        """Load a game with its bots, given the game, its name or its file."""
         if isinstance(what, LoadedGame):
             return what
         if is_python_file(what):
@@ -89,22 +89,22 @@ class Registry:
         for module in open_modules():
             resolve_annotations(module)
         game = refreshed(what)
-        own = self.parts()
+        plugins = self.parts()
         if not is_shipped_game(game):
             refuse_misshapen_game(game)
             scope = unjitted(game.play_move).__globals__
             beside = parts_in([SimpleNamespace(**scope)])  # Importing a game brings its bots.
-            own += [part for part in beside if isinstance(part, Bot) and part.game]
+            plugins += [part for part in beside if isinstance(part, Bot) and part.game]
         refuse_namesakes(self.given)
         given = {bot.name for bot in self.given}  # A function that is given outright is no guess.
         others = [
-            b for b in bots_among(own, game) if not (b.name in given or is_outdated(b.choose))
+            b for b in bots_among(plugins, game) if not (b.name in given or is_outdated(b.choose))
         ]
         refuse_namesakes(others)
-        found = bots_for(game, [*self.given, *others])
-        for bot in (bot for bot in found.values() if not is_shipped(bot.choose)):
+        bots = bots_for(game, [*self.given, *others])
+        for bot in (bot for bot in bots.values() if not is_shipped(bot.choose)):
             refuse_misshapen_bot(bot)
-        return LoadedGame(**vars(game), bots=found, files=tuple(self.files))
+        return LoadedGame(**vars(game), bots=bots, files=tuple(self.files))
 
 
 def each_of(typed: object) -> list[Any]:
@@ -129,9 +129,9 @@ def installed_modules() -> list[ModuleType]:
 
 
 def parts_in(modules: Iterable[object]) -> Iterator[Plugin]:
-    """A notebook keeps its old results under names that start with an underscore.
+    """Yield the games and bots that modules define, leaving out any `LoadedGame`.
 
-    A game is made from a game that is defined elsewhere, and defines none itself.
+    Names that start with an underscore are skipped, since a notebook keeps old results under them.
     """
     for module in modules:
         for item in [item for name, item in vars(module).items() if not name.startswith("_")]:
@@ -141,20 +141,19 @@ def parts_in(modules: Iterable[object]) -> Iterator[Plugin]:
 
 
 def games_among(parts: Iterable[Plugin]) -> dict[str, Game]:
-    found: dict[str, Game] = {}
+    games: dict[str, Game] = {}
     for game in (part for part in parts if isinstance(part, Game)):
-        first = found.setdefault(game.name, game)
+        first = games.setdefault(game.name, game)
         if first is not game and not is_shipped_game(game):
-            homes = sorted({place_of(own.play_move).file for own in (first, game)})
+            homes = sorted({place_of(rival.play_move).file for rival in (first, game)})
             if is_shipped_game(first):
-                found[game.name] = game
+                games[game.name] = game
             elif homes[1:]:
                 raise InputError(f"{' and '.join(homes)} both define a game {quoted(game.name)}")
-    return found
+    return games
 
 
 def installed_games() -> dict[str, Game]:
-    """Those that are installed."""
     return dict(sorted(games_among(parts_in(installed_modules())).items()))
 
 
@@ -166,16 +165,17 @@ def bots_of(game: Game) -> Mapping[str, Bot]:
     return game.bots if isinstance(game, LoadedGame) else bots_for(game, [])
 
 
-def bots_for(game: Game, own: Iterable[Plugin]) -> dict[str, Bot]:
-    """`default` first, then the house bots, then those that play any game.
+def bots_for(game: Game, plugins: Iterable[Plugin]) -> dict[str, Bot]:
+    """Give a game's bots: `default` first, then its other own bots, then those that play any game.
 
-    Of two with one name, a user's wins. A shipped bot does not play a game's namesake.
+    Of two with one name, a user's wins. A shipped bot does not play another game of its game's
+    name.
     """
 
     def precedence(bot: Bot) -> tuple[bool, bool]:
         return is_shipped(bot.choose), is_shipped(bot.choose) and bot.game is None
 
-    theirs, installed = bots_among(own, game), bots_among(parts_in(installed_modules()), game)
+    theirs, installed = bots_among(plugins, game), bots_among(parts_in(installed_modules()), game)
     taken = {plain(bot.name) for bot in theirs}
     refuse_namesakes(bot for bot in installed if plain(bot.name) not in taken)
     named: dict[str, Bot] = {}
@@ -211,7 +211,7 @@ def refuse_namesakes(bots: Iterable[Bot]) -> None:
 
 
 def is_same_function(one: Function, other: Function) -> bool:
-    """One `def` makes several functions if it stands inside another."""
+    """Tell whether two functions are one. A nested `def` can make several that differ."""
     if place_of(one) != place_of(other):
         return False
     is_nested = "<locals>" in one.__code__.co_qualname
@@ -224,7 +224,7 @@ def find_bot(game: Game, name: str) -> Bot:
 
 
 def ready_experiments() -> dict[str, Path]:
-    """The ready ones: inside the package once it is installed, and beside it in a checkout."""
+    """Find the shipped experiments: in the package once installed, and beside it in a checkout."""
     package = Path(__file__).parent.parent
     folders = (place / "experiments" for place in (package, package.parent))
     folder = next((folder for folder in folders if folder.is_dir()), package)
@@ -232,7 +232,7 @@ def ready_experiments() -> dict[str, Path]:
 
 
 def usual_game(registry: Registry) -> str:
-    """A user's own, or else the simplest."""
+    """Name the game with the fewest rules, among the user's own if there are any."""
     games = registry.games()
-    own = [name for name, game in games.items() if not is_shipped_game(game)]
-    return min(own or games, key=lambda name: len(declared(games[name].rules)))
+    users = [name for name, game in games.items() if not is_shipped_game(game)]
+    return min(users or games, key=lambda name: len(declared(games[name].rules)))

@@ -23,7 +23,7 @@ class Packer(cloudpickle.Pickler):  # type: ignore[misc]
         return super().reducer_override(value)
 
     def source_of(self, code: CodeType) -> str:
-        """A user's code is compiled from its text. One file's is sent once, being one object."""
+        """Give the text of a user's code, which the translator needs. Each file is sent once."""
         return "" if is_library_file(code.co_filename) else text_of(code) or ""
 
 
@@ -34,7 +34,7 @@ def code_from(marshalled: bytes, source: str) -> CodeType:
 
 
 def serialize(contents: object) -> bytes:
-    """A user's modules travel whole. Ours, and libraries, travel by name."""
+    """Pack a value for another process. A user's modules go whole, and all others by name."""
     with PACKING:
         known = cloudpickle.list_registry_pickle_by_value()
         theirs = [m for n, m in sys.modules.copy().items() if n not in known and is_theirs(n, m)]

@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from types import MemberDescriptorType
 from typing import Any, NamedTuple, get_args, get_origin
 
 from sim.jit import hooks
@@ -76,14 +77,16 @@ def refuse_other_parameters(function: Function, names: tuple[str, ...]) -> None:
 
 def refuse_six_seats(game: Game) -> None:
     values = values_read_by(hooks.parts_of(game).values(), game.records)
-    for function in (own for own in values if inspect.isfunction(own) and not is_shipped(own)):
+    for function in (
+        value for value in values if inspect.isfunction(value) and not is_shipped(value)
+    ):
         if "MAX_SEATS" in names_in(function.__code__, "LOAD_GLOBAL"):
             what = f"{function.__name__} reads MAX_SEATS, which is {MAX_SEATS} in any game"
             raise Mistaken(Mistake(what, place_of(function), "Use rules.players."))
 
 
 def flaws_in(record: type, outer: tuple[type, ...] = (), is_made: bool = False) -> Iterator[Flaw]:
-    """A record that `is_made` in play, as a pile's items are, may give its fields values."""
+    """Yield the flaws in a record's fields. One that `is_made` in play may have default values."""
     hints = hints_of(record)
     for name, hint in hints.items():
         try:
@@ -99,17 +102,12 @@ def flaws_in(record: type, outer: tuple[type, ...] = (), is_made: bool = False) 
         value = None if name.startswith("_") else inspect.getattr_static(record, name)
         if name not in hints and isinstance(value, Declared | int | float):
             yield Flaw(record, name, "has no type", f"Write: {name}: int")
-        elif (
-            name in hints
-            and value
-            and not isinstance(value, Declared)
-            and not inspect.ismemberdescriptor(value)
-        ):
+        elif name in hints and value and not isinstance(value, Declared | MemberDescriptorType):
             yield Flaw(record, name, "is given a value, which would be ignored", IDLE)
 
 
 def records_in(hint: Any, is_item: bool = False) -> Iterator[tuple[type, bool]]:
-    """The classes in an annotation, and whether each comes and goes."""
+    """Yield the classes in an annotation, and whether each is in a pile, a map or an option."""
     if is_record(hint):
         yield hint, is_item
     parts = get_args(hint) if get_origin(hint) else ()
@@ -126,7 +124,7 @@ def odd_columns(row: type) -> Iterator[Flaw]:
 
 
 def odd_rules(record: type) -> Iterator[Flaw]:
-    """Those that could not be typed, or read from a table."""
+    """Yield a flaw for each rule or knob that could not be typed, or read from a table."""
     for name, rule in declared(record).items():
         slot, value = slot_of(record).places[name][1], rule.default
         item = slot.item if isinstance(slot, ListSlot) else slot
@@ -149,15 +147,15 @@ def odd_rules(record: type) -> Iterator[Flaw]:
 
 def refuse(flaws: Iterable[Flaw], neighbour: Function) -> None:
     mistakes = [
-        Mistake(f"{own.record.__name__}.{own.field} {own.what}", line_of(own, neighbour), own.cure)
-        for own in dict.fromkeys(flaws)
+        Mistake(f"{bad.record.__name__}.{bad.field} {bad.what}", line_of(bad, neighbour), bad.cure)
+        for bad in dict.fromkeys(flaws)
     ]
-    if told := sorted(mistakes, key=lambda mistake: mistake.place or ())[:MOST_TOLD]:
-        raise Mistaken(told[0]._replace(cure="\n".join([told[0].cure, *map(str, told[1:])])))
+    if shown := sorted(mistakes, key=lambda mistake: mistake.place or ())[:MOST_TOLD]:
+        raise Mistaken(shown[0]._replace(cure="\n".join([shown[0].cure, *map(str, shown[1:])])))
 
 
 def line_of(flaw: Flaw, neighbour: Function) -> Place | None:
-    """A class knows neither its file nor its line, so look for it beside a function."""
+    """Find a field's line in the files near a function, since its class does not know it."""
     beside = Path(place_of(unjitted(neighbour)).file)
     for owner in (cls for cls in flaw.record.__mro__ if cls is not object):
         for file in map(str, (beside, beside.parent / f"{owner.__module__}.py")):

@@ -42,34 +42,34 @@ class Declared:
 
 
 def printed(default: Default, help: str, low: float = -math.inf, high: float = math.inf) -> Any:
-    """A rule that the rulebook states. The default of a component table is its CSV file."""
+    """Declare a rule that the rulebook states. A component table's default is its CSV file."""
     return Declared(help, default, low, high, "printed")
 
 
 def ruling(default: Default, help: str, low: float = -math.inf, high: float = math.inf) -> Any:
-    """Our reading of a point that the rulebook leaves open."""
+    """Declare our reading of a point that the rulebook leaves open."""
     return Declared(help, default, low, high, "ruling")
 
 
 def stand_in(default: Default, help: str, low: float = -math.inf, high: float = math.inf) -> Any:
-    """A number or table that the rulebook lacks and that we invented."""
+    """Declare a number or table that the rulebook lacks and that we invented."""
     return Declared(help, default, low, high, "stand-in")
 
 
 def knob(default: Default, help: str, low: float = -math.inf, high: float = math.inf) -> Any:
-    """A setting of a bot."""
+    """Declare a setting of a bot."""
     return Declared(help, default, low, high)
 
 
 def column(
     help: str, low: float = -math.inf, high: float = math.inf, *, headers: tuple[str, ...] = ()
 ) -> Any:
-    """A column of a component table or of the results. A list takes a header for each item."""
+    """Declare a column of a component table or of the results. A list has a header per item."""
     return Declared(help, 0, low, high, headers=headers)
 
 
 def preset(inherited: Any, default: Default) -> Any:
-    """An inherited knob, with another default."""
+    """Give an inherited knob another default."""
     return replace(inherited, default=default)
 
 
@@ -91,5 +91,5 @@ def is_declared(record: type, field: str) -> bool:
 
 
 def names_of(enum: type[IntEnum]) -> dict[str, int]:
-    """An enum's members as users type and read them."""
+    """Give an enum's values by the names that users type and read."""
     return {member.name.lower(): member.value for member in enum}

@@ -1,4 +1,4 @@
-"""Whether Python objects still fit their declarations, as they must between two moves.
+"""Checks that Python objects still fit their declarations, as they must between two moves.
 
 Within a move they are free to be anything that Python allows. `quick_test` is written out for one
 class and says yes in a microsecond or two. Where it does not, `Fitter` finds what is wrong.
@@ -39,20 +39,21 @@ COPY = "Give each place its own, as in list(hand), dict(supply) or copy.deepcopy
 
 @cache
 def quick_test(slot: Fields, is_thorough: bool) -> QuickTest:
-    """`test(record, players, ids)` adds the id of each list and record to `ids`.
+    """Generate `test(record, players, ids)`, which tells whether a record surely fits.
 
-    Unless it `is_thorough`, it passes over empty seats and attributes that were never declared.
+    The test adds the id of each list and record to `ids`. Unless it `is_thorough`, it passes over
+    empty seats and attributes that were never declared.
     """
     writer = TestWriter(is_thorough)
     body = [*writer.lines([(slot, "value")])]
     body = [*(f"{letter} = []" for letter in writer.letters), *body]
-    body += ("''.join(s)" if own == "s" else f"array('{own}', {own})" for own in writer.letters)
+    body += ("''.join(s)" if char == "s" else f"array('{char}', {char})" for char in writer.letters)
     exec("\n".join(block("def test(value, players, ids):", [*body, "return True"])), writer.scope)
     return writer.scope["test"]  # type: ignore[no-any-return]
 
 
 class TestWriter:
-    """Numbers and texts are gathered in a list for each letter, which C then tests all at once."""
+    """Writes a quick test, which gathers numbers and texts by type for C to check all at once."""
 
     def __init__(self, is_thorough: bool) -> None:
         self.is_thorough, self.letters = is_thorough, set[str]()
@@ -64,61 +65,63 @@ class TestWriter:
         return name
 
     def lines(self, values: Sequence[tuple[Slot, str]]) -> Iterator[str]:
-        """For some slots, each with the expression that gives its value."""
+        """Write the tests of some slots, each given with the expression for its value."""
         gathered, ids = defaultdict[str, list[str]](list), []
         for slot, value in values:
             if isinstance(slot, Scalar):
                 gathered[letter_of(slot)].append(value)
                 continue
-            yield f"{(own := next(self.names))} = {value}"
+            yield f"{(local := next(self.names))} = {value}"
             if isinstance(slot, ListSlot | MapSlot):
-                ids.append(f"id({own})")
-                yield from self.contents(slot, own)
+                ids.append(f"id({local})")
+                yield from self.contents(slot, local)
             else:
-                yield from self.members(slot, own)
+                yield from self.members(slot, local)
         for name, items in {**gathered, "ids": ids}.items():
             yield from [f"{name} += ({', '.join(items)},)"] * bool(items)
         self.letters.update(gathered)
 
-    def contents(self, slot: Any, own: str) -> Iterator[str]:
+    def contents(self, slot: Any, local: str) -> Iterator[str]:
         if isinstance(slot, MapSlot):
-            yield f"if type({own}) is not dict or len({own}) > {slot.keys.length}: return False"
-            parts = [(slot.keys.item, own), (slot.values.item, f"{own}.values()")]
+            yield f"if type({local}) is not dict or len({local}) > {slot.keys.length}: return False"
+            parts = [(slot.keys.item, local), (slot.values.item, f"{local}.values()")]
         else:
             wrong = f"{'>' if slot.is_pile else '!='} {slot.length}"
-            yield f"if type({own}) is not list or len({own}) {wrong}: return False"
-            parts = [(slot.item, own + "[:players]" * (slot.is_per_seat and not self.is_thorough))]
+            yield f"if type({local}) is not list or len({local}) {wrong}: return False"
+            parts = [
+                (slot.item, local + "[:players]" * (slot.is_per_seat and not self.is_thorough))
+            ]
         for item, items in parts:
             if isinstance(item, Scalar):
                 self.letters.add(letter_of(item))
                 yield f"{letter_of(item)} += {items}"
             else:
-                yield from block(
-                    f"for {(each := next(self.names))} in {items}:", self.lines([(item, each)])
-                )
+                each = next(self.names)
+                yield from block(f"for {each} in {items}:", self.lines([(item, each)]))
 
-    def members(self, slot: Any, own: str) -> Iterator[str]:
+    def members(self, slot: Any, local: str) -> Iterator[str]:
         if isinstance(slot, OptionSlot):
-            yield from block(f"if {own} is not None:", self.lines([(slot.item, own)]))
+            yield from block(f"if {local} is not None:", self.lines([(slot.item, local)]))
             return
         places = [
-            f"{own}[{name[1:]}]" if slot.cls is tuple else f"{own}.{name}" for name in slot.names
+            f"{local}[{name[1:]}]" if slot.cls is tuple else f"{local}.{name}"
+            for name in slot.names
         ]
         members = self.lines(list(zip(slot.items, places, strict=True)))
         if isinstance(slot, RecordSlot):
             fixed = self.known({frozen_class(slot, why) for why in (RULES, SHARED)})
-            has_more = [f"if len(vars({own})) > {len(slot.names)}: return False"]
+            has_more = [f"if len(vars({local})) > {len(slot.names)}: return False"]
             checks = [
-                f"ids.append(id({own}))",
+                f"ids.append(id({local}))",
                 *has_more * (self.is_thorough and slot.cls.__dictoffset__ != 0),
             ]
             yield from block(
-                f"if type({own}) is {self.known(class_of(slot))}:", [*checks, *members]
+                f"if type({local}) is {self.known(class_of(slot))}:", [*checks, *members]
             )
-            yield f"elif type({own}) not in {fixed}: return False"
+            yield f"elif type({local}) not in {fixed}: return False"
         else:
-            has_other_length = f" or len({own}) != {len(slot.items)}" * (slot.cls is tuple)
-            yield f"if type({own}) is not {self.known(slot.cls)}{has_other_length}: return False"
+            has_other_length = f" or len({local}) != {len(slot.items)}" * (slot.cls is tuple)
+            yield f"if type({local}) is not {self.known(slot.cls)}{has_other_length}: return False"
             yield from members
 
 
@@ -156,15 +159,11 @@ class Fitter:
         if has_other_length or not isinstance(value, slot.cls):
             shape = f" of {len(slot.items)}" * (slot.cls is tuple)
             refuse_kind(value, path, f"a {slot.cls.__name__}{shape}")
-        if (
-            slot.cls is not tuple
-            and type(value) not in (slot.cls, class_of(slot))
-            and not is_fixed(value)
-        ):
+        is_declared_class = slot.cls is tuple or type(value) in (slot.cls, class_of(slot))
+        if not is_declared_class and not is_fixed(value):
             what = f"a {type(value).__name__} is put in {path}, which holds only its base class"
-            raise Mistaken(
-                Mistake(what, cure="Use one class, with a field that tells its kinds apart.")
-            )
+            cure = "Use one class, with a field that tells its kinds apart."
+            raise Mistaken(Mistake(what, cure=cure))
         if isinstance(slot, RecordSlot):
             return self.fitted_record(value, slot, path)
         parts = zip(members_of(slot, value), slot.items, slot.names, strict=True)
@@ -180,7 +179,7 @@ class Fitter:
         if isinstance(value, list):
             self.claim(value, path, "list")
         refuse_length(len(value), slot, path)
-        items = [self.fitted(own, slot.item, f"{path}[{n}]") for n, own in enumerate(value)]
+        items = [self.fitted(item, slot.item, f"{path}[{n}]") for n, item in enumerate(value)]
         if self.mends and isinstance(value, list):
             value[:] = items
         return value if isinstance(value, list) else items
@@ -201,8 +200,8 @@ class Fitter:
         if type(value) in (frozen_class(slot, RULES), frozen_class(slot, SHARED)):
             return value
         if is_shareable(slot) and id(value) in self.constants:
-            own = self.fitted_record(copy.copy(value), slot, path)
-            return frozen(own, slot, SHARED)
+            duplicate = self.fitted_record(copy.copy(value), slot, path)
+            return frozen(duplicate, slot, SHARED)
         if is_shareable(slot) and id(value) in self.seen:
             return frozen(value, slot, SHARED) if self.mends else value
         self.claim(value, path, slot.cls.__name__)
@@ -211,9 +210,8 @@ class Fitter:
         for name, item in zip(slot.names, slot.items, strict=True):
             if name not in getattr(value, "__dict__", slot.names):
                 what = f"{path} is a {slot.cls.__name__} whose {name} was never set"
-                raise Mistaken(
-                    Mistake(what, cure="Make its class a @dataclass, and give each field.")
-                )
+                cure = "Make its class a @dataclass, and give each field."
+                raise Mistaken(Mistake(what, cure=cure))
             member = self.fitted(getattr(value, name), item, f"{path}.{name}")
             if self.mends:
                 setattr(value, name, member)
@@ -222,7 +220,7 @@ class Fitter:
         return value
 
     def claim(self, value: Any, path: str, noun: str) -> None:
-        """Stored in place, one object could not be in two places."""
+        """Raise if an object is a constant or was met before, since words cannot be shared."""
         if isinstance(value, FrozenList | FrozenDict) or id(value) in self.constants:
             what = f"{path} is the very {noun} that a constant or a rule is, so both would change"
             raise Mistaken(Mistake(what, cure=COPY))

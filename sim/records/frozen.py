@@ -38,7 +38,7 @@ for kind, changes in (FrozenList, LIST_CHANGES), (FrozenDict, DICT_CHANGES):
 
 
 class FrozenTable(FrozenList):
-    """Its rows can also be had by name."""
+    """A frozen list whose rows can also be looked up by name."""
 
     def __init__(self, rows: list[Any]) -> None:
         super().__init__(rows)
@@ -57,13 +57,13 @@ def is_compared_by_value(slot: RecordSlot) -> bool:
 
 
 def is_shareable(slot: RecordSlot) -> bool:
-    """So long as it never changes, a copy of it cannot be told from it."""
+    """Tell whether a record that never changes cannot be told from a copy of it."""
     return is_compared_by_value(slot) and all(item.is_value for item in slot.items)
 
 
 @cache
 def frozen_class(slot: RecordSlot, why: Mistake) -> type:
-    """A copy of one of these is of the ordinary class, and can change."""
+    """Make the subclass that refuses changes. Copies are of the ordinary class, and can change."""
     usual, names = class_of(slot), slot.names
 
     def refuse(*_: object) -> NoReturn:
@@ -73,10 +73,7 @@ def frozen_class(slot: RecordSlot, why: Mistake) -> type:
         "_is_fixed": True,
         "__setattr__": refuse,
         "__new__": lambda _, *given, **named: usual(*given, **named),
-        "__reduce_ex__": lambda record, _: (
-            thawed,
-            (usual, {n: getattr(record, n) for n in names}),
-        ),
+        "__reduce_ex__": lambda old, _: (thawed, (usual, {n: getattr(old, n) for n in names})),
     }
     is_own_equality = "__eq__" in vars(slot.cls) and not hasattr(slot.cls, "__dataclass_fields__")
     if is_compared_by_value(slot) and not is_own_equality:
@@ -92,7 +89,7 @@ def thawed(cls: type, values: dict[str, Any]) -> Any:
 
 
 def frozen(value: Any, slot: Slot, why: Mistake = RULES) -> Any:
-    """Records are frozen where they stand, and lists are copied."""
+    """Make a value refuse changes. Records are frozen in place, and lists and dicts are copied."""
     if slot.is_value or value is None:
         return value
     if isinstance(slot, ListSlot):

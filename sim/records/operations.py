@@ -1,4 +1,4 @@
-"""A typed class is a flat record: one declaration serves numba, Python, mypy and the reader.
+"""Makes, copies and compares records. One typed class serves numba, Python, mypy and readers.
 
 Every number is 64 bits wide, switches and enums included, so that nothing wraps at a small size.
 The functions here take a record in either form: NumPy's (`views`), or a Python object (`packing`).
@@ -18,26 +18,26 @@ DIGEST_SHIFT, DIGEST_FACTOR = 29, 0x2545F4914F6CDD1D
 
 @cache
 def layout(record: type) -> np.dtype[Any]:
-    """The record as a NumPy type whose fields are also attributes, as they are when compiled."""
+    """Give a record's NumPy type, whose fields are also attributes, as they are when compiled."""
     return dtype_of(slot_of(record))
 
 
 def new(record: type, *shape: int) -> Any:
-    """An array of zeroed records. Compiled code is handed these, and allocates none itself."""
+    """Make an array of zeroed records. Compiled code is handed these, and allocates none itself."""
     return np.zeros(shape or 1, layout(record))
 
 
 def as_python(record: Any) -> Any:
-    """A copy of a NumPy record, made of real ints, lists and objects."""
+    """Copy a NumPy record into Python's own ints, lists and objects."""
     return unpack(record._slot, record.tobytes())
 
 
 def as_numpy(record: Any) -> Any:
-    """A copy of a Python object, as a NumPy record."""
+    """Copy a Python object into a NumPy record."""
     return np.frombuffer(bytearray(packed(record)), dtype_of(slot_in(record)))[0]
 
 
-# `intrinsics` holds the compiled twin of each function below.
+# `sim.jit.intrinsics` holds the compiled twin of each function below.
 
 
 def clear(record: Any) -> None:
@@ -66,7 +66,7 @@ def same(one: Any, other: Any) -> bool:
 
 
 def digest(record: Any) -> Any:
-    """A hash of all that a record holds."""
+    """Hash all that a record holds."""
     mixed = 0
     for word in memoryview(packed(record)).cast("Q"):
         mixed = (mixed ^ mixed >> DIGEST_SHIFT ^ word) * DIGEST_FACTOR & 0xFFFFFFFFFFFFFFFF

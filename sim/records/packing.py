@@ -1,4 +1,4 @@
-"""A record as real Python objects, to and from the words that compiled code plays on."""
+"""Converts records between Python objects and the 64-bit words that compiled code plays on."""
 
 import math
 from array import array
@@ -21,8 +21,8 @@ from sim.records.slots import (
 )
 from sim.records.texts import text_of, word_of
 
-Words = dict[str, Any]  # One memory, by each letter of `Slot.format`.
-Reader = Callable[[Words, int], Any]  # From the word at that place on.
+Words = dict[str, Any]  # Views of one buffer, one for each letter of `Slot.format`.
+Reader = Callable[[Words, int], Any]  # It reads the value that starts at a given word.
 Writer = Callable[[Words, int, Any], None]  # It writes a value over zeros.
 SWITCHES = {0: False, 1: True}
 
@@ -43,7 +43,7 @@ def words_in(memory: Any) -> Words:
 
 
 def packed(record: Any) -> bytes:
-    """The words of a record, whether it is NumPy's or a Python object."""
+    """Give the words of a record, whether it is NumPy's or a Python object."""
     return record.tobytes() if is_numpy(record) else pack(slot_in(record), record)
 
 
@@ -56,7 +56,7 @@ def slot_in(record: Any) -> Fields:
 
 
 def blank(record: type) -> Any:
-    """An object of the class, with zeros and empty piles in its fields."""
+    """Make an object of the class, with zeros and empty piles in its fields."""
     return blank_maker(record)()
 
 
@@ -71,15 +71,12 @@ def maker(slot: Slot) -> Callable[[], Any]:
         return lambda: zero
     if isinstance(slot, ListSlot) and not slot.is_pile:
         item, places = maker(slot.item), range(slot.length)
-        return (
-            ([item()] * slot.length).copy
-            if slot.item.is_value
-            else lambda: [item() for _ in places]
-        )
+        if slot.item.is_value:
+            return ([item()] * slot.length).copy
+        return lambda: [item() for _ in places]
     if not isinstance(slot, RecordSlot):
-        return {ListSlot: list, MapSlot: dict}.get(type(slot)) or partial(
-            unpack, slot, bytes(8 * slot.words)
-        )
+        empty = {ListSlot: list, MapSlot: dict}.get(type(slot))
+        return empty or partial(unpack, slot, bytes(8 * slot.words))
     cls, parts = class_of(slot), [(name, maker(item)) for name, (_, item) in slot.places.items()]
 
     def make() -> Any:
@@ -92,14 +89,14 @@ def maker(slot: Slot) -> Callable[[], Any]:
 
 
 def renew(record: Any) -> None:
-    """Give it new, blank fields. Whatever held its old lists keeps them as they were."""
+    """Give a record new, blank fields. Whatever holds its old lists keeps them as they were."""
     fresh = blank(type(record))
     for name in slot_in(record).names:
         setattr(record, name, getattr(fresh, name))
 
 
 def is_row(slot: Fields) -> bool:
-    """A row of a component table, which equals any record with the same values."""
+    """Tell whether a record is a row of a component table, and so is compared by value."""
     return any(is_declared(slot.cls, name) for name in slot.names)
 
 
@@ -128,11 +125,9 @@ def compared_by_value(slot: Fields) -> dict[str, Any]:
 def reader(slot: Slot) -> Reader:
     if isinstance(slot, Scalar):
         letter, meaning = slot.format, meaning_of(slot)
-        return (
-            (lambda words, at: meaning(words["q"][at]))
-            if meaning
-            else lambda words, at: words[letter][at]
-        )
+        if meaning:
+            return lambda words, at: meaning(words["q"][at])
+        return lambda words, at: words[letter][at]
     if isinstance(slot, ListSlot):
         return list_reader(slot)
     if isinstance(slot, MapSlot):
@@ -146,7 +141,7 @@ def reader(slot: Slot) -> Reader:
 
 
 def meaning_of(slot: Scalar) -> Callable[[int], Any] | None:
-    """Of a word, unless that is the plain number."""
+    """Give the function that turns a word into its value, or None for a plain number."""
     if slot.kind is str:
         return text_of
     if slot.kind is not bool and not is_enum(slot.kind):
@@ -157,9 +152,8 @@ def meaning_of(slot: Scalar) -> Callable[[int], Any] | None:
 
 def list_reader(slot: ListSlot) -> Reader:
     item, step = reader(slot.item), slot.item.words
-    letter, meaning = (
-        (slot.item.format, meaning_of(slot.item)) if isinstance(slot.item, Scalar) else ("", None)
-    )
+    letter = slot.item.format if isinstance(slot.item, Scalar) else ""
+    meaning = meaning_of(slot.item) if isinstance(slot.item, Scalar) else None
 
     def read(words: Words, at: int) -> Any:
         first = at + slot.is_pile
@@ -221,7 +215,7 @@ def writer(slot: Slot) -> Writer:
 
 
 def plain_float(number: Any) -> Any:
-    """With one zero and one nan, so that equal records have equal words."""
+    """Give a float with one form of zero and of nan, so that equal records have equal words."""
     return number + 0.0 if number == number else math.nan
 
 
@@ -234,10 +228,8 @@ def members_of(slot: Any, value: Any) -> Sequence[Any]:
 
 def list_writer(slot: ListSlot) -> Writer:
     item, step, letter = writer(slot.item), slot.item.words, slot.item.format
-    is_flat, number_for = (
-        isinstance(slot.item, Scalar),
-        NUMBER_FOR.get(getattr(slot.item, "kind", None)),
-    )
+    is_flat = isinstance(slot.item, Scalar)
+    number_for = NUMBER_FOR.get(getattr(slot.item, "kind", None))
 
     def write(words: Words, at: int, value: Any) -> None:
         length = len(value)
@@ -268,17 +260,17 @@ def fill(target: Any, source: Any, slot: Slot) -> None:
         target.clear()
         target.update(items)
     elif isinstance(slot, ListSlot) and is_filled(slot.item) and not slot.is_pile:
-        for place, (own, other) in enumerate(zip(target, source, strict=True)):
-            if is_fixed(own):
+        for place, (current, other) in enumerate(zip(target, source, strict=True)):
+            if is_fixed(current):
                 target[place] = copied(other, slot.item)
             else:
-                fill(own, other, slot.item)
+                fill(current, other, slot.item)
     else:
         target[:] = copied(source, slot)
 
 
 def is_fixed(record: Any) -> bool:
-    """It is frozen, being in another place too, and so is replaced and not filled."""
+    """Tell whether a record is frozen, and so must be replaced and not filled."""
     return hasattr(record, "_is_fixed")
 
 

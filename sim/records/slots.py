@@ -66,7 +66,7 @@ class Map(Bounded):
 
 
 class Slot:
-    """Slots are keys of many caches, so each works out its hash once."""
+    """The layout of one field. Slots are keys of many caches, so each works out its hash once."""
 
     @cached_property
     def parts(self) -> tuple[object, ...]:
@@ -88,7 +88,7 @@ class Slot:
 
     @cached_property
     def format(self) -> str:
-        """A letter of the `struct` module for each word."""
+        """Give a letter of the `struct` module for each word."""
         raise NotImplementedError
 
     @cached_property
@@ -97,7 +97,7 @@ class Slot:
 
     @cached_property
     def is_value(self) -> bool:
-        """Nothing in it can be changed in place, so a copy cannot be told from the original."""
+        """Tell whether nothing in it can be changed in place, so that it need never be copied."""
         is_immutable = isinstance(self, Scalar | TupleSlot | OptionSlot)
         return is_immutable and all(slot.is_value for slot in self.inner)
 
@@ -172,7 +172,7 @@ class Fields(Slot):
 
     @cached_property
     def places(self) -> dict[str, tuple[int, Slot]]:
-        """Each field's first word and its slot."""
+        """Give each field's first word and its slot."""
         places, at = {}, 0
         for name, item in zip(self.names, self.items, strict=True):
             places[name], at = (at, item), at + item.words
@@ -194,7 +194,7 @@ class BadField(TypeError):
 
 
 class BadHint(Exception):
-    """What is wrong with an annotation, and the cure."""
+    """An annotation cannot be a field's. The arguments are what is wrong, and the cure."""
 
 
 @cache
@@ -295,7 +295,7 @@ def cure_for(origin: Any, parts: tuple[Any, ...]) -> str:
 
 
 def fields(record: type) -> dict[str, tuple[Any, tuple[int, ...]]]:
-    """Each field's shape, as a list of lists, and the class of its items."""
+    """Give each field's innermost class and its shape, which is empty unless it is a list."""
     described = {}
     for name, (_, slot) in slot_of(record).places.items():
         shape: tuple[int, ...] = ()
@@ -307,13 +307,13 @@ def fields(record: type) -> dict[str, tuple[Any, tuple[int, ...]]]:
 
 
 def slots_in(slot: Slot) -> list[Slot]:
-    """It, and all that are inside it."""
+    """List a slot and all the slots inside it."""
     return [slot, *(each for inner in slot.inner for each in slots_in(inner))]
 
 
 @cache
 def widened(record: type, seats: int) -> type:
-    """The record for a game of so many seats: itself, or a subclass with longer `PerSeat`s."""
+    """Give the class for a game of so many seats: itself, or a subclass with longer `PerSeat`s."""
     if seats <= MAX_SEATS:
         return record
     hints = hints_of(record)

@@ -68,7 +68,7 @@ def innermost(slot: Slot) -> Slot:
 
 
 def is_array(slot: Slot) -> bool:
-    """NumPy's own reading of it is the right one."""
+    """Tell whether NumPy can read a slot as it stands, with no view round it."""
     item = innermost(slot)
     return isinstance(item, RecordSlot) or (isinstance(item, Scalar) and item.kind is not str)
 
@@ -76,19 +76,19 @@ def is_array(slot: Slot) -> bool:
 def attribute(name: str, record: RecordSlot) -> property:
     gap, slot = record.places[name]
 
-    def words(own: Any) -> Any:
-        return words_of(own)[gap : gap + slot.words]
+    def words(instance: Any) -> Any:
+        return words_of(instance)[gap : gap + slot.words]
 
-    def assign(own: Any, value: Any) -> None:
+    def assign(instance: Any, value: Any) -> None:
         if is_array(slot):
             if is_whole and STRICT.get():
                 refuse_fraction(value)
-            own[name] = value
+            instance[name] = value
         else:
-            write(slot, words(own), value)
+            write(slot, words(instance), value)
 
-    def whole_array(own: Any) -> Any:
-        array = np.void.__getitem__(own, name)
+    def whole_array(instance: Any) -> Any:
+        array = np.void.__getitem__(instance, name)
         return array.view(WholeArray) if STRICT.get() else array
 
     item = innermost(slot)
@@ -97,9 +97,9 @@ def attribute(name: str, record: RecordSlot) -> property:
         return property(whole_array, assign)
     has_names = isinstance(item, RecordSlot) and item is not slot and Scalar(str) in item.items
     if has_names or not is_array(slot):
-        return property(lambda own: view(slot, words(own)), assign)
+        return property(lambda instance: view(slot, words(instance)), assign)
     if not all(map(is_array, record.items)):
-        return property(lambda own: np.void.__getitem__(own, name), assign)
+        return property(lambda instance: np.void.__getitem__(instance, name), assign)
     return property(itemgetter(name), assign)
 
 
@@ -117,9 +117,8 @@ def strictly() -> Iterator[None]:
 def refuse_fraction(value: Any) -> None:
     numbers = np.asarray(value).ravel()
     for number in numbers[numbers % 1 != 0][:1] if numbers.dtype.kind == "f" else ():
-        raise Mistaken(
-            Mistake(f"{number:g} is put in a field that holds whole numbers", cure=WHOLE)
-        )
+        what = f"{number:g} is put in a field that holds whole numbers"
+        raise Mistaken(Mistake(what, cure=WHOLE))
 
 
 class WholeArray(np.ndarray[Any, Any]):
@@ -134,7 +133,7 @@ class WholeArray(np.ndarray[Any, Any]):
 
 
 def words_of(record: Any) -> Any:
-    """The same memory, as 64-bit numbers."""
+    """View a record's memory as 64-bit numbers."""
     return np.asarray(record).reshape(-1).view(np.int64)
 
 
@@ -206,12 +205,12 @@ class DictView(dict[Any, Any]):
 
 
 def written_through(base: type, method: str) -> Callable[..., Any]:
-    def change(own: Any, *arguments: Any, **options: Any) -> Any:
-        value = unpack(own.slot, own.words)
+    def change(container: Any, *arguments: Any, **options: Any) -> Any:
+        value = unpack(container.slot, container.words)
         result = getattr(base, method)(value, *arguments, **options)
-        write(own.slot, own.words, value)
-        type(own).__init__(own, own.slot, own.words)
-        return own if result is value else result
+        write(container.slot, container.words, value)
+        type(container).__init__(container, container.slot, container.words)
+        return container if result is value else result
 
     return change
 

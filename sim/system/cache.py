@@ -35,14 +35,14 @@ def read(key: str) -> bytes | None:
 
 
 def write(key: str, payload: bytes) -> None:
-    """A reader that meets the file half written finds the checksum wrong, and takes the lock."""
+    """Store a build. A reader that meets it half written sees a bad checksum, and locks."""
     with suppress(OSError):
         (folder() / f"{key}.build").write_bytes(checksum(key, payload) + payload)
 
 
 @contextmanager
 def lock(key: str) -> Iterator[None]:
-    """Processes that start together compile once between them, unless the first is stuck."""
+    """Hold a build's lock, so that processes compile it only once. Go on if the holder is stuck."""
     with ExitStack() as held:
         with suppress(OSError):  # Which a Timeout is, too.
             folder().mkdir(mode=0o700, parents=True, exist_ok=True)

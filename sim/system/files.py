@@ -23,6 +23,9 @@ LEASE = ".lease"  # The suffix of its file.
 LEASE_SECONDS = 10
 
 
+# Reading.
+
+
 def path_of(typed: object, what: str) -> Path:
     if not isinstance(typed, str | os.PathLike) or not str(typed).strip() or "\0" in str(typed):
         raise InputError(f"{quoted(typed)} is not the name of a {what}")
@@ -54,9 +57,12 @@ def text_of(data: bytes, path: Path, cure: str) -> str:
     return data.decode(encoding, errors="replace")
 
 
+# Writing.
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A draft to write, which takes the file's place only once it is whole."""
+    """Yield the path of a draft, which replaces the file only once it is wholly written."""
     draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}")  # Unique across machines.
     try:
         yield draft
@@ -76,7 +82,7 @@ def save(path: Path, contents: bytes) -> None:
 
 
 def cannot_write(path: Path, error: OSError, *, is_under_way: bool = False) -> Exception:
-    """A full disk is no fault of the input, and nor is a folder that fails once play has begun."""
+    """Give the error for a failed write: the input's fault, unless in play or on a full disk."""
     text = f"cannot write to {quoted(path)}: {error.strerror or error}"
     if is_under_way or error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
         return PlayError(f"{text}. Once that is mended, the same command goes on from here")
@@ -90,6 +96,9 @@ def save_new(path: Path, contents: bytes) -> Path:
     return path
 
 
+# Naming.
+
+
 def digest_of(identity: object) -> str:
     return hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()
 
@@ -99,15 +108,20 @@ def usual_folder(name: str, identity: object) -> Path:
 
 
 def file_name(text: str, longest: int = 60) -> str:
-    """Its words, in any script, joined by hyphens."""
+    """Make a file's name of a text's words, in any script, joined by hyphens."""
     return "-".join(re.findall(r"[^\W_]+", text.casefold()))[:longest] or "untitled"
+
+
+# Locking.
 
 
 @contextmanager
 def locked(path: Path, seconds: float) -> Iterator[Callable[[], bool]]:
-    """Hold a lock, or raise `Timeout`. Yields a function that tells whether it is still held.
+    """Hold a lock, or raise `Timeout`. Yield a function that tells whether it is still held.
 
-    Where `flock` fails, it waits up to a lease longer than `seconds`, to see if the holder lives.
+    Where `flock` fails, it takes a lease, and may wait a lease longer than `seconds` to see if the
+    holder lives. filelock's own fallback will not do: it handles only ENOSYS, and cannot free the
+    marker that a killed job left on another machine. A lease that is not renewed can be taken over.
     """
     lease_path = Path(f"{path}{LEASE}")
     with ExitStack() as held:

@@ -16,7 +16,7 @@ CONTAINER_LIMITS = "/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.li
 
 
 def cores() -> int:
-    """By its affinity, its container's limits and what a queue has granted it."""
+    """Count the cores allowed by the affinity, the container's limits and any job queue."""
     from joblib import cpu_count
 
     granted = [count for name in GRANTED_CORES if (count := count_in(os.environ.get(name)))]
@@ -24,7 +24,7 @@ def cores() -> int:
 
 
 def memory() -> int:
-    """In bytes."""
+    """Give the bytes of memory allowed by the machine, the container and any job queue."""
     limits: list[int] = [psutil.virtual_memory().total]
     limits.append(count_in(os.environ.get("SLURM_MEM_PER_NODE")) * 2**20)
     limits.append(count_in(os.environ.get("SLURM_MEM_PER_CPU")) * 2**20 * cores())
@@ -39,5 +39,5 @@ def memory() -> int:
 
 
 def count_in(text: str | None) -> int:
-    """0 for anything but a whole number."""
+    """Read a whole number, and give 0 for anything else."""
     return int(text) if text and re.fullmatch(r"\s*[0-9]{1,20}\s*", text) else 0

@@ -1,4 +1,4 @@
-"""Whose code is this: ours, a library's, or a user's?"""
+"""Tells whether some code is shipped with this package, a library's or a user's."""
 
 import sys
 import sysconfig
@@ -22,7 +22,7 @@ def advertised() -> list[EntryPoint]:
 
 
 def home_of(code: Any) -> tuple[str, str]:
-    """The name of a function's or a module's module, and its file."""
+    """Give the module name and the file of a function or a module."""
     if isinstance(code, ModuleType):
         return code.__name__, vars(code).get("__file__") or ""
     return code.__module__ or "", code.__code__.co_filename
@@ -39,13 +39,13 @@ def is_shipped_file(file: str) -> bool:
 
 @cache
 def is_generic_file(file: str) -> bool:
-    """Ours, and of no one game or bot."""
+    """Tell whether a file is part of `sim` and belongs to no one game."""
     path = Path(file)
     return path.is_relative_to(HOME / "sim") and not path.is_relative_to(HOME / "sim" / "games")
 
 
 def is_library(code: Any) -> bool:
-    """Installed, and neither ours nor a plug-in."""
+    """Tell whether code is installed, and is neither shipped with this package nor a plug-in."""
     name, file = home_of(code)
     top = name.partition(".")[0]
     if top in NUMERICAL or (not file and top in sys.stdlib_module_names):
@@ -61,5 +61,5 @@ def is_library_file(file: str) -> bool:
 
 
 def unjitted(value: Any) -> Any:
-    """The Python of a function that its author has already given to numba. Others are unchanged."""
+    """Give the plain function behind one that numba has wrapped, and any other value unchanged."""
     return getattr(value, "py_func", value) if callable(value) else value

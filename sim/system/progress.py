@@ -19,7 +19,7 @@ SECONDS_BETWEEN_LINES, SECONDS_BETWEEN_UPDATES = 10, 0.1
 
 
 class ProgressBar:
-    """Hears from the workers' threads."""
+    """Shows a run's progress on standard error. The workers' threads may report to it."""
 
     def __init__(self, *, shown: bool) -> None:
         self.console = Console(stderr=True, quiet=not shown, markup=False, highlight=False)
@@ -40,7 +40,7 @@ class ProgressBar:
             self.say(line)
 
     def step(self, line: str) -> None:
-        """A study goes on to something new, which counts its games afresh."""
+        """Announce a study's next step, and count its games from zero."""
         self.close()
         self.done = self.games = 0
         self.gauge.head(without_control_codes(line))
@@ -49,7 +49,7 @@ class ProgressBar:
         self.say_once(COMPILING)
 
     def starting(self, stored: int, games: int) -> None:
-        """With a precision, a run starts several times, each time for more games."""
+        """Show that play starts. A run with a precision does so several times, for more games."""
         is_news = stored > self.done and (stored < games or not self.games)
         self.done, self.games = stored, games
         if is_news:
@@ -122,7 +122,7 @@ class TerminalBar(Gauge):
 
 
 class CellBar(Gauge):
-    """One output that is drawn over, so that a long study leaves one line. It needs no widgets."""
+    """Redraws one output of a notebook, with no widgets, so that a long study leaves one line."""
 
     def __init__(self, console: Console) -> None:
         super().__init__(console)

@@ -1,4 +1,4 @@
-"""Work in other threads.
+"""Runs work in other threads.
 
 Compiled code ignores Ctrl-C, and numba can swallow it. So the main thread only waits.
 """
@@ -12,12 +12,11 @@ from joblib import Parallel, delayed
 
 SECONDS_TO_STOP = 0.5
 Result = TypeVar("Result")
-
 Item = TypeVar("Item")
 
 
 def in_background(work: Callable[[], Result]) -> tuple[Future[Result], threading.Thread]:
-    """In a thread that does not keep the process alive."""
+    """Start work in a thread that does not keep the process alive."""
     outcome: Future[Result] = Future()
 
     def background() -> None:

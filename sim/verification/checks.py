@@ -51,7 +51,7 @@ def verdicts(what: object, bots: object, registry: Registry, bar: ProgressBar) -
 
 
 def subjects(what: object, registry: Registry) -> Iterator[tuple[LoadedGame, bool, list[str]]]:
-    """Each game, whether it is itself to be checked, and which of its bots."""
+    """Yield each game, whether the game itself is to be checked, and which of its bots are."""
     parts: list[Plugin]
     if is_python_file(what):
         parts = [part for part in registry.load(what) if is_theirs(part)]
@@ -64,8 +64,8 @@ def subjects(what: object, registry: Registry) -> Iterator[tuple[LoadedGame, boo
     names = [*games, *(bot.game_name for bot in bots if bot.game_name)] or [usual_game(registry)]
     for name in dict.fromkeys(names):
         game = registry.find_game(games.get(name, name))
-        own = [b for b in game.bots.values() if b in bots or (name in games and is_for_one(b))]
-        yield game, name in games, [bot.name for bot in own]
+        chosen = [b for b in game.bots.values() if b in bots or (name in games and is_for_one(b))]
+        yield game, name in games, [bot.name for bot in chosen]
 
 
 def is_theirs(part: Plugin) -> bool:
@@ -77,15 +77,15 @@ def is_for_one(bot: Bot) -> bool:
 
 
 def full_check(game: LoadedGame, of_game: bool, of_bots: Sequence[str], bar: ProgressBar) -> Passed:
-    """At every size of table; and compiled, under every choice of every switch too."""
+    """Check a game at every size of table and, compiled, under every choice of every switch."""
     rivals = [RANDOM, *[DEFAULT] * (not searches(game.bots[DEFAULT]))]
-    bots, counts = (
-        list(dict.fromkeys([*of_bots, *rivals])),
-        range(game.players[0], game.players[1] + 1),
-    )
+    bots = list(dict.fromkeys([*of_bots, *rivals]))
+    counts = range(game.players[0], game.players[1] + 1)
     trials = [experiment_of(game, bots=[name, RANDOM], seating="orders") for name in of_bots]
     tables = [experiment_of(game, bots=bots, seating="mixes", players=n) for n in counts]
-    others = [experiment_of(game, bots=bots, seating="mixes", rules=own) for own in readings(game)]
+    others = [
+        experiment_of(game, bots=bots, seating="mixes", rules=rule) for rule in readings(game)
+    ]
     plan = Plan([*trials, *tables], [*tables, *others], of_game, of_bots, FULL_MOVES)
     try:
         return check_in_child(game, plan, bar.compiling)
@@ -98,7 +98,7 @@ def full_check(game: LoadedGame, of_game: bool, of_bots: Sequence[str], bar: Pro
 
 
 def readings(game: LoadedGame) -> Iterator[dict[str, Any]]:
-    """Each other choice of each switch, where the game allows it."""
+    """Yield each choice of each switch other than its default, where the game allows it."""
     for name, rule in declared(game.rules).items():
         choices = [c for c, value in rule.choices.items() if value != rule.default]
         for choice in [not rule.default] if rule.kind is bool else choices:
@@ -108,7 +108,7 @@ def readings(game: LoadedGame) -> Iterator[dict[str, Any]]:
 
 
 def quick_check(game: LoadedGame, experiment: Experiment, bar: ProgressBar) -> None:
-    """Once for each version of a user's code. It starts with the experiment's own first games."""
+    """Check each version of a user's code once, starting with the experiment's own first games."""
     quick = [without_search(game, bot) for bot in experiment.bots]
     names = dict.fromkeys(bot.name for bot in quick)
     of_bots = [name for name in names if not is_shipped(game.bots[name].choose)]
@@ -144,12 +144,8 @@ def without_search(game: LoadedGame, bot: BotChoice) -> BotChoice:
 
 def key_of(game: LoadedGame, bots: Sequence[str]) -> str:
     parts = [part for part in vars(game).values() if hasattr(part, "__code__")]
-    code = [code_hash(own, {}) for own in [*parts, *(game.bots[name].choose for name in bots)]]
+    code = [code_hash(each, {}) for each in [*parts, *(game.bots[name].choose for name in bots)]]
     records = game.state, game.rules, *(game.bots[name].knobs for name in bots)
-    facts = (
-        code,
-        members_hash(records),
-        [layout(record).descr for record in records],
-        list(game.kinds),
-    )
+    layouts = [layout(record).descr for record in records]
+    facts = code, members_hash(records), layouts, list(game.kinds)
     return f"checked-{hashlib.sha256(repr(facts).encode()).hexdigest()[:24]}"

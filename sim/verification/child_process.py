@@ -20,9 +20,7 @@ from sim.plugins.serialize import deserialize, serialize
 from sim.system.origins import HOME
 from sim.verification.trials import Plan, Trials, first_trails
 
-START = (
-    "import sys; sys.path.append(sys.argv[1]); from sim.runs.verifying.child import main; main()"
-)
+START = f"import sys; sys.path.append(sys.argv[1]); import {__name__} as child; child.child_main()"
 
 
 class Passed(NamedTuple):
@@ -72,7 +70,7 @@ def check_in_child(
 
 
 def payload_of(game: LoadedGame) -> bytes | None:
-    """None where the child is to load the files for itself."""
+    """Pack a game for the child, or give None if the child must load the files for itself."""
     try:
         return serialize(game)
     except Exception as error:

@@ -31,7 +31,7 @@ def refuse(what: str, place: Place | None, cure: str) -> NoReturn:
 
 
 class SeatList(list[Any]):
-    """A `PerSeat` is longer than most tables, so to count from its end is a mistake."""
+    """A `PerSeat` that refuses a negative index which would wrap round to an empty seat."""
 
     players = 0
 
@@ -63,7 +63,7 @@ def with_seat_lists(value: Any, slot: Slot, players: int) -> Any:
 
 
 class ExaminedCalls(CheckedCalls):
-    """While it is wary, it makes each call of a subject's twice."""
+    """Checked calls that, while wary, call each examined function twice and compare the results."""
 
     examiner: "Examiner"
     chance: object = None  # Where the generators stood after the last call that was not examined.
@@ -101,7 +101,7 @@ class ExaminedCalls(CheckedCalls):
 
 
 def refuse_meddling(call: Call, chance: object, fixed: Mapping[int, str]) -> None:
-    """After a call, with `chance` as it was before."""
+    """Raise if a call changed a `fixed` argument, or moved the generators on from `chance`."""
     name = call.function.__name__
     if foreign_chance() != chance:
         place = call.line_that_changes(foreign_chance, foreign_chance())
@@ -115,15 +115,12 @@ def refuse_meddling(call: Call, chance: object, fixed: Mapping[int, str]) -> Non
                 return None
 
         if read(call.arguments) != call.before[index]:
-            refuse(
-                f"{name} changes {what}",
-                call.line_that_changes(read, call.before[index]),
-                LOOK_ONLY,
-            )
+            place = call.line_that_changes(read, call.before[index])
+            refuse(f"{name} changes {what}", place, LOOK_ONLY)
 
 
 class Examiner(Stepper):
-    """`subjects` are the bots' functions under examination, and perhaps the game itself."""
+    """Steps a game and examines its `subjects`: bots' functions, and perhaps the game itself."""
 
     def __init__(
         self, game: Game, rules: Any, seated: Sequence[Player], subjects: Collection[object]
@@ -134,7 +131,7 @@ class Examiner(Stepper):
         super().__init__(game, rules, seated, parts=parts)
 
     def examine(self, seed: int, number: int, wary_moves: int) -> None:
-        """After so many moves it only watches for a fault, which is far quicker."""
+        """Play one game, examining `wary_moves` closely and then only watching for a fault."""
         try:
             self.play_through(seed, number, wary_moves)
         except Mistaken as error:
@@ -173,9 +170,8 @@ class Examiner(Stepper):
         with self.parts.unwary(), suppress(Exception):
             self.build.link(referee.redeal_keeps_moves)(self.play, self.python_rules)
             try:
-                return self.build.link(referee.blind_choice)(
-                    self.play, self.python_rules, self.knobs
-                )
+                ask = self.build.link(referee.blind_choice)
+                return ask(self.play, self.python_rules, self.knobs)
             finally:
                 moves.count, moves.move[:] = listed
         return None
@@ -185,29 +181,27 @@ class Examiner(Stepper):
         if not self.is_allowed(move):
             self.refuse_move(real, move)
         if self.game.redeal and blind_move != move:
-            world = copied(self.play.spare, self.parts.state)
+            name, world = real.function.__name__, copied(self.play.spare, self.parts.state)
             blind = Call(real.function, [world, *real.copies()[1:]])
-            if any(len({own.make_again() for _ in range(8)}) > 1 for own in (real, blind)):
-                what = (
-                    f"{real.function.__name__} does two things from one position and the same luck"
-                )
+            if any(len({call.make_again() for _ in range(8)}) > 1 for call in (real, blind)):
+                what = f"{name} does two things from one position and the same luck"
                 refuse(what, real.line_that_parts_from(real), STREAMS)
             refuse(
-                f"{real.function.__name__} peeks: its choice rests on something that its seat "
-                "cannot see",
+                f"{name} peeks: its choice rests on something that its seat cannot see",
                 real.line_that_parts_from(blind),
                 "Use nothing that the game's redeal draws afresh.",
             )
 
     def refuse_move(self, call: Call, move: Any) -> NoReturn:
         legal = self.listed()
-        told = (
-            f"{own} ({move_in_words(self.game, self.state, self.rules, own)})" for own in legal[:6]
+        examples = (
+            f"{each} ({move_in_words(self.game, self.state, self.rules, each)})"
+            for each in legal[:6]
         )
         refuse(
             f"{call.function.__name__} returns {move}, which is not a legal move",
             call.last_line(),
-            f"Return one of moves.move[:moves.count], here {', '.join(told)}"
+            f"Return one of moves.move[:moves.count], here {', '.join(examples)}"
             f"{', ...' if legal[6:] else '.'} is_offered(moves, move) tests one.",
         )
 
@@ -219,7 +213,7 @@ class Examiner(Stepper):
         )
 
     def inspect(self) -> None:
-        """What must hold of every position."""
+        """Raise if the position fails the game's `check`, or a redeal changes its legal moves."""
         game, state = self.game, self.play.state
         if game not in self.subjects:
             return

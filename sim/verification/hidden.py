@@ -1,7 +1,6 @@
 """What a seat cannot see, as found by redealing the positions of some random games."""
 
 import hashlib
-import json
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -11,7 +10,7 @@ from typing import Any, NamedTuple
 from sim.config.schema import HiddenInfo
 from sim.engine.match import code_of
 from sim.engine.python_build import python_rules
-from sim.engine.python_calls import CheckedCalls
+from sim.engine.python_calls import CheckedCalls, hooked
 from sim.engine.watchdog import python_watched
 from sim.jit import hooks
 from sim.jit.link import code_hash, values_read_by
@@ -26,16 +25,7 @@ from sim.system import cache
 MOVES, MOST_GAMES, POSITIONS, REDEALS = 600, 20, 80, 2
 OWN, RIVAL, ANY_SEAT = "[own]", "[rival]", "[seat]"
 SHORTEST_CUT = 3  # A shorter pile could match part of a shuffled one by chance.
-
 MOST_NAMED = 12
-
-
-class Hidden(NamedTuple):
-    """Each is a field's path, such as "players[rival].hand"."""
-
-    fields: list[str]
-    orders: list[str]  # Lists of which only the order is hidden.
-    left_in_order: list[str]  # Shuffled piles that no redeal changes.
 
 
 class Field(NamedTuple):
@@ -45,7 +35,7 @@ class Field(NamedTuple):
 
 
 def fields_in(value: Any, slot: Slot, path: str, seat: int, players: int) -> Iterator[Field]:
-    """It goes into records, and into the lists that have a fixed place for each thing."""
+    """Yield a state's fields, going into records and lists with a fixed place for each item."""
     if isinstance(slot, RecordSlot):
         for name, item in zip(slot.names, slot.items, strict=True):
             yield from fields_in(getattr(value, name), item, f"{path}.{name}", seat, players)
@@ -78,7 +68,7 @@ class Survey:
         return list(fields_in(state, self.parts.state, "", state.to_move, self.rules.players))
 
     def play(self, number: int, most: int) -> list[Any]:
-        """Gives the positions."""
+        """Play a random game, and give up to `most` of its positions."""
         state, moves, call = blank(self.game.state), blank(Moves), self.parts.hooks
         luck, positions = blank(widened(Luck, self.game.players[1])), list[Any]()
         for stream, rng in enumerate([luck.table, *luck.seat]):
@@ -97,24 +87,25 @@ class Survey:
 
     @contextmanager
     def noting_shuffles(self, state: Any) -> Iterator[None]:
-        piles, earlier = list[tuple[Any, list[Any]]](), sys.getprofile()
+        piles: list[tuple[Any, list[Any]]] = []
 
         def watch(frame: FrameType, event: str, _: object) -> None:
             if event == "return" and frame.f_code is shuffle.__code__:
                 piles.append((frame.f_locals["pile"], list(frame.f_locals["pile"])))
 
-        sys.setprofile(watch if self.shuffles else earlier)
-        try:
+        with hooked(watch if self.shuffles else sys.getprofile(), sys.getprofile, sys.setprofile):
             yield
-        finally:
-            sys.setprofile(earlier)
-        fields = [own for own in self.fields(state) if isinstance(own.value, list)] if piles else []
+        fields = (
+            [field for field in self.fields(state) if isinstance(field.value, list)]
+            if piles
+            else []
+        )
         for pile, cards in piles:
-            kept = {any_seats(own.path) for own in fields if own.value is pile}
+            kept = {any_seats(field.path) for field in fields if field.value is pile}
             self.shuffled |= kept
             if not kept:
                 self.dealt |= {
-                    any_seats(own.path) for own in fields if is_cut_from(cards, own.value)
+                    any_seats(field.path) for field in fields if is_cut_from(cards, field.value)
                 }
 
     def redeal(self, state: Any) -> None:
@@ -122,14 +113,14 @@ class Survey:
         self.parts.hooks[hooks.redeal](world, self.rules, state.to_move, self.rng)
         for (path, real, slot), other in zip(self.fields(state), self.fields(world), strict=True):
             is_list = isinstance(slot, ListSlot)
-            cards = [words_in(own, slot) for own in (real, other.value)]
+            cards = [words_in(value, slot) for value in (real, other.value)]
             if is_list and len(set(cards[0])) > 1:
                 self.orderable[path] = None
             if cards[0] != cards[1]:
                 is_order = getattr(slot, "is_pile", False) and sorted(cards[0]) == sorted(cards[1])
                 self.changed[path] = self.changed.get(path, False) or not is_order
 
-    def findings(self) -> Hidden:
+    def findings(self) -> HiddenInfo:
         still = self.dealt - set(map(any_seats, self.changed))
         in_order = [
             p
@@ -138,7 +129,9 @@ class Survey:
         ]
         whole = [path for path, is_whole in self.changed.items() if is_whole]
         orders = [path for path in self.changed if path not in whole]
-        return Hidden(*map(merged, (whole, orders, in_order)))
+        return HiddenInfo(
+            fields=merged(whole), orders=merged(orders), left_in_order=merged(in_order)
+        )
 
 
 def words_in(value: Any, slot: Slot) -> list[bytes]:
@@ -153,14 +146,14 @@ def is_cut_from(cards: list[Any], pile: list[Any]) -> bool:
 
 
 def merged(paths: list[str]) -> list[str]:
-    """What holds of a seat's own field and of a rival's is said once."""
+    """Merge the paths of a seat's own field and of a rival's into one, where both are listed."""
     both = {
         path for path in paths if {path.replace(OWN, RIVAL), path.replace(RIVAL, OWN)} <= set(paths)
     }
     return sorted({any_seats(path) if path in both else path for path in paths})
 
 
-def hidden_in(game: Game, rules: Any) -> Hidden:
+def hidden_in(game: Game, rules: Any) -> HiddenInfo:
     survey, positions = Survey(game, rules), list[Any]()
     if game.redeal is None and not survey.shuffles:
         return survey.findings()
@@ -176,19 +169,22 @@ def hidden_in(game: Game, rules: Any) -> Hidden:
 
 
 def hidden_info(game: Game, rules: Any) -> HiddenInfo | None:
-    """None where the game fails, which its check will go on to tell."""
+    """Find what a seat cannot see. Give None if the game fails, which its check will report."""
     if game.redeal is None and is_shipped_game(game):
         return HiddenInfo(fields=[], orders=[], left_in_order=[])
     code = code_of(game, []) + code_hash(hooks.redeal, hooks.parts_of(game))
     digest = hashlib.sha256(code.encode() + rules.tobytes()).hexdigest()
-    if stored := cache.read(key := f"hidden-{digest[:24]}"):
-        return HiddenInfo(**Hidden(*json.loads(stored))._asdict())
+    if stored := cache.read(key := f"hidden-info-{digest[:24]}"):
+        return HiddenInfo.model_validate_json(stored)
     with suppress(Exception, SystemExit):
         hidden = hidden_in(game, rules)
         with cache.lock(key):
-            cache.write(key, json.dumps(hidden).encode())
-        return HiddenInfo(**hidden._asdict())
+            cache.write(key, hidden.model_dump_json().encode())
+        return hidden
     return None
+
+
+# The findings in words.
 
 
 def hidden_in_words(hidden: HiddenInfo) -> str:

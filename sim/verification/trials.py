@@ -31,7 +31,7 @@ CURE = (
 
 @dataclass(frozen=True)
 class Plan:
-    """Each trial is an experiment without searches, of which the first games are played."""
+    """What a check is to play. A trial is the first games of an experiment without searches."""
 
     trials: Sequence[Experiment]
     compiled_trials: Sequence[Experiment]
@@ -85,7 +85,7 @@ class Trials:
         return examiner.result()
 
     def refuse_endless(self, trial: Experiment) -> None:
-        """A game may stall now and then. One that no bot ever ends has a mistake."""
+        """Raise if no game ever ends. One that only stalls now and then is no mistake."""
         while self.plan.of_game and not self.finished:
             if self.unfinished >= UNFINISHED_GAMES:
                 what = f"the game never ends: none of {self.unfinished} did within max_moves"
@@ -94,7 +94,7 @@ class Trials:
             self.examine(trial, self.unfinished, 0)
 
     def play_compiled(self, trial: Experiment) -> None:
-        """Many more games, under the referee. Any that goes wrong is examined for its line."""
+        """Play many more games under the referee, and examine any that goes wrong for its line."""
         players = players_of(self.game, trial.distinct_bots)
         match = Match(self.game, rules_of(self.game, trial), players, compiled=False, checked=True)
         match.compile(lambda: self.announce(self.index, -1, ""))
@@ -106,11 +106,8 @@ class Trials:
             try:
                 plays = (match.play(trial.seed, number, [table], traced=True) for _ in range(2))
                 is_steady = has_same_rows(*plays)
-                if (
-                    is_steady
-                    and match.is_compiled
-                    and match.builds.python_seconds < SECONDS_A_TRIAL / 2
-                ):
+                has_time = match.builds.python_seconds < SECONDS_A_TRIAL / 2
+                if is_steady and match.is_compiled and has_time:
                     refuse_unlike_builds(match, trial.seed, number, table)
             except GameFault as fault:
                 if not fault.args[0].place or "loop never ends" not in fault.args[0].what:
@@ -125,10 +122,9 @@ class Trials:
 
 
 def first_trails(game: LoadedGame, trial: Experiment) -> list[int]:
-    """Hashes of a few games, for another process to compare with its own."""
-    match = Match(
-        game, rules_of(game, trial), players_of(game, trial.distinct_bots), compiled=False
-    )
+    """Hash a few games, for another process to compare with its own."""
+    rules, players = rules_of(game, trial), players_of(game, trial.distinct_bots)
+    match = Match(game, rules, players, compiled=False)
     tables = enumerate(Seater(trial).seat(0, COMPARED_GAMES))
     return [match.trail(trial.seed, n, table, compiled=False)[0] for n, table in tables]
 
@@ -150,13 +146,13 @@ def refuse_unlike_builds(match: Match, seed: int, number: int, table: Any) -> No
 
 
 def are_alike(match: Match, seed: int, number: int, table: Any) -> bool:
-    one, other = (match.trail(seed, number, table, compiled=own) for own in (True, False))
+    one, other = (match.trail(seed, number, table, compiled=build) for build in (True, False))
     return one[0] == other[0] and has_same_rows(one[1], other[1])
 
 
 def has_same_rows(one: Rows, other: Rows) -> bool:
     return all(
-        np.array_equal(own[name], theirs[name], equal_nan=True)
-        for own, theirs in zip(one, other, strict=True)
-        for name in own.dtype.names
+        np.array_equal(ours[name], theirs[name], equal_nan=True)
+        for ours, theirs in zip(one, other, strict=True)
+        for name in ours.dtype.names
     )

@@ -1,10 +1,10 @@
-"""A user's Python, rewritten as the few simple statements that numba runs just as CPython would.
+"""Rewrites a user's Python as the few simple statements that numba runs just as CPython would.
 
 Only what is known to mean the same is rewritten. Anything else is refused, with its line, and the
 game then plays as Python. Where only the values can tell, as with an overflow or any error, the
 compiled code *bails out*, and that one game is played again as Python.
 
 The translator is a chain of classes, each of which adds a subject to the one before: `flow`,
-`memory`, `operators`, `builtins`, `calls`, `expressions` and `statements`. `program` drives it.
-Nothing here imports numba but `runtime` and `jit`.
+`memory`, `operators`, `calls`, `iteration`, `builtins`, `expressions` and `statements`. `program`
+drives it, and `sim.jit.build` compiles the result. Only `primitives` and `runtime` need numba.
 """

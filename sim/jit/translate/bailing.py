@@ -4,7 +4,7 @@ from enum import Enum
 
 
 class Bail(Exception):
-    """Its arguments are a `Reason`'s name, and the symbol of the function that raised it."""
+    """Compiled code gave up. The arguments are a `Reason`'s name and its function's hash."""
 
 
 class Reason(Enum):

@@ -59,7 +59,7 @@ OF_ANY_ORDER: dict[Any, Any] = {
     set: library.set_,
 }
 OF_FLOATS = "sqrt exp expm1 log2 log10 log1p sin cos tan asin acos atan sinh cosh tanh erf fabs"
-OF_BITS = {  # With the places in a set that each takes.
+OF_BITS = {  # Each has its expression, and the arguments that must be from 0 to 63.
     bits.only: ("1 << ({0} + 0)", [0]),
     bits.size: ("bit_count({0})", []),
     bits.lowest: ("bit_count(~({0} + 0) & wrapping_plus({0}, -1))", []),
@@ -97,16 +97,14 @@ class Builtins(Iteration):
         if not callee.is_constant or not callable(function):
             raise Refused(f"compiled code cannot call {kind.noun}", "Choose the function with if.")
         if inspect.ismethod(function):
-            return self.call_value(
-                known(function.__func__), [known(function.__self__), *arguments], named
-            )
+            owner = known(function.__self__)
+            return self.call_value(known(function.__func__), [owner, *arguments], named)
         if isinstance(function, collections.abc.Hashable):
             if function in HANDLERS:
                 return self.handled(function, arguments, named)
             if function in OF_ANY_ORDER:
-                return self.call_written(
-                    OF_ANY_ORDER[function], list(map(self.unordered, arguments)), named
-                )
+                unordered = list(map(self.unordered, arguments))
+                return self.call_written(OF_ANY_ORDER[function], unordered, named)
             function = WRITTEN.get(function, function)
         if isinstance(function, FunctionType) and not is_library(function):
             return self.call_written(function, arguments, named)
@@ -115,7 +113,8 @@ class Builtins(Iteration):
         if is_record(function):
             return self.constructed(function, arguments, named)
         homes = (
-            getattr(own, "__module__", "") for own in (function, getattr(function, "__self__", 0))
+            getattr(source, "__module__", "")
+            for source in (function, getattr(function, "__self__", 0))
         )
         if any("random" in str(home).split(".") for home in homes):
             raise Slip("it uses Python's or NumPy's random, so no game would repeat", STREAMS)
@@ -127,29 +126,26 @@ class Builtins(Iteration):
         try:
             inspect.signature(HANDLERS[function]).bind(self, function, *arguments, **named)
         except TypeError:
-            raise Refused(
-                f"compiled code cannot call {function.__name__} with these arguments"
-            ) from None
+            what = f"compiled code cannot call {function.__name__} with these arguments"
+            raise Refused(what) from None
         return HANDLERS[function](self, function, *arguments, **named)
 
     # Classes.
 
     def member_of(self, enum: Any, number: Value) -> Value:
         self.require(self.is_in(number, known(frozenset(map(int, enum)))).atom)
-        return (
-            known(enum(number.constant))
-            if number.constant in list(enum)
-            else Value(INT, number.atoms)
-        )
+        if number.constant in list(enum):
+            return known(enum(number.constant))
+        return Value(INT, number.atoms)
 
     def constructed(
         self, cls: Any, arguments: Sequence[Value], named: Mapping[str, Value]
     ) -> Value:
         is_tuple = issubclass(cls, tuple)
-        is_own = own_method(Tuple((), cls), "__init__") or (
+        has_own_init = own_method(Tuple((), cls), "__init__") or (
             is_frozen(cls) and hasattr(cls, "__post_init__")
         )
-        if is_own or not (is_tuple or dataclasses.is_dataclass(cls)):
+        if has_own_init or not (is_tuple or dataclasses.is_dataclass(cls)):
             what = f"compiled code cannot make a new {cls.__name__}"
             raise Refused(what, "Make its class a @dataclass, with no __init__ of its own.")
         try:
@@ -196,12 +192,11 @@ class Builtins(Iteration):
         raise Refused(f"{value.kind.noun} stands where a record belongs")
 
     def whole_slot(self, record: Value) -> RecordSlot:
-        """Not that of a constant which does not fit its own declaration."""
+        """Give a record's slot. Refuse a constant that does not fit its own declaration."""
         try:
-            if isinstance(record.kind, Record) and record.kind.slot == slot_of(
-                record.kind.slot.cls
-            ):
-                return record.kind.slot
+            kind = record.kind
+            if isinstance(kind, Record) and kind.slot == slot_of(kind.slot.cls):
+                return kind.slot
         except BadField as error:
             raise Refused(str(error), error.cure) from None
         raise Refused(f"compiled code cannot copy {record.kind.noun} like this one")
@@ -245,10 +240,8 @@ class Builtins(Iteration):
         cls: Any = {"list": list, "tuple": tuple, "set": set, "dict": dict}.get(flavour_of(value))
         cls = self.class_in(value) or cls or {TEXT: str, FLOAT: float}.get(kind)
         if classes.constant in (list, dict) and not isinstance(kind, Option):
-            return known(
-                cls is classes.constant
-                or (classes.constant is dict and flavour_of(value) in ("Counter", "defaultdict"))
-            )
+            is_like_dict = flavour_of(value) in ("Counter", "defaultdict")
+            return known(cls is classes.constant or (classes.constant is dict and is_like_dict))
         if cls is None or not isinstance(classes.constant, type):
             raise Refused(f"compiled code cannot tell the class of {kind.noun}")
         return known(issubclass(cls, classes.constant))
@@ -270,9 +263,8 @@ class Builtins(Iteration):
             if number.kind is INT:
                 self.require(f"{self.whole(ndigits).atom} >= 0")
                 return number
-            return Value(
-                number.kind, self.call(library.round_to, number, self.whole(ndigits)).atoms
-            )
+            rounded = self.call(library.round_to, number, self.whole(ndigits))
+            return Value(number.kind, rounded.atoms)
         if number.kind is INT:
             return Value(INT, number.atoms)
         how = {round: "rounded({})", math.floor: "floored({})", math.ceil: "-floored(-{})"}
@@ -298,7 +290,7 @@ class Builtins(Iteration):
 
     @handles(math.log, math.pow, math.hypot, *(getattr(math, name) for name in OF_FLOATS.split()))
     def of_floats(self, function: Any, number: Value, other: Value | None = None) -> Value:
-        """Python raises for most results that are not finite."""
+        """Call a function of `math`. Bail out unless the result is finite, as Python may raise."""
         if function is math.log and other:
             return self.call(library.log, number, other)
         if (function in (math.pow, math.hypot)) != bool(other):
@@ -318,7 +310,8 @@ class Builtins(Iteration):
 
     @handles(*OF_BITS)
     def of_bits(self, function: Any, *arguments: Value) -> Value:
-        (expression, places), atoms = OF_BITS[function], [self.whole(own).atom for own in arguments]
+        expression, places = OF_BITS[function]
+        atoms = [self.whole(value).atom for value in arguments]
         if len(atoms) != function.__code__.co_argcount:
             self.bail()
         for place in places:
@@ -327,9 +320,8 @@ class Builtins(Iteration):
 
     @handles(chance.below, chance.uniform)
     def draw(self, function: Any, rng: Value, n: Value | None = None) -> Value:
-        if self.class_in(rng := self.present(rng)) is not chance.Rng or (
-            function is chance.below
-        ) != bool(n):
+        rng = self.present(rng)
+        if self.class_in(rng) is not chance.Rng or (function is chance.below) != bool(n):
             raise Refused(f"{function.__name__} is given {rng.kind.noun} for its stream", STREAMS)
         self.effects += 1
         if n is None:
@@ -352,12 +344,12 @@ class Builtins(Iteration):
     def numbers(
         self, _: Any, first: Value, second: Value | None = None, step: Value = ONE
     ) -> Value:
-        ends = [self.whole(own) for own in ((first, second) if second else (known(0), first))]
+        ends = [self.whole(end) for end in ((first, second) if second else (known(0), first))]
         if not (step := self.whole(step)).is_constant or not step.constant:
             self.require(step.atom)
-        if all(own.is_constant for own in (*ends, step)) and step.constant:
+        if all(end.is_constant for end in (*ends, step)) and step.constant:
             return known(range(ends[0].constant, ends[1].constant, step.constant))
-        return Value(Range(not self.frame.is_library), tuple(own.atom for own in (*ends, step)))
+        return Value(Range(not self.frame.is_library), tuple(end.atom for end in (*ends, step)))
 
     @handles(zip)
     def zip(self, _: Any, *iterables: Value, strict: Value = FALSE) -> Value:
@@ -382,7 +374,7 @@ class Builtins(Iteration):
 
     @handles(sum)
     def total(self, _: Any, iterable: Value, start: Value = ZERO) -> Value:
-        """The order of a set would show in a sum of floats or lists."""
+        """Translate `sum`. A set's order is ignored only for whole numbers, which hide it."""
         is_whole = self.unit.memo.get((self.path, "sum"), True)
         result = self.call(library.sum_, self.unordered(iterable) if is_whole else iterable, start)
         if is_whole and result.kind is not INT:
@@ -402,7 +394,7 @@ class Builtins(Iteration):
             for index, other in enumerate(others):
                 with self.at(index):
                     is_better = self.compare(ast.Gt if function is max else ast.Lt, other, first)
-                    first = self.branch(is_better, lambda own=other: own, lambda own=first: own)  # type: ignore[misc]
+                    first = self.branch(is_better, lambda new=other: new, lambda old=first: old)  # type: ignore[misc]
             return first
         if others and "default" in named:
             self.bail()

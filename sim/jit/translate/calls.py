@@ -99,7 +99,7 @@ class Calls(Operators):
     ) -> Value:
         definition = definition_of(function.__code__)
         defaults = [known(default) for default in function.__defaults__ or ()]
-        by_name = {name: known(own) for name, own in (function.__kwdefaults__ or {}).items()}
+        by_name = {name: known(value) for name, value in (function.__kwdefaults__ or {}).items()}
         given = bound(definition, arguments, named, defaults, by_name)
         is_generic = is_generic_file(function.__code__.co_filename)
         is_brief = is_generic and is_one_expression(definition)
@@ -117,7 +117,7 @@ class Calls(Operators):
         return self.call_translated(self.unit.functions[key], list(given.values()))
 
     def passed(self, value: Value) -> Value:
-        """A function or a class is passed as itself, and so is a constant that has no words."""
+        """Prepare an argument. Functions, classes and constants with no words pass unchanged."""
         is_data = isinstance(value.constant, list | tuple | dict | set | frozenset | range)
         if not isinstance(value.kind, Static) or is_data or is_record(type(value.constant)):
             with suppress(Refused):
@@ -147,7 +147,7 @@ class Calls(Operators):
             callers.remove(function)
 
     def translated(self, key: Any, definition: Definition, names: Sequence[str]) -> Translated:
-        """Again and again, until it has nothing more to learn."""
+        """Translate a function again and again, until a pass learns nothing new of its types."""
         for _ in range(MOST_PASSES):
             changes, writer = self.unit.changes, type(self)(self.unit, key)
             made = writer.write_function(key[0], definition, dict(zip(names, key[1], strict=True)))
@@ -188,9 +188,8 @@ class Calls(Operators):
         digest = hashlib.sha256(repr((text, letters, result.atoms)).encode()).hexdigest()[:16]
         name = f"{''.join(filter(str.isalpha, name.encode('ascii', 'ignore').decode()))}_{digest}"
         calls = tuple(self.called.values())
-        return Translated(
-            name, f"def {name}{text}\n", letters, result, calls, self.effects > 0, origin
-        )
+        source = f"def {name}{text}\n"
+        return Translated(name, source, letters, result, calls, self.effects > 0, origin)
 
     def written_out(
         self,
@@ -227,7 +226,7 @@ class Calls(Operators):
 
         def consume(consumer: Consumer, _: bool) -> None:
             def resumed(item: Value) -> None:
-                """Its consumer may call it again, and that is no recursion."""
+                """Hand an item to the consumer, which may call the generator without recursing."""
                 self.unit.callers.remove(identity)
                 try:
                     consumer(item)
@@ -256,16 +255,17 @@ def bound(
     defaults: Sequence[Value],
     defaults_by_name: Mapping[str, Value],
 ) -> dict[str, Value]:
-    """Each parameter's value."""
-    own, name, kinds = definition.args, getattr(definition, "name", "a lambda"), inspect.Parameter
-    if own.kwarg:
-        raise Refused(f"compiled code cannot call {name}, which takes **{own.kwarg.arg}")
-    leading = [(arg.arg, kinds.POSITIONAL_ONLY) for arg in own.posonlyargs]
-    leading += [(arg.arg, kinds.POSITIONAL_OR_KEYWORD) for arg in own.args]  # type: ignore[misc]
+    """Match a call's arguments to the parameters, and give each parameter's value."""
+    declared, kinds = definition.args, inspect.Parameter
+    name = getattr(definition, "name", "a lambda")
+    if declared.kwarg:
+        raise Refused(f"compiled code cannot call {name}, which takes **{declared.kwarg.arg}")
+    leading = [(arg.arg, kinds.POSITIONAL_ONLY) for arg in declared.posonlyargs]
+    leading += [(arg.arg, kinds.POSITIONAL_OR_KEYWORD) for arg in declared.args]  # type: ignore[misc]
     values = [kinds.empty] * (len(leading) - len(defaults)) + list(defaults)
     parameters = [kinds(*pair, default=value) for pair, value in zip(leading, values, strict=True)]
-    parameters += [kinds(own.vararg.arg, kinds.VAR_POSITIONAL)] if own.vararg else []
-    for arg in own.kwonlyargs:
+    parameters += [kinds(declared.vararg.arg, kinds.VAR_POSITIONAL)] if declared.vararg else []
+    for arg in declared.kwonlyargs:
         default = defaults_by_name.get(arg.arg, kinds.empty)
         parameters.append(kinds(arg.arg, kinds.KEYWORD_ONLY, default=default))
     try:

@@ -1,5 +1,6 @@
-"""The code that is written for one function, and its text. Python has no goto, so a jump out of
-several loops raises a flag that each of them tests.
+"""The code that is written for one function, as a tree and as text.
+
+Python has no goto, so a jump out of several loops sets a flag that each of them tests.
 """
 
 from collections.abc import Iterator
@@ -52,7 +53,7 @@ def text_of(lines: Lines) -> list[str]:
 def rendered(
     lines: Lines, loops: list[Label], flags: dict[Jump, str], far: set[Jump], depth: int
 ) -> Iterator[str]:
-    """`far` gathers the jumps that leave the innermost of `loops` for one further out."""
+    """Yield the text of some lines. `far` gathers the jumps that leave more than one loop."""
     indent = " " * depth
     for line in lines:
         if isinstance(line, str):
@@ -78,6 +79,5 @@ def rendered(
                     yield f"{indent} {flags[jump]} = False"
                 yield from rendered([jump], loops, flags, far, depth + 1)
         else:
-            yield from rendered(
-                line.body if isinstance(line, Label) else line, loops, flags, far, depth
-            )
+            body = line.body if isinstance(line, Label) else line
+            yield from rendered(body, loops, flags, far, depth)

@@ -39,7 +39,7 @@ class SequenceSlot(ListSlot):
 
 
 def slot_holding(values: Sequence[Any], depth: int = 0) -> Slot:
-    """The one that can hold any of these values."""
+    """Give the slot that can hold any of these values."""
     if depth > DEEPEST:
         raise Refused("a constant holds itself")
     if any(value is None for value in values):
@@ -55,13 +55,13 @@ def slot_holding(values: Sequence[Any], depth: int = 0) -> Slot:
         raise Refused(what, "Call each in its own branch of an if.")
     cls, *others = classes
     if others:
-        names = " and ".join(sorted(own.__name__ for own in classes))
+        names = " and ".join(sorted(each.__name__ for each in classes))
         raise Refused(f"a constant holds both {names}", ALIKE)
     if cls is str:
         return Scalar(str)
     if cls is dict:
         keys, items = [list(v) for v in values], [list(v.values()) for v in values]
-        return MapSlot(*(list_holding(own, "list", depth) for own in (keys, items)))
+        return MapSlot(*(list_holding(each, "list", depth) for each in (keys, items)))
     if cls is tuple and (slot := tuple_holding(values, depth)):
         return slot
     if cls in FLAVOURS or cls is np.ndarray:
@@ -87,12 +87,9 @@ def too_large() -> Any:
 
 
 def class_of(value: Any) -> type:
-    return (
-        int if isinstance(value, bool | IntEnum | np.int64) else NUMPY.get(type(value), type(value))
-    )
-
-
-NUMPY: dict[type, type] = {np.float64: float}
+    if isinstance(value, bool | IntEnum | np.int64):
+        return int
+    return float if type(value) is np.float64 else type(value)
 
 
 def list_holding(lists: Sequence[Any], flavour: str, depth: int) -> ListSlot:
@@ -103,9 +100,9 @@ def list_holding(lists: Sequence[Any], flavour: str, depth: int) -> ListSlot:
 
 
 def tuple_holding(tuples: Sequence[Any], depth: int) -> Slot | None:
-    """None where they are better kept as lists."""
+    """Give the slot for these tuples, or None where they are better kept as lists."""
     length, *others = set(map(len, tuples))
-    is_mixed = len({class_of(item) for own in tuples for item in own} - {int, float}) > 1
+    is_mixed = len({class_of(item) for row in tuples for item in row} - {int, float}) > 1
     if others or not length or (length > LONGEST_TUPLE and not is_mixed):
         return None
     items = tuple(slot_holding(column, depth + 1) for column in zip(*tuples, strict=True))
@@ -113,13 +110,13 @@ def tuple_holding(tuples: Sequence[Any], depth: int) -> Slot | None:
 
 
 def record_holding(cls: type, records: Sequence[Any], depth: int) -> Slot:
-    """As it is declared, if it can be, so that it can be put in a field of that class."""
+    """Give the slot for these records: the declared one, which a field can take, if they fit."""
     names = getattr(cls, "_fields", None) or list(getattr(records[0], "__dict__", ()))
     names = [f.name for f in dataclasses.fields(cls)] if dataclasses.is_dataclass(cls) else names
     items = {}
     for name in names:
         try:
-            items[name] = slot_holding([getattr(own, name) for own in records], depth + 1)
+            items[name] = slot_holding([getattr(record, name) for record in records], depth + 1)
         except (Refused, AttributeError):
             if issubclass(cls, tuple):
                 raise
@@ -136,7 +133,7 @@ def holds(declared: Fields, inferred: Fields, records: Sequence[Any]) -> bool:
     if declared.names != inferred.names:
         return False
     pairs = zip(declared.names, declared.items, inferred.items, strict=True)
-    return all(fits(own, slot, [getattr(r, name) for r in records]) for name, own, slot in pairs)
+    return all(fits(item, slot, [getattr(r, name) for r in records]) for name, item, slot in pairs)
 
 
 def fits(declared: Slot, inferred: Slot, values: Sequence[Any]) -> bool:

@@ -78,13 +78,12 @@ class Expressions(Builtins):
         return self.evaluate(node) if node else NOTHING
 
     def test(self, node: ast.expr) -> Value:
-        """Only its truth is wanted, so the sides of an `and` may be of any kinds."""
+        """Translate an expression for its truth alone, so the sides of `and` may be any kinds."""
         if isinstance(node, ast.BoolOp):
-            return self.tests(
-                node.values, self.either if isinstance(node.op, ast.Or) else self.both
-            )
+            combine = self.either if isinstance(node.op, ast.Or) else self.both
+            return self.tests(node.values, combine)
         if isinstance(node, ast.IfExp):
-            sides = (lambda own=own: self.test(own) for own in (node.body, node.orelse))
+            sides = (lambda side=side: self.test(side) for side in (node.body, node.orelse))
             return self.branch(self.test(node.test), *sides)
         value = self.evaluate(node)
         with self.at(("truth", node)):
@@ -118,9 +117,8 @@ class Expressions(Builtins):
             return known(scope[node.id])
         except (KeyError, ValueError):
             cure = nearest(node.id, [*function.__globals__, *self.frame.names])
-            raise Slip(
-                f"name '{node.id}' is not defined", cure or "Define it, or import it."
-            ) from None
+            what = f"name '{node.id}' is not defined"
+            raise Slip(what, cure or "Define it, or import it.") from None
 
     def set_name(self, name: str, value: Value, frame: Frame | None = None) -> None:
         if not (frame := frame or self.frame_with(name)):
@@ -196,9 +194,9 @@ class Expressions(Builtins):
             return known(getattr(cls, name))
         if isinstance(member, str | tuple | list | dict | frozenset) and name not in hints_of(cls):
             return known(member)
-        is_ours = isinstance(owner.kind, Record) and not owner.kind.is_frozen
+        can_change = isinstance(owner.kind, Record) and not owner.kind.is_frozen
         if (
-            not is_ours
+            not can_change
             or name in hints_of(cls)
             or member is not None
             or hasattr(cls, "__getattr__")
@@ -278,7 +276,7 @@ class Expressions(Builtins):
         return with_flavour(self.call(library.get_slice, whole, *ends), flavour_of(whole))
 
     def ends_of(self, node: ast.Slice) -> list[Value]:
-        ends = [self.optional(own) for own in (node.lower, node.upper, node.step)]
+        ends = [self.optional(part) for part in (node.lower, node.upper, node.step)]
         return [
             end if end is NOTHING or isinstance(end.kind, Option) else self.whole(end)
             for end in ends
@@ -298,23 +296,22 @@ class Expressions(Builtins):
         return self.call_value(callee, arguments, named)
 
     def spread(self, nodes: Sequence[ast.expr]) -> list[Value] | None:
-        """None if their number is not known before play."""
+        """Evaluate arguments, spreading starred tuples. Give None if only play can count them."""
         values: list[Value] = []
         for node in nodes:
             if not isinstance(node, ast.Starred):
                 values.append(self.evaluate(node))
-            elif flavour_of(parts := self.present(self.evaluate(node.value))) and isinstance(
-                parts.kind, Tuple
-            ):
-                values += parts_of(parts)
-            else:
+                continue
+            parts = self.present(self.evaluate(node.value))
+            if not (flavour_of(parts) and isinstance(parts.kind, Tuple)):
                 return None
+            values += parts_of(parts)
         return values
 
     def on_Lambda(self, node: Definition) -> Value:
-        outer, own = self.frame, node.args
-        defaults = list(map(self.evaluate, own.defaults))
-        pairs = zip(own.kwonlyargs, own.kw_defaults, strict=True)
+        outer, parameters = self.frame, node.args
+        defaults = list(map(self.evaluate, parameters.defaults))
+        pairs = zip(parameters.kwonlyargs, parameters.kw_defaults, strict=True)
         by_name = {arg.arg: self.evaluate(default) for arg, default in pairs if default}
 
         def run(arguments: Sequence[Value], named: dict[str, Value]) -> Value:
@@ -351,7 +348,7 @@ class Expressions(Builtins):
         for item in node.elts:
             if isinstance(item, ast.Starred):
                 with self.at(item):
-                    self.each(self.evaluate(item.value), lambda own: self.append(made, own))
+                    self.each(self.evaluate(item.value), lambda each: self.append(made, each))
             else:
                 self.append(made, self.evaluate(item))
         return made
@@ -371,29 +368,28 @@ class Expressions(Builtins):
 
     def on_GeneratorExp(self, node: Any) -> Value:
         outer, first = self.frame, self.evaluate(node.generators[0].iter)
-        targets = (own for loop in node.generators for own in ast.walk(loop.target))
-        names = frozenset(own.id for own in targets if isinstance(own, ast.Name))
+        targets = (part for loop in node.generators for part in ast.walk(loop.target))
+        names = frozenset(part.id for part in targets if isinstance(part, ast.Name))
         frame = Frame(outer.function, names, self.path, outer)
 
         def run(consumer: Consumer, in_any_order: bool) -> None:
             def loop(depth: int) -> None:
                 if depth == len(node.generators):
                     is_pair = isinstance(node, ast.DictComp)
-                    parts = list(
-                        map(self.evaluate, [node.key, node.value] if is_pair else [node.elt])
-                    )
+                    nodes = [node.key, node.value] if is_pair else [node.elt]
+                    parts = list(map(self.evaluate, nodes))
                     consumer(tuple_of(parts) if is_pair else parts[0])
                     return
-                own = node.generators[depth]
+                clause = node.generators[depth]
 
                 def step(item: Value) -> None:
                     with self.inside(frame):
-                        self.assign(own.target, item)
-                        test = self.tests(own.ifs, self.both) if own.ifs else known(True)
+                        self.assign(clause.target, item)
+                        test = self.tests(clause.ifs, self.both) if clause.ifs else known(True)
                         self.branch(test, lambda: loop(depth + 1))
 
-                with self.at(own):
-                    items = self.evaluate(own.iter) if depth else first
+                with self.at(clause):
+                    items = self.evaluate(clause.iter) if depth else first
                     self.each(items, step, in_any_order=in_any_order)
 
             if not outer.is_live:

@@ -94,7 +94,7 @@ def read(variable: Value | Phi) -> Value:
 
 
 def known(value: Any) -> Value:
-    """An object of Python's."""
+    """Wrap a Python object as a value that is known before play."""
     if value is None:
         return NOTHING
     if (type(value) in (int, bool) or isinstance(value, IntEnum)) and -(2**63) <= value < 2**63:
@@ -110,7 +110,7 @@ def known(value: Any) -> Value:
 
 
 class Flow:
-    """`path` names the present place in the code, in the same way on every pass."""
+    """Writes variables, branches and loops. `path` names the present place, alike on every pass."""
 
     def __init__(self, unit: Unit, key: Hashable) -> None:
         self.unit, self.path, self.names = unit, unit.number_of(key), 0
@@ -119,7 +119,7 @@ class Flow:
         self.is_stale = False  # A loop was written on too narrow a guess.
 
     def lowered(self, value: Value) -> Value:
-        """A constant, as a value that is held in atoms."""
+        """Turn a constant into a value that is held in atoms."""
         raise NotImplementedError
 
     def fresh(self, kind: Kind) -> Value:
@@ -172,7 +172,7 @@ class Flow:
         return self.meet(edges)
 
     def block(self, body: Callable[[Label], Value | None]) -> Value:
-        """Code that can be left early, with `jump`."""
+        """Write code that can be left early, with `jump`."""
         self.lines.append(label := Label())
         with self.writing(label.body), suppress(Unreachable):
             label.exits.append(self.edge(body(label)))
@@ -189,9 +189,9 @@ class Flow:
             raise Unreachable
         self.variables = {}
         for name in dict.fromkeys(name for edge in edges for name in edge.variables):
-            own = [edge.variables.get(name, NO_VALUE) for edge in edges]
-            is_one = all(variable is own[0] for variable in own)
-            self.variables[name] = own[0] if is_one else self.phi(edges, own)
+            versions = [edge.variables.get(name, NO_VALUE) for edge in edges]
+            is_one = all(variable is versions[0] for variable in versions)
+            self.variables[name] = versions[0] if is_one else self.phi(edges, versions)
         return self.joined(edges, [edge.result for edge in edges])
 
     def phi(self, edges: Sequence[Edge], variables: Sequence[Value | Phi]) -> Phi:
@@ -202,7 +202,7 @@ class Flow:
 
     def joined(self, edges: Sequence[Edge], values: Sequence[Value]) -> Value:
         first = values[0]
-        if all((own.kind, own.atoms) == (first.kind, first.atoms) for own in values):
+        if all((other.kind, other.atoms) == (first.kind, first.atoms) for other in values):
             return first
         kind: Kind = NEVER
         for value in values:
@@ -218,26 +218,26 @@ class Flow:
             self.lines += (f"{a} = {b}" for a, b in zip(target.atoms, atoms, strict=True))
 
     def widened(self, value: Value, kind: Kind) -> Value:
-        """As the `kind` that it was joined into."""
-        own = value.kind
+        """Convert a value to the wider `kind` that it was joined into."""
+        actual = value.kind
         if isinstance(kind, Option):
-            if own is kind.lack:
+            if actual is kind.lack:
                 return Value(kind, tuple(ZEROS[letter] for letter in kind.atoms))
-            if not (isinstance(own, Option) and own.lack is kind.lack):
+            if not (isinstance(actual, Option) and actual.lack is kind.lack):
                 return Value(kind, ("1", *self.widened(value, kind.item).atoms))
-            item = self.widened(Value(own.item, value.atoms[1:]), kind.item)
+            item = self.widened(Value(actual.item, value.atoms[1:]), kind.item)
             return Value(kind, (value.atom, *item.atoms))
         if isinstance(kind, Tuple):
-            parts = map(self.widened, map(self.lowered, split(value, own.items)), kind.items)
+            parts = map(self.widened, map(self.lowered, split(value, actual.items)), kind.items)
             return Value(kind, tuple_of(list(parts)).atoms)
-        if own is INT and kind in (FLOAT, NUMBER):
+        if actual is INT and kind in (FLOAT, NUMBER):
             if value.is_constant and abs(value.constant) < 2**53:
                 return Value(kind, known(float(value.constant)).atoms)
             return self.compute(kind, f"to_float({value.atom})")
         return Value(kind, value.atoms)
 
     def loop(self, body: Callable[[Label], object]) -> Value:
-        """`body` is run again and again, until it jumps out."""
+        """Write a loop that runs `body` until it jumps out."""
         carried: dict[Any, Kind] = self.unit.memo.setdefault((self.path, "loop"), {})
         entry, label, starts = self.edge(None), Label(), list[str]()
         unfinished: list[Callable[[], None]] | None = []
@@ -282,22 +282,21 @@ class Flow:
         return self.meet(label.exits)
 
     def count_up(self, stop: Value, body: Callable[[Value], object]) -> None:
-        """For each number from 0 up to `stop`."""
+        """Write a loop that runs `body` for each number from 0 up to `stop`."""
         with self.at("count"):
             counter = self.compute(INT, "0")
 
             def step(label: Label) -> None:
                 index = self.compute(INT, counter.atom)
-                self.branch(
-                    self.compute(INT, f"{index.atom} >= {stop.atom}"), lambda: self.jump(label)
-                )
+                is_done = self.compute(INT, f"{index.atom} >= {stop.atom}")
+                self.branch(is_done, lambda: self.jump(label))
                 self.lines.append(f"{counter.atom} = {index.atom} + 1")
                 body(index)
 
             self.loop(step)
 
     def present(self, value: Value) -> Value:
-        """Where None would be an error."""
+        """Give a value that is not None, and bail out if it is."""
         value = self.lowered(value)
         if isinstance(value.kind, Option):
             self.require(value.atom)
@@ -313,7 +312,7 @@ class Flow:
         return value
 
     def whole(self, value: Value) -> Value:
-        """For an index, a count or a move."""
+        """Give a whole number, for an index, a count or a move, and refuse anything else."""
         value = self.number(value)
         if value.kind is not INT:
             cure = "Divide with // and not /, or round it with int()."

@@ -26,7 +26,7 @@ threads = threading.local()
 
 
 def own_heap() -> Any:
-    """A thread must have asked for it before it runs translated code."""
+    """Give this thread's heap. A thread must ask for it before it runs translated code."""
     if not hasattr(threads, "heap"):
         threads.heap = np.zeros(WORDS, np.int64)
         threads.heap[END] = WORDS

@@ -33,7 +33,7 @@ SORT_IT = "Write sorted(...) round it."
 
 class Iteration(Calls):
     def each(self, iterable: Value, consumer: Consumer, *, in_any_order: bool = False) -> None:
-        """`in_any_order` says that the consumer would make the same of the items in any order."""
+        """Write a loop over any iterable. `in_any_order` says that the consumer ignores order."""
         if isinstance(iterable.kind, Inline) and iterable.kind.is_generator:
             return iterable.kind.run(consumer, in_any_order)  # type: ignore[no-any-return]
         if isinstance(iterable.constant, EnumType):
@@ -59,7 +59,7 @@ class Iteration(Calls):
         return None
 
     def unlike_parts(self, value: Value) -> Sequence[Value] | None:
-        """The items of a tuple or a constant list, if no one variable could hold them all."""
+        """Give the items of a tuple or a constant list, if no one variable could hold them all."""
         if isinstance(value.constant, tuple | list):
             with suppress(Refused):
                 value = self.lowered(value)
@@ -76,7 +76,7 @@ class Iteration(Calls):
         return parts_of(value)
 
     def each_item(self, items: Value, consumer: Consumer) -> None:
-        """As in Python, it sees the list grow and shrink."""
+        """Write a loop over a list, which sees it grow and shrink, as Python's does."""
         counter = self.compute(INT, "0")
 
         def step(label: Label) -> None:
@@ -111,7 +111,7 @@ class Iteration(Calls):
             self.loop(step)
 
     def unordered(self, iterable: Value) -> Value:
-        """For a consumer to which the order is nothing."""
+        """Mark an iterable as going to a consumer that ignores its order."""
         if isinstance(iterable.kind, Inline) and iterable.kind.is_generator:
             run = iterable.kind.run
             return Value(Inline(lambda consumer, _: run(consumer, True), is_generator=True))
@@ -120,7 +120,7 @@ class Iteration(Calls):
         return iterable
 
     def zipped(self, iterables: Sequence[Value], is_strict: bool) -> Value:
-        """All but the first are read by index."""
+        """Translate `zip`. All the iterables but the first are read by index."""
         first, *rest = iterables
         others = []
         for index, other in enumerate(rest):
@@ -141,7 +141,7 @@ class Iteration(Calls):
                         is_done = self.compute(INT, f"{index.atom} >= {self.size(other).atom}")
                         self.branch(is_done, self.bail if is_strict else lambda: self.jump(label))
                     self.lines.append(f"{counter.atom} = {index.atom} + 1")
-                    consumer(tuple_of([item, *(self.subscript(own, index) for own in others)]))
+                    consumer(tuple_of([item, *(self.subscript(each, index) for each in others)]))
 
                 self.each(first, step)
                 for other in others if is_strict else ():

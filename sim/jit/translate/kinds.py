@@ -7,6 +7,8 @@ from sim.records.slots import RecordSlot, Slot
 
 NO_CONSTANT: Any = object()
 CAN_DO = "The manual's page Writing a game lists what compiled code can do."
+ONE_TYPE = "Keep each to one type, and use another name for the second."
+DEEPEST = 12
 
 
 class Refused(Exception):
@@ -18,7 +20,7 @@ class Refused(Exception):
 
 
 class Slip(Refused):
-    """It would be a mistake in Python too."""
+    """A refusal of something that would be a mistake in Python too."""
 
 
 class Kind:
@@ -26,7 +28,7 @@ class Kind:
 
     @property
     def atoms(self) -> str:
-        """A letter for each: an int, a float or a pointer."""
+        """Give a letter for each atom: "i" for an int, "f" for a float and "p" for a pointer."""
         return ""
 
 
@@ -77,7 +79,7 @@ class Tuple(Kind):
 
 @dataclass(frozen=True)
 class Range(Kind):
-    """Its start, stop and step. A loop over one that `may_be_long` can be interrupted."""
+    """A range, as its start, stop and step. A loop over one that `may_be_long` can be halted."""
 
     may_be_long: bool
     noun = "a range"
@@ -116,7 +118,7 @@ class Cell:
 
 @dataclass(frozen=True)
 class List(Kind):
-    """A pointer and a `room`: see `runtime`. It also serves for a set and for a long tuple."""
+    """A list, a set or a long tuple, held as a pointer and a `room`, which `runtime` explains."""
 
     cell: Cell
     flavour: str = "list"
@@ -137,7 +139,7 @@ class List(Kind):
 
 @dataclass(frozen=True)
 class Dict(Kind):
-    """Two lists. Its `flavour` may also be one of its views, such as "items"."""
+    """A dict, held as two lists. Its `flavour` may also be one of its views, such as "items"."""
 
     keys: List
     values: List
@@ -208,7 +210,7 @@ def value_of(kind: Kind, atoms: tuple[str, ...]) -> Value:
 
 
 def split(value: Value, kinds: tuple[Kind, ...]) -> list[Value]:
-    """Values of these kinds, from its atoms in turn."""
+    """Split a value's atoms into values of these kinds, in turn."""
     if value.parts is not None:
         return list(value.parts)
     parts, at = [], 0
@@ -227,7 +229,7 @@ def with_flavour(value: Value, flavour: str) -> Value:
 
 
 def has_text(kind: Kind) -> bool:
-    """Python hashes it differently in each process."""
+    """Tell whether a kind may hold text, which Python hashes differently in each process."""
     if isinstance(kind, Tuple):
         return any(map(has_text, kind.items))
     return kind != INT and kind not in NUMBERS and kind is not NEVER
@@ -240,7 +242,7 @@ class Inference:
         self.changes = 0
 
     def join(self, one: Any, other: Any) -> Kind:
-        """The kind that can hold both."""
+        """Give the kind that can hold both."""
         if one == other or other is NEVER:
             return one  # type: ignore[no-any-return]
         if one is NEVER:
@@ -296,7 +298,7 @@ class Inference:
             self.changes += 1
 
     def is_same(self, one: Any, other: Any) -> bool:
-        """Equal, once merged cells are taken for one."""
+        """Tell whether two kinds are equal, taking merged cells for one."""
         if type(one) is not type(other):
             return False
         if isinstance(one, List):
@@ -308,10 +310,6 @@ class Inference:
         if isinstance(one, Option):
             return one.lack is other.lack and self.is_same(one.item, other.item)
         return bool(one == other)
-
-
-DEEPEST = 12
-ONE_TYPE = "Keep each to one type, and use another name for the second."
 
 
 def without(kind: Kind, lack: Simple) -> Kind:

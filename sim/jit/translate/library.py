@@ -116,7 +116,7 @@ def extreme(iterable: Any, is_most: bool, key: Any = None, default: Any = MISSIN
 
 
 def sorted_(iterable: Any, *, key: Any = None, reverse: bool = False) -> Any:
-    """By insertion, which is stable. With a nan, the order would rest on the method."""
+    """Sort by insertion, which is stable. Bail out on a nan, whose place depends on the method."""
     items: Any = []
     keys: Any = items if key is None else []
     for item in list_(iterable) if key is not None else iterable:
@@ -170,7 +170,7 @@ def divmod_(number: Any, divisor: Any) -> Any:
 
 
 def round_to(number: Any, digits: int) -> Any:
-    """Python rounds the exact value, which decides where the scaled one looks like a tie."""
+    """Round to some digits. Like Python, settle what looks like a tie by the exact value."""
     if not 0 <= digits <= 15:
         raise ValueError
     scale = float(10**digits)
@@ -259,7 +259,7 @@ def row_named(rows: Any, name: str) -> Any:
 
 
 def first_difference(one: Any, other: Any) -> int:
-    """Or the length of the shorter."""
+    """Give the first index at which two lists differ, or else the length of the shorter."""
     index = 0
     while index < len(one) and index < len(other) and is_same(one[index], other[index]):
         index += 1
@@ -297,7 +297,7 @@ def repeat_in_place(items: Any, times: int) -> None:
 
 
 def bound(index: Any, length: int, otherwise: int, lowest: int) -> int:
-    """One end of a slice. Going backwards, the `lowest` is -1."""
+    """Give the index for one end of a slice. Going backwards, the `lowest` is -1."""
     if index is None:
         return otherwise
     return max(index + length, lowest) if index < 0 else min(index, length + lowest)
@@ -391,7 +391,7 @@ class List(Tuple):
 
     @staticmethod
     def sort(items: Any, *, key: Any = None, reverse: bool = False) -> None:
-        """To its `key`, a list that is being sorted looks empty."""
+        """Sort in place. As in Python, the list looks empty to its `key` meanwhile."""
         before = list_(items)
         if key is not None:
             resize(items, 0)
@@ -528,7 +528,7 @@ def put(table: Any, key: Any, value: Any) -> None:
 
 
 def entries(table: Any) -> Iterator[Any]:
-    """Python stops a loop over a dict whose keys change."""
+    """Yield a dict's keys, values or items. Like Python, raise if its keys change meanwhile."""
     keys, values = keys_of(table), values_of(table)
     length = len(keys)
     for index in range(length):

@@ -87,7 +87,7 @@ def closed_cell(item: Kind, stored: Slot | None) -> Cell:
 
 @cache
 def shape_of(slot: Slot) -> object:
-    """The same for any two slots that could hold one object."""
+    """Give a key that is the same for any two slots that could hold one object."""
     if isinstance(slot, Scalar | RecordSlot):
         return slot.cls if isinstance(slot, RecordSlot) else kind_of(slot)
     return type(slot) is OptionSlot, isinstance(slot, ListSlot), *map(shape_of, slot.inner)
@@ -95,12 +95,12 @@ def shape_of(slot: Slot) -> object:
 
 @cache
 def height_of(slot: Slot) -> int:
-    """It tells a list or a record from its own first item, which has the same address."""
+    """Give a slot's depth, which tells a list or record from its first item at the same address."""
     return 1 + max(map(height_of, slot.inner), default=0)
 
 
 def objects_in(slot: Slot) -> list[Slot]:
-    return [own for own in slots_in(slot) if isinstance(own, ListSlot | RecordSlot)]
+    return [inner for inner in slots_in(slot) if isinstance(inner, ListSlot | RecordSlot)]
 
 
 def width_of(items: Value) -> int:
@@ -108,7 +108,7 @@ def width_of(items: Value) -> int:
 
 
 def room_of(items: Value) -> int | None:
-    """Where it is known before play."""
+    """Give a list's room, or None if it is not known before play."""
     room = items.atoms[1].strip("()")
     return int(room) if room.lstrip("-").isdigit() else None
 
@@ -116,7 +116,7 @@ def room_of(items: Value) -> int | None:
 class Memory(Flow):
     def lowered(self, value: Value) -> Value:
         kind = value.kind
-        if isinstance(kind, Tuple) and not all(isinstance(own, Simple) for own in kind.items):
+        if isinstance(kind, Tuple) and not all(isinstance(item, Simple) for item in kind.items):
             return tuple_of(list(map(self.lowered, split(value, kind.items))), kind.cls, kind.names)
         if isinstance(kind, Inline):
             cure = (
@@ -140,7 +140,7 @@ class Memory(Flow):
             raise Refused(f"a constant does not fit in 64-bit words ({error})") from None
 
     def lowered_as(self, slot: Slot, constant: Any) -> Value:
-        """It writes no line, so that it can be done anywhere."""
+        """Lay a constant out in a slot. This writes no line, so it can be done anywhere."""
         if isinstance(slot, TupleSlot):
             members = constant if slot.cls is tuple else [getattr(constant, n) for n in slot.names]
             parts = [self.lowered(known(member)) for member in members]
@@ -158,7 +158,7 @@ class Memory(Flow):
         return pointer if words == 0 else self.compute(POINTER, f"at({pointer}, {words})").atom
 
     def load(self, kind: Kind, pointer: str, first: object = 0) -> Value:
-        """Atoms that lie side by side."""
+        """Read a value whose atoms lie side by side."""
         if len(kind.atoms) > 1 and not isinstance(first, int):
             pointer, first = self.offset(pointer, first), 0
         value = self.fresh(kind)
@@ -197,9 +197,8 @@ class Memory(Flow):
         pointer = self.offset(pointer, first)
         if isinstance(slot, ListSlot | RecordSlot):
             target, room = (*value.atoms, "0")[:2]
-            return self.lines.append(
-                f"forward(heap, {pointer}, {height_of(slot)}, {target}, {room})"
-            )
+            line = f"forward(heap, {pointer}, {height_of(slot)}, {target}, {room})"
+            return self.lines.append(line)
         if isinstance(slot, OptionSlot):
             self.store(Value(INT, value.atoms[:1]), pointer)
             value = Value(value.kind.item, value.atoms[1:])
@@ -208,15 +207,15 @@ class Memory(Flow):
             self.write(inner, pointer, gap, part)
 
     def note_rebound(self, slot: Slot) -> None:
-        for own in objects_in(slot):
-            self.unit.learn(self.unit.rebound, shape_of(own))
+        for inner in objects_in(slot):
+            self.unit.learn(self.unit.rebound, shape_of(inner))
 
     def may_be_shared(self, slot: Slot) -> bool:
         is_fixed = isinstance(slot, RecordSlot) and slot.cls not in self.unit.changed_classes
         return is_fixed and is_shareable(slot)  # type: ignore[arg-type]
 
     def fitted(self, value: Value, kind: Any) -> Value:
-        """As the kind of a field, which cannot widen."""
+        """Convert a value to the kind of a field, which cannot widen."""
         value = self.lowered(value)
         if isinstance(kind, Option):
             if value.kind is NONE:
@@ -231,44 +230,48 @@ class Memory(Flow):
             )
             return Value(kind, either.atoms)
         value = self.present(value)
-        own = value.kind
-        if kind is INT and own is FLOAT:
+        actual = value.kind
+        if kind is INT and actual is FLOAT:
             self.bail(Reason.FRACTION)
-        if kind is INT and own is NUMBER:
+        if kind is INT and actual is NUMBER:
             return self.compute(INT, f"exactly_whole({value.atom})")
-        if own == kind or (kind is NUMBER and own in (INT, FLOAT)):
+        if actual == kind or (kind is NUMBER and actual in (INT, FLOAT)):
             return self.widened(value, kind)
-        if isinstance(own, Tuple | Dict) and self.is_alike(own, kind):
-            kinds = (own.items, kind.items) if isinstance(own, Tuple) else halves_of(own, kind)
+        if isinstance(actual, Tuple | Dict) and self.is_alike(actual, kind):
+            kinds = (
+                (actual.items, kind.items) if isinstance(actual, Tuple) else halves_of(actual, kind)
+            )
             parts = list(map(self.fitted, split(value, kinds[0]), kinds[1]))
             return Value(kind, tuple_of(parts).atoms)
-        if isinstance(own, Record | List) and self.is_alike(own, kind):
-            self.adopt(own, kind)
+        if isinstance(actual, Record | List) and self.is_alike(actual, kind):
+            self.adopt(actual, kind)
             return Value(kind, value.atoms)
         cure = "Make it a list first, with list(...)." if isinstance(kind, List) else ""
-        held = "another" if own.noun == kind.noun else kind.noun
-        what = f"{own.noun} is put in a field that holds {held}"
+        held = "another" if actual.noun == kind.noun else kind.noun
+        what = f"{actual.noun} is put in a field that holds {held}"
         raise Refused(what, cure or "Put in it what it is declared to hold.")
 
-    def is_alike(self, own: Any, kind: Any) -> bool:
-        if type(own) is not type(kind):
+    def is_alike(self, actual: Any, kind: Any) -> bool:
+        if type(actual) is not type(kind):
             return False
-        if isinstance(own, Tuple):
-            return (own.cls, len(own.items)) == (kind.cls, len(kind.items))
-        return bool(
-            own.slot == kind.slot if isinstance(own, Record) else own.flavour == kind.flavour
-        )
+        if isinstance(actual, Tuple):
+            return (actual.cls, len(actual.items)) == (kind.cls, len(kind.items))
+        if isinstance(actual, Record):
+            return bool(actual.slot == kind.slot)
+        return bool(actual.flavour == kind.flavour)
 
-    def adopt(self, own: Any, kind: Any) -> None:
-        """A record of the rules may go in a field only if none of its class is ever changed."""
-        if own.is_frozen and not (isinstance(own, Record) and self.may_be_shared(own.slot)):
-            raise Refused(f"{own.noun} of the rules or of a constant is put in a field", COPY)
-        if isinstance(own, List):
-            cell = own.cell.root
+    def adopt(self, actual: Any, kind: Any) -> None:
+        """Let a list or record into a field. One of the rules may go only if it never changes."""
+        if actual.is_frozen and not (
+            isinstance(actual, Record) and self.may_be_shared(actual.slot)
+        ):
+            raise Refused(f"{actual.noun} of the rules or of a constant is put in a field", COPY)
+        if isinstance(actual, List):
+            cell = actual.cell.root
             if not cell.is_closed and isinstance(cell.item, Record) and cell.item.is_frozen:
                 self.adopt(cell.item, kind.item)
                 cell.item = Record(cell.item.slot)
-            if self.unit.merge(kind.cell, own.cell).root is not kind.cell.root:
+            if self.unit.merge(kind.cell, actual.cell).root is not kind.cell.root:
                 raise Refused("a list of the rules' records is put in a field", COPY)
 
     # Lists.
@@ -304,7 +307,7 @@ class Memory(Flow):
         return self.compute(POINTER, f"first_item({', '.join(items.atoms)})").atom
 
     def place_in(self, items: Value, index: Value) -> Value:
-        """Counted from the start, and within bounds."""
+        """Give an index that counts from the start, and bail out unless it is within bounds."""
         length = self.length(items)
         if index.is_constant and length.is_constant and 0 <= index.constant < length.constant:
             return index
@@ -366,7 +369,7 @@ class Memory(Flow):
         return self.compute(POINTER, f"zeros(heap, {slot.words})").atom
 
     def is_rebound(self, slot: Slot) -> bool:
-        return any(shape_of(own) in self.unit.rebound for own in objects_in(slot))
+        return any(shape_of(inner) in self.unit.rebound for inner in objects_in(slot))
 
     def lay_out(self, slot: Slot, target: str, value: Value, *, marks: bool) -> None:
         """Write a whole copy over zeros. If it `marks`, no object may be met twice."""
@@ -391,9 +394,8 @@ class Memory(Flow):
                 with self.at(gap):
                     self.lay_out(inner, self.offset(target, gap), part, marks=marks)
 
-        self.branch(
-            Value(INT, value.atoms[:1]) if isinstance(slot, OptionSlot) else known(1), members
-        )
+        is_present = Value(INT, value.atoms[:1]) if isinstance(slot, OptionSlot) else known(1)
+        self.branch(is_present, members)
 
     def lay_out_list(self, slot: ListSlot, target: str, items: Value, marks: bool) -> None:
         length, step = self.length(items), slot.item.words
@@ -422,11 +424,11 @@ class Memory(Flow):
         return self.read(slot, target)
 
     def is_settled(self, slot: RecordSlot) -> bool:
-        """All that it holds lies in place, and stays there."""
+        """Tell whether all that a record holds lies in place, and stays there."""
         return not any(map(self.is_rebound, slot.items)) and not any(map(is_loose, slots_in(slot)))
 
     def fill(self, slot: Slot, target: Value, source: Value) -> None:
-        """As `packing.fill` does, from a `source` that nothing else names."""
+        """Copy into `target` as `packing.fill` does, from a `source` that nothing else names."""
         if isinstance(slot, RecordSlot):
             self.unit.learn(self.unit.changed_classes, slot.cls)
             if self.is_settled(slot):
@@ -456,7 +458,7 @@ class Memory(Flow):
             self.count_up(length, each)
 
     def commit(self, roots: list[Value]) -> None:
-        """All is copied aside first, since one field may be taking what another holds."""
+        """Copy forwarded objects into place, by way of a queue, since fields may be swapping."""
         if not self.unit.rebound:
             return
 
@@ -500,17 +502,16 @@ class Memory(Flow):
         if is_loose(slot):
             return replace()
         is_moved = f"pointer_word({value.atom}) != pointer_word({pointer})"
-        self.branch(
-            self.compute(INT, is_moved) if value.atom != pointer else known(0), replace, keep
-        )
+        test = self.compute(INT, is_moved) if value.atom != pointer else known(0)
+        self.branch(test, replace, keep)
 
 
 def halves_of(*dicts: Dict) -> Any:
-    return tuple((own.keys, own.values) for own in dicts)
+    return tuple((table.keys, table.values) for table in dicts)
 
 
 def is_loose(slot: Slot) -> bool:
-    """The lists and records in it come and go."""
+    """Tell whether the lists and records in a slot come and go."""
     if isinstance(slot, ListSlot):
         return slot.is_pile and not slot.item.is_value
     return isinstance(slot, OptionSlot | TupleSlot) and not slot.is_value
@@ -523,7 +524,7 @@ def own_room(slot: Slot) -> tuple[str, ...]:
 
 
 def layout_of(slot: Slot) -> list[tuple[int, Slot]]:
-    """The first word of each slot inside it."""
+    """Give each slot directly inside one, with its first word."""
     if isinstance(slot, Fields):
         return list(slot.places.values())
     if isinstance(slot, MapSlot):

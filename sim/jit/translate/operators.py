@@ -55,6 +55,7 @@ BINARY: dict[type, tuple[str, Callable[..., Any], str]] = {
 OF_SETS = {"|": "union", "&": "intersection", "-": "difference", "^": "symmetric_difference"}
 TRUE, FALSE = known(True), known(False)
 LARGEST_FOLD = 4096
+SEQUENCES = list, tuple, dict, range
 
 
 def is_scalar(value: Value) -> bool:
@@ -73,7 +74,7 @@ def flavour_of(value: Value) -> str:
 
 
 def own_method(kind: Any, name: str) -> Any:
-    """One that the class's author wrote."""
+    """Give a method that the class's author wrote, or None."""
     cls = kind.slot.cls if isinstance(kind, Record) else getattr(kind, "cls", object)
     method: Any = getattr(cls, name, None)
     is_written = hasattr(method, "__code__") and method.__code__.co_name == name
@@ -98,7 +99,7 @@ class Operators(Memory):
         )
 
     def truth(self, value: Value) -> Value:
-        """Anything but 0 is true."""
+        """Give a whole number that is 0 only if the value is false."""
         kind = value.kind
         if is_scalar(value) or isinstance(value.constant, list | tuple | dict | set | None):
             return known(bool(value.constant))
@@ -116,11 +117,8 @@ class Operators(Memory):
             return Value(INT, value.atoms)
         if kind in NUMBERS:
             return self.compute(INT, f"{value.atom} != 0")
-        return (
-            TRUE
-            if isinstance(kind, Record) or (not flavour_of(value) and isinstance(kind, Tuple))
-            else self.size(value)
-        )
+        is_object = isinstance(kind, Record) or (not flavour_of(value) and isinstance(kind, Tuple))
+        return TRUE if is_object else self.size(value)
 
     def size(self, value: Value) -> Value:
         if isinstance(value.constant, str | list | tuple | dict | set | frozenset | EnumType):
@@ -137,7 +135,7 @@ class Operators(Memory):
         raise Refused(f"compiled code cannot take the len of {value.kind.noun}")
 
     def as_list(self, value: Value) -> Value:
-        """A tuple's items, where an index may pick any of them."""
+        """Turn a tuple or a constant text into a list, so that any index may pick from it."""
         if isinstance(value.constant, str):
             value = known(tuple(value.constant))
         value = self.present(value)
@@ -155,9 +153,8 @@ class Operators(Memory):
         sign, function, of_ints = BINARY[operation]
         if is_scalar(one) and is_scalar(other):
             is_growing = sign in ("**", "<<") or isinstance(one.constant, str)
-            if not (
-                is_growing and isinstance(other.constant, int) and other.constant > LARGEST_FOLD
-            ):
+            is_large = isinstance(other.constant, int) and other.constant > LARGEST_FOLD
+            if not (is_growing and is_large):
                 try:
                     return known(function(one.constant, other.constant))
                 except (ArithmeticError, ValueError, TypeError):
@@ -201,7 +198,7 @@ class Operators(Memory):
         raise Refused(what)
 
     def in_place(self, operation: type, one: Value, other: Value) -> Value:
-        """As in `hand += cards`, which changes the very list."""
+        """Translate an operator as in `hand += cards`, which changes the list itself."""
         sign, target = BINARY[operation][0], one if is_scalar(one) else self.present(one)
         if flavour_of(target) == "list" and sign in ("+", "*"):
             function = library.List.extend if sign == "+" else library.repeat_in_place
@@ -247,9 +244,8 @@ class Operators(Memory):
     def identical(self, one: Value, other: Value) -> Value:
         if NONE in (one.kind, other.kind):
             return self.is_none(one if other.kind is NONE else other)
-        if library.MISSING in (one.constant, other.constant) or (
-            one.is_constant and other.is_constant
-        ):
+        are_constant = one.is_constant and other.is_constant
+        if library.MISSING in (one.constant, other.constant) or are_constant:
             return known(one.constant is other.constant)
         if isinstance(one.kind, Option) or isinstance(other.kind, Option):
             return self.unless_none(one, other, self.identical)
@@ -266,14 +262,11 @@ class Operators(Memory):
         return self.compute(INT, f"pointer_word({one.atom}) == pointer_word({other.atom})")
 
     def class_in(self, value: Value) -> Any:
-        return (
-            value.kind.slot.cls
-            if isinstance(value.kind, Record)
-            else getattr(value.kind, "cls", None)
-        )
+        kind = value.kind
+        return kind.slot.cls if isinstance(kind, Record) else getattr(kind, "cls", None)
 
     def unless_none(self, one: Value, other: Value, test: Callable[[Value, Value], Value]) -> Value:
-        """None is equal only to None."""
+        """Apply a test of equality to two values, of which a None is equal only to a None."""
         return self.branch(
             self.is_none(one),
             lambda: self.is_none(other),
@@ -284,7 +277,7 @@ class Operators(Memory):
         )
 
     def equal(self, one: Value, other: Value, *, as_items: bool = False) -> Value:
-        """Among items a nan is equal to its very self, which only Python can tell."""
+        """Translate `==`. Among items a nan equals itself, which only Python can tell."""
         if is_scalar(one) and is_scalar(other) and not as_items:
             return known(one.constant == other.constant)
         one, other = self.lowered(one), self.lowered(other)
@@ -297,22 +290,21 @@ class Operators(Memory):
             if as_items:
                 self.require(f"({left} == {left}) | ({right} == {right})")
             return self.compute(INT, f"{left} == {right}")
-        for own, rival in (one, other), (other, one):
-            if method := own_method(own.kind, "__eq__"):
-                return self.truth(self.call(method, own, rival))
+        for side, rival in (one, other), (other, one):
+            if method := own_method(side.kind, "__eq__"):
+                return self.truth(self.call(method, side, rival))
         return self.equal_objects(one, other)
 
     def equal_objects(self, one: Value, other: Value) -> Value:
         flavours = flavour_of(one), flavour_of(other)
         if isinstance(one.kind, Record) and not is_compared_by_value(one.kind.slot):
             return self.identical(one, other) if isinstance(other.kind, Record) else FALSE
-        if any(isinstance(own.kind, Range | Method) for own in (one, other)) or not set(
-            flavours
-        ) <= {*("", "list", "tuple", "set", "dict")}:
+        is_odd = any(isinstance(side.kind, Range | Method) for side in (one, other))
+        if is_odd or not set(flavours) <= {"", "list", "tuple", "set", "dict"}:
             raise Refused(f"compiled code cannot compare {one.kind.noun} with {other.kind.noun}")
         if flavours[0] != flavours[1]:
             return FALSE
-        if all(isinstance(own.kind, Record | Tuple) for own in (one, other)):
+        if all(isinstance(side.kind, Record | Tuple) for side in (one, other)):
             if not flavours[0] and self.class_in(one) is not self.class_in(other):
                 return FALSE
             return self.all_equal(self.compared_parts(one), self.compared_parts(other))
@@ -344,7 +336,7 @@ class Operators(Memory):
 
     def less(self, one: Value, other: Value, *, or_equal: bool) -> Value:
         sign = "<=" if or_equal else "<"
-        one, other = (own if is_scalar(own) else self.present(own) for own in (one, other))
+        one, other = (side if is_scalar(side) else self.present(side) for side in (one, other))
         if is_scalar(one) and is_scalar(other) and (one.kind is TEXT) == (other.kind is TEXT):
             return known(
                 one.constant <= other.constant if or_equal else one.constant < other.constant
@@ -364,7 +356,7 @@ class Operators(Memory):
             return self.truth(self.call(method, one, other))
         flavour, cls = flavour_of(one), self.class_in(one)
         is_ordered = getattr(getattr(cls, "__dataclass_params__", None), "order", False)
-        is_pair = all(isinstance(own.kind, Tuple) and flavour_of(own) for own in (one, other))
+        is_pair = all(isinstance(side.kind, Tuple) and flavour_of(side) for side in (one, other))
         if is_pair or (is_ordered and cls is self.class_in(other)):
             return self.parts_less(self.compared_parts(one), self.compared_parts(other), or_equal)
         if flavour == flavour_of(other) and flavour in ("list", "tuple", "set"):
@@ -471,7 +463,7 @@ class Operators(Memory):
         raise Refused(f"compiled code cannot index {kind.noun}")
 
     def is_table(self, kind: List) -> bool:
-        """One of the rules', whose rows have names."""
+        """Tell whether a list is one of the rules' tables, whose rows have names."""
         item = kind.item
         names = item.slot.names if isinstance(item, Record) else getattr(item, "names", ())
         return kind.is_frozen and "name" in names
@@ -486,6 +478,3 @@ class Operators(Memory):
             self.set_item(whole, self.place_in(whole, self.whole(key)), value)
         else:
             raise Refused(f"compiled code cannot set an item of {whole.kind.noun}")
-
-
-SEQUENCES = list, tuple, dict, range

@@ -29,7 +29,7 @@ binding.add_symbol(
 
 
 class Writer:
-    """What a primitive is written with."""
+    """LLVM's builder, with the few more operations that the primitives need."""
 
     def __init__(self, context: Any, builder: Any, kinds: Any) -> None:
         self.context, self.builder, self.kinds = context, builder, kinds
@@ -58,14 +58,16 @@ class Writer:
 
 
 def primitive(result: Any, *given: Any) -> Callable[[Callable[..., Any]], Any]:
-    """An argument whose type is None may have any."""
+    """Make a decorator for a primitive of these types. An argument typed None may have any type."""
 
     def make(write: Callable[..., Any]) -> Any:
         def typed(*kinds: Any) -> Any:
             def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
                 return write(Writer(context, builder, signature.args), *values)
 
-            return result(*(own or kind for own, kind in zip(given, kinds, strict=True))), emit
+            return result(
+                *(declared or kind for declared, kind in zip(given, kinds, strict=True))
+            ), emit
 
         typers = {
             0: lambda _: typed(),
@@ -130,7 +132,7 @@ def start_of(w: Writer, array: Any) -> Any:
 
 @primitive(INT, FLOAT)
 def float_word(w: Writer, number: Any) -> Any:
-    """With one zero and one nan, so that equal records have equal words."""
+    """Give a float's word, with one form of zero and of nan, so that equals have equal words."""
     is_nan = w.fcmp_unordered("uno", number, number)
     return w.bitcast(w.select(is_nan, REAL(float("nan")), w.fadd(number, REAL(0))), WORD)
 
@@ -212,7 +214,7 @@ def to_int(w: Writer, number: Any) -> Any:
 
 @primitive(FLOAT, FLOAT)
 def exact(w: Writer, number: Any) -> Any:
-    """A result that Python may have worked out as an int, with no rounding."""
+    """Bail out on a float so large that Python, holding it as an int, would be more exact."""
     size = w.call_c("llvm.fabs.f64", REAL, number)
     is_large = w.fcmp_ordered(">=", size, REAL(EXACT))
     w.bail_if(w.and_(is_large, w.fcmp_ordered("<", size, REAL(float("inf")))), Reason.OVERFLOW)

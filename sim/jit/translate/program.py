@@ -25,7 +25,7 @@ Origin = tuple[str, Place]
 
 @dataclass(frozen=True, eq=False)
 class Program:
-    """It stands in a compiled build for one function of a user's, and takes the same arguments."""
+    """A user's function, translated. It takes the function's place and arguments in a build."""
 
     entry: Translated
     images: Mapping[str, bytes]  # The words of its constants.
@@ -33,11 +33,11 @@ class Program:
 
     @property
     def key(self) -> str:
-        """Each name holds a hash of the function's text, and so of all that it calls."""
+        """Give the entry's name, which holds a hash of its text and so of all that it calls."""
         return self.entry.name
 
     def origins(self) -> dict[str, Origin]:
-        """For the hash in each function's name, the user's function that it works for."""
+        """Map the hash in each function's name to the user's function that it works for."""
         origins: dict[str, Origin] = {}
 
         def visit(function: Translated, caller: Origin) -> None:
@@ -71,9 +71,8 @@ class Task:
             raise (Mistaken if isinstance(refusal, Slip) else CannotCompile)(mistake) from None
         except (SyntaxError, RecursionError, MemoryError):
             what = "its loops or branches are too deep to compile"
-            raise CannotCompile(
-                Mistake(what, origin[1], "Split it into smaller functions.")
-            ) from None
+            cure = "Split it into smaller functions."
+            raise CannotCompile(Mistake(what, origin[1], cure)) from None
         return Program(entry, dict(self.unit.images), origin)
 
     def entry(self) -> Translated:
@@ -92,7 +91,7 @@ class Task:
             result = writer.call(self.function, *arguments)
             move = writer.whole(result).atom if self.is_bot else ""
             writer.commit(
-                [own for own in arguments if own.kind is not INT and not own.kind.is_frozen]
+                [value for value in arguments if value.kind is not INT and not value.kind.is_frozen]
             )
             if self.guard:
                 writer.call(self.guard, *arguments[:2], arguments[-1])
@@ -102,21 +101,21 @@ class Task:
 
 
 def functions_in(function: Translated) -> Iterator[Translated]:
-    """Each comes after those that it calls."""
+    """Yield a function and all that it calls, each after those that it calls."""
     seen: set[str] = set()
 
-    def visit(own: Translated) -> Iterator[Translated]:
-        if own.name not in seen:
-            seen.add(own.name)
-            for callee in own.calls:
+    def visit(caller: Translated) -> Iterator[Translated]:
+        if caller.name not in seen:
+            seen.add(caller.name)
+            for callee in caller.calls:
                 yield from visit(callee)
-            yield own
+            yield caller
 
     return visit(function)
 
 
 def settled(tasks: Sequence[Task]) -> list[Program]:
-    """A mistake in any of them is told before a refusal."""
+    """Translate until the types settle. A mistake in any task is raised before a refusal."""
     for _ in range(MOST_PASSES):
         changes, programs, refusals = sum(task.unit.changes for task in tasks), [], []
         for task in tasks:
@@ -133,7 +132,7 @@ def settled(tasks: Sequence[Task]) -> list[Program]:
 
 
 def programs_of(game: Game) -> dict[Function, Program]:
-    """For each of the game's functions that is a user's."""
+    """Translate each of the game's functions that is a user's."""
     luck, scores, trace = (widened(record, game.players[1]) for record in (Luck, Scores, Trace))
     further: dict[Function, tuple[type, ...]] = {
         hooks.setup: (luck,),
@@ -147,13 +146,9 @@ def programs_of(game: Game) -> dict[Function, Program]:
         hooks.watch: (int, trace),
     }
     guards, changed = guards_of(game), set[type]()
+    position = game.state, game.rules
     tasks = {
-        hook: Task(
-            unjitted(part),
-            (game.state, game.rules, *further[hook]),
-            Unit(changed),
-            guards.get(hook),
-        )
+        hook: Task(unjitted(part), (*position, *further[hook]), Unit(changed), guards.get(hook))
         for hook, part in hooks.parts_of(game).items()
         if not is_shipped(unjitted(part))
     }

@@ -88,7 +88,7 @@ def new_list(heap: Pointer, size: int, width: int) -> Pointer:
 
 
 def resize(heap: Pointer, items: Pointer, room: int, size: int, width: int, of_values: int) -> None:
-    """A record that leaves a pile may still have a name, so only a commit clears its words."""
+    """Set a list's size. Only a commit clears a record that left a pile, as it may have a name."""
     if room < 0:
         require_room(size == -room)
         return
@@ -116,7 +116,7 @@ def key_of(pointer: Pointer, height: int) -> int:
 
 
 def entry_for(heap: Pointer, key: int) -> int:
-    """Where it is in the table, or where it would go."""
+    """Find where a key is in the table, or where it would go."""
     place: int = shifted_down(wrapping_times(key, STEP), 32) & (PLACES - 1)
     while heap[TABLE + place * ENTRY_WORDS] != 0 and heap[TABLE + place * ENTRY_WORDS] != key:
         place = (place + 1) & (PLACES - 1)
@@ -157,7 +157,7 @@ def has_forwards(heap: Pointer) -> int:
 
 
 def queued(heap: Pointer, field: Pointer, words: int) -> Pointer:
-    """Zeros, which `finish` will copy into the field."""
+    """Give zeroed words, which `finish` will copy into the field."""
     note = zeros(heap, 3 + words)
     note[0], note[1], note[2] = heap[QUEUE], pointer_word(field), words
     heap[QUEUE] = pointer_word(note)
@@ -204,7 +204,7 @@ def exactly_whole(number: float) -> int:
 
 
 def bytes_of(word: int) -> int:
-    """The address of a text that is not empty."""
+    """Give the address of a text that is not empty."""
     table, place = text_table(), word & (TEXT_PLACES - 1)
     while table[2 * place] != word:
         require_error(table[2 * place])
@@ -213,14 +213,14 @@ def bytes_of(word: int) -> int:
 
 
 def text_order(one: int, other: int) -> int:
-    """Below 0 if `one` sorts first, and 0 if they are equal."""
+    """Give a number that is below 0 if `one` sorts first, and 0 if the texts are equal."""
     if one >> HASH_BITS != other >> HASH_BITS or one == other:
         return one - other
     return compare_bytes(bytes_of(one), bytes_of(other))  # type: ignore[no-any-return]
 
 
 def text_find(text: int, part: int) -> int:
-    """In bytes, or -1."""
+    """Give the place of `part` in a text, in bytes, or -1."""
     if part == 0 or text == 0:
         return 0 if part == 0 else -1
     start = bytes_of(text)

@@ -20,7 +20,7 @@ def remember(file: str, text: str) -> None:
 
 
 def text_of(code: CodeType) -> str | None:
-    """Of its whole file or notebook cell."""
+    """Give the text of the file or notebook cell that some code came from, or None."""
     file = code.co_filename
     for attempt in range(2):
         if attempt:
@@ -38,13 +38,13 @@ def definition_of(code: CodeType) -> Definition:
         what = f"the text of {code.co_name} cannot be found, or has changed since it was loaded"
         raise Refused(what, "Keep it in a file or a notebook cell, and load it again.")
     nodes = definitions_in(text)[code.co_name, code.co_firstlineno]
-    spans = [own for own in code.co_positions() if own[2] != own[3]]
+    spans = [position for position in code.co_positions() if position[2] != position[3]]
     holding = [node for node in nodes if all(is_within(span, node) for span in spans)]
     return (holding or nodes)[-1]
 
 
 def is_within(span: tuple[int | None, ...], node: Definition) -> bool:
-    """It tells two lambdas on one line apart."""
+    """Tell whether a span of text lies within a node. This tells two lambdas on a line apart."""
     line, end_line, column, end_column = (number or 0 for number in span)
     begins, ends = (node.lineno, node.col_offset), (node.end_lineno or 0, node.end_col_offset or 0)
     return begins <= (line, column) and (end_line, end_column) <= ends
@@ -73,7 +73,7 @@ def definitions_in(text: str) -> dict[tuple[str, int], list[Definition]]:
 
 @lru_cache(256)
 def signatures_in(text: str, apart: bool) -> set[object]:
-    """A notebook compiles each statement `apart`, which can give other bytecode."""
+    """Give the signatures of a text's functions. A notebook compiles each statement `apart`."""
     tree, signatures = tree_of(text), set[object]()
     for module in [ast.Module([one], []) for one in tree.body] if apart else [tree]:
         try:
@@ -95,15 +95,15 @@ def codes_in(code: CodeType) -> Iterator[CodeType]:
 @lru_cache(4096)
 def signature_of(code: CodeType) -> object:
     constants = tuple(
-        signature_of(own) if isinstance(own, CodeType) else (type(own), own)
-        for own in code.co_consts
+        signature_of(item) if isinstance(item, CodeType) else (type(item), item)
+        for item in code.co_consts
     )
     names = code.co_name, code.co_names, code.co_varnames, code.co_freevars
     return code.co_firstlineno, code.co_code, names, constants
 
 
 def nodes_in_scope(nodes: list[ast.AST], *, in_comprehension: bool = False) -> Iterator[ast.AST]:
-    """Those that belong to one function. Only := reaches out of a comprehension."""
+    """Yield the nodes that belong to one function. Only := reaches out of a comprehension."""
     for node in nodes:
         if not in_comprehension:
             yield node
@@ -116,7 +116,7 @@ def nodes_in_scope(nodes: list[ast.AST], *, in_comprehension: bool = False) -> I
 
 @lru_cache(4096)
 def scope_of(definition: Definition) -> tuple[frozenset[str], bool]:
-    """Its local names, and whether it is a generator."""
+    """Give a function's local names, and whether it is a generator."""
     body = definition.body if isinstance(definition.body, list) else [definition.body]
     nodes = list(nodes_in_scope([*body]))
     names = {node.arg for node in ast.walk(definition.args) if isinstance(node, ast.arg)}

@@ -26,11 +26,8 @@ class Translator(Expressions):
         return NOTHING
 
     def execute(self, statements: Sequence[ast.stmt]) -> None:
-        if (
-            statements
-            and isinstance(statements[-1], ast.Raise)
-            and all(isinstance(own, ast.Assign) for own in statements[:-1])
-        ):
+        ends_in_raise = statements and isinstance(statements[-1], ast.Raise)
+        if ends_in_raise and all(isinstance(step, ast.Assign) for step in statements[:-1]):
             self.bail()  # Its message, which Python will write, need not be compiled.
         for statement in statements:
             self.translate(statement)
@@ -75,8 +72,8 @@ class Translator(Expressions):
             elif isinstance(target, ast.Attribute):
                 self.set_attribute(self.evaluate(target.value), target.attr, value)
             elif isinstance(target, ast.Tuple | ast.List):
-                for own, part in zip(target.elts, self.unpacked(target.elts, value), strict=True):
-                    self.assign(own.value if isinstance(own, ast.Starred) else own, part)
+                for inner, part in zip(target.elts, self.unpacked(target.elts, value), strict=True):
+                    self.assign(inner.value if isinstance(inner, ast.Starred) else inner, part)
             elif isinstance(target, ast.Subscript):
                 whole = self.evaluate(target.value)
                 self.effects += not self.frame.is_library
@@ -92,14 +89,13 @@ class Translator(Expressions):
         self.call(library.set_slice, whole, start, stop, value)
 
     def unpacked(self, targets: Sequence[ast.expr], value: Value) -> list[Value]:
-        stars = [index for index, own in enumerate(targets) if isinstance(own, ast.Starred)]
+        stars = [index for index, target in enumerate(targets) if isinstance(target, ast.Starred)]
         value = value if isinstance(value.kind, Inline | Tuple) else self.present(value)
         if isinstance(value.kind, Tuple) and flavour_of(value) and not stars:
             return parts_of(value) if len(value.kind.items) == len(targets) else self.bail()
         items = value if flavour_of(value) == "list" else self.call(library.list_, value)
-        self.require(
-            f"{self.length(items).atom} {'>=' if stars else '=='} {len(targets) - len(stars)}"
-        )
+        sign = ">=" if stars else "=="
+        self.require(f"{self.length(items).atom} {sign} {len(targets) - len(stars)}")
         parts = []
         for index in range(len(targets)):
             after = index + 1 - len(targets)
@@ -107,9 +103,8 @@ class Translator(Expressions):
                 stop = known(after or None)
                 parts.append(self.call(library.get_slice, items, known(index), stop, NOTHING))
             else:
-                parts.append(
-                    self.subscript(items, known(after - 1 if stars and index > stars[0] else index))
-                )
+                place = after - 1 if stars and index > stars[0] else index
+                parts.append(self.subscript(items, known(place)))
         return parts
 
     def on_AugAssign(self, node: ast.AugAssign) -> None:
@@ -120,10 +115,8 @@ class Translator(Expressions):
                 before, store = self.evaluate(target), partial(self.set_name, target.id)
             elif isinstance(target, ast.Attribute):
                 owner = self.evaluate(target.value)
-                before, store = (
-                    self.attribute(owner, target.attr),
-                    partial(self.set_attribute, owner, target.attr),
-                )
+                before = self.attribute(owner, target.attr)
+                store = partial(self.set_attribute, owner, target.attr)
             else:
                 whole, key = self.evaluate(target.value), self.evaluate(target.slice)
                 before, store = self.subscript(whole, key), partial(self.set_subscript, whole, key)
