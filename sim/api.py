@@ -1,4 +1,7 @@
-"""The public functions. They import pandas and numba only once their input is known to be good."""
+"""The public functions, such as `sim.run` and `sim.load`.
+
+They import pandas and numba only once their input is known to be good, so that errors come quickly.
+"""
 
 import inspect
 import os
@@ -44,11 +47,8 @@ if TYPE_CHECKING:
     from sim.studies.parameter_search import ParameterSearch
 
 
-# NAME=VALUE, a list of those, or a dict.
-Ranges = str | Sequence[str] | Mapping[str, object] | None
-AnyGame = str | os.PathLike[str] | Game  # A name, a file or the thing itself.
-
-
+Ranges = str | Sequence[str] | Mapping[str, object] | None  # NAME=VALUE, a list of such, or a dict.
+AnyGame = str | os.PathLike[str] | Game  # A name, a file or the game itself.
 Public = TypeVar("Public", bound=Callable[..., Any])
 
 
@@ -71,15 +71,21 @@ def spelling_out_options(function: Public) -> Public:
     return cast(Public, call)
 
 
+# Playing and storing games.
+
+
 @spelling_out_options
 def run(
     game: AnyGame, *, progress: bool = True, report: bool = True, **options: Unpack[RunOptions]
 ) -> "Results | Findings":
-    """Play a game, an experiment or a study, shipped or by path; store it and write the report.
+    """Play a game, an experiment or a study, store the results and write the report.
 
-    The keywords are the options of `playtest run`, and win over a file. The same call again plays
-    only what is not stored yet. It gives `Results`, or a study's `Findings`. It raises
-    `InputError` before anything is compiled or written, or `PlayError`.
+    `game` is a name from `playtest games`, the path of a TOML or Python file, or a `Game`. The
+    keywords are the options of `playtest run`, and they override those in a file. The same call
+    again plays only the games that are not stored yet.
+
+    It gives `Results`, or `Findings` for a study. Bad input raises `InputError` before anything is
+    compiled or written, and a fault in play raises `PlayError`.
     """
     typed = given(**options)
     registry = Registry(typed.get("plugins"), typed.get("bots"))
@@ -117,7 +123,9 @@ def tune(
 ) -> "Results":
     """Search the first bot's knobs for its best play against the other bots, or `default`.
 
-    Gives the run that confirms it, with the knobs in `.best`. `vary` narrows the search.
+    `vary` narrows the search, as in `vary={"KNOB": "10..30"}`, and `trials` is the number of
+    settings to try. It gives the run that confirms the best on a new seed, with the knobs in
+    `.best`.
     """
     loaded, typed = game_and_options(game, options)
 
@@ -137,35 +145,17 @@ def balance(
     report: bool = True,
     **options: Unpack[SearchOptions],
 ) -> "Results":
-    """Search rule values, as in `vary={"RULE": "0..10"}`, for fair seats or `goal={"rounds": 12}`.
+    """Search for the values of rules that make the seats fair, or that meet another goal.
 
-    Gives the run that confirms them, with the values in `.best`.
+    `vary` names the rules, as in `vary={"RULE": "0..10"}`. A goal is a column's mean, as in
+    `goal={"rounds": 12}`, and `trials` is the number of settings to try. It gives the run that
+    confirms the best on a new seed, with the values in `.best`.
     """
     loaded, typed = game_and_options(game, options)
 
     from sim.studies.balance import Balancing
 
     return carried_out(Balancing(loaded, typed, vary, goal, trials), progress, report)
-
-
-def game_and_options(
-    game: AnyGame, options: Mapping[str, Any]
-) -> tuple[LoadedGame, dict[str, Any]]:
-    """Load a game with its plug-ins, and give the other options that were set."""
-    typed = given(**options)
-    return find_game(game, typed.pop("plugins", None), typed.get("bots")), typed
-
-
-def carried_out(search: "ParameterSearch", progress: bool, report: bool) -> "Results":
-    from sim.results import Results
-    from sim.system.progress import ProgressBar
-
-    with closing(ProgressBar(shown=progress)) as bar:
-        confirmed, folder, best = search.carry_out(bar)
-    results = Results(confirmed, folder, best=best)
-    if report:
-        results.report()
-    return results
 
 
 @spelling_out_options
@@ -177,7 +167,11 @@ def audit(
     report: bool = True,
     **options: Unpack[AuditOptions],
 ) -> "Findings":
-    """Look for a game's flaws, and rank what is found. `games` scales every budget."""
+    """Look for a game's flaws, and give the findings with the most serious first.
+
+    `only` picks some of the questions: seats, strategies, skill, options, pieces, pace and gaps.
+    `games` is the number of games between default bots, and every other budget scales with it.
+    """
     loaded, typed = game_and_options(game, options)
 
     from sim.results import Findings
@@ -191,13 +185,20 @@ def audit(
     return findings
 
 
+# Reading stored results.
+
+
 def load(
     out: Folder,
     *,
     conditions: Count | Iterable[Count] | None = None,
     games: Count | range | None = None,
 ) -> "Results | Findings":
-    """Open stored results. `games` is how many to read from the first, or a range of numbers."""
+    """Open the results of a run, or the findings of a study, from their folder.
+
+    To read only part of a run, give the numbers of some `conditions`, or give `games`: either a
+    count from the first game, or a range of game numbers.
+    """
     from sim.results import Findings, Results
     from sim.storage.store import Store
 
@@ -208,11 +209,8 @@ def load(
         return Findings(study, folder)
     store, numbers, page = Store.open(folder), None, REPORT
     if conditions is not None:
-        typed = (
-            [conditions]
-            if isinstance(conditions, str) or not isinstance(conditions, Iterable)
-            else conditions
-        )
+        typed = [conditions] if isinstance(conditions, str) else conditions
+        typed = typed if isinstance(typed, Iterable) else [typed]
         last = len(store.manifest.conditions) - 1
         numbers = {whole(number, "a condition", 0, last) for number in typed}
         if len(numbers) <= last:  # The page of a part leaves the page of the whole alone.
@@ -222,29 +220,6 @@ def load(
     )
 
 
-def not_a_run(folder: Path) -> InputError:
-    return InputError(f"{quoted(folder)} holds a study. Each of its runs is in a subfolder")
-
-
-def opened(
-    store: "Store", games: Count | range | None = None, numbers: set[int] | None = None
-) -> "Comparison":
-    from sim.analysis.comparison import comparison_of
-
-    if not isinstance(games, range):
-        games = range(MOST_GAMES if games is None else whole(games, "games", 1, MOST_GAMES))
-    if games.step != 1 or games.start < 0:
-        raise InputError(f"games must be a range of game numbers in steps of 1, not {games}")
-    name, planned = quoted(store.as_typed), store.manifest.experiment.games
-    wanted = range(games.start, min(games.stop, planned))
-    if not wanted:
-        raise InputError(f"{name} has {planned:,} games, none in {games}")
-    found = comparison_of(store, store.chunks(), wanted, cores(), numbers)
-    if found.missing:
-        warnings.warn(f"{name} is partial: repeat its run to finish it", stacklevel=3)
-    return found
-
-
 def compare(
     before: "Folder | Results",
     after: "Folder | Results",
@@ -252,9 +227,10 @@ def compare(
     out: Folder | None = None,
     report: bool = True,
 ) -> "Results":
-    """What differs between two stored runs of a game. With one seed, their games are paired.
+    """Show what differs between two stored runs of a game.
 
-    The conditions of `before` come first, and are the baselines. The page is written to `out`.
+    The conditions of `before` come first, and are the baselines. If both runs have the same seed,
+    their games are paired, which narrows the intervals. The report is written in the folder `out`.
     """
     from sim.analysis.comparison import between
     from sim.results import Results
@@ -316,10 +292,11 @@ def replay(
     plugins: Plugins = None,
     picture: Folder | None = None,
 ) -> str:
-    """Tell a game of a run, move by move. `number` may also be "longest", "closest", "comeback",
-    "bubble" or "unfinished". `picture` names an SVG file in which to draw its end.
+    """Play one game of a stored run again, and give its story, move by move.
 
-    If the game fails, the `PlayError` has the `story` up to there.
+    `number` is the game's number, or "longest", "closest", "comeback", "bubble" or "unfinished".
+    `picture` names an SVG file in which to draw the last position. If the game fails, the
+    `PlayError` has the `story` up to that move.
     """
     from sim.analysis.notable_games import NOTABLE_KINDS, notable_games
     from sim.errors import without_control_codes
@@ -336,11 +313,8 @@ def replay(
     store = Store.open(folder)
     which = whole(condition or 0, "the condition", 0, len(store.manifest.conditions) - 1)
     if str(number).isalpha():
-        kind, found = (
-            find(number, NOTABLE_KINDS, "kind of game"),
-            opened(store, None, {which}).first,
-        )
-        if not (game := notable_games(found).get(kind)):
+        kind = find(number, NOTABLE_KINDS, "kind of game")
+        if not (game := notable_games(opened(store, None, {which}).first).get(kind)):
             raise InputError(f'{quoted(folder)} has no game to tell as "{kind}"')
         number = game.game
     last = store.manifest.experiment.games - 1
@@ -350,16 +324,19 @@ def replay(
     )
 
 
+# Working on a game.
+
+
 def describe(game: AnyGame | None = None, *, plugins: Plugins = None) -> str:
-    """A game's rules, rulings, stand-ins, bots and ready experiments; or the list of games."""
+    """Describe a game's rules, rulings, stand-ins, bots and experiments, or list all the games."""
     from sim.reporting.text import experiments_text, fields_text, game_text, games_text
 
     registry = Registry(plugins)
     if game is None:
         return games_text(registry.games().values()) + experiments_text(ready_questions())
-    found = registry.find_game(game)
-    questions = ready_questions(found.name) if is_shipped_game(found) else {}
-    return game_text(game_info_of(found)) + fields_text(found) + experiments_text(questions)
+    loaded = registry.find_game(game)
+    questions = ready_questions(loaded.name) if is_shipped_game(loaded) else {}
+    return game_text(game_info_of(loaded)) + fields_text(loaded) + experiments_text(questions)
 
 
 def new(
@@ -375,9 +352,10 @@ def new(
 ) -> Path:
     """Write a working "game", "bot", "experiment" or "data" file, and give its path.
 
-    `name` is the new file's; or, but for a game, that of the game that it is for. An experiment's
-    may be a ready one to copy. Data is a game's `table`, with any `rules`. A game's
-    `template` is "dice" or "deck-builder". Nothing is overwritten.
+    `name` is the name of the new file. For a bot, an experiment or data, it may instead name the
+    game that the file is for, and for an experiment it may name a ready one to copy. Data is a copy
+    of a game's `table`, with any cells that `rules` changes. A new game's `template` is "dice" or
+    "deck-builder". No file is ever overwritten.
     """
     options: Any = {"template": template, "game": game, "rules": rules, "plugins": plugins}
     return new_file(kind, name, table, out=out, **options).path
@@ -386,9 +364,10 @@ def new(
 def verify(
     what: object, *, bots: Bots = None, plugins: Plugins = None, progress: bool = True
 ) -> str:
-    """Check a game, a bot, or all that a file defines. Says what held, or raises `PlayError`.
+    """Check a game, a bot, or all that a file defines, and give a text that says what passed.
 
-    A game is checked with its own bots, or with just these `bots`.
+    A mistake raises `PlayError`. A game is checked with its own bots, or with only the `bots`
+    given.
     """
     from sim.system.progress import ProgressBar
     from sim.verification.checks import verdicts
@@ -404,7 +383,10 @@ def verify(
 def play(
     game: AnyGame, *, seat: Count | None = None, bots: Bots = None, **options: Unpack[TableOptions]
 ) -> None:
-    """Take a seat, by default the first, against `bots`. The last fills the remaining seats."""
+    """Play a game in the terminal against `bots`, the last of which fills the remaining seats.
+
+    You take the first seat, unless you name another `seat`.
+    """
     loaded, typed = game_and_options(game, {**options, "bots": bots})
     count = experiment_of(loaded, players=typed.get("players")).players
     yours, rivals = whole(1 if seat is None else seat, "seat", 1, count) - 1, each_of(bots)
@@ -415,3 +397,50 @@ def play(
     typed["bots"] = rivals
     with blaming():
         Person(Table(loaded, **typed), yours).play()
+
+
+# What the functions above share.
+
+
+def game_and_options(
+    game: AnyGame, options: Mapping[str, Any]
+) -> tuple[LoadedGame, dict[str, Any]]:
+    """Load a game with its plug-ins, and give the other options that were set."""
+    typed = given(**options)
+    return find_game(game, typed.pop("plugins", None), typed.get("bots")), typed
+
+
+def carried_out(search: "ParameterSearch", progress: bool, report: bool) -> "Results":
+    from sim.results import Results
+    from sim.system.progress import ProgressBar
+
+    with closing(ProgressBar(shown=progress)) as bar:
+        confirmed, folder, best = search.carry_out(bar)
+    results = Results(confirmed, folder, best=best)
+    if report:
+        results.report()
+    return results
+
+
+def not_a_run(folder: Path) -> InputError:
+    return InputError(f"{quoted(folder)} holds a study. Each of its runs is in a subfolder")
+
+
+def opened(
+    store: "Store", games: Count | range | None = None, numbers: set[int] | None = None
+) -> "Comparison":
+    """Read some games of some conditions from a store, and warn if any are missing."""
+    from sim.analysis.comparison import comparison_of
+
+    if not isinstance(games, range):
+        games = range(MOST_GAMES if games is None else whole(games, "games", 1, MOST_GAMES))
+    if games.step != 1 or games.start < 0:
+        raise InputError(f"games must be a range of game numbers in steps of 1, not {games}")
+    name, planned = quoted(store.as_typed), store.manifest.experiment.games
+    wanted = range(games.start, min(games.stop, planned))
+    if not wanted:
+        raise InputError(f"{name} has {planned:,} games, none in {games}")
+    comparison = comparison_of(store, store.chunks(), wanted, cores(), numbers)
+    if comparison.missing:
+        warnings.warn(f"{name} is partial: repeat its run to finish it", stacklevel=3)
+    return comparison

@@ -69,6 +69,9 @@ def fail(message: str, status: int) -> NoReturn:
     sys.exit(status)
 
 
+# Declaring commands and their options.
+
+
 def option(name: str, metavar: str, help: str) -> Any:
     return typer.Option(name, metavar=metavar, help=help, show_default=False)
 
@@ -80,7 +83,8 @@ def argument(metavar: str, help: str) -> Any:
 def command(*shared: type | str, **helps: str) -> Callable[[Callable[..., None]], None]:
     """Make a function a command that also takes some of a run's options, in its `**options`.
 
-    `shared` names those, one at a time or as a class of them. `helps` rewords their help.
+    `shared` names those options, singly or as a class such as `RunOptions`. `helps` gives any of
+    them another help text.
     """
     groups = ([each] if isinstance(each, str) else flags_of(each) for each in shared)
     flags = {key: FLAGS[key] for group in groups for key in group}
@@ -127,6 +131,9 @@ Export = Annotated[
     option("--export", "DIR", "Also save the report's tables as CSV and figures as SVG and PNG."),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print the summary alone, as JSON.")]
+
+
+# The commands.
 
 
 @command("plugins")
@@ -286,6 +293,9 @@ def replay(
         raise
 
 
+# Showing results.
+
+
 def show(results: "Results | Findings", as_json: bool, export: Text = None) -> None:
     """Print the summary, and then write the page, which takes a moment to draw."""
     summary = json.dumps(results.summary(), indent=1) if as_json else f"{results}\n"
@@ -300,7 +310,7 @@ def show(results: "Results | Findings", as_json: bool, export: Text = None) -> N
 
 
 def write_page(results: "Results | Findings", *, is_needed: bool) -> str:
-    """Give the page's path or, if it is not needed, the reason that it could not be written."""
+    """Write the report and give its path. If it fails and is not needed, give the reason."""
     try:
         return str(results.report())
     except (InputError, PlayError) as error:

@@ -34,14 +34,19 @@ if TYPE_CHECKING:
     from sim.reporting.charts import Chart
 
 
-COPIES = 2.5  # Of a table, while it is read.
+COPIES = 2.5  # Reading a table takes this many times its size in memory.
+FINDING_COLUMNS = [name for name in Finding.model_fields if name != "headline"]
 
 
 class Results:
-    """What `sim.run`, `load`, `compare`, `tune` and `balance` return.
+    """The results of a run, as `sim.run`, `load`, `compare`, `merge`, `tune` and `balance` give.
 
-    The five tables are read whole when first used. Every method reads a chunk at a time instead.
-    Each table that they give has the `condition`, and a column for each of its settings.
+    Print it for a summary. `out` is its folder, `partial` tells whether games are missing, `plot`
+    draws figures, and `best` holds the values that `tune` or `balance` chose.
+
+    The tables `games`, `seats`, `rounds`, `market` and `items` are read whole when first used. The
+    methods read a chunk at a time, so they need little memory. Every table has the number of the
+    `condition`, and a column for each of its settings.
     """
 
     def __init__(
@@ -61,34 +66,35 @@ class Results:
 
     @cached_property
     def games(self) -> pd.DataFrame:
-        """A row for each game."""
+        """This table has a row for each game."""
         return self._table("games")
 
     @cached_property
     def seats(self) -> pd.DataFrame:
-        """A row for each game and seat."""
+        """This table has a row for each game and seat."""
         return self._table("seats")
 
     @cached_property
     def rounds(self) -> pd.DataFrame:
-        """A row for each traced game, round and seat."""
+        """This table has a row for each traced game, round and seat."""
         return self._table("rounds")
 
     @cached_property
     def market(self) -> pd.DataFrame:
-        """A row for each traced game, round and good."""
+        """This table has a row for each traced game, round and good."""
         return self._table("market")
 
     @cached_property
     def items(self) -> pd.DataFrame:
-        """A row for each traced game, seat and item."""
+        """This table has a row for each traced game, seat and item."""
         return self._table("items")
 
     def win_rates(self, by: str | Sequence[str] = "seat") -> pd.DataFrame:
-        """Wins for each seat held, with 95% intervals, by any columns of `seats` or `games`.
+        """Give the win rate per seat held, with 95% intervals, by columns of `seats` or `games`.
 
-        By "seat" alone, they are the summary's: from the games that one bot had to itself. By
-        "bot" alone, those games are left out. By anything else, "seating" too, every game counts.
+        By "seat" alone, the rates are those of the summary, from the games in which one bot held
+        every seat. By "bot" alone, those games are left out. By anything else, including "seating",
+        every game counts.
         """
         columns = self._grouping(by, SEATING)
         if "win" in columns:
@@ -96,7 +102,7 @@ class Results:
         return self._for_each(lambda s: s.win_rates(columns).reset_index(drop=not columns))
 
     def compare(self, column: str = "win", by: str | Sequence[str] | None = None) -> pd.DataFrame:
-        """Each condition's mean of a column less the baseline's, paired by game.
+        """Give each condition's mean of a column less the baseline's, with the games paired.
 
         The column is one of `games`, `seats`, `shape()` or `bubbles()`. Wins go by seat, unless
         `by` names other columns. The intervals hold for all the rows at once.
@@ -119,15 +125,15 @@ class Results:
         return self._with_settings(rows.rename(columns={MEASURE: "column"}))
 
     def head_to_head(self) -> pd.DataFrame:
-        """How often each bot finishes `ahead` of each rival, and whether it clearly `beats` it."""
+        """Give how often each bot finishes `ahead` of each rival, and if it clearly `beats` it."""
         return self._for_each(lambda summary: summary.head_to_head.reset_index())
 
     def ranking(self) -> pd.DataFrame:
-        """The bots, best first, in an order that makes sense even if they form a cycle."""
+        """Rank the bots, best first, in a way that holds even if some form a cycle."""
         return self._for_each(lambda summary: summary.ranking.reset_index())
 
     def shape(self) -> pd.DataFrame:
-        """A row for each traced game that somebody won: its lead changes, margin and leaders."""
+        """Give the lead changes, margin and leaders of each traced game that somebody won."""
 
         def shapes(summary: Summary) -> pd.DataFrame:
             of_part = partial(shapes_in, in_teams=summary.outcomes.has_teams)
@@ -140,9 +146,10 @@ class Results:
     def bubbles(
         self, periods: int = PERIODS, ratio: float = RATIO, *, by: str | None = None
     ) -> pd.DataFrame:
-        """The measures of each traced game and good, or their means `by` "line_up" or "good".
+        """Measure the bubbles in each traced game and good, or their means by "line_up" or "good".
 
-        A bubble is `periods` or more running with the price at least `ratio` times the value.
+        A bubble is a run of at least `periods` rounds in which the price is at least `ratio` times
+        the value.
         """
         periods, ratio = whole(periods, "periods", 1, 10**6), real(ratio, "ratio", 1, 10**6)
         key = by and find(by, [LINE_UP, "good"], "grouping")
@@ -154,30 +161,30 @@ class Results:
         return self._for_each(measured)
 
     def pick_rates(self) -> pd.DataFrame:
-        """For each item: how often it is taken when offered, and how its takers fare."""
+        """Give how often each item is taken when it is offered, and how often its takers win."""
         return self._for_each(lambda summary: summary.picks.reset_index())
 
     def summary(self) -> dict[str, Any]:
-        """What `--json` prints."""
+        """Give the summary as a dict, which is what `--json` prints."""
         asked = self._comparison.first.experiment
-        found = {
+        summary = {
             "format": FORMAT,
             "game": asked.game,
             "out": str(self.out),
             "partial": self.partial,
         }
         if self._comparison.missing_shards:
-            found["missing_shards"] = list(self._comparison.missing_shards)
+            summary["missing_shards"] = list(self._comparison.missing_shards)
         if asked.precision:
-            found["precision"] = {
+            summary["precision"] = {
                 "asked": asked.precision,
                 "reached": tidy(100 * self._comparison.widest),
             }
         if cautions := cautions_on_figures(self._comparison):
-            found["cautions"] = cautions
+            summary["cautions"] = cautions
         if self._best:
-            found |= self._best.model_dump(include={"best", "argument", "good_enough"})
-        return found | {"conditions": self._comparison.as_json()}
+            summary |= self._best.model_dump(include={"best", "argument", "good_enough"})
+        return summary | {"conditions": self._comparison.as_json()}
 
     def report(self) -> Path:
         """Write the page, and give its path."""
@@ -188,7 +195,7 @@ class Results:
         return self.out / self._page.name
 
     def export(self, folder: str | os.PathLike[str]) -> list[Path]:
-        """Save the report's figures as SVG and PNG and its tables as CSV. Gives their paths."""
+        """Save the report's figures as SVG and PNG and its tables as CSV, and give their paths."""
         from sim.reporting.document import document_of
         from sim.reporting.html import write_files
 
@@ -204,12 +211,12 @@ class Results:
         return notebook_cell(lambda: document_of(self._comparison, self._best))
 
     def _columns(self) -> dict[str, Any]:
-        """Those that all conditions have, which for two runs may not be all that each has."""
+        """Give the columns that all conditions share. Two compared runs may differ in theirs."""
         first, last = self._summaries[0].columns, self._summaries[-1].columns
         return {name: kind for name, kind in first.items() if name in last}
 
     def _grouping(self, by: str | Sequence[str], *others: str) -> list[str]:
-        """Conditions are always kept apart, so to name a setting asks for nothing more."""
+        """Check the columns to group by. Settings are dropped: conditions are never pooled."""
         stored = [*self._columns(), *others]
         settings = {name for summary in self._summaries for name in summary.condition.settings}
         typed = by if isinstance(by, list | tuple) else [by]
@@ -255,30 +262,35 @@ class Results:
 
 
 def is_amount(column: str, kind: Any) -> bool:
-    """As opposed to a rate, such as that of a win, a switch or a name."""
+    """Tell whether a column is an amount, and not a win, a switch or a name, which have rates."""
     return column != "win" and (pa.types.is_integer(kind) or pa.types.is_floating(kind))
 
 
 class Plots:
+    """Draws a run's figures with matplotlib, as in `results.plot.win_rates()`."""
+
     def __init__(self, comparison: Comparison) -> None:
         self._comparison = comparison
 
     def win_rates(self, by: str = "seat") -> "Figure":
-        """By "seat" or by "bot". Several conditions give a curve, a heat map or a forest plot."""
+        """Draw the win rates by "seat" or by "bot".
+
+        Several conditions give a curve, a heat map or a forest plot.
+        """
         from sim.reporting.topics.bots import bots_chart, compared_bots_charts
         from sim.reporting.topics.seats import compared_seats_chart, seats_chart
 
         comparison, by_seat = self._comparison, find(by, ["seat", "bot"], "grouping") == "seat"
-        if len(comparison.summaries) > 1:
-            chart = (
-                compared_seats_chart(comparison) if by_seat else compared_bots_charts(comparison)[0]
-            )
-        else:
+        if len(comparison.summaries) == 1:
             chart = seats_chart(comparison.first) if by_seat else bots_chart(comparison.first)
+        elif by_seat:
+            chart = compared_seats_chart(comparison)
+        else:
+            chart = compared_bots_charts(comparison)[0]
         return self._marked(chart)
 
     def prices(self) -> "Figure":
-        """Mean price against value, round by round, in the first condition."""
+        """Draw the mean price and value, round by round, in the first condition."""
         from sim.reporting.topics.bubbles import prices_chart
 
         first = self._comparison.first
@@ -293,7 +305,11 @@ class Plots:
 
 
 class Findings:
-    """What `sim.audit` returns, and `sim.load` for its folder. Its runs are in subfolders."""
+    """The findings of an audit or a study, as `sim.audit`, `Study.finish` and `sim.load` give.
+
+    Print it for a summary. `out` is its folder, which has a subfolder for each run, and `partial`
+    tells whether it was cut short.
+    """
 
     def __init__(self, study: StudyRecord, out: Path) -> None:
         self._study, self._page = study, out.absolute() / REPORT
@@ -301,17 +317,19 @@ class Findings:
 
     @cached_property
     def findings(self) -> pd.DataFrame:
-        """A row for each, with those that matter most first."""
-        return pd.DataFrame(self.summary()["findings"], columns=list(Finding.model_fields))
+        """This table has a row for each finding, with those that matter most first."""
+        return pd.DataFrame(self.summary()["findings"], columns=FINDING_COLUMNS)
 
     def summary(self) -> dict[str, Any]:
-        """What `--json` prints."""
+        """Give the findings as a dict, which is what `--json` prints."""
         return {
             "format": FORMAT,
             "game": self._study.manifest.experiment.game,
             "out": str(self.out),
             "partial": self.partial,
-            "findings": [finding.model_dump() for finding in self._study.findings],
+            "findings": [
+                finding.model_dump(include=set(FINDING_COLUMNS)) for finding in self._study.findings
+            ],
         }
 
     def report(self) -> Path:
@@ -323,7 +341,7 @@ class Findings:
         return self.out / REPORT
 
     def export(self, folder: str | os.PathLike[str]) -> list[Path]:
-        """Save the report's figures as SVG and PNG and its tables as CSV. Gives their paths."""
+        """Save the report's figures as SVG and PNG and its tables as CSV, and give their paths."""
         from sim.reporting.document import document_of_study
         from sim.reporting.html import write_files
 

@@ -25,7 +25,7 @@ def head_to_head_in(sample: Sample) -> pd.DataFrame:
 
 
 def tally_meetings(seats: pd.DataFrame, finished: Any) -> pd.DataFrame:
-    """Every two seats of different bots are a meeting. A tie or an unfinished game counts half."""
+    """Tally every pair of seats with different bots. A tie or an unfinished game counts half."""
     bots, labels = bots_by_game(seats), seats["bot"].cat.categories
     ranks = seats["rank"].to_numpy().reshape(bots.shape) * finished[:, None]
     left, right = np.triu_indices(bots.shape[1], 1)
@@ -42,7 +42,7 @@ def tally_meetings(seats: pd.DataFrame, finished: Any) -> pd.DataFrame:
 
 
 def head_to_head(tally: pd.DataFrame) -> pd.DataFrame:
-    """By bot and rival, both ways round. It `beats` a rival only if that is clear of luck."""
+    """Give a row for each bot and rival. A bot `beats` a rival only if luck cannot explain it."""
     one_way = with_family(partial(of_shares, name=AHEAD), tally).droplevel(MEASURE)
     turned = {AHEAD: AHEAD, "low": "high", "high": "low", "family_low": "family_high"}
     back = one_way.assign(**{name: 1 - one_way[source] for name, source in turned.items()})
@@ -57,16 +57,14 @@ def meeting_matrix(meetings: pd.DataFrame, column: str, labels: list[str], unmet
 
 
 def ranking(meetings: pd.DataFrame, labels: list[str]) -> pd.DataFrame:
-    """Best first. Bots share a `tier` unless all of one group clearly beat all of the other.
+    """Rank the bots. They share a `tier` unless all of one group clearly beat all of the other.
 
     The `mix` is the way to draw a bot by lot that no bot beats on average, and a `rating` is how
     often a bot finishes ahead of that draw: Nash averaging (Balduzzi and others, 2018).
     """
     ahead = meeting_matrix(meetings, AHEAD, labels, 0.5)
-    low, high = (
-        meeting_matrix(meetings, "low", labels, 0),
-        meeting_matrix(meetings, "high", labels, 1),
-    )
+    low = meeting_matrix(meetings, "low", labels, 0)
+    high = meeting_matrix(meetings, "high", labels, 1)
     for bound in (low, high):
         np.fill_diagonal(bound, 0.5)
     mix = unbeaten_mix(ahead - 0.5)
@@ -86,7 +84,7 @@ def ranking(meetings: pd.DataFrame, labels: list[str]) -> pd.DataFrame:
 
 
 def unbeaten_mix(edge: Any) -> Any:
-    """Shares p with `edge @ p <= 0`. Sampled rates leave only one such mix, but for exact ties."""
+    """Find shares p with `edge @ p <= 0`. Only exact ties allow more than one such mix."""
     if (unbeaten := (edge >= 0).all(axis=1)).any():
         return unbeaten / unbeaten.sum()
     from scipy.optimize import linprog  # Slow to import.
@@ -96,14 +94,14 @@ def unbeaten_mix(edge: Any) -> Any:
 
 
 def reachable(steps: Any) -> Any:
-    """Where any number of steps lead."""
-    for _ in range(len(steps).bit_length()):
-        steps = steps | (steps @ steps)
-    return steps
+    """Tell, for each pair of nodes, whether some steps lead from the first to the second."""
+    from scipy.sparse.csgraph import shortest_path  # Slow to import.
+
+    return np.isfinite(shortest_path(steps, unweighted=True))
 
 
 def cycle(meetings: pd.DataFrame, labels: list[str]) -> list[str]:
-    """Three of the bots, each of which clearly beats the next, and the last the first. Or none."""
+    """Find three bots that clearly beat one another in a circle, or give an empty list."""
     beats = set(meetings.index[meetings["beats"]])
     for first, *others in combinations(labels, 3):
         for second, third in permutations(others):

@@ -18,9 +18,9 @@ BY, OF = "(by)", "(of)"
 
 
 class BreakdownTables(NamedTuple):
-    """For each kind of table, a row for each value: `mean`, `low`, `high` and `games`.
+    """Holds one figure's `mean`, `low`, `high` and `games`, by line-up and then by value.
 
-    The spread of a number has just the `count` of each value.
+    A figure that shows the spread of a number has only the `count` of each value.
     """
 
     figure: FigureInfo
@@ -31,7 +31,11 @@ class BreakdownTables(NamedTuple):
 
 
 def breakdowns(summary: Summary) -> list[BreakdownTables]:
-    """Unequal bots would confound them, so the verdict's games and mixed tables are kept apart."""
+    """Work out each figure that the game declares.
+
+    Unequal bots would confound a figure, so games between equal bots and mixed tables are kept
+    apart.
+    """
     figures, kinds = summary.manifest.game_info.figures, summary.columns
     of_games = summary.sample.store.read("games", None, None).column_names
 
@@ -49,7 +53,7 @@ def breakdowns(summary: Summary) -> list[BreakdownTables]:
             for number, figure in enumerate(figures)
         }
 
-    tallies, found = add_up(summary.sample, tally) if figures else {}, []
+    tallies, results = add_up(summary.sample, tally) if figures else {}, []
     companies = {f"all {bot}": bot for bot in summary.outcomes.sole_bots[:1]}
     for figure, summed in zip(figures, tallies.values(), strict=True):
         is_named = not pa.types.is_integer(kinds[figure.by]) and kinds[figure.by] != pa.float64()
@@ -59,8 +63,8 @@ def breakdowns(summary: Summary) -> list[BreakdownTables]:
             for name, bot in (companies | {"mixed tables": NOBODY}).items()
             if len(rows := where(summed, **{SOLE_BOT: bot}))
         }
-        found.append(BreakdownTables(figure, tables, is_named, is_rate, is_of_seats(figure)))
-    return found
+        results.append(BreakdownTables(figure, tables, is_named, is_rate, is_of_seats(figure)))
+    return results
 
 
 def tally_of(rows: pd.DataFrame, figure: FigureInfo) -> pd.DataFrame:
@@ -76,7 +80,7 @@ def tally_of(rows: pd.DataFrame, figure: FigureInfo) -> pd.DataFrame:
 
 
 def coarsened(values: pd.Series) -> pd.Series:
-    """To two significant figures, so that a tally of fractions stays small."""
+    """Round to two significant figures, so that a tally of fractions stays small."""
     step = 10.0 ** (np.floor(np.log10(values.abs().clip(1e-3))) - 1)
     return ((values / step).round() * step).round(6)
 
@@ -91,7 +95,6 @@ def estimates(
     if not figure.of:
         return summed[["n"]].rename(columns={"n": "count"})
     if figure.of == "win":
-        return intervals.win_rates(summed, in_teams=outcomes.may_have_teams).rename(
-            columns={"win": "mean"}
-        )
+        wins = intervals.win_rates(summed, in_teams=outcomes.may_have_teams)
+        return wins.rename(columns={"win": "mean"})
     return intervals.means(summed, is_rate=is_rate or figure.of in outcomes.yes_or_no)

@@ -17,14 +17,17 @@ from sim.storage.reader import Part, Sample, add_up
 
 PERIODS, RATIO = 3, 1.5
 SIZES = ["rad", "rd", "amplitude", "boom", "turnover"]
-
 SHARES = ["bubble", "has_burst"]
+SWAMPED = 0.05  # Mean gains are withheld if, in effect, they rest on less than this share of games.
+
+
+# Measuring each game.
 
 
 def mark_bubbles(
     market: pd.DataFrame, periods: int = PERIODS, ratio: float = RATIO
 ) -> pd.DataFrame:
-    """The periods that have a price and a value, each good's game by game, with three new columns.
+    """Give the periods that have a price and a value, by game and good, with three new columns.
 
     `series` numbers the pairs of a game and a good. `above` is the length of the run of P > F that
     a period is part of, and `in_bubble` says whether it is part of a bubble.
@@ -44,13 +47,13 @@ def mark_bubbles(
 
 
 def run_lengths(holds: Any, breaks: Any) -> Any:
-    """For each period, the length of the unbroken run in which something holds, or 0."""
+    """Give each period the length of the unbroken run in which something holds, or 0."""
     run = (breaks | (holds != np.roll(holds, 1))).cumsum()
     return np.bincount(run)[run] * holds
 
 
 def measure_bubbles(marked: pd.DataFrame) -> pd.DataFrame:
-    """A row for each game and good. One whose mean value is 0 has its measures missing."""
+    """Give a row of measures for each game and good. They are missing if the mean value is 0."""
     gap, rounds = marked["price"] - marked["value"], marked["round"]
     start = rounds.where(marked["in_bubble"]).groupby(marked["series"]).transform("min")
     periods = marked.assign(
@@ -74,7 +77,7 @@ def measure_bubbles(marked: pd.DataFrame) -> pd.DataFrame:
 
 
 def gains_by_round(marked: pd.DataFrame, rounds: pd.DataFrame, seats: pd.DataFrame) -> pd.DataFrame:
-    """What each seat gained on the table's mean in each round after the first, bubble or not."""
+    """Give what each seat gained on the table's mean in each round after the first."""
     players = int(seats["seat"].max())
     scores = rounds["score"].to_numpy().reshape(-1, players)
     change = np.diff(scores - scores.mean(axis=1, keepdims=True), axis=0, prepend=np.nan)
@@ -87,7 +90,7 @@ def gains_by_round(marked: pd.DataFrame, rounds: pd.DataFrame, seats: pd.DataFra
     return rows[follows.repeat(players)].merge(seats.drop(columns="score", errors="ignore"))
 
 
-SWAMPED = 0.05  # Means of gains are withheld where they rest, in effect, on this share of games.
+# Summarising many games.
 
 
 @dataclass(frozen=True)
@@ -95,7 +98,7 @@ class Markets:
     """A market is one good in one game. All but `any_good`, `gains` and `wins` count markets."""
 
     goods: list[str]  # Those that have a value.
-    overall: pd.Series  # As one row of `table_of`.
+    overall: pd.Series  # As one row of `bubble_table`.
     any_good: pd.Series  # The share of games in which some good has a bubble.
     by_good: pd.DataFrame  # The share of each good's games.
     by_sole_bot: pd.DataFrame
@@ -119,7 +122,7 @@ class Markets:
 
 
 def markets(sample: Sample, *, in_teams: bool) -> Markets | None:
-    """None where no traced game has a good with a value."""
+    """Summarise the markets, or give None if no traced game has a good with a value."""
     tallies = add_up(sample, tally_markets, traced=True)
     if not tallies:
         return None
@@ -152,13 +155,13 @@ def markets(sample: Sample, *, in_teams: bool) -> Markets | None:
 
 
 def has_swamped_gains(sizes: pd.DataFrame) -> bool:
-    """By Kish's effective number of games, (Σx)² / Σx²: all of them if they are of one size."""
+    """Tell whether a few games swamp the rest, by Kish's effective sample size, (Σx)² / Σx²."""
     games, x, xx = sizes[["games", "x", "xx"]].sum()
     return bool(x * x < SWAMPED * games * xx)
 
 
 def bubbles_per_game(sample: Sample, periods: int, ratio: float) -> pd.DataFrame:
-    """A row for each traced game and good that has a value."""
+    """Give a row for each traced game and good that has a value."""
 
     def measured(part: Part) -> pd.DataFrame:
         marked = mark_bubbles(part.read("market"), periods, ratio)
@@ -183,14 +186,14 @@ def tally_series(series: pd.DataFrame, by: list[str]) -> pd.DataFrame:
 
 
 def bubble_table(tally: pd.DataFrame, by: list[str]) -> pd.DataFrame:
-    """For each group: games, then each measure with its `_low` and `_high`."""
+    """Give each group's games, and then each measure with its `_low` and `_high`."""
     tally = pool(tally, [MEASURE, *by])
     columns: dict[str, pd.Series] = {}
     for name in [*SHARES, "start", "burst", *SIZES]:
         rows = where(tally, measure=name).droplevel(MEASURE)
-        found = intervals.shares(rows, "mean") if name in SHARES else intervals.means(rows)
-        columns.setdefault("games", found["games"])
-        columns |= {name: found["mean"], f"{name}_low": found["low"], f"{name}_high": found["high"]}
+        means = intervals.shares(rows, "mean") if name in SHARES else intervals.means(rows)
+        columns.setdefault("games", means["games"])
+        columns |= {name: means["mean"], f"{name}_low": means["low"], f"{name}_high": means["high"]}
     return pd.DataFrame(columns)
 
 

@@ -82,13 +82,13 @@ class Comparison:
         def tally(before: Summary, after: Summary) -> Tallies:
             if len(self.pairs) > MOST_TRACED:
                 return {}
-            found = tally_pair(before, after, traced_views, traced=True)
-            return {TRACED + name: t[t.index.isin(TRACED_SHOWN)] for name, t in found.items()}
+            tallies = tally_pair(before, after, traced_views, traced=True)
+            return {TRACED + name: t[t.index.isin(TRACED_SHOWN)] for name, t in tallies.items()}
 
         return self.by_kind(tally)
 
     def by_kind(self, tally: Callable[[Summary, Summary], Tallies]) -> pd.DataFrame:
-        """A row for each condition, kind and name: a seat's number, a bot's label or a measure."""
+        """Give the sums for each condition, kind and name. A name is a seat, a bot or a measure."""
         keys, rows = [], []
         for before, after in self.pairs:
             for view, summed in tally(before, after).items():
@@ -97,14 +97,11 @@ class Comparison:
                 for name, values in zip(names, summed.to_numpy(), strict=True):
                     keys.append((after.condition.condition, kind, name))
                     rows.append([*values, *traits(before, after, kind, name)])
-        columns = [*PAIRED_SUMS, *TRAITS]
-        return pd.concat(
-            [pd.DataFrame(keys, columns=KEYS), pd.DataFrame(rows, columns=columns, dtype=float)],
-            axis=1,
-        )
+        sums = pd.DataFrame(rows, columns=[*PAIRED_SUMS, *TRAITS], dtype=float)
+        return pd.concat([pd.DataFrame(keys, columns=KEYS), sums], axis=1)
 
     def estimates(self, sums: pd.DataFrame, families: Any) -> pd.DataFrame:
-        """`families` names the family of each row."""
+        """Give the differences with their intervals. `families` names the family of each row."""
         tests = sums["tests"].groupby(np.asarray(families)).transform("sum").to_numpy()
         family = tests * self.comparisons / max(len(self.pairs), 1)
         holds = {name: sums[name].to_numpy() > 0 for name in TRAITS[1:]}
@@ -114,12 +111,15 @@ class Comparison:
 
     @cached_property
     def differences(self) -> pd.DataFrame:
-        """Those of the JSON summary. Seats are one family, bots another, and measures a third."""
+        """Give the summary's differences. Seats, bots and measures are three separate families."""
         return self.sums[KEYS].join(self.estimates(self.sums, self.sums["kind"]))
 
     @cached_property
     def changes(self) -> pd.DataFrame:
-        """With the traced games' too. One is `clear` only if it is so with all as one family."""
+        """Give all the differences, including those of the traced games.
+
+        One is `clear` only if it stays so when all of them are taken as one family.
+        """
         sums = pd.concat([self.sums, self.traced_sums], ignore_index=True)
         strict = self.estimates(sums, np.zeros(len(sums)))
         clear = is_clear(strict) & ~strict["swamped"]
@@ -128,25 +128,22 @@ class Comparison:
     def of_column(
         self, column: str, by: Sequence[str], *, is_rate: bool, only: object = None
     ) -> pd.DataFrame:
-        """One family: a row for each condition and group, or for `only` one group."""
+        """Give a column's differences as one family, by condition and group, or for `only` one."""
         tallies = {}
         for before, after in self.pairs:
             if column in SHAPE_COLUMNS + MARKET_COLUMNS and not after.has(column):
-                found = tally_pair(before, after, traced_views, traced=True)
-                found = {name: t.loc[[column]] for name, t in found.items() if column in t.index}
+                views = tally_pair(before, after, traced_views, traced=True)
+                views = {name: t.loc[[column]] for name, t in views.items() if column in t.index}
             else:
-                found = tally_pair(before, after, column_viewer(column, by))
-            for summed in found.values():
+                views = tally_pair(before, after, column_viewer(column, by))
+            for summed in views.values():
                 if only is not None:
                     summed = summed[summed.index.get_level_values(-1) == only]
                 kind = by[0] if column == "win" and by in ([SEAT], [BOT]) else MEASURE
-                own = traits(before, after, kind, column)
-                tallies[after.condition.condition] = summed.assign(
-                    **own._replace(
-                        tests=own.tests if only is None else math.ceil(own.tests),
-                        is_rate=is_rate or own.is_rate,
-                    )._asdict()
-                )
+                marks = traits(before, after, kind, column)
+                tests = marks.tests if only is None else math.ceil(marks.tests)
+                marks = marks._replace(tests=tests, is_rate=is_rate or marks.is_rate)
+                tallies[after.condition.condition] = summed.assign(**marks._asdict())
         if not tallies:
             return pd.DataFrame()
         sums = pd.concat(tallies, names=["condition"])
@@ -154,9 +151,9 @@ class Comparison:
 
     @cached_property
     def widest(self) -> float:
-        """How far from its estimate any win rate or difference of win rates may lie."""
-        found, is_win = self.differences, self.differences["kind"].isin([SEAT, BOT]).to_numpy()
-        estimates = [[found[name].to_numpy()[is_win] for name in ("difference", "low", "high")]]
+        """Give the furthest that any win rate, or difference of them, may lie from its estimate."""
+        rows, is_win = self.differences, self.differences["kind"].isin([SEAT, BOT]).to_numpy()
+        estimates = [[rows[name].to_numpy()[is_win] for name in ("difference", "low", "high")]]
         for summary in self.summaries:
             for rates in map(arrays, (summary.outcomes.fairness.seats, summary.outcomes.bots)):
                 estimates.append([rates["win"], rates["low"], rates["high"]])
@@ -164,30 +161,26 @@ class Comparison:
 
     @property
     def is_precise(self) -> bool | None:
-        """None where no precision was asked for."""
+        """Tell whether the precision that was asked for is reached. It is None if none was."""
         asked = self.first.experiment.precision
         return None if asked is None else round(100 * self.widest / asked, 9) <= 1
 
     def as_json(self) -> list[dict[str, Any]]:
-        found = {
+        rows = {
             tuple(getattr(row, key) for key in KEYS): row for row in self.differences.itertuples()
         }
         conditions = [summary.as_json() for summary in self.summaries]
         for condition in (c for c in conditions if c["condition"] in self.baselines):
-            entries = [
-                (kind, entry[kind], entry)
-                for kind in (SEAT, BOT)
-                for entry in condition[f"{kind}s"]
-            ]
+            entries = [(kind, e[kind], e) for kind in (SEAT, BOT) for e in condition[f"{kind}s"]]
             entries += [(MEASURE, name, entry) for name, entry in condition["measures"].items()]
             for kind, name, entry in entries:
-                row = found.get((condition["condition"], kind, name))
+                row = rows.get((condition["condition"], kind, name))
                 entry["difference"] = row and difference_as_json(row)
         return conditions
 
 
 def traits(before: Summary, after: Summary, kind: str, name: object) -> Traits:
-    """Of a difference in a seat's or a bot's wins, or else in the measure with this name."""
+    """Give the traits of a difference in a seat's or a bot's wins, or in the named measure."""
     is_win, tests, is_sure = kind in (SEAT, BOT) or name == "win", 1.0, False
     by_fair_share = is_win and is_by_fair_share(before, after)
     sides = [summary.outcomes for summary in (before, after)][by_fair_share:]
@@ -223,7 +216,7 @@ def difference_as_json(row: Any) -> dict[str, object]:
 def comparison_of(
     store: Store, chunks: Iterable[Chunk], games: range, jobs: int, numbers: set[int] | None = None
 ) -> Comparison:
-    """Of the conditions with these numbers, or of all. One that has no games yet is left out."""
+    """Compare the conditions with these `numbers`, or all, leaving out any with no games yet."""
     chunks = list(chunks)
     stored, conditions = by_condition(chunks), store.manifest.conditions
     every = [Summary(Sample(store, stored[c.condition], games, jobs), c) for c in conditions]
@@ -241,7 +234,7 @@ def comparison_of(
 
 
 def between(earlier: Comparison, later: Comparison) -> Comparison:
-    """The earlier run's conditions, then the later's, each against the one with its settings."""
+    """Compare each condition of the later run with the earlier one that has the same settings."""
     folders = [str(run.first.sample.store.as_typed) for run in (earlier, later)]
     if folders[0] == folders[1]:
         folders[1] += " again"

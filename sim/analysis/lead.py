@@ -32,19 +32,19 @@ class Shape:
     counts: pd.DataFrame
 
     def is_led_at(self, stage: int) -> bool:
-        """Whether most games have a clear leader. None has, where points come only at the end."""
+        """Tell whether most games have a clear leader at a stage. None does if scoring is last."""
         return bool(self.clear_leaders["share"][stage] >= 0.5)
 
 
 def shapes_in(part: Part, bot: str | None = None, *, in_teams: bool = False) -> pd.DataFrame:
-    """Of the games that `bot` had to itself, or of all."""
+    """Give the shapes of the games in which `bot` held every seat, or of all games."""
     seats = with_sole_bot(part.read("seats", ["game", "seat", "bot", "score", "win"]))
     rows = shapes(part.read("rounds"), seats, in_teams=in_teams)
     return rows[rows["game"].isin(seats["game"][seats[SOLE_BOT] == bot])] if bot else rows
 
 
 def shape_of(sample: Sample, bot: str | None, *, in_teams: bool) -> Shape | None:
-    """None where no traced game was won."""
+    """Summarise the fight for the lead, or give None if no traced game was won."""
     leads = [*LEADER_WINS.values(), *CLEAR_LEADER_WINS.values()]
 
     def tally(part: Part) -> Tallies:
@@ -78,10 +78,10 @@ def shape_of(sample: Sample, bot: str | None, *, in_teams: bool) -> Shape | None
 
 
 def shapes(rounds: pd.DataFrame, seats: pd.DataFrame, *, in_teams: bool = False) -> pd.DataFrame:
-    """A row for each game that somebody won. Both tables hold the same games.
+    """Give a row for each game that somebody won. Both tables must hold the same games.
 
-    `settled` is the share of the rounds played when a winner took the lead for good. `leader_50`
-    is the win of whoever led halfway, or their mean if several did; one round has no halfway.
+    `settled` is the share of the rounds played when a winner took the lead for good. `leader_50` is
+    the win of whoever led halfway, or their mean if several did; one round has no halfway.
     `clear_leader_50` is the same, but missing where the lead is shared or, `in_teams`, shared by
     all. `blind` is the win of a seat picked blindly, if the game has a halfway.
     """
@@ -118,13 +118,13 @@ def shapes(rounds: pd.DataFrame, seats: pd.DataFrame, *, in_teams: bool = False)
 
 
 def lead_changes(leads: Any, game: Any, games: int) -> Any:
-    """From the rounds with a clear lead. It changes when it passes wholly to other seats."""
+    """Count how often the lead passes wholly to other seats, over rounds with a clear lead."""
     has_changed = (np.diff(game) == 0) & ~(leads[1:] & leads[:-1]).any(axis=1)
     return np.bincount(game[1:][has_changed], minlength=games)
 
 
 def margins(scores: Any, wins: Any) -> Any:
-    """The best winner's points less the best loser's. A shared win has no margin."""
+    """Give the best winner's score less the best loser's. A shared win has a margin of 0."""
     return np.where(is_won_outright(wins), winners_lead(scores, wins), 0)
 
 
@@ -133,7 +133,7 @@ def is_won_outright(wins: Any) -> Any:
 
 
 def winners_lead(scores: Any, wins: Any) -> Any:
-    """Seat by seat, since NumPy is slow along a short axis."""
+    """Give the winners' lead on the losers. It goes seat by seat: NumPy is slow on a short axis."""
     winner, loser = (
         reduce(np.maximum, np.where(side, scores, -np.inf).T) for side in (wins > 0, wins == 0)
     )
@@ -141,7 +141,7 @@ def winners_lead(scores: Any, wins: Any) -> Any:
 
 
 def deficits(rounds: pd.DataFrame, numbers: Any, wins: Any) -> Any:
-    """For each game, the most that its winner trailed by as a round ended. 0 if nobody won."""
+    """Give the most that each game's winner trailed by as a round ended, or 0 if nobody won."""
     players, most = wins.shape[1], np.zeros(len(numbers))
     game = np.searchsorted(numbers, rounds["game"].to_numpy()[::players])
     lead = winners_lead(rounds["score"].to_numpy().reshape(-1, players), wins[game])

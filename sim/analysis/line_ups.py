@@ -1,4 +1,4 @@
-"""Who was at the table. `seats` has the same number of rows for every game."""
+"""Tells which bots were at the table. It relies on every game having as many rows in `seats`."""
 
 from typing import Any
 
@@ -13,7 +13,7 @@ NOBODY = ""  # The sole bot of a mixed table. No label is empty.
 
 
 def bots_by_game(seats: Columns) -> Any:
-    """A row of the bots' codes for each game."""
+    """Give the bots' codes, in a row for each game."""
     players = int(np.asarray(seats["seat"]).max(initial=1))
     return array_of(seats["bot"]).codes.reshape(-1, players)
 
@@ -23,7 +23,7 @@ def with_sole_bot(seats: pd.DataFrame) -> pd.DataFrame:
 
 
 def sole_bot_columns(seats: Columns) -> dict[str, Any]:
-    """For each row, the bot that held every seat of its game, if one did, and whether none did."""
+    """Give each row the bot that held every seat of its game, if any, and whether it was mixed."""
     bots, labels = bots_by_game(seats), array_of(seats["bot"]).categories.tolist()
     mixed = np.zeros(len(bots), bool)
     for seat in range(1, bots.shape[1]):
@@ -34,13 +34,13 @@ def sole_bot_columns(seats: Columns) -> dict[str, Any]:
 
 
 def company(seats: pd.DataFrame) -> pd.DataFrame:
-    """A row for each game and each bot of the run, which says whether it `is_seated`."""
+    """Give a row for each game and each bot of the run, which says whether it `is_seated`."""
     held = seats.groupby(["game", "bot"], observed=False).size()
     return (held > 0).rename("is_seated").reset_index()
 
 
 def line_ups(seats: pd.DataFrame) -> pd.Series:
-    """Each game's bots, whatever their order, as in "3 × chaser + value"."""
+    """Name each game's bots, whatever their order, as in "3 × chaser + value"."""
     bots, labels = bots_by_game(seats), seats["bot"].cat.categories
     tables, which = np.unique(np.sort(bots, axis=1), axis=0, return_inverse=True)
     names = [
@@ -55,7 +55,7 @@ def line_ups(seats: pd.DataFrame) -> pd.Series:
 
 
 def seatings(seats: pd.DataFrame) -> pd.Categorical:
-    """For each row, its game's bots in the order of their seats, as in "value | chaser"."""
+    """Give each row its game's bots in the order of their seats, as in "value | chaser"."""
     bots, labels = bots_by_game(seats), list(seats["bot"].cat.categories)
     places = (len(labels),) * bots.shape[1]
     which, tables = pd.factorize(np.ravel_multi_index(tuple(bots.T), places))

@@ -19,14 +19,17 @@ class Notable(NamedTuple):
 
 
 def notable_games(summary: Summary) -> dict[str, Notable]:
-    """Of equals, the first. Comebacks and bubbles are sought among the traced games."""
-    found: dict[str, Notable] = {}
+    """Find the best game of each kind. Comebacks and bubbles are sought in traced games only.
+
+    If games are equally notable, the first is chosen.
+    """
+    best: dict[str, Notable] = {}
     is_contest = summary.is_contest
-    for own in summary.sample.map(lambda part: notable_in(part, is_contest)):
-        for kind, game in own.items():
-            if kind not in found or merit(kind, game.size) > merit(kind, found[kind].size):
-                found[kind] = game
-    return {kind: found[kind] for kind in NOTABLE_KINDS if kind in found}
+    for candidates in summary.sample.map(lambda part: notable_in(part, is_contest)):
+        for kind, game in candidates.items():
+            if kind not in best or merit(kind, game.size) > merit(kind, best[kind].size):
+                best[kind] = game
+    return {kind: best[kind] for kind in NOTABLE_KINDS if kind in best}
 
 
 def merit(kind: str, size: Any) -> Any:

@@ -26,7 +26,7 @@ DRAWN, NO_WINNER, TEAM_WON, RANK_SHARED = "(drawn)", "(no winner)", "(team won)"
 
 @dataclass
 class Outcomes:
-    """Each table is worked out when it is first wanted."""
+    """The outcomes of one condition's games. Each table is worked out when it is first wanted."""
 
     tallies: Tallies
     manifest: Manifest
@@ -34,40 +34,43 @@ class Outcomes:
 
     @cached_property
     def sole_bots(self) -> list[str]:
-        """Those that had tables to themselves, `default` first."""
+        """List the bots that held every seat in some games, with `default` first."""
         bots = self.manifest.experiment.distinct_bots
         bots = sorted(bots, key=lambda bot: (bot.label != DEFAULT, bot.name != DEFAULT))
         return sole_bots(self.tallies["seats"], [bot.label for bot in bots])
 
     def seats_of(self, bot: str | None) -> Fairness:
-        info, own = self.manifest.game_info, self.manifest.experiment
-        tolerance = own.tolerance / 100 if is_contest(info, own.players) else None
+        info, experiment = self.manifest.game_info, self.manifest.experiment
+        tolerance = experiment.tolerance / 100 if is_contest(info, experiment.players) else None
         unwon = self.games_that(NO_WINNER, bot)
         return fairness(self.tallies["seats"], int(unwon["n"] - unwon["x"]), bot, tolerance)
 
     def games_that(self, fact: str, bot: str | None) -> pd.Series:
-        """The sums of the games that `bot` had to itself, or of all."""
+        """Give the sums of a fact, over the games in which `bot` held every seat, or over all."""
         return self.totals.loc[fact] if bot is None else self.tallies["games"].loc[fact, bot]
 
     def how_often(self, fact: str, bot: str | None = None) -> pd.Series:
-        """count, share, low and high, in the games that `bot` had to itself, or in all."""
+        """Give a fact's count, share, low and high, over the same games as `games_that`."""
         summed = self.games_that(fact, bot).to_frame().T
         return intervals.shares(summed).assign(count=summed["x"]).iloc[0]
 
     @cached_property
     def has_teams(self) -> bool:
-        """Whether several seats are known to win a game whole."""
+        """Tell whether several seats are known to take a whole win each from one game."""
         return self.manifest.game_info.cooperative or bool(self.totals["x"][TEAM_WON])
 
     @cached_property
     def may_have_teams(self) -> bool:
-        """Sides are not stored, and a team may not have won yet. But its seats share a rank."""
+        """Tell whether there may be teams, even though none has won yet.
+
+        Sides are not stored, but a team's seats share a rank in every game.
+        """
         shared = self.totals.loc[RANK_SHARED]
         return self.has_teams or bool(shared["x"] == shared["n"])
 
     @cached_property
     def fairness(self) -> Fairness:
-        """What the verdict rests on. If no bot had a table to itself, all the games."""
+        """Give the seats' rates for the verdict: those of the first sole bot, or of all games."""
         return self.seats_of(next(iter(self.sole_bots), None))
 
     @cached_property
@@ -80,14 +83,14 @@ class Outcomes:
 
     @cached_property
     def bots(self) -> pd.DataFrame:
-        """win, low and high; family_low and family_high, corrected over the bots."""
+        """Give each bot's win, low and high, and a family_low and family_high that hold for all."""
         rates = bot_win_rates(self.wins_by_bot, in_teams=self.may_have_teams)
-        found = rates.index.tolist()
-        return rates.take([found.index(b) for b in self.manifest.experiment.labels if b in found])
+        seated = rates.index.tolist()
+        return rates.take([seated.index(b) for b in self.manifest.experiment.labels if b in seated])
 
     @cached_property
     def bots_in_company(self) -> list[str]:
-        """Those that sat at mixed tables."""
+        """List the bots that sat at mixed tables."""
         return list(keys_of(self.wins_by_bot, "bot")[keys_of(self.wins_by_bot, MIXED).astype(bool)])
 
     @property
@@ -96,7 +99,7 @@ class Outcomes:
 
     @cached_property
     def mean_win(self) -> float:
-        """Over the seats that `bots` covers."""
+        """Give the mean win of the seats that `bots` covers."""
         return float(self.wins_by_bot["x"].sum() / self.wins_by_bot["n"].sum())
 
     @property
@@ -115,7 +118,7 @@ class Outcomes:
 
     @cached_property
     def yes_or_no(self) -> list[str]:
-        """The measures that were only ever 0 or 1, whatever type the game gave them."""
+        """List the measures that were only ever 0 or 1, whatever type the game gave them."""
         return [
             name
             for name, times in self.histograms.items()
@@ -124,7 +127,7 @@ class Outcomes:
 
     @cached_property
     def swamped(self) -> list[str]:
-        """The measures in which a few vast values dwarf the rest, so that no interval holds."""
+        """List the measures in which a few vast values dwarf the rest, so no interval holds."""
         return [name for name, times in self.histograms.items() if distributions.is_swamped(times)]
 
     def means(self, tally: pd.DataFrame) -> pd.DataFrame:
@@ -132,7 +135,7 @@ class Outcomes:
 
     @cached_property
     def measures(self) -> pd.DataFrame:
-        """mean, low, high and percentiles."""
+        """Give each measure's mean, low, high and percentiles."""
         means = self.means(self.totals.loc[list(self.histograms)])
         return distributions.with_tails(means, self.counts)
 
@@ -159,17 +162,16 @@ class Outcomes:
 
     @property
     def overruled(self) -> int:
-        """The times that a bot picked a move that it was forbidden."""
+        """Count the times that a bot picked a move that it was forbidden."""
         return int(self.totals["x"].get(OVERRULED, 0))
 
     @cached_property
     def ties(self) -> pd.Series:
-        """count, share, low and high."""
         return self.how_often(DRAWN)
 
     @cached_property
     def no_winner(self) -> pd.Series:
-        """count, share, low and high. Unfinished games are among them."""
+        """Give how often nobody wins, which includes the unfinished games."""
         return self.how_often(NO_WINNER)
 
 
@@ -178,12 +180,12 @@ def outcomes(sample: Sample, manifest: Manifest, switches: list[str]) -> Outcome
 
 
 def in_any_seat(holds: Any) -> Any:
-    """Seat by seat, since NumPy is slow along a short axis."""
+    """Tell whether it holds in any seat. It goes seat by seat: NumPy is slow on a short axis."""
     return reduce(np.logical_or, holds.T)
 
 
 def facts_of(wins: Any, ranks: Any) -> dict[str, Any]:
-    """From a row for each game, and a column for each seat."""
+    """Tell which facts hold of each game, from a row for each game and a column for each seat."""
     rank_shared = np.zeros(len(ranks), bool)
     for one, other in combinations(ranks.T, 2):
         rank_shared |= one == other

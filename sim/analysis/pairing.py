@@ -1,4 +1,4 @@
-"""Two conditions' rows, game beside game, added up into the sums from which differences follow."""
+"""Pairs the games of two conditions, and adds them up into the sums that give their differences."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -38,7 +38,11 @@ def is_paired(before: Summary, after: Summary) -> bool:
 
 
 def is_by_fair_share(before: Summary, after: Summary) -> bool:
-    """Seat 2 of two is no match for seat 2 of three, so win rates face their own fair share."""
+    """Tell whether win rates are set against their fair share, and not against the baseline.
+
+    They are if the player counts differ, since seat 2 of two cannot be compared with seat 2 of
+    three.
+    """
     return before.condition.players != after.condition.players
 
 
@@ -55,12 +59,12 @@ def tally_pair(before: Summary, after: Summary, viewer: Viewer, *, traced: bool 
         if is_by_fair_share(before, after):
             was = {name: view for name, view in was.items() if "win" not in view.values}
             was |= {name: fair_shares(view) for name, view in now.items() if "win" in view.values}
-        found = {}
+        tallies = {}
         for name, view in (was | now).items():
             old, new = (side.get(name) or emptied(view) for side in (was, now))
             if values := [value for value in new.values if value in old.values]:
-                found[name] = paired_sums(old.rows, new.rows, values, view.by)
-        return found
+                tallies[name] = paired_sums(old.rows, new.rows, values, view.by)
+        return tallies
 
     summed = total_of(in_threads(tally, pairs, after.sample.jobs))
     return {name: on_both_sides(rows) for name, rows in summed.items()}
@@ -76,7 +80,7 @@ def on_both_sides(tally: pd.DataFrame) -> pd.DataFrame:
 
 
 def fair_shares(view: View) -> View:
-    """The same rows, had every seat won its share of each game."""
+    """Give the same rows as if every seat had won its fair share of each game."""
     shares = np.where(np.isnan(view.rows["win"]), np.nan, view.rows["(share)"])
     return view._replace(rows={**view.rows, "win": shares})
 
@@ -88,12 +92,12 @@ def seats_of(part: Part) -> Columns:
 
 
 def counted_for(by: Sequence[str], summary: Summary, seats: Columns) -> Columns:
-    """By seat or by bot alone, wins count only in the games that the summary takes for those."""
-    found = summary.outcomes
-    if list(by) == ["seat"] and found.fairness.bot:
-        counts = seats[SOLE_BOT] == found.fairness.bot
+    """Blank the wins that the summary leaves out of its rates by seat alone or by bot alone."""
+    outcomes = summary.outcomes
+    if list(by) == ["seat"] and outcomes.fairness.bot:
+        counts = seats[SOLE_BOT] == outcomes.fairness.bot
     elif list(by) == ["bot"]:
-        is_alone = [bot not in found.bots_in_company for bot in seats["bot"].categories.tolist()]
+        is_alone = [bot not in outcomes.bots_in_company for bot in seats["bot"].categories.tolist()]
         counts = seats[MIXED] | np.array(is_alone)[seats["bot"].codes]
     else:
         return seats
@@ -101,7 +105,7 @@ def counted_for(by: Sequence[str], summary: Summary, seats: Columns) -> Columns:
 
 
 def summary_views(summary: Summary, part: Part, *, with_no_winner: bool) -> dict[str, View]:
-    """All that the JSON summary has a difference for, and if asked whether nobody won."""
+    """Give a view of all that the summary has a difference for, and if asked of unwon games."""
     games, seats = columns_in(part, "games"), seats_of(part)
     if with_no_winner:
         games[NO_WINNER] = ~in_any_seat(seats["win"].reshape(len(part.games), -1) > 0)
@@ -115,8 +119,8 @@ def summary_views(summary: Summary, part: Part, *, with_no_winner: bool) -> dict
 def traced_views(summary: Summary, part: Part) -> dict[str, View]:
     views = {}
     if summary.is_contest:
-        found = summary.outcomes
-        rows = shapes_in(part, found.fairness.bot, in_teams=found.has_teams)
+        outcomes = summary.outcomes
+        rows = shapes_in(part, outcomes.fairness.bot, in_teams=outcomes.has_teams)
         views["shape"] = View(rows, SHAPE_COLUMNS)
     if part.arrow("market", ["game", "value"])["value"].is_valid().to_numpy().any():
         rows = measure_bubbles(mark_bubbles(part.read("market")))
@@ -125,7 +129,7 @@ def traced_views(summary: Summary, part: Part) -> dict[str, View]:
 
 
 def column_viewer(column: str, by: Sequence[str]) -> Viewer:
-    """For any column of `games` or `seats`. Each value of a column of names gets its share."""
+    """Make a viewer for a column of `games` or `seats`. A column of names gives their shares."""
 
     def views(summary: Summary, part: Part) -> dict[str, View]:
         rows: Columns = columns_in(part, "games")

@@ -16,7 +16,10 @@ def tally_picks(items: pd.DataFrame, seats: pd.DataFrame) -> pd.DataFrame:
 
 
 def pick_rates(tally: pd.DataFrame, *, in_teams: bool = False) -> pd.DataFrame:
-    """The takers' win rate is an association: strong players may simply take more."""
+    """Give each item's pick rate, and its takers' win rate.
+
+    That win rate is only an association: strong players may simply take more.
+    """
     picked, taken, won = (
         where(tally, **{MEASURE: name}).droplevel(MEASURE) for name in ("picked", "taken", "win")
     )

@@ -25,14 +25,14 @@ class SeatRates:
 
     @property
     def edges(self) -> pd.DataFrame:
-        """Each seat's win rate less the fair share, with intervals that hold for all at once."""
+        """Give each seat's win rate less the fair share, with intervals that hold all at once."""
         edges = self.seats[["win", "family_low", "family_high"]] - self.fair_share
         return edges.set_axis(["win", "low", "high"], axis=1)
 
 
 @dataclass(frozen=True)
 class Fairness(SeatRates):
-    """The seats of one set of games, with a verdict that rests on those that somebody won.
+    """The seats' win rates in some games, with a verdict that rests on those that somebody won.
 
     Counting the others would squeeze every rate towards the fair share.
     """
@@ -45,7 +45,7 @@ class Fairness(SeatRates):
 
     @property
     def favoured(self) -> list[int]:
-        """The seats that surely win more than their share."""
+        """List the seats that surely win more than their share."""
         return list(self.seats.index[self.when_won.edges["low"] > 0])
 
     @property
@@ -67,9 +67,9 @@ def seat_rates(by_seat: pd.DataFrame) -> SeatRates:
 
 
 def fairness(tally: pd.DataFrame, won: int, bot: str | None, tolerance: float | None) -> Fairness:
-    """From the wins tallied by sole bot and seat, and how many of the bot's games somebody `won`.
+    """Judge the seats, from wins by sole bot and seat, and the count of the bot's games `won`.
 
-    No tolerance, a fraction, gives no verdict.
+    The `tolerance` is a fraction. Without one there is no verdict.
     """
     by_seat = pool(tally if bot is None else where(tally, **{SOLE_BOT: bot}), ["seat"])
     rates = when_won = seat_rates(by_seat)
@@ -93,7 +93,10 @@ def verdict_on(judged: Fairness, tolerance: float) -> Verdict:
 
 
 def games_to_decide(judged: Fairness, tolerance: float) -> float:
-    """A rough figure. Intervals shrink with the root of the games, and the rates may move."""
+    """Estimate roughly how many games would decide the verdict.
+
+    Intervals shrink with the square root of the games, but the rates may move too.
+    """
     if tolerance == 0 or judged.is_seldom_won:
         return np.inf
     edges, share = judged.when_won.edges, judged.when_won.fair_share
@@ -107,24 +110,24 @@ def games_to_decide(judged: Fairness, tolerance: float) -> float:
 
 
 def sole_bots(tally: pd.DataFrame, preferred: Sequence[str]) -> list[str]:
-    """Those of the bots that had tables to themselves, in the order given."""
-    found = set(keys_of(tally, SOLE_BOT))
-    return [bot for bot in preferred if bot in found]
+    """List the bots that held every seat in some games, in the order given."""
+    alone = set(keys_of(tally, SOLE_BOT))
+    return [bot for bot in preferred if bot in alone]
 
 
 def against_others(tally: pd.DataFrame) -> pd.DataFrame:
-    """From sums by `mixed` and bot: leave out a bot's own tables, if it sat at others."""
+    """Drop a bot's games against itself from sums by `mixed` and bot, if it also met others."""
     bots, mixed = keys_of(tally, "bot"), keys_of(tally, MIXED).astype(bool)
     return only(tally, mixed | ~np.isin(bots, bots[mixed]))
 
 
 def bot_win_rates(tally: pd.DataFrame, *, in_teams: bool = False) -> pd.DataFrame:
-    """A win rate for each seat that a bot held, from sums by `mixed` and bot."""
+    """Give each bot's win rate per seat held, from sums by `mixed` and bot."""
     wins = where(against_others(tally), **{MEASURE: "win"})
     is_alone = ~keys_of(wins, MIXED).astype(bool) & (not in_teams)
 
     def estimate(sums: Arrays, family: int) -> Arrays:
-        """Alone at the table, in games that all had one winner, a rate is arithmetic, not luck."""
+        """Give no interval to a lone bot whose games all had one winner: its rate is exact."""
         rates, games = of_wins(sums, family, in_teams=in_teams), sums["games"]
         has_one_winner = np.isclose(sums["x"], games, 1e-12) & np.isclose(sums["xx"], games, 1e-12)
         certain = is_alone & has_one_winner & (sums["n"] > games)

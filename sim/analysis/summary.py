@@ -24,14 +24,14 @@ from sim.storage.reader import Part, Sample, add_up
 
 @dataclass
 class Summary:
-    """Each part is worked out when it is first wanted."""
+    """The figures of one condition. Each is worked out when it is first wanted."""
 
     sample: Sample
     condition: Condition
 
     @cached_property
     def manifest(self) -> Manifest:
-        """Its `experiment` has this condition's players, bots and rules."""
+        """Give the run's manifest, with this condition's players, bots and rules."""
         whole = self.sample.store.manifest
         return whole.with_experiment(whole.experiment_in(self.condition))
 
@@ -45,13 +45,13 @@ class Summary:
 
     @property
     def play(self) -> tuple[object, ...]:
-        """Two conditions with the same `play` play the same games."""
-        own, code = self.experiment, (self.manifest.code, self.condition.derived)
-        return code, own.seed, own.players, own.rules, own.bots, own.seating
+        """Give a value that is equal for two conditions if they play the very same games."""
+        asked, code = self.experiment, (self.manifest.code, self.condition.derived)
+        return code, asked.seed, asked.players, asked.rules, asked.bots, asked.seating
 
     @cached_property
     def columns(self) -> dict[str, Any]:
-        """The type of each column of `seats` and `games`."""
+        """Give the type of each column of `seats` and `games`."""
         schemas = (self.sample.store.read(table, None, None).schema for table in ("seats", "games"))
         return {field.name: field.type for schema in schemas for field in schema}
 
@@ -69,10 +69,8 @@ class Summary:
 
     @cached_property
     def pick_sums(self) -> pd.DataFrame:
-        tallies = add_up(self.sample, tally_picks_in, traced=True) or tally_picks_in(
-            self.sample.parts[0]
-        )
-        return tallies["picks"]
+        tallies = add_up(self.sample, tally_picks_in, traced=True)
+        return (tallies or tally_picks_in(self.sample.parts[0]))["picks"]
 
     @cached_property
     def picks(self) -> pd.DataFrame:
@@ -88,7 +86,7 @@ class Summary:
 
     @cached_property
     def shape(self) -> Shape | None:
-        """Between the equal bots on which the verdict rests, if there are such."""
+        """Give the fight for the lead, between the equal bots of the verdict if there are such."""
         bot, in_teams = self.outcomes.fairness.bot, self.outcomes.has_teams
         return shape_of(self.sample, bot, in_teams=in_teams) if self.is_contest else None
 
@@ -111,8 +109,8 @@ class Summary:
         return add_up(self.sample, tally)["wins"]
 
     def as_json(self) -> dict[str, Any]:
-        found, judged = self.outcomes, self.outcomes.fairness
-        measures = found.measures.drop(columns="games")
+        outcomes, judged = self.outcomes, self.outcomes.fairness
+        measures = outcomes.measures.drop(columns="games")
         when_won = {
             "games": judged.won,
             "fair_share": tidy(judged.when_won.fair_share),
@@ -121,17 +119,17 @@ class Summary:
         return {
             **self.condition.model_dump(include={"condition", "settings", "players"}),
             "games": self.sample.games,
-            "unfinished": found.unfinished,
-            "no_winner": int(found.no_winner["count"]),
-            "ties": int(found.ties["count"]),
+            "unfinished": outcomes.unfinished,
+            "no_winner": int(outcomes.no_winner["count"]),
+            "ties": int(outcomes.ties["count"]),
             "fair_share": tidy(judged.fair_share),
             "verdict": judged.verdict,
             "seats": seats_as_json(judged),
             "when_won": when_won if judged.won else None,
-            "bots": [{"bot": bot, **rate(row)} for bot, row in found.bots.iterrows()],
+            "bots": [{"bot": bot, **rate(row)} for bot, row in outcomes.bots.iterrows()],
             "measures": {
                 name: {key: tidy(value) for key, value in row.items()}
-                | ({"swamped": True} if name in found.swamped else {})
+                | ({"swamped": True} if name in outcomes.swamped else {})
                 for name, row in measures.iterrows()
             },
         }
@@ -146,7 +144,7 @@ def rate(row: pd.Series) -> dict[str, float | None]:
 
 
 def tidy(value: float) -> float | None:
-    """JSON has no NaN. Rounding hides the order in which chunks were added."""
+    """Round a number for JSON, which hides the order in which chunks were added. NaN gives None."""
     if not math.isfinite(value):
         return None
     rounded = float(f"{value:.12g}")

@@ -1,4 +1,4 @@
-"""A bot's knobs: from what a user typed, to checked values, to a player for the kernel."""
+"""Reads bots and their knobs as a user types them, and makes players of them for the engine."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from types import FunctionType
@@ -19,7 +19,7 @@ NOTHING = "nothing"
 
 
 def bot_texts(bots: object) -> list[str]:
-    """A function stands for its name."""
+    """Give the bots as a list of texts. A function stands for its name."""
     texts = [bots] if isinstance(bots, str | FunctionType) else () if bots is None else bots
     if not isinstance(texts, list | tuple):
         raise InputError('bots must be a list of texts, as in ["default", "NAME:knob=value"]')
@@ -27,7 +27,7 @@ def bot_texts(bots: object) -> list[str]:
 
 
 def usual_bots(game: Game) -> list[str]:
-    """`default` and the house bots."""
+    """Give the names of `default` and the house bots."""
     return [name for name, bot in bots_of(game).items() if bot.game or name == DEFAULT]
 
 
@@ -42,7 +42,7 @@ def bot_choices(game: Game, typed: Sequence[str]) -> list[BotChoice]:
 
 
 def bot_choice(game: Game, text: object) -> BotChoice:
-    """Reads `[LABEL=]NAME[:knob=value,...]`."""
+    """Read a bot from `[LABEL=]NAME[:knob=value,...]`."""
     if isinstance(text, BotChoice):
         return text
     if not isinstance(text, str):
@@ -64,7 +64,7 @@ def players_of(game: Game, choices: Iterable[BotChoice]) -> list[Player]:
 
 
 def knob_values(game: Game, bot: Bot, typed: Mapping[str, object]) -> dict[str, Scalar]:
-    """Every declared knob's value, and `never` if it is given."""
+    """Give the checked value of every declared knob, and of `never` if it was typed."""
     usual = {name: knob.default for name, knob in declared(bot.knobs).items()}
     given = {find_knob(bot, key): value for key, value in typed.items()}
     return {name: knob_value(game, bot, name, value) for name, value in (usual | given).items()}
@@ -102,7 +102,7 @@ def has_ban(bot: BotChoice) -> bool:
 
 
 def builds_for(bots: Iterable[BotChoice]) -> list[BotChoice]:
-    """Enough of the bots to need all the code that any of them needs."""
+    """Give one bot for each different piece of code that these bots need built."""
     return list({(bot.name, str(bot.knobs.get(ROLLOUT))): bot for bot in bots}.values())
 
 

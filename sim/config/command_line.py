@@ -80,7 +80,10 @@ def list_text(values: Sequence[Any]) -> str:
 
 
 def variants_file(manifest: Manifest, *, is_elsewhere: bool = False) -> str:
-    """A file that `is_elsewhere` than the current folder names its tables by their whole paths."""
+    """Give the TOML text of a run's variants.
+
+    If the file `is_elsewhere` than the current folder, it names its tables by their absolute paths.
+    """
     tables = {rule.name for rule in manifest.game_info.rules if is_table(rule.default)}
     variants = {name: variant_options(manifest, name) for name in manifest.experiment.variants}
     for options in variants.values():
@@ -114,7 +117,7 @@ def bot_argument(bot: BotChoice, manifest: Manifest) -> str:
 
 
 def bot_text(bot: BotChoice, manifest: Manifest, also: Collection[str] = ()) -> str:
-    """NAME:knob=value, for the knobs that are changed, and `also` for some that may not be."""
+    """Write a bot as NAME:knob=value, with the knobs that are changed and those in `also`."""
     (info,) = (info for info in manifest.game_info.bots if info.name == bot.name)
     usual = {knob.name: knob.default for knob in info.knobs}
     knobs = (f"{k}={value_of(v)}" for k, v in bot.knobs.items() if k in also or v != usual.get(k))

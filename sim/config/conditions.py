@@ -1,4 +1,4 @@
-"""Crosses an experiment's variants with its sweeps, to give the conditions of its manifest."""
+"""Reads an experiment's variants and sweeps, and crosses them into the conditions of a manifest."""
 
 import itertools
 import math
@@ -34,12 +34,13 @@ from sim.records.declarations import declared
 
 LIBRARIES = "playtest-sim", "numba", "numpy", "pandas", "pyarrow"
 VARIANT_KEYS = "rules", "players", "bots"
+PLAYERS = "players"
+MOST_CONDITIONS = 10_000
+RANGE = re.compile(r"([^/\\:]+?)\s*\.\.\s*([^./\\:][^/\\:]*|\.\d+)(?::([^/\\]*))?")
+
+
 Options = Mapping[str, Any]
 Settings = dict[str, Scalar]
-
-MOST_CONDITIONS = 10_000
-PLAYERS = "players"
-RANGE = re.compile(r"([^/\\:]+?)\s*\.\.\s*([^./\\:][^/\\:]*|\.\d+)(?::([^/\\]*))?")
 
 
 class Sweep(NamedTuple):
@@ -65,27 +66,26 @@ def manifest_of(
     if kinds:  # A fault in what all variants share is no fault of the first.
         shared = options.keys() - {*VARIANT_KEYS, "seating"}
         experiment_of(game, **{key: options[key] for key in shared})
-    found: list[tuple[Settings, Experiment]] = []
-    for name, own in (kinds or {"": {}}).items():
+    conditions: list[tuple[Settings, Experiment]] = []
+    for name, changes in (kinds or {"": {}}).items():
         try:
-            sweeps, crossed = cross(game, with_variant(options, own), swept)
-            found += [
-                ({VARIANT: name} | settings if kinds else settings, e) for settings, e in crossed
-            ]
+            sweeps, crossed = cross(game, with_variant(options, changes), swept)
+            variant = {VARIANT: name} if kinds else {}
+            conditions += [(variant | settings, experiment) for settings, experiment in crossed]
         except InputError as error:
             raise InputError(f"variant {quoted(name)}: {error}" if kinds else error) from None
-    first = found[0][1]
+    first = conditions[0][1]
     if first.precision is None and first.games * count > MOST_GAMES:
         raise InputError(
             f"{count:,} conditions of {first.games:,} games pass the limit of {MOST_GAMES:,} games"
         )
 
     axes = {sweep.name: sweep.values for sweep in sweeps}
-    bots = builds_for(bot for _, experiment in found for bot in experiment.bots)
+    bots = builds_for(bot for _, experiment in conditions for bot in experiment.bots)
     return Manifest(
         format=FORMAT,
         experiment=first.model_copy(update={"sweep": axes, "variants": list(kinds)}),
-        conditions=[condition_of(game, n, *own, first) for n, own in enumerate(found)],
+        conditions=[condition_of(game, n, *pair, first) for n, pair in enumerate(conditions)],
         code=code_of(game, players_of(game, bots)),
         versions=versions(),
         game_info=game_info_of(game),
@@ -100,13 +100,13 @@ def versions() -> dict[str, str]:
 def variants_of(typed: object) -> dict[str, Options]:
     variants = named(typed, "variants")
     refuse_repeats(list(variants), "variant")
-    for name, own in variants.items():
+    for name, variant in variants.items():
         if not (name.strip() and len(name) <= LONGEST_LABEL and name.isprintable()):
             raise InputError(f"a variant needs a short name on one line, not {quoted(name)}")
-        own = named(own, f"the variant {quoted(name)}")
-        refuse_repeats(list(own), "key")
+        variant = named(variant, f"the variant {quoted(name)}")
+        refuse_repeats(list(variant), "key")
         where = f"in the variant {quoted(name)}"
-        variants[name] = {find(key, VARIANT_KEYS, "key", where): own[key] for key in own}
+        variants[name] = {find(key, VARIANT_KEYS, "key", where): variant[key] for key in variant}
     return variants
 
 
@@ -116,7 +116,7 @@ def with_variant(options: Options, variant: Options) -> Options:
 
 
 def overlaid(under: Options, over: Options) -> dict[str, Any]:
-    """A whole rule on top also takes the place of any of its cells or seats below."""
+    """Lay some rules over others. A whole rule also replaces any of its cells or seats below."""
     names = set(map(plain, over))
     return {key: value for key, value in under.items() if not is_covered(key, names)} | dict(over)
 
@@ -128,7 +128,7 @@ def is_covered(key: str, names: set[str]) -> bool:
 def cross(
     game: Game, options: Options, swept: Mapping[str, list[Any]]
 ) -> tuple[list[Sweep], Iterator[tuple[Settings, Experiment]]]:
-    """One variant's conditions, with the last sweep changing fastest."""
+    """Give one variant's sweeps and conditions, with the last sweep changing fastest."""
     counts: list[Any] = [options.get("players")]
     for name in (name for name in swept if plain(name) == PLAYERS):
         if counts != [None]:
@@ -153,61 +153,46 @@ def cross(
     def condition(values: tuple[Scalar, ...]) -> tuple[Settings, Experiment]:
         chosen = list(zip(sweeps, values, strict=True))
         changes: dict[str, Any] = {sweep.name: value for sweep, value in chosen if not sweep.bot}
-        own = bases[changes.pop(PLAYERS, counts[0])]
-        changed = with_changes(game, own.players, own.rules, parts | changes)
+        seated = bases[changes.pop(PLAYERS, counts[0])]
+        changed = with_changes(game, seated.players, seated.rules, parts | changes)
         update = {
             "rules": changed,
             "own_tables": own_tables(game, changed, rules | changes),
-            "bots": [with_knobs(bot, labels[bot.label], chosen) for bot in own.bots],
+            "bots": [with_knobs(bot, labels[bot.label], chosen) for bot in seated.bots],
         }
-        return dict(zip(names, values, strict=True)), own.model_copy(update=update)
+        return dict(zip(names, values, strict=True)), seated.model_copy(update=update)
 
     renamed = [sweep._replace(name=name) for sweep, name in zip(sweeps, names, strict=True)]
     return renamed, map(condition, itertools.product(*(sweep.values for sweep in sweeps)))
 
 
-def labels_of(base: Experiment, sweeps: list[Sweep]) -> dict[str, str]:
-    labels = {
-        label: label_without(label, (sweep.knob for sweep in sweeps if sweep.bot == label))
-        for label in base.labels
-    }
-    if len(set(labels.values())) < len(labels):
-        raise InputError("without its swept knob, a bot has another's label. Name it: LABEL=BOT")
-    return labels
-
-
-def name_of(sweep: Sweep, labels: Mapping[str, str]) -> str:
-    is_by_label = sweep.name == f"{sweep.bot}.{sweep.knob}"
-    return f"{labels[sweep.bot]}.{sweep.knob}" if sweep.bot and is_by_label else sweep.name
-
-
-def with_knobs(bot: BotChoice, label: str, chosen: list[tuple[Sweep, Scalar]]) -> BotChoice:
-    knobs = {sweep.knob: value for sweep, value in chosen if sweep.bot == bot.label}
-    return BotChoice(label=label, name=bot.name, knobs=bot.knobs | knobs) if knobs else bot
-
-
 def condition_of(
-    game: Game, number: int, settings: Settings, own: Experiment, first: Experiment
+    game: Game, number: int, settings: Settings, experiment: Experiment, first: Experiment
 ) -> Condition:
     try:
-        derived = derived_of(game, rules_of(game, own))
+        derived = derived_of(game, rules_of(game, experiment))
     except InputError as error:
         where = ", ".join(f"{name}={value}" for name, value in settings.items())
         raise InputError(f"with {quoted(where)}: {error}" if settings else error) from None
     return Condition(
         condition=number,
         settings=settings,
-        players=own.players,
-        rules={name: value for name, value in own.rules.items() if value != first.rules[name]},
-        bots=None if own.bots == first.bots else own.bots,
-        seating=None if own.seating == first.seating else own.seating,
-        own_tables=None if own.own_tables == first.own_tables else own.own_tables,
+        players=experiment.players,
+        rules={
+            name: value for name, value in experiment.rules.items() if value != first.rules[name]
+        },
+        bots=None if experiment.bots == first.bots else experiment.bots,
+        seating=None if experiment.seating == first.seating else experiment.seating,
+        own_tables=None if experiment.own_tables == first.own_tables else experiment.own_tables,
         derived=derived,
     )
 
 
+# Reading one sweep.
+
+
 def listed_values(name: str, typed: object) -> list[Any]:
-    """Reads A,B,C and LOW..HIGH[:STEP], or a list of values and ranges."""
+    """Read a sweep's values from A,B,C or LOW..HIGH[:STEP], or from a list of values and ranges."""
     if isinstance(typed, Mapping | set | frozenset):
         raise InputError(f"the sweep of {quoted(name)} needs a list of values, in order")
     if isinstance(typed, str):
@@ -247,7 +232,7 @@ def is_whole(amount: Decimal) -> bool:
 
 
 def range_of(name: str, item: object) -> tuple[Decimal, Decimal, Decimal | None] | None:
-    """The ends and the step of LOW..HIGH[:STEP], or None for anything else."""
+    """Give the ends and the step of LOW..HIGH[:STEP], or None for anything else."""
     match = RANGE.fullmatch(item.strip()) if isinstance(item, str) and len(item) < 200 else None
     if match is None:
         return None
@@ -261,7 +246,7 @@ def range_of(name: str, item: object) -> tuple[Decimal, Decimal, Decimal | None]
 
 
 def sweep_of(game: Game, experiment: Experiment, name: str, values: list[Any]) -> Sweep:
-    """Of a rule or a knob, with every value checked."""
+    """Make the sweep of a rule or a knob, and check every value."""
     rules, (owner, dot, _) = declared(game.rules), name.rpartition(".")
     bots = [word for bot in experiment.bots for word in (bot.label, bot.name)]
     is_rule = plain(name.partition(".")[0]) in map(plain, rules)
@@ -288,24 +273,44 @@ def knob_sweep(game: Game, experiment: Experiment, name: str, values: list[Any])
 
 
 def owner_of(typed: str, bots: list[BotChoice]) -> tuple[str, BotChoice]:
-    """By its label, or by a name that only one bot has."""
+    """Find a bot by its label, or by a name that only one bot has."""
     labels = [bot.label for bot in bots]
-    word = (
-        typed
-        if typed in labels
-        else find(typed, [*(b.name for b in bots), *labels], "bot", "in this run")
-    )
-    found = [bot for bot in bots if bot.label == word] or [b for b in bots if b.name == word]
-    if len(found) > 1:
+    known = [*(bot.name for bot in bots), *labels]
+    word = typed if typed in labels else find(typed, known, "bot", "in this run")
+    owners = [bot for bot in bots if bot.label == word] or [b for b in bots if b.name == word]
+    if len(owners) > 1:
         raise InputError(
-            f"{len(found)} bots are {word}. Label one, as in mine={word}, and sweep mine.KNOB"
+            f"{len(owners)} bots are {word}. Label one, as in mine={word}, and sweep mine.KNOB"
         )
-    return word, found[0]
+    return word, owners[0]
+
+
+# The labels of bots whose knobs are swept.
+
+
+def labels_of(base: Experiment, sweeps: list[Sweep]) -> dict[str, str]:
+    labels = {
+        label: label_without(label, (sweep.knob for sweep in sweeps if sweep.bot == label))
+        for label in base.labels
+    }
+    if len(set(labels.values())) < len(labels):
+        raise InputError("without its swept knob, a bot has another's label. Name it: LABEL=BOT")
+    return labels
 
 
 def label_without(label: str, knobs: Iterable[str]) -> str:
-    """A label that is the bot's text must not state a knob that is swept."""
+    """Drop the swept knobs from a label such as NAME:knob=value, which would misstate them."""
     name, _, tail = label.partition(":")
     swept = set(map(plain, knobs))
     kept = [part for part in tail.split(",") if plain(part.partition("=")[0]) not in swept]
     return f"{name}:{','.join(kept)}".removesuffix(":").strip()
+
+
+def name_of(sweep: Sweep, labels: Mapping[str, str]) -> str:
+    is_by_label = sweep.name == f"{sweep.bot}.{sweep.knob}"
+    return f"{labels[sweep.bot]}.{sweep.knob}" if sweep.bot and is_by_label else sweep.name
+
+
+def with_knobs(bot: BotChoice, label: str, chosen: list[tuple[Sweep, Scalar]]) -> BotChoice:
+    knobs = {sweep.knob: value for sweep, value in chosen if sweep.bot == bot.label}
+    return BotChoice(label=label, name=bot.name, knobs=bot.knobs | knobs) if knobs else bot

@@ -1,4 +1,4 @@
-"""From a user's options to a checked experiment. Nothing here compiles or writes anything."""
+"""Turns a user's options into a checked experiment. Nothing here compiles or writes anything."""
 
 from collections.abc import Mapping
 from typing import Any, cast

@@ -17,7 +17,7 @@ NUMBERS = "rounds", "moves", "finished", "score", "rank", "win"  # The columns o
 
 
 def is_contest(game: Game | GameInfo, players: int) -> bool:
-    """Whether the seats compete."""
+    """Tell whether the seats compete."""
     return players > 1 and not game.cooperative
 
 
@@ -51,12 +51,12 @@ def game_info_of(game: Game) -> GameInfo:
 
 
 def figure_of(game: Game, figure: Breakdown) -> FigureInfo:
-    own = fields(game.game_columns) | fields(game.seat_columns)
-    numbers = [*NUMBERS, *(name for name, (kind, _) in own.items() if not is_enum(kind))]
+    columns = fields(game.game_columns) | fields(game.seat_columns)
+    numbers = [*NUMBERS, *(name for name, (kind, _) in columns.items() if not is_enum(kind))]
     where = f"for the figure {quoted(figure.title)}"
     return FigureInfo(
         title=figure.title,
-        by=find(figure.by, [*NUMBERS, "seat", "bot", "ending", *own], "column", where),
+        by=find(figure.by, [*NUMBERS, "seat", "bot", "ending", *columns], "column", where),
         of=figure.of and find(figure.of, numbers, "column of numbers", where),
         note=figure.note,
     )

@@ -1,4 +1,4 @@
-"""Names, numbers and switches as people type them, and one-line errors when they cannot be read."""
+"""Reads names, numbers, switches and lists as people type them, and writes values back as text."""
 
 import math
 import re
@@ -17,16 +17,17 @@ from sim.records.declarations import Declared
 NUMBER = re.compile(r"([+-]?(?:\d+(?:_\d+)*\.?\d*|\.\d+)(?:e[+-]?\d{1,3})?)\s*([km]?)")
 GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")  # A thousand, or one?
 MULTIPLES = {"": 1, "k": 1000, "m": 1_000_000}
-SWITCHES = dict.fromkeys(["true", "yes", "on", "1"], True) | dict.fromkeys(
-    ["false", "no", "off", "0"], False
-)
+SWITCHES = dict.fromkeys(["true", "yes", "on", "1"], True)
+SWITCHES |= dict.fromkeys(["false", "no", "off", "0"], False)
 
 PLAIN_NUMBER = re.compile(r"-?\d{1,30}(\.\d+)?")
 MARKED = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
+MOST_GROUPS = 4  # The groups of digits in one number.
+MOST_VALUES = 100  # A longer list was not typed by a person.
 
 
 def number(value: object, what: str, *, suffixes: bool = True) -> Decimal:
-    """Reads 200000, 200_000, 2e5 and 200k alike."""
+    """Read a number, which may be written as 200000, 200_000, 2e5 or 200k."""
     text = str(value).strip().lower().replace("−", "-")
     match = NUMBER.fullmatch(text) if len(text) < 100 else None
     if match is None:
@@ -73,7 +74,7 @@ def real(value: object, what: str, low: float, high: float, *, suffixes: bool = 
 
 
 def setting(value: object, what: str, rule: Declared, *, suffixes: bool = True) -> Scalar:
-    """One value of a rule, a knob or a cell. An enum's value is its name."""
+    """Read and check one value of a rule, a knob or a cell. An enum's value is its name."""
     if rule.choices:
         name = value.name if isinstance(value, Enum) else value
         return find(name, rule.choices, "choice", f"for {what}")
@@ -99,14 +100,14 @@ def assignment(text: str, what: str, example: str) -> tuple[str, str]:
 
 
 def named(values: object, what: str) -> dict[str, Any]:
-    """A table of names and values, such as the rules."""
+    """Give a mapping, such as the rules, as a dict with text keys. None gives an empty one."""
     if not isinstance(values, Mapping | None):
         raise InputError(f'{what} must be a dict, as in {{"NAME": VALUE}}, or a [table] in a file')
     return {str(name): value for name, value in (values or {}).items()}
 
 
 def given(**options: object) -> dict[str, Any]:
-    """An option that is None was left out."""
+    """Drop the options that are None, which means that they were left out."""
     return {name: value for name, value in options.items() if value is not None}
 
 
@@ -118,7 +119,22 @@ def refuse_repeats(names: list[str], what: str) -> None:
         seen.add(plain(name))
 
 
-MOST_GROUPS, MOST_VALUES = 4, 100  # Of one number; and of a list that a person might type.
+def value_of(value: object) -> str:
+    """Write the value of a rule or a knob as it would be typed."""
+    if isinstance(value, list):
+        if is_table(value):
+            return f"{len(value):,} row{'s' * (len(value) > 1)}"
+        return value_of(value[0]) if len(set(value)) == 1 else ", ".join(map(value_of, value))
+    if isinstance(value, float):
+        return repr(value).removesuffix(".0")
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def is_table(value: object) -> bool:
+    return isinstance(value, list) and isinstance(value[0], dict)
+
+
+# Lists such as 800,1,200, in which a comma may separate the values or mark the thousands.
 
 
 def refuse_thousands_marks(text: str) -> None:
@@ -153,18 +169,3 @@ def with_thousands_marks(text: str) -> list[str]:
                 lower = [r for r in readings[start] if not r or float(r[-1]) < float(last)]
                 readings[stop] += [[*min(lower, key=len), last]] if lower else []
     return min((reading for reading in readings[len(parts)] if reading[1:]), key=len, default=[])
-
-
-def value_of(value: object) -> str:
-    """A rule's or a knob's value, as it would be typed."""
-    if isinstance(value, list):
-        if is_table(value):
-            return f"{len(value):,} row{'s' * (len(value) > 1)}"
-        return value_of(value[0]) if len(set(value)) == 1 else ", ".join(map(value_of, value))
-    if isinstance(value, float):
-        return repr(value).removesuffix(".0")
-    return str(value).lower() if isinstance(value, bool) else str(value)
-
-
-def is_table(value: object) -> bool:
-    return isinstance(value, list) and isinstance(value[0], dict)

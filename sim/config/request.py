@@ -1,4 +1,4 @@
-"""What `run` was given, a game or an experiment file, with the options that win over the file."""
+"""Turns what `run` was given, a game or an experiment file with options, into a checked request."""
 
 import os
 from collections.abc import Iterator
@@ -26,11 +26,9 @@ from sim.plugins.registry import LoadedGame, Registry, each_of, is_python_file, 
 from sim.records.declarations import declared
 from sim.system.files import path_of, usual_folder
 
-MOST_SHARDS = 100_000
-
+MOST_SHARDS, MOST_JOBS = 100_000, 1024
 KEYS = "game", *RunOptions.__annotations__
 FLAG_NAMES = {flag.name: key for key, flag in flags_of(RunOptions).items() if flag.name != key}
-MOST_JOBS = 1024
 
 
 class Shard(NamedTuple):
@@ -95,8 +93,10 @@ def checked_request(game: LoadedGame, name: str, options: Options) -> Request:
     manifest = manifest_of(game, **rest)
     shard = None if typed_shard is None else shard_of(typed_shard, manifest.experiment)
     manifest = manifest.model_copy(update={"shards": shard and shard.of})
-    own = folder or usual_folder(name, manifest.identity())
-    return Request(game, manifest, own, workers, scheduler, shard, is_folder_chosen=bool(folder))
+    destination = folder or usual_folder(name, manifest.identity())
+    return Request(
+        game, manifest, destination, workers, scheduler, shard, is_folder_chosen=bool(folder)
+    )
 
 
 def fault_in(game: LoadedGame, options: Options) -> str | None:
@@ -115,8 +115,14 @@ def naming(path: Path) -> Iterator[None]:
         raise InputError(f"{quoted(path)}: {error}") from None
 
 
+# Experiment files.
+
+
 def file_of(what: object, registry: Registry) -> Path | None:
-    """None for a game. Its name, or a ready experiment's, wins over a file with no suffix."""
+    """Give the path of the file to run, or None for a game.
+
+    The name of a game or of a ready experiment wins over a file of that name with no suffix.
+    """
     if isinstance(what, Game):
         return None
     ready, games, text = ready_experiments(), registry.games(), str(what)
@@ -134,7 +140,7 @@ def file_of(what: object, registry: Registry) -> Path | None:
 def options_in(
     written: Options, folder: Path, registry: Registry
 ) -> tuple[LoadedGame, dict[str, Any]]:
-    """With names as `run` has them, and paths as seen from here."""
+    """Give an experiment file's game and options, with its paths resolved from its `folder`."""
     refuse_repeats(list(written), "key")
     for key in (key for key in written if plain(key) in FLAG_NAMES):
         raise InputError(f'no key {quoted(key)}. Did you mean "{FLAG_NAMES[plain(key)]}"?')
@@ -163,14 +169,14 @@ def options_in(
     for key in (key for key in options["sweep"] if plain(key) in tables):
         options["sweep"][key] = [placed(v) for v in listed_values(key, options["sweep"][key])]
     options["variants"] = {
-        name: {**own, "rules": with_paths(flattened(own.get("rules"), "rules"))}
-        for name, own in variants_of(options.get("variants")).items()
+        name: {**variant, "rules": with_paths(flattened(variant.get("rules"), "rules"))}
+        for name, variant in variants_of(options.get("variants")).items()
     }
     return game, options | ({"out": placed(options["out"])} if "out" in options else {})
 
 
 def flattened(table: object, what: str) -> dict[str, Any]:
-    """TOML reads `tulips.gouda.price_1 = 5` as tables within tables."""
+    """Restore keys such as `tulips.gouda.price_1`, which TOML reads as tables within tables."""
     flat, waiting = [], list(named(table, what).items())[::-1]
     while waiting:
         key, value = waiting.pop()
@@ -183,14 +189,14 @@ def flattened(table: object, what: str) -> dict[str, Any]:
 
 
 def refuse_misplaced(table: Options, name: str, known: Game | None) -> None:
-    """A line typed at the end of a file belongs to the last [table] in it."""
+    """Raise if an option stands in a [table], as one typed at the end of a file does."""
     allowed = {*(declared(known.rules) if known else ()), *([PLAYERS] if name == "sweep" else [])}
     for key in (key for key in table if plain(key) in set(KEYS) - allowed):
         raise InputError(f"{key} stands under [{name}]. Move it above the first [table]")
 
 
 def without_overruled(written: Options, typed: Options) -> tuple[dict[str, Any], list[str]]:
-    """Drop whatever in a file an option sets or sweeps too, and name what a user might miss."""
+    """Drop whatever in a file the options override, and list the losses that may surprise."""
     rules, sweep = named(typed.get("rules"), "rules"), named(typed.get("sweep"), "sweep")
     taken = {plain(name) for name in [*rules, *sweep, *typed.keys() & {PLAYERS, "bots"}]}
     overruled = [
@@ -207,11 +213,11 @@ def without_overruled(written: Options, typed: Options) -> tuple[dict[str, Any],
         }
         return {key: value for key, value in options.items() if key not in taken} | {"rules": kept}
 
-    variants = {name: without_taken(own) for name, own in written["variants"].items()}
+    variants = {name: without_taken(variant) for name, variant in written["variants"].items()}
     overruled += [
         f"part of its variant {quoted(name)}"
-        for name, own in variants.items()
-        if own != written["variants"][name] and "variants" not in typed
+        for name, variant in variants.items()
+        if variant != written["variants"][name] and "variants" not in typed
     ]
     same = {plain(name): name for name in sweep}  # It keeps its place among the file's sweeps.
     sweeps = {

@@ -1,4 +1,4 @@
-"""Rules: from what a user typed, to checked values, to the kernel's records."""
+"""Checks the rules that a user typed, makes the game's record of them, and tells what changed."""
 
 import copy
 import os
@@ -31,8 +31,11 @@ class RuleKey(NamedTuple):
     declared: Declared
 
 
+# From what was typed to checked values.
+
+
 def rule_values(game: Game, players: int, typed: Mapping[str, object]) -> dict[str, Value]:
-    """Every rule's value."""
+    """Give every rule's value: the one typed, or else its default."""
     rules = declared(game.rules)
     usual = {name: rule_value(game, name, r, r.default, players) for name, r in rules.items()}
     return with_changes(game, players, usual, typed)
@@ -41,7 +44,7 @@ def rule_values(game: Game, players: int, typed: Mapping[str, object]) -> dict[s
 def with_changes(
     game: Game, players: int, values: Mapping[str, Value], typed: Mapping[str, object]
 ) -> dict[str, Value]:
-    """One cell or one seat's value wins over the whole table or rule."""
+    """Apply typed changes to the rules. One cell or seat wins over its whole table or rule."""
     changed: dict[str, Any] = dict(values)
     refuse_repeats(list(typed), "rule")
     for key in sorted(typed, key=is_part_of_rule):
@@ -56,7 +59,7 @@ def with_changes(
 def own_tables(
     game: Game, values: Mapping[str, Any], typed: Mapping[str, object]
 ) -> dict[str, str]:
-    """What was typed for the tables that came from a file: the file, and any of their cells."""
+    """Give what was typed for each table that came from a file: the file, and any cells."""
     slots = [(rule_key(game, values, key), str(value)) for key, value in typed.items()]
     from_files = {slot.rule for slot, _ in slots if slot.declared.is_table}
     return {slot.name: text for slot, text in slots if slot.rule in from_files}
@@ -67,7 +70,7 @@ def is_part_of_rule(key: object) -> bool:
 
 
 def replaced(holder: Any, path: tuple[Any, ...], value: Scalar) -> Any:
-    """A copy, since conditions share the values that they leave alone."""
+    """Give a copy with one value replaced, since conditions share the values that they keep."""
     copy = holder.copy()
     copy[path[0]] = replaced(holder[path[0]], path[1:], value) if path[1:] else value
     return copy
@@ -81,11 +84,9 @@ def rule_key(game: Game, values: Mapping[str, Any], key: str) -> RuleKey:
     name, rest = find(head, rules, "rule", f"in {game.name}"), key[len(head) :]
     if rest.startswith("@"):
         return seat_key(values[name], name, rules[name], rest[1:])
-    return (
-        cell_key(values[name], name, rules[name], rest[1:])
-        if rest
-        else RuleKey(name, name, (), rules[name])
-    )
+    if rest:
+        return cell_key(values[name], name, rules[name], rest[1:])
+    return RuleKey(name, name, (), rules[name])
 
 
 def rule_value(game: Game, name: str, rule: Declared, value: object, players: int) -> Value:
@@ -132,8 +133,11 @@ def cell_key(rows: Any, name: str, rule: Declared, cell: str) -> RuleKey:
     return RuleKey(f"{name}.{row}.{column}", name, (names.index(row), column), columns[column][2])
 
 
+# From checked values to the game's records.
+
+
 def filled(record: type, values: Mapping[str, Any]) -> Any:
-    """An array of one record that holds checked values."""
+    """Give an array of one record, filled with checked values."""
     made, slots = blank(record), slot_of(record).places
     for name, rule in declared(record).items():
         value, slot = values[name], slots[name][1]
@@ -170,6 +174,9 @@ def rules_record(game: Game, players: int, values: Mapping[str, Value]) -> Any:
     return rules
 
 
+# How a stored run's rules differ from the usual ones.
+
+
 def shared_changes(manifests: Sequence[Manifest]) -> dict[str, str]:
     """Give the changes of rules that every one of the conditions makes."""
     shared = rule_changes(manifests[0])
@@ -184,7 +191,7 @@ def is_changed(rule: SettingInfo, manifest: Manifest) -> bool:
 
 
 def own_file(rule: SettingInfo, manifest: Manifest) -> str | None:
-    """The user's file for a table, unless it only repeats the game's own."""
+    """Give the user's file for a table, or None if the table is the same as the game's."""
     is_ours = manifest.experiment.rules[rule.name] == rule.default
     return None if is_ours else manifest.experiment.own_tables.get(rule.name)
 
@@ -195,13 +202,19 @@ def has_other_rows(rule: SettingInfo, manifest: Manifest) -> bool:
 
 
 def origin_of(rule: SettingInfo, manifest: Manifest) -> str | None:
-    """As the game declares it, or "own" for a user's table. A stored run may not name its file."""
+    """Give a rule's declared origin, or "own" for a table that the user supplied.
+
+    A stored run may not name the file, so other rows also mark a table as the user's.
+    """
     is_own = is_table(rule.default) and (own_file(rule, manifest) or has_other_rows(rule, manifest))
     return "own" if is_own else rule.origin
 
 
 def is_stand_in(rule: SettingInfo, manifest: Manifest) -> bool:
-    """A table of ours with some cells changed still holds our numbers in the rest."""
+    """Tell whether a rule still holds numbers that we invented.
+
+    A table with only some cells changed still does, in the rest.
+    """
     if rule.origin != "stand-in" or origin_of(rule, manifest) == "own":
         return False
     return is_table(rule.default) or not is_changed(rule, manifest)
@@ -233,8 +246,8 @@ def changes_to(rule: SettingInfo, manifest: Manifest) -> Iterator[tuple[str, str
         if value[0] != usual[0]:
             yield rule.name, value_of(value)
     elif isinstance(usual, list):
-        for seat, own in enumerate(value, 1):
-            if own != usual[0]:
-                yield f"{rule.name}@{seat}", value_of(own)
+        for seat, amount in enumerate(value, 1):
+            if amount != usual[0]:
+                yield f"{rule.name}@{seat}", value_of(amount)
     elif value != usual:
         yield rule.name, value_of(value)

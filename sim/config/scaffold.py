@@ -92,18 +92,21 @@ def new_file(
     return to_run(new_experiment(name, loaded, registry, out))
 
 
-def to_run(path: Path) -> NewFile:
-    return NewFile(path, command_line("run", str(path), {}))
+# Experiments.
 
 
 def ready_questions(game: str | None = None) -> dict[str, str]:
-    """Of one game's ready experiments, or of all."""
+    """Give the question of each ready experiment, for one game or for all."""
     files = {name: heading_of(path) for name, path in ready_experiments().items()}
-    return {name: own["question"] for name, own in files.items() if game in (None, own["game"])}
+    return {
+        name: heading["question"]
+        for name, heading in files.items()
+        if game in (None, heading["game"])
+    }
 
 
 def heading_of(path: Path) -> dict[str, Any]:
-    """With its `question` and `game`, which a study has as the constants QUESTION and GAME."""
+    """Read an experiment's `question` and `game`. A study has them as QUESTION and GAME."""
     if path.suffix == ".toml":
         return read_toml(path)
     return {
@@ -129,58 +132,6 @@ def new_experiment(
     return save_new(path, experiment_text(game, plugins).encode())
 
 
-def path_from(folder: Path, file: str) -> str:
-    try:
-        return Path(os.path.relpath(file, folder)).as_posix()
-    except ValueError:  # No relative path leads from one Windows drive to another.
-        return Path(file).absolute().as_posix()
-
-
-def new_game(name: str | None, template: str | None, out: object) -> Path:
-    """A template's cards, if it has any, are written beside it."""
-    template = find(template or GAME_TEMPLATES[0], GAME_TEMPLATES, "template")
-    path = with_suffix(out or name or "my_game", ".py")
-    cards, own_cards = TEMPLATES / f"{template}.csv", path.with_name(f"{path.stem}-cards.csv")
-    if cards.exists() and not path.exists():
-        save_new(own_cards, cards.read_bytes())
-    words = {"name": json.dumps(Path(name).stem if name else path.stem)}
-    words |= {"file": in_docstring(shell_join([path.name])), "cards": json.dumps(own_cards.name)}
-    return save_new(path, from_template(template, **words))
-
-
-def new_bot(name: str | None, game: LoadedGame | None, registry: Registry, out: object) -> NewFile:
-    """With no `game`, a `name` that is a game's stands for it."""
-    if game is None and plain(name) in map(plain, registry.games()):
-        name, game = None, registry.find_game(name)
-    game, path = (
-        game or registry.find_game(usual_game(registry)),
-        with_suffix(out or name or "my_bot", ".py"),
-    )
-    own = re.sub(r"\W", "_", Path(name or path.stem).stem, flags=re.ASCII)
-    if not own.isidentifier() or keyword.iskeyword(own) or own in TAKEN or own.startswith("_"):
-        own = f"my_{own}"
-    options = {"plugins": [*game.files, str(path)], "bots": [own, "default"]}
-    command, kind = printable(command_line("run", game.name, options)), list(game.kinds)[-1]
-    words = {"name": own, "game": json.dumps(game.name), "command": command}
-    text = from_template("bot", constant=kind.name.upper(), value=int(kind), **words)
-    return NewFile(save_new(path, text), command)
-
-
-def from_template(template: str, **words: object) -> bytes:
-    text = (TEMPLATES / f"{template}.py.txt").read_text("utf-8")
-    return Template(text).substitute(words).encode("utf-8", "replace")
-
-
-def in_docstring(text: str) -> str:
-    """Escape whatever would end a docstring, or start an escape in it."""
-    return printable(text).replace("\\", "\\\\").replace('"""', r"\"\"\"")
-
-
-def with_suffix(typed: object, suffix: str) -> Path:
-    path = path_of(typed, "file")
-    return path if path.suffix.lower() == suffix else Path(f"{path}{suffix}")
-
-
 def experiment_text(game: Game, plugins: list[str]) -> str:
     plain_rules = [rule for rule in game_info_of(game).rules if not isinstance(rule.default, list)]
     rule = plain_rules[:2][-1]  # The first is max_moves, which all games have.
@@ -195,6 +146,52 @@ def experiment_text(game: Game, plugins: list[str]) -> str:
         fewest=fewest,
         most=most,
     )
+
+
+def path_from(folder: Path, file: str) -> str:
+    try:
+        return Path(os.path.relpath(file, folder)).as_posix()
+    except ValueError:  # No relative path leads from one Windows drive to another.
+        return Path(file).absolute().as_posix()
+
+
+# Games and bots.
+
+
+def new_game(name: str | None, template: str | None, out: object) -> Path:
+    """Write a game from a template, with the template's cards beside it if it has any."""
+    template = find(template or GAME_TEMPLATES[0], GAME_TEMPLATES, "template")
+    path = with_suffix(out or name or "my_game", ".py")
+    cards, own_cards = TEMPLATES / f"{template}.csv", path.with_name(f"{path.stem}-cards.csv")
+    if cards.exists() and not path.exists():
+        save_new(own_cards, cards.read_bytes())
+    words = {"name": json.dumps(Path(name).stem if name else path.stem)}
+    words |= {"file": in_docstring(shell_join([path.name])), "cards": json.dumps(own_cards.name)}
+    return save_new(path, from_template(template, **words))
+
+
+def new_bot(name: str | None, game: LoadedGame | None, registry: Registry, out: object) -> NewFile:
+    """Write a bot. If no `game` is given and `name` is a game's, the bot is for that game."""
+    if game is None and plain(name) in map(plain, registry.games()):
+        name, game = None, registry.find_game(name)
+    game = game or registry.find_game(usual_game(registry))
+    path = with_suffix(out or name or "my_bot", ".py")
+    function = re.sub(r"\W", "_", Path(name or path.stem).stem, flags=re.ASCII)
+    if (
+        not function.isidentifier()
+        or keyword.iskeyword(function)
+        or function in TAKEN
+        or function.startswith("_")
+    ):
+        function = f"my_{function}"
+    options = {"plugins": [*game.files, str(path)], "bots": [function, "default"]}
+    command, kind = printable(command_line("run", game.name, options)), list(game.kinds)[-1]
+    words = {"name": function, "game": json.dumps(game.name), "command": command}
+    text = from_template("bot", constant=kind.name.upper(), value=int(kind), **words)
+    return NewFile(save_new(path, text), command)
+
+
+# Component tables.
 
 
 def new_data(
@@ -242,3 +239,25 @@ def workbook(name: str, rows: list[list[Any]]) -> bytes:
         cell.data_type = "s"  # Never a formula.
     book.save(contents)
     return contents.getvalue()
+
+
+# What every kind of file shares.
+
+
+def to_run(path: Path) -> NewFile:
+    return NewFile(path, command_line("run", str(path), {}))
+
+
+def from_template(template: str, **words: object) -> bytes:
+    text = (TEMPLATES / f"{template}.py.txt").read_text("utf-8")
+    return Template(text).substitute(words).encode("utf-8", "replace")
+
+
+def in_docstring(text: str) -> str:
+    """Escape whatever would end a docstring, or start an escape in it."""
+    return printable(text).replace("\\", "\\\\").replace('"""', r"\"\"\"")
+
+
+def with_suffix(typed: object, suffix: str) -> Path:
+    path = path_of(typed, "file")
+    return path if path.suffix.lower() == suffix else Path(f"{path}{suffix}")

@@ -108,7 +108,10 @@ class Experiment(Model):
 
 
 class Condition(Model):
-    """`rules`, `bots`, `seating` and `own_tables` hold only what differs from condition 0."""
+    """One condition of a run.
+
+    `rules`, `bots`, `seating` and `own_tables` hold only what differs from condition 0.
+    """
 
     condition: int
     settings: dict[str, Scalar]
@@ -132,27 +135,26 @@ class Manifest(Model):
 
     def experiment_in(self, condition: Condition) -> Experiment:
         first = self.experiment
-        own = {
+        tables = first.own_tables if condition.own_tables is None else condition.own_tables
+        changes = {
             "players": condition.players,
             "rules": first.rules | condition.rules,
             "bots": condition.bots or first.bots,
             "seating": condition.seating or first.seating,
-            "own_tables": first.own_tables
-            if condition.own_tables is None
-            else condition.own_tables,
+            "own_tables": tables,
         }
-        return first.model_copy(update=own)
+        return first.model_copy(update=changes)
 
     @property
     def bots(self) -> list[BotChoice]:
-        """Those of every condition."""
+        """List the bots of every condition."""
         return [bot for c in self.conditions for bot in c.bots or ()] + self.experiment.bots
 
     def with_experiment(self, experiment: Experiment) -> "Manifest":
         return self.model_copy(update={"experiment": experiment})
 
     def identity(self) -> dict[str, object]:
-        """All that decides which rows game k leaves."""
+        """Give all that decides which rows each numbered game leaves."""
         idle = {"games", "tolerance", "question", "precision", "most_games", "plugins"}
         settings = self.experiment.model_dump(exclude=idle | {"rules", "own_tables"})
         rules = {f"rule {name}": value for name, value in self.experiment.rules.items()}

@@ -1,4 +1,4 @@
-"""Who sits where in game k. The tables come round in cycles, each shuffled by the seed."""
+"""Decides who sits where in each game. The seatings come in cycles, each shuffled by the seed."""
 
 import itertools
 import math
@@ -20,7 +20,7 @@ Indices = NDArray[np.int64]
 
 
 class Seater:
-    """Bots are known by their place in the experiment's labels."""
+    """Seats an experiment's bots, each of which is known by its place among the labels."""
 
     def __init__(self, experiment: Experiment) -> None:
         self.experiment = experiment
@@ -43,7 +43,7 @@ class Seater:
         self.count = self.count if self.is_drawn else len(self.tables)
 
     def seat(self, first: int, stop: int) -> Indices:
-        """A row for each game from `first` up to `stop`, with each seat's bot."""
+        """Give each seat's bot, in a row for each game from `first` up to `stop`."""
         if self.experiment.seating != "default_and_mixes":
             return self.in_turn(first, stop)
         seating = np.zeros((stop - first, self.experiment.players), np.int64)
@@ -62,7 +62,7 @@ class Seater:
         return self.tables.take(shuffled[first % size :][: stop - first], axis=0)
 
     def drawn(self, first: int, stop: int) -> Indices:
-        """At random, where a large table can be seated in too many ways to take them in turn."""
+        """Draw seatings at random, for when there are too many to take in turn."""
         experiment, listed = self.experiment, np.array(self.listed)
         keys = keyed(keyed(experiment.seed, np.arange(first, stop)), SEATING_STREAM)
         lots = keyed(keys[:, None], np.arange(len(listed)))
@@ -72,7 +72,7 @@ class Seater:
 
 
 def orders_of(bots: Counter[int], seats: int) -> Iterator[tuple[int, ...]]:
-    """Each once, however often a bot is listed."""
+    """Give each order of the bots once, even if a bot is listed several times."""
     if seats == 0:
         yield ()
     for bot in bots if seats else ():
@@ -80,7 +80,7 @@ def orders_of(bots: Counter[int], seats: int) -> Iterator[tuple[int, ...]]:
 
 
 def tables_for(experiment: Experiment) -> int:
-    """At most."""
+    """Give an upper bound on the number of different seatings."""
     seats, labels = experiment.players, [bot.label for bot in experiment.bots]
     labels = filling_seats(labels, seats)
     alike = math.prod(map(math.factorial, Counter(labels).values()))

@@ -28,8 +28,7 @@ DECIMAL = re.compile(r"[+-]?\d+([.,])\d+")
 FORMULA = re.compile(r"\s*[=+@\t\r-]")  # An apostrophe before it keeps it text in a spreadsheet.
 GARBLED = re.compile(r"\b[À-ÖØ-öø-ÿ]{4,}\b")  # No Western word is all accented letters.
 
-NAME_HEADER = "name"
-
+NAME_HEADER = "name"  # The usual header of the column of names.
 MOST_UNZIPPED, MOST_ROWS, MOST_COLUMNS, LAST_ROW = 10_000_000, 10_000, 256, 2**20
 LONGEST_SHEET_NAME = 31
 CURE = "Save the sheet as CSV or xlsx"
@@ -59,8 +58,11 @@ class Grid(NamedTuple):
     is_hidden: bool = False
 
 
+# From a grid to checked rows.
+
+
 def columns_of(row_type: type) -> dict[str, tuple[str, int | None, Declared]]:
-    """Each header's field, its index if the field is a list, and its declaration."""
+    """Give each header's field, its index if the field is a list, and its declaration."""
     columns: dict[str, tuple[str, int | None, Declared]] = {}
     for field, column in declared(row_type).items():
         if column.shape:
@@ -106,19 +108,18 @@ def read_table(
                 f"Rename one{advice}"
             )
         for at, (key, column) in columns.items():
-            own = mark or "." * (grid.delimiter == "," and column.kind is float)
-            row[key] = read_cell(line.cell(at), f"{where}, column {key}", column, own)
+            cell_mark = mark or "." * (grid.delimiter == "," and column.kind is float)
+            row[key] = read_cell(line.cell(at), f"{where}, column {key}", column, cell_mark)
     return list(rows.values())
 
 
 def name_header_of(table: str, rule: Declared) -> str:
-    """What a game's own file calls the column that names a table's rows."""
+    """Give the header that the game's own file has over the names of a table's rows."""
     path, wanted = Path(str(rule.default)), {h: c for h, (_, _, c) in columns_of(rule.kind).items()}
     grid = table_in(path, wanted, table)
     header = grid.lines[0]
-    return (
-        header.cells[find_names(header, wanted, NAME_HEADER, place_of(path, grid))] or NAME_HEADER
-    )
+    names_at = find_names(header, wanted, NAME_HEADER, place_of(path, grid))
+    return header.cells[names_at] or NAME_HEADER
 
 
 def columns_under(header: Line, wanted: Mapping[str, Declared], place: str) -> Columns:
@@ -145,8 +146,8 @@ def refuse_swallowed_rows(grid: Grid, columns: Columns, place: str) -> None:
     for line in (line for line in grid.lines if line.source[1:]):
         texts = (text.replace('"', "").split(grid.delimiter) for text in line.source)
         rows = sum(looks_like_row(cells, columns) for cells in texts)
-        own = looks_like_row(line.cells, columns)
-        if rows > own or not has_paired_quotes(line, grid.delimiter):
+        expected = looks_like_row(line.cells, columns)
+        if rows > expected or not has_paired_quotes(line, grid.delimiter):
             raise stray_quote(place, line.number)
 
 
@@ -159,7 +160,10 @@ def looks_like_row(cells: list[str], columns: Columns) -> bool:
 
 
 def refuse_extra_cells(line: Line, header: Line, last: int, delimiter: str, where: str) -> None:
-    """A comma in a number pushes the last value into the notes, and makes the line too long."""
+    """Raise if a line has more cells than the header.
+
+    A comma in a number does that, and pushes the last value into the notes.
+    """
     is_pushed = delimiter == "," and line.cell(last + 1).isdecimal()
     if any(extra := line.cells[len(header.cells) :]) or (extra and is_pushed):
         advice = ". Write numbers without commas, and put text that has one in quotes"
@@ -167,14 +171,14 @@ def refuse_extra_cells(line: Line, header: Line, last: int, delimiter: str, wher
 
 
 def decimal_mark(cells: list[str]) -> str:
-    """The one that the table's plain fractions use, if they agree."""
+    """Give the decimal mark of the table's unambiguous fractions, or "" unless they agree."""
     texts = (cell for cell in cells if not isinstance(cell, Number) and not GROUPED.fullmatch(cell))
-    marks = {found[1] for found in map(DECIMAL.fullmatch, texts) if found}
+    marks = {match[1] for match in map(DECIMAL.fullmatch, texts) if match}
     return marks.pop() if len(marks) == 1 else ""
 
 
 def tidied(text: str) -> str:
-    """As it was meant, however a spreadsheet saved it."""
+    """Undo what a spreadsheet does to text: a guarding apostrophe, odd spaces and split accents."""
     text = text[1:] if text[:1] == "'" and FORMULA.match(text[1:]) else text
     return unicodedata.normalize("NFC", " ".join(text.split()))
 
@@ -203,7 +207,7 @@ def refuse_formula(cell: str, what: str) -> None:
 
 
 def read_cell(cell: str, what: str, column: Declared, mark: str) -> Scalar:
-    """`mark` is the decimal mark, if that is known."""
+    """Read and check one cell. `mark` is the decimal mark, or "" if that is not known."""
     refuse_formula(cell, what)
     if not cell and column.kind is not str:
         values = ["true", "false"] if column.kind is bool else column.choices or ["a number"]
@@ -217,6 +221,9 @@ def read_cell(cell: str, what: str, column: Declared, mark: str) -> Scalar:
         raise two_readings(cell, what)
     plainly = cell.replace(",", ".") if DECIMAL.fullmatch(cell) else cell
     return setting(plainly, what, column, suffixes=False)
+
+
+# Finding the table among a file's grids.
 
 
 def table_in(
@@ -275,9 +282,8 @@ def sheet_for(
                     f"delete it and name the sheet to use {quoted(table)}"
                 )
         elif most and other is not best:
-            is_namesake = stem in plain(other.sheet) and headers_shown(
-                other, [*columns, name_header]
-            )
+            has_headers = headers_shown(other, [*columns, name_header])
+            is_namesake = stem in plain(other.sheet) and has_headers
             if shown == most or is_namesake:
                 raise InputError(
                     f"{place} has such a table in both {quoted(best.sheet)} and "
@@ -307,8 +313,11 @@ def names_column(
     return min(others, key=lambda index: not headers[index], default=None)
 
 
+# From a file to grids of text. Rows are numbered as a spreadsheet shows them.
+
+
 def grids_in(path: Path) -> list[Grid]:
-    """Each sheet of a workbook, or a text under each delimiter."""
+    """Give a grid for each sheet of a workbook, or for each delimiter that a text might have."""
     data = read_bytes(path, "table")
     if data.startswith(b"PK\x03\x04"):
         return sheets_in(data, quoted(path))
@@ -376,8 +385,11 @@ def sheets_in(data: bytes, place: str) -> list[Grid]:
 
 
 def grid_of(values: Any, formulas: Any) -> Grid:
-    """openpyxl reads a sheet's values or its formulas, so it takes both readings to tell an empty
-    cell from a formula that has no value."""
+    """Make a sheet's grid from both its values and its formulas.
+
+    openpyxl reads one or the other, and it takes both to tell an empty cell from a formula that was
+    saved without its value.
+    """
 
     def rows_of(sheet: Any, **options: bool) -> Iterator[Any]:
         sheet.reset_dimensions()  # Some programs state them wrongly.

@@ -40,7 +40,7 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 
 def refuse_marked_lists(path: Path, text: str) -> None:
-    """TOML reads [800, 1,200] as three numbers."""
+    """Raise for a list such as [800, 1,200], which TOML would read as three numbers."""
     bare = BARE.sub(lambda match: "\n" * match[0].count("\n"), text)
     for match in re.finditer(r"\[([\d\s,.-]+)\]", bare):
         try:
@@ -62,9 +62,8 @@ def in_quotes(match: re.Match[str]) -> str:
 def explained(error: Exception, text: str) -> str:
     reason, _, place = str(error).partition(" (at ")
     lines = text.rstrip("\n").split("\n")
-    number = (
-        min(int(found[1]), len(lines)) if (found := re.match(r"line (\d+)", place)) else len(lines)
-    )
+    stated = re.match(r"line (\d+)", place)
+    number = min(int(stated[1]), len(lines)) if stated else len(lines)
     line = lines[number - 1].strip()[:200]
     if reason.startswith("Cannot"):
         reason = "a name is given twice"

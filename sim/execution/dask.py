@@ -5,7 +5,6 @@ import itertools
 import json
 import os
 import secrets
-import threading
 import time
 from collections.abc import Generator, Iterable, Mapping
 from concurrent.futures import CancelledError, wait
@@ -15,11 +14,9 @@ from pathlib import Path
 from typing import Any
 
 from sim.config.conditions import versions
-from sim.config.schema import Experiment
-from sim.engine.match import derived_of
 from sim.errors import InputError, PlayError, quoted
-from sim.execution.executors import Executor
-from sim.execution.worker import BuildCache, Task, Worker
+from sim.execution.executors import Executor, build_caches, pack_order, unpack_order
+from sim.execution.worker import BuildCache, Task
 from sim.plugins.serialize import deserialize, serialize
 from sim.storage.chunks import Chunk
 from sim.system.files import read_text
@@ -29,9 +26,6 @@ from sim.system.threads import SECONDS_TO_STOP, in_background, off_main_thread
 
 TASKS_A_THREAD, SECONDS_BETWEEN_COUNTS, SECONDS_TO_CONNECT, MOST_DEATHS = 2, 1, 10, 3
 
-LOCK = threading.Lock()
-MOST_BUILD_CACHES = 8
-build_caches: dict[str, BuildCache] = {}
 
 try:
     from distributed import Client, KilledWorker, as_completed
@@ -42,7 +36,10 @@ except ImportError:
 
 
 class DaskExecutor(Executor):
-    """`scheduler` is an address, the file in which a scheduler wrote its own, or a client."""
+    """Sends chunks to a Dask scheduler, a few for each thread at a time.
+
+    `scheduler` is an address, the file in which a scheduler wrote its own, or a client.
+    """
 
     def __init__(
         self, build_cache: BuildCache, jobs: int, scheduler: Any, bar: ProgressBar
@@ -57,7 +54,7 @@ class DaskExecutor(Executor):
         self.client = off_main_thread(lambda: connect(scheduler)) if self.is_own else scheduler
         self.running: dict[Any, tuple[Task, int]] = {}
         self.threads, self.counted = 0, 0.0
-        self.order_for = lru_cache(4)(order_for)
+        self.order_for = lru_cache(4)(pack_order)
         try:
             off_main_thread(self.look_over)
         except BaseException:
@@ -65,6 +62,7 @@ class DaskExecutor(Executor):
             raise
 
     def look_over(self) -> None:
+        """Raise if any worker lacks this package, or has other versions or code."""
         names = {
             address: name_of(worker["name"], address)
             for address, worker in self.client.scheduler_info(-1)["workers"].items()
@@ -113,7 +111,11 @@ class DaskExecutor(Executor):
             raise self.lost() from error
 
     def submit(self, task: Task, deaths: int) -> Any:
-        """Dask itself tries a task again when its worker dies, and gives up after three."""
+        """Submit a task, unless workers have died on it too often.
+
+        Dask itself retries a task when its worker dies. Each of these `deaths` is a time that it
+        gave up.
+        """
         if deaths == MOST_DEATHS:
             raise PlayError(
                 f"workers keep dying in games {task.chunk.first:,} to {task.chunk.stop - 1:,}. "
@@ -131,7 +133,7 @@ class DaskExecutor(Executor):
         )
 
     def close(self) -> None:
-        """Briefly, since a scheduler that has gone must not hold up Ctrl-C."""
+        """Cancel the work, but wait only briefly: a lost scheduler must not hold up Ctrl-C."""
 
         def leave() -> None:
             with suppress(Exception):
@@ -144,14 +146,8 @@ class DaskExecutor(Executor):
         wait([in_background(leave)[0]], SECONDS_TO_STOP)
 
 
-def order_for(work: Any, worker: Worker) -> bytes:
-    match = worker.match
-    derived = derived_of(match.game, match.rules)
-    return serialize((work, worker.experiment.model_dump_json(), derived, match.rounds_expected))
-
-
 def connect(scheduler: Any) -> Any:
-    """For a tls:// address, Dask reads its own settings."""
+    """Connect to a scheduler. For a tls:// address, Dask reads its own settings."""
     if not isinstance(scheduler, str | os.PathLike) or not str(scheduler).strip():
         raise InputError(f"scheduler must be an address or a Dask client, not {quoted(scheduler)}")
     address = str(scheduler).strip()
@@ -166,9 +162,12 @@ def connect(scheduler: Any) -> Any:
         raise InputError(f"cannot reach the scheduler {quoted(scheduler)}: {reason}") from None
 
 
+# Checking that a worker is like this machine.
+
+
 @cache
 def facts() -> dict[str, str]:
-    """All that must be alike for two machines to store the same rows."""
+    """Give the versions and the code's hash, which machines must share to store the same rows."""
     digest = hashlib.sha256()
     for package in PACKAGES:
         paths = [path for kind in ("py", "csv") for path in (HOME / package).rglob(f"*.{kind}")]
@@ -178,7 +177,7 @@ def facts() -> dict[str, str]:
     return versions() | {"code": digest.hexdigest()[:12]}
 
 
-facts()  # Of the files as they were imported, and not as they are later.
+facts()  # Hash the files now, as they were imported, in case they are edited later.
 
 
 def refuse_unlike(name: object, theirs: Mapping[str, str], ours: Mapping[str, str]) -> None:
@@ -195,38 +194,28 @@ def refusal(name: object, reason: str) -> InputError:
     )
 
 
-def own_name() -> str:
-    from distributed import get_worker
-
-    return name_of(get_worker().name, get_worker().address)
-
-
 def name_of(name: object, address: str) -> str:
     return address if name == address else f"{name} ({address})"
+
+
+# What runs on the cluster's workers.
 
 
 def play_on_worker(
     token: str, expected: Mapping[str, str], game: bytes, order: bytes, chunk: Chunk
 ) -> Any:
-    """A worker may have joined since the others were looked over."""
+    """Play a chunk, after checking this worker, which may have joined since the run began."""
     refuse_unlike(own_name(), facts(), expected)
-    with LOCK:
-        if token not in build_caches:
-            build_caches[token] = BuildCache(opened(game))
-            for old in list(build_caches)[:-MOST_BUILD_CACHES]:
-                del build_caches[old]
-        work, worker = order_in(build_caches[token], order)
+    work, worker, derives_alike = unpack_order(token, game, order, opened)
+    if not derives_alike:
+        raise refusal(own_name(), "the game's derive gives other values there")
     return work(worker, chunk)
 
 
-@lru_cache(16)
-def order_in(build_cache: BuildCache, order: bytes) -> tuple[Any, Worker]:
-    work, experiment, derived, rounds = opened(order)
-    worker = build_cache.worker(Experiment.model_validate_json(experiment))
-    if derived_of(build_cache.game, worker.match.rules) != derived:
-        raise refusal(own_name(), "the game's derive gives other values there")
-    worker.match.rounds_expected = rounds
-    return work, worker
+def own_name() -> str:
+    from distributed import get_worker
+
+    return name_of(get_worker().name, get_worker().address)
 
 
 def opened(payload: bytes) -> Any:

@@ -1,4 +1,4 @@
-"""Executors hand chunks to workers, in this machine's threads or processes."""
+"""Hands chunks to workers in this machine's threads, and packs them for other processes."""
 
 import os
 import pickle
@@ -13,29 +13,30 @@ import psutil
 from joblib import Parallel, delayed
 
 from sim.config.schema import Experiment
-from sim.engine.match import Stopped
+from sim.engine.match import Stopped, derived_of
 from sim.errors import PlayError
 from sim.execution.worker import BuildCache, Task, Worker
 from sim.plugins.serialize import deserialize, serialize
 from sim.storage.chunks import Chunk
 from sim.system.threads import off_main_thread
 
+MOST_BUILD_CACHES = 8
+LOCK = threading.Lock()
+build_caches: dict[str, BuildCache] = {}  # In a process that plays for others, by each run's token.
+
 
 class Executor:
-    """`jobs` are this machine's, which also reads the results."""
+    """Plays tasks on this machine, in `jobs` threads. As many threads later read the results."""
 
     def __init__(self, build_cache: BuildCache, jobs: int) -> None:
-        self.build_cache, self.jobs, self.processes = (
-            build_cache,
-            jobs,
-            Processes(build_cache, jobs),
-        )
+        self.build_cache, self.jobs = build_cache, jobs
+        self.processes = Processes(build_cache, jobs)
 
     def cores(self) -> int:
         return self.jobs
 
     def results(self, tasks: Iterable[Task]) -> Generator[tuple[Task, Any], None, None]:
-        """As they come. A task is drawn only when there is nearly room for it."""
+        """Give each task with its result as it ends. Tasks are drawn only as room comes free."""
 
         def carry_out(task: Task) -> tuple[Task, Any]:
             if task.worker.needs_processes and self.jobs > 1:
@@ -62,7 +63,10 @@ class Executor:
 
 
 class Processes:
-    """They start at the first task. A game that cannot be sent to them is played here."""
+    """A pool of processes for games that cannot be compiled, and so hold Python's global lock.
+
+    It starts at the first task. A game that cannot be serialized is played in this process instead.
+    """
 
     def __init__(self, build_cache: BuildCache, count: int) -> None:
         self.build_cache, self.count, self.lock = build_cache, count, threading.Lock()
@@ -83,13 +87,9 @@ class Processes:
                     )
         if self.pool is None:
             return task.work(worker, task.chunk)
-        order = serialize(
-            (task.work, worker.experiment.model_dump_json(), worker.match.rounds_expected)
-        )
+        arguments = sys.path, self.game, pack_order(task.work, worker), task.chunk
         try:
-            return self.pool.submit(
-                play_in_process, sys.path, self.game, order, task.chunk
-            ).result()
+            return self.pool.submit(play_in_process, *arguments).result()
         except (BrokenProcessPool, RuntimeError) as error:
             if self.build_cache.stop[0]:
                 raise Stopped from None
@@ -107,7 +107,7 @@ class Processes:
 
 
 def end_with(parent: int) -> None:
-    """Even if that is killed."""
+    """Make this process exit when its parent does, even if the parent is killed."""
 
     def wait() -> None:
         with suppress(psutil.NoSuchProcess):
@@ -119,18 +119,40 @@ def end_with(parent: int) -> None:
 
 def play_in_process(paths: list[str], game: bytes, order: bytes, chunk: Chunk) -> Any:
     sys.path += [path for path in paths if path not in sys.path]
-    work, worker = cached_order(game, order)
+    work, worker, _ = unpack_order("pool", game, order)  # A pool serves only one run.
     return work(worker, chunk)
 
 
-@lru_cache(1)
-def cached_builds(game: bytes) -> BuildCache:
-    return BuildCache(deserialize(game))
+# Orders, which carry a task to another process, here or on a cluster.
+
+
+def pack_order(work: Any, worker: Worker) -> bytes:
+    """Serialize the work, with all that another process needs to make the same worker."""
+    match = worker.match
+    derived = derived_of(match.game, match.rules)
+    return serialize((work, worker.experiment.model_dump_json(), derived, match.rounds_expected))
+
+
+def unpack_order(
+    token: str, game: bytes, order: bytes, load: Callable[[bytes], Any] = deserialize
+) -> tuple[Any, Worker, bool]:
+    """Give an order's work and worker, and whether the game's `derive` gives the same values here.
+
+    The orders of one run have one `token`, and share their builds.
+    """
+    with LOCK:
+        if token not in build_caches:
+            build_caches[token] = BuildCache(load(game))
+            for old in list(build_caches)[:-MOST_BUILD_CACHES]:
+                del build_caches[old]
+        return cached_order(build_caches[token], order, load)
 
 
 @lru_cache(16)
-def cached_order(game: bytes, order: bytes) -> tuple[Any, Worker]:
-    work, experiment, rounds = deserialize(order)
-    worker = cached_builds(game).worker(Experiment.model_validate_json(experiment))
+def cached_order(
+    build_cache: BuildCache, order: bytes, load: Callable[[bytes], Any]
+) -> tuple[Any, Worker, bool]:
+    work, experiment, derived, rounds = load(order)
+    worker = build_cache.worker(Experiment.model_validate_json(experiment))
     worker.match.rounds_expected = rounds
-    return work, worker
+    return work, worker, derived_of(build_cache.game, worker.match.rules) == derived

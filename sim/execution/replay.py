@@ -1,4 +1,8 @@
-"""Plays stored games again, to tell one move by move or to see that they still go the same way."""
+"""Plays stored games again, to tell one move by move or to see that they still go the same way.
+
+No hash covers all that a user's code depends on, such as a file that it reads. So before its stored
+games are reused, some are played again and compared.
+"""
 
 import time
 from collections.abc import Iterable, Mapping
@@ -37,6 +41,9 @@ SECONDS = 1  # For all conditions, beyond their fewest games.
 LAST_DIGITS = 1e-9  # Two machines may round math.exp differently.
 
 
+# Telling one game.
+
+
 class FailedReplay(PlayError):
     story = ""
 
@@ -49,7 +56,7 @@ def replay_story(
     picture: Path | None,
     bar: ProgressBar,
 ) -> str:
-    """The last position is also drawn, if there is a file for the `picture`."""
+    """Replay a game of condition `which`, give its story, and draw its end in any `picture`."""
     condition = store.manifest.conditions[which]
     loaded, stored = game_for(store, registry), stored_part(store, Chunk(which, number, number + 1))
     is_same_code = is_unchanged(loaded, store.manifest, condition)
@@ -105,7 +112,7 @@ def plugin_options(manifest: Manifest) -> str:
 
 
 def stored_part(store: Store, game: Chunk) -> Part | None:
-    """A game that failed, or that a partial run has not reached, has none."""
+    """Give a game's stored rows, or None if it failed or a partial run has not reached it."""
     chunks = (chunk for chunk in store.files(game.numbers) if chunk.condition == game.condition)
     parts = (parts_of(store, chunk, game.numbers) for chunk in filter(store.is_whole, chunks))
     return next(chain.from_iterable(parts), None)
@@ -115,10 +122,8 @@ def is_unchanged(game: LoadedGame, manifest: Manifest, condition: Condition) -> 
     bots = builds_for(bot for c in manifest.conditions for bot in manifest.experiment_in(c).bots)
     with suppress(KeyError, ValueError, TypeError, IndexError):  # A rule or a knob has changed.
         derived = derived_of(game, rules_of(game, manifest.experiment_in(condition)))
-        return (code_of(game, players_of(game, bots)), derived) == (
-            manifest.code,
-            condition.derived,
-        )
+        code = code_of(game, players_of(game, bots))
+        return code == manifest.code and derived == condition.derived
     return False
 
 
@@ -144,6 +149,9 @@ def changed(store: Store, registry: Registry, consequence: str) -> InputError:
     )
 
 
+# Checking that stored games still go the same way.
+
+
 class StaleResults(InputError):
     """A folder's games no longer come out as they were stored."""
 
@@ -162,11 +170,8 @@ def refuse_stale(store: Store, build_cache: BuildCache) -> None:
             whole = filter(store.is_whole, chunks)
             parts = (part for chunk in whole for part in parts_of(store, chunk, chunk.numbers))
             with in_condition(condition):
-                is_same = plays_alike(
-                    build_cache.worker(experiment, FEWEST_REPLAYED * len(stored)),
-                    parts,
-                    SECONDS / len(stored),
-                )
+                worker = build_cache.worker(experiment, FEWEST_REPLAYED * len(stored))
+                is_same = plays_alike(worker, parts, SECONDS / len(stored))
             if not is_same:
                 raise StaleResults(
                     f"{quoted(store.as_typed)} holds games that now go otherwise, so the game, a "
@@ -184,9 +189,8 @@ def plays_alike(worker: Worker, parts: Iterable[Part], seconds: float) -> bool:
             if not has_rows(part.within(games), worker.tables(chunk, part.is_traced)):
                 return False
             played += len(games)
-            if played >= MOST_REPLAYED or (
-                played >= FEWEST_REPLAYED and time.monotonic() > deadline
-            ):
+            is_late = played >= FEWEST_REPLAYED and time.monotonic() > deadline
+            if played >= MOST_REPLAYED or is_late:
                 return True
     return True
 
@@ -211,7 +215,7 @@ def are_alike(one: pa.ChunkedArray, other: pa.ChunkedArray) -> bool:
 
 
 def note_first_games(store: Store, build_cache: BuildCache) -> None:
-    """Let `merge`, which loads no code, tell shards that were played before and after an edit."""
+    """Record a hash of the first games, so that `merge` can spot an edit without loading code."""
     if store.manifest.experiment.games >= FEWEST_REPLAYED:
         digest = first_games_hash(store.manifest, build_cache)
         store.manifest = store.manifest.model_copy(update={"first_games": digest})
@@ -228,9 +232,8 @@ def first_games_hash(manifest: Manifest, build_cache: BuildCache) -> str:
         code = frozenset((bot.name, bot.knobs.get(ROLLOUT)) for bot in experiment.bots)
         if code not in seen and has_users_code(build_cache.game, experiment.distinct_bots):
             with in_condition(condition.condition):
-                tables = build_cache.worker(experiment, FEWEST_REPLAYED).tables(
-                    Chunk(0, 0, FEWEST_REPLAYED), False
-                )
+                worker = build_cache.worker(experiment, FEWEST_REPLAYED)
+                tables = worker.tables(Chunk(0, 0, FEWEST_REPLAYED), False)
             outcomes += tables["games"]["moves"].to_pylist()
             outcomes += [f"{score:.6g}" for score in tables["seats"]["score"].to_pylist()]
         seen.add(code)

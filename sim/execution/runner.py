@@ -44,12 +44,12 @@ def executor_for(request: Request, bar: ProgressBar) -> Iterator[Executor]:
 def play_request(
     request: Request, bar: ProgressBar, executor: Executor | None = None, *, is_alone: bool = True
 ) -> Comparison:
-    """Play in the request's folder, or beside it if that is only the usual one and is stale."""
+    """Play a request in its folder, or beside it if that is stale and not the user's choice."""
     with nullcontext(executor) if executor else executor_for(request, bar) as executor_in_use:
         folder, numbers = request.folder, itertools.count(2)
         while True:
             try:
-                found = play_in(folder, request, bar, executor_in_use, is_alone=is_alone)
+                comparison = play_in(folder, request, bar, executor_in_use, is_alone=is_alone)
                 break
             except StaleResults:
                 if request.is_folder_chosen:
@@ -60,7 +60,7 @@ def play_request(
             f"The games in {quoted(request.folder)} now go otherwise, so the game, a bot or a file "
             f"that they read has changed. These results are in {quoted(folder)}."
         )
-    return found
+    return comparison
 
 
 def folder_of(played: Comparison) -> Path:
@@ -70,7 +70,7 @@ def folder_of(played: Comparison) -> Path:
 def play_in(
     folder: Path, request: Request, bar: ProgressBar, executor: Executor, *, is_alone: bool
 ) -> Comparison:
-    """A run that `is_alone`, and not one of a study's many, also notes what is hidden."""
+    """Lock a folder and fill it. A run that `is_alone`, in no study, also notes what is hidden."""
     manifest, shard = request.manifest, request.shard
     claimed = shard.share_of(manifest.experiment.games) if shard else ALL_GAMES
     with lock_run(folder, manifest, claimed) as store:
@@ -89,7 +89,7 @@ def play_in(
 
 
 def note_hidden(store: Store, build_cache: BuildCache) -> None:
-    """It plays the game in this process, so a user's has its check first."""
+    """Record what the game hides. That plays it in this process, so a user's is checked first."""
     game, manifest = build_cache.game, store.manifest
     build_cache.check(manifest.experiment)
     hidden = hidden_info(game, rules_of(game, manifest.experiment))
@@ -104,11 +104,11 @@ def fill(store: Store, claimed: range, executor: Executor, bar: ProgressBar) -> 
     while games:
         store.aim_at(games)
         runner.complete(overlap(range(games), claimed))
-        found = comparison_of(store, runner.stored, range(games), executor.jobs)
-        games = next_stop(games, found.widest, precision, most) if precision else None
+        comparison = comparison_of(store, runner.stored, range(games), executor.jobs)
+        games = next_stop(games, comparison.widest, precision, most) if precision else None
         if games:
-            bar.going_on(found.widest, games)
-    return found
+            bar.going_on(comparison.widest, games)
+    return comparison
 
 
 class Runner:
@@ -119,11 +119,10 @@ class Runner:
         self.stored, self.has_bans = store.tidied(claimed), any(map(has_ban, store.manifest.bots))
 
     def worker(self, condition: int, games: int) -> Worker:
-        """With so many `games` to come, in all conditions."""
+        """Give a condition's worker. `games` is how many are still to play in all conditions."""
         manifest = self.store.manifest
-        return self.executor.build_cache.worker(
-            manifest.experiment_in(manifest.conditions[condition]), games
-        )
+        experiment = manifest.experiment_in(manifest.conditions[condition])
+        return self.executor.build_cache.worker(experiment, games)
 
     def complete(self, games: range) -> None:
         """Play whatever is missing of these games, in each condition."""
@@ -139,15 +138,15 @@ class Runner:
             self.executor.carry_out(self.plan(missing, total), self.keep)
 
     def plan(self, missing: list[Chunk], total: int) -> Iterator[Task]:
-        """A condition's rules are made when its turn comes, so that few are in memory at once."""
+        """Give a task for each chunk. Workers are made as needed, so few are in memory at once."""
         work = partial(Worker.files, has_bans=self.has_bans)
         left = sum(gap.games for gap in missing)
-        for condition, own in by_condition(missing).items():
+        for condition, its_gaps in by_condition(missing).items():
             with in_condition(condition):
                 worker = self.worker(condition, left)
                 sizes = worker.sizes(total, self.executor.cores())
-            left -= sum(gap.games for gap in own)
-            for gap in own:
+            left -= sum(gap.games for gap in its_gaps)
+            for gap in its_gaps:
                 for chunk in split(gap, worker.experiment.trace, sizes):
                     yield Task(work, worker, chunk)
 

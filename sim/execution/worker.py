@@ -1,4 +1,4 @@
-"""Where chunks are played: the same in this process and on a cluster's workers."""
+"""Plays chunks, in this process or on a cluster, and keeps the builds and estimates the costs."""
 
 import hashlib
 import threading
@@ -30,13 +30,13 @@ from sim.system.progress import ProgressBar
 from sim.verification.checks import quick_check
 from sim.verification.trials import refuse_unlike_builds
 
-SURELY_BRIEF, LONGER_PILOT = 1e7, 4096  # Moves to a chunk; and games, to time a very quick one.
-COMPILING_SECONDS, LOADING_SECONDS = 6, 1.5  # What a user's game takes, about.
+SURELY_BRIEF, LONGER_PILOT = 1e7, 4096  # A chunk's moves, and the games that time a quick game.
+COMPILING_SECONDS, LOADING_SECONDS = 6, 1.5  # Roughly, for a user's game.
 COMPARED_GAMES, COMPARED_MOVES, BAIL_SECONDS = 2, 500, 1
 
 PILOT_GAMES, SLOW_PILOT_GAMES = 64, 4
 CPU_TICK = 1 / 64  # In seconds: the step in which Windows counts a thread's time.
-SLOWNESS = 100  # The moves that one of a bot in Python counts for.
+SLOWNESS = 100  # A move by a bot that runs as Python costs this many compiled moves.
 
 
 class Worker:
@@ -52,7 +52,7 @@ class Worker:
         return self.seater.seat(0, min(self.experiment.games, count))
 
     def tables(self, chunk: Chunk, traced: bool, has_bans: bool = False) -> dict[str, Any]:
-        """`has_bans` says whether any condition of the run forbids a bot a kind of move."""
+        """Play a chunk. `has_bans` says whether any condition forbids a bot a kind of move."""
         match, seating = self.match, self.seater.seat(chunk.first, chunk.stop)
         rows = match.play(self.experiment.seed, chunk.first, seating, traced=traced)
         labels = self.experiment.labels
@@ -67,7 +67,7 @@ class Worker:
             return encoded({name: tables[name] for name in kept} for tables in played)
 
     def sizes(self, games: int, cores: int) -> tuple[int, int]:
-        """Games to a traced chunk and to any other, where so many are to be played in all."""
+        """Give the sizes of a traced and an untraced chunk, for a run of so many `games`."""
         match, seed, seats = self.match, self.experiment.seed, self.experiment.players
 
         rounds, _, cost = pilot(match, seed, self.first_tables(PILOT_GAMES))
@@ -89,7 +89,7 @@ class Task(NamedTuple):
 
 
 class BuildCache:
-    """One build for each set of bots. Only the process that has a `bar` checks plug-ins."""
+    """Keeps one build for each set of bots. Only the process that has a `bar` checks plug-ins."""
 
     def __init__(self, game: LoadedGame, bar: ProgressBar | None = None) -> None:
         self.game, self.bar = game, bar
@@ -97,7 +97,7 @@ class BuildCache:
         self.stop, self.lock = np.zeros(1, np.int64), threading.Lock()
 
     def worker(self, experiment: Experiment, games: int | None = None) -> Worker:
-        """A user's code is compiled, unless the `games` to come would be over sooner as Python."""
+        """Make a worker. A user's code is compiled unless Python would end the `games` sooner."""
         code = frozenset((bot.name, bot.knobs.get(ROLLOUT)) for bot in experiment.bots)
         with self.lock:
             if code not in self.builds:
@@ -122,7 +122,10 @@ class BuildCache:
         return match
 
     def compile(self, worker: Worker) -> None:
-        """Each condition's first games are then played by both builds, with no search."""
+        """Compile a worker's match, and check that both builds play its first games alike.
+
+        In that check, each search is replaced by its rollout bot.
+        """
         match, bar = worker.match, self.bar
         match.compile(bar.compiling if bar else lambda: None)
         worker.needs_processes = not match.is_compiled
@@ -131,7 +134,7 @@ class BuildCache:
             cache.write(built_key(match), b"built")
             rules = match.rules.copy()
             rules["max_moves"] = min(rules[0].max_moves, COMPARED_MOVES)
-            quick = match.varied(rules, [own.rollout or own for own in match.players])
+            quick = match.varied(rules, [player.rollout or player for player in match.players])
             for number, table in enumerate(worker.first_tables(COMPARED_GAMES)):
                 refuse_unlike_builds(quick, worker.experiment.seed, number, table)
 
@@ -141,17 +144,17 @@ class BuildCache:
                 self.bar.say_once(line)
 
     def tell_of_bail(self, match: Match, why: Mistake) -> None:
-        """Once such games have cost some time."""
+        """Say why games fall back to Python, once they have cost a noticeable time."""
         if self.bar and match.builds.bail_seconds > BAIL_SECONDS:
             self.bar.say_once(slow_games(why))
 
     def halt(self) -> None:
-        """From any thread, and for good."""
+        """Stop all play for good. Any thread may call this."""
         self.stop[0] = True
 
 
 def is_brief(worker: Worker, games: int) -> bool:
-    """Whether Python would be done before the compiler, with what it has played so far."""
+    """Tell whether Python would finish before the compiler, counting the time that it has used."""
     match = worker.match
     if match.is_compiled or not match.builds.translation.is_users:
         return False
@@ -164,13 +167,14 @@ def is_brief(worker: Worker, games: int) -> bool:
 
 
 def built_key(match: Match) -> str:
-    """The cache has this once it has the match's builds. To ask for those would import numba."""
+    """Give the cache key that marks a match as built. Asking for its builds would import numba."""
     keys = [match.game.name, *(program.key for program in match.builds.translation.programs)]
     return f"built-{hashlib.sha256(repr(keys).encode()).hexdigest()[:24]}"
 
 
 @contextmanager
 def in_condition(number: int) -> Iterator[None]:
+    """Mark any fault in a game with the number of its condition."""
     try:
         yield
     except GameFault as fault:
@@ -178,10 +182,13 @@ def in_condition(number: int) -> Iterator[None]:
         raise
 
 
-def pilot(match: Match, seed: int, seating: Any) -> tuple[float, float, float]:
-    """A mean game's rounds, its moves, and its moves with the imagined ones.
+# What a game costs. Budgets are counted in moves and never by a clock, so that they repeat.
 
-    A search is played by its rollout bot here.
+
+def pilot(match: Match, seed: int, seating: Any) -> tuple[float, float, float]:
+    """Play a few games, and give their mean rounds, moves, and moves including imagined ones.
+
+    Each search is replaced by its rollout bot, and its imagined moves are estimated.
     """
     quick = match.varied(match.rules, [player.rollout or player for player in match.players])
     seating = seating if match.is_quick else seating[:SLOW_PILOT_GAMES]
@@ -195,7 +202,10 @@ def pilot(match: Match, seed: int, seating: Any) -> tuple[float, float, float]:
 
 
 def imagined_for_a_move(player: Player, games: Any) -> Any:
-    """In each of these games. A search rests through most of one that never ends."""
+    """Estimate how many moves a player imagines for each real one, in each of these games.
+
+    A search skips most moves of a game that never ends.
+    """
     moves = games["moves"].clip(1)
     if not player.rollout:
         return 0 * moves
@@ -206,7 +216,7 @@ def imagined_for_a_move(player: Player, games: Any) -> Any:
 
 
 def seconds_a_game(match: Match, seed: int, seating: Any) -> float:
-    """Of this thread. A search's imagined moves are taken to cost what real ones do."""
+    """Time a mean game on this thread, taking an imagined move to cost as much as a real one."""
     seating = seating if match.is_quick else seating[:SLOW_PILOT_GAMES]
     quick = match.varied(match.rules, [player.rollout or player for player in match.players])
     quick.play(seed, 0, seating[:1])  # Whatever is made at first use is no part of a game.
@@ -215,6 +225,5 @@ def seconds_a_game(match: Match, seed: int, seating: Any) -> float:
     # The wall clock counts other threads' work, and the thread's own may not have ticked at all.
     seconds = min(time.perf_counter() - began, time.thread_time() - cpu_began + CPU_TICK)
     imagined = np.array([imagined_for_a_move(player, games) for player in match.players])
-    return (
-        seconds / len(seating) * float(np.take_along_axis(1 + imagined.T, seating, axis=1).mean())
-    )
+    cost = np.take_along_axis(1 + imagined.T, seating, axis=1).mean()
+    return seconds / len(seating) * float(cost)

@@ -32,19 +32,17 @@ class DataTable:
         self.caption, self.header, self.rows, self.folded = caption, header, list(rows), folded
 
     def as_csv(self) -> bytes:
-        """Numbers are unrounded and rates are fractions. An interval takes two more columns."""
+        """Give the table as CSV, with numbers unrounded and rates as fractions.
+
+        An interval takes two more columns.
+        """
         cells = [[values_of(cell) for cell in row] for row in self.rows]
         widths = [max([1, *(len(row[at]) for row in cells)]) for at in range(len(self.header))]
         header = [[as_text(name + end) for end in ("", " low", " high")] for name in self.header]
         text = io.StringIO()
-        csv.writer(text).writerows(
-            [
-                value
-                for cell, width in zip(row, widths, strict=True)
-                for value in [*cell, "", ""][:width]
-            ]
-            for row in [header, *cells]
-        )
+        for row in [header, *cells]:
+            padded = ([*cell, "", ""][:width] for cell, width in zip(row, widths, strict=True))
+            csv.writer(text).writerow(value for cell in padded for value in cell)
         return text.getvalue().encode("utf-8-sig", "replace")  # Excel needs the mark.
 
 
@@ -67,5 +65,5 @@ def values_of(cell: str) -> list[str]:
 
 
 def as_text(text: str) -> str:
-    """An apostrophe keeps a spreadsheet from running a user's text as a formula."""
+    """Put an apostrophe before any text that a spreadsheet would run as a formula."""
     return f"'{text}" if FORMULA.match(text) and not PLAIN_NUMBER.fullmatch(text) else text

@@ -1,4 +1,4 @@
-"""What a reader must know before believing a report: changed rules, stand-ins and weak figures."""
+"""A report's heading, and its cautions about changed rules, stand-ins and weak figures."""
 
 from collections.abc import Sequence
 
@@ -36,13 +36,13 @@ def heading(comparison: Comparison) -> str:
 
 
 def cautions(comparison: Comparison) -> list[str]:
-    """What a reader must know before believing anything else."""
+    """List what a reader must know before believing the report."""
     manifests = [summary.manifest for summary in comparison.summaries]
     return cautions_on_figures(comparison) + cautions_on(manifests)
 
 
 def cautions_on_figures(comparison: Comparison) -> list[str]:
-    """Why the figures may be less than they seem, whatever the rules."""
+    """List the reasons that the figures may be weaker than they seem, whatever the rules."""
     asked, notes = comparison.first.experiment, []
     if comparison.missing:
         notes.append(partial_note(comparison))
@@ -94,7 +94,7 @@ def cautions_on(manifests: Sequence[Manifest]) -> list[str]:
         typed = ", ".join(f"{key}={value}" for key, value in changes.items())
         notes.append(f"Changed from the usual rules: {typed}.")
     rules = manifests[0].game_info.rules
-    if invented := [r.name for r in rules if any(is_stand_in(r, own) for own in manifests)]:
+    if invented := [r.name for r in rules if any(is_stand_in(r, each) for each in manifests)]:
         notes.append(
             f"Stand-ins, which we invented where the rulebook is silent: {listed(invented)}. "
             "The printed game may differ."

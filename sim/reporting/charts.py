@@ -46,7 +46,7 @@ def as_percent(share: float, _: object) -> str:
 
 
 def text(words: object, longest: int = 200) -> str:
-    """A user's text stays text: $...$ would be mathematics, and a control code breaks an SVG."""
+    """Make a user's text safe to draw: $...$ would be maths, and a control code breaks an SVG."""
     shown = without_control_codes(str(words))
     if len(shown) > longest:
         shown = f"{shown[: longest // 2]}…{shown[1 - longest // 2 :]}"
@@ -63,7 +63,7 @@ def chart(title: str, height: float) -> Chart:
 
 
 def marked_partial(figure: Chart) -> Chart:
-    """A figure may be shown far from the page that says so."""
+    """Mark a figure's title as partial, since it may be shown far from the page that says so."""
     if not (title := figure.get_suptitle()).endswith(PARTIAL):
         figure.suptitle(f"{title}\n{PARTIAL}", fontsize=11, fontweight="bold")
     return figure
@@ -77,14 +77,14 @@ def plain_axes(figure: Chart, *place: int, **shared: Any) -> Axes:
 
 
 def legend(figure: Chart, handles: list[Any], columns: int = 3) -> None:
-    """Labels are given outright, since matplotlib hides those that start with an underscore."""
+    """Add a legend. Labels are passed outright, or matplotlib hides those that start with _."""
     labels = [handle.get_gid() for handle in handles]
     columns = min(columns, max(60 // (max(map(len, labels)) + 6), 1))
     figure.legend(handles, labels, loc="outside lower center", ncols=columns, frameon=False)
 
 
 def dots(axes: Axes, at: Any, rows: pd.DataFrame, style: int, name: str, *, upright: bool) -> Any:
-    """An estimate and its interval for each row, whose columns are the estimate, low and high."""
+    """Draw a dot and an interval for each row, whose columns are the estimate, low and high."""
     middle, low, high = rows.to_numpy(float).T
     colour = COLOURS[style % len(COLOURS)]
     (axes.vlines if upright else axes.hlines)(at, low, high, color=colour, linewidth=1.6)
@@ -96,6 +96,9 @@ def dots(axes: Axes, at: Any, rows: pd.DataFrame, style: int, name: str, *, upri
     return line
 
 
+# The kinds of chart.
+
+
 def forest(
     title: str,
     groups: dict[str, pd.DataFrame],
@@ -104,7 +107,7 @@ def forest(
     line: tuple[float, str] | None,
     share: bool,
 ) -> Chart:
-    """Named rows down the side, each with a dot and an interval for each group."""
+    """Draw named rows down the side, each with a dot and an interval for each group."""
     names = pd.Index(list(dict.fromkeys(name for rows in groups.values() for name in rows.index)))
     row = max(0.2 if len(names) > 12 else 0.32, 0.11 * len(groups))
     figure, step = chart(title, 1.7 + len(names) * row), min(0.25, 0.7 / max(len(groups), 1))
@@ -134,7 +137,7 @@ def curves(
     *,
     line: tuple[float, str] | None,
 ) -> Chart:
-    """For each group, an estimate and its interval against the number that is its index."""
+    """Draw each group's estimate and interval against the numbers in its index."""
     figure = chart(title, 3.7)
     axes, handles = plain_axes(figure), []
     for style, (group, rows) in enumerate(groups.items()):
@@ -158,7 +161,7 @@ def curves(
 def heat_map(
     title: str, cells: pd.DataFrame, label: str, *, centred: bool = False, marked: Any = None
 ) -> Chart:
-    """The index goes up the side, and the columns along the bottom. `marked` cells are ringed."""
+    """Draw cells with their index up the side and their columns below, and ring those `marked`."""
     from matplotlib.patches import Rectangle
 
     figure = chart(title, min(2.3 + 0.3 * len(cells), 5.5))
@@ -187,7 +190,7 @@ def heat_map(
 
 
 def break_even_map(title: str, cells: pd.DataFrame, label: str) -> Chart:
-    """A heat map, with a line where its values cross zero."""
+    """Draw a heat map, with a line where its values cross zero."""
     from matplotlib.lines import Line2D
 
     figure, values = heat_map(title, cells, label, centred=True), cells.to_numpy(float)
@@ -199,7 +202,7 @@ def break_even_map(title: str, cells: pd.DataFrame, label: str) -> Chart:
 
 
 def histogram(title: str, counts: dict[str, pd.Series], label: str, of: str) -> Chart:
-    """The share of each value, from how often it came up. Whole numbers get whole bars."""
+    """Draw the share of each value, from its count. No bar splits a whole number."""
     if any(map(is_swamped, counts.values())) and all(t.index.min() >= 0 for t in counts.values()):
         counts = {name: t.set_axis(np.log10(t.index + 1)) for name, t in counts.items()}
         label += ", as a power of ten"

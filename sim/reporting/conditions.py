@@ -25,13 +25,16 @@ MOST_NAMED = 24  # A grid of more conditions is a heat map, even if its settings
 MOST_UNFOLDED = 30
 
 
+# Names.
+
+
 def label(summary: Summary) -> str:
-    """As in: short, head_start=4."""
+    """Name a condition by its settings, as in: short, head_start=4."""
     return label_of(summary.condition.settings) or "as it is"
 
 
 def cited(summary: Summary) -> str:
-    """The label, within a sentence."""
+    """Give a condition's label as it stands within a sentence."""
     is_named = summary.condition.settings.keys() & {VARIANT, RUN}
     return f'"{label(summary)}"' if is_named else label(summary)
 
@@ -45,7 +48,7 @@ def label_of(settings: Mapping[str, Scalar]) -> str:
 
 
 def phrase(summary: Summary) -> str:
-    """The subject of a sentence, as in: A head start of 6."""
+    """Name a condition as the subject of a sentence, as in: A head start of 6."""
     (name, value), *others = summary.condition.settings.items()
     if not others and name in (VARIANT, RUN):
         return f'The {name} "{label(summary)}"'
@@ -61,7 +64,7 @@ def is_number(value: object) -> bool:
 
 
 def axes_of(comparison: Comparison) -> dict[str, list[Scalar]]:
-    """Each setting that varies, with its values: numbers in order, and names as they were given."""
+    """Give each setting that varies, with its values: numbers sorted, and names as given."""
     axes: dict[str, dict[Scalar, None]] = {}
     for summary in comparison.summaries:
         for name, value in summary.condition.settings.items():
@@ -74,7 +77,7 @@ def axes_of(comparison: Comparison) -> dict[str, list[Scalar]]:
 
 
 def some_of(comparison: Comparison, chosen: Sequence[Summary]) -> str:
-    """Names some conditions. Along one swept number, neighbours are joined: head_start 4 to 9."""
+    """Name some conditions. Neighbours along one swept number are joined: head_start 4 to 9."""
     axes = axes_of(comparison)
     if len(axes) == 1:
         ((name, values),) = axes.items()
@@ -92,13 +95,13 @@ def spans(values: Sequence[Scalar], chosen: Collection[Scalar]) -> str:
 
 
 def is_percentage(summary: Summary, measure: object) -> bool:
-    """Whether a measure is told as a percentage, and its changes in points."""
+    """Tell whether a measure is shown as a percentage, and its changes in percentage points."""
     return measure in (NO_WINNER, *TRACED_RATES, *summary.outcomes.switches)
 
 
 def measure_names(summary: Summary) -> dict[str, str]:
     info, markets = summary.manifest.game_info, summary.markets
-    own = {
+    standard = {
         "rounds": f"{info.round_name.capitalize()}s",
         "moves": "Moves",
         "score": f"Score ({info.score_unit})",
@@ -114,7 +117,10 @@ def measure_names(summary: Summary) -> dict[str, str]:
         "rad": "Mispricing (RAD)",
     }
     stored = {name: name for name in summary.outcomes.measures.index}
-    return own | stored | traced | own | info.columns
+    return standard | stored | traced | standard | info.columns
+
+
+# Charts.
 
 
 def is_between_runs(comparison: Comparison) -> bool:
@@ -138,7 +144,7 @@ def conditions_chart(
     what: str,
     line: tuple[float, str] | None = None,
 ) -> Chart:
-    """A heat map shows only the first group."""
+    """Draw groups of estimates over the conditions. A heat map shows only the first group."""
     by_number = {summary.condition.condition: summary for summary in comparison.summaries}
     groups, kind = dict(list(groups.items())[: len(COLOURS)]), layout(comparison)
     if kind == "heat":
@@ -168,10 +174,12 @@ def conditions_chart(
 
 def grid(comparison: Comparison, value: Callable[[Summary], object]) -> pd.DataFrame:
     (side, downs), (foot, acrosses) = axes_of(comparison).items()
-    found = {
+    by_place = {
         (s.condition.settings[side], s.condition.settings[foot]): s for s in comparison.summaries
     }
-    cells = [[value(found[y, x]) if (y, x) in found else None for x in acrosses] for y in downs]
+    cells = [
+        [value(by_place[y, x]) if (y, x) in by_place else None for x in acrosses] for y in downs
+    ]
     index, columns = (
         pd.Index(map(value_of, v), name=n) for n, v in ((side, downs), (foot, acrosses))
     )
@@ -179,19 +187,19 @@ def grid(comparison: Comparison, value: Callable[[Summary], object]) -> pd.DataF
 
 
 def by_condition(summaries: Iterable[Summary], table: Callable[[Summary], pd.DataFrame]) -> Groups:
-    """A group for each row of the conditions' tables."""
+    """Regroup the conditions' tables, so that each row's name has a group over all conditions."""
     rows: dict[str, dict[int, object]] = {}
     for summary in summaries:
-        own = table(summary)
-        for name, values in zip(own.index, own.to_numpy(), strict=True):
+        estimates = table(summary)
+        for name, values in zip(estimates.index, estimates.to_numpy(), strict=True):
             rows.setdefault(str(name), {})[summary.condition.condition] = values
-    return {name: pd.DataFrame.from_dict(own, "index", columns=MEAN) for name, own in rows.items()}
+    return {name: pd.DataFrame.from_dict(row, "index", columns=MEAN) for name, row in rows.items()}
 
 
 def differences_chart(
     comparison: Comparison, rows: pd.DataFrame, title: str, *, is_rate: bool
 ) -> Chart:
-    """From rows with a `condition` and a `name`."""
+    """Draw differences, from rows that each have a `condition` and a `name`."""
     values = rows.set_index("condition")[["difference", "low", "high"]] * (100 if is_rate else 1)
     groups = {
         str(name): values[(rows["name"] == name).to_numpy()] for name in rows["name"].unique()
@@ -200,18 +208,21 @@ def differences_chart(
     return conditions_chart(comparison, title, groups, what, (0, "no change"))
 
 
+# Tables.
+
+
 def conditions_table(
     caption: str, summaries: Iterable[Summary], cells: Callable[[Summary], Mapping[str, str]]
 ) -> DataTable:
-    """A row for each condition: its settings, and then its cells."""
+    """Make a table with a row for each condition: its settings, and then its cells."""
     rows = [(s.condition.settings, cells(s)) for s in summaries]
     settings, columns = (
         list(dict.fromkeys(key for row in rows for key in row[at])) for at in (0, 1)
     )
     lines = [
-        [printable(value_of(own.get(name, DASH))) for name in settings]
-        + [found.get(name, DASH) for name in columns]
-        for own, found in rows
+        [printable(value_of(values.get(name, DASH))) for name in settings]
+        + [texts.get(name, DASH) for name in columns]
+        for values, texts in rows
     ]
     return DataTable(caption, settings + columns, lines, folded=len(lines) > MOST_UNFOLDED)
 
@@ -224,11 +235,9 @@ def differences_tables(
         is_rate = row["kind"] in (SEAT, BOT) or is_percentage(comparison.first, row["name"])
         cells.setdefault(row["condition"], {})[heading(row["name"])] = change(row, is_rate=is_rate)
     changed = [summary for summary in comparison.summaries if summary.condition.condition in cells]
-    return (
-        [conditions_table(caption, changed, lambda s: cells[s.condition.condition])]
-        if changed
-        else []
-    )
+    if not changed:
+        return []
+    return [conditions_table(caption, changed, lambda s: cells[s.condition.condition])]
 
 
 def with_differences(

@@ -113,19 +113,19 @@ def document_of(comparison: Comparison, best: SearchResult | None = None) -> Doc
         is_partial=comparison.missing > 0,
     )
     if len(every) == 1:
-        found = answers_of(first)
-        document = replace(document, answers=found, sections=headed(sections_of(first), found))
+        answers = answers_of(first)
+        document = replace(document, answers=answers, sections=headed(sections_of(first), answers))
         if best:
             document.answers.insert(0, best_answer(best))
             document.to_repeat = (
                 f"{best.command}\n\n# The confirming run alone\n{document.to_repeat}"
             )
         return document
-    found = compared_answers(comparison)
-    parts = headed(compared_sections(comparison), found)
+    answers = compared_answers(comparison)
+    parts = headed(compared_sections(comparison), answers)
     return replace(
         document,
-        answers=found,
+        answers=answers,
         sections=parts if len(runs) > 1 else parts + in_detail(first),
         basis_note=f"The rules and knobs are shown as they are with {label(first)}.",
     )
@@ -136,8 +136,8 @@ def question_of(comparison: Comparison) -> str:
     return comparison.first.experiment.question if is_one_run else ""
 
 
-def headed(parts: list[Section], found: list[Answer]) -> list[Section]:
-    headlines = {a.topic: f"{a.question} {a.headline}" for a in reversed(found)}
+def headed(parts: list[Section], answers: list[Answer]) -> list[Section]:
+    headlines = {a.topic: f"{a.question} {a.headline}" for a in reversed(answers)}
     return [replace(part, headline=headlines.get(part.topic, "")) for part in parts]
 
 
@@ -149,36 +149,43 @@ def in_detail(summary: Summary) -> list[Section]:
     return [replace(part, title=f"{part.title}, with {label(summary)}") for part in parts]
 
 
+# The topics of one condition.
+
+
 def answers_of(summary: Summary) -> list[Answer]:
-    opening = (
-        [seats_answer(summary), winners_answer(summary)]
-        if summary.is_contest
-        else [table_wins_answer(summary)]
-    )
-    found = [
+    if summary.is_contest:
+        opening = [seats_answer(summary), winners_answer(summary)]
+    else:
+        opening = [table_wins_answer(summary)]
+    answers = [
         *opening,
         bots_answer(summary),
         length_answer(summary),
         lead_answer(summary),
         bubbles_answer(summary),
     ]
-    return [answer for answer in found if answer]
+    return [answer for answer in answers if answer]
 
 
 def sections_of(summary: Summary) -> list[Section]:
-    found = [seats_section(summary) if summary.is_contest else table_wins_section(summary)]
+    sections = [seats_section(summary) if summary.is_contest else table_wins_section(summary)]
     if summary.outcomes.has_mixed_tables:
-        found.append(bots_section(summary))
-    found.append(length_section(summary))
+        sections.append(bots_section(summary))
+    sections.append(length_section(summary))
     if summary.shape:
-        found.append(lead_section(summary, summary.shape))
+        sections.append(lead_section(summary, summary.shape))
     if summary.markets:
-        found.append(bubbles_section(summary, summary.markets))
+        sections.append(bubbles_section(summary, summary.markets))
     if len(summary.picks):
-        found.append(picks_section(summary, summary.picks))
-    if drawn := [own for own in breakdowns(summary) if any(map(len, own.tables.values()))]:
-        found.append(breakdowns_section(summary, drawn))
-    return [*found, notable_games_section(summary)]
+        sections.append(picks_section(summary, summary.picks))
+    if drawn := [
+        breakdown for breakdown in breakdowns(summary) if any(map(len, breakdown.tables.values()))
+    ]:
+        sections.append(breakdowns_section(summary, drawn))
+    return [*sections, notable_games_section(summary)]
+
+
+# The topics of several conditions.
 
 
 def compared_answers(comparison: Comparison) -> list[Answer]:
@@ -187,22 +194,18 @@ def compared_answers(comparison: Comparison) -> list[Answer]:
         compared_winners_answer(comparison),
         compared_bots_answer(comparison),
     ]
-    found = [*who_wins, changes_answer(comparison), compared_length_answer(comparison)]
+    answers = [*who_wins, changes_answer(comparison), compared_length_answer(comparison)]
     if is_between_runs(comparison):
-        found = [found[-2], set_ups_answer(comparison), *who_wins, found[-1]]
-    return [answer for answer in found if answer]
+        answers = [answers[-2], set_ups_answer(comparison), *who_wins, answers[-1]]
+    return [answer for answer in answers if answer]
 
 
 def compared_sections(comparison: Comparison) -> list[Section]:
     has_rivals = any(summary.outcomes.has_mixed_tables for summary in comparison.summaries)
     is_contest = any(summary.is_contest for summary in comparison.summaries)
-    opening = (
-        compared_seats_section(comparison)
-        if is_contest
-        else compared_table_wins_section(comparison)
-    )
+    opening = compared_seats_section if is_contest else compared_table_wins_section
     return [
-        opening,
+        opening(comparison),
         *([compared_bots_section(comparison)] if has_rivals else []),
         compared_measures_section(comparison),
     ]

@@ -1,4 +1,4 @@
-"""Numbers and lists, as a reader wants them."""
+"""Formats numbers, lists, paragraphs and plain-text tables for a reader."""
 
 import math
 import shutil
@@ -7,18 +7,17 @@ from collections.abc import Callable, Collection, Iterable
 from typing import Any
 
 import pandas as pd
+from tabulate import simple_separated_format, tabulate
 
 from sim.config.parse import value_of
 from sim.stats.estimate import VAST, give_or_take, places_for
 
 DASH = "–"  # Stands where there is nothing to show.
 WIDEST = 100
-# All that a terminal obeys but for tabs and new lines, and the marks that reorder a line's text.
 
 
 class Shown(str):
-    """Text that remembers its numbers, unrounded, for a spreadsheet: a value, or three with its
-    interval."""
+    """Text that keeps its unrounded numbers for a spreadsheet: a value, and any interval's ends."""
 
     numbers: tuple[float, ...]
 
@@ -30,7 +29,7 @@ def shown(text: str, *numbers: float) -> Shown:
 
 
 def estimate(row: Any, name: str, ends: str) -> tuple[float, float, float]:
-    """From the columns `name`, `ends + "low"` and `ends + "high"`."""
+    """Take an estimate from the columns `name`, `ends + "low"` and `ends + "high"`."""
     return row[name], row[ends + "low"], row[ends + "high"]
 
 
@@ -39,7 +38,7 @@ def percent(rate: float) -> str:
 
 
 def rate(row: Any, name: str = "win", ends: str = "") -> str:
-    """A rate and the ends of its interval."""
+    """Write a rate with the ends of its interval, as in 50.3% (50.1–50.5)."""
     value, *bounds = estimate(row, name, ends)
     low, high = (1000 * bound for bound in bounds)
     if low < high:  # Rounded outwards, so that it never claims too much.
@@ -56,19 +55,19 @@ def mean(row: Any, name: str = "mean", ends: str = "", sign: str = "") -> str:
 
 
 def teller(measure: object, switches: Collection[str]) -> Callable[[Any], str]:
-    """What tells a measure's mean: that of a yes or no is a rate."""
+    """Give the function that writes a measure's mean. The mean of a yes or no is a rate."""
     return (lambda row: rate(row, "mean")) if measure in switches else mean
 
 
 def short_rate(row: Any, name: str = "win") -> str:
-    """A rate and the longer side of its interval, as in 50.3% ± 0.2."""
+    """Write a rate with the longer side of its interval, as in 50.3% ± 0.2."""
     value, low, high = estimate(row, name, "")
     reach = 100 * max(value - low, high - value)
     return shown(give_or_take(100 * value, reach, places_for(reach), unit="%"), value, low, high)
 
 
 def change(row: Any, *, is_rate: bool) -> str:
-    """A difference. That of a rate is in percentage points."""
+    """Write a difference. That of a rate is in percentage points."""
     (value, low, high), scale = estimate(row, "difference", ""), 100 if is_rate else 1
     reach = scale * max(value - low, high - value)
     return shown(give_or_take(scale * value, reach, places_for(reach), "+"), value, low, high)
@@ -81,20 +80,23 @@ def number(value: float) -> str:
     return shown(f"{value:,.0f}" if is_whole else f"{value:,.4g}", value)
 
 
+# Words and plain text.
+
+
 def counted(count: float, noun: str) -> str:
     return f"{number(count)} {noun}{'' if count == 1 else 's'}"
 
 
 def listed(words: Iterable[object], most: int = 100) -> str:
     texts = list(map(str, words))
-    *first, last = (
-        texts if len(texts) <= most else [*texts[: most - 1], f"{len(texts) - most + 1:,} more"]
-    )
+    if len(texts) > most:
+        texts[most - 1 :] = [f"{len(texts) - most + 1:,} more"]
+    *first, last = texts
     return f"{', '.join(first)} and {last}" if first else last
 
 
 def table_cells(rows: Any) -> list[list[str]]:
-    """A component table as text, with its header."""
+    """Give a component table as rows of text, with its header first."""
     return [list(rows[0]), *([value_of(cell) for cell in row.values()] for row in rows)]
 
 
@@ -106,11 +108,10 @@ def wrap(text: str, indent: int = 0) -> str:
 
 
 def grid(cells: list[list[str]], gap: str = " ") -> list[str]:
-    """Lines of plain text, with the columns lined up."""
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    return [
-        gap.join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in cells
-    ]
+    """Lay out cells as lines of text, with the first column flush left and the rest flush right."""
+    sides = ["left", *["right"] * (len(cells[0]) - 1)]
+    style = simple_separated_format(gap)
+    return str(tabulate(cells, tablefmt=style, colalign=sides, disable_numparse=True)).split("\n")
 
 
 def cell_or_dash(rows: pd.DataFrame, key: object, show: Callable[[pd.Series], str]) -> str:

@@ -30,10 +30,10 @@ def write_page(make: Callable[[], Document], path: Path) -> None:
 
 
 def write_files(make: Callable[[], Document], folder: Path) -> list[Path]:
-    found = files(make)
-    for name, contents in found.items():
+    exported = files(make)
+    for name, contents in exported.items():
         save(folder / name, contents)
-    return [folder / name for name in found]
+    return [folder / name for name in exported]
 
 
 def templates() -> Environment:
@@ -52,7 +52,7 @@ def templates() -> Environment:
 
 
 def notebook_cell(make: Callable[[], Document]) -> str:
-    """The head of the page, for a notebook."""
+    """Give the opening of the report as HTML, for a notebook."""
     with house_style():
         template = templates().get_template("cell.html.jinja")
         return template.render(document=make(), MOST_SECTIONS=2, MOST_ROWS=30)
@@ -61,28 +61,26 @@ def notebook_cell(make: Callable[[], Document]) -> str:
 def page(make: Callable[[], Document]) -> str:
     with house_style():
         document = make()
-        return (
-            templates()
-            .get_template("page.html.jinja")
-            .render(
-                document=document,
-                manifest=document.manifest,
-                info=document.manifest.game_info,
-                experiment=document.manifest.experiment,
-                SEATINGS=SEATINGS,
-                MOST_ROWS=MOST_ROWS,
-            )
+        manifest = document.manifest
+        template = templates().get_template("page.html.jinja")
+        return template.render(
+            document=document,
+            manifest=manifest,
+            info=manifest.game_info,
+            experiment=manifest.experiment,
+            SEATINGS=SEATINGS,
+            MOST_ROWS=MOST_ROWS,
         )
 
 
 def files(make: Callable[[], Document]) -> dict[str, bytes]:
-    """Every figure as SVG and PNG, and every table as CSV, by the name of its file."""
-    found: dict[str, bytes] = {}
+    """Give every figure as SVG and PNG, and every table as CSV, by the name of its file."""
+    exported: dict[str, bytes] = {}
 
     def keep(name: str, **contents: bytes) -> None:
         name = name.encode()[:MOST_NAME_BYTES].decode(errors="ignore")
-        name += f"-{len(found)}" * any(f"{name}.{kind}" in found for kind in contents)
-        found.update({f"{name}.{kind}": own for kind, own in contents.items()})
+        name += f"-{len(exported)}" * any(f"{name}.{kind}" in exported for kind in contents)
+        exported.update({f"{name}.{kind}": data for kind, data in contents.items()})
 
     with house_style():
         document = make()
@@ -96,12 +94,12 @@ def files(make: Callable[[], Document]) -> dict[str, bytes]:
                 keep(f"{section.topic}-{saved_as(table.caption)}", csv=table.as_csv())
     for table in document.components.values():
         keep(saved_as(table.caption), csv=table.as_csv())
-    return found
+    return exported
 
 
 @contextmanager
 def house_style() -> Iterator[None]:
-    """A user's own style, a dark one say, is for their own figures."""
+    """Draw in matplotlib's default style, whatever the user has chosen for their own figures."""
     with matplotlib.rc_context(), warnings.catch_warnings():
         # A label that the font cannot draw is still in the tables.
         warnings.filterwarnings("ignore", "Glyph .* missing from")
@@ -111,7 +109,7 @@ def house_style() -> Iterator[None]:
 
 
 def unbroken(text: str) -> Markup:
-    """Escapes text, and keeps each interval in it on one line."""
+    """Escape text, and keep each interval in it on one line."""
     return Markup(INTERVAL.sub(r"<span>\g<0></span>", str(escape(text))))
 
 

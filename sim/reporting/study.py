@@ -60,13 +60,11 @@ def with_verdict(study: StudyRecord, verdict: Verdict) -> list[Finding]:
     return [finding for finding in study.findings if finding.verdict == verdict]
 
 
-def first_sentence(finding: Finding) -> tuple[str, str]:
-    first, stop, rest = finding.answer.partition(". ")
-    return first + stop.strip(), rest
+# For the terminal.
 
 
 def study_text(study: StudyRecord) -> str:
-    """In full where a designer has something to do, and otherwise in a line."""
+    """Write the findings for a terminal. Those that need no action get only their headlines."""
     blocks = [wrap(tally_of(study)), *(ranked_text(study) if study.is_ranked else opening(study))]
     notes = ["Verdicts rest on the default bot. Intervals are 95%.", *cautions_of(study)]
     return without_control_codes("\n\n".join([*blocks, "\n".join(map(wrap, notes))]))
@@ -77,7 +75,7 @@ def bullet(text: str) -> str:
 
 
 def opening(study: StudyRecord) -> list[str]:
-    """Whole questions, while they fit on a screen or two."""
+    """List the findings by question. Once they pass a screen or two, only count them."""
     by_question: dict[str, list[str]] = {}
     for finding in study.findings:
         by_question.setdefault(finding.question, []).append(bullet(finding.answer))
@@ -95,7 +93,7 @@ def ranked_text(study: StudyRecord) -> list[str]:
     for verdict, heading in HEADINGS.items():
         lines = [heading]
         for finding in with_verdict(study, verdict):
-            text = first_sentence(finding)[0] if verdict == "fine" else finding.answer
+            text = finding.headline if verdict == "fine" else finding.answer
             lines.append(bullet(text))
             lines += [f"      {finding.command}"] * (verdict in ("flaw", "suspect"))
         if lines[1:]:
@@ -103,12 +101,16 @@ def ranked_text(study: StudyRecord) -> list[str]:
     return blocks
 
 
+# For the page.
+
+
 def study_answers(study: StudyRecord) -> list[Answer]:
     urgent = with_verdict(study, "flaw") + with_verdict(study, "suspect")
     cards = [
-        Answer(finding.topic, finding.question, headline, [rest], finding.verdict)
+        Answer(
+            finding.topic, finding.question, finding.headline, [finding.details], finding.verdict
+        )
         for finding in urgent[:MOST_CARDS]
-        for headline, rest in [first_sentence(finding)]
     ]
     briefly = {
         "Also worth a look": urgent[MOST_CARDS:],
@@ -117,33 +119,33 @@ def study_answers(study: StudyRecord) -> list[Answer]:
     }
     for heading, findings in briefly.items():
         if findings:
-            lines = [first_sentence(finding)[0] for finding in findings]
+            lines = [finding.headline for finding in findings]
             lines += [MORE_GAMES] * (heading == HEADINGS["undecided"])
             cards.append(Answer(findings[0].topic, heading, "", lines))
     return cards
 
 
 def study_sections(study: StudyRecord) -> list[Section]:
-    questions = {own.topic: own.title for own in study.figures}
+    questions = {figure.topic: figure.title for figure in study.figures}
     questions |= {finding.topic: finding.question for finding in study.findings}
-    found = []
+    sections = []
     for topic in dict.fromkeys([*(finding.topic for finding in study.findings), *questions]):
         figures = [figure for figure in study.figures if figure.topic == topic]
         findings = [finding for finding in study.findings if finding.topic == topic]
-        drawn = [chart_of(own) for own in figures if own.kind != "table"]
-        notes = [text for own, text in study.notes if own == topic]
+        drawn = [chart_of(figure) for figure in figures if figure.kind != "table"]
+        notes = [text for subject, text in study.notes if subject == topic]
         tables = list(map(table_of, figures))
-        found.append(Section(topic, questions[topic], drawn, tables, notes, findings=findings))
-    return [*found, Section("findings", "All the findings", [], [findings_table(study)])]
+        sections.append(Section(topic, questions[topic], drawn, tables, notes, findings=findings))
+    return [*sections, Section("findings", "All the findings", [], [findings_table(study)])]
 
 
 def chart_of(figure: StudyFigure) -> charts.Chart:
     groups = {name: pd.DataFrame(rows).T for name, rows in figure.groups.items()}
     title, line = figure.title, figure.line
+    along, up, held, *_ = *figure.axes, "", "", ""
     if figure.kind == "forest":
-        return charts.forest(title, groups, figure.label, line=line, share=figure.is_share)
+        return charts.forest(title, groups, along, line=line, share=figure.is_share)
     groups = {name: rows.set_axis(pd.to_numeric(rows.index)) for name, rows in groups.items()}
-    along, up, held, *_ = (part.strip() for part in f"{figure.label}||".split("|"))
     if figure.kind == "curves":
         return charts.curves(title, groups, (along, up), line=line)
     cells = pd.DataFrame({name: rows[0] for name, rows in groups.items()}).T
@@ -161,8 +163,10 @@ def table_of(figure: StudyFigure) -> DataTable:
         return difference_of(estimate).removeprefix("+" * (not has_signs))
 
     names = dict.fromkeys(name for rows in figure.groups.values() for name in rows)
-    rows = [[name, *(cell(own, name) for own in figure.groups.values())] for name in names]
-    header = ["", *(group or figure.label for group in figure.groups)]
+    rows = [
+        [name, *(cell(estimates, name) for estimates in figure.groups.values())] for name in names
+    ]
+    header = ["", *(group or " | ".join(figure.axes) for group in figure.groups)]
     return DataTable(figure.title, header, rows, folded=figure.kind != "table")
 
 
@@ -171,15 +175,10 @@ def difference_of(estimate: Sequence[float]) -> str:
 
 
 def findings_table(study: StudyRecord) -> DataTable:
-    rows = [
-        [
-            own.answer,
-            own.verdict,
-            difference_of([math.nan if v is None else v for v in (own.size, own.low, own.high)]),
-            own.measure,
-            own.command,
-        ]
-        for own in study.findings
-    ]
+    rows = []
+    for finding in study.findings:
+        size = [math.nan if v is None else v for v in (finding.size, finding.low, finding.high)]
+        cells = [difference_of(size), finding.measure, finding.command]
+        rows.append([finding.answer, finding.verdict, *cells])
     header = ["Finding", "Verdict", "Size", "Of", "Command"]
     return DataTable("The findings", header, rows, folded=True)

@@ -13,8 +13,8 @@ from sim.kernel.game import Game
 from sim.records.slots import Fields, ListSlot, MapSlot, Scalar, Slot, slot_of, slots_in
 from sim.reporting import caveats
 from sim.reporting.blocks import Answer
-from sim.reporting.conditions import is_between_runs, label
-from sim.reporting.document import answers_of, compared_answers
+from sim.reporting.conditions import label
+from sim.reporting.document import answers_of, compared_answers, question_of
 from sim.reporting.format import DASH, grid, listed, percent, table_cells, wrap
 from sim.reporting.study import best_answer
 from sim.reporting.topics.seats import facts_seen
@@ -29,9 +29,12 @@ ORIGINS = {
 }
 
 
+# A run's summary.
+
+
 def summary_text(comparison: Comparison, best: SearchResult | None = None) -> str:
     first, is_one = comparison.first, len(comparison.summaries) == 1
-    question = "" if is_between_runs(comparison) else first.experiment.question
+    question = question_of(comparison)
     blocks = ["\n".join(wrap(line) for line in (question, caveats.heading(comparison)) if line)]
     if best:
         blocks.append(answer_text(best_answer(best)))
@@ -56,39 +59,45 @@ def conditions_text(comparison: Comparison) -> str:
     facts = facts_seen(shown)
     rows = [cells_of(summary, facts) for summary in shown]
     columns = sorted(dict.fromkeys(key for row in rows for key in row), key=lambda key: key[0])
-    cells = [
-        [name for _, name in columns],
-        *([row.get(key, DASH) for key in columns] for row in rows),
-    ]
+    cells = [[name for _, name in columns]]
+    cells += [[row.get(key, DASH) for key in columns] for row in rows]
     lines = grid([[shortened(cell) for cell in row] for row in cells], "  ")
     rates = [t for s in shown for t in (s.outcomes.fairness.seats, s.outcomes.bots)]
     reach = 50 * max((rate["high"] - rate["low"]).max() for rate in rates)
-    more = f" The report has all {len(comparison.summaries):,}." * (
-        len(comparison.summaries) > MOST_ROWS
-    )
+    count = len(comparison.summaries)
+    more = f" The report has all {count:,}." if count > MOST_ROWS else ""
     return "\n".join([*lines, f"Each win rate is good to about ± {reach:.2g} points.{more}"])
 
 
 def cells_of(summary: Summary, facts: list[str]) -> dict[tuple[int, str], str]:
-    """By each column's place and name. `facts` are those that hold of any condition's games."""
-    found, unit = summary.outcomes, summary.manifest.game_info.round_name
+    """Give a condition's cells, by each column's place and name.
+
+    `facts` are the kinds of unwon or drawn game that any condition had, each of which gets a
+    column.
+    """
+    outcomes, unit = summary.outcomes, summary.manifest.game_info.round_name
     cells = {(0, "Condition"): f"{summary.condition.condition}: {label(summary)}"}
     if not summary.is_contest:
-        cells |= {(2, "Table wins"): percent(found.fairness.seats["win"].iloc[0])}
-    elif found.fairness.verdict or not found.has_mixed_tables:
-        cells |= {(1, "Verdict"): found.fairness.verdict} if found.fairness.verdict else {}
-        cells |= {(2, f"Seat {s}"): percent(win) for s, win in found.fairness.seats["win"].items()}
+        cells |= {(2, "Table wins"): percent(outcomes.fairness.seats["win"].iloc[0])}
+    elif outcomes.fairness.verdict or not outcomes.has_mixed_tables:
+        cells |= {(1, "Verdict"): outcomes.fairness.verdict} if outcomes.fairness.verdict else {}
+        cells |= {
+            (2, f"Seat {s}"): percent(win) for s, win in outcomes.fairness.seats["win"].items()
+        }
     for fact, name in {NO_WINNER: "No winner", DRAWN: "Drawn"}.items():
         if fact in facts and summary.is_contest:
-            cells[3, name] = percent(found.how_often(fact, found.fairness.bot)["share"])
-    if found.has_mixed_tables:
-        cells |= {(4, bot): percent(win) for bot, win in found.bots["win"].head(6).items()}
-    return cells | {(5, f"{unit.capitalize()}s"): f"{found.measures['mean']['rounds']:,.1f}"}
+            cells[3, name] = percent(outcomes.how_often(fact, outcomes.fairness.bot)["share"])
+    if outcomes.has_mixed_tables:
+        cells |= {(4, bot): percent(win) for bot, win in outcomes.bots["win"].head(6).items()}
+    return cells | {(5, f"{unit.capitalize()}s"): f"{outcomes.measures['mean']['rounds']:,.1f}"}
 
 
 def shortened(cell: str) -> str:
     half = LONGEST_CELL // 2
     return cell if len(cell) <= LONGEST_CELL else f"{cell[: half - 1]}…{cell[-half:]}"
+
+
+# A game's description.
 
 
 def player_counts(info: Game | GameInfo) -> str:
@@ -125,7 +134,7 @@ def game_text(info: GameInfo) -> str:
 
 
 def fields_text(game: Game) -> str:
-    """What a bot's author needs."""
+    """Describe the kinds of move and the state's fields, which a bot's author needs."""
     kinds = ", ".join(f"{kind.name} = {kind.value}" for kind in game.kinds)
     lines = ["", "", "For a bot's code", wrap(f"Kinds of move: {kinds}", 2)]
     records = (slot for slot in slots_in(slot_of(game.state)) if isinstance(slot, Fields))
@@ -136,20 +145,19 @@ def fields_text(game: Game) -> str:
 
 
 def type_text(slot: Slot) -> str:
-    """To follow a field's name. A number goes without saying."""
+    """Give the text that follows a field's name to show its type. A number gets none."""
     if isinstance(slot, ListSlot) and not slot.is_pile:
         return f"[{slot.length}]{type_text(slot.item)}"
     return "" if isinstance(slot, Scalar) and slot.kind is not str else f" ({type_name(slot)})"
 
 
 def type_name(slot: Any) -> str:
-    inner = [type_name(own) for own in slot.inner]
+    inner = [type_name(part) for part in slot.inner]
     if isinstance(slot, ListSlot):
         return f"{'Pile' if slot.is_pile else 'list'}[{inner[0]}, {slot.length}]"
     if isinstance(slot, MapSlot):
-        return (
-            f"Map[{type_name(slot.keys.item)}, {type_name(slot.values.item)}, {slot.keys.length}]"
-        )
+        keys, values = type_name(slot.keys.item), type_name(slot.values.item)
+        return f"Map[{keys}, {values}, {slot.keys.length}]"
     if isinstance(slot, Fields):
         return f"tuple[{', '.join(inner)}]" if slot.cls is tuple else slot.cls.__name__
     return str(slot.kind.__name__) if isinstance(slot, Scalar) else f"{inner[0]} | None"

@@ -21,28 +21,28 @@ PAIRED_SUMS = pd.Index(["games_before", "games_after", *"xnym", *map("".join, PR
 def paired_sums(
     before: Columns, after: Columns, values: Sequence[str], by: Sequence[str] = ()
 ) -> pd.DataFrame:
-    """A row for each measure and group. Missing values are left out."""
+    """Give the paired sums, in a row for each measure and group. Missing values are left out."""
     cells = Cells({name: joined(before[name], after[name]) for name in ("game", *by)}, by)
     split = len(before["game"])
 
-    def by_game(rows: Columns, name: str, own: slice) -> list[Any]:
+    def by_game(rows: Columns, name: str, side: slice) -> list[Any]:
         value = np.asarray(rows[name], float)
         if not (missing := np.isnan(value)).any():
-            return [cells.gather(value, own), cells.gather(None, own)]
-        return [cells.gather(np.where(missing, 0, value), own), cells.gather(~missing, own)]
+            return [cells.gather(value, side), cells.gather(None, side)]
+        return [cells.gather(np.where(missing, 0, value), side), cells.gather(~missing, side)]
 
-    found = []
+    blocks = []
     for name in values:
         x, n = by_game(before, name, slice(split))
         y, m = by_game(after, name, slice(split, None))
         terms = {"x": x, "n": n, "y": y, "m": m}
         products = (cells.total(terms[one], terms[other]) for one, other in PRODUCTS)
-        found.append(np.column_stack([*map(cells.total, (n > 0, m > 0, x, n, y, m)), *products]))
-    return pd.DataFrame(np.vstack(found), cells.index(values), PAIRED_SUMS, dtype=float)
+        blocks.append(np.column_stack([*map(cells.total, (n > 0, m > 0, x, n, y, m)), *products]))
+    return pd.DataFrame(np.vstack(blocks), cells.index(values), PAIRED_SUMS, dtype=float)
 
 
 def paired_means(sums: Arrays) -> tuple[Any, Any, Any]:
-    """The mean before, the mean after, and the variance of their difference."""
+    """Give the mean before, the mean after, and the variance of their difference."""
     before, after = sums["x"] / sums["n"], sums["y"] / sums["m"]
     weights = {
         "x": -1 / sums["n"],
@@ -61,7 +61,7 @@ def paired_means(sums: Arrays) -> tuple[Any, Any, Any]:
 def differences(
     tally: pd.DataFrame, family: Any, is_rate: Any, is_exact: Any, is_one_a_game: Any = False
 ) -> pd.DataFrame:
-    """After less before, with intervals that hold for a whole `family` of that many at once.
+    """Give after less before, with intervals that hold for a `family` of that many at once.
 
     A rate gets imagined games that went one way before and the other way after. Without them, a
     change that happened to decide none of a few games would seem sure to decide none ever. All of
@@ -94,11 +94,11 @@ def differences(
 
 
 def stratified_differences(tally: pd.DataFrame, by: str) -> pd.DataFrame:
-    """After less before for each value of `by`, taken within each value of the other keys.
+    """Give after less before for each value of `by`, within each stratum of the other keys.
 
-    No game may lie in two such strata. One counts for nm / (n + m), which makes the result the
-    fixed-effects estimate, and is left out unless both its sides have two games. The intervals
-    hold for all the rows at once.
+    No game may lie in two strata. Each has the weight nm / (n + m), which gives the fixed-effects
+    estimate, and is left out unless both its sides have at least two games. The intervals hold for
+    all the rows at once.
     """
     tally = tally[(tally["games_before"] > 1) & (tally["games_after"] > 1)]
     sums = arrays(tally)

@@ -14,14 +14,14 @@ PERCENTILES = {"p5": 5, "p50": 50, "p95": 95, "max": 100}
 
 
 def counts(rows: Columns, values: Sequence[str]) -> pd.DataFrame:
-    """A row for each measure and value. Missing values are left out."""
-    found = [count_values(np.asarray(rows[name])) for name in values]
+    """Count the values, in a row for each measure and value. Missing values are left out."""
+    counted = [count_values(np.asarray(rows[name])) for name in values]
     measures, which = np.unique(values, return_inverse=True)
-    distinct, times = (np.concatenate(column) for column in zip(*found, strict=True))
+    distinct, times = (np.concatenate(column) for column in zip(*counted, strict=True))
     level, places = np.unique(distinct.astype(float), return_inverse=True)
     index = pd.MultiIndex(
         [names_of(tuple(measures.tolist())), level],
-        [which.repeat([len(own) for own, _ in found]), places],
+        [which.repeat([len(seen) for seen, _ in counted]), places],
         names=[MEASURE, "value"],
         verify_integrity=False,
     )
@@ -37,14 +37,14 @@ def count_values(values: Any) -> tuple[Any, Any]:
 
 
 def histogram(tally: pd.DataFrame, measure: str) -> pd.Series:
-    """The count of each value, in order."""
+    """Give the count of each value of a measure, in order of value."""
     is_own = keys_of(tally, MEASURE) == measure
     values = pd.Index(keys_of(tally, "value")[is_own], name="value")
     return pd.Series(tally["count"].to_numpy()[is_own], values, name="count").sort_index()
 
 
 def percentiles(times: pd.Series) -> dict[str, float]:
-    """The lowest value that each share of the rows does not exceed."""
+    """Give, for each percentile, the lowest value that so many of the rows do not exceed."""
     if times.empty:
         return dict.fromkeys(PERCENTILES, np.nan)
     running = times.to_numpy().cumsum()
@@ -55,7 +55,7 @@ def percentiles(times: pd.Series) -> dict[str, float]:
 
 
 def is_swamped(times: pd.Series) -> bool:
-    """A few values dwarf the rest, so that their mean and its interval say little."""
+    """Tell whether a few values so dwarf the rest that the mean and its interval say little."""
     if times.empty or np.abs(times.index).max() <= SWAMPING:
         return False
     sizes = percentiles(times.groupby(np.abs(times.index)).sum())
@@ -63,6 +63,6 @@ def is_swamped(times: pd.Series) -> bool:
 
 
 def with_tails(means: pd.DataFrame, tally: pd.DataFrame) -> pd.DataFrame:
-    """Adds the percentiles of each measure."""
+    """Add the percentiles of each measure to its mean."""
     tails = [percentiles(histogram(tally, measure)) for measure in means.index]
     return pd.concat([means, pd.DataFrame(tails, means.index)], axis=1)

@@ -1,4 +1,4 @@
-"""Estimates and 95% intervals, from the sums over games."""
+"""Works out estimates and 95% intervals from sums over games, and the games a precision needs."""
 
 import math
 from collections.abc import Callable
@@ -17,7 +17,7 @@ LEAST_GROWTH, MOST_GROWTH, SPARE = 1.05, 30, 1.02
 
 
 def z_for(family: int = 1) -> float:
-    """Bonferroni's multiplier, with which a whole family of intervals holds 95% of the time."""
+    """Give the normal multiplier, with Bonferroni's correction for a family of intervals."""
     return NormalDist().inv_cdf(1 - ALPHA / 2 / max(family, 1))
 
 
@@ -29,17 +29,21 @@ def t_for(freedom: Any, family: Any = 1) -> Any:
 
 
 def arrays(sums: pd.DataFrame) -> Arrays:
-    """A sweep has thousands of tiny tables, on which pandas is far slower than NumPy."""
+    """Give a tally's columns as arrays. On a sweep's many tiny tables, pandas is far slower."""
     return dict(zip(sums.columns.tolist(), sums.to_numpy(float).T, strict=True))
 
 
 def spread(sums: Arrays, mean: Any) -> Any:
-    """The sum over games of (x - mean * n) squared."""
+    """Give the sum over games of (x - mean * n) squared."""
     return np.maximum(sums["xx"] - 2 * mean * sums["xn"] + mean * mean * sums["nn"], 0)
 
 
 def means(tally: pd.DataFrame, family: int = 1, *, is_rate: Any = False) -> pd.DataFrame:
-    """`is_rate` marks rows of yes or no, which a t interval takes for certain if all were alike."""
+    """Give each row's mean and its interval.
+
+    `is_rate` marks the rows that count yes or no. They get the interval of a share, because a t
+    interval would claim certainty if all the games were alike.
+    """
     sums = arrays(tally)
     estimates = of_means(sums, family)
     if np.any(is_rate):
@@ -57,7 +61,7 @@ def win_rates(tally: pd.DataFrame, family: int = 1, *, in_teams: bool = False) -
 
 
 def with_family(estimate: Callable[[Arrays, int], Arrays], tally: pd.DataFrame) -> pd.DataFrame:
-    """Each row's own interval, and in `family_low` and `family_high` those that hold at once."""
+    """Give each row's interval, and `family_low` and `family_high`, which hold for all at once."""
     sums = arrays(tally)
     alone, together = estimate(sums, 1), estimate(sums, len(tally))
     ends = {"family_low": together["low"], "family_high": together["high"]}
@@ -66,7 +70,7 @@ def with_family(estimate: Callable[[Arrays, int], Arrays], tally: pd.DataFrame) 
 
 @np.errstate(all="ignore")  # A group with no games has no estimate.
 def of_means(sums: Arrays, family: int) -> Arrays:
-    """The mean for each row that was summed, with a t interval. One game gives no interval."""
+    """Give the mean per row that was summed, with a t interval. One game gives no interval."""
     games, mean = sums["games"], sums["x"] / sums["n"]
     freedom = np.where(games > 1, games - 1, np.nan)
     error = np.sqrt(spread(sums, mean) * games / freedom) / sums["n"]
@@ -76,18 +80,18 @@ def of_means(sums: Arrays, family: int) -> Arrays:
 
 @np.errstate(all="ignore")
 def of_shares(sums: Arrays, family: int, name: str = "share") -> Arrays:
-    """For values from 0 to 1, where every row of a game could be 1."""
+    """Estimate the mean of values from 0 to 1, where every row of a game could be 1."""
     return bounded(sums, sums["n"] / sums["games"], name, family)
 
 
 @np.errstate(all="ignore")
 def of_wins(sums: Arrays, family: int, *, in_teams: bool = False) -> Arrays:
-    """A group takes at most one win from a game, however many seats it holds, except in teams."""
+    """Estimate a win rate. Except in teams, a group's seats take at most one win from a game."""
     return of_shares(sums, family, "win") if in_teams else bounded(sums, 1, "win", family)
 
 
 def bounded(sums: Arrays, most: Any, name: str, family: int) -> Arrays:
-    """Agresti and Coull's interval, for games in which x lies between 0 and `most`.
+    """Give Agresti and Coull's interval, for games in which x lies between 0 and `most`.
 
     It adds z squared imagined games, half at each end. So a bot that never won in 20 games, or
     always did, is not taken to be certain.
@@ -109,9 +113,10 @@ def bounded(sums: Arrays, most: Any, name: str, family: int) -> Arrays:
 
 
 def deal_share(first: Any, second: Any) -> pd.Series | None:
-    """share, low and high, from each seat's result in two plays of each deal. None if none varies.
+    """Estimate the share of a result that the deal decides, or give None if no result varies.
 
-    It is the correlation of the two plays. A seat's usual edge is no part of the deal.
+    It is the correlation of each seat's results in two plays of each deal, after Goodman,
+    Perez-Liebana and Lucas (2025). A seat's usual edge does not count as part of the deal.
     """
     usual = (first + second).mean(axis=0) / 2
     first, second = first - usual, second - usual
@@ -124,14 +129,20 @@ def deal_share(first: Any, second: Any) -> pd.Series | None:
     return pd.Series({"share": share, "low": share - half, "high": share + half}).clip(0, 1)
 
 
+# How many games a precision needs.
+
+
 def first_stop(precision: float, most: int) -> int:
-    """`precision` is a fraction. A rough one needs fewer games than the usual first look."""
+    """Give the games to play before the first look at a `precision`, which is a fraction."""
     for_one_seat = (z_for() / 2 / precision) ** 2
     return min(two_figures(max(for_one_seat, FEWEST_GAMES)), FIRST_GAMES, most)
 
 
 def next_stop(games: int, widest: float, precision: float, most: int) -> int | None:
-    """None once the intervals are narrow enough, or no more games are allowed."""
+    """Give the games to reach before the next look, or None if the run should stop.
+
+    It depends only on the games so far, and not on the workers or on what was stored already.
+    """
     excess = round(widest / precision, 9)
     if excess <= 1 or games >= most:
         return None
@@ -140,6 +151,6 @@ def next_stop(games: int, widest: float, precision: float, most: int) -> int | N
 
 
 def two_figures(count: float) -> int:
-    """Rounded up."""
+    """Round a count up to two significant figures."""
     step = 10 ** max(math.floor(math.log10(max(count, 1))) - 1, 0)
     return int(math.ceil(count / step) * step)

@@ -29,7 +29,7 @@ Columns = Mapping[str, Any]
 def sums(
     rows: Columns, values: Sequence[str], by: Sequence[str] = (), weight: str | None = None
 ) -> pd.DataFrame:
-    """A row for each measure and group. With a `weight`, n totals that column and not the rows."""
+    """Give the sums for each measure and group. With a `weight`, n totals that column, not rows."""
     cells = Cells(rows, by)
     weights = None if weight is None else np.asarray(rows[weight], float)
 
@@ -37,7 +37,7 @@ def sums(
         return [cells.total(n > 0), cells.total(n), cells.total(n, n)]
 
     n_of_all = cells.gather(weights)
-    found, counts_of_all = [], counts(n_of_all)
+    blocks, counts_of_all = [], counts(n_of_all)
     for name in values:
         value, n, counted = np.asarray(rows[name], float), n_of_all, counts_of_all
         if (missing := np.isnan(value)).any():
@@ -45,14 +45,14 @@ def sums(
             n = cells.gather(~missing * (1 if weights is None else weights))
             counted = counts(n)
         x = cells.gather(value)
-        found.append(
+        blocks.append(
             np.column_stack([*counted, cells.total(x), cells.total(x, n), cells.total(x, x)])
         )
-    return pd.DataFrame(np.vstack(found), cells.index(values), SUMS, dtype=float)
+    return pd.DataFrame(np.vstack(blocks), cells.index(values), SUMS, dtype=float)
 
 
 def add(tallies: Iterable[pd.DataFrame]) -> pd.DataFrame:
-    """The tally of all the games in several tallies."""
+    """Add up the tallies of different games."""
     first, *others = tallies
     if not others:
         return first
@@ -61,27 +61,6 @@ def add(tallies: Iterable[pd.DataFrame]) -> pd.DataFrame:
         return pd.DataFrame(total, first.index, first.columns)
     joined = pd.concat([first, *others])
     return pool(joined, list(joined.index.names))
-
-
-def pool(tally: pd.DataFrame, keep: Sequence[str]) -> pd.DataFrame:
-    """Add up over the other keys. That is right only for keys that no game has two values of."""
-    return tally.groupby(list(keep), observed=True, dropna=False).sum()
-
-
-def where(tally: pd.DataFrame, **wanted: object) -> pd.DataFrame:
-    """The rows with these keys."""
-    for key, value in wanted.items():
-        tally = only(tally, keys_of(tally, key) == value)
-    return tally
-
-
-def only(tally: pd.DataFrame, is_kept: Any) -> pd.DataFrame:
-    return tally if is_kept.all() else tally.take(np.flatnonzero(is_kept))
-
-
-def keys_of(tally: pd.DataFrame, key: str) -> Any:
-    """Each row's value of one key, as an array."""
-    return np.asarray(tally.index.get_level_values(key))
 
 
 def total_of(each: Iterable[Tallies]) -> Tallies:
@@ -94,7 +73,33 @@ def total_of(each: Iterable[Tallies]) -> Tallies:
     return {name: add(rows) for name, rows in waiting.items()}
 
 
+def pool(tally: pd.DataFrame, keep: Sequence[str]) -> pd.DataFrame:
+    """Add up over the other keys. That is right only for keys that no game has two values of."""
+    return tally.groupby(list(keep), observed=True, dropna=False).sum()
+
+
+def where(tally: pd.DataFrame, **wanted: object) -> pd.DataFrame:
+    """Give the rows that have these keys."""
+    for key, value in wanted.items():
+        tally = only(tally, keys_of(tally, key) == value)
+    return tally
+
+
+def only(tally: pd.DataFrame, is_kept: Any) -> pd.DataFrame:
+    return tally if is_kept.all() else tally.take(np.flatnonzero(is_kept))
+
+
+def keys_of(tally: pd.DataFrame, key: str) -> Any:
+    """Give each row's value of one key, as an array."""
+    return np.asarray(tally.index.get_level_values(key))
+
+
+# Grouping rows with NumPy.
+
+
 class Cells:
+    """Sorts rows into a cell for each game and group, so that each game can be totalled first."""
+
     def __init__(self, rows: Columns, by: Sequence[str]) -> None:
         game = np.asarray(rows["game"])
         self.by, self.levels = list(by), []
@@ -103,10 +108,8 @@ class Cells:
         for name in by:
             codes, level = numbered(rows[name])
             group, seen = compact(group * len(level) + codes, self.groups * len(level))
-            self.codes = [
-                *(own[seen // len(level)] for own in self.codes),
-                seen % max(len(level), 1),
-            ]
+            self.codes = [places[seen // len(level)] for places in self.codes]
+            self.codes.append(seen % max(len(level), 1))
             self.levels.append(level)
             self.groups = len(seen)
 
@@ -118,22 +121,22 @@ class Cells:
             self.size, self.group_of_cell = len(seen), seen // max(games, 1)
 
     def gather(self, amounts: Any, rows: slice = ALL) -> Any:
-        """Each cell's total of the amounts or, with none, its number of rows."""
+        """Total the amounts in each cell or, with no amounts, count its rows."""
         return np.bincount(self.cell[rows], amounts, self.size).astype(float, copy=False)
 
     def total(self, *factors: Any) -> Any:
-        """Each group's sum, over its cells, of the factors' product."""
+        """Sum the product of the factors over each group's cells."""
         if self.group_of_cell is not None:
             return np.bincount(self.group_of_cell, np.prod(factors, axis=0), self.groups)
         by_group = [factor.reshape(self.groups, -1) for factor in factors]
         return np.einsum("ij,ij->i", *by_group) if factors[1:] else by_group[0].sum(axis=1)
 
     def index(self, measures: Sequence[str]) -> pd.Index:
-        """Each measure with each group."""
+        """Give an index that pairs each measure with each group."""
         names, places = names_of(tuple(measures)), np.arange(len(measures)).repeat(self.groups)
         if not self.by:
             return names.take(places)
-        codes = [places, *(np.tile(own, len(measures)) for own in self.codes)]
+        codes = [places, *(np.tile(key_codes, len(measures)) for key_codes in self.codes)]
         return pd.MultiIndex(
             [names, *self.levels], codes, names=[MEASURE, *self.by], verify_integrity=False
         )
@@ -149,7 +152,7 @@ def array_of(column: Any) -> Any:
 
 
 def joined(one: Any, other: Any) -> Any:
-    """Two columns, end to end."""
+    """Join two columns end to end."""
     one, other = array_of(one), array_of(other)
     if isinstance(one, np.ndarray) and isinstance(other, np.ndarray):
         return np.concatenate([one, other])
@@ -161,7 +164,7 @@ def joined(one: Any, other: Any) -> Any:
 
 
 def numbered(column: Any) -> tuple[Any, pd.Index]:
-    """Each row's place among the column's values, and those in order."""
+    """Give each row's place among the column's distinct values, and those values in order."""
     if isinstance(values := array_of(column), pd.Categorical) and values.codes.min(initial=0) == 0:
         every = pd.Categorical.from_codes(np.arange(len(values.categories)), dtype=values.dtype)
         return values.codes, pd.CategoricalIndex(every)
@@ -174,7 +177,7 @@ def numbered(column: Any) -> tuple[Any, pd.Index]:
 
 
 def compact(numbers: Any, limit: int) -> tuple[Any, Any]:
-    """Numbers below `limit`, as places among those that occur; and those."""
+    """Renumber numbers below `limit` without gaps. Give the new numbers, and the distinct old."""
     if limit > FEW:
         places, seen = pd.factorize(numbers, sort=True)
         return places, seen

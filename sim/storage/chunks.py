@@ -31,7 +31,7 @@ def overlap(one: range, other: range) -> range:
 
 
 def wanted_size(games: int, cores: int, moves: float) -> float:
-    """Games to a chunk, from a run's games and the moves of one."""
+    """Give the number of games for a chunk, from the run's games and the moves in one game."""
     return max(games / max(FEWEST_CHUNKS, CHUNKS_A_CORE * cores), FEWEST_MOVES / max(moves, 1))
 
 
@@ -42,15 +42,15 @@ def pieces(chunk: Chunk, players: int) -> Iterator[Chunk]:
 
 
 def by_condition(chunks: Iterable[Chunk]) -> dict[int, list[Chunk]]:
-    """In order. A condition that has none gives an empty list."""
-    found = defaultdict(list)
+    """Group chunks by condition, in order. A condition with none gives an empty list."""
+    groups = defaultdict(list)
     for chunk in sorted(chunks):
-        found[chunk.condition].append(chunk)
-    return found
+        groups[chunk.condition].append(chunk)
+    return groups
 
 
 def gaps(stored: Iterable[Chunk], condition: int, games: range) -> Iterator[Chunk]:
-    """The ranges of these games of a condition that no stored chunk holds."""
+    """Give the ranges of a condition's `games` that no stored chunk holds."""
     first = games.start
     for chunk in sorted(chunk for chunk in stored if chunk.condition == condition):
         if first < min(chunk.first, games.stop):
@@ -61,7 +61,7 @@ def gaps(stored: Iterable[Chunk], condition: int, games: range) -> Iterator[Chun
 
 
 def split(gap: Chunk, trace: int, sizes: tuple[int, int]) -> Iterator[Chunk]:
-    """Each chunk is traced throughout or not at all."""
+    """Cut a gap into chunks, each traced throughout or not at all. `sizes` has the traced first."""
     first = gap.first
     while first < gap.stop:
         stop = min(first + sizes[0], trace) if first < trace else first + sizes[1]
@@ -70,7 +70,7 @@ def split(gap: Chunk, trace: int, sizes: tuple[int, int]) -> Iterator[Chunk]:
 
 
 def missing_shards(manifest: Manifest, chunks: Iterable[Chunk]) -> list[int]:
-    """Those of which any game is missing."""
+    """List the shards that lack any of their games."""
     count, games, stored = manifest.shards, manifest.experiment.games, by_condition(chunks)
     if count is None:
         return []

@@ -1,4 +1,4 @@
-"""Who may write to a folder: one experiment, and for any of its games one process at a time.
+"""Locks a folder, so that it holds one experiment and each game has one writer at a time.
 
 A writer holds a lock that is named for its range of games. It is freed if the writer dies.
 """
@@ -27,8 +27,8 @@ ADVICE = "Choose another --out"
 
 @contextmanager
 def lock_run(folder: Path, manifest: Manifest, games: range = ALL_GAMES) -> Iterator[Store]:
-    """The folder must be new, or hold results of the same experiment."""
-    store, own = Store(folder, manifest), folder.absolute() / f".lock-{games.start}-{games.stop}"
+    """Lock some games in a folder, which must be new or hold results of the same experiment."""
+    store, lock = Store(folder, manifest), folder.absolute() / f".lock-{games.start}-{games.stop}"
     with ExitStack() as held:
         try:
             holds_the_same(folder, manifest)
@@ -37,7 +37,7 @@ def lock_run(folder: Path, manifest: Manifest, games: range = ALL_GAMES) -> Iter
             with holding(folder / GATE, SECONDS_AT_THE_GATE):
                 is_same = holds_the_same(folder, manifest)  # Again, now that nothing can change.
                 refuse_other_writers(folder, games if is_same else ALL_GAMES)
-                store.is_claimed = held.enter_context(holding(own))
+                store.is_claimed = held.enter_context(holding(lock))
                 if not is_same:
                     store.write_manifest()
         except OSError as error:
@@ -81,7 +81,7 @@ def refuse_other_writers(folder: Path, games: range, suffix: str = "") -> None:
 
 
 def holds_the_same(folder: Path, manifest: Manifest) -> bool:
-    """Or else nothing that could be lost: anything more is refused."""
+    """Tell whether the folder holds this experiment. Raise if it holds anything else of value."""
     names = [path.name for path in folder.iterdir()] if folder.exists() else []
     if MANIFEST not in names:
         if any(not name.startswith(".") and name != FILES[SearchResult] for name in names):

@@ -1,4 +1,4 @@
-"""Join runs of one experiment, such as the shards of a job array. Each game is taken once."""
+"""Joins runs of one experiment, such as the shards of a job array. Each game is taken once."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -25,7 +25,10 @@ def joint_manifest(sources: Sequence[Store]) -> Manifest:
 
 
 def merge_stores(sources: Sequence[Store], manifest: Manifest, folder: Path) -> Store:
-    """`folder` may be one of the sources, or hold an earlier merge. The others are only read."""
+    """Copy the games of the sources into `folder`, skipping those that it already has.
+
+    The folder may be one of the sources, or hold an earlier merge. The other sources are only read.
+    """
     held = [source.chunks() for source in sources]
     if not any(held):
         raise InputError("none of those folders holds any games yet")
@@ -35,9 +38,8 @@ def merge_stores(sources: Sequence[Store], manifest: Manifest, folder: Path) -> 
             store.aim_at(manifest.experiment.games)
             for source, chunks in zip(sources, held, strict=True):
                 if source.has_schemas() and not store.has_schemas():
-                    store.write_schemas(
-                        {t: source.read(t, None, None) for t in EVERY_GAME + TRACED}
-                    )
+                    empty = {table: source.read(table, None, None) for table in EVERY_GAME + TRACED}
+                    store.write_schemas(empty)
                 for chunk in chunks:
                     for gap in list(gaps(stored[chunk.condition], chunk.condition, chunk.numbers)):
                         store.write(gap, files_of(source, chunk, gap))

@@ -1,4 +1,4 @@
-"""Some of one condition's stored games, read a chunk at a time so that memory stays level."""
+"""Reads a condition's stored games a chunk at a time, so that memory use stays level."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -66,12 +66,12 @@ class Sample:
         return self.wanted.stop < self.store.manifest.experiment.games
 
     def map(self, work: Callable[[Part], Result], *, traced: bool = False) -> Iterator[Result]:
-        """What `work` makes of each part, or of each traced part, in order."""
+        """Apply `work` to each part, or to each traced part, and give the results in order."""
         parts = [part for part in self.parts if part.is_traced or not traced]
         return in_threads(work, parts, self.jobs)
 
     def size_of(self, table: str) -> float:
-        """About how many bytes `whole` would hold."""
+        """Estimate how many bytes the whole table would take in memory."""
         schema, chunks = self.store.read(table, None, None).schema, Counter[Chunk]()
         for part in self.parts:
             chunks[part.chunk] += len(part.games)
@@ -84,7 +84,7 @@ class Sample:
 
 
 def side_by_side(one: Sample, other: Sample) -> Iterator[tuple[Part, Part]]:
-    """The games that both have, as pairs of parts with the same game numbers."""
+    """Give the games that both samples have, as pairs of parts with the same game numbers."""
     ours, theirs = iter(one.parts), iter(other.parts)
     left, right = next(ours, None), next(theirs, None)
     while left and right:
@@ -97,7 +97,7 @@ def side_by_side(one: Sample, other: Sample) -> Iterator[tuple[Part, Part]]:
 
 
 def columns_in(part: Part, table: str) -> dict[str, Any]:
-    """For what every run tallies, where a DataFrame would cost more than a small run's games."""
+    """Read a table as a dict of arrays. A DataFrame would cost more than a small run's games."""
 
     def array(column: pa.ChunkedArray) -> Any:
         if not pa.types.is_dictionary(column.type):

@@ -71,13 +71,13 @@ class Store:
         return tables_in(chunk, self.manifest.experiment.trace)
 
     def files(self, games: range = ALL_GAMES) -> set[Chunk]:
-        """Every chunk of which there is any file, and which has any of these games."""
+        """Give every chunk that has any of these games and any file, even if it is not whole."""
         paths = (path for table in EVERY_GAME + TRACED for path in (self.folder / table).glob("c*"))
         chunks = filter(None, (chunk_named(path.name) for path in paths))
         return {chunk for chunk in chunks if overlap(chunk.numbers, games)}
 
     def chunks(self, games: range = ALL_GAMES) -> list[Chunk]:
-        """Those that are whole, in order."""
+        """List the chunks that are stored whole, in order."""
         chunks = sorted(filter(self.is_whole, self.files(games)))
         for one, after in itertools.pairwise(chunks):
             if one.condition == after.condition and one.stop > after.first:
@@ -99,7 +99,7 @@ class Store:
         return bool(games.num_rows == chunk.games)
 
     def pieces(self, chunk: Chunk) -> list[range]:
-        """The games in each of a stored chunk's row groups."""
+        """Give the range of games in each of a stored chunk's row groups."""
         if chunk not in self.groups and not self.is_whole(chunk):
             raise damaged(self.path("games", chunk))
         ends = itertools.accumulate(self.groups[chunk], initial=chunk.first)
@@ -116,7 +116,7 @@ class Store:
         columns: Sequence[str] | None,
         piece: int | None = None,
     ) -> pa.Table:
-        """One chunk of a table, or a piece of it, or, for no chunk, the table with no rows."""
+        """Read a chunk of a table, or one piece of it. With no chunk, give an empty table."""
         path = self.path(table, chunk) if chunk else self.folder / table / EMPTY
         try:
             with pq.ParquetFile(path, page_checksum_verification=True) as file:
@@ -127,7 +127,7 @@ class Store:
             raise damaged(path) from None
 
     def write(self, chunk: Chunk, files: Mapping[str, bytes]) -> None:
-        """All its files take their names together, once all are written."""
+        """Write a chunk's files. They take their names together, once all are written."""
         if not self.is_claimed():
             raise PlayError(
                 f"this run has lost its lock on {quoted(self.as_typed)}, perhaps to another run "
@@ -150,7 +150,7 @@ class Store:
                 draft.write_bytes(contents)
 
     def tidied(self, games: range) -> list[Chunk]:
-        """The whole chunks among these games. What a killed run left of any other is removed."""
+        """Remove what a killed run left unfinished among these games, and list the whole chunks."""
         whole = self.chunks(games)
         for table in EVERY_GAME + TRACED:
             for draft in (self.folder / table).glob(".c*"):
@@ -168,7 +168,7 @@ def damaged(path: Path) -> InputError:
 
 
 def encoded(pieces: Iterable[Mapping[str, pa.Table]]) -> dict[str, bytes]:
-    """A Parquet file for each table, with a row group for each piece."""
+    """Encode each table as a Parquet file, with a row group for each piece."""
     writers: dict[str, tuple[pq.ParquetWriter, pa.BufferOutputStream]] = {}
     for tables in pieces:
         for name, table in tables.items():

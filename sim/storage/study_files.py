@@ -1,12 +1,15 @@
-"""What a study stores beside its runs: all that its page needs, without the game's code."""
+"""The files that a study or a search keeps beside its runs.
+
+They hold all that its report needs without the game's code, and the trials of an unfinished search.
+"""
 
 import json
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
-from pydantic import Field, ValidationError
+from pydantic import Field, ValidationError, model_validator
 
 from sim.config.schema import FORMAT, Manifest, Model, Scalar
 from sim.errors import InputError, quoted
@@ -38,6 +41,7 @@ class Finding(Model):
     topic: str
     question: str
     answer: str
+    headline: str  # The start of the answer, which can stand alone.
     verdict: Verdict
     size: float | None = None
     low: float | None = None
@@ -45,17 +49,43 @@ class Finding(Model):
     measure: str = ""  # What the size is of.
     command: str
 
+    @model_validator(mode="before")
+    @classmethod
+    def with_headline(cls, stored: Any) -> Any:
+        """Take the first sentence as the headline, for a file of format 1 that has none."""
+        if isinstance(stored, dict) and "headline" not in stored:
+            first, stop, _ = str(stored.get("answer")).partition(". ")
+            return stored | {"headline": first + stop.strip()}
+        return stored
+
+    @property
+    def details(self) -> str:
+        return self.answer.removeprefix(self.headline).lstrip()
+
 
 class StudyFigure(Model):
     """Named estimates, in one group or several."""
 
     topic: str
     title: str
-    label: str
+    axes: list[str]  # Their labels: across, then up, and then what the cells of a map hold.
     groups: dict[str, dict[str, StoredEstimate]]
     line: tuple[float, str] | None = None
     is_share: bool = False
     kind: str = "forest"
+
+    @model_validator(mode="before")
+    @classmethod
+    def with_axes(cls, stored: Any) -> Any:
+        """Take the axes from the label, for a file of format 1 that has only that."""
+        if isinstance(stored, dict) and isinstance(label := stored.get("label"), str):
+            return {"axes": axes_in(label, stored.get("kind"))} | stored
+        return stored
+
+
+def axes_in(label: str, kind: object) -> list[str]:
+    """Split a label such as "X | Y", unless this kind of figure has only one axis."""
+    return [part.strip() for part in label.split("|")] if kind in ("curves", "map") else [label]
 
 
 class StudyRecord(StudyFile):
@@ -77,47 +107,51 @@ Kind = TypeVar("Kind", bound=StudyFile)
 def read_study_file(kind: type[Kind], folder: Path) -> Kind | None:
     path = folder / FILES[kind]
     try:
-        note = kind.model_validate_json(path.read_bytes())
+        record = kind.model_validate_json(path.read_bytes())
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:
         raise InputError(f"cannot read {quoted(path)}: {error.strerror}") from None
     except ValidationError:
         raise InputError(f"{quoted(path)} is damaged, or needs a newer playtest-sim") from None
-    if note.format > FORMAT:
+    if record.format > FORMAT:
         raise InputError(f"{quoted(folder)} needs a newer playtest-sim than this one")
-    return note
+    return record
 
 
-def write_study_file(note: StudyFile, folder: Path) -> None:
-    save(folder / FILES[type(note)], note.model_dump_json(indent=1).encode())
+def write_study_file(record: StudyFile, folder: Path) -> None:
+    save(folder / FILES[type(record)], record.model_dump_json(indent=1).encode())
 
 
 def earlier_study_file(kind: type[Kind], folder: Path, asked: str) -> Kind | None:
-    """What the same study left here, if anything. A folder with other contents is refused."""
-    note = read_study_file(kind, folder)
-    if note and note.asked == asked:
-        return note
+    """Give the file that the same study left here, if any. Raise if the folder holds other work."""
+    record = read_study_file(kind, folder)
+    if record and record.asked == asked:
+        return record
     try:
         folder.mkdir(parents=True, exist_ok=True)
         is_empty = all(path.name.startswith(".") for path in folder.iterdir())
     except OSError as error:
         raise cannot_write(folder, error) from None
     if not is_empty:
-        held = "a study with other options or code" if note else "files that are not this study's"
+        held = "a study with other options or code" if record else "files that are not this study's"
         raise InputError(f"{quoted(folder)} holds {held}. Choose another --out")
     return None
 
 
 class Journal:
+    """The trials of a search so far. A search repeats exactly, so it resumes by looking them up."""
+
     def __init__(self, folder: Path, asked: str) -> None:
-        self.path, self.losses = folder / f".trials-{asked[:16]}", dict[str, list[float]]()
+        self.path = folder / f".trials-{asked[:16]}"
+        self.losses: dict[str, list[float]] = {}
         with suppress(OSError):
             for line in self.path.read_bytes().splitlines():
                 with suppress(ValueError, TypeError):  # A line that was cut short.
                     self.losses.update(json.loads(line))
 
     def recalled(self, trial: object, measure: Callable[[], list[float]]) -> list[float]:
+        """Give a trial's recorded loss, or else measure it and record it."""
         key = json.dumps(trial)
         if key not in self.losses:
             self.losses[key] = measure()

@@ -1,4 +1,4 @@
-"""The kernel's rows as the five Arrow tables that are stored."""
+"""Turns the engine's rows into the five Arrow tables that are stored."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -87,6 +87,7 @@ def items_table(first: int, names: Sequence[str], picks: Any) -> Columns:
 
 
 def with_own(columns: Columns, record: type, rows: Any) -> Columns:
+    """Add the columns that the game itself declares."""
     for name, (kind, shape) in fields(record).items():
         if name in (*columns, "condition", OVERRULED) or shape:
             raise PlayError(f"{record.__name__}.{name}: a column needs a new name and one value")

@@ -39,6 +39,9 @@ from sim.studies.runs import Played
 SEATS, FAIR = "seats", "fair"
 
 
+# Goals.
+
+
 @dataclass(frozen=True)
 class Goal:
     column: str
@@ -54,11 +57,11 @@ class Goal:
 
     @property
     def scale(self) -> float:
-        """Tolerance is in points of a rate, and in percent of any other target."""
+        """Give what the tolerance is a share of: 1 for a rate, and otherwise the target."""
         return 1.0 if self.is_rate else abs(self.target or 1)
 
     def tally(self, part: Any) -> pd.DataFrame:
-        """Of a stored part, or of one in memory."""
+        """Tally the goal's column in a stored part, or in one that is in memory."""
         if self.table == "shape":
             seats = part.read("seats")
             in_teams = seats.loc[seats["win"] == 1, "game"].duplicated().any()
@@ -71,17 +74,16 @@ class Goal:
             is_won = rows.groupby("game")["win"].transform("max") > 0
             rows = rows.assign(**{self.column: rows[self.column].where(is_won)})
         if self.only:
-            rows = rows.assign(
-                **{self.column: rows[self.column].where(rows[self.only[0]] == self.only[1])}
-            )
+            is_counted = rows[self.only[0]] == self.only[1]
+            rows = rows.assign(**{self.column: rows[self.column].where(is_counted)})
         return sums(rows, [self.column], ["seat"] * (self.target is None))
 
     def estimates(self, tally: pd.DataFrame, family: int) -> pd.DataFrame:
-        """mean, low and high: for each seat, or in one row."""
+        """Give the mean, low and high, for each seat or in one row."""
         return intervals.means(tally, family, is_rate=self.is_rate)
 
     def misses(self, tally: pd.DataFrame, family: int, narrowing: float) -> list[float]:
-        """How far each interval reaches above the goal and below it, in the tolerance's units.
+        """Give how far each interval reaches above and below the goal, in the tolerance's units.
 
         The intervals are first multiplied by `narrowing`, to be as a longer run would have them.
         """
@@ -91,11 +93,11 @@ class Goal:
         means = rows["mean"].to_numpy()
         miss = means - (means.mean() if self.target is None else self.target)
         reach = narrowing * np.nan_to_num(rows["high"] - rows["low"]) / 2
-        return [float(own) for own in np.concatenate([reach + miss, reach - miss]) / self.scale]
+        return [float(end) for end in np.concatenate([reach + miss, reach - miss]) / self.scale]
 
 
 def tally_endings(part: Any) -> pd.DataFrame:
-    """Which games were `unfinished`, and which `unwon`."""
+    """Tally the games that were `unfinished`, and those that were `unwon`."""
     games, seats = part.read("games", ["game", "finished"]), part.read("seats", ["game", "win"])
     is_won = seats["win"].to_numpy().reshape(len(games), -1).any(axis=1)
     facts = {"unfinished": ~games["finished"], "unwon": ~is_won}
@@ -103,7 +105,7 @@ def tally_endings(part: Any) -> pd.DataFrame:
 
 
 def goals_in(typed: object, game: Game, experiment: Experiment) -> list[Goal]:
-    """From COLUMN=VALUE, a list of those, or a dict. With none, fair seats."""
+    """Read goals from COLUMN=VALUE, a list of those, or a dict. The default is fair seats."""
     if isinstance(typed, Mapping):
         pairs = [(str(name), value) for name, value in typed.items()]
     else:
@@ -141,20 +143,20 @@ def goal_of(name: str, value: object, game: Game, experiment: Experiment) -> Goa
 
 
 def goal_columns(game: Game, players: int) -> dict[str, tuple[str, bool]]:
-    """Each one's table, and whether it is a rate."""
+    """Give each column that can have a goal, with its table and whether it is a rate."""
     traced = dict.fromkeys(SHAPE_COLUMNS * is_contest(game, players), "shape")
     traced |= dict.fromkeys(MARKET_COLUMNS * bool(game.watch), "market")
-    found = {name: (table, name in TRACED_RATES) for name, table in traced.items()}
-    found |= {"rounds": ("games", False), "moves": ("games", False), "finished": ("games", True)}
-    found |= {"score": ("seats", False), "rank": ("seats", False), "win": ("seats", True)}
+    columns = {name: (table, name in TRACED_RATES) for name, table in traced.items()}
+    columns |= {"rounds": ("games", False), "moves": ("games", False), "finished": ("games", True)}
+    columns |= {"score": ("seats", False), "rank": ("seats", False), "win": ("seats", True)}
     for table, record in (("games", game.game_columns), ("seats", game.seat_columns)):
         kinds = ((name, kind) for name, (kind, _) in fields(record).items() if not is_enum(kind))
-        found |= {name: (table, kind is bool) for name, kind in kinds}
-    return found
+        columns |= {name: (table, kind is bool) for name, kind in kinds}
+    return columns
 
 
 def limits_for(goals: list[Goal], tolerance: float) -> dict[str, float]:
-    """The greatest shares of unwon and unfinished games that still let these goals be met.
+    """Give the greatest shares of unwon and unfinished games that still let these goals be met.
 
     A figure of the games that somebody won says little if few were. Any other figure takes an
     unfinished game as it stood, so that cutting games short could reach nearly any goal.
@@ -166,6 +168,9 @@ def limits_for(goals: list[Goal], tolerance: float) -> dict[str, float]:
     if counts_all and all(goal.column != "finished" for goal in goals):
         limits["unfinished"] = tolerance
     return limits
+
+
+# The search.
 
 
 class Balancing(ParameterSearch):
@@ -182,7 +187,7 @@ class Balancing(ParameterSearch):
         if not self.ranges:
             raise InputError("name a rule to search, as in --vary RULE=LOW..HIGH")
         self.goals = goals_in(goal, game, self.base)
-        self.is_traced = any(own.is_traced for own in self.goals)
+        self.is_traced = any(goal.is_traced for goal in self.goals)
         self.limits = limits_for(self.goals, self.base.tolerance / 100)
 
     def range_of(self, typed_name: str, typed: object) -> Range:
@@ -217,24 +222,24 @@ class Balancing(ParameterSearch):
         return {"vary": list(map(range_text, self.ranges)), "goal": goals}
 
     def loss(self, experiment: Experiment) -> list[float]:
-        """Each miss that the confirming run may expect. All must be within the tolerance."""
+        """Give each miss that the confirming run may expect. All must be within the tolerance."""
         goals, tolerance = self.goals, self.base.tolerance / 100
 
         def tally(played: Played) -> list[pd.DataFrame]:
             return [tally_endings(played), *(goal.tally(played) for goal in goals)]
 
         parts = self.trial_runner.play(experiment, self.cost, tally, traced=self.is_traced)
-        endings, *tallies = (add(own) for own in zip(*parts, strict=True))
+        endings, *tallies = (add(chunks) for chunks in zip(*parts, strict=True))
         narrowing, shares = math.sqrt(experiment.games / self.games), endings["x"] / endings["n"]
         misses = [float(shares[name]) - limit + tolerance for name, limit in self.limits.items()]
-        for goal, own in zip(goals, tallies, strict=True):
-            misses += goal.misses(own, len(goals), narrowing)
+        for goal, summed in zip(goals, tallies, strict=True):
+            misses += goal.misses(summed, len(goals), narrowing)
         return misses
 
-    def answer(self, found: SearchResult, confirmed: Comparison) -> dict[str, Any]:
+    def answer(self, result: SearchResult, confirmed: Comparison) -> dict[str, Any]:
         judged = [self.judge(goal, confirmed.first) for goal in self.goals]
         judged += [(False, words) for words in self.limits_passed(confirmed.first)]
-        are_met, best = [is_met for is_met, _ in judged], label_of(found.best)
+        are_met, best = [is_met for is_met, _ in judged], label_of(result.best)
         is_good_enough = False if False in are_met else all(are_met) or None
         failure = "No value in the range was good enough."
         if not self.optimiser.tries_all:
@@ -251,14 +256,11 @@ class Balancing(ParameterSearch):
             details.append("It takes more --games to tell.")
         if not is_good_enough and not self.optimiser.tries_all:
             details.append("Another setting may do better: give more --trials, or narrower ranges.")
-        at_ends = [
-            own.name
-            for own in self.ranges
-            if not own.values and found.best[own.name] in (own.low, own.high)
-        ]
+        spans = (span for span in self.ranges if not span.values)
+        at_ends = [span.name for span in spans if result.best[span.name] in (span.low, span.high)]
         if at_ends and not is_good_enough:
             details.append(f"The best lies at an end of its range: {', '.join(at_ends)}.")
-        sets = (shell_join(["--set", f"{name}={value_of(v)}"]) for name, v in found.best.items())
+        sets = (shell_join(["--set", f"{name}={value_of(v)}"]) for name, v in result.best.items())
         is_for_seats = [goal.target for goal in self.goals] == [None]
         return {
             "question": "What makes the seats fair?" if is_for_seats else "What meets the goal?",
@@ -282,14 +284,13 @@ class Balancing(ParameterSearch):
         ]
 
     def judge(self, goal: Goal, summary: Summary) -> tuple[bool | None, str]:
-        """Whether the goal is surely met, surely missed or neither, and the figure in words."""
+        """Tell whether a goal is surely met, surely missed or neither, and word its figure."""
         tolerance = self.base.tolerance
         if goal.target is None:
             verdict = summary.outcomes.fairness.verdict
             words = f"The seats are {verdict}, to {counted(tolerance, 'point')}: "
-            return {"fair": True, "tilted": False}.get(
-                str(verdict)
-            ), f"{words}{seat_rates_in_words(summary)}."
+            is_met = {"fair": True, "tilted": False}.get(str(verdict))
+            return is_met, f"{words}{seat_rates_in_words(summary)}."
         tally = add(summary.sample.map(goal.tally, traced=goal.is_traced))
         if not tally["games"].sum():
             return False, f"No game has a figure for {goal.column}."

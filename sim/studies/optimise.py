@@ -40,9 +40,15 @@ CANDIDATES, STEPS = 200, (1, 0.5, 0.2, 0.05, 0.01)  # Steps are shares of the mo
 RELUCTANCE = 0.002  # Of settings that the model finds as good, the nearest wins.
 
 
+# Ranges.
+
+
 @dataclass(frozen=True)
 class Range:
-    """From `low` to `high`. With `values`, those are places in that list."""
+    """The values that a search may give a rule or a knob, from `low` to `high`.
+
+    If it has a list of `values`, then `start`, `low` and `high` are places in that list.
+    """
 
     name: str
     start: float
@@ -57,7 +63,7 @@ class Range:
 
     @property
     def unit(self) -> float:
-        """Above this distance from `low`, ratios count for more than steps."""
+        """Give the distance from `low` beyond which the range is searched by ratios, not steps."""
         span, reach = self.high - self.low, max(self.start - self.low, float(self.is_whole))
         is_wide = not self.values and span > WIDE * max(reach, self.is_whole * 5) > 0
         return reach if is_wide else 1e6 * (span or 1)
@@ -67,7 +73,7 @@ class Range:
         return math.log1p((number - self.low) / self.unit) / whole if whole else 0.0
 
     def number_at(self, share: float) -> float:
-        """For a share from 0 to 1. It is rounded to what a person would type."""
+        """Give the number at a share of the range, rounded to what a person would type."""
         span = self.high - self.low
         above = self.unit * math.expm1(share * math.log1p(span / self.unit))
         scale = min(span, above + self.unit) or 1
@@ -81,7 +87,7 @@ class Range:
 
 
 def range_for(name: str, rule: Declared, start: Any, typed: object) -> Range:
-    """`typed` is LOW..HIGH, a list as a sweep takes, or None for all that the bounds allow."""
+    """Read a range from LOW..HIGH, a list as a sweep takes, or None for all that is allowed."""
     if isinstance(typed, tuple) and len(typed) == 2 and rule.kind in (int, float):
         typed = f"{typed[0]}..{typed[1]}"
     ends = range_of(name, typed)
@@ -102,13 +108,13 @@ def range_for(name: str, rule: Declared, start: Any, typed: object) -> Range:
 
 
 def ranges_in(vary: Vary, range_of_name: Callable[[str, object], Range]) -> list[Range]:
-    """From NAME, NAME=VALUES, a list of those, or a dict."""
+    """Read ranges from NAME, NAME=VALUES, a list of those, or a dict."""
     if isinstance(vary, Mapping):
         pairs = [(str(name), typed) for name, typed in vary.items()]
     else:
         pairs = [named_values(text) for text in texts_in(vary, "vary")]
     ranges = [range_of_name(*pair) for pair in pairs]
-    refuse_repeats([found.name for found in ranges], "range of")
+    refuse_repeats([span.name for span in ranges], "range of")
     return ranges
 
 
@@ -126,15 +132,18 @@ def named_values(text: str) -> tuple[str, object]:
     return name.strip(), values.strip() or None
 
 
+# The search.
+
+
 class Optimiser:
     def __init__(
         self, ranges: Sequence[Range], loss: Loss, games: int, trials: int | None, bar: ProgressBar
     ) -> None:
         self.ranges, self.loss, self.games, self.bar = ranges, loss, games, bar
-        self.size = math.prod(own.size for own in ranges)
+        self.size = math.prod(span.size for span in ranges)
         wanted = trials or max(FEWEST_TRIALS, TRIALS_A_RANGE * len(ranges))
         self.trials = int(min(wanted, self.size))
-        self.start = tuple(own.start for own in ranges)
+        self.start = tuple(span.start for span in ranges)
         self.tried: dict[Point, Any] = {}  # The parts of each one's loss.
         self.refusal: InputError | None = None
 
@@ -143,7 +152,7 @@ class Optimiser:
         return self.trials == self.size
 
     def best(self, seed: int, *, has_goals: bool = False) -> Values:
-        """With goals, each part of the loss is a signed miss, which varies smoothly."""
+        """Find the best values. With goals, each part of the loss is a smooth, signed miss."""
         rounds = [(min(left, self.trials), self.share(share)) for left, share in PLAY_OFF]
         total = self.trials * self.share(TRIAL_SHARE) + sum(n * games for n, games in rounds)
         self.bar.step(f"Searching: {self.trials:,} trials, and a play-off of the best.")
@@ -168,7 +177,7 @@ class Optimiser:
         return max(round(share * self.games), min(FEWEST_GAMES, self.games))
 
     def values(self, point: Point) -> Values:
-        return {own.name: own.value_of(at) for own, at in zip(self.ranges, point, strict=True)}
+        return {span.name: span.value_of(at) for span, at in zip(self.ranges, point, strict=True)}
 
     def measure(self, point: Point, games: int, stage: int) -> Any:
         try:
@@ -179,7 +188,7 @@ class Optimiser:
         return parts if np.isfinite(parts).all() else np.array([REFUSED / 2])
 
     def trial(self, point: Point, stage: int = 0) -> float:
-        """The games that a repeated point would waste go to its nearest untried neighbour."""
+        """Give a point's loss. If it was tried before, spend the games on its nearest new one."""
         fresh = next((near for near in self.outwards(point) if near not in self.tried), None)
         if fresh is None:  # Even a fraction has only so many values, once it is rounded.
             self.bar.played(self.share(TRIAL_SHARE))
@@ -191,9 +200,9 @@ class Optimiser:
         seen, waiting = {point}, [point]
         for here in waiting:
             yield here
-            for (at, own), way in itertools.product(enumerate(self.ranges), (1, -1)):
-                step = 1 if own.is_whole else (own.high - own.low) / 100
-                moved = min(max(round(here[at] + way * step, 12), own.low), own.high)
+            for (at, span), way in itertools.product(enumerate(self.ranges), (1, -1)):
+                step = 1 if span.is_whole else (span.high - span.low) / 100
+                moved = min(max(round(here[at] + way * step, 12), span.low), span.high)
                 if (there := (*here[:at], moved, *here[at + 1 :])) not in seen:
                     seen.add(there)
                     waiting.append(there)
@@ -208,7 +217,8 @@ class Optimiser:
             for _ in range(trials - 1):
                 asked = study.ask(space)
                 shares = (
-                    share_of(own, asked.params[own.name], is_local=is_local) for own in self.ranges
+                    share_of(span, asked.params[span.name], is_local=is_local)
+                    for span in self.ranges
                 )
                 point = tuple(map(Range.number_at, self.ranges, shares))
                 study.tell(asked, self.trial(point))
@@ -223,14 +233,14 @@ class Optimiser:
             return [most_promising(self.ranges, misses, refused, rng)] if misses else []
 
         for number in range(trials):
-            anywhere = tuple(own.number_at(rng.random()) for own in self.ranges)
+            anywhere = tuple(span.number_at(rng.random()) for span in self.ranges)
             self.trial(next(iter(suggestion()), anywhere), len(PLAY_OFF) + 1 + number)
         return suggestion() if trials else []
 
     def play_off(
         self, ranked: list[Point], modelled: list[Point], rounds: list[tuple[int, int]]
     ) -> Point:
-        """The start has a place, so that luck seldom makes a search worse than none."""
+        """Choose the best point on new luck. The start takes part, so a search seldom does harm."""
         seeded = [self.start] * (self.start in ranked) + modelled
         if len(self.ranges) >= MANY:  # The mean of good trials has less noise than any of them.
             good = np.array(ranked[: max(len(ranked) // 8, 2)]).mean(axis=0)
@@ -248,12 +258,15 @@ class Optimiser:
         return min(totals, key=worst)
 
 
-def share_of(own: Range, reach: float, *, is_local: bool) -> float:
-    """From -1 to 1. A local search has the start at 0, and takes short steps near it."""
+def share_of(span: Range, reach: float, *, is_local: bool) -> float:
+    """Turn a `reach` from -1 to 1 into a share of a range.
+
+    A local search has the start at 0, and takes short steps near it.
+    """
     if not is_local:
         return (reach + 1) / 2
-    start, bent = own.share_at(own.start), (reach + 3 * reach**3) / 4
-    bent = reach if own.size <= 3 else bent
+    start, bent = span.share_at(span.start), (reach + 3 * reach**3) / 4
+    bent = reach if span.size <= 3 else bent
     return start + bent * (1 - start if reach > 0 else start)
 
 
@@ -269,10 +282,16 @@ def quiet_optuna() -> Iterator[Any]:
         optuna.logging.set_verbosity(before)
 
 
+# Homing in on goals.
+
+
 def most_promising(
     ranges: Sequence[Range], misses: Mapping[Point, Any], refused: Sequence[Point], rng: Any
 ) -> Point:
-    """The settings whose worst miss the model expects to be least. `misses` are of each trial."""
+    """Give the point whose worst miss is least, by a linear model of the trials near the best.
+
+    A survey finds the right region, but seldom the few settings in it that meet every goal.
+    """
 
     def shares(points: Sequence[Point]) -> Any:
         places = [list(map(Range.share_at, ranges, point)) for point in points]
@@ -291,13 +310,16 @@ def most_promising(
 
     for step in STEPS:
         drawn = shares([best]) + rng.normal(0, step * reach / 2, (CANDIDATES, len(ranges)))
-        points = [best, *(tuple(map(Range.number_at, ranges, own)) for own in drawn.clip(0, 1))]
+        points = [best, *(tuple(map(Range.number_at, ranges, place)) for place in drawn.clip(0, 1))]
         best = points[expected(shares(points) - centre).argmin()]
     return best
 
 
 def local_fit(offsets: Any, misses: Any) -> tuple[Any, float]:
-    """Each miss's value at the centre and then its slopes; and how far the fit reaches."""
+    """Fit each miss's value at the centre and its slopes, and give how far the fit reaches.
+
+    Trials are weighted by nearness (Cleveland's LOESS), which also averages out their luck.
+    """
     distances = np.linalg.norm(offsets, axis=1)
     neighbours = np.sort(distances)[: NEIGHBOURS * (offsets.shape[1] + 1)]
     reach = 1.01 * max(neighbours[-1], 1e-9)
@@ -307,5 +329,5 @@ def local_fit(offsets: Any, misses: Any) -> tuple[Any, float]:
 
 
 def nearest(places: Any, others: Any) -> Any:
-    """How far each place is from the nearest of the others."""
+    """Give the distance from each place to the nearest of the others."""
     return np.linalg.norm(places[:, None] - others, axis=2).min(axis=1, initial=np.inf)

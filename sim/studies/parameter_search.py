@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +26,7 @@ USUAL_MOVES = 1e8  # In the confirming run, unless the user says how many games.
 
 
 class ParameterSearch(ABC):
-    """`options` are those of a run. Nothing is compiled or written before `carry_out`."""
+    """A search with the `options` of a run. Nothing is compiled or written before `carry_out`."""
 
     name: str
     has_goals = False
@@ -48,7 +48,7 @@ class ParameterSearch(ABC):
         """Give the options that only this kind of search has, as they would be typed."""
 
     @abstractmethod
-    def answer(self, found: SearchResult, confirmed: Comparison) -> dict[str, Any]: ...
+    def answer(self, result: SearchResult, confirmed: Comparison) -> dict[str, Any]: ...
 
     def carry_out(self, bar: ProgressBar) -> tuple[Comparison, Path, SearchResult]:
         asked = [self.request.manifest.identity(), self.options.get("games") and self.base.games]
@@ -56,37 +56,31 @@ class ParameterSearch(ABC):
         is_placed = self.options.get("out") is not None
         name = f"{self.game.name}-{self.name}"
         with executor_for(self.request, bar) as executor:
-            asked.append(
-                executor.wait_for(
-                    lambda: first_games_hash(self.request.manifest, executor.build_cache)
-                )
-            )
+            hash_games = partial(first_games_hash, self.request.manifest, executor.build_cache)
+            asked.append(executor.wait_for(hash_games))
             folder = self.request.folder if is_placed else usual_folder(name, asked)
             earlier_study_file(SearchResult, folder, digest_of(asked))
             with lock_study(folder):
-                self.trial_runner, self.journal = (
-                    TrialRunner(executor),
-                    Journal(folder, digest_of(asked)),
-                )
+                self.trial_runner = TrialRunner(executor)
+                self.journal = Journal(folder, digest_of(asked))
                 self.optimiser = Optimiser(self.ranges, self.loss_of, self.games, self.trials, bar)
-                found = self.search(folder, digest_of(asked))
+                result = self.search(folder, digest_of(asked))
                 bar.step("Confirming the best on a seed that the search never saw.")
-                options = {**self.options, **self.options_with(found.best), "games": self.games}
-                confirmed = play_request(
-                    checked_request(self.game, name, options | {"out": folder}), bar, executor
-                )
-                found = found.model_copy(update=self.answer(found, confirmed))
-                write_study_file(found, folder)
-        return confirmed, folder, found
+                options = {**self.options, **self.options_with(result.best), "games": self.games}
+                request = checked_request(self.game, name, options | {"out": folder})
+                confirmed = play_request(request, bar, executor)
+                result = result.model_copy(update=self.answer(result, confirmed))
+                write_study_file(result, folder)
+        return confirmed, folder, result
 
     def search(self, folder: Path, asked: str) -> SearchResult:
-        found = earlier_study_file(SearchResult, folder, asked)
-        if found is None:
+        result = earlier_study_file(SearchResult, folder, asked)
+        if result is None:
             best = self.optimiser.best(self.base.seed, has_goals=self.has_goals)
-            found = SearchResult(asked=asked, command=self.command(), best=best)
-            write_study_file(found, folder)
+            result = SearchResult(asked=asked, command=self.command(), best=best)
+            write_study_file(result, folder)
             self.journal.discard()
-        return found
+        return result
 
     @cached_property
     def cost(self) -> float:
@@ -116,6 +110,6 @@ class ParameterSearch(ABC):
         return command_line(self.name, self.game.name, options)
 
 
-def range_text(own: Range) -> str:
-    ends = "..".join(value_of(own.value_of(end)) for end in (own.low, own.high))
-    return f"{own.name}={list_text(own.values) or ends}"
+def range_text(span: Range) -> str:
+    ends = "..".join(value_of(span.value_of(end)) for end in (span.low, span.high))
+    return f"{span.name}={list_text(span.values) or ends}"

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 import pandas as pd
@@ -23,11 +23,14 @@ from sim.stats.intervals import two_figures
 from sim.storage.chunks import Chunk
 from sim.system.files import digest_of, save
 from sim.system.progress import ProgressBar
+from sim.system.threads import Result
 
 MOVES_A_CHUNK, MOST_GAMES_A_CHUNK, MOST_TRACED_A_CHUNK = 5e5, 50_000, 2000
 FEWEST_GAMES = 12
 SEARCHED_PILOT_GAMES, MOST_PILOT_MOVES = 16, 1e8
-Result = TypeVar("Result")
+
+
+# Stored runs.
 
 
 class Run(NamedTuple):
@@ -43,7 +46,7 @@ class Run(NamedTuple):
 def stored_run(
     request: Request, parent: Path, name: str, bar: ProgressBar, executor: Executor | None = None
 ) -> Run:
-    """In a subfolder, beside the file of its variants if it has any."""
+    """Play a run in a subfolder of `parent`, and write the file of any variants beside it."""
     manifest, what = request.manifest, request.game.name
     folder = parent / f"{name}-{digest_of(manifest.identity())[:8]}"
     if manifest.experiment.variants:
@@ -57,13 +60,16 @@ def stored_run(
 
 
 def estimates_in(groups: Mapping[str, Any], scale: float = 1) -> dict[str, Any]:
-    """From each group's DataFrame or dict of an estimate, low and high. Gaps are left out."""
-    found: dict[str, Any] = {}
+    """Read each group's estimates from a DataFrame or a dict, and drop any that is not finite."""
+    estimates: dict[str, Any] = {}
     for group, rows in groups.items():
         for name, row in rows.iterrows() if isinstance(rows, pd.DataFrame) else rows.items():
             if np.isfinite(estimate := scale * np.array(list(row), float)).all():
-                found.setdefault(str(group), {})[str(name)] = tuple(estimate)
-    return found
+                estimates.setdefault(str(group), {})[str(name)] = tuple(estimate)
+    return estimates
+
+
+# Trials in memory.
 
 
 @dataclass(frozen=True)
@@ -82,13 +88,11 @@ class TrialRunner:
         self.executor = executor
 
     def worker(self, experiment: Experiment) -> Worker:
-        worker: Worker = self.executor.wait_for(
-            lambda: self.executor.build_cache.worker(experiment)
-        )
-        return worker
+        build_cache = self.executor.build_cache
+        return cast(Worker, self.executor.wait_for(lambda: build_cache.worker(experiment)))
 
     def cost(self, experiment: Experiment) -> float:
-        """The moves, real and imagined, of a mean game."""
+        """Estimate the moves, real and imagined, in a mean game."""
         worker = self.worker(experiment)
         match, seating = worker.match, worker.seater.seat(0, PILOT_GAMES)
 
@@ -103,25 +107,21 @@ class TrialRunner:
         return float(max(self.executor.wait_for(measure), 1))
 
     def each_chunk(
-        self,
-        worker: Worker,
-        cost: float,
-        work: Callable[[Worker, Chunk], Result],
-        *,
-        traced: bool,
+        self, worker: Worker, cost: float, work: Callable[[Worker, Chunk], Result], *, traced: bool
     ) -> list[Result]:
-        """Chunks are cut without regard to the cores, so that sums are always added alike.
+        """Give the result of `work` on each chunk of a worker's games, in order.
 
-        `work` may be sent to a cluster, so it should hold nothing large.
+        Chunks are cut without regard to the cores, so that sums are always added alike. `work` may
+        be sent to a cluster, so it should hold nothing large.
         """
         games = worker.experiment.games
         most = MOST_TRACED_A_CHUNK if traced else MOST_GAMES_A_CHUNK
         size = min(math.ceil(max(MOVES_A_CHUNK / cost, games / 64)), most)
         chunks = [Chunk(0, first, min(first + size, games)) for first in range(0, games, size)]
-        found: dict[Chunk, Result] = {}
+        results: dict[Chunk, Result] = {}
         tasks = (Task(work, worker, chunk) for chunk in chunks)
-        self.executor.carry_out(tasks, lambda task, result: found.update({task.chunk: result}))
-        return [found[chunk] for chunk in chunks]
+        self.executor.carry_out(tasks, lambda task, result: results.update({task.chunk: result}))
+        return [results[chunk] for chunk in chunks]
 
     def play(
         self,
@@ -131,21 +131,19 @@ class TrialRunner:
         *,
         traced: bool = False,
     ) -> list[Result]:
-        """What `work` makes of each chunk of the experiment's games."""
-        worker = self.worker(experiment)
-        return self.each_chunk(
-            worker,
-            cost,
-            lambda own, chunk: work(Played(own.tables(chunk, traced))),
-            traced=traced,
-        )
+        """Play an experiment in memory, and give what `work` makes of each chunk."""
+
+        def play_chunk(worker: Worker, chunk: Chunk) -> Result:
+            return work(Played(worker.tables(chunk, traced)))
+
+        return self.each_chunk(self.worker(experiment), cost, play_chunk, traced=traced)
 
 
 def seed_for(seed: int, stage: int) -> int:
-    """For a stage of a search. It shares no games with `seed`, which confirms the result."""
+    """Give the seed for a stage of a search. It shares no games with `seed`, which confirms it."""
     return int(keyed(keyed(np.uint64(seed), 2**62), stage) >> np.uint64(1))
 
 
 def games_for(moves: float, cost: float, most: int) -> int:
-    """A round number of games that takes about so many moves."""
+    """Give a round number of games that takes about so many moves."""
     return min(two_figures(max(moves / cost, FEWEST_GAMES)), most)

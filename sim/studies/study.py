@@ -1,11 +1,11 @@
-"""A designer's own study: several runs of one game, what they show, and one report."""
+"""A designer's own study: the `Study` class, and the running of a file that defines a study."""
 
 import inspect
 import math
 import re
 import sys
 import traceback
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack, closing
 from contextvars import ContextVar
 from pathlib import Path
@@ -25,6 +25,7 @@ from sim.storage.study_files import (
     Finding,
     StudyFigure,
     StudyRecord,
+    axes_in,
     earlier_study_file,
     write_study_file,
 )
@@ -36,38 +37,41 @@ if TYPE_CHECKING:
 
 SHARED = *AuditOptions.__annotations__, "precision", "trace"
 
-# The study as it was typed, and what is to be let go of when it ends.
+# The running study's name as it was typed, and the locks to release when it ends.
 RUNNING: ContextVar[tuple[str, ExitStack]] = ContextVar("running")
 
 
 class Study:
-    """`options` are those that `playtest run` passes to a file's `study(**options)`.
+    """A study of your own, which gathers several runs of one game into one report.
 
-    Those of a run apply to every run of the study that does not set them itself.
+    Play games with `run`, record what they show with `find`, `show` and `note`, and then call
+    `finish`. `question` is the report's title. `options` are those that `playtest run` passes to a
+    file's `study(**options)`, and they apply to every run that does not set them itself.
+
+    `games`, `seed` and `rules` hold the values in force, and `tolerance` does so as a fraction.
+    `players` is None unless it was given. `out` is the study's folder.
     """
 
     def __init__(self, game: str | Game, question: str = "", **options: Any) -> None:
         options = given(**options)
         self._game = find_game(game, options.pop("plugins", None))
         name, held = RUNNING.get((f"{self._game.name}-study", None))
-        self._is_shown, self._is_reported = (
-            options.pop("progress", True),
-            options.pop("report", True),
-        )
+        self._is_shown = options.pop("progress", True)
+        self._is_reported = options.pop("report", True)
         for key in options.keys() - set(SHARED):
             raise InputError(f"the study {quoted(name)} takes no option {key}")
         request = checked_request(self._game, self._game.name, options)
         self._shared = {key: value for key, value in options.items() if key != "out"}
         asked = [Path(name).stem, request.manifest.identity(), "players" in options]
-        self.out = (
-            request.folder if "out" in options else usual_folder(file_name(Path(name).stem), asked)
-        )
-        self.tolerance = request.manifest.experiment.tolerance / 100
-        self.rules: dict[str, Any] = dict(request.manifest.experiment.rules)
-        self.games, self.seed = request.manifest.experiment.games, request.manifest.experiment.seed
-        self.players = request.manifest.experiment.players if "players" in options else None
+        usual = usual_folder(file_name(Path(name).stem), asked)
+        self.out = request.folder if "out" in options else usual
+        experiment = request.manifest.experiment
+        self.tolerance = experiment.tolerance / 100
+        self.rules: dict[str, Any] = dict(experiment.rules)
+        self.games, self.seed = experiment.games, experiment.seed
+        self.players = experiment.players if "players" in options else None
         typed = {k: v for k, v in self._shared.items() if k not in ("jobs", "scheduler")}
-        self._found = StudyRecord(
+        self._record = StudyRecord(
             asked=digest_of(asked),
             command=command_line("run", name, {"plugins": self._game.files, **typed}),
             title=question or name,
@@ -80,16 +84,18 @@ class Study:
 
             held.enter_context(lock_study(self.out))
         if earlier is None:
-            write_study_file(self._found, self.out)
+            write_study_file(self._record, self.out)
         self._commands: dict[object, str] = {}
 
     def run(self, name: str, **options: Any) -> "Results":
-        """As `sim.run` of the study's game, in a subfolder, and with no page of its own."""
+        """Play the study's game as `sim.run` does, in a subfolder and with no report of its own."""
         from sim.results import Results
         from sim.studies.runs import stored_run
         from sim.system.progress import ProgressBar
 
-        rules = overlaid(*(named(own.get("rules"), "rules") for own in (self._shared, options)))
+        rules = overlaid(
+            *(named(source.get("rules"), "rules") for source in (self._shared, options))
+        )
         request = checked_request(self._game, name, {**self._shared, **options, "rules": rules})
         with closing(ProgressBar(shown=self._is_shown)) as bar:
             run = stored_run(request, self.out, file_name(name), bar)
@@ -104,20 +110,25 @@ class Study:
         run: "Results | None" = None,
         measure: str = "",
     ) -> None:
-        """`estimate` is a size, low and high, of the `measure`; `run` is where it came from."""
+        """Record an answer to a question.
+
+        `estimate` is a size with the low and high ends of its interval, and `measure` says what it
+        is the size of. Give the `run` that it came from, and the report shows that run's command.
+        """
         size, low, high = (float(value) if math.isfinite(value) else None for value in estimate)
         finding = Finding(
             topic=file_name(question),
             question=question,
             answer=answer,
+            headline=answer,
             verdict="note",
             size=size,
             low=low,
             high=high,
             measure=measure,
-            command=self._commands.get(run and run.out, self._found.command),
+            command=self._commands.get(run and run.out, self._record.command),
         )
-        self._found.findings.append(finding)
+        self._record.findings.append(finding)
 
     def show(
         self,
@@ -125,47 +136,50 @@ class Study:
         title: str,
         groups: Mapping[str, Any],
         *,
-        label: str = "",
+        label: str | Sequence[str] = "",
         kind: str = "forest",
     ) -> None:
-        """A "forest", "curves", "map" or "table" under a question. Each group maps the names of its
-        rows to an estimate, low and high.
+        """Add a figure under a question. Its `kind` is "forest", "curves", "map" or "table".
 
-        The rows of curves are numbers, and their label is "X | Y". A map's groups are numbers too,
-        and its label is "X | Y | what the cells hold".
+        `groups` maps the name of each group to its rows, and each row's name to an estimate, low
+        and high. The names of rows must be numbers for curves, and so must those of groups for a
+        map.
+
+        `label` names the axes: one for a forest, ["X", "Y"] for curves, and ["X", "Y", "what the
+        cells hold"] for a map. A list may also be written as one text, as in "X | Y".
         """
         from sim.studies.runs import estimates_in
 
         if not (estimates := estimates_in(groups)):
             return
         kind = find(kind, ["forest", "curves", "map", "table"], "kind of figure")
-        rows = [name for own in estimates.values() for name in own]
+        rows = [name for group in estimates.values() for name in group]
         for name in {"curves": rows, "map": [*estimates, *rows]}.get(kind, []):
             if not re.fullmatch(r"-?\d+(\.\d+)?(e[+-]\d+)?", name):
                 raise InputError(f"the figure {quoted(title)} needs numbers, not {quoted(name)}")
-        self._found.figures.append(
-            StudyFigure(
-                topic=file_name(question),
-                title=title,
-                label=label,
-                groups=estimates,
-                line=(0, "zero"),
-                kind=kind,
-            )
+        axes = axes_in(label, kind) if isinstance(label, str) else list(label)
+        topic, line = file_name(question), (0, "zero")
+        figure = StudyFigure(
+            topic=topic, title=title, axes=axes, groups=estimates, line=line, kind=kind
         )
+        self._record.figures.append(figure)
 
     def note(self, question: str, text: str) -> None:
-        """Small print, under a question."""
-        self._found.notes.append((file_name(question), text))
+        """Add small print under a question."""
+        self._record.notes.append((file_name(question), text))
 
     def finish(self, first: str = "") -> "Findings":
-        """Store the findings. The report opens with the question `first`, and keeps their order."""
+        """Store the findings, write the report, and give the `Findings`.
+
+        The report opens with the question `first`. The rest keep the order in which they were
+        recorded.
+        """
         from sim.results import Findings
 
-        self._found.findings.sort(key=lambda finding: finding.question != first)
-        self._found = self._found.model_copy(update={"partial": False})
-        write_study_file(self._found, self.out)
-        findings = Findings(self._found, self.out)
+        self._record.findings.sort(key=lambda finding: finding.question != first)
+        self._record = self._record.model_copy(update={"partial": False})
+        write_study_file(self._record, self.out)
+        findings = Findings(self._record, self.out)
         if self._is_reported:
             findings.report()
         return findings
@@ -174,7 +188,10 @@ class Study:
 def run_script(
     typed: str, path: Path, options: Mapping[str, Any], courtesies: Mapping[str, Any]
 ) -> object:
-    """`courtesies` are options that the user did not ask for, passed only if they are taken."""
+    """Run a Python file that defines `study(**options)`, and give what that returns.
+
+    `courtesies` are options that the user did not ask for. They are passed only if it takes them.
+    """
     module = ModuleType(STUDY)
     module.__file__, scope = str(path), vars(module)
     text = read_text(path, "study").rstrip("\x1a")
@@ -182,7 +199,7 @@ def run_script(
         code = compile(text, str(path), "exec")
     except (SyntaxError, ValueError) as error:
         raise InputError(f"{quoted(path)} is not Python that can be read: {error}") from None
-    held, sys.modules[STUDY] = ExitStack(), module  # dataclasses and the catalog look there.
+    held, sys.modules[STUDY] = ExitStack(), module  # dataclasses and the registry look there.
     running = RUNNING.set((typed, held))
     try:
         exec(code, scope)

@@ -1,4 +1,4 @@
-"""Search one bot's knobs for its best play against a field."""
+"""Searches one bot's knobs for its best play against a field."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -36,8 +36,8 @@ def tunable(game: Game, name: str) -> list[str]:
     bot = find_bot(game, name)
     return [
         knob
-        for knob, own in declared(bot.knobs).items()
-        if own.kind is not str and not (searches(bot) and knob in BUDGETS)
+        for knob, declaration in declared(bot.knobs).items()
+        if declaration.kind is not str and not (searches(bot) and knob in BUDGETS)
     ]
 
 
@@ -102,7 +102,7 @@ class Tuning(ParameterSearch):
         return [float(-won / max(seats, 1))]
 
     def gain(self, best: Values, *, in_teams: bool) -> pd.Series:
-        """In win rate on the start, over the confirming run's games."""
+        """Give the best knobs' gain in win rate on the start, over the confirming run's games."""
         start, tuned = (
             self.trial_runner.play(
                 self.experiment_with(values).model_copy(update={"games": self.games}),
@@ -114,15 +114,15 @@ class Tuning(ParameterSearch):
         sums = add(paired_sums(*sides, ["win"]) for sides in zip(start, tuned, strict=True))
         return differences(sums, 1, True, self.bot_with(best) == self.bot, not in_teams).iloc[0]
 
-    def answer(self, found: SearchResult, confirmed: Comparison) -> dict[str, Any]:
+    def answer(self, result: SearchResult, confirmed: Comparison) -> dict[str, Any]:
         outcomes, label = confirmed.first.outcomes, self.bot.label
-        gain = self.gain(found.best, in_teams=outcomes.may_have_teams)
+        gain = self.gain(result.best, in_teams=outcomes.may_have_teams)
         field, way = self.base.labels[1:], "against" if confirmed.first.is_contest else "with"
         company = f" {way} {listed(field)}" if field else ""
         share = f", where the fair share is {percent(outcomes.mean_win)}"
         headline = f"Tuned, it wins {rate(outcomes.bots.loc[label])}"
         headline += f"{share * confirmed.first.is_contest}."
-        if self.bot_with(found.best) == self.bot:
+        if self.bot_with(result.best) == self.bot:
             verdict = (
                 "Nothing that the search tried did better than the knobs that it started with."
             )
@@ -132,7 +132,7 @@ class Tuning(ParameterSearch):
                 f"{'' if is_clear(gain) else ', which may be luck'}."
             )
         score = f"It scores {mean(outcomes.measures_by_bot.loc['score', label])} on average."
-        argument = shell_join(["--bot", self.text_with(found.best)])
+        argument = shell_join(["--bot", self.text_with(result.best)])
         return {
             "question": f"How does {self.bot.name} play best{company}?",
             "headline": headline,

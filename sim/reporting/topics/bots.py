@@ -38,11 +38,14 @@ from sim.reporting.format import (
 MOST_SEATINGS = 2000
 
 
+# One condition.
+
+
 def bots_answer(summary: Summary) -> Answer | None:
-    found = summary.outcomes
-    if not found.has_mixed_tables:
+    outcomes = summary.outcomes
+    if not outcomes.has_mixed_tables:
         return None
-    ranked = found.bots.sort_values("win", ascending=False, kind="stable")
+    ranked = outcomes.bots.sort_values("win", ascending=False, kind="stable")
     close = ranked.index[ranked["family_high"] >= ranked["family_low"].iloc[0]]
     if len(close) == 1:
         headline = f"The {close[0]} bot wins most."
@@ -64,28 +67,19 @@ def bots_answer(summary: Summary) -> Answer | None:
 
 
 def is_ranked(summary: Summary) -> bool:
-    """Two bots need no ranking beyond their win rates."""
+    """Tell whether to rank the bots. Two need no ranking beyond their win rates."""
     return summary.is_contest and len(summary.outcomes.bots_in_company) > 2
 
 
 def bots_section(summary: Summary) -> Section:
-    found = summary.outcomes
-    labels, by_bot = list(found.bots.index), found.measures_by_bot
-    rows = [
-        ["Win rate", *(rate(found.bots.loc[bot]) for bot in labels)],
-        *(
-            [
-                name,
-                *(
-                    cell_or_dash(by_bot, (measure, bot), teller(measure, found.switches))
-                    for bot in labels
-                ),
-            ]
-            for measure, name in measure_names(summary).items()
-            if measure in by_bot.index
-        ),
-        ["Games", *(number(found.bots.loc[bot, "games"]) for bot in labels)],
-    ]
+    outcomes = summary.outcomes
+    labels, by_bot = list(outcomes.bots.index), outcomes.measures_by_bot
+    rows = [["Win rate", *(rate(outcomes.bots.loc[bot]) for bot in labels)]]
+    for measure, name in measure_names(summary).items():
+        if measure in by_bot.index:
+            show = teller(measure, outcomes.switches)
+            rows.append([name, *(cell_or_dash(by_bot, (measure, bot), show) for bot in labels)])
+    rows.append(["Games", *(number(outcomes.bots.loc[bot, "games"]) for bot in labels)])
     table = DataTable("For each seat held at a mixed table", ["Bot", *labels], rows)
     note = "A bot's rate depends on its company: it holds for these rivals, not for any table."
     section = Section("bots", "Bots", [bots_chart(summary)], [table], [note])
@@ -165,6 +159,9 @@ def head_to_head_chart(summary: Summary) -> Chart:
     )
 
 
+# Several conditions.
+
+
 def compared_bots_answer(comparison: Comparison) -> Answer | None:
     mixed = [summary for summary in comparison.summaries if summary.outcomes.has_mixed_tables]
     if not mixed:
@@ -183,12 +180,10 @@ def compared_bots_answer(comparison: Comparison) -> Answer | None:
         where = " with rival bots" * (len(mixed) < len(comparison.summaries))
         who = f"The {named[0]} bot wins most" if named else "No bot clearly wins most"
         headline, details = f"{who} in {'every' if named else 'any'} condition{where}.", []
+    elif named[1:]:
+        headline = "That depends on the condition."
     else:
-        headline = (
-            "That depends on the condition."
-            if named[1:]
-            else f"Only {named[0]} ever clearly wins most."
-        )
+        headline = f"Only {named[0]} ever clearly wins most."
     return Answer("rivals", "Which way of playing wins?", headline, details)
 
 
@@ -198,14 +193,14 @@ def clear_best(rates: pd.DataFrame) -> str | None:
 
 
 def best_knobs(comparison: Comparison) -> list[str]:
-    """Where only one bot's knobs are swept: its best setting, and those that may be as good."""
+    """Name the best setting and those that may be as good, if only one bot's knobs are swept."""
     owners = {name.rpartition(".")[0] for name in axes_of(comparison)}
     choices = comparison.first.experiment.distinct_bots
-    found = [bot for key in ("label", "name") for bot in choices if {getattr(bot, key)} == owners]
-    seated = [s for s in comparison.summaries if found and found[0].label in s.outcomes.bots.index]
+    swept = [bot for key in ("label", "name") for bot in choices if {getattr(bot, key)} == owners]
+    seated = [s for s in comparison.summaries if swept and swept[0].label in s.outcomes.bots.index]
     if not seated:
         return []
-    bot, rows = found[0].label, comparison.differences
+    bot, rows = swept[0].label, comparison.differences
     gains = rows[(rows["kind"] == BOT) & (rows["name"] == bot)].set_index("condition")
     gains = gains[["low", "high"]].reindex([s.condition.condition for s in seated], fill_value=0)
     best = max(seated, key=lambda summary: summary.outcomes.bots["win"][bot])
@@ -236,5 +231,6 @@ def compared_bots_charts(comparison: Comparison) -> list[Chart]:
     names = list(groups)[: 1 if len(groups) == 2 else 4]
     each = [{name: groups[name]} for name in names] if layout(comparison) == "heat" else [groups]
     return [
-        conditions_chart(comparison, "Win rate by bot", own, "Win rate (%)", line) for own in each
+        conditions_chart(comparison, "Win rate by bot", shown, "Win rate (%)", line)
+        for shown in each
     ]

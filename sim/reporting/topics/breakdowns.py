@@ -17,49 +17,51 @@ def breakdowns_section(summary: Summary, drawn: list[BreakdownTables]) -> Sectio
     return Section(
         "particulars",
         f"More on {summary.manifest.game_info.title}",
-        [chart_of(own, names, fair_share) for own in drawn],
-        [table_of(own) for own in drawn],
-        [f"{own.figure.title}: {own.figure.note}" for own in drawn if own.figure.note],
+        [chart_of(each, names, fair_share) for each in drawn],
+        [table_of(each) for each in drawn],
+        [f"{each.figure.title}: {each.figure.note}" for each in drawn if each.figure.note],
     )
 
 
-def chart_of(found: BreakdownTables, names: dict[str, str], fair_share: float | None) -> Chart:
-    figure, unit = found.figure, "seats" if found.is_of_seats else "games"
+def chart_of(breakdown: BreakdownTables, names: dict[str, str], fair_share: float | None) -> Chart:
+    figure, unit = breakdown.figure, "seats" if breakdown.is_of_seats else "games"
     by = names.get(figure.by, figure.by.capitalize())
-    if not figure.of and not found.is_named:
-        counts = {name: rows["count"] for name, rows in found.tables.items()}
+    if not figure.of and not breakdown.is_named:
+        counts = {name: rows["count"] for name, rows in breakdown.tables.items()}
         return charts.histogram(figure.title, counts, by, unit)
     of = names.get(figure.of, "Win rate" if figure.of == "win" else figure.of or f"Share of {unit}")
-    scale, mark = (100, " (%)") if found.is_rate and not found.is_named else (1, "")
+    scale, mark = (100, " (%)") if breakdown.is_rate and not breakdown.is_named else (1, "")
     line = (scale * fair_share, "fair share") if figure.of == "win" and fair_share else None
-    if found.is_named:
-        groups = {name: rows[MEAN].rename(in_words) for name, rows in found.tables.items()}
+    if breakdown.is_named:
+        groups = {name: rows[MEAN].rename(in_words) for name, rows in breakdown.tables.items()}
         label = f"{of}, with 95% interval"
-        return charts.forest(figure.title, groups, label, line=line, share=found.is_rate)
+        return charts.forest(figure.title, groups, label, line=line, share=breakdown.is_rate)
     groups = {
         name: scale * rows.loc[rows["games"] >= FEWEST_GAMES * rows["games"].max(), MEAN]
-        for name, rows in found.tables.items()
+        for name, rows in breakdown.tables.items()
     }
     return charts.curves(figure.title, groups, (by, f"{of}{mark}, with 95% band"), line=line)
 
 
-def table_of(found: BreakdownTables) -> DataTable:
-    values = list(dict.fromkeys(value for rows in found.tables.values() for value in rows.index))
+def table_of(breakdown: BreakdownTables) -> DataTable:
+    values = list(
+        dict.fromkeys(value for rows in breakdown.tables.values() for value in rows.index)
+    )
 
     def cell(name: str, value: object) -> str:
-        if value not in found.tables[name].index:
+        if value not in breakdown.tables[name].index:
             return DASH
-        row = found.tables[name].loc[value]
+        row = breakdown.tables[name].loc[value]
         if "count" in row:
             return number(row["count"])
-        return rate(row, "mean") if found.is_rate else mean(row)
+        return rate(row, "mean") if breakdown.is_rate else mean(row)
 
     rows = (
-        [in_words(value), *(cell(name, value) for name in found.tables)]
-        for value in (values if found.is_named else sorted(values))
+        [in_words(value), *(cell(name, value) for name in breakdown.tables)]
+        for value in (values if breakdown.is_named else sorted(values))
     )
-    header = [found.figure.by, *(name[0].upper() + name[1:] for name in found.tables)]
-    return DataTable(found.figure.title, header, rows, folded=True)
+    header = [breakdown.figure.by, *(name[0].upper() + name[1:] for name in breakdown.tables)]
+    return DataTable(breakdown.figure.title, header, rows, folded=True)
 
 
 def in_words(value: object) -> str:

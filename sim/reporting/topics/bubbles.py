@@ -59,7 +59,7 @@ def bubbles_answer(summary: Summary) -> Answer | None:
 
 
 def bubbly_company(markets: Markets, tolerance: float) -> str | None:
-    """Names the bot whose presence goes most clearly with bubbles, if by more than a trifle."""
+    """Name the bot whose presence goes most clearly with bubbles, if by over the tolerance."""
     rates = markets.by_company.unstack("is_seated")
     if len(rates["share"].columns) < 2:
         return None
@@ -104,6 +104,9 @@ def gainers(markets: Markets, summary: Summary) -> list[str]:
     ]
 
 
+# The section, with its tables and charts.
+
+
 def bubbles_section(summary: Summary, markets: Markets) -> Section:
     info = summary.manifest.game_info
     charts = [prices_chart(markets, info)]
@@ -136,44 +139,34 @@ def bubbles_section(summary: Summary, markets: Markets) -> Section:
 
 
 def gains_table(markets: Markets, unit: str) -> DataTable:
-    rows = (
-        [
-            str(who),
-            *(shown(f"{row[side]:+,.2f}", row[side]) for side in ("mean", "baseline")),
-            change(row, is_rate=False),
-        ]
-        for who, row in markets.gains.iterrows()
-    )
+    rows = []
+    for who, row in markets.gains.iterrows():
+        sides = (shown(f"{row[side]:+,.2f}", row[side]) for side in ("mean", "baseline"))
+        rows.append([str(who), *sides, change(row, is_rate=False)])
     header = [markets.gainers.capitalize(), f"Bubble {unit}s", f"Other {unit}s", "Difference"]
     return DataTable(f"Gain on the table's mean in a {unit}, with the same line-ups", header, rows)
 
 
 def winners_table(markets: Markets) -> DataTable:
-    rows = (
-        [
-            str(who),
-            *(cell_or_dash(markets.wins, (had_bubble, who), rate) for had_bubble in (True, False)),
-        ]
-        for who in markets.wins.index.unique(markets.gainers)
-    )
+    rows = []
+    for who in markets.wins.index.unique(markets.gainers):
+        cells = (cell_or_dash(markets.wins, (bubbled, who), rate) for bubbled in (True, False))
+        rows.append([str(who), *cells])
     return DataTable("Win rate", [markets.gainers.capitalize(), "With a bubble", "Without"], rows)
 
 
 def line_ups_table(markets: Markets, unit: str) -> DataTable:
     share = "Markets with a bubble" if markets.has_many_goods else "Bubble"
     header = ["Line-up", "Games", share, "Of those, burst", f"Burst {unit}", "RAD", "RD"]
-    rows = (
-        [
-            line_up,
-            number(row["games"]),
-            *(rate(row, name, f"{name}_") for name in ("bubble", "has_burst")),
-            *(mean(row, name, f"{name}_") for name in ("burst", "rad", "rd", "amplitude", "boom")),
-        ]
-        for line_up, row in markets.by_line_up.iterrows()
-    )
-    return DataTable(
-        "Bubbles by line-up, whatever its order", [*header, "Amplitude", "Boom"], rows, True
-    )
+    rows = []
+    for line_up, row in markets.by_line_up.iterrows():
+        rates = (rate(row, name, f"{name}_") for name in ("bubble", "has_burst"))
+        means = (
+            mean(row, name, f"{name}_") for name in ("burst", "rad", "rd", "amplitude", "boom")
+        )
+        rows.append([line_up, number(row["games"]), *rates, *means])
+    caption = "Bubbles by line-up, whatever its order"
+    return DataTable(caption, [*header, "Amplitude", "Boom"], rows, folded=True)
 
 
 def goods_chart(markets: Markets) -> Chart:

@@ -59,7 +59,7 @@ def changes_answer(comparison: Comparison) -> Answer | None:
 
 
 def changes_in(summary: Summary, clear: pd.DataFrame) -> list[str]:
-    """The seat and the bot that move most, and the measures that a designer asks about first."""
+    """Describe the changes in the seat and the bot that move most, and in the chief measures."""
     names, told = measure_names(summary), []
     by_size = clear.iloc[(-clear["difference"].abs().round(9)).argsort(kind="stable")]
     whose = {SEAT: "seat {}'s win rate", BOT: "{}'s win rate"}
@@ -83,18 +83,17 @@ def changes_in(summary: Summary, clear: pd.DataFrame) -> list[str]:
 
 def moved(what: str, row: Any, *, is_rate: bool) -> str:
     amount = change(row, is_rate=is_rate).lstrip("+-")
-    return (
-        f"{'raises' if row['difference'] > 0 else 'lowers'} {what} by {amount}{' points' * is_rate}"
-    )
+    verb = "raises" if row["difference"] > 0 else "lowers"
+    return f"{verb} {what} by {amount}{' points' * is_rate}"
 
 
 def in_sentence(name: str) -> str:
-    """A first word with another capital in it is a name."""
+    """Drop a name's first capital, unless its first word has another and so is a proper name."""
     return name[0].lower() + name[1:] if name.split()[0][1:].islower() or name[1:2] == " " else name
 
 
 def set_ups_answer(comparison: Comparison) -> Answer:
-    """What else differs between two runs."""
+    """Say what differs in how two runs were set up."""
     before, after = comparison.pairs[0]
     old, new = ({**s.experiment.rules, **facts_of(s)} for s in (before, after))
     details = [
@@ -103,11 +102,9 @@ def set_ups_answer(comparison: Comparison) -> Answer:
         if old.get(name) != new.get(name)
         for was, now in [(value_of(old.get(name, "none")), value_of(new.get(name, "none")))]
     ]
-    has_same_bots = {b.name for b in before.experiment.bots} == {
-        b.name for b in after.experiment.bots
-    }
+    old_bots, new_bots = ({bot.name for bot in s.experiment.bots} for s in (before, after))
     is_derived_anew = before.condition.derived != after.condition.derived and not details
-    if has_same_bots and (before.manifest.code != after.manifest.code or is_derived_anew):
+    if old_bots == new_bots and (before.manifest.code != after.manifest.code or is_derived_anew):
         details.insert(0, "The code of the game or its bots.")
     unmatched = len(comparison.summaries) - len({id(s) for pair in comparison.pairs for s in pair})
     headline = f"{counted(len(details), 'thing')}." if details else "Nothing."
@@ -117,8 +114,8 @@ def set_ups_answer(comparison: Comparison) -> Answer:
 
 
 def facts_of(summary: Summary) -> dict[str, object]:
-    own = summary.experiment
-    knobs = {f"{bot.label}.{knob}": v for bot in own.bots for knob, v in bot.knobs.items()}
-    table = {"players": own.players, "seed": own.seed, "seating": own.seating}
-    bots = ", ".join(bot.label for bot in own.bots)
+    asked = summary.experiment
+    knobs = {f"{bot.label}.{knob}": v for bot in asked.bots for knob, v in bot.knobs.items()}
+    table = {"players": asked.players, "seed": asked.seed, "seating": asked.seating}
+    bots = ", ".join(bot.label for bot in asked.bots)
     return {**table, "bots": bots, **knobs, **summary.manifest.versions}

@@ -12,59 +12,59 @@ from sim.stats import distributions
 
 
 def lead_answer(summary: Summary) -> Answer | None:
-    found, info = summary.shape, summary.manifest.game_info
-    if found is None or found.leaders.empty:
+    shape, info = summary.shape, summary.manifest.game_info
+    if shape is None or shape.leaders.empty:
         return None
-    changes, margin = found.measures.loc["lead_changes"], found.measures.loc["margin"]
+    changes, margin = shape.measures.loc["lead_changes"], shape.measures.loc["margin"]
     bot = summary.outcomes.fairness.bot
-    games = counted(found.games, "traced game") + f" between {bot} bots" * bool(bot)
+    games = counted(shape.games, "traced game") + f" between {bot} bots" * bool(bot)
     games += ", each with a winner" * bool(summary.outcomes.no_winner["count"])
     question = "Does the leader run away with it?"
     margins = (
         f"Half of all wins are by {number(margin['p50'])} {info.score_unit} or less, and one in "
         f"twenty is by {number(margin['p95'])} or more."
     )
-    if not found.is_led_at(50):
-        led = percent(found.clear_leaders["share"][50])
+    if not shape.is_led_at(50):
+        led = percent(shape.clear_leaders["share"][50])
         details = [f"In {games}, the points show a clear leader halfway in {led}.", margins]
         return Answer("shape", question, "The points do not tell.", details)
     details = [
-        f"That is from {games}; a seat picked blindly wins {percent(found.base_rate)}.",
+        f"That is from {games}; a seat picked blindly wins {percent(shape.base_rate)}.",
         f"The lead changes {mean(changes)} times a game, and at most "
         f"{counted(changes['p95'], 'time')} in 19 games of 20.",
         margins,
     ]
-    headline = f"Whoever leads halfway wins {rate(found.leaders.loc[50])} of games."
+    headline = f"Whoever leads halfway wins {rate(shape.leaders.loc[50])} of games."
     return Answer("shape", question, headline, details)
 
 
-def lead_section(summary: Summary, found: Shape) -> Section:
+def lead_section(summary: Summary, shape: Shape) -> Section:
     names, unit = measure_names(summary), summary.manifest.game_info.score_unit.capitalize()
     charts = [
-        spread_chart(found, "lead_changes", "How often the lead changes", "Changes in a game"),
-        spread_chart(found, "margin", "Winning margins", unit),
+        spread_chart(shape, "lead_changes", "How often the lead changes", "Changes in a game"),
+        spread_chart(shape, "margin", "Winning margins", unit),
     ]
-    tables = [percentiles_table("The fight for the lead", found.measures, names)]
-    if len(found.leaders):
-        charts.insert(0, leaders_chart(found))
-        tables.append(leaders_table(found))
+    tables = [percentiles_table("The fight for the lead", shape.measures, names)]
+    if len(shape.leaders):
+        charts.insert(0, leaders_chart(shape))
+        tables.append(leaders_table(shape))
     note = (
-        f"From {counted(found.games, 'traced game')} that somebody won (--trace). The leader "
+        f"From {counted(shape.games, 'traced game')} that somebody won (--trace). The leader "
         "has the best score as a round ends, which says little in a game where early spending pays "
         "later. A shared win has a margin of 0."
     )
     return Section("shape", "The shape of a game", charts, tables, [note])
 
 
-def leaders_table(found: Shape) -> DataTable:
+def leaders_table(shape: Shape) -> DataTable:
     rows = (
         [
             shown(f"{stage}%", stage / 100),
-            rate(found.leaders.loc[stage]),
+            rate(shape.leaders.loc[stage]),
             percent(clear["share"]),
             rate(clear) if clear["games"] else DASH,
         ]
-        for stage, clear in found.clear_leaders.to_dict("index").items()
+        for stage, clear in shape.clear_leaders.to_dict("index").items()
     )
     header = ["Game played", "Leader wins", "Games with a clear leader", "A clear leader wins"]
     return DataTable("The leader's chances", header, rows, folded=True)

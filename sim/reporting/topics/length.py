@@ -33,31 +33,31 @@ FAMILIES = (
 )
 
 
+# One condition.
+
+
 def length_answer(summary: Summary) -> Answer:
-    found, games, unit = (
-        summary.outcomes,
-        summary.sample.games,
-        summary.manifest.game_info.round_name,
-    )
-    rounds = found.measures.loc["rounds"]
+    outcomes, games = summary.outcomes, summary.sample.games
+    unit = summary.manifest.game_info.round_name
+    rounds = outcomes.measures.loc["rounds"]
     headline = f"{mean(rounds)} {unit}s on average."
     fewest = f"{number(rounds['p5'])} to " if rounds["p5"] < rounds["p95"] else ""
     details = [
         f"At least nine in ten last {fewest}{counted(rounds['p95'], unit)}, and "
-        f"the longest took {number(rounds['max'])}.",
+        f"the longest took {number(rounds['max'])}."
     ]
-    if len(distributions.histogram(found.counts, "rounds")) == 1 and games > 1:
+    if len(distributions.histogram(outcomes.counts, "rounds")) == 1 and games > 1:
         headline, details = f"{counted(rounds['max'], unit)} in every game.", []
-    by_table = found.lengths_by_sole_bot.dropna()
+    by_table = outcomes.lengths_by_sole_bot.dropna()
     if by_table["low"].max() > by_table["high"].min():
         shortest, longest = (
             f"{mean(by_table.loc[bot])} {f'at a table of {bot}' if bot else 'at mixed tables'}"
             for bot in (by_table["mean"].idxmin(), by_table["mean"].idxmax())
         )
         details.insert(0, f"That depends on who plays: from {shortest} to {longest}.")
-    if found.unfinished:
+    if outcomes.unfinished:
         limit = summary.manifest.experiment.rules["max_moves"]
-        headline += f" {number(found.unfinished)} of {counted(games, 'game')} never finished."
+        headline += f" {number(outcomes.unfinished)} of {counted(games, 'game')} never finished."
         details.append(
             f"Unfinished games were stopped at max_moves, {limit:,}. Nobody won them, and they "
             "count in every mean as they stood."
@@ -66,26 +66,26 @@ def length_answer(summary: Summary) -> Answer:
 
 
 def length_section(summary: Summary) -> Section:
-    found, names = summary.outcomes, measure_names(summary)
+    outcomes, names = summary.outcomes, measure_names(summary)
     endings = [
         [str(ending).replace("_", " ").capitalize(), number(row["count"]), rate(row, "share")]
-        for ending, row in found.endings.iterrows()
+        for ending, row in outcomes.endings.iterrows()
     ]
-    for name, row in {"drawn": found.ties, "won by nobody": found.no_winner}.items():
+    for name, row in {"drawn": outcomes.ties, "won by nobody": outcomes.no_winner}.items():
         if summary.is_contest:
             endings.append([f"Of all these, {name}", number(row["count"]), rate(row, "share")])
     tables = [
         DataTable("How games end", ["Ending", "Games", "Share"], endings),
-        percentiles_table("Over all games and seats", found.measures, names, found.switches),
+        percentiles_table("Over all games and seats", outcomes.measures, names, outcomes.switches),
     ]
-    if len(found.lengths_by_sole_bot) > 1:
+    if len(outcomes.lengths_by_sole_bot) > 1:
         rows = (
             [f"All {bot}" if bot else "Mixed", number(row["games"]), mean(row)]
-            for bot, row in found.lengths_by_sole_bot.iterrows()
+            for bot, row in outcomes.lengths_by_sole_bot.iterrows()
         )
         tables.insert(0, DataTable("Length by table", ["Table", "Games", names["rounds"]], rows))
     charts = [scores_chart(summary)]
-    if found.measures["p5"]["rounds"] < found.measures["max"]["rounds"]:
+    if outcomes.measures["p5"]["rounds"] < outcomes.measures["max"]["rounds"]:
         charts.insert(0, lengths_chart(summary))
     return Section("length", "Length, endings and scores", charts, tables)
 
@@ -93,14 +93,10 @@ def length_section(summary: Summary) -> Section:
 def percentiles_table(
     caption: str, measures: pd.DataFrame, names: dict[str, str], switches: Collection[str] = ()
 ) -> DataTable:
-    rows = (
-        [
-            names.get(name, name),
-            teller(name, switches)(row),
-            *map(number, row[["p5", "p50", "p95", "max"]]),
-        ]
-        for name, row in measures.iterrows()
-    )
+    rows = []
+    for name, row in measures.iterrows():
+        tails = map(number, row[["p5", "p50", "p95", "max"]])
+        rows.append([names.get(name, name), teller(name, switches)(row), *tails])
     return DataTable(caption, ["Measure", "Mean", "5%", "Median", "95%", "Most"], rows)
 
 
@@ -114,6 +110,9 @@ def scores_chart(summary: Summary) -> Chart:
     times = distributions.histogram(summary.outcomes.counts, "score")
     unit = summary.manifest.game_info.score_unit.capitalize()
     return charts.histogram("Final scores", {"": times}, unit, "seats")
+
+
+# Several conditions.
 
 
 def compared_length_answer(comparison: Comparison) -> Answer:
@@ -144,19 +143,19 @@ def compared_measures_section(comparison: Comparison) -> Section:
     names, rows = measure_names(comparison.summaries[-1]), comparison.changes
 
     def cells(summary: Summary) -> dict[str, str]:
-        found = summary.outcomes
+        outcomes = summary.outcomes
         means = {
-            names.get(m, m): teller(m, found.switches)(row)
-            for m, row in found.measures.to_dict("index").items()
+            names.get(m, m): teller(m, outcomes.switches)(row)
+            for m, row in outcomes.measures.to_dict("index").items()
         }
-        tails = found.measures.loc["rounds"]
+        tails = outcomes.measures.loc["rounds"]
         return {
             names["rounds"]: means[names["rounds"]],
             "5%": number(tails["p5"]),
             "95%": number(tails["p95"]),
             "Longest": number(tails["max"]),
-            "Unfinished": number(found.unfinished),
-            "Shared wins": number(found.ties["count"]),
+            "Unfinished": number(outcomes.unfinished),
+            "Shared wins": number(outcomes.ties["count"]),
         } | means
 
     section = Section(
@@ -176,12 +175,9 @@ def compared_measures_section(comparison: Comparison) -> Section:
             comparison, traced, "Change in the traced games; rates in points", names.__getitem__
         )
     for name in TRACED_RATES:
-        if len(own := traced[traced["name"] == name].assign(name="")):
-            section.charts.append(
-                differences_chart(
-                    comparison, own, f"{names[name]}, against the baseline", is_rate=True
-                )
-            )
+        if len(rates := traced[traced["name"] == name].assign(name="")):
+            title = f"{names[name]}, against the baseline"
+            section.charts.append(differences_chart(comparison, rates, title, is_rate=True))
     if len(comparison.pairs) > MOST_TRACED:
         section.notes.append(
             f"With more than {MOST_TRACED} conditions, leads and bubbles are compared only on "
@@ -200,9 +196,8 @@ def traced_means(
             text = percent(value) if row["name"] in TRACED_RATES else shown(f"{value:,.2f}", value)
             cells.setdefault(condition, {})[names[row["name"]]] = text
     known = [summary for summary in comparison.summaries if summary.condition.condition in cells]
-    return conditions_table(
-        "Means in the traced games", known, lambda s: cells[s.condition.condition]
-    )
+    caption = "Means in the traced games"
+    return conditions_table(caption, known, lambda s: cells[s.condition.condition])
 
 
 def compared_lengths_chart(comparison: Comparison) -> Chart:

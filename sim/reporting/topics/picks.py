@@ -10,18 +10,12 @@ from sim.reporting.format import counted, rate, shown
 
 
 def picks_section(summary: Summary, rates: pd.DataFrame) -> Section:
-    rows = (
-        [
-            str(item),
-            rate(row, "pick_rate"),
-            shown(f"{row['taken_per_seat']:.2f}", row["taken_per_seat"]),
-            rate(row, "takers_win", "takers_"),
-        ]
-        for item, row in rates.iterrows()
-    )
-    table = DataTable(
-        "Pick rates", ["Item", "Taken when offered", "Times a seat takes it", "Takers win"], rows
-    )
+    rows = []
+    for item, row in rates.iterrows():
+        times = shown(f"{row['taken_per_seat']:.2f}", row["taken_per_seat"])
+        rows.append([str(item), rate(row, "pick_rate"), times, rate(row, "takers_win", "takers_")])
+    header = ["Item", "Taken when offered", "Times a seat takes it", "Takers win"]
+    table = DataTable("Pick rates", header, rows)
     notes = [
         f"From the first {counted(summary.sample.traced, 'game')} (--trace).",
         summary.manifest.game_info.items_note,
@@ -31,11 +25,7 @@ def picks_section(summary: Summary, rates: pd.DataFrame) -> Section:
 
 
 def picks_chart(rates: pd.DataFrame) -> Chart:
-    return charts.forest(
-        "How often each item is taken when offered"
-        + f": the first {MOST_ROWS} of {len(rates)}" * (len(rates) > MOST_ROWS),
-        {"": rates[["pick_rate", "low", "high"]].head(MOST_ROWS)},
-        "Pick rate, with 95% interval",
-        line=None,
-        share=True,
-    )
+    title = "How often each item is taken when offered"
+    title += f": the first {MOST_ROWS} of {len(rates)}" * (len(rates) > MOST_ROWS)
+    groups = {"": rates[["pick_rate", "low", "high"]].head(MOST_ROWS)}
+    return charts.forest(title, groups, "Pick rate, with 95% interval", line=None, share=True)

@@ -36,6 +36,8 @@ from sim.reporting.format import DASH, counted, listed, number, percent, rate, s
 from sim.reporting.topics.changes import MOST_LINES
 from sim.stats.intervals import two_figures
 
+# One condition.
+
 
 def seats_answer(summary: Summary) -> Answer:
     judged, tolerance = summary.outcomes.fairness, summary.manifest.experiment.tolerance
@@ -63,34 +65,37 @@ def seats_answer(summary: Summary) -> Answer:
 
 
 def winners_answer(summary: Summary) -> Answer | None:
-    """How often nobody wins, and how often a game is drawn. None if neither ever happened."""
-    found, bot = summary.outcomes, summary.outcomes.fairness.bot
-    if not (found.no_winner["count"] or found.ties["count"]):
+    """Say how often nobody wins and how often a game is drawn, or give None if neither happened."""
+    outcomes, bot = summary.outcomes, summary.outcomes.fairness.bot
+    if not (outcomes.no_winner["count"] or outcomes.ties["count"]):
         return None
 
     def in_words(bot: str | None) -> str:
-        unwon, drawn = found.how_often(NO_WINNER, bot), found.how_often(DRAWN, bot)
-        parts = [f"nobody wins in {rate(unwon, 'share')} of games"] * bool(found.no_winner["count"])
-        parts += [f"{rate(drawn, 'share')} of games are drawn"] * bool(found.ties["count"])
+        unwon, drawn = outcomes.how_often(NO_WINNER, bot), outcomes.how_often(DRAWN, bot)
+        parts = [f"nobody wins in {rate(unwon, 'share')} of games"] * bool(
+            outcomes.no_winner["count"]
+        )
+        parts += [f"{rate(drawn, 'share')} of games are drawn"] * bool(outcomes.ties["count"])
         return ", and ".join(parts)
 
     details = []
-    if bot and found.fairness.games < summary.sample.games:
+    if bot and outcomes.fairness.games < summary.sample.games:
         details.append(f"Between {bot} bots, {in_words(bot)}.")
-    if found.unfinished:
-        unwon = found.no_winner["count"]
-        how_many = "All" if found.unfinished == unwon else number(found.unfinished)
+    if outcomes.unfinished:
+        unwon = outcomes.no_winner["count"]
+        how_many = "All" if outcomes.unfinished == unwon else number(outcomes.unfinished)
         details.append(f"{how_many} of the games with no winner were stopped at max_moves.")
-    if found.ties["count"]:
+    if outcomes.ties["count"]:
         details.append("In a drawn game, those who tie for first place share the win.")
     return Answer("seats", "Is there always a winner?", f"No: {in_words(None)}.", details)
 
 
 def table_wins_answer(summary: Summary) -> Answer:
-    """In a cooperative or solo game, whose seats all win or lose as one."""
+    """Say how often the table wins a cooperative or solo game, whose seats win or lose as one."""
     first, *others = (
-        f"{rate(own.seats.iloc[0])} {f'for a table of {own.bot}' if own.bot else 'at mixed tables'}"
-        for own in (summary.outcomes.fairness, *summary.outcomes.other_fairness)
+        rate(each.seats.iloc[0])
+        + (f" for a table of {each.bot}" if each.bot else " at mixed tables")
+        for each in (summary.outcomes.fairness, *summary.outcomes.other_fairness)
     )
     details = [f"With other bots: {listed(others)}."] if others else []
     return Answer("seats", "How often does the table win?", f"{first}.", details)
@@ -130,7 +135,7 @@ def second_opinions(summary: Summary) -> list[str]:
 
 
 def disagrees(judged: Fairness, other: Fairness) -> bool:
-    """Two tilted verdicts differ if a seat that one favours, the other disfavours."""
+    """Tell whether verdicts differ. Two tilted ones do if they tilt a seat in opposite ways."""
     if judged.verdict != "tilted" or other.verdict != "tilted":
         return judged.verdict != other.verdict
     one_way = set(judged.favoured) & set(other.disfavoured)
@@ -147,22 +152,18 @@ def verdict_in_words(judged: Fairness) -> str:
 
 
 def seats_section(summary: Summary) -> Section:
-    found = summary.outcomes
-    tables = [found.fairness, *found.other_fairness]
+    outcomes = summary.outcomes
+    tables = [outcomes.fairness, *outcomes.other_fairness]
     seats = tables[0].seats.index
     rows = [["Verdict", *(table.verdict or "none" for table in tables)]]
     rows += ([f"Seat {n}", *(rate(table.seats.loc[n]) for table in tables)] for n in seats)
     for fact, name in {NO_WINNER: "Nobody wins", DRAWN: "Drawn"}.items():
-        if found.how_often(fact)["count"]:
-            rows.append([name, *(rate(found.how_often(fact, t.bot), "share") for t in tables)])
+        if outcomes.how_often(fact)["count"]:
+            rows.append([name, *(rate(outcomes.how_often(fact, t.bot), "share") for t in tables)])
     if any(table.leaves_games_out for table in tables):
-        rows += (
-            [
-                f"Seat {n}, when somebody wins",
-                *(rate(table.when_won.seats.loc[n]) if table.won else DASH for table in tables),
-            ]
-            for n in seats
-        )
+        for n in seats:
+            cells = (rate(table.when_won.seats.loc[n]) if table.won else DASH for table in tables)
+            rows.append([f"Seat {n}, when somebody wins", *cells])
     rows.append(["Games", *(number(table.games) for table in tables)])
     note = (
         "Seats are judged only between equal bots, in the games that somebody won. They are fair "
@@ -172,14 +173,13 @@ def seats_section(summary: Summary) -> Section:
     )
     header = ["Played by", *(table.bot or "mixed tables" for table in tables)]
     table = DataTable("Win rate by seat", header, rows)
-    return Section(
-        "seats", "Seats", [seats_chart(summary)], [table], [note] * bool(tables[0].verdict)
-    )
+    notes = [note] if tables[0].verdict else []
+    return Section("seats", "Seats", [seats_chart(summary)], [table], notes)
 
 
 def table_wins_section(summary: Summary) -> Section:
     judged = [summary.outcomes.fairness, *summary.outcomes.other_fairness]
-    rates = pd.DataFrame({own.bot or "mixed tables": own.seats.iloc[0] for own in judged}).T
+    rates = pd.DataFrame({each.bot or "mixed tables": each.seats.iloc[0] for each in judged}).T
     rows = ([str(bot), number(row["games"]), rate(row)] for bot, row in rates.iterrows())
     table = DataTable("The table's win rate", ["Played by", "Games", "Win rate"], rows)
     return Section("seats", "Wins", [table_wins_chart(rates)], [table])
@@ -189,7 +189,7 @@ def seats_chart(summary: Summary) -> Chart:
     judged = summary.outcomes.fairness
     tables = [judged, *summary.outcomes.other_fairness][: len(COLOURS)]
     title = "with one bot in every seat" if judged.bot else "at mixed tables"
-    title += ", in the games that somebody won" * any(own.leaves_games_out for own in tables)
+    title += ", in the games that somebody won" * any(each.leaves_games_out for each in tables)
     figure = charts.chart(f"Win rate by seat, {title}", 3.7)
     axes, handles = charts.plain_axes(figure), []
     for style, table in enumerate(tables):
@@ -214,6 +214,9 @@ def seats_chart(summary: Summary) -> Chart:
 def table_wins_chart(rates: pd.DataFrame) -> Chart:
     label = "Win rate, with 95% interval"
     return charts.forest("How often the table wins", {"": rates[WIN]}, label, line=None, share=True)
+
+
+# Several conditions.
 
 
 def compared_seats_answer(comparison: Comparison) -> Answer | None:
@@ -257,13 +260,13 @@ def compared_seats_answer(comparison: Comparison) -> Answer | None:
 
 
 def gap(summary: Summary) -> float:
-    """How far the least fair seat is from the fair share, in the games that somebody won."""
+    """Give the least fair seat's distance from the fair share, in the games that somebody won."""
     judged = summary.outcomes.fairness
     return float(judged.when_won.edges["win"].abs().max()) if judged.won else math.nan
 
 
 def doubt(summary: Summary) -> tuple[bool, float]:
-    """Orders conditions by the most that a seat may be out, so that few wins are no advantage."""
+    """Give a sort key: the most that a seat may be out, so that few wins are no advantage."""
     judged = summary.outcomes.fairness
     return judged.is_seldom_won, float(judged.when_won.edges.abs().max(axis=None))
 
@@ -284,7 +287,7 @@ def seat_rates_in_words(summary: Summary) -> str:
 
 
 def fair_spans(comparison: Comparison, fair: list[Summary]) -> list[str]:
-    """In a grid whose last sweep is a number: where it is fair, for each of the other settings."""
+    """Say where the seats are fair along a grid's last sweep, for each of the other settings."""
     *others, last = (axes := axes_of(comparison)) or [""]
     if not others or not is_number(axes[last][0]) or is_between_runs(comparison):
         return []
@@ -304,13 +307,13 @@ def fair_spans(comparison: Comparison, fair: list[Summary]) -> list[str]:
 
 
 def facts_seen(summaries: Sequence[Summary]) -> list[str]:
-    """Whether any contest had no winner, and whether any was drawn."""
+    """List which of these any contest had: games with no winner, and drawn games."""
     contests = [summary.outcomes for summary in summaries if summary.is_contest]
-    return [fact for fact in (NO_WINNER, DRAWN) if any(own.totals["x"][fact] for own in contests)]
+    return [fact for fact in (NO_WINNER, DRAWN) if any(each.totals["x"][fact] for each in contests)]
 
 
 def compared_winners_answer(comparison: Comparison) -> Answer | None:
-    """How often nobody wins, and how often a game is drawn. None if neither ever happened."""
+    """Say how the shares of unwon and drawn games vary, or give None if there were none."""
     contests, lines = [s for s in comparison.summaries if s.is_contest], []
     for fact in facts_seen(contests):
         shares = [(summary.outcomes.how_often(fact), summary) for summary in contests]
@@ -319,9 +322,9 @@ def compared_winners_answer(comparison: Comparison) -> Answer | None:
         what = "that nobody wins" if fact == NO_WINNER else "that are drawn"
         extent = f"is {most}" if least == most else f"runs from {least} to {most}"
         lines.append(f"The share of games {what} {extent}.")
-    return (
-        Answer("fair", "Is there always a winner?", f"No. {lines[0]}", lines[1:]) if lines else None
-    )
+    if not lines:
+        return None
+    return Answer("fair", "Is there always a winner?", f"No. {lines[0]}", lines[1:])
 
 
 def compared_table_wins_answer(comparison: Comparison) -> Answer:
@@ -350,9 +353,8 @@ def compared_seats_section(comparison: Comparison) -> Section:
     def cells_when_won(summary: Summary) -> dict[str, str]:
         judged = summary.outcomes.fairness
         seats = judged.when_won.seats.to_dict("index") if judged.won else {}
-        return {"Games": number(judged.won)} | {
-            f"Seat {n}": short_rate(r) for n, r in seats.items()
-        }
+        rates = {f"Seat {seat}": short_rate(row) for seat, row in seats.items()}
+        return {"Games": number(judged.won)} | rates
 
     rates = conditions_table("Win rate by seat and condition", comparison.summaries, cells)
     note = (
@@ -379,9 +381,8 @@ def compared_table_wins_section(comparison: Comparison) -> Section:
     rows = comparison.changes.query("kind == @SEAT and name == 1 and not by_fair_share")
     if len(rows):
         title = "Change in the table's win rate, against the baseline"
-        section.charts.append(
-            differences_chart(comparison, rows.assign(name=""), title, is_rate=True)
-        )
+        chart = differences_chart(comparison, rows.assign(name=""), title, is_rate=True)
+        section.charts.append(chart)
     section.tables += differences_tables(
         comparison, rows, "Change, in points", lambda _: "Win rate"
     )
@@ -392,9 +393,8 @@ def compared_seats_chart(comparison: Comparison) -> Chart:
     summaries, first = comparison.summaries, comparison.first
     if not any(summary.is_contest for summary in summaries):
         wins = by_condition(summaries, lambda s: 100 * s.outcomes.fairness.seats[WIN][:1])
-        return conditions_chart(
-            comparison, "How often the table wins", {"": wins["1"]}, "Win rate (%)"
-        )
+        title = "How often the table wins"
+        return conditions_chart(comparison, title, {"": wins["1"]}, "Win rate (%)")
     summaries = [summary for summary in summaries if summary.outcomes.fairness.won]
     if not summaries:
         return no_winner_chart(comparison)
@@ -405,18 +405,12 @@ def compared_seats_chart(comparison: Comparison) -> Chart:
 
     def rates(summary: Summary) -> pd.DataFrame:
         judged = summary.outcomes.fairness.when_won
-        return 100 * (judged.seats[WIN] - (0 if is_level else judged.fair_share)).rename(
-            "Seat {}".format
-        )
+        wins = judged.seats[WIN] - (0 if is_level else judged.fair_share)
+        return 100 * wins.rename("Seat {}".format)
 
     what, centre = ("Win rate (%)", shares[0]) if is_level else ("Points above own fair share", 0)
-    figure = conditions_chart(
-        comparison,
-        f"Win rate by seat{when_won(comparison)}",
-        by_condition(summaries, rates),
-        what,
-        (centre, "fair share"),
-    )
+    title, groups = f"Win rate by seat{when_won(comparison)}", by_condition(summaries, rates)
+    figure = conditions_chart(comparison, title, groups, what, (centre, "fair share"))
     if any(summary.outcomes.fairness.verdict for summary in summaries):
         (axes,), tolerance = figure.axes, first.experiment.tolerance
         span = axes.axhspan if layout(comparison) == "curve" else axes.axvspan

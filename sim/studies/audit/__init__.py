@@ -61,15 +61,15 @@ def run_audit(
             if earlier is None:
                 write_study_file(study, folder)
             for done, findings in enumerate(answers(context, topics), 1):
-                found = {"findings": findings, "figures": context.figures}
-                study = study.model_copy(update=found | {"partial": done < len(topics)})
+                so_far = {"findings": findings, "figures": context.figures}
+                study = study.model_copy(update=so_far | {"partial": done < len(topics)})
                 if not study.partial or earlier is None or earlier.partial:
                     write_study_file(study, folder)
     return study, folder
 
 
 def answers(context: AuditContext, topics: list[str]) -> Iterator[list[Finding]]:
-    """After each question, all that is found so far."""
+    """Ask each question in turn, and after each give all the findings so far, ranked."""
     findings: list[Finding] = []
     for number, topic in enumerate(topics, 1):
         context.bar.step(f"[{number}/{len(topics)}] {QUESTIONS[topic]}")
@@ -83,6 +83,6 @@ def answers(context: AuditContext, topics: list[str]) -> Iterator[list[Finding]]
 
 
 def importance(finding: Finding) -> tuple[int, float]:
-    """By verdict, and then by the least that the size may be."""
+    """Give a sort key: the verdict, and then the least that the size may be."""
     low, high = finding.low or 0, finding.high or 0
     return get_args(Verdict).index(finding.verdict), -max(low, -high, 0)

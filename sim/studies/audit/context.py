@@ -73,7 +73,7 @@ class AuditContext:
 
     @cached_property
     def column(self) -> str:
-        """What play is judged by. A table that always wins, or never, plays for points."""
+        """Name the column that judges play: the win, or the score if it is always or never won."""
         is_settled = not self.is_contest and not 0.01 < self.usual.first.outcomes.mean_win < 0.99
         return "score" if is_settled else "win"
 
@@ -83,13 +83,13 @@ class AuditContext:
 
     @cached_property
     def tolerance(self) -> float:
-        """For win rates over all games. In a contest, those that nobody wins squeeze every one."""
+        """Give the tolerance for win rates over all games, which unwon contests squeeze."""
         unwon = self.usual.first.outcomes.no_winner["share"] if self.is_contest else 0
         return float(self.base.tolerance / 100 * (1 - unwon))
 
     @cached_property
     def house_tables(self) -> dict[str, Any] | None:
-        """The options of a run in which default and the house bots meet. None without any."""
+        """Give the options of a run of default with the house bots, or None if there are none."""
         bots = usual_bots(self.game)
         if len(bots) == 1:
             return None
@@ -103,8 +103,10 @@ class AuditContext:
         return "points of win rate" if self.column == "win" else "percent of the usual score"
 
     def afford(self, share: float, bots: Sequence[str], most: float = 1, **options: Any) -> int:
-        """Games between these bots, for `share` of the usual run's moves and up to `most` times
-        its games."""
+        """Give the number of games between these bots that `share` of the usual run's moves buys.
+
+        It is at most `most` times the usual run's games.
+        """
         cost = self.trial_runner.cost(self.experiment(bots, **options))
         return games_for(share * self.games * self.cost, cost, math.ceil(most * self.games))
 
@@ -122,15 +124,16 @@ class AuditContext:
         return self.runs[name]
 
     def among(self, bot: str, field: str = DEFAULT) -> list[str]:
-        """One seat against the field or, where seats do not compete, the whole table."""
+        """Seat a bot against the field or, where seats do not compete, in every seat."""
         return [f"{TRIED}={bot}", *[field] * self.is_contest]
 
     def challenge(
         self, name: str, bots: Mapping[str, str], games: int, field: str = DEFAULT
     ) -> tuple[pd.DataFrame, str]:
-        """What each named bot gains on the field's own in its place, paired; and the command.
+        """Give what each named bot gains in the place of one of the field, and the command.
 
-        No run shows a gain in percent of the usual score, so the command for that is the audit's.
+        The games are paired. No run shows a gain in percent of the usual score, so the command for
+        that is the audit's.
         """
         named = {AS_USUAL: field, **bots}
         variants = {key: {"bots": self.among(bot, field)} for key, bot in named.items()}
@@ -150,32 +153,37 @@ class AuditContext:
         share: float,
         look: Callable[[Sequence[str], int], dict[str, Finding]],
     ) -> list[Finding]:
-        """A finding for each subject. Those left undecided get the budget again, to themselves.
+        """Give a finding for each subject, with a second, longer look at those left undecided.
 
-        `share` is the budget for one game of each subject, in usual games.
+        `share` is the budget for each look, as a multiple of the usual run's moves.
         """
         games = self.afford(share / len(subjects), [DEFAULT])
-        found = look(subjects, games)
-        if left := [name for name in subjects if found[name].verdict == "undecided"]:
+        findings = look(subjects, games)
+        if left := [name for name in subjects if findings[name].verdict == "undecided"]:
             more = self.afford(share / (len(left) + 1), [DEFAULT], SECOND_LOOK)
             if more >= 2 * games:
-                found |= look(left, more)
-        return list(found.values())
+                findings |= look(left, more)
+        return list(findings.values())
 
     def finding(
         self,
         verdict: Verdict,
-        answer: str,
+        answer: str | list[str],
         command: str = "",
         estimate: Sequence[float] = (math.nan,) * 3,
         measure: str = "",
     ) -> Finding:
-        """`command` is that of a run which shows the size. With none, it is the audit's own."""
+        """Make a finding from one sentence, or from a list whose first is the headline.
+
+        `command` repeats a run that shows the size. Without one, the audit's own is given.
+        """
         size, low, high = map(tidy, estimate)
+        sentences = [answer] if isinstance(answer, str) else answer
         return Finding(
             topic=self.topic,
             question=QUESTIONS[self.topic],
-            answer=answer,
+            answer=" ".join(sentences),
+            headline=sentences[0],
             verdict=verdict,
             size=size,
             low=low,
@@ -193,18 +201,17 @@ class AuditContext:
         *,
         is_share: bool = False,
     ) -> None:
-        """Each group's columns are an estimate and its interval, as fractions."""
+        """Add a figure. Each group's columns are an estimate and its interval, as fractions."""
         if shown := estimates_in(groups, 1 if is_share else 100):
-            self.figures.append(
-                StudyFigure(
-                    topic=self.topic,
-                    title=title,
-                    label=label,
-                    groups=shown,
-                    line=line,
-                    is_share=is_share,
-                )
+            figure = StudyFigure(
+                topic=self.topic,
+                title=title,
+                axes=[label],
+                groups=shown,
+                line=line,
+                is_share=is_share,
             )
+            self.figures.append(figure)
 
     def own_command(self, topics: Sequence[str]) -> str:
         options = options_of(self.request.manifest)
@@ -213,7 +220,7 @@ class AuditContext:
         return command_line("audit", self.game.name, {"only": list(topics), **kept})
 
     def moved(self, gain: pd.Series) -> str:
-        """As in: loses 3.0 ± 0.5 points of win rate."""
+        """Put a gain in words, as in: loses 3.0 ± 0.5 points of win rate."""
         amount = change(gain, is_rate=True).lstrip("+-")
         return f"{'loses' if gain['difference'] < 0 else 'gains'} {amount} {self.unit}"
 

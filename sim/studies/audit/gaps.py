@@ -1,4 +1,4 @@
-"""Which gaps in the rulebook matter? Each other ruling, and each stand-in moved up and down."""
+"""Which gaps in the rulebook matter? It tries other rulings, and moves each stand-in both ways."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
@@ -24,7 +24,7 @@ Readings = dict[str, dict[str, Any]]  # The rules to set, by a name for them.
 
 
 class Changes(NamedTuple):
-    """Against the usual rules, with a row for each `reading`, and for each seat or bot."""
+    """The changes from the usual rules, with a row for each `reading` and seat or bot."""
 
     wins: pd.DataFrame
     rounds: pd.DataFrame
@@ -35,21 +35,18 @@ class Changes(NamedTuple):
 def ask(context: AuditContext) -> Iterator[Finding]:
     gaps: dict[str, Readings] = {}
     for gap, readings in gaps_of(context):
-        if allowed := {
-            name: rules for name, rules in readings.items() if is_allowed(context, rules)
-        }:
+        allowed = {name: rules for name, rules in readings.items() if is_allowed(context, rules)}
+        if allowed:
             gaps[gap] = allowed
         else:
-            yield context.finding(
-                "undecided", f"{gap} was not tried: the game refuses each change."
-            )
+            answer = f"{gap} was not tried: the game refuses each change."
+            yield context.finding("undecided", answer)
     if unswitched := list(context.game.rulings):
         answer = f"Rulings with no switch cannot be tried: {listed(unswitched)}."
         yield context.finding("note", answer)
     if not gaps:
-        yield context.finding(
-            "note", "The game declares no ruling or stand-in that can be changed."
-        )
+        answer = "The game declares no ruling or stand-in that can be changed."
+        yield context.finding("note", answer)
         return
     shown: dict[str, dict[str, pd.Series]] = {"wins": {}, "bots": {}, "length": {}}
 
@@ -58,9 +55,8 @@ def ask(context: AuditContext) -> Iterator[Finding]:
         variants = {name: {"rules": rules} for name, rules in {AS_USUAL: {}, **readings}.items()}
         run = context.run("gaps", games, bots=[DEFAULT], variants=variants)
         comparison, names = run.comparison, dict(enumerate(variants))
-        wins = comparison.of_column(
-            "win", ["seat"], is_rate=True, only=None if context.is_contest else 1
-        )
+        only = None if context.is_contest else 1
+        wins = comparison.of_column("win", ["seat"], is_rate=True, only=only)
         bots, house = wins[:0], run
         if context.house_tables:
             share = games / context.games
@@ -68,10 +64,9 @@ def ask(context: AuditContext) -> Iterator[Finding]:
             house = context.run(
                 "gaps-house-bots", affordable, variants=variants, **context.house_tables
             )
-            bots = house.comparison.of_column(
-                context.column, ["bot"], is_rate=context.column == "win"
-            )
-            bots = bots if context.column == "win" else relative(bots)
+            is_win = context.column == "win"
+            bots = house.comparison.of_column(context.column, ["bot"], is_rate=is_win)
+            bots = bots if is_win else relative(bots)
         means = (comparison.of_column(name, [], is_rate=False) for name in ("rounds", "score"))
         tables = [
             rows.assign(reading=rows["condition"].map(names)) for rows in (wins, *means, bots)
@@ -81,11 +76,11 @@ def ask(context: AuditContext) -> Iterator[Finding]:
             return Changes(*(rows[rows["reading"].isin(wanted)] for rows in tables))
 
         for name in readings:
-            own = changes_in([name])
-            shown["wins"][name] = largest(own.wins)[ESTIMATE]
-            shown["length"][name] = relative(own.rounds).iloc[0][ESTIMATE]
-            if len(own.bots):
-                shown["bots"][name] = largest(own.bots)[ESTIMATE]
+            changes = changes_in([name])
+            shown["wins"][name] = largest(changes.wins)[ESTIMATE]
+            shown["length"][name] = relative(changes.rounds).iloc[0][ESTIMATE]
+            if len(changes.bots):
+                shown["bots"][name] = largest(changes.bots)[ESTIMATE]
         return {gap: judge(context, gap, changes_in(gaps[gap]), run, house) for gap in subjects}
 
     conditions = 1 + sum(map(len, gaps.values()))
@@ -118,18 +113,18 @@ def is_within(rows: pd.DataFrame, bar: float) -> pd.Series:
 
 
 def judge(context: AuditContext, gap: str, changes: Changes, run: Run, house: Run) -> Finding:
-    """`run` is between default bots, and `house` between all the game's bots."""
+    """Judge a gap. `run` is between default bots, and `house` between all the game's bots."""
     wins, rounds, scores, bots = changes
     if not any(rows["difference"].any() for rows in changes):
         games = counted(int(rounds["games"].min()), "game")
-        answer = f"{gap} changed no win, length or score in {games} with these rules."
-        return context.finding("note", answer, run.command)
+        sentence = f"{gap} changed no win, length or score in {games} with these rules."
+        return context.finding("note", sentence, run.command)
     notable = NOTABLE * context.base.tolerance / 100
     bars = [(wins, context.tolerance), (relative(rounds), notable)]
     bars += [(relative(scores), notable)] * (not context.is_contest)
     bots_bar = context.tolerance if context.column == "win" else notable
-    moves_default = any(is_beyond(*own).any() for own in bars)
-    is_default_level = all(is_within(*own).all() for own in bars)
+    moves_default = any(is_beyond(rows, bar).any() for rows, bar in bars)
+    is_default_level = all(is_within(rows, bar).all() for rows, bar in bars)
     if is_beyond(bots, bots_bar).any() and not moves_default:
         return among_house_bots(context, "suspect", f"{gap} matters to which", bots, house)
     if is_default_level and not is_within(bots, bots_bar).all():
@@ -137,23 +132,24 @@ def judge(context: AuditContext, gap: str, changes: Changes, run: Run, house: Ru
 
     verdict: Verdict = "suspect" if moves_default else "fine" if is_default_level else "undecided"
     opening = {"suspect": "matters", "fine": "hardly matters", "undecided": "may matter"}[verdict]
-    remark = ""
+    remarks = []
     if verdict == "fine" and bots.empty:
         verdict, opening = "note", "hardly matters between default bots"
-        remark = (
-            " With no house bots, it is not known whether it changes which way of playing wins."
-        )
+        remarks = [
+            "With no house bots, it is not known whether it changes which way of playing wins."
+        ]
     elif is_beyond(bots, bots_bar).any():
-        remark = " It also changes how the house bots fare."
+        remarks = ["It also changes how the house bots fare."]
     win, length, score = largest(wins), largest(rounds), largest(scores)
     whose = f"seat {win['seat']}'s" if context.is_contest else "the table's"
     unit = context.request.manifest.game_info.round_name
     of_score = f", and the score by {change(score, is_rate=False)}" * (not scores["swamped"].any())
-    answer = (
-        f"{gap} {opening}. With {win['reading']}, {whose} win rate moves by "
+    figures = (
+        f"With {win['reading']}, {whose} win rate moves by "
         f"{change(win, is_rate=True)} points. Over all its readings, the length moves by "
-        f"{change(length, is_rate=False)} {unit}s at most{of_score}.{remark}"
+        f"{change(length, is_rate=False)} {unit}s at most{of_score}."
     )
+    answer = [f"{gap} {opening}.", figures, *remarks]
     measure = f"the change in {whose} win rate"
     return context.finding(verdict, answer, run.command, win[ESTIMATE], measure)
 
@@ -162,10 +158,8 @@ def among_house_bots(
     context: AuditContext, verdict: Verdict, opening: str, bots: pd.DataFrame, house: Run
 ) -> Finding:
     row = largest(bots)
-    answer = (
-        f"{opening} way of playing wins. With {row['reading']}, among the house bots, "
-        f"{row['bot']} {context.moved(row)}."
-    )
+    figures = f"With {row['reading']}, among the house bots, {row['bot']} {context.moved(row)}."
+    answer = [f"{opening} way of playing wins.", figures]
     command = house.command if context.column == "win" else ""
     return context.finding(verdict, answer, command, row[ESTIMATE], f"the change for {row['bot']}")
 
@@ -194,40 +188,41 @@ def gaps_of(context: AuditContext) -> Iterator[tuple[str, Readings]]:
 
 
 def alternatives(rule: Declared, values: list[Any]) -> list[list[Any]]:
-    """To each seat's value, or to the only one."""
-    found: list[list[Any]]
+    """Give the other values to try for a rule, each as a list of one value or of one per seat."""
+    others: list[list[Any]]
     if rule.choices or rule.kind is bool:
-        found = [[choice] * len(values) for choice in rule.choices or (False, True)]
+        others = [[choice] * len(values) for choice in rule.choices or (False, True)]
     else:
-        found = [[moved(value, way, rule) for value in values] for way in (1, -1)]
-    return [other for other in found if other != values]
+        others = [[moved(value, way, rule) for value in values] for way in (1, -1)]
+    return [other for other in others if other != values]
 
 
 def moved(value: float, way: int, rule: Declared) -> float:
     step = STEP * abs(value) or STEP
-    value = (
-        value + way * max(round(step), 1)
-        if rule.kind is int
-        else float(f"{value + way * step:.6g}")
-    )
+    if rule.kind is int:
+        value += way * max(round(step), 1)
+    else:
+        value = float(f"{value + way * step:.6g}")
     return min(max(value, rule.low), rule.high)
 
 
 def table_readings(name: str, rule: Declared, rows: list[dict[str, Any]]) -> dict[str, Readings]:
-    """A field's cells move together. What rounding leaves over is carried on to the next cell."""
+    """Move each field of a table up and down, with all its cells together.
+
+    What rounding leaves over in one cell is carried on to the next.
+    """
     fields: dict[str, Readings] = {}
     for field, column in declared(rule.kind).items():
         if column.choices or column.kind in (bool, str):
             continue
-        headers = [header for header, own in columns_of(rule.kind).items() if own[0] == field]
+        headers = [header for header, place in columns_of(rule.kind).items() if place[0] == field]
         for way, words in ((1, "up"), (-1, "down")):
             cells: dict[str, Any] = {}
             carried = 0.0
             for row, header in ((row, header) for row in rows for header in headers):
                 wanted = row[header] + way * STEP * abs(row[header]) + carried
-                value = min(
-                    max(round(wanted, None if column.kind is int else 6), column.low), column.high
-                )
+                rounded = round(wanted, None if column.kind is int else 6)
+                value = min(max(rounded, column.low), column.high)
                 if row[header]:
                     carried = min(max(wanted - value, -0.5), 0.5)
                     cells |= {f"{name}.{row[NAME]}.{header}": value} if value != row[header] else {}

@@ -44,28 +44,28 @@ def ask(context: AuditContext) -> Iterator[Finding]:
             bots |= {f"always {kind}": f"default:never={others}"}
         gains, command = context.challenge("options", bots, games)
         overruled = overruled_in(context)
-        found = {}
+        findings = {}
         for kind in subjects:
             never, always = gains.loc[f"never {kind}"], gains.loc[f"always {kind}"]
             shown["never"][kind], shown["whenever it can"][kind] = never, always
-            verdict, opening = judge(kind, never, always, rates, context.tolerance)
-            answer = (
-                f"{opening} The default bot takes it {rate(picks.loc[kind], 'share')} of the times "
+            verdict, *opening = judge(kind, never, always, rates, context.tolerance)
+            figures = (
+                f"The default bot takes it {rate(picks.loc[kind], 'share')} of the times "
                 f"that it can. One that never does {context.moved(never)}, and one that always "
                 f"does {context.moved(always)}."
             )
+            answer = [*opening, figures]
             if f"never {kind}" in overruled:
-                answer += " The first is too harsh: it plays at random where it wanted this."
-            found[kind] = context.finding(
-                verdict, answer, command, never, f"the gain from never={kind}"
-            )
-        return found
+                answer.append("The first is too harsh: it plays at random where it wanted this.")
+            measure = f"the gain from never={kind}"
+            findings[kind] = context.finding(verdict, answer, command, never, measure)
+        return findings
 
     yield from context.twice(list(picks.index), SHARE, look)
     context.draw(
         "How often each kind of move is taken",
         "Share of the times offered, with 95% interval",
-        {bot: own[["share", "low", "high"]] for bot, own in rates.items()},
+        {bot: taken[["share", "low", "high"]] for bot, taken in rates.items()},
         None,
         is_share=True,
     )
@@ -75,7 +75,8 @@ def ask(context: AuditContext) -> Iterator[Finding]:
 
 def judge(
     kind: str, never: pd.Series, always: pd.Series, rates: dict[str, pd.DataFrame], tolerance: float
-) -> tuple[Verdict, str]:
+) -> tuple[Verdict, *tuple[str, ...]]:
+    """Give the verdict on a kind of move, its headline, and any sentence that qualifies it."""
     picked, name = rates[DEFAULT].loc[kind], f'"{kind}"'
     is_needed, is_spare = never["high"] < -tolerance, never["low"] > -tolerance
     can_hurt, is_safe = always["high"] < -tolerance, always["low"] > -tolerance
@@ -91,10 +92,11 @@ def judge(
             return "suspect", f"{name} is of no use to default, but a search takes it more often."
         if picked["presence"] >= CENTRAL:
             return "flaw", f"{name} is useless: it is never worth taking."
-        return "suspect", (
-            f"{name} is never worth taking. It comes up in {percent(picked['presence'])} of "
-            "choices, and does no harm if it is a formality, such as the right to refuse a gift."
+        remark = (
+            f"It comes up in {percent(picked['presence'])} of choices, and does no harm if it is a "
+            "formality, such as the right to refuse a gift."
         )
+        return "suspect", f"{name} is never worth taking.", remark
     if never["low"] > tolerance:
         return "suspect", f"{name} is a trap, or default misuses it."
     if (is_spare and (is_safe or can_hurt)) or max(never["high"], always["high"]) < 0:
@@ -106,7 +108,7 @@ def judge(
 
 
 def overruled_in(context: AuditContext) -> set[object]:
-    """The variants of the latest run in which the bot kept asking for what it was forbidden."""
+    """Name the variants of the latest run in which the bot picked a move that it was forbidden."""
     return {
         summary.condition.settings["variant"]
         for summary in context.runs["options"].comparison.summaries
@@ -115,7 +117,7 @@ def overruled_in(context: AuditContext) -> set[object]:
 
 
 def pick_rates(context: AuditContext, bot: str, share: float) -> pd.DataFrame:
-    """For each kind that is ever a choice: share, low and high; and its `presence` in choices."""
+    """Give how often each kind of move is taken when offered, and its `presence` in choices."""
     games = min(context.afford(share, [bot]), MOST_COUNTED)
     experiment = context.experiment([bot], games=games)
     worker, cost = context.trial_runner.worker(experiment), context.trial_runner.cost(experiment)

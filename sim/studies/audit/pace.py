@@ -14,9 +14,9 @@ from sim.studies.runs import Run
 STALLS, RARE = 0.001, 0.01  # Shares of games: too many unfinished, and surely few.
 LONG, DRAGS, FEW_ROUNDS = 2, 0.05, 4  # Twice the median is long. Too many games; too few rounds.
 EARLY, RUNS_AWAY = 30, 0.9  # The percentage of a game played, and its leader's win rate.
-TELLING = (
-    1 / 3
-)  # Of the way from a blind pick to certainty. Points that never get so far tell little.
+# If no lead takes its holder this share of the way from a blind pick to a sure win, the victory
+# points tell little about who will win.
+TELLING = 1 / 3
 ESTIMATE = ["share", "low", "high"]
 
 
@@ -27,9 +27,9 @@ def ask(context: AuditContext) -> Iterator[Finding]:
 
 
 def above(estimate: pd.Series, limit: float, verdict: Verdict) -> Verdict:
-    return (
-        verdict if estimate["low"] > limit else "fine" if estimate["high"] < limit else "undecided"
-    )
+    if estimate["low"] > limit:
+        return verdict
+    return "fine" if estimate["high"] < limit else "undecided"
 
 
 def unfinished(run: Run) -> pd.Series:
@@ -57,12 +57,11 @@ def stalls(context: AuditContext) -> Finding:
 
 
 def drags(context: AuditContext) -> Finding:
-    """A game that counts no rounds is measured in moves."""
+    """Judge whether too many games are long. A game that counts no rounds is measured in moves."""
     usual = context.usual.first
     has_rounds = usual.outcomes.measures["max"]["rounds"] > 1
-    column, unit = (
-        ("rounds", usual.manifest.game_info.round_name) if has_rounds else ("moves", "move")
-    )
+    column = "rounds" if has_rounds else "moves"
+    unit = usual.manifest.game_info.round_name if has_rounds else "move"
     length, games = usual.outcomes.measures.loc[column], usual.sample.games
     few = FEW_ROUNDS * (1 if has_rounds else context.base.players)
     limit, times = max(LONG * length["p50"], length["p50"] + few), usual.outcomes.histograms[column]
@@ -72,14 +71,14 @@ def drags(context: AuditContext) -> Finding:
     verdict, cut_short = above(share, DRAGS, "suspect"), unfinished(context.usual)
     is_hidden = verdict == "fine" and share["high"] + cut_short["share"] >= DRAGS
     verdict = "undecided" if is_hidden else verdict
-    opening = {"suspect": "Some games drag.", "fine": "It does not drag."}.get(
-        verdict, "It may drag."
-    )
-    answer = (
-        f"{opening} A game lasts {mean(length)} {unit}s on average, and {rate(share, 'share')} "
-        f"last more than {number(limit)}."
-    )
-    answer += f" But {rate(cut_short, 'share')} were stopped at max_moves." * bool(is_hidden)
+    openings = {"suspect": "Some games drag.", "fine": "It does not drag."}
+    answer = [
+        openings.get(verdict, "It may drag."),
+        f"A game lasts {mean(length)} {unit}s on average, and {rate(share, 'share')} "
+        f"last more than {number(limit)}.",
+    ]
+    if is_hidden:
+        answer.append(f"But {rate(cut_short, 'share')} were stopped at max_moves.")
     return context.finding(verdict, answer, "", share[ESTIMATE], "the share of long games")
 
 
@@ -87,21 +86,16 @@ def runs_away(context: AuditContext) -> Iterator[Finding]:
     usual, shape = context.usual.first, context.usual.first.shape
     if not context.is_contest:
         return
-    if (
-        usual.outcomes.measures["p50"]["rounds"] < FEW_ROUNDS
-        or shape is None
-        or shape.leaders.empty
-    ):
+    is_short = usual.outcomes.measures["p50"]["rounds"] < FEW_ROUNDS
+    if is_short or shape is None or shape.leaders.empty:
         answer = f"A runaway leader is looked for only in won games of {FEW_ROUNDS} rounds or more."
         yield context.finding("note", answer, context.usual.command)
         return
     unseen = "Whether the leader runs away cannot be told from the points."
     if not shape.is_led_at(EARLY):
-        answer = (
-            f"{unseen} After {EARLY}% of the game they show a clear leader in "
-            f"{percent(shape.clear_leaders['share'][EARLY])} of games."
-        )
-        yield context.finding("undecided", answer, context.usual.command)
+        led = percent(shape.clear_leaders["share"][EARLY])
+        figures = f"After {EARLY}% of the game they show a clear leader in {led} of games."
+        yield context.finding("undecided", [unseen, figures], context.usual.command)
         return
     leaders = shape.clear_leaders[["win", "low", "high"]]
     context.draw(
@@ -112,14 +106,11 @@ def runs_away(context: AuditContext) -> Iterator[Finding]:
         is_share=True,
     )
     verdict = above(leaders.loc[EARLY], RUNS_AWAY, "suspect")
-    opening = {
-        "suspect": "The winner is known early.",
-        "fine": "The leader does not run away.",
-    }.get(verdict, "The winner may be known early.")
+    openings = {"suspect": "The winner is known early.", "fine": "The leader does not run away."}
+    opening = openings.get(verdict, "The winner may be known early.")
     figures = f"A clear leader after {EARLY}% of the game wins {rate(leaders.loc[EARLY])}."
-    if verdict == "fine" and leaders["win"].max() < shape.base_rate + TELLING * (
-        1 - shape.base_rate
-    ):
+    telling_rate = shape.base_rate + TELLING * (1 - shape.base_rate)
+    if verdict == "fine" and leaders["win"].max() < telling_rate:
         verdict, opening = "undecided", unseen
         figures += (
             f" At no stage does one win more than {percent(leaders['win'].max())}, where a seat "
@@ -127,5 +118,5 @@ def runs_away(context: AuditContext) -> Iterator[Finding]:
         )
     measure = "the early leader's win rate"
     yield context.finding(
-        verdict, f"{opening} {figures}", context.usual.command, leaders.loc[EARLY], measure
+        verdict, [opening, figures], context.usual.command, leaders.loc[EARLY], measure
     )

@@ -18,8 +18,10 @@ MOST_DRAWN, MOST_LISTED = 24, 40
 
 
 def ask(context: AuditContext) -> list[Finding]:
-    found = [*items(context, context.usual.first), *named_columns(context, context.usual.first)]
-    return found or [context.finding("note", "The game names no cards, factions or other items.")]
+    findings = [*items(context, context.usual.first), *named_columns(context, context.usual.first)]
+    return findings or [
+        context.finding("note", "The game names no cards, factions or other items.")
+    ]
 
 
 def items(context: AuditContext, usual: Summary) -> Iterator[Finding]:
@@ -30,9 +32,7 @@ def items(context: AuditContext, usual: Summary) -> Iterator[Finding]:
     picks = usual.picks[usual.picks["offered"] > 0]
     if picks.empty:
         return
-    least, most = (
-        picks.loc[end(picks["pick_rate"])] for end in (pd.Series.idxmin, pd.Series.idxmax)
-    )
+    least, most = picks.loc[picks["pick_rate"].idxmin()], picks.loc[picks["pick_rate"].idxmax()]
     answer = (
         f"When offered, {most.name} is taken most, {rate(most, 'pick_rate')} of the time, and "
         f"{least.name} least, {rate(least, 'pick_rate')}."
@@ -44,7 +44,7 @@ def items(context: AuditContext, usual: Summary) -> Iterator[Finding]:
 
 
 def named_columns(context: AuditContext, usual: Summary) -> Iterator[Finding]:
-    """In a contest, what a whole game shares cannot go with winning."""
+    """Judge each column of names. In a contest, skip those that a whole game's seats share."""
     of_seats = usual.sample.store.read("seats", None, None).column_names
     for column, kind in usual.columns.items():
         is_own = column in of_seats or not context.is_contest
@@ -61,13 +61,13 @@ def named_columns(context: AuditContext, usual: Summary) -> Iterator[Finding]:
 def standing_out(
     context: AuditContext, tally: pd.DataFrame, games: int, what: str, holders: str
 ) -> Finding:
-    """The one that is surely furthest from the holders' mean. `tally` is of so many `games`."""
+    """Judge the piece whose win rate is surely furthest from the mean, over so many `games`."""
     if context.column != "win":
         answer = f"Win rates cannot judge any {what}: the table nearly always wins, or never."
         return context.finding("undecided", answer, context.usual.command)
     unseen, tally = blind_spots(context, tally, games, what), tally[tally["games"] > 0]
     if tally.empty:
-        return context.finding("undecided", " ".join(unseen))
+        return context.finding("undecided", unseen)
     in_teams = context.usual.first.outcomes.may_have_teams
     rates = intervals.win_rates(tally, len(tally), in_teams=in_teams)
     mean = tally["x"].sum() / tally["n"].sum()
@@ -94,11 +94,11 @@ def standing_out(
         how = "strong" if edges["win"][name] > 0 else "weak"
         verdict, sentences = "suspect", [f"The {what} {name} may be too {how}.", figure, *unseen]
     measure = f"{name}'s win rate less the mean"
-    return context.finding(verdict, " ".join(sentences), "", edges.loc[name], measure)
+    return context.finding(verdict, sentences, "", edges.loc[name], measure)
 
 
 def blind_spots(context: AuditContext, tally: pd.DataFrame, games: int, what: str) -> list[str]:
-    """Sentences on those that nobody held, or so many that their win rate could not stand out."""
+    """Name the pieces that nobody held, or that so many held that they could not stand out."""
     held, usual_win = tally[tally["games"] > 0], context.usual.first.outcomes.mean_win
     # Rivals share a game's win, and partners have it or lack it together.
     seats = context.base.players * (held["games"] if context.is_contest else games)

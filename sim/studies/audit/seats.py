@@ -1,4 +1,4 @@
-"""Is a seat favoured? At every player count, between default bots, and weaker and stronger ones."""
+"""Is a seat favoured? It tries every player count, with default, weaker and stronger bots."""
 
 from collections.abc import Iterator
 
@@ -39,11 +39,13 @@ def table_of(context: AuditContext, bot: str, players: int, games: int) -> Run:
 
 
 def table_wins(context: AuditContext, players: int, counts: int) -> Finding:
-    run = table_of(
-        context, DEFAULT, players, context.afford(SHARE / counts, [DEFAULT], players=players)
-    )
+    games = context.afford(SHARE / counts, [DEFAULT], players=players)
+    run = table_of(context, DEFAULT, players, games)
     wins = run.first.outcomes.fairness.seats.loc[1, ["win", "low", "high"]]
-    answer = f"With {counted(players, 'player')}, no seats compete. The table wins {rate(wins)}."
+    answer = [
+        f"With {counted(players, 'player')}, no seats compete.",
+        f"The table wins {rate(wins)}.",
+    ]
     return context.finding("note", answer, run.command, wins, "the table's win rate")
 
 
@@ -64,11 +66,11 @@ def seats_at(context: AuditContext, players: int, counts: int) -> Iterator[Findi
         if bot != STRONG or games >= FEWEST_SEARCHED
     ]
     opinions = [check.first.outcomes.fairness for check in checks]
-    leaves_out = any(own.leaves_games_out for own in (judged, *opinions))
+    leaves_out = any(each.leaves_games_out for each in (judged, *opinions))
     context.draw(
         f"Win rate by seat, with {players} players" + ", when somebody wins" * leaves_out,
         "Win rate, with 95% interval",
-        {str(own.bot): by_seat(own) for own in (judged, *opinions)},
+        {str(each.bot): by_seat(each) for each in (judged, *opinions)},
         (judged.when_won.fair_share, "fair share"),
         is_share=True,
     )
@@ -93,7 +95,7 @@ def seats_at(context: AuditContext, players: int, counts: int) -> Iterator[Findi
 def finding_of(
     context: AuditContext, run: Run, verdict: Verdict, opening: str, remarks: list[str]
 ) -> Finding:
-    """All its figures are from the one run, which its command repeats."""
+    """Make a finding whose figures all come from one run, which its command repeats."""
     judged = run.first.outcomes.fairness
     rates = judged.when_won
     seat = rates.edges["win"].abs().round(9).idxmax()
@@ -107,7 +109,7 @@ def finding_of(
         sentences.append(f"Nobody wins in {rate(run.first.outcomes.no_winner, 'share')} of games.")
     if run.first.outcomes.ties["count"]:
         sentences.append(f"Draws make up {rate(run.first.outcomes.ties, 'share')} of games.")
-    answer, measure = " ".join(sentences + remarks), f"seat {seat}'s win rate less its share"
+    answer, measure = sentences + remarks, f"seat {seat}'s win rate less its share"
     return context.finding(verdict, answer, run.command, rates.edges.loc[seat], measure)
 
 

@@ -36,14 +36,14 @@ def ask(context: AuditContext) -> Iterator[Finding]:
         "suspect": "Skill counts, but only the search shows it.",
         "flaw": "Luck decides, and choices hardly matter.",
     }[verdict]
-    answer = f"{opening} In a random player's place, default {context.moved(edge)}."
+    answer = [opening, f"In a random player's place, default {context.moved(edge)}."]
     yield context.finding(verdict, answer, command, edge, "default's gain on random play")
     yield ladder
     yield from the_deal(context)
 
 
 def climb(context: AuditContext) -> tuple[pd.DataFrame, Finding]:
-    """Against default, or against random play if default is itself a search."""
+    """Try ever larger searches against default, or against random play if default is a search."""
     field = "random" if context.default_searches else DEFAULT
     for count in range(len(RUNGS), 0, -1):
         top = context.among(search_with(RUNGS[count - 1]), field)
@@ -56,18 +56,21 @@ def climb(context: AuditContext) -> tuple[pd.DataFrame, Finding]:
     gains, command = context.challenge("ladder", bots, games, field)
     context.draw(f"What a search gains on {field}", f"Gain, in {context.unit}", {"": gains})
     steps = listed(f"{change(gain, is_rate=True)} with {name}" for name, gain in gains.iterrows())
-    answer = f"In {field}'s place, a search gains, in {context.unit}: {steps}."
+    sentences = [f"In {field}'s place, a search gains, in {context.unit}: {steps}."]
     verdict: Verdict = "note"
     if field == DEFAULT and gains["low"].max() > WIDE * context.tolerance:
         verdict = "suspect"
-        answer = f"Strong players may find what default, and so these verdicts, miss. {answer}"
+        sentences.insert(0, "Strong players may find what default, and so these verdicts, miss.")
     rung = gains["low"].idxmax() if verdict == "suspect" else gains.index[-1]
     measure = f"the gain of {rung} on {field}"
-    return gains, context.finding(verdict, answer, command, gains.loc[rung], measure)
+    return gains, context.finding(verdict, sentences, command, gains.loc[rung], measure)
 
 
 def the_deal(context: AuditContext) -> Iterator[Finding]:
-    """Each deal is played twice. The slips part bots that would otherwise play it alike."""
+    """Measure how much the deal decides, by playing each one twice.
+
+    The bots make some moves at random, or they would play it alike both times.
+    """
     deals = min(context.afford(DEAL_SHARE / 2, [DEFAULT]), MOST_DEALS)
     worker = context.trial_runner.worker(context.experiment([DEFAULT], games=2 * deals))
     results = partial(slipping, column=context.column)

@@ -19,8 +19,8 @@ TRIALS = 120
 def ask(context: AuditContext) -> Iterator[Finding]:
     bots = usual_bots(context.game)
     if context.house_tables is None:
-        answer = "The game has no house bots to compare. Fixed habits are tried among its options."
-        yield context.finding("note", answer)
+        headline = "The game has no house bots to compare."
+        yield context.finding("note", [headline, "Fixed habits are tried among its options."])
     elif not context.is_contest:
         yield teams(context, [bot for bot in bots if bot != DEFAULT])
     else:
@@ -32,7 +32,7 @@ def ask(context: AuditContext) -> Iterator[Finding]:
 
 
 def teams(context: AuditContext, house: list[str]) -> Finding:
-    """Partners share their result, so each bot takes every seat."""
+    """Compare the house bots with each in every seat, since partners share their result."""
     games = context.afford(TABLE_SHARE / (len(house) + 1), house)
     gains, command = context.challenge("house-bots", {bot: bot for bot in house}, games)
     gains = gains.sort_values("difference", ascending=False, kind="stable")
@@ -63,7 +63,7 @@ def house_bots(context: AuditContext, table: Run) -> Iterator[Finding]:
 
 
 def replies_to(context: AuditContext, leader: str, others: list[str]) -> Finding:
-    """A house bot is dominant if some ways of playing lose to it, and none beats it.
+    """Judge whether a house bot is dominant: some ways of playing lose to it, and none beats it.
 
     Before it is called so, its own knobs are tuned against it, and so are a rival's.
     """
@@ -78,7 +78,7 @@ def replies_to(context: AuditContext, leader: str, others: list[str]) -> Finding
 
 
 def best_reply(context: AuditContext, leader: str, replies: dict[str, str]) -> Finding:
-    """`replies` has each bot as it would be typed, by a name for it."""
+    """Judge the best reply to a bot. `replies` maps names to bots as they would be typed."""
     seated = context.among(next(iter(replies.values())), leader)
     games = context.afford(REPLIES_SHARE / (len(replies) + 1), seated)
     gains, command = context.challenge(f"replies-to-{leader}", replies, games, leader)
@@ -96,9 +96,9 @@ def best_reply(context: AuditContext, leader: str, replies: dict[str, str]) -> F
         "fine": f"The best house bot, {leader}, is not dominant.",
         "undecided": f"The best house bot, {leader}, may be dominant.",
     }[verdict]
-    answer = f"{opening} The best reply, {replies[best]}, {context.moved(gains.loc[best])} on it."
+    answer = [opening, f"The best reply, {replies[best]}, {context.moved(gains.loc[best])} on it."]
     if verdict == "suspect":
-        answer += " Make those knobs its usual ones, and audit again to see what beats them."
+        answer.append("Make those knobs its usual ones, and audit again to see what beats them.")
     measure = f"the best reply's gain on {leader}"
     return context.finding(verdict, answer, command, gains.loc[best], measure)
 
@@ -113,21 +113,21 @@ def reply_to_default(context: AuditContext) -> Finding:
         "reply-to-default", {"a tuned default": reply}, context.games
     )
     gain = gains.iloc[0]
-    answer = f"Tuned against itself, default {context.moved(gain)}."
+    answer = [f"Tuned against itself, default {context.moved(gain)}."]
     verdict: Verdict = "fine" if gain["high"] < context.tolerance else "undecided"
     if not gain.any():
-        answer = "Tuning found no better reply to default than default."
+        answer = ["Tuning found no better reply to default than default."]
     elif gain["low"] > context.tolerance:
         verdict = "suspect"
-        answer = f"The default bot, on which the verdicts rest, can be exploited. {answer}"
+        answer.insert(0, "The default bot, on which the verdicts rest, can be exploited.")
     elif gain["low"] > 0:
         verdict = "note"
-    answer += f" It plays as {reply}." * bool(gain["low"] > 0)
+    answer += [f"It plays as {reply}."] * bool(gain["low"] > 0)
     return context.finding(verdict, answer, command, gain, "the tuned reply's gain")
 
 
 def tuned(context: AuditContext, bot: str, field: str) -> str:
-    """The bot as it would be typed, with the knobs that tuning changed.
+    """Tune a bot against a field, and give it as it would be typed, with its changed knobs.
 
     The search keeps clear of the audit's seed, on which its choice is then measured.
     """
@@ -135,5 +135,5 @@ def tuned(context: AuditContext, bot: str, field: str) -> str:
     name = f"tuning-{bot}-{digest_of([field, games, context.request.manifest.identity()])[:8]}"
     options = {**context.given, "bots": context.among(bot, field), "games": games, "trace": 0}
     tuning = Tuning(context.game, options | {"out": context.folder / name}, None, TRIALS)
-    _, _, found = tuning.carry_out(context.bar)
-    return bot_text(tuning.bot_with(found.best), tuning.request.manifest)
+    _, _, result = tuning.carry_out(context.bar)
+    return bot_text(tuning.bot_with(result.best), tuning.request.manifest)
