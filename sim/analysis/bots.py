@@ -95,9 +95,10 @@ def unbeaten_mix(edge: Any) -> Any:
 
 def reachable(steps: Any) -> Any:
     """Tell, for each pair of nodes, whether some steps lead from the first to the second."""
-    from scipy.sparse.csgraph import shortest_path  # Slow to import.
+    from scipy.sparse.csgraph import dijkstra  # Slow to import.
 
-    return np.isfinite(shortest_path(steps, unweighted=True))
+    # `shortest_path` may pick Floyd-Warshall, which gives wrong answers for a transposed array.
+    return np.isfinite(dijkstra(steps, unweighted=True))
 
 
 def cycle(meetings: pd.DataFrame, labels: list[str]) -> list[str]:
