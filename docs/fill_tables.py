@@ -8,6 +8,8 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
+from tabulate import tabulate
+
 from sim.config.game_info import game_info_of
 from sim.config.parse import value_of
 from sim.config.scaffold import ready_questions
@@ -19,9 +21,10 @@ KINDS = {"printed": "printed", "ruling": "ruling", "stand-in": "**stand-in**"}
 
 
 def table(header: list[str], rows: Iterable[list[str]]) -> str:
-    lines = [header, ["---"] * len(header), *rows]
-    cells = ([" ".join(cell.replace("|", r"\|").split()) for cell in line] for line in lines)
-    return "\n".join(f"| {' | '.join(line)} |" for line in cells)
+    """Write a Markdown table. Its cells are not padded, so that one edit changes one line."""
+    cells = [[" ".join(cell.replace("|", r"\|").split()) for cell in row] for row in rows]
+    text = tabulate(cells, header, "github", disable_numparse=True)
+    return re.sub(r"(?<=\|)-+(?=\|)", " --- ", re.sub(" +", " ", text))
 
 
 def rule_row(rule: SettingInfo, kind: str) -> list[str]:
