@@ -21,7 +21,7 @@ KINDS = {"printed": "printed", "ruling": "ruling", "stand-in": "**stand-in**"}
 
 
 def table(header: list[str], rows: Iterable[list[str]]) -> str:
-    """Write a Markdown table. Its cells are not padded, so that one edit changes one line."""
+    """Write a Markdown table. Its padding is removed, so that one edit changes one line."""
     cells = [[" ".join(cell.replace("|", r"\|").split()) for cell in row] for row in rows]
     text = tabulate(cells, header, "github", disable_numparse=True)
     return re.sub(r"(?<=\|)-+(?=\|)", " --- ", re.sub(" +", " ", text))
