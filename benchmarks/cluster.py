@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from sim.config.request import checked_request
-from sim.execution.executors import executor_for
+from sim.execution.runner import executor_for
 from sim.execution.worker import Task, Worker
 from sim.plugins.registry import find_game
 from sim.storage import chunks
