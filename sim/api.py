@@ -12,6 +12,7 @@ from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, Unpack, cast, get_args, get_type_hints
 
+from sim.config.bots import bot_choice, bot_texts
 from sim.config.experiment import MOST_GAMES, experiment_of
 from sim.config.game_info import game_info_of
 from sim.config.options import (
@@ -29,6 +30,7 @@ from sim.config.request import file_of, request_of
 from sim.config.scaffold import new_file, ready_questions
 from sim.config.seating import filling_seats
 from sim.errors import InputError, PlayError, find, quoted
+from sim.execution.coach import Coach
 from sim.interactive.table import Table
 from sim.interactive.terminal import Person
 from sim.kernel.game import Game
@@ -39,6 +41,7 @@ from sim.storage.study_files import SearchResult, StudyRecord, read_study_file
 from sim.studies.study import run_script
 from sim.system.files import REPORT, path_of, usual_folder
 from sim.system.machine import cores
+from sim.system.progress import ProgressBar
 
 if TYPE_CHECKING:
     from sim.analysis.comparison import Comparison
@@ -97,7 +100,6 @@ def run(
 
     from sim.execution.runner import folder_of, play_request
     from sim.results import Results
-    from sim.system.progress import ProgressBar
 
     with closing(ProgressBar(shown=progress)) as bar:
         if request.overruled:
@@ -176,7 +178,6 @@ def audit(
 
     from sim.results import Findings
     from sim.studies.audit import run_audit
-    from sim.system.progress import ProgressBar
 
     with closing(ProgressBar(shown=progress)) as bar:
         findings = Findings(*run_audit(loaded, typed, only, bar))
@@ -302,7 +303,6 @@ def replay(
     from sim.errors import without_control_codes
     from sim.execution.replay import replay_story
     from sim.storage.store import Store
-    from sim.system.progress import ProgressBar
 
     folder = path_of(out, "folder")
     if read_study_file(StudyRecord, folder):
@@ -369,7 +369,6 @@ def verify(
     A mistake raises `PlayError`. A game is checked with its own bots, or with only the `bots`
     given.
     """
-    from sim.system.progress import ProgressBar
     from sim.verification.checks import verdicts
 
     try:
@@ -392,9 +391,11 @@ def play(
     yours, rivals = whole(1 if seat is None else seat, "seat", 1, count) - 1, each_of(bots)
     if len(rivals) >= count:
         raise InputError(f"with you, {len(rivals)} bots are too many for {count} seats")
-    rivals = filling_seats(rivals or [DEFAULT], count)[: count - 1]
-    rivals.insert(yours, None)
-    typed["bots"] = rivals
+    experiment = experiment_of(loaded, players=count, rules=typed.get("rules"))
+    coach = Coach(loaded, experiment, ProgressBar(shown=False), 1, None)
+    choices = [bot_choice(loaded, text) for text in bot_texts(rivals or [DEFAULT])]
+    rivals = filling_seats([coach.at_once(experiment, bot) for bot in choices], count)[: count - 1]
+    typed["bots"] = [*rivals[:yours], None, *rivals[yours:]]
     with blaming():
         Person(Table(loaded, **typed), yours).play()
 
@@ -412,7 +413,6 @@ def game_and_options(
 
 def carried_out(search: "ParameterSearch", progress: bool, report: bool) -> "Results":
     from sim.results import Results
-    from sim.system.progress import ProgressBar
 
     with closing(ProgressBar(shown=progress)) as bar:
         confirmed, folder, best = search.carry_out(bar)

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from sim.engine.mcts import Search, SmallSearch, search
+from sim.engine.bridge import Learned, ask_learner
+from sim.engine.mcts import Search, search
 from sim.kernel import Moves, Rng, below, bot
 
 
@@ -21,6 +22,12 @@ def mcts(state: Any, rules: Any, moves: Moves, knobs: Search, rng: Rng) -> int:
 
 
 @bot()
-def default(state: Any, rules: Any, moves: Moves, knobs: SmallSearch, rng: Rng) -> int:
-    """A small mcts, since the game has no default bot of its own."""
-    return search(state, rules, moves, knobs, rng)
+def learned(state: Any, rules: Any, moves: Moves, knobs: Learned, rng: Rng) -> Any:
+    """Learns the game by playing it, and starts from its default bot if it has one."""
+    return ask_learner(state, rules, moves, knobs, rng)
+
+
+@bot()
+def default(state: Any, rules: Any, moves: Moves, knobs: Learned, rng: Rng) -> Any:
+    """The bot learned, since the game has no default bot of its own."""
+    return ask_learner(state, rules, moves, knobs, rng)

@@ -6,9 +6,10 @@ from types import FunctionType
 from sim.config.parse import assignment, refuse_repeats, setting
 from sim.config.rules import filled
 from sim.config.schema import BotChoice, Scalar
-from sim.engine.lineup import Player, searches
+from sim.engine.lineup import Player, learns, searches
 from sim.errors import InputError, find, plain, quoted
 from sim.kernel.game import Bot, Game
+from sim.learning import library
 from sim.plugins.registry import DEFAULT, bots_of, find_bot
 from sim.records.declarations import declared, names_of
 
@@ -60,7 +61,7 @@ def bot_choice(game: Game, text: object) -> BotChoice:
 
 def players_of(game: Game, choices: Iterable[BotChoice]) -> list[Player]:
     known = bots_of(game)
-    return [player_of(game, known[bot.name], bot.knobs) for bot in choices]
+    return [player_of(game, known[bot.name], bot.knobs, bot.weights) for bot in choices]
 
 
 def knob_values(game: Game, bot: Bot, typed: Mapping[str, object]) -> dict[str, Scalar]:
@@ -92,9 +93,25 @@ def ban_of(game: Game, typed: object) -> str:
 
 def rollout_of(game: Game, typed: object) -> str:
     bot = find_bot(game, str(typed))
-    if searches(bot) and bot.name != DEFAULT:
+    if bot.name == DEFAULT and (searches(bot) or learns(bot)):
+        return "random"
+    if searches(bot):
         raise InputError(f"a rollout bot must be quick, and {quoted(bot.name)} is itself a search")
-    return "random" if searches(bot) else bot.name
+    return bot.name
+
+
+def learner_in(game: Game, bot: BotChoice) -> BotChoice | None:
+    """Give the bot if it learns, or its rollout bot if that does."""
+    code = find_bot(game, bot.name)
+    if searches(code):
+        return learner_in(game, bot_choice(game, bot.knobs[ROLLOUT]))
+    return bot if learns(code) else None
+
+
+def written_default(game: Game) -> Bot | None:
+    """Give the game's own default bot, if somebody has written one."""
+    bot = find_bot(game, DEFAULT)
+    return None if learns(bot) or searches(bot) else bot
 
 
 def has_ban(bot: BotChoice) -> bool:
@@ -106,11 +123,16 @@ def builds_for(bots: Iterable[BotChoice]) -> list[BotChoice]:
     return list({(bot.name, str(bot.knobs.get(ROLLOUT))): bot for bot in bots}.values())
 
 
-def player_of(game: Game, bot: Bot, values: Mapping[str, Scalar]) -> Player:
+def player_of(game: Game, bot: Bot, values: Mapping[str, Scalar], weights: str = "") -> Player:
     banned = str(values.get(NEVER, "")).split("+")
     never = tuple(kind for name, kind in names_of(game.kinds).items() if name in banned)
     player = Player(bot, filled(bot.knobs, values), never)
-    if not searches(bot):
-        return player
-    rollout = find_bot(game, str(values[ROLLOUT]))
-    return player._replace(rollout=player_of(game, rollout, knob_values(game, rollout, {})))
+
+    def helper(bot: Bot, weights: str) -> Player:
+        return player_of(game, bot, knob_values(game, bot, {}), weights)
+
+    if searches(bot):
+        return player._replace(rollout=helper(find_bot(game, str(values[ROLLOUT])), weights))
+    if learns(bot) and (base := written_default(game)):
+        player = player._replace(base=helper(base, ""))
+    return player._replace(brain=library.brain_for(weights, game)) if weights else player

@@ -72,10 +72,20 @@ class GameInfo(Model):
     hidden: HiddenInfo | None = None  # Under the rules of condition 0, if it is known.
 
 
+class Training(Model):
+    """How a learned bot was trained, for a report to say."""
+
+    method: str
+    games: int  # Of all its copies together.
+    is_used: bool  # False if nothing that it learned beat its base bot, which plays alone.
+
+
 class BotChoice(Model):
     label: str
     name: str
     knobs: dict[str, Scalar]
+    weights: str = ""  # The digest of the weights that it, or its rollout bot, has learned.
+    training: Training | None = None
 
 
 class Experiment(Model):
@@ -152,6 +162,20 @@ class Manifest(Model):
 
     def with_experiment(self, experiment: Experiment) -> "Manifest":
         return self.model_copy(update={"experiment": experiment})
+
+    def with_bots(self, bots: list[list[BotChoice]]) -> "Manifest":
+        """Give each condition these bots in the place of its own."""
+        conditions = [
+            condition.model_copy(update={"bots": None if own == bots[0] else own})
+            for condition, own in zip(self.conditions, bots, strict=True)
+        ]
+        experiment = self.experiment.model_copy(update={"bots": bots[0]})
+        return self.model_copy(update={"experiment": experiment, "conditions": conditions})
+
+    def without_weights(self) -> "Manifest":
+        untrained = {"weights": "", "training": None}
+        each = (self.experiment_in(condition).bots for condition in self.conditions)
+        return self.with_bots([[bot.model_copy(update=untrained) for bot in own] for own in each])
 
     def identity(self) -> dict[str, object]:
         """Give all that decides which rows each numbered game leaves."""

@@ -11,8 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sim.engine import loop
-from sim.engine.compiled_build import ONE_AT_A_TIME
-from sim.engine.lineup import Player, line_up_of, records_of
+from sim.engine.lineup import Links, Player, line_up_of, records_of
 from sim.engine.loop import (
     OUTSIDE,
     WAIT,
@@ -25,6 +24,7 @@ from sim.engine.loop import (
 )
 from sim.engine.match import Builds
 from sim.engine.python_build import python_rules
+from sim.engine.python_calls import ONE_AT_A_TIME
 from sim.engine.rows import Rows, rows_from, write_result
 from sim.jit import hooks
 from sim.jit.translate.bailing import Bail
@@ -79,7 +79,7 @@ def step_games(
             continue
         job.game = games.numbers[index]
         if count == NEW:
-            seat_bots(play, line_up, 0, knobs)
+            seat_bots(play, line_up, 0, knobs, job.game)
             begin(play, rules, job)
         else:
             take_up(play, rules, knobs, games, index)
@@ -146,9 +146,10 @@ class BatchStepper:
         self.builds, self.job = Builds(game, players, stop), loop.new_job(seed)
         self.builds.on_compile = on_compile
         self.compiled = None if self.builds.translation.refusal else self.builds.compiled
-        records = records_of(game, players)
-        addresses = self.compiled.addresses if self.compiled else dict.fromkeys(records, 0)
-        line_up = line_up_of(players, records, addresses, stop)
+        if self.compiled:
+            line_up = self.compiled.line_up(players)
+        else:
+            line_up = line_up_of(players, records_of(game, players), Links(lambda _: 0, stop, 0))
         self.line_up = line_up._replace(seating=np.arange(len(players))[None])
         knobs = self.compiled and self.compiled.knob_rows(len(players))
         self.fixed = self.job, rules, self.line_up, new(loop.play_record(game)), knobs

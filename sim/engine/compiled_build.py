@@ -1,16 +1,26 @@
 """The compiled build of a game and its bots. A bot that cannot be compiled is called as Python."""
 
 import ctypes
-import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from sim.engine.lineup import OUTSIDER, Player, line_up_of, records_of, searches, with_rollouts
+from sim.engine.bridge import PythonBridge, bridge_records, operate
+from sim.engine.lineup import (
+    OUTSIDER,
+    Links,
+    Player,
+    learns,
+    line_up_of,
+    records_of,
+    searches,
+    with_helpers,
+)
 from sim.engine.loop import OUTSIDE, LineUp
-from sim.engine.python_calls import CheckedCalls
+from sim.engine.python_calls import ONE_AT_A_TIME, CheckedCalls
 from sim.engine.watchdog import python_watched, watched
 from sim.jit import hooks
 from sim.jit.translate import heap
@@ -24,8 +34,6 @@ from sim.records.operations import new
 from sim.records.packing import blank, pack, unpack
 from sim.records.slots import slot_of
 from sim.system.origins import is_shipped, unjitted
-
-ONE_AT_A_TIME = threading.RLock()  # Python gains nothing by threads, and may not be thread-safe.
 
 
 class Translation:
@@ -43,7 +51,7 @@ class Translation:
             self.parts = programs_of(game)
         except CannotCompile as refusal:
             self.refusal = refusal.mistake
-        for bot in dict.fromkeys(player.bot for player in with_rollouts(players)):
+        for bot in dict.fromkeys(player.bot for player in with_helpers(players)):
             if not (is_shipped(unjitted(bot.choose)) or searches(bot) or bot is OUTSIDER.bot):
                 try:
                     self.bots[bot] = program_of(game, bot)
@@ -119,7 +127,26 @@ class CompiledBuild:
         return self.build(entry, examples, self.translation.parts, swaps or {}).call  # type: ignore[no-any-return]
 
     def line_up(self, players: Sequence[Player]) -> LineUp:
-        return line_up_of(players, self.records, self.addresses, self.stop)
+        bridge = self.bridge if self.has_learner else 0
+        return line_up_of(
+            players, self.records, Links(self.addresses.__getitem__, self.stop, bridge)
+        )
+
+    @property
+    def has_learner(self) -> bool:
+        return any(map(learns, self.records))
+
+    @cached_property
+    def bridge(self) -> int:
+        """The address at which the learner reaches the game."""
+        if self.translation.refusal:
+            return self.python_bridge.address
+        examples = [new(record)[0] for record in bridge_records(self.game)]
+        return int(self.build(operate, examples, self.translation.parts, {}).address)
+
+    @cached_property
+    def python_bridge(self) -> PythonBridge:
+        return PythonBridge(self.game)
 
     def knob_rows(self, seats: int) -> Any:
         """Make room for each seat's knobs, as words, and for the referee's copy."""
@@ -133,7 +160,7 @@ class CompiledBuild:
         shipped = {
             h: p for h, p in hooks.parts_of(self.game).items() if h not in self.translation.parts
         }
-        is_bot = entry is ask_bot or any(entry is bot.choose for bot in self.records)
+        is_bot = entry in (ask_bot, operate) or any(entry is bot.choose for bot in self.records)
         options: Any = {"is_bot": is_bot, "checked": self.checked, "on_compile": self.on_compile}
         return build(entry, shipped | swaps, programs, examples, **options)
 
@@ -188,8 +215,8 @@ class CompiledBuild:
     def in_play(self, python_rules: Callable[[], Any]) -> Iterator[None]:
         """Wrap a call to compiled code: watch for a hang, and raise whatever a slow bot raised."""
         with ExitStack() as held:
+            words = heap.own_heap()
             if self.translation.programs:
-                words = heap.own_heap()
                 held.enter_context(
                     watched(lambda: words[heap.CALLS], lambda: words.put(heap.HALT, 1))
                 )

@@ -5,11 +5,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from sim.engine.bridge import Brain, Learned, learner_record
 from sim.engine.loop import Handicap, LineUp
 from sim.engine.mcts import Search, search_record
+from sim.errors import PlayError
 from sim.kernel.game import Bot, Game, Nothing
-from sim.records.operations import copy_record, new
+from sim.records.operations import as_numpy, copy_record, new
 from sim.records.packing import blank
+from sim.records.slots import slot_of
 from sim.system.origins import is_shipped
 
 WORD_BYTES, FEWEST_ROLLOUT_WORDS = 8, 256
@@ -21,6 +24,16 @@ class Player(NamedTuple):
     never: tuple[int, ...] = ()  # Kinds of move.
     slips: float = 0.0
     rollout: "Player | None" = None  # The bot that plays a search's imagined games.
+    base: "Player | None" = None  # The bot that a learned one starts from.
+    brain: Brain | None = None  # A learned bot's weights.
+
+
+class Links(NamedTuple):
+    """How one build's searches and learned bots reach the other things that they need."""
+
+    address_of: Callable[[Bot], int]
+    stop: Any
+    bridge: int
 
 
 def outside() -> None:
@@ -34,45 +47,69 @@ def searches(bot: Bot) -> bool:
     return issubclass(bot.knobs, Search)
 
 
+def learns(bot: Bot) -> bool:
+    return issubclass(bot.knobs, Learned)
+
+
 def is_random(bot: Bot) -> bool:
     return bot.name == "random" and bot.game is None and is_shipped(bot.choose)
 
 
-def with_rollouts(players: Sequence[Player]) -> Iterator[Player]:
+def with_helpers(players: Sequence[Player]) -> Iterator[Player]:
+    """Give each player, and then the rollout bot or base bot that it calls."""
     for player in players:
-        yield from filter(None, (player, player.rollout))
+        yield player
+        yield from with_helpers(list(filter(None, (player.rollout, player.base))))
+
+
+def record_of(player: Player) -> type:
+    """Give the class of the knobs of any bot but a search."""
+    knobs = player.bot.knobs
+    base = player.base.bot.knobs if player.base else Nothing
+    return learner_record(knobs, base) if learns(player.bot) else knobs
 
 
 def records_of(game: Game, players: Sequence[Player]) -> dict[Bot, type]:
     """Give the class of each bot's knobs. Most rollout bots fit one size, and so share a build."""
-    sizes = [len(words_of(player.rollout.knobs)) for player in players if player.rollout]
+    sizes = [slot_of(record_of(player.rollout)).words for player in players if player.rollout]
     words, seats = max([FEWEST_ROLLOUT_WORDS, *sizes]), game.players[1]
     return {
-        bot: search_record(bot.knobs, game.state, words, seats) if searches(bot) else bot.knobs
-        for bot in (player.bot for player in with_rollouts(players))
+        player.bot: search_record(player.bot.knobs, game.state, words, seats)
+        if player.rollout
+        else record_of(player)
+        for player in with_helpers(players)
     }
 
 
-def line_up_of(
-    players: Sequence[Player], records: Mapping[Bot, type], addresses: Mapping[Bot, int], stop: Any
-) -> LineUp:
+def line_up_of(players: Sequence[Player], records: Mapping[Bot, type], links: Links) -> LineUp:
     """Pack the players for the compiled loop. The caller adds the seating."""
     handicaps, knobs = new(Handicap, len(players)), []
-    for index, player in enumerate(players):
-        copy_record(handicaps[index], handicap_of(player))
-        words = words_of(player.knobs)
-        if player.rollout:
-            search, rollout = new(records[player.bot]), words_of(player.rollout.knobs)
-            words_of(search)[: len(words)] = words
-            for name, value in search_settings(player, addresses.__getitem__, stop).items():
-                search[name] = handicaps[index] if name == "handicap" else value
-            search[0].memories[:, : len(rollout)] = rollout
-            words = words_of(search)[: search.dtype.fields["workspace"][1] // WORD_BYTES]
-        knobs.append(words)
+    for handicap, player in zip(handicaps, players, strict=True):
+        copy_record(handicap, handicap_of(player))
+        knobs.append(knob_words(player, records, links))
     lengths = np.array([len(words) for words in knobs], np.int64)
     padded = np.array([np.pad(words, (0, lengths.max() - len(words))) for words in knobs])
-    bots = np.array([addresses[player.bot] for player in players], np.int64)
-    return LineUp(bots, padded, lengths, handicaps, None)
+    bots = np.array([links.address_of(player.bot) for player in players], np.int64)
+    has_copies = np.array([learns(player.bot) for player in players])
+    return LineUp(bots, padded, lengths, handicaps, has_copies)
+
+
+def knob_words(player: Player, records: Mapping[Bot, type], links: Links) -> Any:
+    """Give a player's knobs as a game begins. A search's workspace is left out."""
+    if not (player.rollout or learns(player.bot)):
+        return words_of(player.knobs)
+    knobs = new(records[player.bot])
+    words = words_of(knobs)
+    words[: len(words_of(player.knobs))] = words_of(player.knobs)
+    for name, value in linked_knobs(player, links).items():
+        knobs[name] = as_numpy(value) if name == "handicap" else value
+    if player.base:
+        knobs["base"] = player.base.knobs
+    if not player.rollout:
+        return words
+    rollout = knob_words(player.rollout, records, links)
+    knobs[0].memories[:, : len(rollout)] = rollout
+    return words[: knobs.dtype.fields["workspace"][1] // WORD_BYTES]
 
 
 def words_of(record: Any) -> Any:
@@ -87,13 +124,22 @@ def handicap_of(player: Player) -> Any:
     return handicap
 
 
-def search_settings(player: Player, address_of: Callable[[Bot], int], stop: Any) -> dict[str, Any]:
-    """Give the fields of a search's knobs that the engine fills in, and not the user."""
-    assert player.rollout
+def linked_knobs(player: Player, links: Links) -> dict[str, Any]:
+    """Give the fields of a search's or a learned bot's knobs that the engine fills in."""
+    if player.rollout:
+        return {
+            "rollout_bot": links.address_of(player.rollout.bot),
+            "rollout_words": slot_of(record_of(player.rollout)).words,
+            "is_random": is_random(player.rollout.bot),
+            "stop": links.stop.ctypes.data,
+            "handicap": handicap_of(player),
+        }
+    if player.brain is None:
+        raise PlayError(f"{player.bot.name} cannot play before it has been trained")
     return {
-        "rollout_bot": address_of(player.rollout.bot),
-        "rollout_words": len(words_of(player.rollout.knobs)),
-        "is_random": is_random(player.rollout.bot),
-        "stop": stop.ctypes.data,
-        "handicap": handicap_of(player),
+        "chooser": player.brain.chooser,
+        "models": [model.ctypes.data for model in player.brain.models],
+        "bridge": links.bridge,
+        "has_base": player.base is not None,
+        "base_bot": links.address_of(player.base.bot) if player.base else 0,
     }

@@ -5,6 +5,7 @@ from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
+from sim.engine.bridge import copy_for
 from sim.engine.rows import Rows, count_kinds, write_items, write_result, write_round
 from sim.jit import hooks
 from sim.kernel.chance import (
@@ -115,6 +116,7 @@ class LineUp(NamedTuple):
     knobs: Any = None
     words: Any = None
     handicaps: Any = None
+    has_copies: Any = None  # The first word of such a bot's knobs says which copy plays.
     seating: Any = None  # The Python build needs only this.
 
 
@@ -134,7 +136,7 @@ def play_game(
     play: Any, rules: Any, job: Job, line_up: LineUp, index: int, knobs: Any, rows: Rows
 ) -> None:
     job.game = job.first + index
-    seat_bots(play, line_up, index, knobs)
+    seat_bots(play, line_up, index, knobs, job.game)
     begin(play, rules, job)
     advance(play, rules, job, knobs, rows)
 
@@ -157,7 +159,7 @@ def forget_game(job: Job, rows: Rows) -> None:
         job.market_rows = int(np.searchsorted(rows.market["game"][: job.market_rows], job.game))
 
 
-def seat_bots(play: Any, line_up: LineUp, index: int, knobs: Any) -> None:
+def seat_bots(play: Any, line_up: LineUp, index: int, knobs: Any, game: int) -> None:
     """Seat one game's bots. Each gets a fresh copy of its knobs, so no memory outlives a game."""
     for seat in range(line_up.seating.shape[1]):
         bot = line_up.seating[index, seat]
@@ -167,6 +169,8 @@ def seat_bots(play: Any, line_up: LineUp, index: int, knobs: Any) -> None:
             copy_record(place.handicap, line_up.handicaps[bot])
         for word in range(place.words):
             knobs[seat, word] = line_up.knobs[bot, word]
+        if line_up.has_copies[bot]:
+            knobs[seat, 0] = copy_for(game)
 
 
 def begin(play: Any, rules: Any, job: Job) -> None:

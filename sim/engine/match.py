@@ -12,9 +12,10 @@ from typing import Any
 import numpy as np
 
 from sim.engine import loop
-from sim.engine.compiled_build import ONE_AT_A_TIME, CompiledBuild, Translation
-from sim.engine.lineup import Player, with_rollouts
+from sim.engine.compiled_build import CompiledBuild, Translation
+from sim.engine.lineup import OUTSIDER, Player, with_helpers
 from sim.engine.python_build import REFEREE, PythonBuild, python_rules
+from sim.engine.python_calls import ONE_AT_A_TIME
 from sim.engine.rows import MarketRow, RoundRow, Rows, blank_rows, rows_from
 from sim.errors import GameFault, PlayError
 from sim.jit import hooks
@@ -119,7 +120,7 @@ class Match:
         """Give the bots that must play as Python: all of them, if the game cannot be compiled."""
         translation = self.builds.translation
         if translation.refusal:
-            return [player.bot for player in with_rollouts(self.players)]
+            return [player.bot for player in with_helpers(self.players)]
         return translation.slow
 
     @cached_property
@@ -137,7 +138,8 @@ class Match:
         builds.on_compile = on_compile
         try:
             seating = np.zeros((0, self.rules[0].players), np.int64)
-            examples = self.arguments(self.job(0, 0, False), seating, self.blank(seating, False))
+            blank = self.job(0, 0, False), seating, self.blank(seating, False)
+            examples = self.varied(self.rules, [OUTSIDER]).arguments(*blank)
             swaps = REFEREE if builds.checked else {}
             builds.loop = builds.compiled.compiled(loop.play_games, examples, swaps)
         except CannotCompile as refusal:
@@ -256,9 +258,10 @@ class Match:
 def code_of(game: Game, players: Sequence[Player]) -> str:
     """Hash all the code that decides how a game goes and what is noted of it."""
     swaps = hooks.parts_of(game)
-    bots = dict.fromkeys(player.bot for player in with_rollouts(players))
+    bots = dict.fromkeys(player.bot for player in with_helpers(players))
     parts = [code_hash(entry, swaps) for entry in (loop.play_games, *(bot.choose for bot in bots))]
-    parts += [player.rollout.knobs.tobytes().hex() for player in players if player.rollout]
+    helpers = (helper for p in with_helpers(players) for helper in (p.rollout, p.base) if helper)
+    parts += [helper.knobs.tobytes().hex() for helper in helpers]
     records = [*game.records, *(bot.knobs for bot in bots)]
     parts += [members_hash(records), *(repr(layout(record).descr) for record in records)]
     return hashlib.sha256(repr((parts, list(game.endings))).encode()).hexdigest()[:16]

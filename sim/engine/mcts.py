@@ -60,10 +60,6 @@ class Search:
     handicap: Handicap
 
 
-class SmallSearch(Search):
-    simulations: int = knob(48, "The most games that it imagines for each move", 2, 1_000_000)
-
-
 class Candidate:
     """A move, and sums of how it fared against the rollout bot's choice in the same worlds."""
 

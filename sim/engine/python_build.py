@@ -5,15 +5,19 @@ It is the reference, with which the compiled build must agree.
 
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
+from functools import cached_property
 from typing import Any
 
 from sim.engine import loop, referee, rows
+from sim.engine.bridge import PythonBridge, copy_for
 from sim.engine.lineup import (
     OUTSIDER,
+    Links,
     Player,
     handicap_of,
+    learns,
+    linked_knobs,
     records_of,
-    search_settings,
     searches,
     words_of,
 )
@@ -69,54 +73,77 @@ class PythonBuild:
         self.seated: list[Player] = []
 
     def caller(self, bot: Bot) -> Function:
-        if searches(bot):
+        if searches(bot) or learns(bot):
             return self.link(bot.choose)  # type: ignore[no-any-return]
         return self.parts.checked_bot(bot.choose, bot.knobs)
 
     def call_bot(self, address: int, *arguments: Any) -> Any:
-        return self.calls[address](*arguments)
+        if address < len(self.calls):
+            return self.calls[address](*arguments)
+        return self.bridge.choose(address, *arguments)  # The learner is always compiled.
+
+    @cached_property
+    def bridge(self) -> PythonBridge:
+        return PythonBridge(self.game)
+
+    @cached_property
+    def links(self) -> Links:
+        has_learner = any(map(learns, self.bots))
+        return Links(self.address_of, self.stop, self.bridge.address if has_learner else 0)
 
     def address_of(self, bot: Bot) -> int:
         return loop.OUTSIDE if bot is OUTSIDER.bot else self.bots.index(bot)
 
-    def seat_bots(self, play: Any, line_up: loop.LineUp, index: int, knobs: list[Any]) -> None:
+    def seat_bots(
+        self, play: Any, line_up: loop.LineUp, index: int, knobs: list[Any], game: int
+    ) -> None:
         self.seated = [self.players[bot] for bot in line_up.seating[index]]
         for number, (seat, player) in enumerate(zip(play.seats, self.seated, strict=False)):
             seat.bot, seat.overruled = self.address_of(player.bot), 0
             if seat.handicap.is_set or player.never or player.slips:
                 seat.handicap = handicap_of(player)
             knobs[number] = self.knobs_of(player, number)
+            if player.brain:
+                knobs[number].notes.copy = int(copy_for(game))
 
-    def seat_in_order(self) -> list[Any]:
+    def seat_in_order(self, game: int = 0) -> list[Any]:
         """Give each of the players its own seat, and give their knobs and a place for a copy."""
         seats = len(self.players)
         knobs = [None] * (seats + 1)
-        self.seat_bots(self.play, loop.LineUp(seating=[range(seats)]), 0, knobs)
+        self.seat_bots(self.play, loop.LineUp(seating=[range(seats)]), 0, knobs, game)
         return knobs
 
     def knobs_of(self, player: Player, seat: int) -> Any:
         """Make a player's knobs as Python objects, with a blank memory."""
         knobs = unpack(slot_of(player.bot.knobs), player.knobs.tobytes())
+        if learns(player.bot):
+            learner = blank(self.records[player.bot])
+            vars(learner).update(vars(knobs) | linked_knobs(player, self.links))
+            learner.base = self.knobs_of(player.base, seat) if player.base else learner.base
+            return learner
         if not (rollout := player.rollout):
             return knobs
         if (key := (player.bot, seat, len(self.seated))) not in self.searches:
             self.searches[key] = blank(self.records[player.bot])
         search = self.searches[key]
-        vars(search).update(vars(knobs) | search_settings(player, self.address_of, self.stop))
+        vars(search).update(vars(knobs) | linked_knobs(player, self.links))
         search.memories = [self.knobs_of(rollout, seat) for _ in search.memories]
         return search
 
     def memories_of(self, knobs: Any, seat: int) -> list[tuple[Any, int]]:
         """List the records that a seat's bot keeps, each with its first word in compiled knobs."""
-        player = self.seated[seat]
-        if not player.rollout:
-            return [(knobs, 0)]
+        return self.memories_in(knobs, self.seated[seat], 0)
+
+    def memories_in(self, knobs: Any, player: Player, first: int) -> list[tuple[Any, int]]:
         places = slot_of(self.records[player.bot]).places
-        first, memories = places["memories"]
-        return [
-            (knobs.rest, places["rest"][0]),
-            (knobs.memories[INSTINCT], first + INSTINCT * memories.inner[0].words),
-        ]
+        if player.rollout:
+            start, memories = places["memories"]
+            instinct = start + INSTINCT * memories.inner[0].words
+            rollout = self.memories_in(knobs.memories[INSTINCT], player.rollout, instinct)
+            return [(knobs.rest, places["rest"][0]), *rollout]
+        if learns(player.bot):  # Its other fields are addresses, which differ between builds.
+            return [(knobs.notes, first), (knobs.base, first + places["base"][0])]
+        return [(knobs, first)]
 
     def recall_knobs(self, knobs: list[Any], seat: int, kept: Any, _: int = 0) -> None:
         for memory, first in self.memories_of(knobs[seat], seat):

@@ -2,6 +2,7 @@
 
 import random
 import sys
+import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from operator import index
@@ -32,6 +33,7 @@ from sim.system.origins import (
 
 Check = Callable[[Sequence[Any], bool], None]  # Of a call's arguments, and whether it may mend.
 CHANGERS = hooks.setup, hooks.play_move, hooks.redeal  # The parts that may change the state.
+ONE_AT_A_TIME = threading.RLock()  # Python gains nothing by threads, and may not be thread-safe.
 MOST_CONSTANTS = 100_000
 kind_in = KIND_MASK.__and__
 

@@ -71,7 +71,7 @@ class Stepper:
     def begin(self, seed: int, number: int) -> None:
         self.seed, self.number = seed, number
         with self.playing():
-            self.knobs = self.build.seat_in_order()
+            self.knobs = self.build.seat_in_order(number)
             self.build.link(loop.begin)(self.play, self.python_rules, loop.new_job(seed, number)[0])
 
     @property

@@ -16,6 +16,7 @@ from sim.config.schema import Experiment
 from sim.engine.match import Stopped, derived_of
 from sim.errors import PlayError
 from sim.execution.worker import BuildCache, Task, Worker
+from sim.learning import library
 from sim.plugins.serialize import deserialize, serialize
 from sim.storage.chunks import Chunk
 from sim.system.threads import off_main_thread
@@ -130,7 +131,11 @@ def pack_order(work: Any, worker: Worker) -> bytes:
     """Serialize the work, with all that another process needs to make the same worker."""
     match = worker.match
     derived = derived_of(match.game, match.rules)
-    return serialize((work, worker.experiment.model_dump_json(), derived, match.rounds_expected))
+    experiment = worker.experiment
+    weights = {
+        bot.weights: library.contents_of(bot.weights) for bot in experiment.bots if bot.weights
+    }
+    return serialize((work, experiment.model_dump_json(), derived, match.rounds_expected, weights))
 
 
 def unpack_order(
@@ -152,7 +157,8 @@ def unpack_order(
 def cached_order(
     build_cache: BuildCache, order: bytes, load: Callable[[bytes], Any]
 ) -> tuple[Any, Worker, bool]:
-    work, experiment, derived, rounds = load(order)
+    work, experiment, derived, rounds, weights = load(order)
+    library.held.update(weights)
     worker = build_cache.worker(Experiment.model_validate_json(experiment))
     worker.match.rounds_expected = rounds
     return work, worker, derived_of(build_cache.game, worker.match.rules) == derived

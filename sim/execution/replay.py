@@ -19,12 +19,13 @@ from sim.config.experiment import rules_of
 from sim.config.rules import rule_values
 from sim.config.schema import BotChoice, Condition, Experiment, Manifest
 from sim.config.seating import Seater
-from sim.engine.lineup import with_rollouts
+from sim.engine.lineup import learns, with_helpers
 from sim.engine.match import code_of, derived_of
 from sim.engine.narration import drawn, story
 from sim.engine.stepper import Stepper
 from sim.errors import InputError, PlayError, quoted
 from sim.execution.worker import BuildCache, Worker, in_condition
+from sim.learning import library
 from sim.mistakes import mistake_of
 from sim.plugins.registry import LoadedGame, Registry, is_shipped_game
 from sim.storage.chunks import Chunk, by_condition
@@ -58,6 +59,9 @@ def replay_story(
 ) -> str:
     """Replay a game of condition `which`, give its story, and draw its end in any `picture`."""
     condition = store.manifest.conditions[which]
+    library.read_from(store.folder)
+    for bot in filter(lambda bot: bot.weights, store.manifest.experiment_in(condition).bots):
+        library.weights_of(bot.weights)  # If they are missing, that is the error to give.
     loaded, stored = game_for(store, registry), stored_part(store, Chunk(which, number, number + 1))
     is_same_code = is_unchanged(loaded, store.manifest, condition)
     if not is_same_code and stored is None:
@@ -131,6 +135,8 @@ def with_new_defaults(game: LoadedGame, experiment: Experiment) -> Experiment:
     """Give their defaults to the rules and knobs that the code has gained since a run."""
 
     def completed(bot: BotChoice) -> BotChoice:
+        if ROLLOUT in bot.knobs and learns(game.bots[bot.name]):  # `default` was once a search.
+            bot = bot.model_copy(update={"name": "mcts"})
         knobs = knob_values(game, game.bots[bot.name], {}) | bot.knobs
         return bot.model_copy(update={"knobs": knobs})
 
@@ -157,7 +163,7 @@ class StaleResults(InputError):
 
 
 def has_users_code(game: LoadedGame, bots: Iterable[BotChoice]) -> bool:
-    players = with_rollouts(players_of(game, bots))
+    players = with_helpers(players_of(game, bots))
     return not is_shipped_game(game) or not all(is_shipped(each.bot.choose) for each in players)
 
 

@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -13,14 +14,16 @@ from sim.config.experiment import rules_of
 from sim.config.request import Request
 from sim.engine.match import Stopped
 from sim.errors import GameFault, PlayError, quoted
+from sim.execution.coach import Coach
 from sim.execution.executors import Executor
 from sim.execution.replay import StaleResults, note_first_games, refuse_stale
 from sim.execution.worker import BuildCache, Task, Worker, in_condition
+from sim.learning import library
 from sim.stats.intervals import first_stop, next_stop
 from sim.storage.chunks import Chunk, by_condition, gaps, overlap, split
 from sim.storage.locks import lock_run
-from sim.storage.store import ALL_GAMES, Store
-from sim.system.files import cannot_write
+from sim.storage.store import ALL_GAMES, MANIFEST, Store
+from sim.system.files import cannot_write, usual_folder
 from sim.system.machine import cores
 from sim.system.progress import ProgressBar
 from sim.verification.hidden import hidden_info
@@ -29,6 +32,9 @@ from sim.verification.hidden import hidden_info
 @contextmanager
 def executor_for(request: Request, bar: ProgressBar) -> Iterator[Executor]:
     build_cache, jobs = BuildCache(request.game, bar), request.jobs or cores()
+    build_cache.coach = Coach(
+        request.game, request.manifest.experiment, bar, jobs, build_cache.stop
+    )
     if request.scheduler is None:
         executor = Executor(build_cache, jobs)
     else:
@@ -46,6 +52,9 @@ def play_request(
 ) -> Comparison:
     """Play a request in its folder, or beside it if that is stale and not the user's choice."""
     with nullcontext(executor) if executor else executor_for(request, bar) as executor_in_use:
+        request = executor_in_use.wait_for(
+            partial(trained, request, executor_in_use.build_cache, bar)
+        )
         folder, numbers = request.folder, itertools.count(2)
         while True:
             try:
@@ -63,6 +72,26 @@ def play_request(
     return comparison
 
 
+def trained(request: Request, build_cache: BuildCache, bar: ProgressBar) -> Request:
+    """Give a request's learned bots their weights. A run that is being resumed keeps its own."""
+    manifest, coach, folder = request.manifest, build_cache.coach, request.folder
+    each = map(manifest.experiment_in, manifest.conditions)
+    if coach is None or not (untrained := list(filter(coach.is_untrained, each))):
+        return request
+    if request.is_folder_chosen and (folder / MANIFEST).exists():
+        stored = Store.open(folder).manifest
+        if stored.without_weights().identity() == manifest.identity():
+            library.read_from(folder)
+            bar.say(f"The learned bots play with the weights that {quoted(folder)} began with.")
+            bots = [stored.experiment_in(condition).bots for condition in stored.conditions]
+            return replace(request, manifest=manifest.with_bots(bots))
+    build_cache.check(untrained[0])
+    manifest = coach.trained_manifest(manifest)
+    if not request.is_folder_chosen:
+        folder = folder.with_name(usual_folder(folder.name[:-9], manifest.identity()).name)
+    return replace(request, manifest=manifest, folder=folder)
+
+
 def folder_of(played: Comparison) -> Path:
     return played.first.sample.store.as_typed
 
@@ -75,6 +104,7 @@ def play_in(
     claimed = shard.share_of(manifest.experiment.games) if shard else ALL_GAMES
     with lock_run(folder, manifest, claimed) as store:
         try:
+            library.store_in(folder, (bot.weights for bot in manifest.bots))
             executor.wait_for(lambda: refuse_stale(store, executor.build_cache))
             if is_alone:
                 executor.wait_for(lambda: note_hidden(store, executor.build_cache))

@@ -19,6 +19,7 @@ from sim.engine.lineup import Player
 from sim.engine.match import Match
 from sim.engine.mcts import ENDLESS
 from sim.errors import GameFault
+from sim.execution.coach import Coach
 from sim.mistakes import Mistake
 from sim.plugins.registry import LoadedGame
 from sim.storage import chunks
@@ -37,6 +38,7 @@ COMPARED_GAMES, COMPARED_MOVES, BAIL_SECONDS = 2, 500, 1
 PILOT_GAMES, SLOW_PILOT_GAMES = 64, 4
 CPU_TICK = 1 / 64  # In seconds: the step in which Windows counts a thread's time.
 SLOWNESS = 100  # A move by a bot that runs as Python costs this many compiled moves.
+LEARNED_COST = 10  # The moves that one of a learned bot counts for.
 
 
 class Worker:
@@ -93,6 +95,7 @@ class BuildCache:
 
     def __init__(self, game: LoadedGame, bar: ProgressBar | None = None) -> None:
         self.game, self.bar = game, bar
+        self.coach: Coach | None = None  # Other processes are sent weights that are ready.
         self.builds: dict[frozenset[object], Match] = {}
         self.stop, self.lock = np.zeros(1, np.int64), threading.Lock()
 
@@ -100,12 +103,19 @@ class BuildCache:
         """Make a worker. A user's code is compiled unless Python would end the `games` sooner."""
         code = frozenset((bot.name, bot.knobs.get(ROLLOUT)) for bot in experiment.bots)
         with self.lock:
+            experiment = self.trained(experiment)
             if code not in self.builds:
                 self.builds[code] = self.build(experiment)
             worker = Worker(self.builds[code], experiment)
             if games is None or not is_brief(worker, games):
                 self.compile(worker)
         return worker
+
+    def trained(self, experiment: Experiment) -> Experiment:
+        if self.coach is None or not self.coach.is_untrained(experiment):
+            return experiment
+        self.check(experiment)
+        return self.coach.trained(experiment)
 
     def check(self, experiment: Experiment) -> None:
         if self.bar:
@@ -196,7 +206,8 @@ def pilot(match: Match, seed: int, seating: Any) -> tuple[float, float, float]:
     moves = games["moves"].astype(float)
     imagined = np.array([imagined_for_a_move(player, games) for player in match.players])
     is_slow = np.array([player.bot in match.slow for player in quick.players])
-    costs = (1 + imagined.T) * np.where(is_slow, SLOWNESS, 1)
+    weighing = np.array([LEARNED_COST if player.brain else 1 for player in quick.players])
+    costs = (1 + imagined.T) * np.where(is_slow, SLOWNESS, weighing)
     efforts = moves * np.take_along_axis(costs, seating, axis=1).mean(axis=1)
     return max(games["rounds"].mean(), 1), moves.mean(), efforts.mean()
 

@@ -1,11 +1,14 @@
 """One game, stepped from Python."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import closing
 from functools import partial
 from textwrap import indent
 from typing import Any, NamedTuple
 
-from sim.config.bots import bot_choice, bot_texts, players_of
+import numpy as np
+
+from sim.config.bots import bot_choice, bot_texts, learner_in, players_of
 from sim.config.experiment import MOST_GAMES, experiment_of, rules_of
 from sim.config.options import SEED
 from sim.config.parse import whole
@@ -23,10 +26,14 @@ from sim.engine.narration import (
 )
 from sim.engine.stepper import Stepper
 from sim.errors import InputError, plain, quoted, without_control_codes
+from sim.execution.coach import Coach
 from sim.kernel.moves import kind_of
 from sim.plugins.registry import DEFAULT, LoadedGame, each_of, find_game
 from sim.records.operations import copy_record
+from sim.system.machine import cores
+from sim.system.progress import ProgressBar
 from sim.system.threads import off_main_thread
+from sim.verification.checks import quick_check
 
 
 class Seats(NamedTuple):
@@ -56,8 +63,22 @@ def seats_of(
     if len(typed) > experiment.players:
         raise InputError(f"{len(typed)} bots and Nones are too many for {experiment.players} seats")
     typed = filling_seats(typed, experiment.players)
-    choices = [None if text is None else bot_choice(loaded, text) for text in typed]
+    choices = [None if text is None else ready(loaded, experiment, text) for text in typed]
     return Seats(loaded, experiment, rules_of(loaded, experiment), choices)
+
+
+def ready(game: LoadedGame, experiment: Experiment, text: str) -> BotChoice:
+    """Read a bot. `learned` is trained if it is asked for by name, and `default` never waits."""
+    bot, stop = bot_choice(game, text), np.zeros(1, np.int64)
+    if bot.weights or not learner_in(game, bot):
+        return bot
+    with closing(ProgressBar(shown=True)) as bar:
+        coach, alone = Coach(game, experiment, bar, cores(), stop), {"bots": [bot]}
+        if bot.name == DEFAULT:
+            return coach.at_once(experiment, bot)
+        quick_check(game, experiment, bar)
+        train = partial(coach.trained, experiment.model_copy(update=alone))
+        return off_main_thread(train, partial(stop.fill, 1)).bots[0]
 
 
 class Move(int):
@@ -142,7 +163,10 @@ class Table:
         """Give the move that a bot would make here, without making it."""
         if self.is_over:
             raise InputError("the game is over")
-        seated = players_of(self._game, [bot_choice(self._game, bot)]) * self.rules.players
+        seated = (
+            players_of(self._game, [ready(self._game, self._seats.experiment, bot)])
+            * self.rules.players
+        )
         adviser = self._new_stepper(seated)
         adviser.begin(self._stepper.seed, self._stepper.play.moves_made)
         copy_record(adviser.state, self.state)
@@ -166,8 +190,6 @@ class Table:
         return self._headed(state_in_words(self._game, self.state, self.rules))
 
     def _new_stepper(self, seated: Sequence[Player]) -> Stepper:
-        from sim.system.progress import ProgressBar
-
         on_compile = ProgressBar(shown=True).compiling
         make = partial(Stepper, self._seats.game, self._seats.rules, seated, on_compile)
         return off_main_thread(make) if any(player.rollout for player in seated) else make()

@@ -36,8 +36,9 @@ def call_bot(
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         at, *arguments = values
-        words = context.make_array(knobs)(context, builder, arguments[3]).data
-        arguments[3] = builder.bitcast(words, arguments[4].type)
+        if isinstance(knobs, types.Array):
+            arguments[3] = context.make_array(knobs)(context, builder, arguments[3]).data
+        arguments[3] = builder.bitcast(arguments[3], arguments[4].type)
         kinds = state, rules, moves, rng, rng  # Any record is passed as a pointer.
         return call_at(context, builder, at, kinds, arguments)
 

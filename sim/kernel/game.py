@@ -114,6 +114,7 @@ class Game:
     players: tuple[int, int]
     usual_players: int = 4
     cooperative: bool = False
+    goal: str = "win"  # Or "points", where each point counts for itself, as chips do in poker.
 
     rules: type[BaseRules]
     state: type
@@ -266,6 +267,7 @@ def requirements(classes: Mapping[str, type]) -> Iterator[tuple[str, Callable[[A
         yield part, lambda text: isinstance(text, str), "text"
     yield "players", is_table_size, f"the fewest and the most, from 1 to {MOST_SEATS}, as in (2, 4)"
     yield "usual_players", lambda number: type(number) is int, "a whole number"
+    yield "goal", lambda goal: goal in ("win", "points"), '"win" or "points"'
     yield "cooperative", lambda switch: switch in (True, False), "True or False"
     for part in ("rules", "state"):
         base = classes[part]

@@ -14,7 +14,7 @@ from sim.config.experiment import experiment_of
 from sim.config.game_info import is_contest
 from sim.config.request import checked_request
 from sim.config.schema import BotChoice, Experiment
-from sim.engine.lineup import searches
+from sim.engine.lineup import learns, searches
 from sim.errors import InputError, find, quoted
 from sim.kernel.game import Game
 from sim.plugins.registry import DEFAULT, LoadedGame, find_bot
@@ -37,7 +37,7 @@ def tunable(game: Game, name: str) -> list[str]:
     return [
         knob
         for knob, declaration in declared(bot.knobs).items()
-        if declaration.kind is not str and not (searches(bot) and knob in BUDGETS)
+        if declaration.kind is not str and not (learns(bot) or (searches(bot) and knob in BUDGETS))
     ]
 
 

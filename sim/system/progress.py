@@ -3,6 +3,8 @@
 import sys
 import threading
 import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from html import escape
 from typing import Any
 
@@ -65,11 +67,35 @@ class ProgressBar:
             self.done += games
             self.gauge.show(self.done, self.games)
 
+    @contextmanager
+    def learning(self, work: int) -> Iterator[Callable[[int], None]]:
+        """Show a bot's training, unless games are being counted. Give a function to report work."""
+        gauge = Gauge(self.console) if self.done < self.games else type(self.gauge)(self.console)
+        gauge.verb, gauge.count, done = "Learning", "{0:,}%", 0
+
+        def on_work(more: int) -> None:
+            nonlocal done
+            with self.lock:
+                done += more
+                gauge.show(min(100 * done // max(work, 1), 99), 100)
+
+        if self.done >= self.games:
+            self.gauge.stop()
+        gauge.start(0, 100)
+        try:
+            yield on_work
+            if not isinstance(gauge, Lines):
+                gauge.show(100, 100)
+        finally:
+            gauge.stop()
+
     def close(self) -> None:
         self.gauge.stop()
 
 
 class Gauge:
+    verb, count = "Playing", "{0:,} of {1:,} games"
+
     def __init__(self, console: Console) -> None:
         self.console, self.last_shown = console, 0.0
 
@@ -92,29 +118,36 @@ class Gauge:
 class Lines(Gauge):
     def show(self, done: int, games: int) -> None:
         if self.is_due(done, games, SECONDS_BETWEEN_LINES):
-            self.head(f"Played {done:,} of {games:,} games ({done / games:.0%}).")
+            played = f"Played {done:,} of {games:,} games ({done / games:.0%})."
+            self.head(played if self.verb == Gauge.verb else f"{self.verb}: {done}%.")
 
 
 class TerminalBar(Gauge):
     def __init__(self, console: Console) -> None:
         super().__init__(console)
         self.bar = Progress(
-            TextColumn("Playing"),
+            TextColumn("{task.description}"),
             BarColumn(),
-            TextColumn("{task.completed:,.0f} of {task.total:,.0f} games"),
+            TextColumn("{task.fields[count]}"),
             TimeRemainingColumn(elapsed_when_finished=True),
             console=console,
             redirect_stdout=False,
             redirect_stderr=False,
         )
-        self.task = self.bar.add_task("")
+        self.task = self.bar.add_task("", count="")
 
     def start(self, done: int, games: int) -> None:
-        self.bar.reset(self.task, total=games, completed=done)
+        self.bar.reset(
+            self.task,
+            total=games,
+            completed=done,
+            description=self.verb,
+            count=self.count.format(done, games),
+        )
         self.bar.start()
 
     def show(self, done: int, games: int) -> None:
-        self.bar.update(self.task, completed=done)
+        self.bar.update(self.task, completed=done, count=self.count.format(done, games))
 
     def stop(self) -> None:
         if self.bar.live.is_started:
@@ -134,7 +167,7 @@ class CellBar(Gauge):
         self.draw("", "")
 
     def start(self, done: int, games: int) -> None:
-        count = f"{done:,} of {games:,} games"
+        count = self.count.format(done, games)
         self.draw(f'<progress value="{done}" max="{games}"></progress>', count)
 
     def show(self, done: int, games: int) -> None:

@@ -6,10 +6,10 @@ from contextlib import suppress
 from types import FunctionType
 from typing import Any
 
-from sim.config.bots import ROLLOUT, bot_choice, bot_texts
+from sim.config.bots import ROLLOUT, bot_choice, bot_texts, learner_in, written_default
 from sim.config.experiment import experiment_of, rules_of
 from sim.config.schema import BotChoice, Experiment
-from sim.engine.lineup import searches
+from sim.engine.lineup import learns, searches
 from sim.errors import GameFault, InputError
 from sim.jit.link import code_hash, members_hash
 from sim.kernel.game import Bot, Game
@@ -40,7 +40,11 @@ passed: set[str] = set()  # Also noted in the cache, where that can be written.
 def verdicts(what: object, bots: object, registry: Registry, bar: ProgressBar) -> Iterator[str]:
     for game, of_game, of_bots in subjects(what, registry):
         names = [bot_choice(game, text).name for text in bot_texts(bots)] or of_bots
-        names = [name for name in dict.fromkeys(names) if not searches(game.bots[name])]
+        names = [
+            name
+            for name in dict.fromkeys(names)
+            if not (searches(game.bots[name]) or learns(game.bots[name]))
+        ]
         checked = ", ".join([*[f"the rules of {game.name}"] * of_game, *names])
         bar.say(f"Checking {checked}.")
         passed = full_check(game, of_game, names, bar)
@@ -78,7 +82,7 @@ def is_for_one(bot: Bot) -> bool:
 
 def full_check(game: LoadedGame, of_game: bool, of_bots: Sequence[str], bar: ProgressBar) -> Passed:
     """Check a game at every size of table and, compiled, under every choice of every switch."""
-    rivals = [RANDOM, *[DEFAULT] * (not searches(game.bots[DEFAULT]))]
+    rivals = [RANDOM, *[DEFAULT] * bool(written_default(game))]
     bots = list(dict.fromkeys([*of_bots, *rivals]))
     counts = range(game.players[0], game.players[1] + 1)
     trials = [experiment_of(game, bots=[name, RANDOM], seating="orders") for name in of_bots]
@@ -139,6 +143,9 @@ def quick_check(game: LoadedGame, experiment: Experiment, bar: ProgressBar) -> N
 
 
 def without_search(game: LoadedGame, bot: BotChoice) -> BotChoice:
+    """Give the plain bot that a search or a learned bot calls, in its place."""
+    if learner_in(game, bot):
+        return bot_choice(game, DEFAULT if written_default(game) else RANDOM)
     return bot_choice(game, str(bot.knobs[ROLLOUT])) if searches(game.bots[bot.name]) else bot
 
 

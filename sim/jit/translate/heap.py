@@ -17,6 +17,7 @@ LOG = 8  # The places that are in use, of which there are at most half.
 TABLE = LOG + PLACES // 2
 FREE = TABLE + PLACES * ENTRY_WORDS
 WORDS = 1 << 23  # A page costs nothing until it is used.
+LEARNERS_WORDS = 1 << 19  # After those comes the room in which the bot `learned` thinks.
 
 python = ctypes.pythonapi
 python.PyThread_tss_alloc.restype = ctypes.c_void_p
@@ -28,7 +29,7 @@ threads = threading.local()
 def own_heap() -> Any:
     """Give this thread's heap. A thread must ask for it before it runs translated code."""
     if not hasattr(threads, "heap"):
-        threads.heap = np.zeros(WORDS, np.int64)
+        threads.heap = np.zeros(WORDS + LEARNERS_WORDS, np.int64)
         threads.heap[END] = WORDS
         python.PyThread_tss_set(KEY, ctypes.c_void_p(threads.heap.ctypes.data))
     return threads.heap

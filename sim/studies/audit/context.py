@@ -10,16 +10,15 @@ import numpy as np
 import pandas as pd
 
 from sim.analysis.summary import tidy
-from sim.config.bots import usual_bots
+from sim.config.bots import usual_bots, written_default
 from sim.config.command_line import command_line, options_of
 from sim.config.game_info import is_contest
 from sim.config.options import GAMES, TRACE
 from sim.config.request import Request, checked_request
 from sim.config.schema import Experiment
 from sim.config.seating import MOST_TABLES
-from sim.engine.lineup import searches
 from sim.execution.executors import Executor
-from sim.plugins.registry import DEFAULT, find_bot
+from sim.plugins.registry import DEFAULT
 from sim.reporting.format import change
 from sim.storage.study_files import Finding, StudyFigure, Verdict
 from sim.studies.runs import Run, TrialRunner, estimates_in, games_for, stored_run
@@ -53,7 +52,7 @@ class AuditContext:
         self.game, self.base = request.game, request.manifest.experiment
         self.trial_runner = TrialRunner(executor)
         self.is_contest = is_contest(self.game, self.base.players)
-        self.default_searches = searches(find_bot(self.game, DEFAULT))
+        self.default_searches = not written_default(self.game)
         self.topic = ""
         self.figures: list[StudyFigure] = []
         self.runs: dict[str, Run] = {}

@@ -1,0 +1,251 @@
+"""The plans for training a bot's copies: from nothing, to new rules, and for longer.
+
+No one method suits every game, so each gets a brief trial and the winner goes on. A correction to a
+base bot is used only if it gains on that bot in paired games that had no part in choosing it.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import Any, TypeVar
+
+import numpy as np
+
+from sim.engine.bridge import COPIES
+from sim.engine.lineup import Player
+from sim.learning.model import Method
+from sim.learning.self_play import LANES
+from sim.learning.trainer import Trainer, key_of
+from sim.learning.weights import Copy, Weights
+
+# Shares of a budget: for each trial of a method or a seed, and for the games that judge them.
+TRIAL, JUDGING, GATE = 0.035, 0.02, 0.2
+TRIAL_ENDS, RESUMES_AT = 0.15, 0.3  # Places in the schedule of training.
+COVERED, HOPEFUL = 20, 3  # Visits to each node of a table: enough to need no network, and to try.
+TRUSTS = {Method.VALUE: (1.0, 0.4), Method.BRANCHES: (0.3, 0.1, 0.03), Method.TABLE: (0.0,)}
+SURE = 2  # Standard errors by which a correction must gain.
+FEWEST_GAMES, MOST_GAMES = 12, 60_000
+
+Result = TypeVar("Result")
+
+
+def from_nothing(trainer: Trainer, seed: int, work: int) -> Weights:
+    base = trainer.learner.base
+    work, gate_work = (int(work * (1 - GATE)), int(work * GATE)) if base else (work, 0)
+    trial = int(TRIAL * work)
+    table, visits = trainer.tabulated(
+        trainer.fresh(Method.TABLE, key_of(seed)), key_of(seed), trial
+    )
+    if table and visits >= COVERED:
+        copies = tables(trainer, table, seed, work - trial)
+    else:
+        methods = [Method.BRANCHES if base else Method.POLICY, Method.VALUE]
+        tried = together(
+            trainer, [partial(first_steps, trainer, m, seed, 0, trial) for m in methods]
+        )
+        tried += [table] if table and visits >= HOPEFUL else []
+        winner = ranked(trainer, tried, int(JUDGING * work))[0]
+        left = work - 3 * trial - int(JUDGING * work)
+        if winner is table:
+            copies = tables(trainer, table, seed, left)
+        else:
+            copies = networks(trainer, winner, seed, trial, left)
+    return gated(trainer, Weights(tuple(copies)), seed, gate_work)
+
+
+def first_steps(trainer: Trainer, method: Method, seed: int, number: int, work: int) -> Copy:
+    copy = trainer.fresh(method, key_of(seed, number, "survey"))
+    copy = trainer.trained(copy, key_of(seed, number, "trial"), work, 0, TRIAL_ENDS)
+    return copy.having(trust=TRUSTS.get(method, (0.0,))[0])
+
+
+def tables(trainer: Trainer, trial: Copy, seed: int, work: int) -> list[Copy]:
+    """Train a table for each copy. One that overflows gets ever less training until it fits."""
+
+    def table(number: int) -> Copy:
+        for share in (COPIES, 3 * COPIES):
+            if copy := trainer.tabulated(trial, key_of(seed, number), work // share)[0]:
+                return copy
+        return trial
+
+    return together(trainer, [partial(table, number) for number in range(COPIES)])
+
+
+def networks(trainer: Trainer, first: Copy, seed: int, trial: int, work: int) -> list[Copy]:
+    """Try one seed more than is needed, since a network can get stuck, and go on with the best."""
+    method, numbers = first.settings.method, range(1, COPIES + 1)
+    others = together(
+        trainer, [partial(first_steps, trainer, method, seed, n, trial) for n in numbers]
+    )
+    best = ranked(trainer, [first, *others], trial // 2)[:COPIES]
+    left = work - COPIES * trial - trial // 2
+    return list(further(trainer, Weights(tuple(best)), key_of(seed), left, TRIAL_ENDS, 1).copies)
+
+
+def further(
+    trainer: Trainer, weights: Weights, key: int, work: int, start: float, end: float
+) -> Weights:
+    """Train each network on, with inputs for whatever its own games now show."""
+
+    def go_on(number: int, copy: Copy) -> Copy:
+        copy = trainer.extended(copy, key_of(key, number, "survey"))
+        return trainer.trained(copy, key_of(key, number), work // COPIES, start, end)
+
+    tasks = [partial(go_on, *numbered) for numbered in enumerate(weights.copies)]
+    return Weights(tuple(together(trainer, tasks)))
+
+
+def adapted(trainer: Trainer, weights: Weights, seed: int, work: int, full_work: int) -> Weights:
+    """Train copies for other rules, rivals or bans. A table cannot go on, so it starts afresh."""
+    if weights.settings.method == Method.TABLE:
+        return from_nothing(trainer, seed, full_work)
+    gate_work = work * bool(trainer.learner.base)
+    weights = further(trainer, weights, key_of(seed, "adapting"), work, RESUMES_AT, 1)
+    return gated(trainer, weights, seed, gate_work)
+
+
+def stretch(
+    trainer: Trainer, weights: Weights, seed: int, work: int, part: int, parts: int
+) -> Weights:
+    """Train for one of several parts of a long budget. Each is a place to resume from."""
+    key = key_of(seed, weights.digest)
+    if weights.settings.method == Method.TABLE:  # Only its last part counts, so that gets it all.
+        if part < parts - 1:
+            return weights
+        before = sum(copy.settings.work for copy in weights.copies)
+        return Weights(tuple(tables(trainer, weights.copies[0], key, before + work)))
+    start, end = (TRIAL_ENDS + (1 - TRIAL_ENDS) * n / parts for n in (part, part + 1))
+    return further(trainer, weights, key, work // parts, start, end)
+
+
+def reconsidered(trainer: Trainer, weights: Weights, seed: int, work: int) -> Weights:
+    """Give the other method a longer trial, since one that starts slowly may end better."""
+    method, trial = weights.settings.method, int(3 * TRIAL * work)
+    if method == Method.TABLE or trial < weights.settings.work:
+        return weights
+    direct = Method.BRANCHES if trainer.learner.base else Method.POLICY
+    other, held = Method.VALUE if method == direct else direct, weights.copies[0]
+    tried = together(
+        trainer,
+        [
+            lambda: further(trainer, Weights((held,)), seed, COPIES * trial, TRIAL_ENDS, 1).copies[
+                0
+            ],
+            lambda: further(
+                trainer,
+                Weights((first_steps(trainer, other, seed, 0, held.settings.work),)),
+                seed,
+                COPIES * trial,
+                TRIAL_ENDS,
+                1,
+            ).copies[0],
+        ],
+    )
+    winner = ranked(trainer, [copy.having(is_used=True) for copy in tried], int(JUDGING * work))[0]
+    if winner.settings.method == method:
+        return Weights((winner, *weights.copies[1:]))
+    fresh = [partial(first_steps, trainer, other, seed, n, trial) for n in range(1, COPIES)]
+    return Weights((winner, *together(trainer, fresh)))
+
+
+def together(trainer: Trainer, tasks: Sequence[Callable[[], Result]]) -> list[Result]:
+    """Run tasks side by side. The trainer lets only as many play at once as it has cores."""
+    trainer.lane_threads = min(math.ceil(trainer.jobs / len(tasks)), LANES)
+    with ThreadPoolExecutor(len(tasks)) as pool:
+        return [future.result() for future in [pool.submit(task) for task in tasks]]
+
+
+# Judging.
+
+
+def games_for(copy: Copy, work: int) -> int:
+    """Give the games of play that take about so much work. Training doubles the cost of one."""
+    games = 2 * work * max(copy.settings.games, 1) // max(copy.settings.work, 1)
+    return min(max(games, FEWEST_GAMES), MOST_GAMES)
+
+
+def results(
+    trainer: Trainer, longest: int, player: Player, field: Sequence[Player], games: int, seed: int
+) -> Any:
+    """Give what each game was worth to `player`, in one seat after another among the field.
+
+    With no field it holds every seat. Where seats do not compete, points part games that are alike.
+    """
+    game, numbers = trainer.game, np.arange(games)[:, None]
+    seats = np.arange(trainer.players)
+    is_own = (numbers // (2 * COPIES) % trainer.players == seats) | (not field)
+    seating = np.where(is_own, 0, 1 + (numbers + seats) % max(len(field), 1))
+    rules = trainer.rules.copy()
+    rules["max_moves"] = min(rules[0].max_moves, 2 * longest)
+    with trainer.cores:
+        rows = trainer.match.varied(rules, [player, *field]).play(seed >> 1, 0, seating).seats
+    worths = rows["score"] if game.goal == "points" else rows["win"]
+    if not trainer.is_contest and game.goal != "points":
+        worths = worths + 1e-3 * np.sign(rows["score"]) * np.sqrt(np.abs(rows["score"]))
+    return worths[is_own].reshape(games, -1)[:, 0].round(6)
+
+
+def usual_field(trainer: Trainer) -> list[Player]:
+    """Give the bots among which a copy is judged. In self-play with no base bot there are none."""
+    base = trainer.learner.base
+    return list(trainer.rivals) or ([base] if base and trainer.is_contest else [])
+
+
+def ranked(trainer: Trainer, copies: Sequence[Copy], work: int) -> list[Copy]:
+    """Put the best first. Unless there are rivals or a base bot, each is tried among each other."""
+    players, field = [trainer.player(Weights((copy,))) for copy in copies], usual_field(trainer)
+    is_league = trainer.is_contest and not field
+    longest = max(copy.settings.longest for copy in copies)
+    duels = len(copies) * (len(copies) - 1 if is_league else 1)
+    games = min(games_for(copy, work // duels) for copy in copies)
+
+    def standing(player: Player) -> float:
+        fields = [[other] for other in players if other is not player] if is_league else [field]
+        return math.fsum(
+            math.fsum(results(trainer, longest, player, own, games, 2)) for own in fields
+        )
+
+    standings = together(trainer, [partial(standing, player) for player in players])
+    return [copies[at] for at in sorted(range(len(copies)), key=lambda at: -standings[at])]
+
+
+def gated(trainer: Trainer, weights: Weights, seed: int, work: int) -> Weights:
+    """Choose how far to trust the base bot. If fresh games show no gain on it, it plays alone."""
+    if not (base := trainer.learner.base):
+        return weights
+    base, field = base._replace(never=trainer.learner.never), usual_field(trainer)
+    choices = [weights.having(trust=t, is_used=True) for t in TRUSTS[weights.settings.method]]
+    games = games_for(weights.copies[0], work // (len(choices) + 4))
+    games *= 3 if weights.settings.method == Method.BRANCHES else 1  # Its training games are dear.
+
+    def played(players: Sequence[Player], games: int, stage: str) -> list[Any]:
+        key = key_of(seed, weights.digest, stage)
+        return together(
+            trainer,
+            [
+                partial(results, trainer, weights.settings.longest, p, field, games, key)
+                for p in players
+            ],
+        )
+
+    totals = list(map(math.fsum, played(list(map(trainer.player, choices)), games, "choosing")))
+    best = choices[totals.index(max(totals))]
+    learned, plain = played([trainer.player(best), base], 2 * games, "confirming")
+    return best.having(is_used=is_clear_gain(learned - plain))
+
+
+def is_worse(trainer: Trainer, later: Weights, earlier: Weights, work: int) -> bool:
+    """Tell whether some weights clearly lose to those that they were trained from."""
+    players = [trainer.player(earlier), trainer.player(later)]
+    field = usual_field(trainer) or players[:1] * trainer.is_contest
+    games, key = games_for(later.copies[0], work // 2), key_of(later.digest)
+    tasks = [
+        partial(results, trainer, later.settings.longest, p, field, games, key) for p in players
+    ]
+    return is_clear_gain(np.subtract(*together(trainer, tasks)))
+
+
+def is_clear_gain(gains: Any) -> bool:
+    mean, squares = math.fsum(gains) / len(gains), math.fsum(gains * gains) / len(gains)
+    return mean > SURE * math.sqrt(max(squares - mean * mean, 0) / len(gains))
