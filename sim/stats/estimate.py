@@ -1,41 +1,45 @@
 """A value with its 95% interval, and the arithmetic that keeps the interval true."""
 
 import math
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from numbers import Integral
 from typing import Any
 
 import numpy as np
 
-from sim.errors import InputError, find
+from sim.errors import InputError, find, quoted
 
 VAST = 1e13  # From here on, a number is written as 1e+13.
 
 
 @dataclass(frozen=True)
-class Luck:
+class Influence:
     """What each game added to an estimate's error. Two estimates are paired through it."""
 
-    by_game: Any  # A Series of each game's influence, whose squares add up to the variance.
+    by_game: Any  # A Series, whose squares add up to the variance.
     upset: float  # For a rate, how far one game that went the other way would move it.
     freedom: float
     family: int
 
-    def times(self, factor: float) -> "Luck":
+    def times(self, factor: float) -> "Influence":
         return replace(self, by_game=factor * self.by_game, upset=abs(factor) * self.upset)
 
-    def plus(self, other: "Luck") -> "Luck":
+    def plus(self, other: "Influence") -> "Influence":
         by_game = self.by_game.add(other.by_game, fill_value=0)
         upset, family = max(self.upset, other.upset), max(self.family, other.family)
-        return Luck(by_game, upset, float(np.minimum(self.freedom, other.freedom)), family)
+        return Influence(by_game, upset, float(np.minimum(self.freedom, other.freedom)), family)
 
     @property
-    def reach(self) -> float:
-        """A rate gets a few imagined upsets, so that one that never varied is not certain."""
+    def t(self) -> float:
         from sim.stats.intervals import t_for  # It imports pandas, which is slow.
 
-        t = t_for(self.freedom, self.family)
-        return float(t * math.sqrt((self.by_game**2).sum() + (t * self.upset) ** 2))
+        return float(t_for(self.freedom, self.family))
+
+    def variance(self, t: float) -> float:
+        """A rate gets t squared imagined upsets, so that one that never varied is not certain."""
+        return float((self.by_game**2).sum() + (t * self.upset) ** 2)
 
 
 @dataclass(frozen=True)
@@ -50,56 +54,46 @@ class Estimate:
     value: float
     low: float
     high: float
-    _luck: Luck | None = field(default=None, repr=False, compare=False, kw_only=True)
+    _influence: Influence | None = field(default=None, repr=False, compare=False, kw_only=True)
 
     @classmethod
-    def of(
-        cls,
-        rows: Any,
-        value: str | Callable[[Any], Any] | Any,
-        *,
-        per: str | Callable[[Any], Any] | Any = None,
-        family: int = 1,
-    ) -> "Estimate":
+    def of(cls, rows: Any, value: Any, *, per: Any = None, family: int = 1) -> "Estimate":
         """Estimate the mean of a value over some rows of a results table.
 
         `value` is a column's name, a value for each row, or a function of the rows that gives one.
         With `per`, given in the same way, it estimates the total of `value` over the total of
         `per`. Rows with a missing value are left out. `family` is how many intervals must hold at
         once.
+
+        The rows of one game count as one observation. Values that all lie from 0 to 1 (or to `per`)
+        are a rate, and get Agresti and Coull's interval. Any others get Student's.
         """
         import pandas as pd  # Slow to import.
 
-        from sim.stats import intervals
-        from sim.stats.sums import sums
-
-        if "game" not in getattr(rows, "columns", ()):
-            raise InputError("an Estimate is of rows that have the column game, as results do")
+        if not isinstance(rows, pd.DataFrame) or "game" not in rows:
+            raise InputError("an Estimate needs a table with the column game, such as .seats")
+        if not isinstance(family, Integral) or family < 1:
+            raise InputError(f"family must be a whole number from 1 up, not {quoted(family)}")
         amounts = numbers_in(rows, value)
         weights = np.ones(len(rows)) if per is None else numbers_in(rows, per)
-        known = ~np.isnan(amounts + weights)
-        kept = pd.DataFrame({"game": rows["game"].to_numpy(), "x": amounts, "n": weights})[known]
-        if (kept["n"] < 0).any():
+        if (weights < 0).any():
             raise InputError("per cannot be negative. Divide one Estimate by another instead")
-        if not kept["n"].sum():
+        counts = ~np.isnan(amounts + weights) & ((amounts != 0) | (weights != 0))
+        amounts, weights = amounts[counts], weights[counts]
+        if not weights.any():
             return cls(math.nan, math.nan, math.nan)
-        is_counted = getattr(value, "name", value if isinstance(value, str) else "") == "win"
-        is_counted |= bool((kept["x"] % 1 == 0).all())
-        is_rate = is_counted and bool(kept["x"].between(0, kept["n"]).all())
-        totals = kept.groupby("game").sum()
-        totals = totals[(totals != 0).any(axis=1)]
-        mean, games = totals["x"].sum() / totals["n"].sum(), len(totals)
-        influence = (totals["x"] - mean * totals["n"]) / totals["n"].sum()
-        luck = Luck(
-            by_game=influence * math.sqrt(games / max(games - 1, 1)),
-            upset=is_rate / games,
-            freedom=games - 1 or math.nan,
-            family=family,
+
+        places, games = pd.factorize(rows["game"].to_numpy()[counts], sort=True)
+        x, n = np.bincount(places, amounts), np.bincount(places, weights)
+        mean, freedom = float(x.sum() / n.sum()), len(games) - 1
+        is_rate = bool(((amounts >= 0) & (amounts <= weights)).all())
+        errors = (x - mean * n) / n.sum() * math.sqrt(len(games) / max(freedom, 1))
+        influence = Influence(
+            pd.Series(errors, games), is_rate / len(games), freedom or math.nan, family
         )
-        if not is_rate:
-            return from_luck(mean, luck)
-        rate = intervals.shares(sums(kept, ["x"], weight="n"), family=family).iloc[0]
-        return cls(float(mean), float(rate["low"]), float(rate["high"]), _luck=luck)
+        if is_rate:
+            return cls(mean, *rate_interval(x, n, family), _influence=influence)
+        return with_t_interval(mean, influence)
 
     @property
     def reach(self) -> float:
@@ -111,14 +105,17 @@ class Estimate:
 
     def __add__(self, other: "Estimate | float") -> "Estimate":
         if not isinstance(other, Estimate):
-            return Estimate(*(float(end + other) for end in self), _luck=self._luck)
-        if self._luck and other._luck:
-            return from_luck(self.value + other.value, self._luck.plus(other._luck))
+            return Estimate(*(float(end + other) for end in self), _influence=self._influence)
+        if self._influence and other._influence:
+            return with_t_interval(self.value + other.value, self._influence.plus(other._influence))
         return Estimate(self.value + other.value, self.low + other.low, self.high + other.high)
 
     def __mul__(self, factor: float) -> "Estimate":
+        if isinstance(factor, Estimate):
+            raise InputError("an Estimate can be multiplied by a number, but not by an Estimate")
         value, *ends = (float(factor * end) for end in self)
-        return Estimate(value, min(ends), max(ends), _luck=self._luck and self._luck.times(factor))
+        influence = self._influence and self._influence.times(factor)
+        return Estimate(value, min(ends), max(ends), _influence=influence)
 
     def __truediv__(self, other: "Estimate | float") -> "Estimate":
         """The interval is Fieller's. It has no ends if the divisor may be 0."""
@@ -127,18 +124,21 @@ class Estimate:
         ratio = self.value / other.value if other.value else math.nan
         if not (other.low > 0 or other.high < 0):
             return Estimate(ratio, -math.inf, math.inf)
-        if not (self._luck and other._luck):
+        top, bottom = self._influence, other._influence
+        if not (top and bottom):
             corners = [a / b for a in (self.low, self.high) for b in (other.low, other.high)]
             return Estimate(ratio, min(corners), max(corners))
-        # A ratio r is possible if self - r * other may be 0. Both sides of that test are quadratic.
-        steps = ratio + np.array([-1, 0, 1]) * (abs(ratio) or 1)
-        residuals = [self - other * step for step in steps]
-        excess = [residual.value**2 - residual.reach**2 for residual in residuals]
-        curve = np.polynomial.Polynomial.fit(steps, np.nan_to_num(excess), 2)
-        if curve.coef[2] <= 0:
+        # A ratio r is possible if self - r * other may be 0, that is, if a r² - 2 b r + c <= 0.
+        influence = top.plus(bottom.times(-ratio)).times(1 / other.value)
+        t = influence.t
+        a = other.value**2 - t**2 * bottom.variance(t)
+        b = self.value * other.value - t**2 * float((top.by_game * bottom.by_game).sum())
+        c = self.value**2 - t**2 * top.variance(t)
+        if not a > 0:
             return Estimate(ratio, -math.inf, math.inf)
-        low, high = sorted(curve.roots().real.tolist())
-        return Estimate(ratio, low, high, _luck=(residuals[1] / other.value)._luck)
+        root = math.sqrt(max(b * b - a * c, 0))
+        low, high = min((b - root) / a, ratio), max((b + root) / a, ratio)
+        return Estimate(ratio, low, high, _influence=influence)
 
     def __neg__(self) -> "Estimate":
         return self * -1
@@ -149,23 +149,40 @@ class Estimate:
     def __rsub__(self, number: float) -> "Estimate":
         return -self + number
 
+    def __rtruediv__(self, number: float) -> "Estimate":
+        return Estimate(number, number, number) / self
+
     __radd__, __rmul__ = __add__, __mul__
     __array_ufunc__ = None  # So that a NumPy number on the left leaves the sum to this class.
 
     def __format__(self, spec: str) -> str:
         """Take "+" for a sign, ".2" for decimal places and "%" for a percentage, in that order."""
-        sign, unit = "+" * spec.startswith("+"), "%" * spec.endswith("%")
+        if not (parts := re.fullmatch(r"(\+?)(?:\.(\d+))?(?:f|(%))?", spec)):
+            raise InputError(f'an Estimate takes a format like "+", ".2" or ".1%", not "{spec}"')
+        if math.isnan(self.value):
+            return "unknown"
+        sign, places, unit = parts.groups("")
         value, reach = (number * (100 if unit else 1) for number in (self.value, self.reach))
-        places = spec.strip("+.f%")
-        return give_or_take(value, reach, int(places) if places else places_for(reach), sign, unit)
+        text = give_or_take(value, reach, int(places) if places else places_for(reach), sign, unit)
+        return text if math.isfinite(reach) else f"{text} ± ?"
 
     def __str__(self) -> str:
         return format(self)
 
 
-def from_luck(value: float, luck: Luck) -> Estimate:
-    reach = luck.reach
-    return Estimate(float(value), float(value - reach), float(value + reach), _luck=luck)
+def with_t_interval(value: float, influence: Influence) -> Estimate:
+    t = influence.t
+    reach = t * math.sqrt(influence.variance(t))
+    return Estimate(value, value - reach, value + reach, _influence=influence)
+
+
+def rate_interval(x: Any, n: Any, family: int) -> tuple[float, float]:
+    """Give the interval that reports give a rate, from each game's x successes in n tries."""
+    from sim.stats.intervals import of_shares  # It imports pandas, which is slow.
+
+    terms = {"games": n > 0, "n": n, "nn": n * n, "x": x, "xn": x * n, "xx": x * x}
+    rate = of_shares({name: term.sum() for name, term in terms.items()}, family)
+    return float(rate["low"]), float(rate["high"])
 
 
 def numbers_in(rows: Any, given: Any) -> Any:
@@ -174,11 +191,14 @@ def numbers_in(rows: Any, given: Any) -> Any:
         given = rows[find(given, map(str, rows.columns), "column")]
     given = given(rows) if callable(given) else given
     if hasattr(given, "reindex") and not given.index.equals(rows.index):
-        given = given.reindex(rows.index)
+        raise InputError("an Estimate's values must come from the rows that it is given")
     try:
-        return np.broadcast_to(np.asarray(given, float), len(rows))
+        numbers = np.asarray(given, float).reshape(len(rows))
     except (TypeError, ValueError):
         raise InputError("an Estimate needs one number, or one yes or no, for each row") from None
+    if np.isinf(numbers).any():
+        raise InputError("an Estimate cannot be of infinite values. To divide, use per")
+    return numbers
 
 
 def places_for(reach: float) -> int:
