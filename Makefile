@@ -29,7 +29,7 @@ lab: .venv/has-notebooks
 
 # The pages of results/findings. ARGS=birds picks one.
 findings: .venv/has-base
-	$(BIN)/python -m findings $(ARGS)
+	$(BIN)/python -m experiments.findings $(ARGS)
 
 # The tables on the games' pages.
 docs: .venv/has-base

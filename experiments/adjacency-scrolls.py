@@ -4,14 +4,15 @@ With the real tiles, add `--set new_tiles=FILE.csv`.
 """
 
 import math
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
 import sim
-from sim.stats.intervals import z_for
+from sim import Estimate
 
 QUESTION = "What do the Adjacency Scrolls do to Isle of Skye?"
 GAME = "isle-of-skye"
@@ -25,366 +26,394 @@ WEAK = 0.75  # Scrolls are alike unless one scores under this share of the other
 SMALL = 0.03  # A change in the mean score, as a share of it, that a player would not notice.
 EVERY_GAME = 10**8
 BASE, ON, BLANK = ({"adjacency_scrolls": arm} for arm in ("off", "on", "blank"))
+PAIR = {"base": BASE, "scrolls": ON}
+SLOTS = [f"slot_{slot}" for slot in "abcd"]  # The scoring tiles in play.
 DISPUTED = {"1.sheep": 0, "18.sheep": 0, "23.road_south": 1, "32.ships": 1, "70.sheep": 2}
 OTHER_BOTS = ["default:courting=0,keeping=0,foresight=0", "opportunist"]
 
-
-@dataclass(frozen=True)
-class Mean:
-    """An estimate, and each game's pull on it. So a difference between arms is paired by game."""
-
-    size: float
-    pulls: Any
-
-    def __sub__(self, other: "Mean") -> "Mean":
-        return Mean(self.size - other.size, self.pulls - other.pulls)
-
-    def __truediv__(self, other: "Mean") -> "Mean":
-        size = np.divide(self.size, other.size)
-        return Mean(size, (self.pulls - size * other.pulls) / other.size)
-
-    def ends(self, family: int = 1) -> tuple[float, float, float]:
-        reach = z_for(family) * math.sqrt((self.pulls**2).sum())
-        return self.size, self.size - reach, self.size + reach
-
-    def __format__(self, spec: str) -> str:
-        reach = self.ends()[2] - self.size
-        places = 1 if reach >= 0.1 else 2
-        return (
-            f"{self.size:{spec}z.{places}f} ± {np.ceil(reach * 10**places) / 10**places:.{places}f}"
-        )
+Estimates = dict[str, Estimate]
+Seats: TypeAlias = pd.DataFrame  # Some rows of a run's seats, usually those of one variant.
 
 
-def ratio(top: Any, bottom: Any) -> Mean:
-    top, bottom = np.asarray(top, float), np.asarray(bottom, float)
-    size = top.sum() / bottom.sum()
-    return Mean(size, (top - size * bottom) / bottom.sum())
+def study(**options: Any) -> sim.Findings:
+    lab = sim.Study(GAME, QUESTION, **{"games": GAMES} | options)
+    investigate(lab)
+    return lab.finish(first=EFFECT)
 
 
-class Arm:
-    """One variant of a run, as sums for each game. Its measures take any kinds of scroll, and
-    `among` picks games."""
-
-    def __init__(self, run: Any, variant: str) -> None:
-        self.run, self.variant = run, variant
-        self.games, self.seats = self.rows("games"), self.rows("seats")
-        self.market, self.players = self.rows("market"), len(self.seats) // len(self.games)
-        self.items = dict(list(self.rows("items").groupby("item", observed=True)))
-
-    def rows(self, table: str) -> Any:
-        rows = getattr(self.run, table)
-        return rows[rows["variant"] == self.variant]
-
-    def by_seat(self, column: str) -> Any:
-        return self.seats[column].to_numpy(float).reshape(-1, self.players)
-
-    def held(self, kinds: list[str], what: str = "scrolls") -> Any:
-        return sum(self.by_seat(f"{kind}_{what}") for kind in kinds)
-
-    def mean(self, column: str, among: Any = 1) -> Mean:
-        return ratio(self.by_seat(column).mean(1) * among, np.ones(len(self.games)) * among)
-
-    def spread(self) -> Mean:
-        return ratio(self.games["spread"], np.ones(len(self.games)))
-
-    def wins(self, seat: int) -> Mean:
-        return ratio(100 * self.by_seat("win")[:, seat], np.ones(len(self.games)))
-
-    def points(self, kinds: list[str], among: Any = 1) -> Mean:
-        return ratio(self.held(kinds, "points").sum(1) * among, self.held(kinds).sum(1) * among)
-
-    def doubled(self, kinds: list[str], among: Any = 1) -> Mean:
-        doubled = 100 * self.held(kinds, "doubled").sum(1)
-        return ratio(doubled * among, self.held(kinds).sum(1) * among)
-
-    def holder(self, kinds: list[str], among: Any = 1) -> Mean:
-        return self.wins_with(self.held(kinds), among)
-
-    def drawer(self, kinds: list[str], among: Any = 1) -> Mean:
-        return self.wins_with(self.picks(kinds, "offered"), among)
-
-    def wins_with(self, tiles: Any, among: Any) -> Mean:
-        return ratio(100 * (tiles * self.by_seat("win")).sum(1) * among, tiles.sum(1) * among)
-
-    def discards(self, kinds: list[str], among: Any = 1) -> Mean:
-        drawn, kept = (self.picks(kinds, what).sum(1) * among for what in ("offered", "taken"))
-        return ratio(100 * (drawn - kept), drawn)
-
-    def picks(self, kinds: list[str], what: str) -> Any:
-        return np.sum([self.items[kind][what] for kind in kinds], 0).reshape(-1, self.players)
-
-    def price(self, kinds: list[str], among: Any = 1) -> Mean:
-        rows, games = self.market[self.market["good"].isin(kinds)], len(self.games)
-        paid, count = (np.bincount(rows["game"], own, games) for own in (rows["price"], None))
-        return ratio(paid * among, count * among)
+def investigate(lab: sim.Study) -> dict[str, Any]:
+    """Answer every question, and give the main estimates by name."""
+    arms = {"base": BASE, "scrolls": ON, "blank": BLANK}
+    run, (base, on, blank) = play(lab, "arms", arms, trace=EVERY_GAME)
+    return {
+        **effect(lab, run, base, on, blank),
+        **worth(lab, run, on, blank),
+        **cattle(lab, run, on, blank),
+        **goals(lab, run, base, on),
+        **seat_order(lab, run, base, on),
+        **doubts(lab, base),
+    }
 
 
-MEASURES = {
-    "Points when built": Arm.points,
-    "Doubled (%)": Arm.doubled,
-    "Price (gold)": Arm.price,
-    "Discarded (%)": Arm.discards,
-    "Holder wins (%)": Arm.holder,
-    "Drawer wins (%)": Arm.drawer,
+def play(
+    lab: sim.Study, name: str, arms: dict[str, Any], part: int = 0, **options: Any
+) -> tuple[sim.Results, list[Seats]]:
+    """Play each arm's rules, for one `part` in so many of the games, and give each arm's seats."""
+    variants = {arm: {"rules": rules} for arm, rules in arms.items()}
+    size = {"games": max(lab.games // part, 20)} if part else {}
+    run = lab.run(name, variants=variants, **{"bots": "default", "trace": 0} | size | options)
+    seats = with_traces(run) if options.get("trace") else run.seats
+    return run, [seats[seats["variant"] == arm] for arm in arms]
+
+
+def with_traces(run: sim.Results) -> Seats:
+    """Add to each seat its draws of each kind, and its game's prices, spread and scoring tiles."""
+    game, seat = ["condition", "game"], ["condition", "game", "seat"]
+    draws = run.items.pivot(index=seat, columns="item", values=["offered", "taken"])
+    by_good = run.market.groupby([*game, "good"], observed=False)["price"]
+    prices = by_good.agg(paid="sum", priced="size").unstack()
+    for table in (draws, prices):
+        table.columns = [f"{kind}_{what}" for what, kind in table.columns]
+    games = run.games.set_index(game)[["spread", *SLOTS]]
+    return run.seats.join(draws, on=seat).join(prices, on=game).join(games, on=game)
+
+
+def total(seats: Seats, kinds: list[str], what: str) -> pd.Series:
+    return seats[[f"{kind}_{what}" for kind in kinds]].sum(axis=1)
+
+
+def points(seats: Seats, kinds: list[str], family: int = 1) -> Estimate:
+    scored, built = total(seats, kinds, "points"), total(seats, kinds, "scrolls")
+    return Estimate.of(seats, scored, per=built, family=family)
+
+
+def doubled(seats: Seats, kinds: list[str]) -> Estimate:
+    built = total(seats, kinds, "scrolls")
+    return 100 * Estimate.of(seats, total(seats, kinds, "doubled"), per=built)
+
+
+def price(seats: Seats, kinds: list[str]) -> Estimate:
+    return Estimate.of(seats, total(seats, kinds, "paid"), per=total(seats, kinds, "priced"))
+
+
+def discards(seats: Seats, kinds: list[str]) -> Estimate:
+    drawn = total(seats, kinds, "offered")
+    return 100 * Estimate.of(seats, drawn - total(seats, kinds, "taken"), per=drawn)
+
+
+def holder_wins(seats: Seats, kinds: list[str]) -> Estimate:
+    built = total(seats, kinds, "scrolls")
+    return 100 * Estimate.of(seats, built * seats["win"], per=built)
+
+
+def drawer_wins(seats: Seats, kinds: list[str]) -> Estimate:
+    drawn = total(seats, kinds, "offered")
+    return 100 * Estimate.of(seats, drawn * seats["win"], per=drawn)
+
+
+MEASURES: dict[str, tuple[str, Callable[[Seats, list[str]], Estimate]]] = {
+    "points": ("Points when built", points),
+    "doubled": ("Doubled (%)", doubled),
+    "price": ("Price (gold)", price),
+    "discards": ("Discarded (%)", discards),
+    "holder_wins": ("Holder wins (%)", holder_wins),
+    "drawer_wins": ("Drawer wins (%)", drawer_wins),
 }
 
 
-class Bench:
-    def __init__(self, lab: sim.Study) -> None:
-        self.lab = lab
-        arms = self.arms("arms", {"base": BASE, "scrolls": ON, "blank": BLANK}, trace=EVERY_GAME)
-        self.base, self.on, self.blank = arms.values()
-        self.run = self.on.run
-        self.rules = lab.rules
-        self.new = list(dict.fromkeys(tile["scroll"] for tile in self.rules["new_tiles"]))
-        self.faceless = [t["name"] for t in self.rules["new_tiles"] if t["north"] == "none"]
-        self.others = [kind for kind in self.new if kind != COW]
-        self.has_cow = COW in self.new and bool(self.others)
-
-    def arms(self, name: str, arms: dict[str, Any], part: int = 0, **more: Any) -> dict[str, Arm]:
-        """With one `part` in so many of the main arms' games."""
-        variants = {variant: {"rules": own} for variant, own in arms.items()}
-        size = {"games": max(len(self.on.games) // part, 20)} if part else {}
-        run = self.lab.run(name, variants=variants, **{"bots": "default", "trace": 0} | size | more)
-        return {variant: Arm(run, variant) for variant in arms}
-
-    def cow(self, arm: Arm) -> Mean:
-        return arm.points([COW]) / arm.points(self.others)
-
-    def show(self, question: str, title: str, groups: dict[str, Any], **how: str) -> None:
-        shown = {g: {name: own.ends() for name, own in rows.items()} for g, rows in groups.items()}
-        self.lab.show(question, title, shown, **how)
+def change(before: Seats, after: Seats, column: str = "score", family: int = 1) -> Estimate:
+    return Estimate.of(after, column, family=family) - Estimate.of(before, column, family=family)
 
 
-@np.errstate(all="ignore")  # In a very small study, a scroll may never be built.
-def study(**options: Any) -> Any:
-    options = {"games": GAMES} | options
-    lab = sim.Study(GAME, QUESTION, **options)
-    bench = Bench(lab)
-    for ask in (effect, worth, cattle, goals, seats, doubts):
-        ask(lab, bench)
-    return lab.finish(first=EFFECT)
+def new_kinds(lab: sim.Study) -> list[str]:
+    return list(dict.fromkeys(tile["scroll"] for tile in lab.rules["new_tiles"]))
+
+
+def cattles_rivals(lab: sim.Study) -> list[str]:
+    """Give the other new kinds of scroll, or none if no new tile has the cattle scroll."""
+    new = new_kinds(lab)
+    return [kind for kind in new if kind != COW] if COW in new else []
+
+
+def faceless_tiles(lab: sim.Study) -> list[str]:
+    return [tile["name"] for tile in lab.rules["new_tiles"] if tile["north"] == "none"]
+
+
+def ranked(estimates: Estimates) -> list[str]:
+    """Give the names, from the lowest value to the highest."""
+    return sorted(estimates, key=lambda name: np.nan_to_num(estimates[name].value))
 
 
 def words(name: str) -> str:
     return name.replace("_", " ")
 
 
-def effect(lab: sim.Study, bench: Bench) -> None:
-    base, on, blank, new = bench.base, bench.on, bench.blank, bench.new
-    change, usual = on.mean("score") - base.mean("score"), base.mean("score").size
-    _, low, high = change.ends()
-    size = "the scores" if low > 0 or high < 0 else "too little to tell from so few games"
-    size = "little" if max(-low, high) < SMALL * usual else size
-    share = (on.points(new) / on.points(OLD)).size
+def effect(lab: sim.Study, run: sim.Results, base: Seats, on: Seats, blank: Seats) -> Estimates:
+    new, moved, usual = new_kinds(lab), change(base, on), base["score"].mean()
+    is_clear = moved.low > 0 or moved.high < 0
+    size = "the scores" if is_clear else "too little to tell from so few games"
+    size = "little" if max(-moved.low, moved.high) < SMALL * usual else size
+    share = (points(on, new) / points(on, OLD)).value
     strength = "more than" if share > 1 / WEAK else "about as much as"
     strength = "less than" if share < WEAK else strength
     answer = (
-        f"They change {size}, and score {strength} the old scrolls do. With {on.players} players "
-        f"the mean score of {usual:.0f} moves by {change:+} points, and the gap from first to last "
-        f"by {on.spread() - base.spread():+}. A new scroll that is built scores {on.points(new)} "
-        f"points, and an old one {on.points(OLD)}. Players discard {on.discards(new)}% of the new "
-        f"tiles that they draw, and {on.discards(OLD)}% of the old scroll tiles. All scrolls "
-        f"bring a player {on.mean('scroll_points')} points, from {base.mean('scroll_points')}."
+        f"They change {size}, and score {strength} the old scrolls do. With {on['seat'].max()} "
+        f"players the mean score of {usual:.0f} moves by {moved:+} points, and the gap from first "
+        f"to last by {change(base, on, 'spread'):+}. A new scroll that is built scores "
+        f"{points(on, new)} points, and an old one {points(on, OLD)}. Players discard "
+        f"{discards(on, new)}% of the new tiles that they draw, and {discards(on, OLD)}% of the "
+        f"old scroll tiles. All scrolls bring a player {Estimate.of(on, 'scroll_points')} points, "
+        f"from {Estimate.of(base, 'scroll_points')}."
     )
-    lab.find(EFFECT, answer, change.ends(), bench.run, "the change in the mean score")
-    own = on.mean("score") - blank.mean("score")
+    lab.find(EFFECT, answer, moved, run, "the change in the mean score")
     answer = (
-        f"The same tiles with blank scrolls move the mean score by "
-        f"{blank.mean('score') - base.mean('score'):+}, so the scrolls themselves add {own:+}."
+        f"The same tiles with blank scrolls move the mean score by {change(base, blank):+}, so the "
+        f"scrolls themselves add {change(blank, on):+}."
     )
-    lab.find(EFFECT, answer, own.ends(), bench.run, "the mean score, against blank tiles")
+    lab.find(EFFECT, answer, change(blank, on), run, "the mean score, against blank tiles")
     columns = {"score": "Score", "scroll_points": "Points from scrolls", "gold": "Gold at the end"}
+    columns["spread"] = "Gap from first to last"
     shown = {
-        name: {title: arm.mean(column) - base.mean(column) for column, title in columns.items()}
-        | {"Gap from first to last": arm.spread() - base.spread()}
-        for name, arm in {"with the six tiles": on, "with them blank": blank}.items()
+        name: {title: change(base, seats, column) for column, title in columns.items()}
+        for name, seats in {"with the six tiles": on, "with them blank": blank}.items()
     }
-    bench.show(EFFECT, "Changes from the base game", shown, label="Change, on the same luck")
-    if bench.faceless:
+    lab.show(EFFECT, "Changes from the base game", shown, label="Change, on the same luck")
+    if faceless_tiles(lab):
         lab.note(
             EFFECT,
             "The new tiles' faces are stand-ins. These are figures for such scrolls on faces like "
             "those of the old scroll tiles, and not for the printed tiles.",
         )
+    return {"score_change": moved, "score_change_if_blank": change(base, blank)}
 
 
-def worth(lab: sim.Study, bench: Bench) -> None:
-    on, blank, new = bench.on, bench.blank, bench.new
-    old = [kind for kind in OLD if on.held([kind]).any()]
-    points = {kind: on.points([kind]) for kind in new + old}
-    listed = (", ".join(f"{words(kind)} {points[kind]}" for kind in kinds) for kinds in (new, old))
+def worth(lab: sim.Study, run: sim.Results, on: Seats, blank: Seats) -> dict[str, Any]:
+    new, old = new_kinds(lab), [kind for kind in OLD if on[f"{kind}_scrolls"].any()]
+    scores = {words(kind): points(on, [kind]) for kind in new + old}
+    listed = (
+        ", ".join(f"{name} {scores[name]}" for name in map(words, kinds)) for kinds in (new, old)
+    )
     answer = "A new scroll that is built scores: {}. The old ones score: {}.".format(*listed)
-    gap = on.points(new) - on.points(OLD)
-    lab.find(WORTH, answer, gap.ends(), bench.run, "a new scroll's points, less an old one's")
+    gap = points(on, new) - points(on, OLD)
+    lab.find(WORTH, answer, gap, run, "a new scroll's points, less an old one's")
     answer = (
-        f"A new scroll is doubled {on.doubled(new)}% of the time, and an old one "
-        f"{on.doubled(OLD)}%. A new tile is priced at {on.price(new)} gold, the same tile blank at "
-        f"{blank.price(new)}, an old scroll tile at {on.price(OLD)} and a tile with no scroll at "
-        f"{on.price(['no_scroll'])}. Blank, {blank.discards(new)}% are discarded."
+        f"A new scroll is doubled {doubled(on, new)}% of the time, and an old one "
+        f"{doubled(on, OLD)}%. A new tile is priced at {price(on, new)} gold, the same tile blank "
+        f"at {price(blank, new)}, an old scroll tile at {price(on, OLD)} and a tile with no scroll "
+        f"at {price(on, ['no_scroll'])}. Blank, {discards(blank, new)}% are discarded."
     )
-    gap = on.price(new) - blank.price(new)
-    lab.find(WORTH, answer, gap.ends(), bench.run, "the gold that the scroll adds to a price")
+    gap = price(on, new) - price(blank, new)
+    lab.find(WORTH, answer, gap, run, "the gold that the scroll adds to a price")
     answer = (
-        f"Whoever draws a new tile wins {on.drawer(new)}% of games, against {on.drawer(OLD)}% for "
-        f"an old scroll tile, {blank.drawer(new)}% for a blank one and a fair share of "
-        f"{100 / on.players:.1f}%. Whoever holds one at the end wins {on.holder(new)}%, against "
-        f"{on.holder(OLD)}% and {blank.holder(new)}%."
+        f"Whoever draws a new tile wins {drawer_wins(on, new)}% of games, against "
+        f"{drawer_wins(on, OLD)}% for an old scroll tile, {drawer_wins(blank, new)}% for a blank "
+        f"one and a fair share of {1 / on['seat'].max():.1%}. Whoever holds one at the end wins "
+        f"{holder_wins(on, new)}%, against {holder_wins(on, OLD)}% and {holder_wins(blank, new)}%."
     )
-    gap = on.drawer(new) - blank.drawer(new)
-    lab.find(WORTH, answer, gap.ends(), bench.run, "the drawer's points of win rate, over blank")
-    shown = {"": {words(kind): own for kind, own in points.items()}}
-    bench.show(WORTH, "What each scroll scores", shown, label="Points, when it is built")
+    gap = drawer_wins(on, new) - drawer_wins(blank, new)
+    lab.find(WORTH, answer, gap, run, "the drawer's points of win rate, over blank")
+    lab.show(WORTH, "What each scroll scores", {"": scores}, label="Points, when it is built")
     rows = {words(kind): (on, [kind]) for kind in new + old}
     rows |= {"all new": (on, new), "all old": (on, OLD), "all new, blank": (blank, new)}
-    shown = {
-        title: {name: of(*row) for name, row in rows.items()} for title, of in MEASURES.items()
+    by_measure = {
+        key: {name: measure(*row) for name, row in rows.items()}
+        for key, (_, measure) in MEASURES.items()
     }
-    bench.show(WORTH, "Each scroll, with the six tiles in the bag", shown, kind="table")
+    shown = {title: by_measure[key] for key, (title, _) in MEASURES.items()}
+    lab.show(WORTH, "Each scroll, with the six tiles in the bag", shown, kind="table")
     lab.note(
         WORTH,
         "Draws are random, so the drawer's wins are an effect. The holder's are an association: a "
         "player with more tiles holds more of every kind. Points are those of the scrolls that "
         "players chose to build. Every price is paid, by a buyer or by the owner.",
     )
+    return {"points_by_scroll": scores, "by_measure": by_measure}
 
 
-def cattle(lab: sim.Study, bench: Bench) -> None:
-    if not bench.has_cow:
-        return
-    on, others, share = bench.on, bench.others, bench.cow(bench.on)
-    _, low, high = share.ends()
-    verdict = "Yes" if high < WEAK else "No" if low > WEAK else "More games are needed to say"
+def cattle(lab: sim.Study, run: sim.Results, on: Seats, blank: Seats) -> Estimates:
+    if not (others := cattles_rivals(lab)):
+        return {}
+
+    def share_in(seats: Seats) -> Estimate:
+        return points(seats, [COW]) / points(seats, others)
+
+    share = share_in(on)
+    is_weak = share.high < WEAK
+    verdict = "Yes" if is_weak else "No" if share.low > WEAK else "More games are needed to say"
     answer = (
-        f"{verdict}. It scores {on.points([COW])} points, which is {share} of what the other new "
-        f"scrolls do. It is discarded {on.discards([COW])}% of the time against their "
-        f"{on.discards(others)}%, and {bench.blank.discards([COW])}% when blank. Drawing it and "
-        f"not one of them moves a player's wins by {on.drawer([COW]) - on.drawer(others):+} points."
+        f"{verdict}. It scores {points(on, [COW])} points, which is {share} of what the other new "
+        f"scrolls do. It is discarded {discards(on, [COW])}% of the time against their "
+        f"{discards(on, others)}%, and {discards(blank, [COW])}% when blank. Drawing it and not "
+        "one of them moves a player's wins by "
+        f"{drawer_wins(on, [COW]) - drawer_wins(on, others):+} points."
     )
-    lab.find(CATTLE, answer, share.ends(), bench.run, "its points, over the other new scrolls'")
-    (printed,) = (row["points"] for row in bench.rules["scrolls"] if row["name"] == COW)
+    lab.find(CATTLE, answer, share, run, "its points, over the other new scrolls'")
+    (printed,) = (row["points"] for row in lab.rules["scrolls"] if row["name"] == COW)
     rules = {str(n): ON | {f"scrolls.{COW}.points": n} for n in range(printed, printed + 3)}
-    shares = {n: bench.cow(arm) for n, arm in bench.arms("cattle", rules, 4).items()}
+    _, arms = play(lab, "cattle", rules, 4)
+    shares = dict(zip(rules, map(share_in, arms), strict=True))
     label = "Points for each adjacent cattle | Its points, over the other new scrolls'"
-    bench.show(CATTLE, "The cattle scroll by its value", {"": shares}, label=label, kind="curves")
+    lab.show(CATTLE, "The cattle scroll by its value", {"": shares}, label=label, kind="curves")
     lab.note(CATTLE, f"Too weak means clearly under {WEAK} of the other new scrolls' mean points.")
-    enough = [n for n, own in shares.items() if own.size > WEAK]
-    if verdict == "Yes" and enough:
-        tried = {"printed": ON, "mended": rules[enough[0]]}
-        before, after = bench.arms("mended", tried, 2, trace=EVERY_GAME, seed=lab.seed + 1).values()
-        answer = (
-            f"At {enough[0]} points for each adjacent cattle, on a fresh seed, it scores "
-            f"{after.points([COW])}, which is {bench.cow(after)} of what the others do, and is "
-            f"discarded {after.discards([COW])}% of the time against {after.discards(others)}%. "
-            f"The mean score moves by {after.mean('score') - before.mean('score'):+}."
-        )
-        lab.find(CATTLE, answer, bench.cow(after).ends(), after.run, "the same, once mended")
-
-
-def goals(lab: sim.Study, bench: Bench) -> None:
-    on, new = bench.on, bench.new
-    slots = on.games[[f"slot_{slot}" for slot in "abcd"]].astype(str).to_numpy()
-    among = {words(goal): (slots == goal).any(1) for goal in pd.unique(np.sort(slots, None))}
-    points = {goal: on.points(new, games) for goal, games in among.items()}
-    change = {g: on.mean("score", own) - bench.base.mean("score", own) for g, own in among.items()}
-    worst, *_, second, best = sorted(points, key=lambda goal: np.nan_to_num(points[goal].size))
-    shares = [(points[goal] / on.points(OLD, games)).size for goal, games in among.items()]
+    enough = [value for value in shares if shares[value].value > WEAK]
+    if not (is_weak and enough):
+        return {"cattle_share": share}
+    tried = {"printed": ON, "mended": rules[enough[0]]}
+    run, (before, after) = play(lab, "mended", tried, 2, trace=EVERY_GAME, seed=lab.seed + 1)
     answer = (
-        f"A new scroll scores most with {best} ({points[best]}) and {second} ({points[second]}), "
-        f"and least with {worst} ({points[worst]}). Over the {len(among)} scoring tiles it scores "
+        f"At {enough[0]} points for each adjacent cattle, on a fresh seed, it scores "
+        f"{points(after, [COW])}, which is {share_in(after)} of what the others do, and is "
+        f"discarded {discards(after, [COW])}% of the time against {discards(after, others)}%. "
+        f"The mean score moves by {change(before, after):+}."
+    )
+    lab.find(CATTLE, answer, share_in(after), run, "the same, once mended")
+    return {"cattle_share": share, "mended_share": share_in(after)}
+
+
+def goals(lab: sim.Study, run: sim.Results, base: Seats, on: Seats) -> dict[str, Estimates]:
+    new, slots = new_kinds(lab), on[SLOTS].astype(str)
+    among = {
+        words(goal): on[(slots == goal).any(axis=1)] for goal in sorted(set(slots.to_numpy().flat))
+    }
+
+    def by_goal(measure: Callable[[Seats, list[str]], Estimate], kinds: list[str]) -> Estimates:
+        return {goal: measure(seats, kinds) for goal, seats in among.items()}
+
+    scores, old_scores = by_goal(points, new), by_goal(points, OLD)
+    worst, *_, second, best = ranked(scores)
+    shares = [(scores[goal] / old_scores[goal]).value for goal in among]
+    answer = (
+        f"A new scroll scores most with {best} ({scores[best]}) and {second} ({scores[second]}), "
+        f"and least with {worst} ({scores[worst]}). Over the {len(among)} scoring tiles it scores "
         f"from {min(shares):.2f} to {max(shares):.2f} times what an old one does."
     )
-    spread = (points[best] - points[worst]).ends(math.comb(len(among), 2))
-    lab.find(GOALS, answer, spread, bench.run, "its points with the best, less with the worst")
-    shown = {"new": points, "old": {g: on.points(OLD, games) for g, games in among.items()}}
-    bench.show(GOALS, "Scrolls by a scoring tile in play", shown, label="Points, when built")
+    spread = points(among[best], new, family=math.comb(len(among), 2)) - scores[worst]
+    lab.find(GOALS, answer, spread, run, "its points with the best, less with the worst")
+    shown = {"new": scores, "old": old_scores}
+    lab.show(GOALS, "Scrolls by a scoring tile in play", shown, label="Points, when built")
     for name, kinds in {"new": new, "old": OLD}.items():
-        shown = {
-            t: {g: of(on, kinds, own) for g, own in among.items()} for t, of in MEASURES.items()
-        }
-        shown |= {"Change in mean score": change} if kinds is new else {}
-        bench.show(GOALS, f"The {name} scrolls by a scoring tile in play", shown, kind="table")
-    shown = {words(k): {g: on.points([k], own) for g, own in among.items()} for k in new}
-    bench.show(GOALS, "Each new scroll's points by a scoring tile in play", shown, kind="table")
-
-
-def seats(lab: sim.Study, bench: Bench) -> None:
-    shown: dict[str, dict[str, Mean]] = {"base": {}, "with the six tiles": {}}
-    for players in [lab.players] if lab.players else [2, 3, 4, 5]:
-        base, on = bench.base, bench.on
-        if players != on.players:
-            arms = {"base": BASE, "scrolls": ON}
-            base, on = bench.arms(f"{players} players", arms, 2, players=players).values()
-        shifts = [(on.wins(seat) - base.wins(seat)).ends(players) for seat in range(players)]
-        most = max(max(-low, high) for _, low, high in shifts)
-        rates = (
-            " / ".join(f"{arm.wins(s).size:.1f}" for s in range(players)) for arm in (base, on)
-        )
-        answer = (
-            f"With {players} players the seats win {next(rates)}% in the base game, and "
-            f"{next(rates)}% with the six tiles. No seat can have moved by over {most:.1f} points. "
-            f"The mean score moves by {on.mean('score') - base.mean('score'):+}, and a new scroll "
-            f"scores {on.points(bench.new)} against {on.points(OLD)}."
-        )
-        largest = max(shifts, key=lambda shift: abs(shift[0]))
-        lab.find(SEATS, answer, largest, on.run, "the largest change in a seat's points of wins")
-        for rows, arm in zip(shown.values(), (base, on), strict=True):
-            for seat in range(players):
-                rows[f"seat {seat + 1} of {players}"] = arm.wins(seat) - Mean(100 / players, 0)
-    bench.show(SEATS, "Each seat against its fair share", shown, label="Points of win rate")
-
-
-def doubts(lab: sim.Study, bench: Bench) -> None:
-    guesses: dict[str, Any] = {
-        f"{own} doubled": {"new_doubling": own} for own in ("always", "never")
-    }
-    if bench.faceless:
-        guesses["faces with no features"] = {"borrows_features": False}
-        for tile in (tile for tile in bench.rules["tiles"] if tile["scroll"] != "none"):
-            face = {cell: own for cell, own in tile.items() if cell not in ("name", "scroll")}
-            guesses[f"all like tile {tile['name']}"] = {
-                f"new_tiles.{new}.{cell}": face[cell] for new in bench.faceless for cell in face
+        shown = {title: by_goal(measure, kinds) for title, measure in MEASURES.values()}
+        if kinds is new:
+            shown["Change in mean score"] = {
+                goal: change(base[base["game"].isin(seats["game"])], seats)
+                for goal, seats in among.items()
             }
-    arms = bench.arms("faces", {"base": BASE} | {n: ON | own for n, own in guesses.items()}, 8)
-    worlds = {name: (arms["base"], arms[name]) for name in guesses}
-    names = {tile["name"] for tile in bench.rules["tiles"]}
-    disputed = {f"tiles.{c}": own for c, own in DISPUTED.items() if c.split(".")[0] in names}
-    rulings = {name: not bench.rules[name] for name in ("castle_is_linked", "ties_by_all_gold")}
-    changes: dict[str, Any] = {"disputed tiles read the other way": {"rules": disputed}}
-    changes["other rulings"] = {"rules": rulings}
-    changes |= {f"bots: {bot}": {"bots": [bot]} for bot in OTHER_BOTS}
-    for name, options in changes.items():
-        base, on = bench.arms(name, {"base": BASE, "scrolls": ON}, 8, **options).values()
-        worlds[name] = base, on
-    shown = {
-        "Change in mean score": {
-            n: b.mean("score") - a.mean("score") for n, (a, b) in worlds.items()
-        },
-        "New scrolls' points over old": {
-            name: on.points(bench.new) / on.points(OLD) for name, (_, on) in worlds.items()
-        },
-    }
-    if bench.has_cow:
-        shown["Cattle over the other new"] = {n: bench.cow(on) for n, (_, on) in worlds.items()}
-    small = SMALL * bench.base.mean("score").size
-    bands = [(-small, small), (WEAK, 1 / WEAK), (0, WEAK)]
-    for (title, found), (floor, top) in zip(shown.items(), bands, strict=False):
-        least, *_, most = sorted(found, key=lambda name: np.nan_to_num(found[name].size))
-        ends = {name: own.ends(len(found)) for name, own in found.items()}
-        unsure = [name for name, (_, low, high) in ends.items() if not floor < low < high < top]
+        lab.show(GOALS, f"The {name} scrolls by a scoring tile in play", shown, kind="table")
+    shown = {words(kind): by_goal(points, [kind]) for kind in new}
+    lab.show(GOALS, "Each new scroll's points by a scoring tile in play", shown, kind="table")
+    return {"points_by_goal": scores}
+
+
+def seat_order(
+    lab: sim.Study, main: sim.Results, main_base: Seats, main_on: Seats
+) -> dict[str, list[Estimate]]:
+    def wins(seats: Seats, family: int = 1) -> list[Estimate]:
+        return [100 * Estimate.of(rows, "win", family=family) for _, rows in seats.groupby("seat")]
+
+    shown: dict[str, Estimates] = {"base": {}, "with the six tiles": {}}
+    every_shift = []
+    for players in [lab.players] if lab.players else [2, 3, 4, 5]:
+        run, base, on = main, main_base, main_on
+        if players != on["seat"].max():
+            run, (base, on) = play(lab, f"{players} players", PAIR, 2, players=players)
+        shifts = [b - a for a, b in zip(wins(base, players), wins(on, players), strict=True)]
+        most = max(max(-shift.low, shift.high) for shift in shifts)
+        before, after = (" / ".join(f"{w.value:.1f}" for w in wins(arm)) for arm in (base, on))
         answer = (
-            f"{title}: from {found[least]} ({least}) to {found[most]} ({most}). It clearly lies "
-            f"between {floor:.2f} and {top:.2f} in {len(found) - len(unsure)} of {len(found)} cases"
+            f"With {players} players the seats win {before}% in the base game, and {after}% with "
+            f"the six tiles. No seat can have moved by over {most:.1f} points. The mean score "
+            f"moves by {change(base, on):+}, and a new scroll scores {points(on, new_kinds(lab))} "
+            f"against {points(on, OLD)}."
+        )
+        largest = max(shifts, key=lambda shift: abs(shift.value))
+        lab.find(SEATS, answer, largest, run, "the largest change in a seat's points of wins")
+        for rows, arm in zip(shown.values(), (base, on), strict=True):
+            for seat, rate in enumerate(wins(arm), 1):
+                rows[f"seat {seat} of {players}"] = rate - 100 / players
+        every_shift += shifts
+    lab.show(SEATS, "Each seat against its fair share", shown, label="Points of win rate")
+    return {"seat_shifts": every_shift}
+
+
+def other_faces(lab: sim.Study) -> dict[str, Any]:
+    """Give the rules that lend all the new tiles one face, for each old scroll tile's face."""
+    faceless = faceless_tiles(lab)
+    return {
+        f"all like tile {tile['name']}": {
+            f"new_tiles.{name}.{cell}": tile[cell]
+            for name in faceless
+            for cell in tile
+            if cell not in ("name", "scroll")
+        }
+        for tile in lab.rules["tiles"]
+        if faceless and tile["scroll"] != "none"
+    }
+
+
+def other_readings_and_bots(lab: sim.Study) -> dict[str, Any]:
+    """Give the options of a run for each."""
+    names = {tile["name"] for tile in lab.rules["tiles"]}
+    disputed = {f"tiles.{cell}": DISPUTED[cell] for cell in DISPUTED if cell.split(".")[0] in names}
+    rulings = {name: not lab.rules[name] for name in ("castle_is_linked", "ties_by_all_gold")}
+    return {
+        "disputed tiles read the other way": {"rules": disputed},
+        "other rulings": {"rules": rulings},
+        **{f"bots: {bot}": {"bots": [bot]} for bot in OTHER_BOTS},
+    }
+
+
+def doubts(lab: sim.Study, main_base: Seats) -> dict[str, Any]:
+    new, rivals, faces = new_kinds(lab), cattles_rivals(lab), other_faces(lab)
+    guesses: dict[str, Any] = {
+        f"{often} doubled": {"new_doubling": often} for often in ("always", "never")
+    }
+    if faceless_tiles(lab):
+        guesses["faces with no features"] = {"borrows_features": False}
+    arms = {name: ON | rules for name, rules in (guesses | faces).items()}
+    faces_run, (faces_base, *guessed) = play(lab, "faces", {"base": BASE} | arms, 8)
+    runs, base = dict.fromkeys(arms, faces_run), dict.fromkeys(arms, faces_base)
+    on = dict(zip(arms, guessed, strict=True))
+    readings = other_readings_and_bots(lab)
+    for name, options in readings.items():
+        runs[name], (base[name], on[name]) = play(lab, name, PAIR, 8, **options)
+
+    def moved(family: int) -> Estimates:
+        return {case: change(base[case], on[case], family=family) for case in on}
+
+    def ratios(top: list[str], bottom: list[str], family: int = 1) -> Estimates:
+        return {case: points(on[case], top, family) / points(on[case], bottom) for case in on}
+
+    small = SMALL * main_base["score"].mean()
+    checks: dict[str, tuple[Callable[[int], Estimates], float, float]] = {
+        "Change in mean score": (moved, -small, small),
+        "New scrolls' points over old": (partial(ratios, new, OLD), WEAK, 1 / WEAK),
+    }
+    if rivals:
+        checks["Cattle over the other new"] = partial(ratios, [COW], rivals), 0, WEAK
+    shown = {}
+    for title, (estimates, floor, ceiling) in checks.items():
+        shown[title] = alone = estimates(1)
+        together = estimates(len(on))
+        least, *_, most = ranked(alone)
+        unsure = [case for case, e in together.items() if not floor < e.low < e.high < ceiling]
+        answer = (
+            f"{title}: from {alone[least]} ({least}) to {alone[most]} ({most}). It clearly lies "
+            f"between {floor:.2f} and {ceiling:.2f} in {len(on) - len(unsure)} of {len(on)} cases"
             f"{', and not with: ' + '; '.join(unsure) if 0 < len(unsure) < 10 else ''}."
         )
-        lab.find(DOUBTS, answer, ends[most], worlds[most][1].run, "the highest")
-    bench.show(DOUBTS, "The answers with other faces, readings and bots", shown, kind="table")
-    faces = [on for name, (_, on) in worlds.items() if name.startswith("all like")]
+        lab.find(DOUBTS, answer, together[most], runs[most], "the highest")
+    lab.show(DOUBTS, "The answers with other faces, readings and bots", shown, kind="table")
     if faces:
-        sizes = {kind: [on.points([kind]).size for on in faces] for kind in bench.new}
+        scores = {kind: [points(on[face], [kind]).value for face in faces] for kind in new}
         ranges = ", ".join(
-            f"{words(k)} {min(own):.1f} to {max(own):.1f}" for k, own in sizes.items()
+            f"{words(kind)} {min(values):.1f} to {max(values):.1f}"
+            for kind, values in scores.items()
         )
-        lab.find(
-            DOUBTS, f"By the face that it is given, a scroll scores: {ranges}.", run=faces[0].run
-        )
+        answer = f"By the face that it is given, a scroll scores: {ranges}."
+        lab.find(DOUBTS, answer, run=faces_run)
+    new_over_old = ratios(new, OLD)
+    return {
+        "new_over_old": new_over_old,
+        "new_over_old_by_reading": [new_over_old[name] for name in readings],
+        "cattle_share_by_case": ratios([COW], rivals) if rivals else {},
+    }

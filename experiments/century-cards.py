@@ -3,6 +3,7 @@
 from typing import Any
 
 import sim
+from sim import Estimate
 
 GAME = "century"
 QUESTION = "Which merchant cards win games?"
@@ -10,23 +11,23 @@ GAMES = 2000  # For each card.
 ENDS = 3  # The cards named at each end of the ranking.
 
 
-def study(**options: Any) -> Any:
+def study(**options: Any) -> sim.Findings:
     lab = sim.Study(GAME, QUESTION, **{"games": GAMES} | options)
     cards = lab.run("cards", bots=["default"], games=1, trace=1).items["item"].cat.categories
     gifts = {card: {"rules": {"gift@1": row}} for row, card in enumerate(cards, 1)}
     run = lab.run("gifts", bots=["default"], trace=0, variants={"no gift": {}} | gifts)
-    rows = run.compare("win").query("seat == 1").set_index("variant")
-    ranking = rows[["difference", "low", "high"]].sort_values("difference", ascending=False)
+    rows = run.compare("win").query("seat == 1").sort_values("difference", ascending=False)
+    gains = {row.variant: Estimate(row.difference, row.low, row.high) for row in rows.itertuples()}
 
-    for rank, (card, (size, low, high)) in enumerate(ranking.iterrows(), 1):
-        if rank <= ENDS or rank > len(ranking) - ENDS:
+    for rank, (card, gain) in enumerate(gains.items(), 1):
+        if rank <= ENDS or rank > len(gains) - ENDS:
             answer = (
-                f"{card} ranks {rank} of {len(ranking)}: it adds {100 * size:.1f} points of win "
-                f"rate ({100 * low:.1f} to {100 * high:.1f})."
+                f"{card} ranks {rank} of {len(gains)}: it adds {100 * gain} points of win rate."
             )
-            lab.find(QUESTION, answer, (size, low, high), run, "the win rate that it adds")
+            lab.find(QUESTION, answer, gain, run, "the win rate that it adds")
+    points = {card: 100 * gain for card, gain in gains.items()}
     label = "Points of win rate that seat 1 gains by starting with the card"
-    lab.show(QUESTION, "The merchant cards, best first", {"": 100 * ranking}, label=label)
+    lab.show(QUESTION, "The merchant cards, best first", {"": points}, label=label)
     lab.note(
         QUESTION,
         "These are effects: the same games are played with and without the gift, which is free "

@@ -6,17 +6,18 @@ For a book of your own, copy this file (`playtest new experiment pumpkin-books`)
 import math
 from dataclasses import dataclass
 from itertools import combinations
-from typing import Any, NamedTuple
+from typing import Any, cast
 
 import numpy as np
 
 import sim
+from sim import Estimate
 
 QUESTION = "Is each Book of Pumpkins worth buying, is its price right, and does it break anything?"
 GAME = "quacks"
 GAMES, TRACE = 20_000, 4000  # For each of about 420 conditions.
 PRICE_FACTORS = 0.4, 0.6, 0.8, 1.25, 1.5
-RUNAWAY, BIG_SCORE = 0.05, 3  # Changes in the halfway leader's wins and in score that are news.
+RUNAWAY, BIG_SCORE = 5, 3  # Changes that are news, in the halfway leader's wins and in score.
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,62 +66,41 @@ ALIKE = "worth buying, about as the official books are"
 REUSED = "The bots here reuse the worths that were tuned for each single book at its printed price."
 
 
-class Estimate(NamedTuple):
-    size: float
-    low: float
-    high: float
-
-    @property
-    def reach(self) -> float:
-        return max(self.size - self.low, self.high - self.size)
-
-    @property
-    def points(self) -> "Estimate":
-        return Estimate(*(100 * value for value in self))
-
-    def less(self, *others: "Estimate") -> "Estimate":
-        """As if they were independent, which for games with the same luck errs on the wide side."""
-        size = self.size - sum(other.size for other in others)
-        reach = math.hypot(*(own.reach for own in (self, *others)))
-        return Estimate(size, size - reach, size + reach)
-
-    def __format__(self, spec: str) -> str:
-        places = 1 if self.reach >= 0.1 else 2
-        reach = np.ceil(self.reach * 10**places) / 10**places
-        return f"{self.size:{spec}z.{places}f} ± {reach:.{places}f}"
-
-
 class Table:
     """All that is measured at one size of table."""
 
     def __init__(self, lab: sim.Study, players: int) -> None:
         self.lab, self.players, self.name = lab, players, f"{players} players"
         self.worths: dict[Book, dict[str, Estimate]] = {}
-        self.runs: dict[Book, Any] = {}
+        self.runs: dict[Book, sim.Results] = {}
         self.breaks: dict[Book, list[str]] = {book: [] for book in BOOKS}
         self.fair_prices: dict[Book, tuple[float, float] | None] = {}
+        self.changes: dict[str, dict[str, Estimate]] = {}  # By colour, and then by column.
+        self.worths_together: dict[str, Estimate] = {}  # In points, by colour.
+        self.readings: dict[str, Estimate] = {}  # In points of worth, by ruling.
 
-    def run(self, name: str, rules: dict[str, dict[str, Any]], **options: Any) -> Any:
-        variants = {variant: {"rules": own} for variant, own in rules.items()}
+    def run(self, name: str, rules: dict[str, dict[str, Any]], **options: Any) -> sim.Results:
+        variants = {variant: {"rules": changed} for variant, changed in rules.items()}
         options = {"bots": ["default"], "trace": 0, "players": self.players} | options
         return self.lab.run(f"{name} {self.name}", variants=variants, **options)
 
     def worth(
         self, name: str, book: Book, rules: dict[str, dict[str, Any]]
-    ) -> tuple[dict[str, Estimate], Any]:
-        """The share of wins lost by one bot that may not buy the colour, among bots that may."""
+    ) -> tuple[dict[str, Estimate], sim.Results]:
+        """Give the win share lost by a bot that may not buy the colour, among bots that may."""
         without = f"without=default:never=buy_{book.colour},worths=without_{book.colour}"
         run = self.run(f"{book.colour} {name}", rules, bots=[without, "default"])
-        rates, share = run.win_rates(by="bot").query("bot == 'without'"), 1 / self.players
-        return {
-            row.variant: Estimate(share - row.win, share - row.high, share - row.low)
-            for row in rates.itertuples()
-        }, run
+        # `run.seats` would stay in memory for as long as the run is kept.
+        seats = cast(sim.Results, sim.load(run.out)).seats.query("bot == 'without'")
+        wins = {
+            variant: Estimate.of(seats[seats["variant"] == variant], "win") for variant in rules
+        }
+        return {variant: 1 / self.players - wins[variant] for variant in rules}, run
 
     def standing(self, book: Book, worth: Estimate) -> str:
         """Stronger or weaker means clearly so, by half the tolerance, beside every official one."""
         margin = self.lab.tolerance / 2
-        gaps = [worth.less(self.worths[book][name]) for name in book.official]
+        gaps = [worth - self.worths[book][name] for name in book.official]
         if worth.low <= 0:
             return "not worth buying" if worth.high < margin else "not clearly worth buying"
         if all(gap.high < -margin for gap in gaps):
@@ -130,28 +110,45 @@ class Table:
         return ALIKE
 
 
-def study(**options: Any) -> Any:
+def study(**options: Any) -> sim.Findings:
     lab = sim.Study(GAME, QUESTION, **{"games": GAMES} | options)
-    tables = [Table(lab, players) for players in ([lab.players] if lab.players else [2, 3, 4])]
-    for ask in (worths, changes, prices, pairs_of_books, mixes_of_books, wordings):
-        ask(lab, tables)
-    verdicts(lab, tables)
+    investigate(lab)
     return lab.finish(first=VERDICT)
+
+
+def investigate(lab: sim.Study) -> dict[str, Any]:
+    """Answer every question, and give the main estimates, each by the number of players."""
+    tables = [Table(lab, players) for players in ([lab.players] if lab.players else [2, 3, 4])]
+    for ask in (worths, changes, prices, pairs_of_books, mixes_of_books, wordings, verdicts):
+        ask(lab, tables)
+    return {
+        "worths": {
+            table.players: {book.colour: in_points(table.worths[book]) for book in BOOKS}
+            for table in tables
+        },
+        "changes": {table.players: table.changes for table in tables},
+        "worths_together": {table.players: table.worths_together for table in tables},
+        "readings": {table.players: table.readings for table in tables},
+    }
+
+
+def in_points(rates: dict[Any, Estimate]) -> dict[Any, Estimate]:
+    return {name: 100 * rate for name, rate in rates.items()}
 
 
 def worths(lab: sim.Study, tables: list[Table]) -> None:
     for book in BOOKS:
         for table in tables:
             names = [*book.official, book.name]
-            found, run = table.worth("worth", book, {name: book.rules(name) for name in names})
-            table.worths[book], table.runs[book], own = found, run, found[book.name]
-            official = ", ".join(f"{name} {found[name].points}" for name in book.official)
+            by_book, run = table.worth("worth", book, {name: book.rules(name) for name in names})
+            table.worths[book], table.runs[book], worth = by_book, run, by_book[book.name]
+            official = ", ".join(f"{name} {100 * by_book[name]}" for name in book.official)
             answer = (
-                f"With {table.name}, {book.title} is worth {own.points} points: "
-                f"{table.standing(book, own)} ({official})."
+                f"With {table.name}, {book.title} is worth {100 * worth} points: "
+                f"{table.standing(book, worth)} ({official})."
             )
-            lab.find(WORTH, answer, own, run, "the win share lost without it")
-        shown = {t.name: {name: e.points for name, e in t.worths[book].items()} for t in tables}
+            lab.find(WORTH, answer, worth, run, "the win share lost without it")
+        shown = {table.name: in_points(table.worths[book]) for table in tables}
         lab.show(WORTH, f"What each {book.colour} book is worth", shown, label=LOST)
 
 
@@ -162,40 +159,45 @@ def changes(lab: sim.Study, tables: list[Table]) -> None:
             "explosions": "Explosions",
             "pumpkins_bought": "Pumpkins bought",
             f"{book.colour}_bought": f"{book.colour.capitalize()} bought",
+            "win": "A seat's wins (points)",
+            "leader_50": "Halfway leader's wins (points)",
         }
         shown: dict[str, dict[str, Estimate]] = {}
         for table in tables:
             names = [*book.official, book.name]
             rules = {name: book.rules(name) for name in names}
             run = table.run(f"{book.colour} changes", rules, trace=TRACE)
-            found = {title: differences(run, column) for column, title in columns.items()}
-            seats, leader = differences(run, "win"), differences(run, "leader_50")
-            found["A seat's wins (points)"] = {name: e.points for name, e in seats.items()}
-            found["Halfway leader's wins (points)"] = {n: e.points for n, e in leader.items()}
-            for title, by_book in found.items():
+            moved = table.changes[book.colour] = {}
+            for column, title in columns.items():
+                by_book = differences(run, column)
+                moved[column] = by_book[book.name]
                 shown.setdefault(title, {}).update(
-                    {f"{name}, {table.name}": own for name, own in by_book.items()}
+                    {f"{name}, {table.name}": change for name, change in by_book.items()}
                 )
-            if max(seats[book.name].low, -seats[book.name].high) > lab.tolerance:
+            if max(moved["win"].low, -moved["win"].high) > 100 * lab.tolerance:
                 table.breaks[book].append("shifts the seats' odds")
-            if found["Score"][book.name].low > BIG_SCORE:
+            if moved["score"].low > BIG_SCORE:
                 table.breaks[book].append(f"raises scores by over {BIG_SCORE}")
-            if found["Score"][book.name].high < -BIG_SCORE:
+            if moved["score"].high < -BIG_SCORE:
                 table.breaks[book].append(f"lowers scores by over {BIG_SCORE}")
-            if leader[book.name].low > RUNAWAY:
+            if moved["leader_50"].low > RUNAWAY:
                 table.breaks[book].append("lets the leader run away")
-            moved = "; ".join(f"{title.lower()} {own[book.name]:+}" for title, own in found.items())
-            answer = f"With {table.name}, {book.title} against {names[0]}: {moved}."
-            lab.find(CHANGE, answer, found["Score"][book.name], run, "the change in score")
+            listed = "; ".join(f"{columns[column].lower()} {moved[column]:+}" for column in moved)
+            answer = f"With {table.name}, {book.title} against {names[0]}: {listed}."
+            lab.find(CHANGE, answer, moved["score"], run, "the change in score")
         title = f"Each {book.colour} book against {book.official[0]}"
         lab.show(CHANGE, title, shown, kind="table")
 
 
-def differences(run: Any, column: str) -> dict[str, Estimate]:
-    """Each variant's, against the first. Of the seats' wins, the one that moves most."""
+def differences(run: sim.Results, column: str) -> dict[str, Estimate]:
+    """Give each variant's change on the first, and for wins that of the seat that moves most.
+
+    Rates change in percentage points.
+    """
     rows = run.compare(column).sort_values("difference", key=abs, kind="stable")
     rows = rows.drop_duplicates("condition", keep="last").sort_values("condition")
-    return {row.variant: Estimate(row.difference, row.low, row.high) for row in rows.itertuples()}
+    moved = {row.variant: Estimate(row.difference, row.low, row.high) for row in rows.itertuples()}
+    return in_points(moved) if column in ("win", "leader_50") else moved
 
 
 def prices_at(book: Book, factor: float) -> list[int]:
@@ -204,6 +206,14 @@ def prices_at(book: Book, factor: float) -> list[int]:
 
 def price_tag(book: Book, factor: float) -> str:
     return "/".join(map(str, prices_at(book, factor)))
+
+
+def interpolated(book: Book, curve: dict[float, Estimate], factor: float) -> Estimate:
+    """Give the worth at any price, on the line between the two nearest that were played."""
+    played, asked = [sum(prices_at(book, f)) for f in curve], sum(prices_at(book, factor))
+    place, worths = float(np.interp(asked, played, range(len(curve)))), list(curve.values())
+    below, above = worths[math.floor(place)], worths[math.ceil(place)]
+    return below * (1 - place % 1) + above * (place % 1)
 
 
 def prices(lab: sim.Study, tables: list[Table]) -> None:
@@ -215,14 +225,12 @@ def prices(lab: sim.Study, tables: list[Table]) -> None:
         }
         curves = {}
         for table in tables:
-            found, run = table.worth("prices", book, rules)
-            curve = {factor: found[price_tag(book, factor)] for factor in PRICE_FACTORS}
+            by_price, run = table.worth("prices", book, rules)
+            curve = {factor: by_price[price_tag(book, factor)] for factor in PRICE_FACTORS}
             curve = dict(sorted((curve | {1: table.worths[book][book.name]}).items()))
-            curves[table.name] = {round(100 * f): worth.points for f, worth in curve.items()}
+            curves[table.name] = {round(100 * f): 100 * worth for f, worth in curve.items()}
             factors = np.linspace(min(curve), max(curve), 111)
-            tried, asked = ([sum(prices_at(book, f)) for f in own] for own in (curve, factors))
-            lines = (np.interp(asked, tried, ends) for ends in np.array([*curve.values()]).T)
-            standings = [table.standing(book, Estimate(*at)) for at in zip(*lines, strict=True)]
+            standings = [table.standing(book, interpolated(book, curve, f)) for f in factors]
             fair = factors[np.array(standings) == ALIKE]
             table.fair_prices[book] = (fair.min(), fair.max()) if len(fair) else None
             ends = table.fair_prices[book] or (math.nan, math.nan)
@@ -261,11 +269,16 @@ def pairs_of_books(lab: sim.Study, tables: list[Table]) -> None:
     shown = {}
     for table in tables:
         run = table.run("pairs", rules)
-        scores = differences(run, "score")
-        extra = shown[table.name] = {
-            n: scores[n].less(scores[a.colour], scores[b.colour]) for n, (a, b) in pairs.items()
+        scores = {
+            variant: Estimate.of(seats, "score", family=len(pairs))
+            for variant, seats in run.seats.groupby("variant", observed=True)
         }
-        worst, best = (end(extra, key=extra.__getitem__) for end in (min, max))
+        extra = shown[table.name] = {
+            name: scores[name] - scores[one.colour] - scores[other.colour] + scores["set1"]
+            for name, (one, other) in pairs.items()
+        }
+        ranking = sorted(extra, key=lambda name: extra[name].value)
+        worst, best = ranking[0], ranking[-1]
         answer = (
             f"With {table.name}, {best} do most for each other: the mean score is {extra[best]:+} "
             f"on the sum of the two alone. {worst.capitalize()} do least, {extra[worst]:+}."
@@ -286,12 +299,12 @@ def mixes_of_books(lab: sim.Study, tables: list[Table]) -> None:
         for name in mixes:
             answer = (
                 f"With {table.name} and the books {name}, against Set 1: score {score[name]:+}; "
-                f"pumpkins bought {bought[name]:+}; a seat's wins {seats[name].points:+} points; "
-                f"the halfway leader's wins {leader[name].points:+} points."
+                f"pumpkins bought {bought[name]:+}; a seat's wins {seats[name]:+} points; "
+                f"the halfway leader's wins {leader[name]:+} points."
             )
             lab.find(COMBINING, answer, score[name], run, "the change in score")
-        shown[table.name] = {
-            book.colour: table.worth("together", book, {"all": TOGETHER})[0]["all"].points
+        shown[table.name] = table.worths_together = {
+            book.colour: 100 * table.worth("together", book, {"all": TOGETHER})[0]["all"]
             for book in BOOKS
         }
     lab.show(COMBINING, "What each book is worth with all the others in play", shown, label=LOST)
@@ -300,20 +313,20 @@ def mixes_of_books(lab: sim.Study, tables: list[Table]) -> None:
 
 def wordings(lab: sim.Study, tables: list[Table]) -> None:
     shown: dict[str, dict[str, Estimate]] = {table.name: {} for table in tables}
-    for book, reading in ((own, other) for own in BOOKS for other in own.readings):
+    readings = [(book, reading) for book in BOOKS for reading in book.readings]
+    for book, reading in readings:
         (ruling, value), *needs = reading.items()
         name, ours = f"{ruling}={str(value).lower()}", book.rules() | dict(needs)
         for table in tables:
-            found, run = table.worth(ruling, book, {"ours": ours, name: ours | reading})
-            gain = run.compare("win", by="bot").query("bot == 'without'").iloc[0]
-            change = Estimate(-gain["difference"], -gain["high"], -gain["low"])
-            shown[table.name][name] = change.points
-            before, after = (table.standing(book, found[own]) for own in ("ours", name))
+            worth, run = table.worth(ruling, book, {"ours": ours, name: ours | reading})
+            change = worth[name] - worth["ours"]
+            shown[table.name][name] = table.readings[ruling] = 100 * change
+            before, after = table.standing(book, worth["ours"]), table.standing(book, worth[name])
             answer = (
                 f"With {table.name} and {name}, the worth of {book.title} moves by "
-                f"{change.points:+} points. It {'stays' if before == after else 'becomes'} {after}."
+                f"{100 * change:+} points. It {'stays' if before == after else 'becomes'} {after}."
             )
-            if found[name].high < 0:
+            if worth[name].high < 0:
                 answer += " The bots still buy it as if nothing had changed, which overstates that."
             lab.find(WORDING, answer, change, run, "the change in its worth")
     lab.show(WORDING, "What the other reading adds to a book's worth", shown, label="Points")
@@ -325,18 +338,18 @@ def by_table(said: dict[Table, list[str]]) -> list[str]:
     things = dict.fromkeys(thing for things in said.values() for thing in things)
     counts = {thing: [str(t.players) for t in said if thing in said[t]] for thing in things}
     return [
-        thing + f" (with {' or '.join(own)} players)" * (len(own) < len(said))
-        for thing, own in counts.items()
+        thing + f" (with {' or '.join(players)} players)" * (len(players) < len(said))
+        for thing, players in counts.items()
     ]
 
 
 def verdicts(lab: sim.Study, tables: list[Table]) -> None:
     last, counts = tables[-1], " / ".join(str(table.players) for table in tables)
     for book in BOOKS:
-        own = {table: table.worths[book][book.name] for table in tables}
-        sizes = " / ".join(f"{100 * worth.size:z.1f}" for worth in own.values())
-        reach = math.ceil(1000 * max(worth.reach for worth in own.values())) / 10
-        standings = by_table({table: [table.standing(book, own[table])] for table in tables})
+        by_size = {table: table.worths[book][book.name] for table in tables}
+        sizes = " / ".join(f"{100 * worth.value:z.1f}" for worth in by_size.values())
+        reach = math.ceil(1000 * max(worth.reach for worth in by_size.values())) / 10
+        standings = by_table({table: [table.standing(book, by_size[table])] for table in tables})
         broken = by_table({table: table.breaks[book] for table in tables})
         answer = (
             f"{book.title.capitalize()}, at {price_tag(book, 1)}, is {'; '.join(standings)}: "
@@ -345,8 +358,8 @@ def verdicts(lab: sim.Study, tables: list[Table]) -> None:
             f"{price_range(book, last.fair_prices[book])}. "
             f"It {' and '.join(broken) or 'shows no harm to the seats, the race or the scores'}."
         )
-        lab.find(VERDICT, answer, own[last], last.runs[book], f"its worth with {last.name}")
-    shown = {t.name: {b.colour: t.worths[b][b.name].points for b in BOOKS} for t in tables}
+        lab.find(VERDICT, answer, by_size[last], last.runs[book], f"its worth with {last.name}")
+    shown = {t.name: {b.colour: 100 * t.worths[b][b.name] for b in BOOKS} for t in tables}
     lab.show(VERDICT, "What each Book of Pumpkins is worth", shown, label=LOST)
     lab.note(
         VERDICT,

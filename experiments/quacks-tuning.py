@@ -29,7 +29,7 @@ def bot(knobs: Knobs) -> str:
     return "default:worths=untuned," + ",".join(f"{name}={v}" for name, v in knobs.items())
 
 
-def study(**options: Any) -> Any:
+def study(**options: Any) -> sim.Findings:
     options = {"players": PLAYERS, "games": GAMES, "seed": SEED} | options
     lab = sim.Study(GAME, QUESTION, **options)
     shared = {key: value for key, value in options.items() if key not in ("out", "rules")}
@@ -49,9 +49,10 @@ def study(**options: Any) -> Any:
         )
         knobs = start | {knob: float(value) for knob, value in (results.best or {}).items()}
         rows.append([colour, book, str(without).lower(), *knobs.values()])
-        wins = results.win_rates(by="bot").iloc[0]
-        answer = f"Tuned for {name}, it wins {wins['win']:.1%} against its starting point."
-        lab.find("What did tuning gain?", answer, wins[["win", "low", "high"]], measure="its wins")
+        rate = results.win_rates(by="bot").iloc[0]
+        wins = sim.Estimate(rate["win"], rate["low"], rate["high"])
+        answer = f"Tuned for {name}, it wins {wins:%} against its starting point."
+        lab.find("What did tuning gain?", answer, wins, measure="its wins")
         return knobs
 
     usual = tune("all", "set1", UNTUNED, [*COLOURS, *STEPS, "pairing"], without=False)
@@ -62,8 +63,8 @@ def study(**options: Any) -> Any:
             free = usual
             if book not in USUAL_BOOKS:
                 start = usual | {knob: 0.0 for knob in UNTUNED if knob.startswith(colour)}
-                own = [colour, f"{colour}_step", "pairing"]
-                free = tune(colour, book, start, own + others, without=False)
+                its_knobs = [colour, f"{colour}_step", "pairing"]
+                free = tune(colour, book, start, its_knobs + others, without=False)
             tune(colour, book, free, [*others, "pairing"], without=True)
 
     with (lab.out / "tuned.csv").open("w", newline="", encoding="utf-8") as file:

@@ -3,13 +3,13 @@
 Every mission is generated, so the answers are for missions of this shape, not for a published one.
 """
 
-import math
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 import sim
-from sim.stats.intervals import z_for
+from sim import Estimate
 
 GAME = "time-stories"
 QUESTION = "What does the Special Reward do to T.I.M.E Stories, on generated stand-in missions?"
@@ -22,81 +22,68 @@ MOMENT, SURVIVES = "When is a beacon best used?", "Does the answer survive other
 MISSIONS = "Are the generated missions of the intended shape?"
 GAIN = "Points of win rate gained in run 3, by teams that reach it"
 NONE = {"beacons": 0}
-MEASURES = {  # A column, and what to multiply it by.
-    "Reach run 3 (points)": ("reached_run_3", 100),
-    "Win run 3 (points)": ("won_run_3", 100),
-    "Win the mission (points)": ("won", 100),
-    "Runs played": ("rounds", 1),
-    "TU used in all runs": ("time_used", 1),
-    "TU used in run 3": ("time_in_run_3", 1),
-    "TU lost to cards in run 3": ("trapped_in_run_3", 1),
-    "Life lost in all runs": ("team_life_lost", 1),
-    "Life lost in run 3": ("life_in_run_3", 1),
-    "Beacons used": ("beacons_used", 1),
-    "Unknown cards shown": ("cards_shown", 1),
+MEASURES = {  # Each column's title, and what to multiply it by.
+    "reached_run_3": ("Reach run 3 (points)", 100),
+    "won_run_3": ("Win run 3 (points)", 100),
+    "won": ("Win the mission (points)", 100),
+    "rounds": ("Runs played", 1),
+    "time_used": ("TU used in all runs", 1),
+    "time_in_run_3": ("TU used in run 3", 1),
+    "trapped_in_run_3": ("TU lost to cards in run 3", 1),
+    "team_life_lost": ("Life lost in all runs", 1),
+    "life_in_run_3": ("Life lost in run 3", 1),
+    "beacons_used": ("Beacons used", 1),
+    "cards_shown": ("Unknown cards shown", 1),
 }
+PAIR = {"without": {"rules": NONE}, "with": {}}
+
+Estimates = dict[str, Estimate]
 
 
-class Estimate(NamedTuple):
-    size: float
-    low: float
-    high: float
-
-    def __format__(self, spec: str) -> str:
-        reach = self.high - self.size
-        if math.isnan(reach):
-            return "an unknown number of"
-        places = 1 if reach >= 0.1 else 2 if reach >= 0.01 else 3
-        reach = math.ceil(reach * 10**places) / 10**places
-        return f"{self.size:{spec}z.{places}f} ± {reach:.{places}f}"
-
-
-def mean_of(values: Any, family: int = 1, jump: float = 0) -> Estimate:
-    """Of one value for each game. The intervals of a family hold all at once.
-
-    For values that are mostly 0, a few imagined games of size `jump` keep the interval honest.
-    """
-    games, z = len(values), z_for(family)
-    if games < 2:
-        return Estimate(math.nan, math.nan, math.nan)
-    size, variance = float(np.mean(values)), np.var(values, ddof=1) + (z * jump) ** 2 / games
-    reach = z * math.sqrt(variance / games)
-    return Estimate(size, size - reach, size + reach)
-
-
-class Arms:
-    """Conditions on the same seeds. The first is the one without beacons."""
-
-    def __init__(self, lab: sim.Study, name: str, arms: dict[str, Any], **options: Any) -> None:
-        self.run = lab.run(name, variants=arms, **{"bots": ["default"], "trace": 0} | options)
-        games = self.run.games.assign(won=lambda rows: rows["won_in_run"] > 0)
-        self.games = {arm: games[games["variant"] == arm] for arm in arms}
-        self.base = next(iter(arms))
-        self.reached = self.column(self.base, "reached_run_3") == 1
-
-    def column(self, arm: str, name: str) -> Any:
-        return self.games[arm][name].to_numpy(float)
-
-    def change(self, arm: str, name: str) -> Any:
-        return self.column(arm, name) - self.column(self.base, name)
-
-    def gain(self, arm: str, family: int = 1) -> Estimate:
-        return mean_of(100 * self.change(arm, "won_run_3")[self.reached], family, 100)
-
-
-def study(**options: Any) -> Any:
+def study(**options: Any) -> sim.Findings:
     lab = sim.Study(GAME, QUESTION, **{"games": GAMES} | options)
-    arms = {"without": {"rules": NONE}, "with": {}}
-    arms |= {f"{time} TU": {"rules": NONE | {"bonus_time": time}} for time in BONUSES}
-    main = Arms(lab, "main", arms)
-    rules, games = lab.rules, len(main.reached)
-    effect(lab, main, rules)
-    number_and_memory(lab)
-    moments(lab)
-    hindsight(lab, rules, max(games // 8, 20))
-    survival(lab, main, rules, max(games // 2, 20))
-    missions(lab, main, rules)
+    investigate(lab)
     return lab.finish(first=EFFECT)
+
+
+def investigate(lab: sim.Study) -> dict[str, Any]:
+    """Answer every question, and give the main estimates by name."""
+    more_time = {f"{time} TU": {"rules": NONE | {"bonus_time": time}} for time in BONUSES}
+    main, games = play(lab, "main", PAIR | more_time)
+    estimates = effect(lab, main, games)
+    estimates["gains_by_recall"] = number_and_memory(lab)
+    estimates["gains_by_moment"] = moments(lab)
+    estimates["gain_in_hindsight"] = hindsight(lab)
+    estimates["gains_by_case"], estimates["reach_by_case"] = survival(lab, main, games)
+    missions(lab, games)
+    return estimates
+
+
+def play(
+    lab: sim.Study, name: str, variants: dict[str, Any], **options: Any
+) -> tuple[sim.Results, pd.DataFrame]:
+    """Play variants on the same seeds, and give the run and its games."""
+    run = lab.run(name, variants=variants, **{"bots": ["default"], "trace": 0} | options)
+    return run, run.games.assign(won=run.games["won_in_run"] > 0)
+
+
+def in_run_3(games: pd.DataFrame) -> pd.DataFrame:
+    """Keep, in every variant, the teams that reach run 3 without beacons."""
+    reached = games.query("variant == 'without' and reached_run_3")["game"]
+    return games[games["game"].isin(reached)]
+
+
+def level(games: pd.DataFrame, variant: str, column: str, family: int = 1) -> Estimate:
+    _, scale = MEASURES[column]
+    return scale * Estimate.of(games[games["variant"] == variant], column, family=family)
+
+
+def change(games: pd.DataFrame, variant: str, column: str, family: int = 1) -> Estimate:
+    return level(games, variant, column, family) - level(games, "without", column, family)
+
+
+def gain_of(games: pd.DataFrame, variant: str, family: int = 1) -> Estimate:
+    return change(in_run_3(games), variant, "won_run_3", family)
 
 
 def verdict(lab: sim.Study, gain: Estimate) -> str:
@@ -104,46 +91,58 @@ def verdict(lab: sim.Study, gain: Estimate) -> str:
         return "too little to matter"
     if not gain.low > 0:
         return "nothing that these games can show"
-    return "a small help" if gain.size < LARGE else "a large help"
+    return "a small help" if gain.value < LARGE else "a large help"
 
 
-def effect(lab: sim.Study, main: Arms, rules: dict[str, Any]) -> None:
-    shown: dict[str, dict[str, Estimate]] = {}
-    for teams, kept in {"All teams": slice(None), "Teams that reach run 3": main.reached}.items():
-        for title, (name, scale) in MEASURES.items():
-            without, change = main.column("without", name), main.change("with", name)
-            shown.setdefault(f"{teams}: without", {})[title] = mean_of(scale * without[kept])
-            shown.setdefault(f"{teams}: change", {})[title] = mean_of(scale * change[kept])
-    before, overall, third, own = shown.values()
-    gain, beacons = main.gain("with"), rules["beacons"]
-    worths = np.maximum.accumulate([0, *(main.gain(f"{time} TU").size for time in BONUSES)])
-    as_time = np.interp(gain.size, worths, [0, *BONUSES])
+def effect(lab: sim.Study, main: sim.Results, games: pd.DataFrame) -> dict[str, Any]:
+    before, third_before = (
+        {column: level(teams, "without", column) for column in MEASURES}
+        for teams in (games, in_run_3(games))
+    )
+    overall, third_change = (
+        {column: change(teams, "with", column) for column in MEASURES}
+        for teams in (games, in_run_3(games))
+    )
+    gain, beacons, rules = third_change["won_run_3"], lab.rules["beacons"], lab.rules
+    by_time = {time: gain_of(games, f"{time} TU") for time in BONUSES}
+    worths = np.maximum.accumulate([0, *(by_time[time].value for time in BONUSES)])
+    as_time = np.interp(gain.value, worths, [0, *BONUSES])
     answer = (
         f"With {beacons} beacon{'s' * (beacons != 1)}, the Special Reward is {verdict(lab, gain)}. "
-        f"Of the teams that reach run 3, {third['Win run 3 (points)']}% win it without, and the "
+        f"Of the teams that reach run 3, {third_before['won_run_3']}% win it without, and the "
         f"reward adds {gain} points: as much as {'over' if as_time == BONUSES[-1] else 'about'} "
         f"{as_time:.1f} more TU in that run would. The missions are generated stand-ins."
     )
-    lab.find(EFFECT, answer, gain, main.run, GAIN.lower())
+    lab.find(EFFECT, answer, gain, main, GAIN.lower())
     answer = (
-        f"{before['Reach run 3 (points)']}% of teams reach run 3, and beacons change that by "
-        f"{overall['Reach run 3 (points)'].size:g}, since they cannot act sooner. Over all teams, "
-        f"wins in run 3 change by {overall['Win run 3 (points)']:+} points, and wins within "
-        f"{rules['max_runs']} runs by {overall['Win the mission (points)']:+} from "
-        f"{before['Win the mission (points)']}%."
+        f"{before['reached_run_3']}% of teams reach run 3, and beacons change that by "
+        f"{overall['reached_run_3'].value:g}, since they cannot act sooner. Over all teams, "
+        f"wins in run 3 change by {overall['won_run_3']:+} points, and wins within "
+        f"{rules['max_runs']} runs by {overall['won']:+} from "
+        f"{before['won']}%."
     )
-    lab.find(EFFECT, answer, overall["Win run 3 (points)"], main.run, "points, over all teams")
-    for teams, changes in {"all teams": overall, "teams that reach run 3": own}.items():
-        saved = {title: Estimate(-c.size, -c.high, -c.low) for title, c in changes.items()}
+    lab.find(EFFECT, answer, overall["won_run_3"], main, "points, over all teams")
+    for teams, changes in {"all teams": overall, "teams that reach run 3": third_change}.items():
+        saved = {column: -changes[column] for column in changes}
         answer = (
-            f"For {teams}, it saves {saved['Runs played']} runs, {saved['TU used in all runs']} TU "
-            f"({saved['TU used in run 3']} in run 3 itself) and {saved['Life lost in all runs']} "
-            f"life ({saved['Life lost in run 3']})."
+            f"For {teams}, it saves {saved['rounds']} runs, {saved['time_used']} TU "
+            f"({saved['time_in_run_3']} in run 3 itself) and {saved['team_life_lost']} "
+            f"life ({saved['life_in_run_3']})."
         )
-        lab.find(EFFECT, answer, saved["Runs played"], main.run, "runs saved")
-    extra = {f"{time} more TU instead": main.gain(f"{time} TU") for time in BONUSES}
+        lab.find(EFFECT, answer, saved["rounds"], main, "runs saved")
+    extra = {f"{time} more TU instead": by_time[time] for time in BONUSES}
     groups = {"": {"The Special Reward": gain} | extra}
     lab.show(EFFECT, "The Special Reward beside more time in run 3", groups, label=GAIN)
+    table = {
+        "All teams: without": before,
+        "All teams: change": overall,
+        "Teams that reach run 3: without": third_before,
+        "Teams that reach run 3: change": third_change,
+    }
+    shown = {
+        heading: {title: estimates[column] for column, (title, _) in MEASURES.items()}
+        for heading, estimates in table.items()
+    }
     lab.show(EFFECT, "Without beacons, and what they change", shown, kind="table")
     lab.note(
         EFFECT,
@@ -151,51 +150,60 @@ def effect(lab: sim.Study, main: Arms, rules: dict[str, Any]) -> None:
         f"gives up counts {rules['max_runs']} runs. A failed run uses all its time, so time that a "
         "beacon saves there shows as progress, and not as TU.",
     )
+    return {
+        "reach": before["reached_run_3"],
+        "wins_without": third_before["won_run_3"],
+        "changes": third_change,
+        "gains_by_time": by_time,
+    }
 
 
-def number_and_memory(lab: sim.Study) -> None:
+def number_and_memory(lab: sim.Study) -> dict[str, dict[int, Estimate]]:
+    variants = {str(count or "without"): {"rules": {"beacons": count}} for count in (0, *BEACONS)}
     gains, runs = {}, {}
     for recall in RECALLS:
-        variants = {str(count): {"rules": {"beacons": count}} for count in (0, *BEACONS)}
-        arms = Arms(lab, f"recall {recall}", variants, rules={"recall": recall})
-        name = f"Recall {recall:.0%}"
-        own = gains[name] = {count: arms.gain(str(count)) for count in BEACONS}
-        runs[name] = {count: mean_of(arms.change(str(count), "rounds")) for count in BEACONS}
+        run, games = play(lab, f"recall {recall}", variants, rules={"recall": recall})
+        name, reach = f"Recall {recall:.0%}", level(games, "without", "reached_run_3")
+        gains[name] = {count: gain_of(games, str(count)) for count in BEACONS}
+        runs[name] = {count: change(games, str(count), "rounds") for count in BEACONS}
         answer = (
-            f"If each card is remembered {recall:.0%} of the time, {arms.reached.mean():.0%} of "
+            f"If each card is remembered {recall:.0%} of the time, {reach.value:.0f}% of "
             f"teams reach run 3. {BEACONS[0]} to {BEACONS[-1]} beacons give them "
-            f"{', '.join(f'{gain:+}' for gain in own.values())} points."
+            f"{', '.join(f'{gain:+}' for gain in gains[name].values())} points."
         )
-        lab.find(MANY, answer, own[BEACONS[-1]], arms.run, f"points from {BEACONS[-1]} beacons")
+        lab.find(MANY, answer, gains[name][BEACONS[-1]], run, f"points from {BEACONS[-1]} beacons")
     lab.show(
         MANY, "What each number of beacons gains", gains, label=f"Beacons | {GAIN}", kind="curves"
     )
     lab.show(MANY, "The change in runs played, over all teams, by beacons", runs, kind="table")
+    return gains
 
 
-def moments(lab: sim.Study) -> None:
+def moments(lab: sim.Study) -> Estimates:
+    """Give what one beacon gains with each value of the bot's knob `moment`."""
     policies = {
-        "at the first chance": "default:moment=first_chance",
-        "where most cards are unread": "default:moment=most_unread",
-        "where it has come to search": "default:moment=searching",
+        "first_chance": "at the first chance",
+        "most_unread": "where most cards are unread",
+        "searching": "where it has come to search",
     }
     variants: dict[str, Any] = {"without": {"rules": NONE}}
-    variants |= {name: {"bots": [bot]} for name, bot in policies.items()}
-    arms = Arms(lab, "moments", variants, rules={"beacons": 1})
-    gains = {name: arms.gain(name, len(policies)) for name in policies}
-    second, best = sorted(gains, key=lambda name: gains[name].size)[-2:]
-    lead = arms.column(best, "won_run_3") - arms.column(second, "won_run_3")
-    lead = mean_of(100 * lead[arms.reached], len(policies), 100)
+    variants |= {name: {"bots": [f"default:moment={knob}"]} for knob, name in policies.items()}
+    run, games = play(lab, "moments", variants, rules={"beacons": 1})
+    gains = {name: gain_of(games, name, len(policies)) for name in policies.values()}
+    *_, second, best = sorted(gains, key=lambda name: gains[name].value)
+    lead = gains[best] - gains[second]
     answer = (
         f"One beacon gains {'; '.join(f'{gain:+} points {name}' for name, gain in gains.items())}. "
         f"The best two differ by {lead}, which is {'a' if lead.low > 0 else 'no'} clear lead."
     )
-    lab.find(MOMENT, answer, gains[best], arms.run, GAIN.lower())
+    lab.find(MOMENT, answer, gains[best], run, GAIN.lower())
     lab.show(MOMENT, "One beacon, by the rule for using it", {"": gains}, label=GAIN)
+    return {knob: gains[name] for knob, name in policies.items()}
 
 
-def hindsight(lab: sim.Study, rules: dict[str, Any], games: int) -> None:
+def hindsight(lab: sim.Study) -> Estimate:
     """Run 3 is played from the same state with the beacon at each arrival, and with other dice."""
+    games, rules = max(lab.games // 8, 20), lab.rules
     dice = {"dice_sequence": range(SEQUENCES)}
     shared = {"games": games, "trace": 0, "rules": {"beacons": 1, "max_runs": rules["beacon_run"]}}
     pair = {"with": {}, "without": {"rules": NONE}}
@@ -204,27 +212,33 @@ def hindsight(lab: sim.Study, rules: dict[str, Any], games: int) -> None:
     sweep = {"default.arrival": arrivals, **dice}
     timed = lab.run("hindsight", bots=["default:moment=arrival"], sweep=sweep, **shared)
     reached = plain.games["reached_run_3"].to_numpy(bool)[:games]
+    teams = plain.games[:games][reached]
 
     def by_moment(name: str) -> Any:
         """By moment, sequence of dice and team. The first two are the bot's own, and none."""
         values = np.concatenate([run.games[name].to_numpy(float) for run in (plain, timed)])
         return values.reshape(-1, SEQUENCES, games)[..., reached]
 
-    won = 100 * by_moment("won_run_3")
-    merit = won * (1 - by_moment("time_in_run_3") / 1000)  # Between wins, the quicker.
+    def win_rate(by_team: Any) -> Estimate:
+        return 100 * Estimate.of(teams, by_team)
+
+    won = by_moment("won_run_3")
+    merit = 100 * won * (1 - by_moment("time_in_run_3") / 1000)  # Between wins, the quicker.
     picked = (merit.sum(axis=1, keepdims=True) - merit).round(6).argmax(axis=0)
-    foreseen, bound = np.take_along_axis(won, picked[None], 0)[0].mean(0), won.max(0).mean(0)
-    none, luck = won[1].mean(0), mean_of(bound - foreseen)
+    no_beacon = win_rate(won[1].mean(0))
+    usual = win_rate(won[0].mean(0)) - no_beacon
+    known = win_rate(np.take_along_axis(won, picked[None], 0)[0].mean(0)) - no_beacon
+    best = win_rate(won.max(0).mean(0)) - no_beacon
+    fresh, luck = win_rate(won[1].max(0)) - no_beacon, best - known
     gains = {
-        "The bot's own moment": mean_of(won[0].mean(0) - none),
-        "The best moment with other dice": mean_of(foreseen - none),
-        "The best moment in hindsight": mean_of(bound - none),
-        f"No beacon, best of {SEQUENCES} sequences": mean_of(won[1].max(0) - none),
+        "The bot's own moment": usual,
+        "The best moment with other dice": known,
+        "The best moment in hindsight": best,
+        f"No beacon, best of {SEQUENCES} sequences": fresh,
     }
-    own, known, best, fresh = gains.values()
     answer = (
-        f"The best moment in hindsight gains {best} points, an upper bound; the bot gains {own} in "
-        f"the same games. Up to {luck} of those points are only luck with the dice: the moment "
+        f"The best moment in hindsight gains {best} points, an upper bound; the bot gains {usual} "
+        f"in the same games. Up to {luck} of those points are only luck with the dice: the moment "
         f"that did best with {SEQUENCES - 1} other sequences of dice gains {known}, and even that "
         f"takes knowing the mission. Luck counts for no more because the tries share their dice: "
         f"the best of {SEQUENCES} fresh sequences gains {fresh} with no beacon at all."
@@ -238,6 +252,7 @@ def hindsight(lab: sim.Study, rules: dict[str, Any], games: int) -> None:
         "judged on few sequences is not always the best, so luck's part is an upper estimate. The "
         "rest includes luck of another kind: a beacon that happens to turn the team the right way.",
     )
+    return best
 
 
 def other_stand_ins(rules: dict[str, Any]) -> dict[str, dict[str, Any]]:
@@ -266,33 +281,32 @@ def other_stand_ins(rules: dict[str, Any]) -> dict[str, dict[str, Any]]:
         "Ruling: it works in later runs too": {"beacon_works_later": True},
     }
     others: dict[str, dict[str, Any]] = {
-        name: {"rules": change} for name, change in changes.items() if change
+        name: {"rules": changed} for name, changed in changes.items() if changed
     }
     others["Three hosts"] = {"players": 3}
     return others | {f"Bot: {bot}": {"bots": [bot]} for bot in ("completist", "sprinter", "huddle")}
 
 
-def survival(lab: sim.Study, main: Arms, rules: dict[str, Any], games: int) -> None:
-    others, gains, table = other_stand_ins(rules), {}, {}
+def survival(
+    lab: sim.Study, main: sim.Results, usual_games: pd.DataFrame
+) -> tuple[Estimates, Estimates]:
+    """Give, for each case, the gain and the percentage of teams that reach run 3."""
+    others, gains, reach, wins, runs = other_stand_ins(lab.rules), {}, {}, {}, {}
     for name, options in others.items():
         try:
-            arms = Arms(lab, name, {"without": {"rules": NONE}, "with": {}}, games=games, **options)
+            _, games = play(lab, name, PAIR, games=max(lab.games // 2, 20), **options)
         except sim.InputError as error:
             lab.note(SURVIVES, f"{name}: left out, since {error}.")
             continue
-        if arms.reached.sum() < 2:
+        if in_run_3(games)["game"].nunique() < 2:
             lab.note(SURVIVES, f"{name}: left out, since hardly a team reaches run 3.")
             continue
-        gains[name] = arms.gain("with", len(others))
-        table[name] = {
-            "Reach run 3 (%)": mean_of(100 * arms.reached),
-            "Of those, win it without (%)": mean_of(
-                100 * arms.column("without", "won_run_3")[arms.reached]
-            ),
-            "Change in runs played, all teams": mean_of(arms.change("with", "rounds"), len(others)),
-        }
-    usual = main.gain("with")
-    least, most = (end(gains, key=lambda name: gains[name].size) for end in (min, max))
+        gains[name] = gain_of(games, "with", len(others))
+        reach[name] = level(games, "without", "reached_run_3")
+        wins[name] = level(in_run_3(games), "without", "won_run_3")
+        runs[name] = change(games, "with", "rounds", len(others))
+    usual = gain_of(usual_games, "with")
+    least, most = (end(gains, key=lambda name: gains[name].value) for end in (min, max))
     unlike = [
         f"{name} ({verdict(lab, gain)})"
         for name, gain in gains.items()
@@ -303,10 +317,14 @@ def survival(lab: sim.Study, main: Arms, rules: dict[str, Any], games: int) -> N
         f"settings{'. The exceptions: ' * bool(unlike)}{'; '.join(unlike)}. The gain runs from "
         f"{gains[least]:+} points ({least}) to {gains[most]:+} ({most})."
     )
-    lab.find(SURVIVES, answer, gains[most], main.run, "the largest gain, in points")
+    lab.find(SURVIVES, answer, gains[most], main, "the largest gain, in points")
     groups = {"": {"As above": usual} | gains}
     lab.show(SURVIVES, "The gain under other stand-ins, rulings and bots", groups, label=GAIN)
-    columns = {title: {name: table[name][title] for name in table} for title in table[most]}
+    columns = {
+        "Reach run 3 (%)": reach,
+        "Of those, win it without (%)": wins,
+        "Change in runs played, all teams": runs,
+    }
     lab.show(SURVIVES, "What else those settings change", columns, kind="table")
     lab.note(
         SURVIVES,
@@ -314,18 +332,20 @@ def survival(lab: sim.Study, main: Arms, rules: dict[str, Any], games: int) -> N
         f"{100 * lab.tolerance:g} points is too little to matter, and {LARGE} or more is large. "
         "The bots were not tuned again, and none saves a beacon for a later run.",
     )
+    return groups[""], reach
 
 
-def missions(lab: sim.Study, main: Arms, rules: dict[str, Any]) -> None:
-    informed = Arms(lab, "informed", {"informed": {"rules": NONE | {"briefed": 1, "max_runs": 1}}})
-    time = mean_of(informed.column("informed", "time_used"))
-    runs = main.column("without", "won_in_run")
+def missions(lab: sim.Study, games: pd.DataFrame) -> None:
+    briefed = {"informed": {"rules": NONE | {"briefed": 1, "max_runs": 1}}}
+    run, informed = play(lab, "informed", briefed)
+    time = Estimate.of(informed, "time_used")
+    runs = games.query("variant == 'without'")["won_in_run"]
     median = np.quantile(np.where(runs > 0, runs, np.inf), 0.5, method="lower")
     fate = "gives up" if median == np.inf else f"wins in run {median:g}"
     answer = (
-        f"A team that knows every card uses {time} TU, {time.size / rules['time']:.0%} of a run, "
-        f"and wins at once {mean_of(100 * informed.column('informed', 'won'))}% of the time. The "
+        f"A team that knows every card uses {time} TU, {time.value / lab.rules['time']:.0%} of a "
+        f"run, and wins at once {Estimate.of(informed, 'won'):%} of the time. The "
         f"median team without beacons {fate}. "
         "We aimed at 65 to 85%, and at run 3, a usual figure for published missions."
     )
-    lab.find(MISSIONS, answer, time, informed.run, "the TU that an informed team uses")
+    lab.find(MISSIONS, answer, time, run, "the TU that an informed team uses")

@@ -1,56 +1,78 @@
 """Mombasa's Cooked Books: the majority space tilts the game to books; the tiles are a question."""
 
+from dataclasses import dataclass
+
 import numpy as np
 import pandas as pd
 
-from findings.page import KEY, Page, frames, table
+from sim import Estimate
 from sim.reporting import charts
 
-MEND, SKYMINES = "Would a smaller payout even it out?", "the majority pays as in Skymines"
+from .page import (
+    KEY,
+    Estimates,
+    Page,
+    above,
+    amount,
+    frames,
+    highest,
+    lowest,
+    percent,
+    table,
+    within,
+)
+
+SKYMINES = "the majority pays as in Skymines"
 PAYOUT = "2 / 3 / 5"
 ARMS = {"tiles": "The six stand-in tiles", "majority": "The majority space", "both": "Both"}
 
 
+@dataclass
+class Measured:
+    """Wins are in percent, and gains and edges in percentage points."""
+
+    wins: dict[str, Estimates]  # By arm, and then by leaning.
+    gains: dict[str, Estimates]
+    score_map: dict[int, dict[int, Estimate]]  # By bonus, and then by cost.
+    gains_by_case: Estimates
+    edges_by_case: Estimates
+    gains_by_payout: Estimates
+    mended_gain: Estimate
+    leads_of_other_ways: dict[str, Estimates]
+
+
 def write(page: Page) -> str:
-    shown = page.study("cooked-books")
-    wins = shown["Change in win rate, by what a bot leans to"]
-    levels = shown["Percent of games won"]
-    before, after = (levels[arm]["books"].hundredths.percent for arm in ("base", "both"))
-    gain, space, tiles = (wins[arm]["books"] for arm in ("both", "majority", "tiles"))
-    payouts = shown["What the leaning to books gains, by payout"][""]
-    (mended,) = shown["findings"][MEND].values()
-    checks = shown["What the expansion gives the leaning to books"][""]
-    edges = shown["With it, that leaning's wins less its share, against default bots"][""]
-    others = [own for name, own in checks.items() if name != SKYMINES]
-    cells = shown["Where the tiles break even with the books that they displace"]
-    scores = pd.DataFrame(
-        {int(b): {int(c): e.size for c, e in own.items()} for b, own in cells.items()}
-    ).T
+    study = page.study("cooked-books", Measured)
+    before, after = (percent(study.wins[arm]["books"] / 100) for arm in ("base", "both"))
+    gain, space, tiles = (study.gains[arm]["books"] for arm in ("both", "majority", "tiles"))
+    payouts, mended = study.gains_by_payout, study.mended_gain
+    checks, edges, trials = study.gains_by_case, study.edges_by_case, study.leads_of_other_ways
+    others = [check for name, check in checks.items() if name != SKYMINES]
+    scores = pd.DataFrame(study.score_map).T.map(lambda cell: cell.value)
     even = {cost: np.interp(0, scores[cost].cummax(), scores.index) for cost in scores}
-    trials = shown["Pounds gained by playing the new parts otherwise"]
 
     page.claim("tilts the game towards bookkeeping", gain.low > 2)
-    page.claim("does not make it too strong", *(own.high < 2 for own in edges.values()))
+    page.claim("does not make it too strong", *(edge.high < 2 for edge in edges.values()))
     page.claim(
-        "The majority space does most of that", space.above(tiles), space.size > gain.size / 2
+        "The majority space does most of that", above(space, tiles), space.value > gain.value / 2
     )
     page.claim(
         "2, 3 and 5 pounds",
-        next(name for name, own in payouts.items() if own.size < 2) == PAYOUT,
-        mended.within(-2, 2),
+        next(name for name, tilt in payouts.items() if tilt.value < 2) == PAYOUT,
+        within(mended, -2, 2),
     )
     page.claim(
         "about twice its cost", *(abs(bonus - 2 * cost) < 1.5 for cost, bonus in even.items())
     )
-    page.claim("Books gained in every check", *(own.low > 0 for own in others))
-    page.claim("it removes the tilt too", checks[SKYMINES].within(-2, 2))
+    page.claim("Books gained in every check", *(check.low > 0 for check in others))
+    page.claim("it removes the tilt too", within(checks[SKYMINES], -2, 2))
     page.claim(
         "No keener or cooler way",
-        *(own.low < 0 for ways in trials.values() for own in ways.values()),
+        *(lead.low < 0 for ways in trials.values() for lead in ways.values()),
     )
 
     title = "Who gains from Cooked Books, with our stand-in components"
-    groups = frames({ARMS[arm]: own for arm, own in wins.items()})
+    groups = frames({ARMS[arm]: gains for arm, gains in study.gains.items()})
     leanings = charts.forest(
         title, groups, "Change in wins, in points", line=(0, "no change"), share=False
     )
@@ -70,9 +92,9 @@ predicts the printed game's.
 
 ## What it does
 
-The space alone gives that player {space} points, and our stand-in tiles alone {tiles}. Yet
-overrating books still does not pay: against three of our best bots, the same player wins
-{-edges["as shipped"]} points less than a fair share.
+The space alone gives that player {amount(space)} points, and our stand-in tiles alone
+{amount(tiles)}. Yet overrating books still does not pay: against three of our best bots, the same
+player wins {amount(-edges["as shipped"])} points less than a fair share.
 
 {page.figure("leanings", leanings)}
 
@@ -80,8 +102,8 @@ overrating books still does not pay: against three of our best bots, the same pl
 
 If you want the old balance between the ways of playing, **let the space pay 2, 3 and 5 pounds**. On
 fresh games, which played no part in choosing that, the player who leans to books then gains
-{mended} points. We also tried the scale of Skymines, the game's successor, and it removes the tilt
-too ({checks[SKYMINES]}).
+{amount(mended)} points. We also tried the scale of Skymines, the game's successor, and it removes
+the tilt too ({amount(checks[SKYMINES])}).
 
 ## Are the tiles priced well?
 
@@ -95,9 +117,9 @@ line, the tiles crowd out better books.
 
 ## Does it survive?
 
-Books gained in every check, by {min(others)} to {max(others)} points: with other supplies of
-bookkeepers, other tracks and fees, and two or three players. In none did that player beat our best
-bots.
+Books gained in every check, by {amount(lowest(others))} to {amount(highest(others))} points: with
+other supplies of bookkeepers, other tracks and fees, and two or three players. In none did that
+player beat our best bots.
 
 ## What it rests on
 

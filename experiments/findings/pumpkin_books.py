@@ -1,10 +1,28 @@
 """The Books of Pumpkins: what each is worth, and three prices."""
 
-from findings.page import FRESH_SEED, KEY, Case, Estimate, Page, frames, table
+from dataclasses import dataclass
+
+from sim import Estimate
 from sim.reporting import charts
 
+from .page import (
+    FRESH_SEED,
+    KEY,
+    Case,
+    Estimates,
+    Page,
+    above,
+    amount,
+    frames,
+    highest,
+    lowest,
+    points,
+    table,
+    within,
+)
+
 GAMES = 12_000  # For each of the study's conditions.
-FOUR, SHARE = "4 players", 1 / 4
+SHARE = 1 / 4
 GOOD, DEAR = ("red", "purple", "black"), ("yellow", "blue", "locoweed")
 READINGS = {
     "own spaces": "the spaces under the purples count",
@@ -13,31 +31,40 @@ READINGS = {
 }
 
 
+@dataclass
+class Measured:
+    """Each is by the number of players. Worths and changes in wins are in percentage points."""
+
+    worths: dict[int, dict[str, Estimates]]  # Then by colour, and by book.
+    changes: dict[int, dict[str, Estimates]]  # Then by colour, and by column.
+    worths_together: dict[int, Estimates]  # Then by colour.
+    readings: dict[int, Estimates]  # Then by ruling.
+
+
 def write(page: Page) -> str:
-    shown = page.study("pumpkin-books", games=GAMES)
+    study = page.study("pumpkin-books", Measured, games=GAMES)
     fresh, checks = page.run("pumpkin-prices", seed=FRESH_SEED), page.run("pumpkin-checks")
-    worths = shown["What each Book of Pumpkins is worth"]
-    alone, together = worths[FOUR], shown["What each book is worth with all the others in play"]
-    books = {colour: shown[f"What each {colour} book is worth"][FOUR] for colour in alone}
-    official = {c: [e for name, e in own.items() if name != "pumpkin"] for c, own in books.items()}
-    changes = {
-        title.split()[1]: {what: pumpkins(rows) for what, rows in figure.items()}
-        for title, figure in shown.items()
-        if " book against " in title
+    worths = {
+        f"{players} players": {colour: books["pumpkin"] for colour, books in by_colour.items()}
+        for players, by_colour in study.worths.items()
     }
-    seats = [e for own in changes.values() for e in own["A seat's wins (points)"]]
-    leaders = [e for own in changes.values() for e in own["Halfway leader's wins (points)"]]
-    scores = changes["black"]["Score"]
-    readings = shown["What the other reading adds to a book's worth"][FOUR]
+    alone, together, readings = worths["4 players"], study.worths_together[4], study.readings[4]
+    official = {
+        colour: [books[name] for name in books if name != "pumpkin"]
+        for colour, books in study.worths[4].items()
+    }
+    changes = [moved for by_colour in study.changes.values() for moved in by_colour.values()]
+    seats, leaders = ([moved[column] for moved in changes] for column in ("win", "leader_50"))
+    scores = [by_colour["black"]["score"] for by_colour in study.changes.values()]
     cheaper = {colour: fresh[f"{colour}, cheaper"] for colour in DEAR}
     warier = {name: worth(checks[f"{name}, much warier"]) for name in READINGS}
-    race = shown["What each black book is worth"]["2 players"]
+    race = study.worths[2]["black"]
 
     page.claim(
         "Red, purple and black are worth their price",
-        *(own[colour].low > 0 for own in worths.values() for colour in GOOD),
+        *(books[colour].low > 0 for books in worths.values() for colour in GOOD),
     )
-    page.claim("green just about", alone["green"].within(0, 2))
+    page.claim("green just about", within(alone["green"], 0, 2))
     page.claim(
         "yellow, blue and locoweed are too dear",
         *(alone[colour].low < 0 and worth(fresh[colour]).high < 1 for colour in DEAR),
@@ -48,17 +75,13 @@ def write(page: Page) -> str:
         *(change.low < 0 < change.high for change in seats),
         *(change.low < 2 for change in leaders),
     )
-    page.claim("Yellow comes alive", together[FOUR]["yellow"].above(alone["yellow"]))
+    page.claim("Yellow comes alive", above(together["yellow"], alone["yellow"]))
     page.claim(
         "purple is by far the best buy",
-        *(
-            together[FOUR]["purple"].low > e.high + 2
-            for c, e in together[FOUR].items()
-            if c != "purple"
-        ),
+        *(together["purple"].low > e.high + 2 for c, e in together.items() if c != "purple"),
     )
     page.claim(
-        "ends the race for black", min(scores).low > 3, race["official"].above(race["pumpkin"])
+        "ends the race for black", lowest(scores).low > 3, above(race["official"], race["pumpkin"])
     )
     page.claim(
         "Keener buyers did not rescue the three dear books",
@@ -70,12 +93,12 @@ def write(page: Page) -> str:
     )
     page.claim(
         "Much warier ones lose less",
-        *(worth(checks[f"{name}, warier"]).size < warier[name].size > 0 for name in READINGS),
+        *(worth(checks[f"{name}, warier"]).value < warier[name].value > 0 for name in READINGS),
     )
     page.claim(
         "to about nothing",
-        readings["black_needs_both=false"].high < 0,
-        (alone["black"].size + readings["black_needs_both=false"].size) < 0.5,
+        readings["black_needs_both"].high < 0,
+        (alone["black"].value + readings["black_needs_both"].value) < 0.5,
     )
 
     title = "What each Book of Pumpkins is worth beside Set 1"
@@ -87,11 +110,11 @@ def write(page: Page) -> str:
         [
             c.capitalize(),
             price(usual, c),
-            tenths(own),
-            tenths(max(official[c])),
-            tenths(together[FOUR][c]),
+            tenths(alone[c]),
+            tenths(highest(official[c])),
+            tenths(together[c]),
         ]
-        for c, own in alone.items()
+        for c in alone
     ]
     mends = [
         [
@@ -121,8 +144,8 @@ may. The other colours are Set 1, and there are four players, unless we say othe
 {page.figure("worths", chart)}
 
 Yellow comes alive when all seven are in play, and purple is by far the best buy there. Your black
-ends the race for black: scores rise by {scores[-1]}, and with two players it is worth
-{race["pumpkin"]}, where the official one is worth {race["official"]}.
+ends the race for black: scores rise by {amount(scores[-1])}, and with two players it is worth
+{amount(race["pumpkin"])}, where the official one is worth {amount(race["official"])}.
 
 ## The smallest mend
 
@@ -137,7 +160,7 @@ the prices. We tried them only beside Set 1, with four players.
   last round. Each other reading weakens it for our usual bots, but they then overbuy it. Much
   warier ones lose less: to them it is worth {others}.
 - **Black.** We give no prize to a pot that lacks a black or a pumpkin. If such a pot can win a
-  ruby, the book's worth to the same bots falls by {-readings["black_needs_both=false"]}, to about
+  ruby, the book's worth to the same bots falls by {amount(-readings["black_needs_both"])}, to about
   nothing.
 
 ## What it rests on
@@ -152,17 +175,12 @@ the prices. We tried them only beside Set 1, with four players.
 
 
 def worth(case: Case) -> Estimate:
-    """In points, as the study gives it."""
-    return Estimate(*(100 * end for end in -case.bot("without").minus(SHARE)))
+    """Give it in percentage points, as the study does."""
+    return 100 * (SHARE - case.bot("without"))
 
 
-def tenths(points: Estimate) -> str:
-    return points.hundredths.points
-
-
-def pumpkins(rows: dict[str, Estimate]) -> list[Estimate]:
-    """With two, three and four players."""
-    return [change for name, change in rows.items() if name.startswith("pumpkin")]
+def tenths(in_points: Estimate) -> str:
+    return points(in_points / 100)
 
 
 def price(case: Case, colour: str) -> str:

@@ -1,7 +1,21 @@
 """Diced Veggies: the luck of the Sellers and of the rain."""
 
-from findings.page import FRESH_SEED, KEY, Case, Estimate, Page, frames, percents, table
+from sim import Estimate
 from sim.reporting import charts
+
+from .page import (
+    FRESH_SEED,
+    KEY,
+    Case,
+    Page,
+    above,
+    amount,
+    frames,
+    percents,
+    points,
+    table,
+    within,
+)
 
 PRINTED, MENDED = 1, 3  # A Seller's wage.
 UNLUCKY, LUCKY = 0.15, 0.85  # Places among all players, by the Sellers that they rolled.
@@ -18,7 +32,7 @@ def write(page: Page) -> str:
     )
     few, many = rolls(usual)
     luck = {key: wins_by_luck(case) for key, case in sellers.items()}
-    gap = {key: lucky.size - unlucky.size for key, (unlucky, lucky) in luck.items()}
+    gap = {key: lucky.value - unlucky.value for key, (unlucky, lucky) in luck.items()}
     names = list(dict.fromkeys(name for name, _ in sellers))
     rain = {faces: case.mean("rain_changed_winner") for faces, case in weather.items()}
     faces = usual.rule("rainy_faces")
@@ -27,10 +41,10 @@ def write(page: Page) -> str:
     skill = {wage: wages["among grocers", wage].bot() for wage in (PRINTED, MENDED)}
 
     page.claim("Whoever rolls the most Sellers has a large edge", gap["usual", PRINTED] > 0.2)
-    page.claim("mends it", *(rate.within(0.21, 0.29) for rate in luck["usual", MENDED]))
+    page.claim("mends it", *(within(rate, 0.21, 0.29) for rate in luck["usual", MENDED]))
     page.claim("One coin less is not enough", gap["usual", MENDED - 1] > 0.1)
     page.claim("still worth hiring", wages["hires no Seller", MENDED].bot().high < 0.15)
-    page.claim("good play counts for more", skill[MENDED].above(skill[PRINTED]))
+    page.claim("good play counts for more", above(skill[MENDED], skill[PRINTED]))
     page.claim("The edge was there in every check", *(gap[name, PRINTED] > 0.15 for name in names))
     page.claim(
         "removed most of it in each",
@@ -40,10 +54,10 @@ def write(page: Page) -> str:
         "The seats are fair",
         *(sellers[name, PRINTED].is_fair for name in ("usual", "three players", "five players")),
     )
-    page.claim("The mend raises that", mended.mean("rain_changed_winner").above(rain[faces]))
-    page.claim("Planters and Growers are blanks", *(e.within(-0.01, 0.01) for e in lost.values()))
+    page.claim("The mend raises that", above(mended.mean("rain_changed_winner"), rain[faces]))
+    page.claim("Planters and Growers are blanks", *(within(e, -0.01, 0.01) for e in lost.values()))
     page.claim("Variety pays", crops[3].bot().high < 0.2)
-    page.claim("Spiteful gifts barely pay", spite.within(0, 0.02))
+    page.claim("Spiteful gifts barely pay", within(spite, 0, 0.02))
     page.claim("a different game", monthly.mean("score").high < usual.mean("score").low / 2)
 
     curves = {
@@ -62,8 +76,8 @@ def write(page: Page) -> str:
 # Diced Veggies
 
 **Whoever rolls the most Sellers has a large edge: of four players, one who rolls {many} in a game
-wins {luck["usual", PRINTED][1].percent} of games, and one who rolls {few} wins
-{luck["usual", PRINTED][0].percent}.** A Seller's wage of {MENDED} coins mends it.
+wins {luck["usual", PRINTED][1]:.1%} of games, and one who rolls {few} wins
+{luck["usual", PRINTED][0]:.1%}.** A Seller's wage of {MENDED} coins mends it.
 
 {KEY}
 
@@ -81,8 +95,8 @@ two players win {percents(luck["usual", MENDED][::-1])}. One coin less is not en
 {page.figure("sellers", chart)}
 
 Sellers are still worth hiring: a player who hires none wins
-{wages["hires no Seller", MENDED].bot().percent}. And good play counts for more: our best bot wins
-{skill[MENDED].percent} against three simple ones, up from {skill[PRINTED].percent}.
+{wages["hires no Seller", MENDED].bot():.1%}. And good play counts for more: our best bot wins
+{skill[MENDED]:.1%} against three simple ones, up from {skill[PRINTED]:.1%}.
 
 The edge was there in every check, and the higher wage removed most of it in each. Grocers and
 foremen are simpler bots. Ranked by the Sellers that they roll, the *unlucky* player stands
@@ -93,20 +107,20 @@ foremen are simpler bots. Ranked by the Sellers that they roll, the *unlucky* pl
 ## The rest of the game
 
 - **The seats are fair** with three, four and five players.
-- **The rain changes the winner** in {rain[faces].percent} of games: someone else would have won had
-  every harvest been sold. The mend raises that to {mended.mean("rain_changed_winner").percent}.
-  With one rainy face fewer, at the printed wage, it is {rain[faces - 1].percent}.
-- **Planters and Growers are blanks.** Never hiring one loses {lost["Planter"].points} and
-  {lost["Grower"].points} points. Never hiring a Harvester loses {harvester.points}.
-- **Variety pays.** A player who leaves out one crop wins {crops[3].bot().percent}.
-- **Spiteful gifts barely pay.** Choosing each by the neighbour's garden gains {spite.points}
+- **The rain changes the winner** in {rain[faces]:.1%} of games: someone else would have won had
+  every harvest been sold. The mend raises that to {mended.mean("rain_changed_winner"):.1%}.
+  With one rainy face fewer, at the printed wage, it is {rain[faces - 1]:.1%}.
+- **Planters and Growers are blanks.** Never hiring one loses {points(lost["Planter"])} and
+  {points(lost["Grower"])} points. Never hiring a Harvester loses {points(harvester)}.
+- **Variety pays.** A player who leaves out one crop wins {crops[3].bot():.1%}.
+- **Spiteful gifts barely pay.** Choosing each by the neighbour's garden gains {points(spite)}
   points.
 
 ## What it rests on
 
 - **Readings.** The rulebook drafts "each week" in one place and "each month" in another. We draft
-  weekly. Monthly is a different game, in which a player ends on {monthly.mean("score")} coins and
-  not {usual.mean("score")}, so say which you mean.
+  weekly. Monthly is a different game, in which a player ends on {amount(monthly.mean("score"))}
+  coins and not {amount(usual.mean("score"))}, so say which you mean.
   [All our readings](../../docs/games/diced-veggies.md#rules). We invented no numbers.
 - **Bots.** They play for coins, whatever the standings, and were tuned for the printed wage and a
   weekly draft.

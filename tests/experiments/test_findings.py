@@ -1,4 +1,4 @@
-"""The pages of results/findings, and what makes them. No game is played."""
+"""The pages of results/findings, and what makes them."""
 
 import re
 from pathlib import Path
@@ -7,24 +7,48 @@ from types import SimpleNamespace
 import pandas as pd
 import pytest
 
-from findings import page as shared
-from findings.page import Estimate, FalseClaim, Page
+import sim
+from experiments.findings import busy_bees
+from experiments.findings import page as shared
+from experiments.findings.page import FalseClaim, Page
+from sim import Estimate
 from sim.plugins.registry import installed_games, ready_experiments
 from sim.reporting import charts
 
-PUBLISHED = Path(__file__).parent.parent / shared.FOLDER
+PUBLISHED = Path(__file__).parents[2] / shared.FOLDER
 TEXT = "# Birds\n\n**The seats\nare fair.** So they are.\n\n- One\n  point.\n- Two.\n\n| a |\n| b |"
 
 
 def test_an_interval_is_rounded_outwards_on_its_longer_side():
     rate = Estimate(0.25, 0.2459, 0.252)
-    assert (rate.percent, (-rate).points) == ("25.0% ± 0.5", "−25.0 ± 0.5")
+    assert (shared.percent(rate), shared.points(-rate)) == ("25.0% ± 0.5", "−25.0 ± 0.5")
     assert shared.percents([Estimate(0.75, 0.749, 0.751), rate]) == "75.0, 25.0% (± 0.5)"
 
 
-def test_shares_and_quantiles_have_the_textbooks_intervals():
-    assert shared.share(pd.Series([True, False] * 50)) == pytest.approx((0.5, 0.4038, 0.5962), 1e-3)
-    assert shared.quantile(pd.Series(range(1, 101)), 0.5) == (50, 40, 61)
+def test_a_quantile_has_the_textbooks_interval():
+    assert shared.quantile(pd.Series(range(1, 101)), 0.5) == Estimate(50, 40, 61)
+
+
+def test_a_table_keeps_its_cells_as_they_are_written():
+    header, rule, row = shared.table(["Players", "Price"], [[3, "1.50"]]).splitlines()
+    assert (header.split(), set(rule)) == (["|", "Players", "|", "Price", "|"], {"|", "-"})
+    assert row.split() == ["|", "3", "|", "1.50", "|"]
+
+
+@pytest.mark.xdist_group("busy-bees")
+def test_a_page_is_made_from_real_games_and_refused_if_they_are_too_few():
+    page = Page("busy-bees", games=100, jobs=1, progress=False)
+    text = busy_bees.write(page)
+    with pytest.raises(FalseClaim, match='"The seats are fair" no longer holds'):
+        page.save(text)
+
+    page.claims = [(words, True) for words, _ in page.claims]  # Their words are still checked.
+    text = page.save(text).read_text("utf-8")
+    games = sim.run("busy-bees-length", seed=shared.FRESH_SEED, **page.options).games
+    rounds = games.query("variant == 'usual' and alike_to_attack == 3")["rounds"]
+    assert f"it takes {rounds.mean():.1f} ± " in text
+    assert re.search(rf"Games over 80 rounds +\| {(rounds > 80).mean():.1%} ± ", text)
+    assert len(list(shared.FOLDER.glob("busy-bees-*.png"))) == 2
 
 
 def test_a_page_has_its_figures_its_commands_and_a_line_in_the_index(monkeypatch):
@@ -35,7 +59,7 @@ def test_a_page_has_its_figures_its_commands_and_a_line_in_the_index(monkeypatch
     monkeypatch.setattr("sim.run", lambda name, **options: asked.update(options) or results)
     page = Page("birds", jobs=1)
     (first,) = page.run("birds-seats", seed=7, rules={"may_pass": "never"})["printed"].seats
-    page.claim("The seats are fair", first.within(0.4, 0.6))
+    page.claim("The seats are fair", shared.within(first, 0.4, 0.6))
     text = page.save(f"{TEXT}\n\n{page.figure('seats', charts.chart('Seats', 1))}").read_text()
     assert asked["jobs"] == 1
     assert "- One point.\n- Two.\n\n| a |\n| b |\n\n![Seats](birds-seats.png)" in text
@@ -69,6 +93,11 @@ def test_a_published_page_is_indexed_and_names_shipped_experiments(design):
     assert 1 <= text.count("![") <= 2
     named = set(re.findall(r"playtest run (\S+)", text)) - set(installed_games())
     assert set() < named <= set(ready_experiments())
+
+
+def test_no_page_is_a_ready_experiment():
+    assert {path.parent.name for path in ready_experiments().values()} == {"experiments"}
+    assert "findings" not in ready_experiments()
 
 
 def test_every_link_leads_somewhere_and_every_file_is_linked():

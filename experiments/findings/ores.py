@@ -1,7 +1,24 @@
 """A Game of Ores: equipment that compounds, and a hand limit."""
 
-from findings.page import FRESH_SEED, KEY, Case, Estimate, Page, frames, percents, quantile, table
+from sim import Estimate
 from sim.reporting import charts
+
+from .page import (
+    FRESH_SEED,
+    KEY,
+    Case,
+    Page,
+    above,
+    amount,
+    frames,
+    highest,
+    lowest,
+    percents,
+    points,
+    quantile,
+    table,
+    within,
+)
 
 NO_LIMIT, LIMIT = 2000, 10
 STACK = 40  # The cards that the hoarder of ores-cards saves.
@@ -34,11 +51,11 @@ def write(page: Page) -> str:
     page.claim("Even feeble cards do it", feeble.bot().low > 0.95)
     page.claim(
         "Fortunes ran away in every check but the shortest game",
-        *(rich[n, NO_LIMIT].above(plain) == (n != "ten turns") for n in names),
+        *(above(rich[n, NO_LIMIT], plain) == (n != "ten turns") for n in names),
     )
     page.claim(
         "The limit stopped that in all but two",
-        *((rich[n, LIMIT].low > 1.25 * plain.size) == (n in UNMENDED) for n in names),
+        *((rich[n, LIMIT].low > 1.25 * plain.value) == (n in UNMENDED) for n in names),
     )
     page.claim(
         "the limit favours the last seat",
@@ -53,15 +70,15 @@ def write(page: Page) -> str:
         tables["usual", LIMIT].mean("tallest_stack").high < 1,
         limited["one low equipment a turn"].gain(bot="tried").high < 0.01,
     )
-    page.claim("the cheap stall is the best card", stalls.above(after))
+    page.claim("the cheap stall is the best card", above(stalls, after))
     page.claim("only if nobody buys cards", quotes["no cards"].low > 0.4 > quotes["printed"].high)
     page.claim("Stalls are worth buying", sabotage["buy_stall"].gain(bot="tried").high < 0)
-    page.claim("helps a little", holding[750].gain(bot="tried").within(0, 0.06))
+    page.claim("helps a little", within(holding[750].gain(bot="tried"), 0, 0.06))
 
     both = {"as written": NO_LIMIT, f"{LIMIT} cards in hand": LIMIT}
     money = {rule: {name: rich[name, limit] for name in names} for rule, limit in both.items()}
     title = "The winner's money between our best bots, on our stand-in cards and map"
-    line = plain.size, "usual game, no cards"
+    line = plain.value, "usual game, no cards"
     chart = charts.forest(title, frames(money), "Median money, in millions", line=line, share=False)
     chart.axes[0].set_xscale("log")
     chart.axes[0].xaxis.set_major_formatter(lambda money, _: f"{money / 1e6:g}")
@@ -73,7 +90,7 @@ def write(page: Page) -> str:
 # A Game of Ores
 
 **With our stand-in cards the game is broken: a player who saves {STACK} equipment cards for one
-mine wins {before.percent} of games against three who buy none.** A limit of {LIMIT} cards in hand
+mine wins {before:.1%} of games against three who buy none.** A limit of {LIMIT} cards in hand
 mends that.
 
 {KEY}
@@ -82,17 +99,17 @@ mends that.
 
 Equipment compounds, and nothing limits a hand, so {STACK} stand-in cards of {boost}% make a mine
 give {(1 + boost / 100) ** STACK:.0f} times as much. Even feeble cards do it: one great stack of
-{least}% cards wins {feeble.bot().percent}.
+{least}% cards wins {feeble.bot():.1%}.
 
-Rivals who save up stalls can stop a lone hoarder, who then wins {answered.percent}. But then
-everyone hoards, and one turn decides the game. The typical winner makes {windfall.percent} of their
+Rivals who save up stalls can stop a lone hoarder, who then wins {answered:.1%}. But then
+everyone hoards, and one turn decides the game. The typical winner makes {windfall:.1%} of their
 money in a single turn, and ends on {sum_of(rich["usual", NO_LIMIT])}, against {sum_of(plain)} if
 nobody buys a card.
 
 ## The smallest mend
 
 **Read "{LIMIT} cards at a time" as {LIMIT} cards in hand.** On fresh games, which played no part in
-choosing that, the hoarder wins {after.percent}, where a fair share is a quarter. Between our best
+choosing that, the hoarder wins {after:.1%}, where a fair share is a quarter. Between our best
 bots, the typical winner has {sum_of(rich["usual", LIMIT])}.
 
 Fortunes ran away in every check but the shortest game. The limit stopped that in all but two: with
@@ -109,11 +126,11 @@ of that.** The worst and the best seat win, on games that are fresh again:
 ## What is left
 
 - With the limit, equipment is hardly worth buying, and the cheap stall is the best card: two a turn
-  win {stalls.percent} against players who buy none. Stalls are worth buying as written, too: never
-  doing so loses {(-sabotage["buy_stall"].gain(bot="tried")).points} points.
+  win {stalls:.1%} against players who buy none. Stalls are worth buying as written, too: never
+  doing so loses {points(-sabotage["buy_stall"].gain(bot="tried"))} points.
 - A cheap first mine decides much only if nobody buys cards. The best roll then wins
-  {quotes["no cards"].percent} of four-player games, and with cards {quotes["printed"].percent}.
-- Holding ore for a high price helps a little, by {holding[750].gain(bot="tried").points} points.
+  {quotes["no cards"]:.1%} of four-player games, and with cards {quotes["printed"]:.1%}.
+- Holding ore for a high price helps a little, by {points(holding[750].gain(bot="tried"))} points.
 
 ## What it rests on
 
@@ -140,13 +157,13 @@ def best_turn(case: Case) -> Estimate:
 
 
 def sum_of(money: Estimate) -> str:
-    scale, unit = (1e6, "million") if money.size >= 1e6 else (1e3, "thousand")
-    return f"{Estimate(*(end / scale for end in money))} {unit}"
+    scale, unit = (1e6, "million") if money.value >= 1e6 else (1e3, "thousand")
+    return f"{amount(money / scale)} {unit}"
 
 
 def ends(case: Case) -> str:
-    return percents([min(case.seats), max(case.seats)])
+    return percents([lowest(case.seats), highest(case.seats)])
 
 
 def spread(case: Case) -> float:
-    return max(case.seats).size - min(case.seats).size
+    return highest(case.seats).value - lowest(case.seats).value

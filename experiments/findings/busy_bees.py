@@ -1,7 +1,21 @@
 """Busy Bees: how attacks stretch the game."""
 
-from findings.page import FRESH_SEED, KEY, Case, Estimate, Page, frames, quantile, share, table
+from sim import Estimate
 from sim.reporting import charts
+
+from .page import (
+    FRESH_SEED,
+    KEY,
+    Case,
+    Page,
+    above,
+    amount,
+    frames,
+    percent,
+    points,
+    quantile,
+    table,
+)
 
 PRINTED, MENDED = 3, 4  # Dice alike that allow an attack.
 LONG = 80  # Rounds.
@@ -27,18 +41,18 @@ def write(page: Page) -> str:
     eager = wild["one player does not save them"].bot("eager")
 
     page.claim("The seats are fair", first.is_fair, seats["flights may stop short"].is_fair)
-    page.claim("attacks double the game's length", 1.8 < before.size / race.size < 2.4)
+    page.claim("attacks double the game's length", 1.8 < before.value / race.value < 2.4)
     page.claim("cannot opt out", peaceful.high < 0.3)
     page.claim("Every game did end", *(not case.summary["unfinished"] for case in length.values()))
     page.claim("shortens it", after.high < 0.8 * before.low)
     page.claim("The fight stays in the game", tamed.low > 0.55)
-    page.claim("do less", no_wild.above(after), no_hive.above(after))
+    page.claim("do less", above(no_wild, after), above(no_hive, after))
     page.claim(
         "with every bot that fights",
-        *(rounds[n, PRINTED].above(rounds[n, MENDED]) for n in names if n != "builders"),
+        *(above(rounds[n, PRINTED], rounds[n, MENDED]) for n in names if n != "builders"),
     )
     page.claim(
-        "the fighting evens the seats out", seats["nobody attacks"].seats[0].above(first.seats[0])
+        "the fighting evens the seats out", above(seats["nobody attacks"].seats[0], first.seats[0])
     )
     page.claim("The starting square matters more", starts["corner"].high < first.seats[1].low)
     page.claim("Wild Battles are worth having, and worth saving", without.low > 0, eager.high < 0.5)
@@ -51,26 +65,30 @@ def write(page: Page) -> str:
     means = {rule: {name: rounds[name, n] for name in names} for rule, n in both.items()}
     title = "Mean length with other rules and bots"
     checks = charts.forest(title, frames(means), "Rounds", line=None, share=False)
-    robbed = (share(case.results.games["setbacks"] > 0).percent for case in (usual, mended))
-    rows: list[list[object]] = [
-        ["Rounds, on average", before, after],
+    robbed = (percent(over(case, "setbacks", 0)) for case in (usual, mended))
+    rows = [
+        ["Rounds, on average", amount(before), amount(after)],
         ["One game in twenty lasts beyond round", *map(tail, (usual, mended))],
-        [f"Games over {LONG} rounds", *(overlong(case).percent for case in (usual, mended))],
+        [
+            f"Games over {LONG} rounds",
+            *(percent(over(case, "rounds", LONG)) for case in (usual, mended)),
+        ],
         ["Games in which a hive is robbed one flower from winning", *robbed],
-        ["The first player wins", usual.seats[0].percent, mended.seats[0].percent],
+        ["The first player wins", percent(usual.seats[0]), percent(mended.seats[0])],
     ]
     return f"""
 # Busy Bees
 
-**The seats are fair, but attacks double the game's length: it takes {before} rounds, where a
-peaceful race takes {race}.** Taking the Hive Attack away from triples shortens it to {after}.
+**The seats are fair, but attacks double the game's length: it takes {amount(before)} rounds, where
+a peaceful race takes {amount(race)}.** Taking the Hive Attack away from triples shortens it to
+{amount(after)}.
 
 {KEY} A round is a turn each.
 
 ## What drags
 
 Each attack undoes a turn's work, and a player cannot opt out: one who never attacks with a triple
-wins {peaceful.percent} of games against one who does. Every game did end, so this is a drag and not
+wins {peaceful:.1%} of games against one who does. Every game did end, so this is a drag and not
 a stall. The rulebook gives no playing time, so whether it is too long is for you to say.
 
 ## The smallest mend
@@ -82,9 +100,9 @@ fresh games, which played no part in choosing the change:
 
 {page.figure("length", spread)}
 
-The fight stays in the game. A raider still beats a peaceful builder in {tamed.percent} of games,
-down from {raid.percent}. Other small changes do less: a game takes {no_wild} rounds with no Wild
-Battles, and {no_hive} with no hives on the Bee-Battle die.
+The fight stays in the game. A raider still beats a peaceful builder in {tamed:.1%} of games, down
+from {raid:.1%}. Other small changes do less: a game takes {amount(no_wild)} rounds with no Wild
+Battles, and {amount(no_hive)} with no hives on the Bee-Battle die.
 
 The mend worked with every bot that fights
 ([raiders and brawlers](../../docs/games/busy-bees.md#bots)), and if a flight may stop short.
@@ -93,12 +111,12 @@ The mend worked with every bot that fights
 
 ## What works
 
-- **Going first** wins {first.seats[0].percent} of games. In a peaceful race it wins
-  {seats["nobody attacks"].seats[0].percent}, so the fighting evens the seats out.
-- **The starting square matters more.** A bee wins {starts["corner"].percent} from a corner,
-  {starts["edge"].percent} from an edge and {starts["inside"].percent} from inside.
-- **Wild Battles are worth having, and worth saving.** A player with none loses {without.points}
-  points. One who spends them freely wins {eager.percent}.
+- **Going first** wins {first.seats[0]:.1%} of games. In a peaceful race it wins
+  {seats["nobody attacks"].seats[0]:.1%}, so the fighting evens the seats out.
+- **The starting square matters more.** A bee wins {starts["corner"]:.1%} from a corner,
+  {starts["edge"]:.1%} from an edge and {starts["inside"]:.1%} from inside.
+- **Wild Battles are worth having, and worth saving.** A player with none loses {points(without)}
+  points. One who spends them freely wins {eager:.1%}.
 
 ## What it rests on
 
@@ -111,10 +129,10 @@ The mend worked with every bot that fights
 """
 
 
-def overlong(case: Case) -> Estimate:
-    return share(case.results.games["rounds"] > LONG)
+def over(case: Case, column: str, limit: int) -> Estimate:
+    """Give the share of games in which a column exceeds the limit."""
+    return Estimate.of(case.results.games, lambda games: games[column] > limit)
 
 
 def tail(case: Case) -> str:
-    rounds = quantile(case.results.games["rounds"], 0.95)
-    return f"{rounds.size:.0f} ± {rounds.reach:.0f}"
+    return format(quantile(case.results.games["rounds"], 0.95), ".0")

@@ -4,9 +4,9 @@ import argparse
 import importlib
 import sys
 
-from findings.page import FalseClaim, Page, designs, write_index
+from .page import FalseClaim, Page, designs, write_index
 
-parser = argparse.ArgumentParser("python -m findings", description=__doc__)
+parser = argparse.ArgumentParser("python -m experiments.findings", description=__doc__)
 parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(designs()))
 parser.add_argument("--jobs", type=int, help="the cores to use (default: all)")
 
@@ -16,7 +16,7 @@ if __name__ == "__main__":
         parser.error(f'no design "{name}". There are: {", ".join(designs())}')
     try:
         for name in arguments.names or designs():
-            design = importlib.import_module(f"findings.{name.replace('-', '_')}")
+            design = importlib.import_module(f".{name.replace('-', '_')}", __package__)
             page = Page(name, jobs=arguments.jobs)
             print(page.save(design.write(page)))
     except FalseClaim as error:

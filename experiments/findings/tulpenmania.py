@@ -1,7 +1,9 @@
 """TulpenMania: the order of the opening bids, and money for the later seats."""
 
-from findings.page import FRESH_SEED, KEY, Case, Estimate, Page, frames, percents, share, table
+from sim import Estimate
 from sim.reporting import charts
+
+from .page import FRESH_SEED, KEY, Case, Page, above, frames, percents, table
 
 MONEY = {"starting_money@2": 54, "starting_money@3": 57, "starting_money@4": 64}
 SEARCH, SEARCHED_GAMES = "mcts:simulations=100", 400
@@ -15,7 +17,7 @@ def write(page: Page) -> str:
     chased = page.run("tulpenmania-bubbles")[usual.rule("tokens_a_turn")]
     paid = usual.results.bubbles(by="good").iloc[0]
     taken = Estimate(paid["turnover"], paid["turnover_low"], paid["turnover_high"])
-    money = ", ".join(f"{amount}k" for amount in fair.rule("starting_money"))
+    money = ", ".join(f"{start}k" for start in fair.rule("starting_money"))
     searched = page.run("tulpenmania", bots=SEARCH, games=SEARCHED_GAMES, seed=FRESH_SEED)[()]
     cheap, quarter = printed["cheaper tulips"], 1 / len(usual.seats)
 
@@ -23,7 +25,7 @@ def write(page: Page) -> str:
     page.claim("mends it", fair.is_fair)
     page.claim(
         "Smaller tables lean the same way",
-        *(case.seats[0].above(case.seats[-1]) for case in players.values()),
+        *(above(case.seats[0], case.seats[-1]) for case in players.values()),
     )
     page.claim("first pick is seldom worth its price", taken.high < 0.35)
     page.claim(
@@ -37,9 +39,9 @@ def write(page: Page) -> str:
     page.claim(
         "the last seat is still behind",
         searched.seats[-1].high < quarter,
-        searched.seats[0].above(searched.seats[-1]),
+        above(searched.seats[0], searched.seats[-1]),
     )
-    page.claim("it is the second seat that gains most", cheap.seats[1].above(cheap.seats[0]))
+    page.claim("it is the second seat that gains most", above(cheap.seats[1], cheap.seats[0]))
     page.claim("fits only our cards", *(not mended[name].is_fair for name in others))
     page.claim("Bubbles need a reckless bidder", bubbles(usual).high < 0.01 < bubbles(chased).low)
 
@@ -61,7 +63,7 @@ def write(page: Page) -> str:
 # TulpenMania
 
 **With our stand-in cards, the order of the opening bids decides too much: of four players, the
-first wins {usual.seats[0].percent} of games and the last {usual.seats[-1].percent}.** More starting
+first wins {usual.seats[0]:.1%} of games and the last {usual.seats[-1]:.1%}.** More starting
 money for the later seats mends it.
 
 {KEY}
@@ -69,7 +71,7 @@ money for the later seats mends it.
 ## What is broken
 
 The auction runs backwards. The lowest bidder pays nothing and is paid by those above, and first
-pick is seldom worth its price: the top bidder pays for it in {taken.percent} of weeks. So players
+pick is seldom worth its price: the top bidder pays for it in {taken:.1%} of weeks. So players
 race for the *low* bids, and whoever bids first gets them. Smaller tables lean the same way:
 
 {table(["Players", "Games won, from the first seat to the last"], rows)}
@@ -85,15 +87,15 @@ last seat alone, small or even steps, and fewer opening tokens.
 ## Does it survive?
 
 The last seat was behind in every check. But which early seat gains depends on the cards: with
-cheaper tulips it is the second seat that gains most, winning {cheap.seats[1].percent}. And the
+cheaper tulips it is the second seat that gains most, winning {cheap.seats[1]:.1%}. And the
 mend fits only our cards, readings and bot. Keep the idea, and fit the sums again to your own cards.
 Value bidders, rentiers and chasers are [simpler bots](../../docs/games/tulpenmania.md#bots).
 
 {page.figure("checks", by_check)}
 
 Bubbles need a reckless bidder. First pick stays far above its worth, for weeks on end, in
-{bubbles(usual).percent} of games between our best bots, {bubbles(chased).percent} with one
-*chaser*, who keeps topping the bid, and {bubbles(printed["chasers"]).percent} with four.
+{bubbles(usual):.1%} of games between our best bots, {bubbles(chased):.1%} with one
+*chaser*, who keeps topping the bid, and {bubbles(printed["chasers"]):.1%} with four.
 
 ## What it rests on
 
@@ -117,4 +119,4 @@ def checks(page: Page, rules: dict[str, int]) -> dict[str, Case]:
 
 
 def bubbles(case: Case) -> Estimate:
-    return share(case.results.bubbles()["bubble"])
+    return Estimate.of(case.results.bubbles(), "bubble")

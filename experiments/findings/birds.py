@@ -1,7 +1,20 @@
 """Birds of Pair o' Dice: the privilege token, the last seat, and the length of the tracks."""
 
-from findings.page import FRESH_SEED, KEY, Case, Page, frames, percents, table
 from sim.reporting import charts
+
+from .page import (
+    FRESH_SEED,
+    KEY,
+    Case,
+    Page,
+    above,
+    amount,
+    frames,
+    percents,
+    points,
+    table,
+    within,
+)
 
 MINUTES = 20  # The rulebook's.
 LASTING = "privilege lasts until bought"
@@ -37,16 +50,16 @@ def write(page: Page) -> str:
         *(case.seats[-1].high < 0.25 for name, case in checks.items() if name != "twitchers"),
     )
     page.claim("favour the late seats", checks["twitchers"].seats[-1].low > 0.25)
-    page.claim("may refuse to pay", usual.seats[-1].above(forced.seats[-1]))
+    page.claim("may refuse to pay", above(usual.seats[-1], forced.seats[-1]))
     page.claim(
         "worth buying, but only late",
         never.low > 0.02,
         early.low > 0.02,
-        token["not while it saves for dice"].gain(bot="tried").within(-0.01, 0.01),
+        within(token["not while it saves for dice"].gain(bot="tried"), -0.01, 0.01),
     )
     page.claim(
         "Buy the cheapest dice first",
-        orders["d8_d10_d12"].gain(bot="tried").within(-0.015, 0.015),
+        within(orders["d8_d10_d12"].gain(bot="tried"), -0.015, 0.015),
         *(case.gain(bot="tried").high < 0 for name, case in orders.items() if name[:2] == "d1"),
     )
 
@@ -61,7 +74,7 @@ def write(page: Page) -> str:
     rows = [[n, percents(printed[n].seats), percents(helped[n].seats)] for n in sorted(printed)]
     lengths = "; ".join(
         f"{case.rule('tracks')[0]['length']} spaces with {count} players "
-        f"({case.mean('minutes')} minutes)"
+        f"({amount(case.mean('minutes'))} minutes)"
         for count, case in fitting.items()
     )
     return f"""
@@ -69,7 +82,7 @@ def write(page: Page) -> str:
 
 **On our stand-in board the game is nearly fair, but the rulebook must say when privilege ends: if
 the token stays on a board until it is bought, the first of four players wins
-{lasting.seats[0].percent} of games and the last {lasting.seats[-1].percent}.**
+{lasting.seats[0]:.1%} of games and the last {lasting.seats[-1]:.1%}.**
 
 {KEY}
 
@@ -81,7 +94,7 @@ of it."** On fresh games, which played no part in choosing it, the seats then wi
 {percents(usual.seats)}, against {percents(lasting.seats)}. All that follows uses it.
 
 Say too that a player may refuse to pay for a rival's die. If nobody may pass, the last seat wins
-only {forced.seats[-1].percent}.
+only {forced.seats[-1]:.1%}.
 
 ## What is left
 
@@ -98,9 +111,9 @@ the start and play badly, favour the late seats.
 
 ## What works
 
-- **The token is worth buying, but only late.** A player who never buys it loses {never.points}
-  points. One who pays dearly for it while saving for dice loses {early.points}.
-- **Buy the cheapest dice first.** Saving for the dearest first loses {dearest.points} points, so
+- **The token is worth buying, but only late.** A player who never buys it loses {points(never)}
+  points. One who pays dearly for it while saving for dice loses {points(early)}.
+- **Buy the cheapest dice first.** Saving for the dearest first loses {points(dearest)} points, so
   the order is hardly a choice.
 - **For about {MINUTES} minutes,** make each track {lengths}.
 
@@ -119,9 +132,9 @@ the start and play badly, favour the late seats.
 
 def miss(case: Case) -> float:
     """How far the seat that is furthest from its fair share lies from it."""
-    return max(abs(seat.size - 1 / len(case.seats)) for seat in case.seats)
+    return max(abs(seat.value - 1 / len(case.seats)) for seat in case.seats)
 
 
 def nearest_to_the_box(tracks: dict[tuple[str, int], Case], players: int) -> Case:
     even = (case for (name, n), case in tracks.items() if n == players and name.startswith("all"))
-    return min(even, key=lambda case: abs(case.mean("minutes").size - MINUTES))
+    return min(even, key=lambda case: abs(case.mean("minutes").value - MINUTES))
