@@ -385,8 +385,8 @@ def verdict(lab: sim.Study, main: sim.Results, other_cases: str) -> None:
         f"Among players of four leanings, the one for books goes from winning {before:.1f}% of "
         f"games to {after:.1f}% ({gain:+} points). Alone, the majority space gives it "
         f"{change(main, 'majority', 'win', BOOKS):+} points, and the tiles, at the prices in use, "
-        f"{change(main, 'tiles', 'win', BOOKS):+}. Against default bots, its wins less its share go "
-        f"from {edges['base']:+} points to {edges['both']:+}. The mean score moves by "
+        f"{change(main, 'tiles', 'win', BOOKS):+}. Against default bots, its wins less its share "
+        f"go from {edges['base']:+} points to {edges['both']:+}. The mean score moves by "
         f"{change(main, 'both', 'score'):+} pounds."
     )
     lab.find(VERDICT, answer, gain, main, CHANGE)
