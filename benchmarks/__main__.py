@@ -10,16 +10,28 @@ import statistics
 import sys
 import tempfile
 from collections.abc import Callable
+from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
-from benchmarks import cards, cluster, peers, plainly, search, timing
+import numpy as np
+
+from benchmarks import cards, cluster, learning, peers, plainly, search, timing
+from benchmarks.learning import KEEP, SOLVED, Pupil
 from sim.config.options import GAMES
-from sim.plugins.registry import installed_games
+from sim.execution.coach import ADAPTING, FIRST_WORK
+from sim.plugins.registry import find_game, installed_games
 from sim.system import cache
 from sim.system.machine import cores
 
 REPEATS = 5
+SEEDS = range(1, 6)  # Of training. The worst of them is shown.
+OLD_SEARCH = "mcts:simulations=48,rollout=random"
+CORRECTED = {
+    "birds": 40,
+    "tulpenmania": 30,
+}  # The least that `learned` should win among `default`s.
 SEARCHED_GAMES = {"pig": 10_000}
 YARDSTICK_GAMES = {
     "tulpenmania": 80,
@@ -40,7 +52,9 @@ HALVED = "isle-of-skye", "mombasa", "century", "quacks"  # These aim at half of 
 def show(
     measure: str, value: float, unit: str, *, least: float | None = None, most: float | None = None
 ) -> None:
-    target = f"at least {least:g}" if least is not None else f"at most {most:g}" if most else ""
+    target = (
+        f"at least {least:g}" if least is not None else "" if most is None else f"at most {most:g}"
+    )
     is_met = (least is None or value >= least) and (most is None or value <= most)
     outcome = "" if not target else "met" if is_met else "MISSED"
     print(
@@ -147,6 +161,96 @@ def strengths() -> None:
             show("  at most", gain + error, "points", least=least)
 
 
+def pupils(title: str, game: object, most: float = 30, **options: Any) -> list[Pupil]:
+    trained = [Pupil(game, seed, **options) for seed in SEEDS]
+    show(f"Learning {title}", max(pupil.seconds for pupil in trained), "CPU s", most=most)
+    return trained
+
+
+def known_values() -> None:
+    for title, file, rules, value in (
+        ("Nim", "nim.py", {}, learning.nim_value),
+        ("21 matches", "nim.py", {"a": 21, "b": 0, "c": 0, "most": 3}, learning.nim_value),
+        ("tic-tac-toe", "inarow.py", {}, learning.tic_tac_toe_value),
+    ):
+        trained = pupils(title, SOLVED / file, rules=rules)
+        show("  moves that lose value", sum(p.blunders(value) for p in trained), "moves", most=0)
+    trained = pupils("to win at once", SOLVED / "dither.py")
+    longest = max(pupil.play(600)[0].games["rounds"].max() for pupil in trained)
+    show("  its longest game", longest, "rounds", most=1)
+    trained = pupils("Shut the Box", SOLVED / "shut_box.py")
+    show("  shut, of a possible 7.14%", min(p.wins(10**6).mean() for p in trained), "%", least=7)
+    trained = pupils("Goofspiel", SOLVED / "goofspiel.py")
+    error = max(abs(pupil.wins(200_000).mean() - 50) for pupil in trained)
+    show("  the first seat's distance from 50%", error, "points")
+    kuhn = find_game(SOLVED / "kuhn.py")
+    trained = pupils("Kuhn poker, for the lottery", replace(kuhn, goal="win"), rules={"payout": 1})
+    error = max(abs(pupil.wins(10**6).mean() - 100 * 35 / 72) for pupil in trained)
+    show("  the first seat's distance from 48.611%", error, "points", most=0.5)
+    gain = 25 * max(map(learning.kuhn_best_reply, trained))
+    show("  what a perfect reply gains", gain, "points", most=1)
+    trained = pupils("Kuhn poker, for chips", kuhn)
+    error = max(abs(p.play(10**6)[0].seats["score"][:, 0].mean() + 1 / 18) for p in trained)
+    show("  the first seat's distance from -1/18", error, "chips", most=0.02)
+    trained = pupils("a reply to an honest player", kuhn, rivals=["honest"])
+    show("  bets that the queen calls", max(map(learning.queens_calls, trained)), "%", most=1)
+
+
+def learned_deck_builder() -> None:
+    trained = pupils("a deck-builder", KEEP, players=2)
+    for rival, least in (("big_money", 93), ("money_plus:card=14", 70)):
+        show(
+            f"  against {rival}", min(p.wins(6000, rival).mean() for p in trained), "%", least=least
+        )
+    change: Any = {
+        "players": 2,
+        "rules": {"cards.hag.cost": 8},
+        "seconds": ADAPTING * FIRST_WORK / 1e9,
+    }
+    later = [
+        Pupil(KEEP, seed, parent=p.bot, **change) for seed, p in zip(SEEDS, trained, strict=True)
+    ]
+    show("Adapting once Hag costs 8", max(pupil.seconds for pupil in later), "CPU s", most=5)
+    wins = min(new.wins(6000, old.bot).mean() for new, old in zip(later, trained, strict=True))
+    show("  against the stale weights", wins, "%", least=65)
+
+
+def learned_pig() -> None:
+    trained = pupils("Pig", find_game("pig", SOLVED / "pig.py"), from_scratch=True)
+    wins = min(pupil.wins(600_000, "optimal").mean() for pupil in trained)
+    show("  against optimal play", wins, "%", least=49.5)
+
+
+def learned_from_scratch() -> None:
+    for game in YARDSTICK_GAMES:
+        pupil = Pupil(game, 1, seconds=150, from_scratch=True)
+        show(f"Learning {game} from scratch", pupil.seconds, "CPU s", most=180)
+        if pupil.game.cooperative:
+            scores = (
+                pupil.play(60, bot=bot)[0].seats["score"].mean() for bot in (None, OLD_SEARCH)
+            )
+            show(
+                "  its table's lead on the small search's", np.subtract(*scores), "points", least=0
+            )
+        else:
+            least = min(200 / pupil.experiment.players, 75)
+            show("  among small searches", pupil.wins(60, OLD_SEARCH).mean(), "%", least=least)
+        show("  unfinished", 100 - 100 * pupil.play(600)[0].games["finished"].mean(), "%", most=1)
+
+
+def learned_on_default() -> None:
+    for game in YARDSTICK_GAMES:
+        pupil = Pupil(game, 1, seconds=500)
+        show(f"Learning {game} on top of default", pupil.seconds, "CPU s", most=600)
+        field = [] if pupil.game.cooperative else ["default"]
+        plain, plain_seconds = pupil.wins(12_000, *field, bot="default"), pupil.playing
+        wins = pupil.wins(12_000, *field)
+        error = 1.96 * np.std(wins - plain) / np.sqrt(len(wins))
+        show("  its wins", wins.mean(), "%", least=CORRECTED.get(game))
+        show("  its gain on default", np.mean(wins - plain), f"± {error:.1f} points", least=-1)
+        show("  a game's time, against default's", pupil.playing / plain_seconds, "times", most=10)
+
+
 def audits() -> None:
     for game in installed_games():
         cost = timing.python("-m", "sim", "audit", game, "--jobs", "2")
@@ -226,7 +330,8 @@ with tempfile.TemporaryDirectory() as scratch:
         (scaling, cores() < 2 and "a second core"),
         (dask, not find_spec("distributed") and "Dask"),
         (strengths, None),
-        (audits, None),
+        *((own, None) for own in (known_values, learned_deck_builder, learned_pig)),
+        *((own, None) for own in (learned_from_scratch, learned_on_default, audits)),
     ):
         if sys.argv[1:] and measure.__name__ not in sys.argv[1:]:
             continue

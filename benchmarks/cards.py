@@ -19,7 +19,7 @@ KEEP = Path(__file__).with_name("keep")
 def keep(games: int, *, compiled: bool) -> Callable[[], float]:
     """What plays so many games, and gives the CPU seconds of one."""
     with tempfile.TemporaryDirectory() as folder:
-        shutil.copy(KEEP / "cards.csv", folder)
+        shutil.copy(KEEP / "cards_draft.csv", Path(folder, "cards.csv"))
         game = find_game(shutil.copy(KEEP / "draft.py.txt", Path(folder, "draft.py")))
     experiment = experiment_of(game, players=2, bots="big_money")
     players = players_of(game, experiment.bots)

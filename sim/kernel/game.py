@@ -191,7 +191,7 @@ def record_taken_by(function: Function | None, position: int) -> type:
         return Nothing
     parameters = list(inspect.signature(function, eval_str=True).parameters.values())
     notes = [parameter.annotation for parameter in parameters[position:]]
-    return Nothing if notes[:1] in ([], [inspect.Parameter.empty], [Any]) else notes[0]
+    return Nothing if notes[:1] in ([], [inspect.Parameter.empty], [Any], [object]) else notes[0]
 
 
 # Bots.

@@ -143,7 +143,7 @@ def try_moves(model: Model, table: Table) -> None:
 
 def step_for(visits: float) -> float:
     """Give the step of a running mean in which early samples, made on worse values, fade."""
-    return 4 / (visits + 3)
+    return 2.5 / (visits + 1.5)
 
 
 def follow(model: Model, table: Table) -> int:

@@ -43,6 +43,7 @@ LONGEST, PATIENCE = 5000, 3  # Moves in a survey's game; and times its longest, 
 BATCHES = {Method.POLICY: 2000, Method.VALUE: 1000, Method.BRANCHES: 400}  # Decisions to an update.
 DECAYS = {Method.POLICY: 0.93, Method.VALUE: 0.7, Method.BRANCHES: 0.0}
 FEWEST_UPDATES, WARM_UP = 100, 30
+MIXING, SHORT = 0.4, 4  # The reward for entropy, where a seat has only so many decisions.
 RATE, FIRST_SPREAD = 0.003, 0.3
 PYTHON_COST, BOT_COST = 60_000, 1000  # Of a call to Python, and of a compiled bot's choice.
 VISITS = 300  # For each node of a table, after which a game with no luck or secrets is solved.
@@ -237,7 +238,8 @@ class Trainer:
                 lane.branch.memories = self.branch_memories(lane.run)
             while done < work:
                 updates += 1
-                follow_schedule(schedule, model, start + (end - start) * done / work, updates)
+                progress = start + (end - start) * done / work
+                follow_schedule(schedule, model, progress, updates, self.mixing(runs))
                 list((pool.map if self.lane_threads > 1 else map)(play_round, lanes))
                 update(model, optimiser, schedule.rate)
                 follow_leads(model, runs)
@@ -252,6 +254,17 @@ class Trainer:
         return copy.having(
             {"weights": weights}, centre=float(model.centre), spread=float(model.spread), **totals
         )
+
+    def mixing(self, runs: Sequence[Any]) -> float:
+        """Give the least reward for entropy. Without one, self-play with secrets goes in circles.
+
+        It is high only in a short game, where each choice is worth enough to outweigh it.
+        """
+        if self.game.redeal is None or not self.is_contest or self.rivals:
+            return 0.0
+        games, decisions = (sum(int(run[name]) for run in runs) for name in ("number", "decisions"))
+        brevity = min(SHORT * self.players * games / max(decisions, 1), 1)
+        return MIXING * brevity * brevity
 
     def tabulated(self, copy: Copy, key: int, work: int) -> tuple[Copy | None, float]:
         """Train a table from nothing. Give it, unless it overflowed, and its visits to a node."""
@@ -311,11 +324,14 @@ def first_weights(share: Any, scale: Any, players: int, rng: Any) -> tuple[dict[
     }, weights
 
 
-def follow_schedule(schedule: Any, model: Any, progress: float, updates: int) -> None:
+def follow_schedule(
+    schedule: Any, model: Any, progress: float, updates: int, mixing: float
+) -> None:
     left = 1 - progress
     schedule.rate = RATE * min(0.02 + 0.98 * left, (updates + 3) / WARM_UP)
     schedule.decay = DECAYS[Method(model.method)]
-    schedule.entropy, schedule.floor, schedule.slips = 0.05 * left, 0.01 + 0.09 * left, 0.02 * left
+    schedule.entropy = max(0.05 * left, mixing * (1 + left))
+    schedule.floor, schedule.slips = 0.01 + 0.09 * left, 0.02 * left
     model.sharpness = 1 / (0.004 + 0.016 * left * left)
 
 

@@ -24,6 +24,7 @@ TRIAL, JUDGING, GATE = 0.035, 0.02, 0.2
 TRIAL_ENDS, RESUMES_AT = 0.15, 0.3  # Places in the schedule of training.
 COVERED, HOPEFUL = 20, 3  # Visits to each node of a table: enough to need no network, and to try.
 TRUSTS = {Method.VALUE: (1.0, 0.4), Method.BRANCHES: (0.3, 0.1, 0.03), Method.TABLE: (0.0,)}
+PREDICTABLE = 0.08  # What VALUE, which never bluffs, must win by where things are hidden.
 SURE = 2  # Standard errors by which a correction must gain.
 FEWEST_GAMES, MOST_GAMES = 12, 60_000
 
@@ -64,7 +65,7 @@ def tables(trainer: Trainer, trial: Copy, seed: int, work: int) -> list[Copy]:
     """Train a table for each copy. One that overflows gets ever less training until it fits."""
 
     def table(number: int) -> Copy:
-        for share in (COPIES, 3 * COPIES):
+        for share in (2 * COPIES, 6 * COPIES):
             if copy := trainer.tabulated(trial, key_of(seed, number), work // share)[0]:
                 return copy
         return trial
@@ -126,22 +127,9 @@ def reconsidered(trainer: Trainer, weights: Weights, seed: int, work: int) -> We
         return weights
     direct = Method.BRANCHES if trainer.learner.base else Method.POLICY
     other, held = Method.VALUE if method == direct else direct, weights.copies[0]
-    tried = together(
-        trainer,
-        [
-            lambda: further(trainer, Weights((held,)), seed, COPIES * trial, TRIAL_ENDS, 1).copies[
-                0
-            ],
-            lambda: further(
-                trainer,
-                Weights((first_steps(trainer, other, seed, 0, held.settings.work),)),
-                seed,
-                COPIES * trial,
-                TRIAL_ENDS,
-                1,
-            ).copies[0],
-        ],
-    )
+    rival = first_steps(trainer, other, seed, 0, held.settings.work)
+    key = key_of(seed, "reconsidering")
+    tried = further(trainer, Weights((held, rival)), key, COPIES * trial, TRIAL_ENDS, 1).copies
     winner = ranked(trainer, [copy.having(is_used=True) for copy in tried], int(JUDGING * work))[0]
     if winner.settings.method == method:
         return Weights((winner, *weights.copies[1:]))
@@ -207,6 +195,9 @@ def ranked(trainer: Trainer, copies: Sequence[Copy], work: int) -> list[Copy]:
         )
 
     standings = together(trainer, [partial(standing, player) for player in players])
+    for at, copy in enumerate(copies):
+        if is_league and trainer.game.redeal and copy.settings.method == Method.VALUE:
+            standings[at] -= 2 * PREDICTABLE * games * (len(copies) - 1) / trainer.players
     return [copies[at] for at in sorted(range(len(copies)), key=lambda at: -standings[at])]
 
 

@@ -1,0 +1,1 @@
+"""Small games whose values under best play are known."""
