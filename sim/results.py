@@ -22,7 +22,8 @@ from sim.errors import InputError, find
 from sim.reporting.caveats import cautions_on_figures
 from sim.reporting.study import study_text
 from sim.reporting.text import summary_text
-from sim.stats.sums import MEASURE
+from sim.reporting.topics.training import training_answer
+from sim.stats.sums import MEASURE, by_copy
 from sim.storage.store import TRACED
 from sim.storage.study_files import Finding, SearchResult, StudyRecord
 from sim.system.files import REPORT, path_of
@@ -156,7 +157,8 @@ class Results:
 
         def measured(summary: Summary) -> pd.DataFrame:
             rows = bubbles_per_game(summary.sample, periods, ratio)
-            return bubble_table(tally_series(rows, [key]), [key]).reset_index() if key else rows
+            with by_copy(summary.sample.has_copies):
+                return bubble_table(tally_series(rows, [key]), [key]).reset_index() if key else rows
 
         return self._for_each(measured)
 
@@ -178,10 +180,14 @@ class Results:
         if asked.precision:
             summary["precision"] = {
                 "asked": asked.precision,
-                "reached": tidy(100 * self._comparison.widest),
+                "reached": tidy(100 * self._comparison.reach),
             }
         if cautions := cautions_on_figures(self._comparison):
             summary["cautions"] = cautions
+        if answer := training_answer(self._summaries):
+            summary["training"] = " ".join(
+                [answer.headline, *answer.details, answer.to_paste]
+            ).strip()
         if self._best:
             summary |= self._best.model_dump(include={"best", "argument", "good_enough"})
         return summary | {"conditions": self._comparison.as_json()}

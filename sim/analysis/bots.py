@@ -33,7 +33,7 @@ def tally_meetings(seats: pd.DataFrame, finished: Any) -> pd.DataFrame:
     one, other = bots[game, left[pair]], bots[game, right[pair]]
     lead = np.sign(ranks[game, right[pair]] - ranks[game, left[pair]])
     meetings = {
-        "game": game,
+        "game": seats["game"].to_numpy()[game * bots.shape[1]],
         "bot": pd.Categorical.from_codes(np.minimum(one, other), labels),
         "rival": pd.Categorical.from_codes(np.maximum(one, other), labels),
         AHEAD: 0.5 + np.where(one < other, lead, -lead) / 2,

@@ -20,11 +20,18 @@ from sim.analysis.pairing import (
     tally_pair,
     traced_views,
 )
+from sim.analysis.points import POINTS
 from sim.analysis.summary import Summary, tidy
 from sim.errors import InputError, quoted
-from sim.stats.differences import PAIRED_SUMS, differences, is_clear
-from sim.stats.intervals import arrays
-from sim.stats.sums import MEASURE, Tallies
+from sim.stats.differences import (
+    PAIRED_SUMS,
+    PAIRED_SUMS_BY_COPY,
+    copies_differ_in_change,
+    differences,
+    is_clear,
+)
+from sim.stats.intervals import arrays, copies_differ
+from sim.stats.sums import MEASURE, Tallies, has_copies
 from sim.storage.chunks import Chunk, by_condition, missing_shards
 from sim.storage.reader import Sample
 from sim.storage.store import Store
@@ -68,11 +75,16 @@ class Comparison:
         known = (s for s in self.summaries if s.condition.condition in self.baselines)
         return [(self.baselines[summary.condition.condition], summary) for summary in known]
 
+    @property
+    def is_for_points(self) -> bool:
+        """Tell whether seats and bots are compared by their points, and not by their wins."""
+        return all(summary.is_for_points for summary in self.summaries)
+
     @cached_property
     def sums(self) -> pd.DataFrame:
         def tally(before: Summary, after: Summary) -> Tallies:
             is_unwon = any(s.is_contest and s.outcomes.no_winner["count"] for s in (before, after))
-            viewer = partial(summary_views, with_no_winner=is_unwon)
+            viewer = partial(summary_views, with_no_winner=is_unwon, by_points=self.is_for_points)
             return tally_pair(before, after, viewer)
 
         return self.by_kind(tally)
@@ -89,15 +101,19 @@ class Comparison:
 
     def by_kind(self, tally: Callable[[Summary, Summary], Tallies]) -> pd.DataFrame:
         """Give the sums for each condition, kind and name. A name is a seat, a bot or a measure."""
-        keys, rows = [], []
+        keys, rows, by_points = [], [], self.is_for_points
+        is_by_copy = any(summary.sample.has_copies for summary in self.summaries)
+        columns = PAIRED_SUMS_BY_COPY if is_by_copy else PAIRED_SUMS
         for before, after in self.pairs:
             for view, summed in tally(before, after).items():
                 kind = view if view in (SEAT, BOT) else TRACED if TRACED in view else MEASURE
                 names = summed.index.get_level_values(-1)
+                no_copies = [0] * (len(columns) - summed.shape[1])
                 for name, values in zip(names, summed.to_numpy(), strict=True):
                     keys.append((after.condition.condition, kind, name))
-                    rows.append([*values, *traits(before, after, kind, name)])
-        sums = pd.DataFrame(rows, columns=[*PAIRED_SUMS, *TRAITS], dtype=float)
+                    marks = traits(before, after, kind, name, by_points=by_points)
+                    rows.append([*values, *no_copies, *marks])
+        sums = pd.DataFrame(rows, columns=[*columns, *TRAITS], dtype=float)
         return pd.concat([pd.DataFrame(keys, columns=KEYS), sums], axis=1)
 
     def estimates(self, sums: pd.DataFrame, families: Any) -> pd.DataFrame:
@@ -106,7 +122,7 @@ class Comparison:
         family = tests * self.comparisons / max(len(self.pairs), 1)
         holds = {name: sums[name].to_numpy() > 0 for name in TRAITS[1:]}
         return differences(
-            sums[PAIRED_SUMS], family, holds["is_rate"], holds["is_exact"], holds["is_one_a_game"]
+            tally_in(sums), family, holds["is_rate"], holds["is_exact"], holds["is_one_a_game"]
         ).assign(by_fair_share=holds["by_fair_share"], swamped=holds["swamped"])
 
     @cached_property
@@ -150,20 +166,36 @@ class Comparison:
         return self.estimates(sums, np.zeros(len(sums))).reset_index()
 
     @cached_property
-    def widest(self) -> float:
+    def reach(self) -> float:
         """Give the furthest that any win rate, or difference of them, may lie from its estimate."""
-        rows, is_win = self.differences, self.differences["kind"].isin([SEAT, BOT]).to_numpy()
-        estimates = [[rows[name].to_numpy()[is_win] for name in ("difference", "low", "high")]]
-        for summary in self.summaries:
-            for rates in map(arrays, (summary.outcomes.fairness.seats, summary.outcomes.bots)):
-                estimates.append([rates["win"], rates["low"], rates["high"]])
+        return self.furthest(with_disputed=True)
+
+    @cached_property
+    def widest(self) -> float:
+        """Give the same for those that more games would narrow, because no copies dispute them."""
+        return self.furthest(with_disputed=False)
+
+    def furthest(self, *, with_disputed: bool) -> float:
+        rows = self.differences
+        counts = rows["kind"].isin([SEAT, BOT]).to_numpy() & (not self.is_for_points)
+        if not with_disputed and has_copies(self.sums):
+            counts &= ~copies_differ_in_change(tally_in(self.sums))
+        estimates = [[rows[name].to_numpy()[counts] for name in ("difference", "low", "high")]]
+        for outcomes in (summary.outcomes for summary in self.summaries):
+            for table, is_disputed in (
+                (outcomes.fairness.seats, outcomes.fairness.copies_differ),
+                (outcomes.bots, copies_differ(outcomes.wins_by_bot)),
+            ):
+                if with_disputed or not is_disputed:
+                    rates = arrays(table)
+                    estimates.append([rates["win"], rates["low"], rates["high"]])
         return max(float(np.abs(np.array(ends) - win).max(initial=0)) for win, *ends in estimates)
 
     @property
     def is_precise(self) -> bool | None:
         """Tell whether the precision that was asked for is reached. It is None if none was."""
         asked = self.first.experiment.precision
-        return None if asked is None else round(100 * self.widest / asked, 9) <= 1
+        return None if asked is None else round(100 * self.reach / asked, 9) <= 1
 
     def as_json(self) -> list[dict[str, Any]]:
         rows = {
@@ -175,12 +207,25 @@ class Comparison:
             entries += [(MEASURE, name, entry) for name, entry in condition["measures"].items()]
             for kind, name, entry in entries:
                 row = rows.get((condition["condition"], kind, name))
-                entry["difference"] = row and difference_as_json(row)
+                is_points = self.is_for_points and kind != MEASURE
+                centre = "mean" if is_points or kind == MEASURE else "win"
+                owner = entry[POINTS] if is_points else entry
+                owner["difference"] = row and difference_as_json(row, centre)
         return conditions
 
 
-def traits(before: Summary, after: Summary, kind: str, name: object) -> Traits:
-    """Give the traits of a difference in a seat's or a bot's wins, or in the named measure."""
+def tally_in(sums: pd.DataFrame) -> pd.DataFrame:
+    """Take the sums from among keys and traits. A pair with no learned bot has none by copy."""
+    return sums[PAIRED_SUMS_BY_COPY].fillna(0) if has_copies(sums) else sums[PAIRED_SUMS]
+
+
+def traits(
+    before: Summary, after: Summary, kind: str, name: object, *, by_points: bool = False
+) -> Traits:
+    """Give the traits of a difference in a seat's or a bot's result, or in the named measure."""
+    if by_points and kind in (SEAT, BOT):
+        of_scores = traits(before, after, MEASURE, "score")
+        return of_scores._replace(is_rate=False, by_fair_share=is_by_fair_share(before, after))
     is_win, tests, is_sure = kind in (SEAT, BOT) or name == "win", 1.0, False
     by_fair_share = is_win and is_by_fair_share(before, after)
     sides = [summary.outcomes for summary in (before, after)][by_fair_share:]
@@ -202,8 +247,7 @@ def traits(before: Summary, after: Summary, kind: str, name: object) -> Traits:
     )
 
 
-def difference_as_json(row: Any) -> dict[str, object]:
-    centre = "mean" if row.kind == MEASURE else "win"
+def difference_as_json(row: Any, centre: str) -> dict[str, object]:
     return {
         centre: tidy(row.difference),
         "low": tidy(row.low),

@@ -12,7 +12,7 @@ import pandas as pd
 
 from sim.analysis.line_ups import SOLE_BOT, with_sole_bot
 from sim.stats import distributions, intervals
-from sim.stats.sums import MEASURE, Tallies, sums
+from sim.stats.sums import MEASURE, Tallies, sums, without_copies
 from sim.storage.reader import Part, Sample, add_up
 
 STAGES = range(10, 100, 10)  # Percent of a game's own rounds.
@@ -43,7 +43,7 @@ def shapes_in(part: Part, bot: str | None = None, *, in_teams: bool = False) -> 
     return rows[rows["game"].isin(seats["game"][seats[SOLE_BOT] == bot])] if bot else rows
 
 
-def shape_of(sample: Sample, bot: str | None, *, in_teams: bool) -> Shape | None:
+def shape_of(sample: Sample, bot: str | None, *, in_teams: bool, has_copies: bool) -> Shape | None:
     """Summarise the fight for the lead, or give None if no traced game was won."""
     leads = [*LEADER_WINS.values(), *CLEAR_LEADER_WINS.values()]
 
@@ -60,6 +60,7 @@ def shape_of(sample: Sample, bot: str | None, *, in_teams: bool) -> Shape | None
     if not tallies:
         return None
     summed, counts = tallies["sums"], tallies["counts"]
+    summed = summed if has_copies else without_copies(summed)
     measures = distributions.with_tails(intervals.means(summed.loc[LEAD_MEASURES]), counts)
     leaders, clear = (
         intervals.shares(summed.loc[list(names.values())], "win").set_axis(

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cached_property, partial, reduce
 from itertools import combinations
 from typing import Any
 
@@ -10,13 +10,24 @@ import numpy as np
 import pandas as pd
 
 from sim.analysis.line_ups import MIXED, SOLE_BOT, seats_in
+from sim.analysis.points import EDGE, GAP, POINTS, SeatPoints, edges_and_gaps, seat_points
 from sim.analysis.seats import Fairness, against_others, bot_win_rates, fairness, sole_bots
 from sim.config.game_info import is_contest
 from sim.config.schema import Manifest
 from sim.plugins.registry import DEFAULT
 from sim.stats import distributions, intervals
-from sim.stats.sums import MEASURE, Columns, Tallies, keys_of, pool, sums, where
-from sim.storage.reader import Part, Sample, add_up, columns_in
+from sim.stats.sums import (
+    MEASURE,
+    Columns,
+    Tallies,
+    each_copy,
+    keys_of,
+    pool,
+    sums,
+    where,
+    without_copies,
+)
+from sim.storage.reader import Part, Sample, add_up, columns_in, plays_by_copies
 from sim.storage.tables import OVERRULED, UNFINISHED
 
 NOT_MEASURES = "condition", "game", "seat", "rank", "win", "finished", MIXED
@@ -39,11 +50,53 @@ class Outcomes:
         bots = sorted(bots, key=lambda bot: (bot.label != DEFAULT, bot.name != DEFAULT))
         return sole_bots(self.tallies["seats"], [bot.label for bot in bots])
 
-    def seats_of(self, bot: str | None) -> Fairness:
+    @property
+    def tolerance(self) -> float | None:
+        """Give the seats' tolerance as a fraction, or None if they do not compete."""
         info, experiment = self.manifest.game_info, self.manifest.experiment
-        tolerance = experiment.tolerance / 100 if is_contest(info, experiment.players) else None
+        return experiment.tolerance / 100 if is_contest(info, experiment.players) else None
+
+    def has_copies(self, bot: str | None) -> bool:
+        """Tell whether the luck of training touches the tables that `bot` had alone, or any."""
+        bots = self.manifest.experiment.bots
+        return any(plays_by_copies(each) for each in bots if bot in (None, each.label))
+
+    def as_played_by(self, bot: str | None, tally: pd.DataFrame) -> pd.DataFrame:
+        return tally if self.has_copies(bot) else without_copies(tally)
+
+    def seats_of(self, bot: str | None) -> Fairness:
         unwon = self.games_that(NO_WINNER, bot)
-        return fairness(self.tallies["seats"], int(unwon["n"] - unwon["x"]), bot, tolerance)
+        won, seats = int(unwon["n"] - unwon["x"]), self.as_played_by(bot, self.tallies["seats"])
+        copies = each_copy(unwon.to_frame().T) if self.has_copies(bot) else []
+        won_by_copy = [int((own["n"] - own["x"]).item()) for own in copies]
+        return fairness(seats, won, bot, self.tolerance, won_by_copy)
+
+    @cached_property
+    def points(self) -> list[SeatPoints]:
+        """Give the seats' points for each sole bot, or for all games, if points are the goal."""
+        if self.manifest.game_info.goal != POINTS:
+            return []
+        return [
+            seat_points(
+                self.as_played_by(wins.bot, self.tallies[POINTS]),
+                wins.bot,
+                self.tolerance,
+                is_doubtful=wins.is_seldom_won or "score" in self.swamped,
+            )
+            for wins in (self.fairness, *self.other_fairness)
+        ]
+
+    @property
+    def judged(self) -> Fairness | SeatPoints:
+        """Give the figures that the verdict on the seats goes by, which the game's goal decides."""
+        return self.points[0] if self.points else self.fairness
+
+    @cached_property
+    def bot_points(self) -> pd.DataFrame:
+        """Give each bot's mean points, as `bots` gives its wins."""
+        scores = against_others(where(self.tallies["bots"], measure="score"))
+        scores = scores.set_axis(pd.Index(keys_of(scores, "bot"), name="bot"))
+        return intervals.with_family(intervals.of_means, scores).loc[list(self.bots.index)]
 
     def games_that(self, fact: str, bot: str | None) -> pd.Series:
         """Give the sums of a fact, over the games in which `bot` held every seat, or over all."""
@@ -51,7 +104,7 @@ class Outcomes:
 
     def how_often(self, fact: str, bot: str | None = None) -> pd.Series:
         """Give a fact's count, share, low and high, over the same games as `games_that`."""
-        summed = self.games_that(fact, bot).to_frame().T
+        summed = self.as_played_by(bot, self.games_that(fact, bot).to_frame().T)
         return intervals.shares(summed).assign(count=summed["x"]).iloc[0]
 
     @cached_property
@@ -176,7 +229,8 @@ class Outcomes:
 
 
 def outcomes(sample: Sample, manifest: Manifest, switches: list[str]) -> Outcomes:
-    return Outcomes(add_up(sample, tally), manifest, switches)
+    tally_part = partial(tally, with_points=manifest.game_info.goal == POINTS)
+    return Outcomes(add_up(sample, tally_part), manifest, switches)
 
 
 def in_any_seat(holds: Any) -> Any:
@@ -197,7 +251,7 @@ def facts_of(wins: Any, ranks: Any) -> dict[str, Any]:
     }
 
 
-def tally(part: Part) -> Tallies:
+def tally(part: Part, *, with_points: bool) -> Tallies:
     games, seats = columns_in(part, "games"), seats_in(part)
     of_game, of_seat = measures_in(games), measures_in(seats)
     wins = seats["win"].reshape(len(part.games), -1)
@@ -205,7 +259,7 @@ def tally(part: Part) -> Tallies:
     facts = facts_of(wins, seats["rank"].reshape(wins.shape))
     ending = games["ending"]
     endings = {name: ending.codes == code for code, name in enumerate(ending.categories)}
-    return {
+    tallies = {
         "seats": sums(seats, ["win"], [SOLE_BOT, "seat"]),
         "bots": sums(seats, ["win", *of_seat], [MIXED, "bot"]),
         "scores": sums(seats, of_seat),
@@ -215,6 +269,10 @@ def tally(part: Part) -> Tallies:
             {m: games[m] for m in of_game} | {m: seats[m] for m in of_seat}, of_game + of_seat
         ),
     }
+    if with_points:
+        rows = seats | edges_and_gaps(seats)
+        tallies[POINTS] = sums(rows, ["score", EDGE, GAP], [SOLE_BOT, "seat"])
+    return tallies
 
 
 def measures_in(rows: Columns) -> list[str]:

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
 from sim.analysis.line_ups import MIXED, SOLE_BOT
-from sim.stats.intervals import Arrays, of_wins, with_family, z_for
-from sim.stats.sums import MEASURE, keys_of, only, pool, where
+from sim.stats.intervals import Arrays, copies_differ, of_wins, with_family, z_for
+from sim.stats.sums import MEASURE, each_copy, has_copies, keys_of, of_copy, only, pool, where
 
 Verdict = Literal["fair", "tilted", "undecided"]
 SELDOM = 0.5  # Seats are never called fair while less than this share of games has a winner.
@@ -22,6 +22,8 @@ class SeatRates:
     games: int
     seats: pd.DataFrame  # win, low and high; family_low and family_high, corrected over the seats.
     fair_share: float
+    copies: list[pd.DataFrame]  # The `seats` of each copy of a learned bot, in its own games.
+    copies_differ: bool  # By more than the luck of the games explains.
 
     @property
     def edges(self) -> pd.DataFrame:
@@ -62,20 +64,34 @@ class Fairness(SeatRates):
 
 
 def seat_rates(by_seat: pd.DataFrame) -> SeatRates:
-    seats = with_family(of_wins, by_seat)
-    return SeatRates(int(seats["games"].max()), seats, float(seats["win"].mean()))
+    # A test costs much with so few copies, and what one of two seats gains, the other loses.
+    is_one_test = has_copies(by_seat) and len(by_seat) == 2
+    is_one_test = is_one_test and np.isclose(by_seat["x"].sum(), by_seat["games"].max(), 1e-12)
+    seats = with_family(of_wins, by_seat, 1 if is_one_test else None)
+    copies = [with_family(of_wins, own) for own in each_copy(by_seat) if own["games"].any()]
+    games, share = int(seats["games"].max()), float(seats["win"].mean())
+    return SeatRates(games, seats, share, copies, copies_differ(by_seat))
 
 
-def fairness(tally: pd.DataFrame, won: int, bot: str | None, tolerance: float | None) -> Fairness:
+def fairness(
+    tally: pd.DataFrame,
+    won: int,
+    bot: str | None,
+    tolerance: float | None,
+    won_by_copy: Sequence[int] = (),
+) -> Fairness:
     """Judge the seats, from wins by sole bot and seat, and the count of the bot's games `won`.
 
-    The `tolerance` is a fraction. Without one there is no verdict.
+    The `tolerance` is a fraction. Without one there is no verdict. A tally that has the copies'
+    sums needs their counts too.
     """
     by_seat = pool(tally if bot is None else where(tally, **{SOLE_BOT: bot}), ["seat"])
     rates = when_won = seat_rates(by_seat)
     if 0 < won < rates.games:  # The other games added nothing to the wins, only to the counts.
-        when_won = seat_rates(by_seat.assign(games=won, n=won, nn=won))
-    judged = Fairness(rates.games, rates.seats, rates.fair_share, bot, won, when_won)
+        counts = dict.fromkeys(["games", "n", "nn"], won)
+        counts |= {of_copy(name, c): own for c, own in enumerate(won_by_copy) for name in counts}
+        when_won = seat_rates(by_seat.assign(**counts))
+    judged = Fairness(**vars(rates), bot=bot, won=won, when_won=when_won)
     if bot is None or tolerance is None:
         return judged
     verdict = verdict_on(judged, tolerance)
@@ -84,12 +100,28 @@ def fairness(tally: pd.DataFrame, won: int, bot: str | None, tolerance: float | 
 
 
 def verdict_on(judged: Fairness, tolerance: float) -> Verdict:
-    seats, share = judged.when_won.seats, judged.when_won.fair_share
-    low, high = seats["family_low"].to_numpy(), seats["family_high"].to_numpy()
-    if ((low > share + tolerance) | (high < share - tolerance)).any():
-        return "tilted"
-    inside = (low >= share - tolerance) & (high <= share + tolerance)
-    return "fair" if inside.all() and not judged.is_seldom_won else "undecided"
+    rates = judged.when_won
+    verdict = undisputed_verdict(rates.seats, rates.copies, rates.fair_share, tolerance)
+    return "undecided" if verdict == "fair" and judged.is_seldom_won else verdict
+
+
+def undisputed_verdict(
+    seats: pd.DataFrame, copies: Sequence[pd.DataFrame], share: float, tolerance: float
+) -> Verdict:
+    """Set the seats' intervals against a band round a `share`. Any copy's own games may dispute it.
+
+    A copy disputes a tilt by putting that seat surely short of the band's edge.
+    """
+
+    def ends(rows: pd.DataFrame) -> tuple[Any, Any]:
+        return rows["family_low"].to_numpy(), rows["family_high"].to_numpy()
+
+    (low, high), floor, ceiling = ends(seats), share - tolerance, share + tolerance
+    above, below, inside = low > ceiling, high < floor, (low >= floor) & (high <= ceiling)
+    for own_low, own_high in map(ends, copies):
+        above, below = above & ~(own_high <= ceiling), below & ~(own_low >= floor)
+        inside = inside & ~((own_low > ceiling) | (own_high < floor))
+    return "tilted" if (above | below).any() else "fair" if inside.all() else "undecided"
 
 
 def games_to_decide(judged: Fairness, tolerance: float) -> float:
@@ -97,7 +129,7 @@ def games_to_decide(judged: Fairness, tolerance: float) -> float:
 
     Intervals shrink with the square root of the games, but the rates may move too.
     """
-    if tolerance == 0 or judged.is_seldom_won:
+    if tolerance == 0 or judged.is_seldom_won or judged.when_won.copies_differ:
         return np.inf
     edges, share = judged.when_won.edges, judged.when_won.fair_share
     half = (edges["high"] - edges["low"]) / 2

@@ -14,6 +14,7 @@ from sim.analysis.lead import Shape, shape_of
 from sim.analysis.line_ups import SEATING, seatings
 from sim.analysis.outcomes import Outcomes, outcomes
 from sim.analysis.picks import pick_rates, tally_picks_in
+from sim.analysis.points import POINTS
 from sim.analysis.seats import SeatRates
 from sim.config.game_info import is_contest
 from sim.config.schema import Condition, Experiment, Manifest
@@ -42,6 +43,10 @@ class Summary:
     @property
     def is_contest(self) -> bool:
         return is_contest(self.manifest.game_info, self.condition.players)
+
+    @property
+    def is_for_points(self) -> bool:
+        return self.manifest.game_info.goal == POINTS
 
     @property
     def play(self) -> tuple[object, ...]:
@@ -88,7 +93,10 @@ class Summary:
     def shape(self) -> Shape | None:
         """Give the fight for the lead, between the equal bots of the verdict if there are such."""
         bot, in_teams = self.outcomes.fairness.bot, self.outcomes.has_teams
-        return shape_of(self.sample, bot, in_teams=in_teams) if self.is_contest else None
+        if not self.is_contest:
+            return None
+        has_copies = self.outcomes.has_copies(bot)
+        return shape_of(self.sample, bot, in_teams=in_teams, has_copies=has_copies)
 
     def win_rates(self, by: list[str]) -> pd.DataFrame:
         if by in (["seat"], ["bot"]):
@@ -116,6 +124,12 @@ class Summary:
             "fair_share": tidy(judged.when_won.fair_share),
             "seats": seats_as_json(judged.when_won),
         }
+        seats = seats_as_json(judged)
+        bots = [{"bot": bot, **rate(row)} for bot, row in outcomes.bots.iterrows()]
+        if self.is_for_points:
+            for entries, means in ((seats, outcomes.points[0].seats), (bots, outcomes.bot_points)):
+                for entry, (_, row) in zip(entries, means.iterrows(), strict=True):
+                    entry[POINTS] = {key: tidy(row[key]) for key in ("mean", "low", "high")}
         return {
             **self.condition.model_dump(include={"condition", "settings", "players"}),
             "games": self.sample.games,
@@ -123,10 +137,10 @@ class Summary:
             "no_winner": int(outcomes.no_winner["count"]),
             "ties": int(outcomes.ties["count"]),
             "fair_share": tidy(judged.fair_share),
-            "verdict": judged.verdict,
-            "seats": seats_as_json(judged),
+            "verdict": outcomes.judged.verdict,
+            "seats": seats,
             "when_won": when_won if judged.won else None,
-            "bots": [{"bot": bot, **rate(row)} for bot, row in outcomes.bots.iterrows()],
+            "bots": bots,
             "measures": {
                 name: {key: tidy(value) for key, value in row.items()}
                 | ({"swamped": True} if name in outcomes.swamped else {})
@@ -136,10 +150,14 @@ class Summary:
 
 
 def seats_as_json(rates: SeatRates) -> list[dict[str, Any]]:
-    return [{"seat": int(seat), **rate(row)} for seat, row in rates.seats.iterrows()]
+    return [
+        {"seat": int(seat), **rate(row)}
+        | ({"copies": [tidy(own["win"][seat]) for own in rates.copies]} if rates.copies else {})
+        for seat, row in rates.seats.iterrows()
+    ]
 
 
-def rate(row: pd.Series) -> dict[str, float | None]:
+def rate(row: pd.Series) -> dict[str, Any]:
     return {key: tidy(row[key]) for key in ("win", "low", "high")}
 
 

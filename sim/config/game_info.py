@@ -31,6 +31,7 @@ def game_info_of(game: Game) -> GameInfo:
         players=game.players,
         default_players=game.default_players,
         cooperative=game.cooperative,
+        goal=game.goal,
         round_name=game.round_name,
         score_unit=game.score_unit,
         rules=settings_of(game.rules, rule_values(game, game.default_players, {})),

@@ -58,6 +58,7 @@ class GameInfo(Model):
     players: tuple[int, int]
     default_players: int
     cooperative: bool
+    goal: str = "win"  # Or "points".
     round_name: str
     score_unit: str
     rules: list[SettingInfo]

@@ -27,15 +27,10 @@ from sim.records.frozen import frozen
 from sim.records.operations import clear, copy_record
 from sim.records.packing import blank, pack, packed, renew, unpack
 from sim.records.slots import MOST_SEATS, PerSeat, slot_of, widened
+from sim.stats.copies import COPIES
 
-COPIES = 3  # Trained apart, so that intervals can cover the luck of training.
 ORDER_WORDS = 128  # Enough for what `order_record` adds, at the largest table.
 NO_PICK = -1
-
-
-def copy_for(game: Any) -> Any:
-    """Give the copy that plays a game. Some seatings alternate, so two go together."""
-    return game // 2 % COPIES
 
 
 class Notes:

@@ -5,7 +5,6 @@ from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
-from sim.engine.bridge import copy_for
 from sim.engine.rows import Rows, count_kinds, write_items, write_result, write_round
 from sim.jit import hooks
 from sim.kernel.chance import (
@@ -26,6 +25,7 @@ from sim.kernel.scoring import Scores
 from sim.kernel.trace import Trace
 from sim.records.operations import clear, copy_record, digest, new
 from sim.records.slots import PerSeat, widened
+from sim.stats.copies import copy_for
 
 MAX_KINDS = 1 << KIND_BITS
 

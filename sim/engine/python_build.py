@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any
 
 from sim.engine import loop, referee, rows
-from sim.engine.bridge import PythonBridge, copy_for
+from sim.engine.bridge import PythonBridge
 from sim.engine.lineup import (
     OUTSIDER,
     Links,
@@ -31,6 +31,7 @@ from sim.records.frozen import frozen
 from sim.records.operations import clear, copy_record
 from sim.records.packing import blank, packed, renew, slot_in, unpack
 from sim.records.slots import slot_of
+from sim.stats.copies import copy_for
 
 REFEREE: dict[Function, Function] = {loop.decide: referee.decide, loop.inspect: referee.inspect}
 

@@ -12,12 +12,12 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from sim.engine.bridge import COPIES
 from sim.engine.lineup import Player
 from sim.learning.model import Method
 from sim.learning.self_play import LANES
 from sim.learning.trainer import Trainer, key_of
 from sim.learning.weights import Copy, Weights
+from sim.stats.copies import COPIES
 
 # Shares of a budget: for each trial of a method or a seed, and for the games that judge them.
 TRIAL, JUDGING, GATE = 0.035, 0.02, 0.2

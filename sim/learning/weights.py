@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
-from sim.engine.bridge import COPIES, Brain
+from sim.engine.bridge import Brain
 from sim.kernel.game import Game
 from sim.learning.compiled import compiled
 from sim.learning.encoding import Encoding, Parts, install, parents_of
@@ -27,6 +27,7 @@ from sim.learning.model import (
 from sim.learning.policy import choose
 from sim.learning.self_play import Optimiser, rebuild
 from sim.learning.vectors import WIDTH
+from sim.stats.copies import COPIES
 
 FORMAT = 1
 SHARPNESS = 250.0  # Logits for a whole win, in play by the method VALUE.

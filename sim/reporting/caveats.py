@@ -9,6 +9,7 @@ from sim.config.schema import Manifest
 from sim.plugins.registry import DEFAULT
 from sim.reporting.conditions import label, spans
 from sim.reporting.format import counted, listed, number
+from sim.reporting.topics.training import what_would_settle
 from sim.verification.hidden import hidden_in_words, open_piles_in_words
 
 SEATINGS = {
@@ -47,9 +48,12 @@ def cautions_on_figures(comparison: Comparison) -> list[str]:
     if comparison.missing:
         notes.append(partial_note(comparison))
     if asked.precision and comparison.is_precise is False:
+        remedy = "That takes more games."
+        if comparison.reach > comparison.widest:
+            remedy = f"The learned bot's copies disagree. {what_would_settle(comparison.first)}"
         notes.append(
             f"Not yet as precise as asked: win rates and differences are known to ± "
-            f"{100 * comparison.widest:.2g} points, not {asked.precision:g}. That takes more games."
+            f"{100 * comparison.reach:.2g} points, not {asked.precision:g}. {remedy}"
         )
     if overruled := sum(summary.outcomes.overruled for summary in comparison.summaries):
         notes.append(
@@ -85,9 +89,11 @@ def partial_note(comparison: Comparison) -> str:
 
 def cautions_on(manifests: Sequence[Manifest]) -> list[str]:
     notes = []
-    seated = (bot for manifest in manifests for bot in manifest.experiment.bots)
+    seated = [bot for manifest in manifests for bot in manifest.experiment.bots]
     if any(bot.name == DEFAULT and ROLLOUT in bot.knobs for bot in seated):
         notes.append("The game has no default bot of its own, so default is a small mcts.")
+    if any(bot.name == DEFAULT and bot.training for bot in seated):
+        notes.append("The game has no default bot of its own, so default learned it by playing.")
     if hidden := manifests[0].game_info.hidden:
         notes += open_piles_in_words(hidden)
     if changes := shared_changes(manifests):

@@ -99,6 +99,13 @@ def is_percentage(summary: Summary, measure: object) -> bool:
     return measure in (NO_WINNER, *TRACED_RATES, *summary.outcomes.switches)
 
 
+def is_rate_of(comparison: Comparison, kind: str, name: object) -> bool:
+    """Tell whether a difference is one of rates. Seats and bots may go by points instead."""
+    if kind in (SEAT, BOT):
+        return not comparison.is_for_points
+    return is_percentage(comparison.first, name)
+
+
 def measure_names(summary: Summary) -> dict[str, str]:
     info, markets = summary.manifest.game_info, summary.markets
     standard = {
@@ -232,7 +239,7 @@ def differences_tables(
 ) -> list[DataTable]:
     cells: dict[int, dict[str, str]] = {}
     for row in rows.to_dict("records"):
-        is_rate = row["kind"] in (SEAT, BOT) or is_percentage(comparison.first, row["name"])
+        is_rate = is_rate_of(comparison, row["kind"], row["name"])
         cells.setdefault(row["condition"], {})[heading(row["name"])] = change(row, is_rate=is_rate)
     changed = [summary for summary in comparison.summaries if summary.condition.condition in cells]
     if not changed:
@@ -245,14 +252,16 @@ def with_differences(
 ) -> Section:
     rows = comparison.changes[comparison.changes["kind"] == kind]
     paired, apart = rows[~rows["by_fair_share"]], rows[rows["by_fair_share"]]
+    is_rate, unit = not comparison.is_for_points, comparison.first.manifest.game_info.score_unit
+    what, unit = ("win rate", "points") if is_rate else (f"mean {unit}", f"{unit} a game")
     if len(paired):
         named = paired.assign(name=paired["name"].map(heading))
-        title = f"Change in win rate by {kind}, against the baseline"
-        section.charts.append(differences_chart(comparison, named, title, is_rate=True))
+        title = f"Change in {what} by {kind}, against the baseline"
+        section.charts.append(differences_chart(comparison, named, title, is_rate=is_rate))
     section.tables += differences_tables(
-        comparison, paired, f"Change by {kind}, in points", heading
+        comparison, paired, f"Change by {kind}, in {unit}", heading
     )
     section.tables += differences_tables(
-        comparison, apart, f"Each {kind}'s points above its fair share", heading
+        comparison, apart, f"Each {kind}'s {unit} above its fair share", heading
     )
     return section

@@ -33,6 +33,12 @@ from sim.reporting.topics.length import (
 )
 from sim.reporting.topics.notable_games import notable_games_section
 from sim.reporting.topics.picks import picks_section
+from sim.reporting.topics.points import (
+    compared_points_answers,
+    compared_points_section,
+    points_answers,
+    points_section,
+)
 from sim.reporting.topics.seats import (
     compared_seats_answer,
     compared_seats_section,
@@ -44,6 +50,7 @@ from sim.reporting.topics.seats import (
     table_wins_section,
     winners_answer,
 )
+from sim.reporting.topics.training import training_answer
 from sim.storage.study_files import SearchResult, StudyRecord
 
 
@@ -153,12 +160,16 @@ def in_detail(summary: Summary) -> list[Section]:
 
 
 def answers_of(summary: Summary) -> list[Answer]:
-    if summary.is_contest:
+    opening: list[Answer | None]
+    if summary.is_for_points:
+        opening = [*points_answers(summary)]
+    elif summary.is_contest:
         opening = [seats_answer(summary), winners_answer(summary)]
     else:
         opening = [table_wins_answer(summary)]
     answers = [
         *opening,
+        training_answer([summary]),
         bots_answer(summary),
         length_answer(summary),
         lead_answer(summary),
@@ -168,7 +179,8 @@ def answers_of(summary: Summary) -> list[Answer]:
 
 
 def sections_of(summary: Summary) -> list[Section]:
-    sections = [seats_section(summary) if summary.is_contest else table_wins_section(summary)]
+    opening = seats_section if summary.is_contest else table_wins_section
+    sections = [points_section(summary) if summary.is_for_points else opening(summary)]
     if summary.outcomes.has_mixed_tables:
         sections.append(bots_section(summary))
     sections.append(length_section(summary))
@@ -189,11 +201,12 @@ def sections_of(summary: Summary) -> list[Section]:
 
 
 def compared_answers(comparison: Comparison) -> list[Answer]:
-    who_wins = [
-        compared_seats_answer(comparison),
-        compared_winners_answer(comparison),
-        compared_bots_answer(comparison),
-    ]
+    who_wins: list[Answer | None]
+    if comparison.is_for_points:
+        who_wins = [*compared_points_answers(comparison)]
+    else:
+        who_wins = [compared_seats_answer(comparison), compared_winners_answer(comparison)]
+    who_wins += [training_answer(comparison.summaries), compared_bots_answer(comparison)]
     answers = [*who_wins, changes_answer(comparison), compared_length_answer(comparison)]
     if is_between_runs(comparison):
         answers = [answers[-2], set_ups_answer(comparison), *who_wins, answers[-1]]
@@ -205,7 +218,7 @@ def compared_sections(comparison: Comparison) -> list[Section]:
     is_contest = any(summary.is_contest for summary in comparison.summaries)
     opening = compared_seats_section if is_contest else compared_table_wins_section
     return [
-        opening(comparison),
+        compared_points_section(comparison) if comparison.is_for_points else opening(comparison),
         *([compared_bots_section(comparison)] if has_rivals else []),
         compared_measures_section(comparison),
     ]

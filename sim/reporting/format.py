@@ -54,6 +54,13 @@ def mean(row: Any, name: str = "mean", ends: str = "", sign: str = "") -> str:
     )
 
 
+def points(row: Any) -> str:
+    """Write mean points, with enough places to show a small edge, as in -0.056 ± 0.008."""
+    value, low, high = estimate(row, "mean", "")
+    reach = max(value - low, high - value)
+    return shown(give_or_take(value, reach, places_for(reach / 4)), value, low, high)
+
+
 def teller(measure: object, switches: Collection[str]) -> Callable[[Any], str]:
     """Give the function that writes a measure's mean. The mean of a yes or no is a rate."""
     return (lambda row: rate(row, "mean")) if measure in switches else mean

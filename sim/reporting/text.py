@@ -5,6 +5,7 @@ from typing import Any
 
 from sim.analysis.comparison import Comparison
 from sim.analysis.outcomes import DRAWN, NO_WINNER
+from sim.analysis.points import POINTS
 from sim.analysis.summary import Summary
 from sim.config.parse import is_table, value_of
 from sim.config.schema import GameInfo, SettingInfo
@@ -15,7 +16,7 @@ from sim.reporting import caveats
 from sim.reporting.blocks import Answer
 from sim.reporting.conditions import label
 from sim.reporting.document import answers_of, compared_answers, question_of
-from sim.reporting.format import DASH, grid, listed, percent, table_cells, wrap
+from sim.reporting.format import DASH, grid, listed, percent, points, table_cells, wrap
 from sim.reporting.study import best_answer
 from sim.reporting.topics.seats import facts_seen
 from sim.storage.study_files import SearchResult
@@ -57,7 +58,7 @@ def answer_text(answer: Answer) -> str:
 def conditions_text(comparison: Comparison) -> str:
     shown = comparison.summaries[:MOST_ROWS]
     facts = facts_seen(shown)
-    rows = [cells_of(summary, facts) for summary in shown]
+    rows = [cells_of(summary, facts, comparison.is_for_points) for summary in shown]
     columns = sorted(dict.fromkeys(key for row in rows for key in row), key=lambda key: key[0])
     cells = [[name for _, name in columns]]
     cells += [[row.get(key, DASH) for key in columns] for row in rows]
@@ -66,10 +67,13 @@ def conditions_text(comparison: Comparison) -> str:
     reach = 50 * max((rate["high"] - rate["low"]).max() for rate in rates)
     count = len(comparison.summaries)
     more = f" The report has all {count:,}." if count > MOST_ROWS else ""
+    if comparison.is_for_points:
+        unit = comparison.first.manifest.game_info.score_unit
+        return "\n".join([*lines, f"The seats and bots show their mean {unit}.{more}"])
     return "\n".join([*lines, f"Each win rate is good to about ± {reach:.2g} points.{more}"])
 
 
-def cells_of(summary: Summary, facts: list[str]) -> dict[tuple[int, str], str]:
+def cells_of(summary: Summary, facts: list[str], by_points: bool) -> dict[tuple[int, str], str]:
     """Give a condition's cells, by each column's place and name.
 
     `facts` are the kinds of unwon or drawn game that any condition had, each of which gets a
@@ -77,7 +81,11 @@ def cells_of(summary: Summary, facts: list[str]) -> dict[tuple[int, str], str]:
     """
     outcomes, unit = summary.outcomes, summary.manifest.game_info.round_name
     cells = {(0, "Condition"): f"{summary.condition.condition}: {label(summary)}"}
-    if not summary.is_contest:
+    if by_points:
+        judged = outcomes.points[0]
+        cells |= {(1, "Verdict"): judged.verdict} if judged.verdict else {}
+        cells |= {(2, f"Seat {seat}"): points(row) for seat, row in judged.seats.iterrows()}
+    elif not summary.is_contest:
         cells |= {(2, "Table wins"): percent(outcomes.fairness.seats["win"].iloc[0])}
     elif outcomes.fairness.verdict or not outcomes.has_mixed_tables:
         cells |= {(1, "Verdict"): outcomes.fairness.verdict} if outcomes.fairness.verdict else {}
@@ -87,7 +95,9 @@ def cells_of(summary: Summary, facts: list[str]) -> dict[tuple[int, str], str]:
     for fact, name in {NO_WINNER: "No winner", DRAWN: "Drawn"}.items():
         if fact in facts and summary.is_contest:
             cells[3, name] = percent(outcomes.how_often(fact, outcomes.fairness.bot)["share"])
-    if outcomes.has_mixed_tables:
+    if outcomes.has_mixed_tables and by_points:
+        cells |= {(4, bot): points(row) for bot, row in outcomes.bot_points.head(6).iterrows()}
+    elif outcomes.has_mixed_tables:
         cells |= {(4, bot): percent(win) for bot, win in outcomes.bots["win"].head(6).items()}
     return cells | {(5, f"{unit.capitalize()}s"): f"{outcomes.measures['mean']['rounds']:,.1f}"}
 
@@ -119,6 +129,10 @@ def experiments_text(questions: Mapping[str, str]) -> str:
 def game_text(info: GameInfo) -> str:
     lines = [f"{info.title} ({info.name}), {player_counts(info)}"]
     lines += [wrap(text) for text in (info.credit, info.about) if text]
+    if info.goal == POINTS:
+        lines.append(
+            wrap(f"The goal is {info.score_unit}, not wins, and reports go by their mean.")
+        )
     for origin, title in ORIGINS.items():
         entries = [setting_text(rule, 2) for rule in info.rules if rule.origin == origin]
         if origin == "ruling":

@@ -11,11 +11,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sim.stats.intervals import Arrays, arrays, t_for
-from sim.stats.sums import Cells, Columns, joined
+from sim.stats.intervals import (
+    Arrays,
+    CopySpread,
+    arrays,
+    copies_of,
+    means_without_each,
+    t_for,
+    widened,
+)
+from sim.stats.sums import Cells, Columns, has_copies, joined, with_copies
 
 PRODUCTS = list(combinations_with_replacement("xnym", 2))
 PAIRED_SUMS = pd.Index(["games_before", "games_after", *"xnym", *map("".join, PRODUCTS)])
+PAIRED_SUMS_BY_COPY = with_copies(PAIRED_SUMS)
 
 
 def paired_sums(
@@ -31,14 +40,20 @@ def paired_sums(
             return [cells.gather(value, side), cells.gather(None, side)]
         return [cells.gather(np.where(missing, 0, value), side), cells.gather(~missing, side)]
 
-    blocks = []
-    for name in values:
-        x, n = by_game(before, name, slice(split))
-        y, m = by_game(after, name, slice(split, None))
+    def totals(x: Any, n: Any, y: Any, m: Any) -> list[Any]:
         terms = {"x": x, "n": n, "y": y, "m": m}
         products = (cells.total(terms[one], terms[other]) for one, other in PRODUCTS)
-        blocks.append(np.column_stack([*map(cells.total, (n > 0, m > 0, x, n, y, m)), *products]))
-    return pd.DataFrame(np.vstack(blocks), cells.index(values), PAIRED_SUMS, dtype=float)
+        return [*map(cells.total, (n > 0, m > 0, x, n, y, m)), *products]
+
+    blocks, copies = [], cells.copies()
+    for name in values:
+        terms = by_game(before, name, slice(split)) + by_game(after, name, slice(split, None))
+        columns = totals(*terms)
+        for is_own in copies:
+            columns += totals(*(term * is_own for term in terms))
+        blocks.append(np.column_stack(columns))
+    names = PAIRED_SUMS_BY_COPY if copies else PAIRED_SUMS
+    return pd.DataFrame(np.vstack(blocks), cells.index(values), names, dtype=float)
 
 
 def paired_means(sums: Arrays) -> tuple[Any, Any, Any]:
@@ -55,6 +70,25 @@ def paired_means(sums: Arrays) -> tuple[Any, Any, Any]:
         for one, other in PRODUCTS
     )
     return before, after, np.maximum(variance, 0)
+
+
+def changes_without_each(sums: Arrays) -> Any:
+    return means_without_each(sums, "y", "m") - means_without_each(sums, "x", "n")
+
+
+def paired_copy_spread(sums: Arrays) -> CopySpread:
+    copies = np.minimum(*((copies_of(sums, name) > 0).sum(axis=0) for name in "nm"))
+    change = sums["y"] / sums["m"] - sums["x"] / sums["n"]
+    return CopySpread.of(change, changes_without_each(sums), copies)
+
+
+@np.errstate(all="ignore")
+def copies_differ_in_change(tally: pd.DataFrame) -> Any:
+    """Tell, for each row, whether the copies clearly differ in how much changed."""
+    if not has_copies(tally):
+        return np.zeros(len(tally), bool)
+    sums = arrays(tally)
+    return paired_copy_spread(sums).exceeds(paired_means(sums)[2])
 
 
 @np.errstate(all="ignore")  # A group with no games has no estimate.
@@ -75,6 +109,9 @@ def differences(
     z = t_for(np.inf, family)
     units: Any = np.where(is_one_a_game, np.minimum(sums["n"], sums["m"]), games)
     of_rate = z * np.sqrt(variance + (z / units) ** 2)
+    if has_copies(sums):
+        reach = paired_copy_spread(sums).reach(family)
+        of_mean, of_rate = widened(of_mean, reach), np.maximum(of_rate, reach)
 
     half = np.where(is_exact, 0, np.where(is_rate, of_rate, of_mean))
     change = after - before
@@ -116,9 +153,23 @@ def stratified_differences(tally: pd.DataFrame, by: str) -> pd.DataFrame:
     before, after = totals["before"] / totals["weight"], totals["after"] / totals["weight"]
     t = t_for(totals["freedom"], len(totals))
     change, half = after - before, t * np.sqrt(totals["variance"]) / totals["weight"]
+    if has_copies(sums):
+        half = widened(half, stratified_copy_spread(tally, weight, by).reach(len(totals)))
     change = change.mask(change.abs() < 1e-12 * after.abs(), 0)  # The order of adding shows there.
     ends = {"low": change - half, "high": change + half}
     return pd.DataFrame({"baseline": before, "mean": after, "difference": change, **ends})
+
+
+def stratified_copy_spread(tally: pd.DataFrame, weight: Any, by: str) -> CopySpread:
+    """Give the copies' spread in a weighted mean of strata, for each value of `by`."""
+    sums = arrays(tally)
+
+    def total(by_copy: Any) -> Any:
+        return pd.DataFrame(by_copy.T, tally.index).groupby(by, observed=True).sum().to_numpy().T
+
+    shifts = changes_without_each(sums) - (sums["y"] / sums["m"] - sums["x"] / sums["n"])
+    copies = np.minimum(*((total(copies_of(sums, name)) > 0).sum(axis=0) for name in "nm"))
+    return CopySpread.of(0, total(weight * shifts) / total(weight), copies)
 
 
 def is_clear(rows: pd.DataFrame) -> pd.Series:

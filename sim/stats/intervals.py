@@ -3,12 +3,16 @@
 import math
 from collections.abc import Callable
 from statistics import NormalDist
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from sim.stats.copies import COPIES
+from sim.stats.sums import has_copies, of_copy
+
 ALPHA = 0.05
+FALSE_DISPUTES = 0.01  # How often the luck of the games alone makes copies seem to differ.
 
 Arrays = dict[str, Any]
 
@@ -38,6 +42,70 @@ def spread(sums: Arrays, mean: Any) -> Any:
     return np.maximum(sums["xx"] - 2 * mean * sums["xn"] + mean * mean * sums["nn"], 0)
 
 
+class CopySpread(NamedTuple):
+    """The variance of some estimates, as the spread between a learned bot's copies shows it.
+
+    It holds the luck of the games as well as that of training. Taking only its excess over the
+    games' variance, with Satterthwaite's degrees of freedom, would give narrower intervals, but
+    a few copies agree by chance so often that those miss about twice as often as they should.
+    """
+
+    variance: Any
+    copies: Any  # How many have a part in each estimate. 0 where no learned bot played.
+
+    @classmethod
+    def of(cls, whole: Any, without_each: Any, copies: Any) -> "CopySpread":
+        """Take the jackknife's variance, from the estimates with each copy left out in turn."""
+        shifts = np.nan_to_num(without_each - whole)
+        shifts[np.abs(shifts) < 1e-12 * np.abs(whole)] = 0  # The order of adding shows there.
+        return cls((shifts**2).sum(axis=0) * (copies - 1) / np.maximum(copies, 1), copies)
+
+    def reach(self, family: Any) -> Any:
+        """Give half the width of a t interval. One copy alone sets no bound."""
+        half = t_for(np.maximum(self.copies - 1, 1), family) * np.sqrt(np.abs(self.variance))
+        return np.where(self.copies == 1, np.inf, half)
+
+    def exceeds(self, variance: Any) -> Any:
+        """Tell whether the copies clearly differ by more than the games' `variance` explains."""
+        from scipy.special import chdtri  # Slow to import.
+
+        freedom = np.maximum(self.copies - 1, 1)
+        return self.variance * freedom > chdtri(freedom, FALSE_DISPUTES) * variance
+
+
+def copies_of(sums: Arrays, name: str) -> Any:
+    """Give each copy's part of a sum, in a row for each copy."""
+    return np.array([sums[of_copy(name, copy)] for copy in range(COPIES)])
+
+
+@np.errstate(all="ignore")
+def means_without_each(sums: Arrays, x: str, n: str) -> Any:
+    """Give the means with each copy left out in turn. One is missing if no game is left."""
+    rest = sums[n] - copies_of(sums, n)
+    return np.where(rest > 0, (sums[x] - copies_of(sums, x)) / rest, np.nan)
+
+
+@np.errstate(all="ignore")
+def copy_spread(sums: Arrays) -> CopySpread:
+    copies = (copies_of(sums, "n") > 0).sum(axis=0)
+    return CopySpread.of(sums["x"] / sums["n"], means_without_each(sums, "x", "n"), copies)
+
+
+@np.errstate(all="ignore")
+def copies_differ(tally: pd.DataFrame) -> bool:
+    """Tell whether the copies clearly differ in some row's mean, which no more games will mend."""
+    if not has_copies(tally):
+        return False
+    sums = arrays(tally)
+    variance = spread(sums, sums["x"] / sums["n"]) / sums["n"] ** 2
+    return bool(copy_spread(sums).exceeds(variance).any())
+
+
+def widened(half: Any, reach: Any) -> Any:
+    """Give the wider of a mean's two half-widths. A mean with no bound has no interval."""
+    return np.where(np.isinf(reach), np.nan, np.maximum(half, reach))
+
+
 def means(tally: pd.DataFrame, family: int = 1, *, is_rate: Any = False) -> pd.DataFrame:
     """Give each row's mean and its interval.
 
@@ -60,10 +128,15 @@ def win_rates(tally: pd.DataFrame, family: int = 1, *, in_teams: bool = False) -
     return pd.DataFrame(of_wins(arrays(tally), family, in_teams=in_teams), tally.index)
 
 
-def with_family(estimate: Callable[[Arrays, int], Arrays], tally: pd.DataFrame) -> pd.DataFrame:
-    """Give each row's interval, and `family_low` and `family_high`, which hold for all at once."""
+def with_family(
+    estimate: Callable[[Arrays, int], Arrays], tally: pd.DataFrame, tests: int | None = None
+) -> pd.DataFrame:
+    """Give each row's interval, and `family_low` and `family_high`, which hold for all at once.
+
+    Each row is a test of its own, unless they amount to fewer `tests`.
+    """
     sums = arrays(tally)
-    alone, together = estimate(sums, 1), estimate(sums, len(tally))
+    alone, together = estimate(sums, 1), estimate(sums, tests or len(tally))
     ends = {"family_low": together["low"], "family_high": together["high"]}
     return pd.DataFrame(alone | ends, tally.index)
 
@@ -75,6 +148,8 @@ def of_means(sums: Arrays, family: int) -> Arrays:
     freedom = np.where(games > 1, games - 1, np.nan)
     error = np.sqrt(spread(sums, mean) * games / freedom) / sums["n"]
     half = t_for(freedom, family) * error
+    if has_copies(sums):
+        half = widened(half, copy_spread(sums).reach(family))
     return {"mean": mean, "low": mean - half, "high": mean + half, "games": games.astype(int)}
 
 
@@ -109,6 +184,10 @@ def bounded(sums: Arrays, most: Any, name: str, family: int) -> Arrays:
     ceiling = np.where(is_n_fixed, np.minimum(most / n, 1), 1)
     low = np.maximum(np.minimum(centre - half, rate - round_rate), 0)
     high = np.maximum(np.minimum(np.maximum(centre + half, rate + round_rate), ceiling), rate)
+    if has_copies(sums):
+        reach = copy_spread(sums).reach(family)
+        low = np.minimum(low, np.maximum(rate - reach, 0))
+        high = np.maximum(high, np.minimum(rate + reach, ceiling))
     return {name: rate, "low": low, "high": high, "games": sums["games"].astype(int)}
 
 

@@ -3,16 +3,34 @@
 The game is the unit of observation: two seats of one bot in one game are not two samples. So a
 group's rows are first totalled within each game, as x (the values) and n (how many there are).
 Sums of different games add up, which is how a run is summarised a chunk at a time.
+
+Where a learned bot played, a tally also has each sum for each of its copies, in further columns.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from sim.stats.copies import COPIES, copy_for
+
+
+def of_copy(name: str, copy: int) -> str:
+    """Give the name of the column that holds one copy's part of a sum."""
+    return f"{name} of copy {copy}"
+
+
+def with_copies(names: pd.Index) -> pd.Index:
+    return names.append(pd.Index([of_copy(name, c) for c in range(COPIES) for name in names]))
+
+
 SUMS = pd.Index(["games", "n", "nn", "x", "xn", "xx"])
+SUMS_BY_COPY = with_copies(SUMS)
+IS_BY_COPY = ContextVar("is_by_copy", default=False)
 
 Tallies = dict[str, pd.DataFrame]
 MOST_WAITING = 32
@@ -26,6 +44,16 @@ FEW = 4096  # So few values that an array with a place for each is quicker than 
 Columns = Mapping[str, Any]
 
 
+@contextmanager
+def by_copy(is_wanted: bool) -> Iterator[None]:
+    """Have this thread's tallies keep each copy's sums too. `game` must be a game's own number."""
+    token = IS_BY_COPY.set(is_wanted)
+    try:
+        yield
+    finally:
+        IS_BY_COPY.reset(token)
+
+
 def sums(
     rows: Columns, values: Sequence[str], by: Sequence[str] = (), weight: str | None = None
 ) -> pd.DataFrame:
@@ -36,7 +64,10 @@ def sums(
     def counts(n: Any) -> list[Any]:
         return [cells.total(n > 0), cells.total(n), cells.total(n, n)]
 
-    n_of_all = cells.gather(weights)
+    def amounts(x: Any, n: Any) -> list[Any]:
+        return [cells.total(x), cells.total(x, n), cells.total(x, x)]
+
+    n_of_all, copies = cells.gather(weights), cells.copies()
     blocks, counts_of_all = [], counts(n_of_all)
     for name in values:
         value, n, counted = np.asarray(rows[name], float), n_of_all, counts_of_all
@@ -45,10 +76,30 @@ def sums(
             n = cells.gather(~missing * (1 if weights is None else weights))
             counted = counts(n)
         x = cells.gather(value)
-        blocks.append(
-            np.column_stack([*counted, cells.total(x), cells.total(x, n), cells.total(x, x)])
-        )
-    return pd.DataFrame(np.vstack(blocks), cells.index(values), SUMS, dtype=float)
+        columns = [*counted, *amounts(x, n)]
+        for is_own in copies:
+            columns += [*counts(n * is_own), *amounts(x * is_own, n)]
+        blocks.append(np.column_stack(columns))
+    names = SUMS_BY_COPY if copies else SUMS
+    return pd.DataFrame(np.vstack(blocks), cells.index(values), names, dtype=float)
+
+
+def has_copies(sums: Any) -> bool:
+    return of_copy("n", 0) in sums
+
+
+def without_copies(tally: pd.DataFrame) -> pd.DataFrame:
+    """Drop the copies' sums, so that intervals cover only the luck of the games."""
+    return tally.iloc[:, : tally.shape[1] // (COPIES + 1)] if has_copies(tally) else tally
+
+
+def each_copy(tally: pd.DataFrame) -> list[pd.DataFrame]:
+    """Give a tally of each copy's own games, or none if no learned bot played."""
+    names = without_copies(tally).columns
+    return [
+        tally[[of_copy(name, copy) for name in names]].set_axis(names, axis=1)
+        for copy in range(COPIES if has_copies(tally) else 0)
+    ]
 
 
 def add(tallies: Iterable[pd.DataFrame]) -> pd.DataFrame:
@@ -102,7 +153,7 @@ class Cells:
 
     def __init__(self, rows: Columns, by: Sequence[str]) -> None:
         game = np.asarray(rows["game"])
-        self.by, self.levels = list(by), []
+        self.game, self.by, self.levels = game, list(by), []
         self.codes: list[Any] = []  # For each key, each group's place in its level.
         group, self.groups = np.zeros(len(game), np.int64), min(len(game), 1)
         for name in by:
@@ -119,6 +170,13 @@ class Cells:
         if not 0 < self.size <= 4 * len(game):
             self.cell, seen = pd.factorize(self.cell)
             self.size, self.group_of_cell = len(seen), seen // max(games, 1)
+
+    def copies(self) -> list[Any]:
+        """Mark the cells that each copy played, if tallies are being kept `by_copy`."""
+        if not IS_BY_COPY.get():
+            return []
+        copy_of_row = copy_for(self.game)
+        return [self.gather(copy_of_row == copy) > 0 for copy in range(COPIES)]
 
     def gather(self, amounts: Any, rows: slice = ALL) -> Any:
         """Total the amounts in each cell or, with no amounts, count its rows."""

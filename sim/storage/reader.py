@@ -9,7 +9,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from sim.stats.sums import Tallies, total_of
+from sim.config.schema import BotChoice
+from sim.stats.sums import Tallies, by_copy, total_of
 from sim.storage.chunks import Chunk, overlap
 from sim.storage.store import Store
 from sim.system.threads import Result, in_threads
@@ -54,21 +55,37 @@ def parts_of(store: Store, chunk: Chunk, games: range) -> Iterator[Part]:
             yield Part(store, chunk, number if pieces[1:] else None, held, wanted)
 
 
+def plays_by_copies(bot: BotChoice) -> bool:
+    """Tell whether a bot's play depends on the luck of training. An unused correction does not."""
+    return bool(bot.training and bot.training.is_used)
+
+
 class Sample:
     def __init__(self, store: Store, chunks: Sequence[Chunk], games: range, jobs: int) -> None:
         self.store, self.wanted, self.jobs = store, games, jobs
         self.parts = [part for chunk in chunks for part in parts_of(store, chunk, games)]
         self.games = sum(len(part.games) for part in self.parts)
         self.traced = sum(len(part.games) for part in self.parts if part.is_traced)
+        manifest = store.manifest
+        own_bots = manifest.conditions[chunks[0].condition].bots if chunks else None
+        self.has_copies = any(map(plays_by_copies, own_bots or manifest.experiment.bots))
 
     @property
     def is_shortened(self) -> bool:
         return self.wanted.stop < self.store.manifest.experiment.games
 
     def map(self, work: Callable[[Part], Result], *, traced: bool = False) -> Iterator[Result]:
-        """Apply `work` to each part, or to each traced part, and give the results in order."""
+        """Apply `work` to each part, or to each traced part, and give the results in order.
+
+        If a learned bot played, any tally that `work` makes also has the sums of each copy.
+        """
+
+        def work_on(part: Part) -> Result:
+            with by_copy(self.has_copies):
+                return work(part)
+
         parts = [part for part in self.parts if part.is_traced or not traced]
-        return in_threads(work, parts, self.jobs)
+        return in_threads(work_on, parts, self.jobs)
 
     def size_of(self, table: str) -> float:
         """Estimate how many bytes the whole table would take in memory."""

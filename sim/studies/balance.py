@@ -12,6 +12,7 @@ from sim.analysis.bubbles import mark_bubbles, measure_bubbles
 from sim.analysis.comparison import Comparison
 from sim.analysis.lead import shapes
 from sim.analysis.pairing import MARKET_COLUMNS, SHAPE_COLUMNS, TRACED_RATES
+from sim.analysis.points import EDGE, GAP, POINTS, edges_and_gaps
 from sim.analysis.seats import SELDOM
 from sim.analysis.summary import Summary
 from sim.config.command_line import shell_join
@@ -27,9 +28,11 @@ from sim.plugins.registry import DEFAULT, LoadedGame
 from sim.records.slots import fields, is_enum
 from sim.reporting.conditions import label_of
 from sim.reporting.format import counted, mean, number, percent, rate
+from sim.reporting.topics.points import seat_points_in_words
 from sim.reporting.topics.seats import seat_rates_in_words
+from sim.reporting.topics.training import what_would_settle
 from sim.stats import intervals
-from sim.stats.sums import add, sums
+from sim.stats.sums import add, sums, without_copies
 from sim.storage.study_files import SearchResult
 from sim.storage.tables import UNFINISHED
 from sim.studies.optimise import Range, Values, Vary, range_for, ranges_in, texts_in
@@ -70,6 +73,8 @@ class Goal:
             rows = measure_bubbles(mark_bubbles(part.read("market")))
         else:
             rows = part.read(self.table)
+        if self.column == EDGE:  # As a share of the gap, which is what the tolerance is of.
+            return sums(rows.assign(**edges_and_gaps(rows)), [EDGE], ["seat"], GAP)
         if self.when_won:
             is_won = rows.groupby("game")["win"].transform("max") > 0
             rows = rows.assign(**{self.column: rows[self.column].where(is_won)})
@@ -77,6 +82,9 @@ class Goal:
             is_counted = rows[self.only[0]] == self.only[1]
             rows = rows.assign(**{self.column: rows[self.column].where(is_counted)})
         return sums(rows, [self.column], ["seat"] * (self.target is None))
+
+    def tally_in(self, summary: Summary) -> pd.DataFrame:
+        return add(summary.sample.map(self.tally, traced=self.is_traced))
 
     def estimates(self, tally: pd.DataFrame, family: int) -> pd.DataFrame:
         """Give the mean, low and high, for each seat or in one row."""
@@ -86,11 +94,14 @@ class Goal:
         """Give how far each interval reaches above and below the goal, in the tolerance's units.
 
         The intervals are first multiplied by `narrowing`, to be as a longer run would have them.
+        They leave out the copies' spread, or a search would seek where that is small by luck.
         """
-        rows = self.estimates(tally, len(tally) if self.target is None else family)
+        rows = self.estimates(without_copies(tally), len(tally) if self.target is None else family)
         if rows.empty:
             return [math.inf]
         means = rows["mean"].to_numpy()
+        if self.column == EDGE:
+            means = np.nan_to_num(means)  # With no gap in any game, no seat has an edge.
         miss = means - (means.mean() if self.target is None else self.target)
         reach = narrowing * np.nan_to_num(rows["high"] - rows["low"]) / 2
         return [float(end) for end in np.concatenate([reach + miss, reach - miss]) / self.scale]
@@ -124,6 +135,8 @@ def goal_of(name: str, value: object, game: Game, experiment: Experiment) -> Goa
             raise InputError(
                 "seats are judged only between equal bots. Give one --bot, or a --goal"
             )
+        if game.goal == POINTS:
+            return Goal(EDGE, "seats", is_rate=False)
         return Goal("win", "seats", when_won=True)
     known = goal_columns(game, experiment.players)
     column = find(name, [*known, SEATS], "column", f"of numbers in {game.name}")
@@ -253,7 +266,7 @@ class Balancing(ParameterSearch):
         }[is_good_enough]
         details = [words for _, words in judged]
         if is_good_enough is None:
-            details.append("It takes more --games to tell.")
+            details.append(self.what_would_tell(confirmed.first, are_met))
         if not is_good_enough and not self.optimiser.tries_all:
             details.append("Another setting may do better: give more --trials, or narrower ranges.")
         spans = (span for span in self.ranges if not span.values)
@@ -269,6 +282,14 @@ class Balancing(ParameterSearch):
             "argument": " ".join(sets),
             "good_enough": is_good_enough,
         }
+
+    def what_would_tell(self, summary: Summary, are_met: list[bool | None]) -> str:
+        undecided = (g for g, is_met in zip(self.goals, are_met, strict=False) if is_met is None)
+        if summary.sample.has_copies and any(
+            intervals.copies_differ(goal.tally_in(summary)) for goal in undecided
+        ):
+            return f"The learned bot's copies disagree. {what_would_settle(summary)}"
+        return "It takes more --games to tell."
 
     def limits_passed(self, summary: Summary) -> list[str]:
         outcomes = summary.outcomes
@@ -287,11 +308,13 @@ class Balancing(ParameterSearch):
         """Tell whether a goal is surely met, surely missed or neither, and word its figure."""
         tolerance = self.base.tolerance
         if goal.target is None:
-            verdict = summary.outcomes.fairness.verdict
-            words = f"The seats are {verdict}, to {counted(tolerance, 'point')}: "
+            verdict = summary.outcomes.judged.verdict
             is_met = {"fair": True, "tilted": False}.get(str(verdict))
+            if summary.is_for_points:
+                return is_met, f"The seats are {verdict}: {seat_points_in_words(summary)}."
+            words = f"The seats are {verdict}, to {counted(tolerance, 'point')}: "
             return is_met, f"{words}{seat_rates_in_words(summary)}."
-        tally = add(summary.sample.map(goal.tally, traced=goal.is_traced))
+        tally = goal.tally_in(summary)
         if not tally["games"].sum():
             return False, f"No game has a figure for {goal.column}."
         row, room = goal.estimates(tally, len(self.goals)).iloc[0], goal.scale * tolerance / 100

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
@@ -20,7 +21,9 @@ from sim.execution.runner import folder_of, play_request
 from sim.execution.worker import PILOT_GAMES, Task, Worker, pilot
 from sim.kernel.chance import keyed
 from sim.stats.intervals import two_figures
+from sim.stats.sums import by_copy
 from sim.storage.chunks import Chunk
+from sim.storage.reader import plays_by_copies
 from sim.system.files import digest_of, save
 from sim.system.progress import ProgressBar
 from sim.system.threads import Result
@@ -119,6 +122,7 @@ class TrialRunner:
         size = min(math.ceil(max(MOVES_A_CHUNK / cost, games / 64)), most)
         chunks = [Chunk(0, first, min(first + size, games)) for first in range(0, games, size)]
         results: dict[Chunk, Result] = {}
+        work = partial(keeping_copies, work)
         tasks = (Task(work, worker, chunk) for chunk in chunks)
         self.executor.carry_out(tasks, lambda task, result: results.update({task.chunk: result}))
         return [results[chunk] for chunk in chunks]
@@ -137,6 +141,12 @@ class TrialRunner:
             return work(Played(worker.tables(chunk, traced)))
 
         return self.each_chunk(self.worker(experiment), cost, play_chunk, traced=traced)
+
+
+def keeping_copies(work: Callable[[Worker, Chunk], Result], worker: Worker, chunk: Chunk) -> Result:
+    """Do some work, whose tallies also have the sums of each copy if a learned bot plays."""
+    with by_copy(any(map(plays_by_copies, worker.experiment.bots))):
+        return work(worker, chunk)
 
 
 def seed_for(seed: int, stage: int) -> int:

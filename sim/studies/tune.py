@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 
 from sim.analysis.comparison import Comparison
+from sim.analysis.points import POINTS
+from sim.analysis.summary import Summary
 from sim.config.bots import bot_choice, bot_texts
 from sim.config.command_line import bot_text, shell_join
 from sim.config.experiment import experiment_of
@@ -19,9 +21,9 @@ from sim.errors import InputError, find, quoted
 from sim.kernel.game import Game
 from sim.plugins.registry import DEFAULT, LoadedGame, find_bot
 from sim.records.declarations import declared
-from sim.reporting.format import change, listed, mean, percent, rate
+from sim.reporting.format import change, listed, mean, percent, points, rate
 from sim.stats.differences import differences, is_clear, paired_sums
-from sim.stats.sums import add
+from sim.stats.sums import add, by_copy
 from sim.storage.study_files import SearchResult
 from sim.studies.optimise import Range, Values, Vary, range_for, ranges_in
 from sim.studies.parameter_search import ParameterSearch, range_text
@@ -46,8 +48,10 @@ def seats_of(label: str, played: Played) -> pd.DataFrame:
     return seats[seats["bot"] == label]
 
 
-def totals_of(label: str, played: Played) -> tuple[float, int]:
+def totals_of(label: str, by_points: bool, played: Played) -> tuple[float, int]:
     seats = seats_of(label, played)
+    if by_points:
+        return seats["score"].sum(), len(seats)
     return seats["win"].sum() + SCORE_WEIGHT * np.arcsinh(seats["score"]).sum(), len(seats)
 
 
@@ -97,12 +101,13 @@ class Tuning(ParameterSearch):
         return {"vary": [] if self.ranges == usual else list(map(range_text, self.ranges))}
 
     def loss(self, experiment: Experiment) -> list[float]:
-        totals = self.trial_runner.play(experiment, self.cost, partial(totals_of, self.bot.label))
+        work = partial(totals_of, self.bot.label, self.game.goal == POINTS)
+        totals = self.trial_runner.play(experiment, self.cost, work)
         won, seats = map(sum, zip(*totals, strict=True))
         return [float(-won / max(seats, 1))]
 
-    def gain(self, best: Values, *, in_teams: bool) -> pd.Series:
-        """Give the best knobs' gain in win rate on the start, over the confirming run's games."""
+    def gain(self, best: Values, confirmed: Summary) -> pd.Series:
+        """Give the best knobs' gain in wins or points on the start, over the confirming games."""
         start, tuned = (
             self.trial_runner.play(
                 self.experiment_with(values).model_copy(update={"games": self.games}),
@@ -111,27 +116,34 @@ class Tuning(ParameterSearch):
             )
             for values in ({}, best)
         )
-        sums = add(paired_sums(*sides, ["win"]) for sides in zip(start, tuned, strict=True))
-        return differences(sums, 1, True, self.bot_with(best) == self.bot, not in_teams).iloc[0]
+        is_rate, is_same = not confirmed.is_for_points, self.bot_with(best) == self.bot
+        with by_copy(confirmed.sample.has_copies):
+            columns = ["win" if is_rate else "score"]
+            sums = add(paired_sums(*sides, columns) for sides in zip(start, tuned, strict=True))
+        return differences(sums, 1, is_rate, is_same, not confirmed.outcomes.may_have_teams).iloc[0]
 
     def answer(self, result: SearchResult, confirmed: Comparison) -> dict[str, Any]:
         outcomes, label = confirmed.first.outcomes, self.bot.label
-        gain = self.gain(result.best, in_teams=outcomes.may_have_teams)
+        gain, by_points = self.gain(result.best, confirmed.first), confirmed.first.is_for_points
         field, way = self.base.labels[1:], "against" if confirmed.first.is_contest else "with"
         company = f" {way} {listed(field)}" if field else ""
         share = f", where the fair share is {percent(outcomes.mean_win)}"
         headline = f"Tuned, it wins {rate(outcomes.bots.loc[label])}"
         headline += f"{share * confirmed.first.is_contest}."
+        unit = self.game.score_unit if by_points else "points"
+        score = f"It scores {mean(outcomes.measures_by_bot.loc['score', label])} on average."
+        if by_points:
+            headline = f"Tuned, it averages {points(outcomes.bot_points.loc[label])} {unit} a game."
+            score = f"It wins {rate(outcomes.bots.loc[label])} of its games."
         if self.bot_with(result.best) == self.bot:
             verdict = (
                 "Nothing that the search tried did better than the knobs that it started with."
             )
         else:
             verdict = (
-                f"That is {change(gain, is_rate=True)} points on the knobs that it started with"
-                f"{'' if is_clear(gain) else ', which may be luck'}."
+                f"That is {change(gain, is_rate=not by_points)} {unit} on the knobs that it "
+                f"started with{'' if is_clear(gain) else ', which may be luck'}."
             )
-        score = f"It scores {mean(outcomes.measures_by_bot.loc['score', label])} on average."
         argument = shell_join(["--bot", self.text_with(result.best)])
         return {
             "question": f"How does {self.bot.name} play best{company}?",

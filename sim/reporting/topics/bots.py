@@ -12,7 +12,7 @@ from sim.analysis.summary import Summary
 from sim.config.seating import Seater
 from sim.reporting import charts
 from sim.reporting.blocks import Answer, DataTable, Section
-from sim.reporting.charts import MOST_ROWS, WIN, Chart
+from sim.reporting.charts import MEAN, MOST_ROWS, WIN, Chart
 from sim.reporting.conditions import (
     axes_of,
     by_condition,
@@ -30,6 +30,7 @@ from sim.reporting.format import (
     listed,
     number,
     percent,
+    points,
     rate,
     short_rate,
     teller,
@@ -45,15 +46,20 @@ def bots_answer(summary: Summary) -> Answer | None:
     outcomes = summary.outcomes
     if not outcomes.has_mixed_tables:
         return None
-    ranked = outcomes.bots.sort_values("win", ascending=False, kind="stable")
-    close = ranked.index[ranked["family_high"] >= ranked["family_low"].iloc[0]]
+    by_points, unit = summary.is_for_points, summary.manifest.game_info.score_unit
+    ranked = standings(summary, by_points)
+    close = may_be_best(ranked)
     if len(close) == 1:
-        headline = f"The {close[0]} bot wins most."
+        headline = f"The {close[0]} bot {verb_for(by_points)} most."
     else:
         headline = f"Undecided: allowing for luck, the best could be any of {listed(close)}."
-    rates = listed(f"{bot} {rate(row)}" for bot, row in ranked.iterrows())
+    rates = listed(
+        f"{bot} {(points if by_points else rate)(row)}" for bot, row in ranked.iterrows()
+    )
+    rates += f" {unit} a game" * by_points
     details = [f"For each seat that it holds at a mixed table: {rates}."]
-    if is_ranked(summary) and (circle := cycle(summary.head_to_head, list(ranked.index))):
+    may_cycle = is_ranked(summary) and not by_points  # Head to head goes by rank.
+    if may_cycle and (circle := cycle(summary.head_to_head, list(ranked.index))):
         beats = " beats ".join([*circle, circle[0]])
         if summary.ranking["tier"][circle[0]] == 1:
             headline = f"No bot is best: {beats}."
@@ -64,6 +70,21 @@ def bots_answer(summary: Summary) -> Answer | None:
     elif summary.manifest.experiment.seating == "fixed":
         details.append("The seats were fixed, so a bot's rate includes the edge of its seat.")
     return Answer("bots", "Which way of playing wins?", headline, details)
+
+
+def standings(summary: Summary, by_points: bool) -> pd.DataFrame:
+    """Give the bots' mean points or win rates, best first."""
+    table = summary.outcomes.bot_points if by_points else summary.outcomes.bots
+    return table.sort_values("mean" if by_points else "win", ascending=False, kind="stable")
+
+
+def may_be_best(ranked: pd.DataFrame) -> pd.Index:
+    """List the bots that are not surely behind the first. One with no interval is not."""
+    return ranked.index[~(ranked["family_high"] < ranked["family_low"].iloc[0])]
+
+
+def verb_for(by_points: bool) -> str:
+    return "scores" if by_points else "wins"
 
 
 def is_ranked(summary: Summary) -> bool:
@@ -82,7 +103,8 @@ def bots_section(summary: Summary) -> Section:
     rows.append(["Games", *(number(outcomes.bots.loc[bot, "games"]) for bot in labels)])
     table = DataTable("For each seat held at a mixed table", ["Bot", *labels], rows)
     note = "A bot's rate depends on its company: it holds for these rivals, not for any table."
-    section = Section("bots", "Bots", [bots_chart(summary)], [table], [note])
+    chart = bot_points_chart(summary) if summary.is_for_points else bots_chart(summary)
+    section = Section("bots", "Bots", [chart], [table], [note])
     if summary.is_contest:
         section.tables.append(head_to_head_table(summary))
         section.notes.append(
@@ -146,6 +168,15 @@ def bots_chart(summary: Summary) -> Chart:
     )
 
 
+def bot_points_chart(summary: Summary) -> Chart:
+    what, groups = (
+        f"Mean {summary.manifest.game_info.score_unit}",
+        {"": standings(summary, True)[MEAN]},
+    )
+    label = f"{what} a game, with 95% interval"
+    return charts.forest(f"{what} by bot", groups, label, line=None, share=False)
+
+
 def head_to_head_chart(summary: Summary) -> Chart:
     order = list(summary.ranking.index[:MOST_ROWS])
     edge = 100 * meeting_matrix(summary.head_to_head, AHEAD, order, np.nan) - 50
@@ -166,11 +197,11 @@ def compared_bots_answer(comparison: Comparison) -> Answer | None:
     mixed = [summary for summary in comparison.summaries if summary.outcomes.has_mixed_tables]
     if not mixed:
         return None
-    leads = defaultdict(list)
+    leads, verb = defaultdict(list), verb_for(comparison.is_for_points)
     for summary in mixed:
-        leads[clear_best(summary.outcomes.bots)].append(summary)
+        leads[clear_best(standings(summary, comparison.is_for_points))].append(summary)
     details = [
-        f"{bot or 'No bot'} clearly wins most with {some_of(comparison, chosen)}."
+        f"{bot or 'No bot'} clearly {verb} most with {some_of(comparison, chosen)}."
         for bot, chosen in leads.items()
     ]
     named = [bot for bot in leads if bot]
@@ -178,18 +209,17 @@ def compared_bots_answer(comparison: Comparison) -> Answer | None:
         return Answer("rivals", "Which way of playing wins?", tuned[0], tuned[1:] + details)
     if len(leads) == 1:
         where = " with rival bots" * (len(mixed) < len(comparison.summaries))
-        who = f"The {named[0]} bot wins most" if named else "No bot clearly wins most"
+        who = f"The {named[0]} bot {verb} most" if named else f"No bot clearly {verb} most"
         headline, details = f"{who} in {'every' if named else 'any'} condition{where}.", []
     elif named[1:]:
         headline = "That depends on the condition."
     else:
-        headline = f"Only {named[0]} ever clearly wins most."
+        headline = f"Only {named[0]} ever clearly {verb} most."
     return Answer("rivals", "Which way of playing wins?", headline, details)
 
 
-def clear_best(rates: pd.DataFrame) -> str | None:
-    best = rates["win"].idxmax()
-    return best if (rates["family_high"] >= rates["family_low"][best]).sum() == 1 else None
+def clear_best(ranked: pd.DataFrame) -> str | None:
+    return ranked.index[0] if len(may_be_best(ranked)) == 1 else None
 
 
 def best_knobs(comparison: Comparison) -> list[str]:
@@ -203,10 +233,13 @@ def best_knobs(comparison: Comparison) -> list[str]:
     bot, rows = swept[0].label, comparison.differences
     gains = rows[(rows["kind"] == BOT) & (rows["name"] == bot)].set_index("condition")
     gains = gains[["low", "high"]].reindex([s.condition.condition for s in seated], fill_value=0)
-    best = max(seated, key=lambda summary: summary.outcomes.bots["win"][bot])
+    by_points = comparison.is_for_points
+    column, show = ("mean", points) if by_points else ("win", short_rate)
+    best = max(seated, key=lambda summary: standings(summary, by_points)[column][bot])
     floor = gains["low"][best.condition.condition]
     close = [s for s in seated if s is not best and gains["high"][s.condition.condition] >= floor]
-    lines = [f"{bot} wins most with {label(best)}: {short_rate(best.outcomes.bots.loc[bot])}."]
+    figure = show(standings(best, by_points).loc[bot])
+    lines = [f"{bot} {verb_for(by_points)} most with {label(best)}: {figure}."]
     if close:
         lines.append(
             f"Allowing for luck, these may be as good: {some_of(comparison, close)}. The best of "
@@ -215,7 +248,21 @@ def best_knobs(comparison: Comparison) -> list[str]:
     return lines
 
 
+def compared_bot_points_section(comparison: Comparison) -> Section:
+    def cells(summary: Summary) -> dict[str, str]:
+        return {str(bot): points(row) for bot, row in summary.outcomes.bot_points.iterrows()}
+
+    what = f"Mean {comparison.first.manifest.game_info.score_unit}"
+    table = conditions_table(f"{what} by bot and condition", comparison.summaries, cells)
+    groups = by_condition(comparison.summaries, lambda summary: summary.outcomes.bot_points[MEAN])
+    chart = conditions_chart(comparison, f"{what} by bot", groups, what)
+    return with_differences(Section("rivals", "Bots", [chart], [table]), comparison, BOT, str)
+
+
 def compared_bots_section(comparison: Comparison) -> Section:
+    if comparison.is_for_points:
+        return compared_bot_points_section(comparison)
+
     def cells(summary: Summary) -> dict[str, str]:
         return {bot: short_rate(row) for bot, row in summary.outcomes.bots.to_dict("index").items()}
 

@@ -8,6 +8,7 @@ import pandas as pd
 
 from sim.analysis.comparison import SEAT, Comparison
 from sim.analysis.outcomes import DRAWN, NO_WINNER
+from sim.analysis.points import SeatPoints
 from sim.analysis.seats import Fairness
 from sim.analysis.summary import Summary
 from sim.config.schema import Scalar
@@ -34,7 +35,11 @@ from sim.reporting.conditions import (
 )
 from sim.reporting.format import DASH, counted, listed, number, percent, rate, short_rate
 from sim.reporting.topics.changes import MOST_LINES
+from sim.reporting.topics.training import what_would_settle
 from sim.stats.intervals import two_figures
+
+Judged = Fairness | SeatPoints
+
 
 # One condition.
 
@@ -61,7 +66,24 @@ def seats_answer(summary: Summary) -> Answer:
     else:
         headline = "No verdict: no game had one bot in every seat."
         details = [f"Over all games{won}, {extremes}, but unequal bots can hide a favoured seat."]
-    return Answer("seats", "Is any seat favoured?", headline, details + second_opinions(summary))
+    if always := sure_result(summary):
+        headline = f"{headline} {always}"
+    details += second_opinions(judged, summary.outcomes.other_fairness)
+    return Answer("seats", "Is any seat favoured?", headline, details)
+
+
+def sure_result(summary: Summary) -> str:
+    """Say so if learned bots drew every game, or if one seat won them all."""
+    outcomes, judged = summary.outcomes, summary.outcomes.fairness
+    if not (judged.verdict and judged.copies) or judged.verdict == "undecided":
+        return ""
+    if outcomes.how_often(DRAWN, judged.bot)["count"] == judged.games:
+        return f"But every game between {judged.bot} bots is drawn."
+    winners = list(judged.seats.index[judged.seats["win"] == 1])
+    if winners and judged.verdict == "tilted":
+        who = f"Seats {listed(winners)} win" if winners[1:] else f"Seat {winners[0]} wins"
+        return f"{who} every game between {judged.bot} bots."
+    return ""
 
 
 def winners_answer(summary: Summary) -> Answer | None:
@@ -104,6 +126,8 @@ def table_wins_answer(summary: Summary) -> Answer:
 def what_would_decide(summary: Summary, judged: Fairness, band: str) -> str:
     if judged.is_seldom_won:
         return "Too few games had a winner to call the seats fair."
+    if judged.when_won.copies_differ:
+        return f"The learned bot's copies disagree on the seats. {what_would_settle(summary)}"
     needed = (judged.games_to_decide or 0) * summary.sample.games / judged.games
     if math.isinf(needed):
         return "With no tolerance, no number of games can show that seats are fair."
@@ -114,8 +138,7 @@ def what_would_decide(summary: Summary, judged: Fairness, band: str) -> str:
     )
 
 
-def second_opinions(summary: Summary) -> list[str]:
-    judged, others = summary.outcomes.fairness, summary.outcomes.other_fairness
+def second_opinions(judged: Judged, others: Sequence[Judged]) -> list[str]:
     if judged.verdict is None:
         return []
     differing = [
@@ -134,7 +157,7 @@ def second_opinions(summary: Summary) -> list[str]:
     return notes
 
 
-def disagrees(judged: Fairness, other: Fairness) -> bool:
+def disagrees(judged: Judged, other: Judged) -> bool:
     """Tell whether verdicts differ. Two tilted ones do if they tilt a seat in opposite ways."""
     if judged.verdict != "tilted" or other.verdict != "tilted":
         return judged.verdict != other.verdict
@@ -142,7 +165,7 @@ def disagrees(judged: Fairness, other: Fairness) -> bool:
     return bool(one_way or set(judged.disfavoured) & set(other.favoured))
 
 
-def verdict_in_words(judged: Fairness) -> str:
+def verdict_in_words(judged: Judged) -> str:
     if judged.verdict != "tilted":
         return judged.verdict or "none"
     sides = ("towards", judged.favoured), ("against", judged.disfavoured)
@@ -232,18 +255,27 @@ def compared_seats_answer(comparison: Comparison) -> Answer | None:
         s for s in by_verdict["undecided"] if not s.outcomes.fairness.is_seldom_won
     ]
     best = min(by_verdict["fair"] or by_verdict["undecided"] or judged, key=doubt)
+    disputed = [s for s in by_verdict["undecided"] if s.outcomes.fairness.when_won.copies_differ]
     if len(by_verdict["fair"]) == len(comparison.summaries):
         headline = "The seats are fair in every condition."
     elif by_verdict["fair"]:
         headline = f"{phrase(best)} makes the seats fair: {seat_rates_in_words(best)}."
     else:
-        verdict = "Undecided: that takes more games" if by_verdict["undecided"] else "None of these"
+        wanted = "training" if disputed else "games"
+        verdict = (
+            f"Undecided: that takes more {wanted}" if by_verdict["undecided"] else "None of these"
+        )
         headline = f"{verdict}. {phrase(best)} comes closest: {seat_rates_in_words(best)}."
     details = fair_spans(comparison, by_verdict["fair"]) or [
         f"{verdict.capitalize()}: {some_of(comparison, chosen)}."
         for verdict, chosen in by_verdict.items()
         if chosen
     ]
+    if disputed:
+        details.append(
+            f"The learned bot's copies disagree with {some_of(comparison, disputed)}. "
+            + what_would_settle(disputed[0])
+        )
     if seldom_won:
         details.append(
             f"Undecided, since most games have no winner: {some_of(comparison, seldom_won)}."

@@ -1,0 +1,10 @@
+"""The copies of a learned bot, which are trained apart and take turns to play."""
+
+from typing import Any
+
+COPIES = 3  # Their spread shows the luck of training, so that intervals can cover it.
+
+
+def copy_for(game: Any) -> Any:
+    """Give the copy that plays a game. Some seatings alternate, so two go together."""
+    return game // 2 % COPIES
