@@ -75,7 +75,7 @@ class Comparison:
         known = (s for s in self.summaries if s.condition.condition in self.baselines)
         return [(self.baselines[summary.condition.condition], summary) for summary in known]
 
-    @property
+    @cached_property
     def is_for_points(self) -> bool:
         """Tell whether seats and bots are compared by their points, and not by their wins."""
         return all(summary.is_for_points for summary in self.summaries)

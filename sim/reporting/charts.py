@@ -144,6 +144,8 @@ def curves(
         at, (middle, low, high) = rows.index.sort_values(), rows.sort_index().to_numpy(float).T
         colour, marker = COLOURS[style % len(COLOURS)], MARKERS[style % len(MARKERS)]
         axes.fill_between(at, low, high, color=colour, alpha=0.25, linewidth=0)
+        if len(at) == 1:  # A band round one point has no width.
+            axes.vlines(at, low, high, color=colour, alpha=0.5, linewidth=1.6)
         look: Any = {"marker": marker, "markersize": 4, "markevery": math.ceil(len(at) / 25)}
         handles += axes.plot(at, middle, color=colour, gid=text(group, 24), **look)
     handles = handles if len(handles) > 1 or any(groups) else []
