@@ -16,7 +16,6 @@ import sim
 from sim.config.bots import bot_choices, players_of
 from sim.config.experiment import experiment_of, rules_of
 from sim.config.schema import BotChoice
-from sim.engine.bridge import COPIES, copy_for
 from sim.engine.match import Match
 from sim.engine.rows import Rows
 from sim.execution.coach import Coach, having, work_of
@@ -24,6 +23,7 @@ from sim.learning import library
 from sim.learning.trainer import SECOND
 from sim.learning.training import adapted, from_nothing
 from sim.plugins.registry import DEFAULT, find_game
+from sim.stats.copies import COPIES, copy_for
 from sim.system.progress import ProgressBar
 
 SOLVED, KEEP = Path(__file__).with_name("solved"), Path(__file__).with_name("keep") / "keep.py"
@@ -70,6 +70,7 @@ class Pupil:
         seats = np.arange(self.experiment.players)
         is_own = (np.arange(games)[:, None] // (2 * COPIES) % len(seats) == seats) | (not rivals)
         match = Match(self.game, rules_of(self.game, self.experiment), players)
+        assert match.is_compiled and not match.slow
         began = time.process_time()
         rows = match.play(1, 0, np.where(is_own, 0, 1))
         self.playing = time.process_time() - began

@@ -23,6 +23,7 @@ from sim.reporting.caveats import cautions_on_figures
 from sim.reporting.study import study_text
 from sim.reporting.text import summary_text
 from sim.reporting.topics.training import training_answer
+from sim.stats.copies import HAS_COPIES
 from sim.stats.sums import MEASURE, by_copy
 from sim.storage.store import TRACED
 from sim.storage.study_files import Finding, SearchResult, StudyRecord
@@ -235,7 +236,9 @@ class Results:
         rows = pa.concat_tables(tables, promote_options="permissive").to_pandas()
         numbers = pd.Series([s.condition.condition for s in self._summaries], dtype="int32")
         rows["condition"] = numbers.repeat(list(map(len, tables))).to_numpy()
-        return self._with_settings(rows)
+        rows = self._with_settings(rows)
+        rows.attrs[HAS_COPIES] = any(summary.sample.has_copies for summary in self._summaries)
+        return rows
 
     def _refuse_too_large(self, name: str) -> None:
         needed, room = COPIES * sum(s.sample.size_of(name) for s in self._summaries), memory()

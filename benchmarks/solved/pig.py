@@ -7,7 +7,7 @@ import numpy as np
 from sim.games.pig import GAME, Move, Rules, State
 from sim.kernel import Moves, Rng, bot
 
-TARGET = 100
+TARGET, HALF = 100, 50
 
 
 def solved() -> tuple[float, Any]:
@@ -24,7 +24,8 @@ def solved() -> tuple[float, Any]:
     return wins[0, 0, 0], rolls
 
 
-FIRST_SEATS_CHANCE, ROLLS = solved()
+FIRST_SEATS_CHANCE, rolls = solved()
+ROLLS = (rolls.reshape(TARGET, TARGET, 2, HALF) << np.arange(HALF)).sum(axis=3).tolist()  # As bits.
 assert round(FIRST_SEATS_CHANCE, 4) == 0.5306  # As Neller and Presser give it.
 
 
@@ -32,4 +33,5 @@ assert round(FIRST_SEATS_CHANCE, 4) == 0.5306  # As Neller and Presser give it.
 def optimal(state: State, rules: Rules, moves: Moves, knobs: object, rng: Rng) -> int:
     """Plays perfectly, with two seats and the printed rules."""
     own, rivals = state.score[state.to_move], state.score[1 - state.to_move]
-    return Move.ROLL if ROLLS[own][rivals][state.turn_total] else Move.HOLD
+    word, bit = divmod(state.turn_total, HALF)
+    return Move.ROLL if ROLLS[own][rivals][word] >> bit & 1 else Move.HOLD

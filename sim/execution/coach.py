@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 FIRST_WORK = 24 * 10**9  # For all copies together. It takes about as many nanoseconds of one core.
 PART_WORK, FEWEST_PARTS, MOST_PARTS = 30 * 10**9, 4, 20  # Of longer training.
 SMALL_SEARCH = "mcts:simulations=48"
-ADAPTING, AFTER_AN_EDIT = 0.2, 0.4  # Shares of that.
+ADAPTING, AFTER_AN_EDIT = 0.16, 0.4  # Shares of that.
 
 
 class Coach:

@@ -137,7 +137,7 @@ def fill(store: Store, claimed: range, executor: Executor, bar: ProgressBar) -> 
         comparison = comparison_of(store, runner.stored, range(games), executor.jobs)
         games = next_stop(games, comparison.widest, precision, most) if precision else None
         if games:
-            bar.going_on(comparison.widest, games)
+            bar.going_on(comparison.reach, games)
     return comparison
 
 

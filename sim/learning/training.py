@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from sim.engine.lineup import Player
-from sim.learning.model import Method
+from sim.learning.model import KIND_ROWS, PICK_ROWS, Method
 from sim.learning.self_play import LANES
 from sim.learning.trainer import Trainer, key_of
 from sim.learning.weights import Copy, Weights
@@ -25,6 +25,7 @@ TRIAL_ENDS, RESUMES_AT = 0.15, 0.3  # Places in the schedule of training.
 COVERED, HOPEFUL = 20, 3  # Visits to each node of a table: enough to need no network, and to try.
 TRUSTS = {Method.VALUE: (1.0, 0.4), Method.BRANCHES: (0.3, 0.1, 0.03), Method.TABLE: (0.0,)}
 PREDICTABLE = 0.08  # What VALUE, which never bluffs, must win by where things are hidden.
+DOUBT = 0.3  # What is left of a policy's logits when it starts to adapt.
 SURE = 2  # Standard errors by which a correction must gain.
 FEWEST_GAMES, MOST_GAMES = 12, 60_000
 
@@ -102,8 +103,18 @@ def adapted(trainer: Trainer, weights: Weights, seed: int, work: int, full_work:
     if weights.settings.method == Method.TABLE:
         return from_nothing(trainer, seed, full_work)
     gate_work = work * bool(trainer.learner.base)
+    weights = Weights(tuple(map(in_doubt, weights.copies)))
     weights = further(trainer, weights, key_of(seed, "adapting"), work, RESUMES_AT, 1)
     return gated(trainer, weights, seed, gate_work)
+
+
+def in_doubt(copy: Copy) -> Copy:
+    """Shrink a policy's logits, so that it tries again the moves that it had ruled out."""
+    if copy.settings.method != Method.POLICY:
+        return copy
+    rows = copy.arrays["weights"].astype(float)
+    rows[KIND_ROWS:PICK_ROWS] *= DOUBT
+    return copy.having({"weights": rows})
 
 
 def stretch(

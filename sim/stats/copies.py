@@ -3,6 +3,7 @@
 from typing import Any
 
 COPIES = 3  # Their spread shows the luck of training, so that intervals can cover it.
+HAS_COPIES = "has_copies"  # A key of a results table's `attrs`, by which an `Estimate` knows.
 
 
 def copy_for(game: Any) -> Any:

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from sim.errors import InputError, find, quoted
+from sim.stats.copies import HAS_COPIES, copy_for
 
 VAST = 1e13  # From here on, a number is written as 1e+13.
 
@@ -22,6 +23,7 @@ class Influence:
     upset: float  # For a rate, how far one game that went the other way would move it.
     freedom: float
     family: int
+    has_copies: bool  # Whether the copies of a learned bot played, whose spread must be covered.
 
     def times(self, factor: float) -> "Influence":
         return replace(self, by_game=factor * self.by_game, upset=abs(factor) * self.upset)
@@ -29,7 +31,19 @@ class Influence:
     def plus(self, other: "Influence") -> "Influence":
         by_game = self.by_game.add(other.by_game, fill_value=0)
         upset, family = max(self.upset, other.upset), max(self.family, other.family)
-        return Influence(by_game, upset, float(np.minimum(self.freedom, other.freedom)), family)
+        freedom = float(np.minimum(self.freedom, other.freedom))
+        return Influence(by_game, upset, freedom, family, self.has_copies or other.has_copies)
+
+    def covering_copies(self, value: float, low: float, high: float) -> "Estimate":
+        """Make an estimate, with ends at least as far out as the copies' spread puts them."""
+        from sim.stats.intervals import CopySpread  # It imports pandas, which is slow.
+
+        if self.has_copies:
+            totals = self.by_game.groupby(copy_for(self.by_game.index.to_numpy())).sum()
+            variance = (totals**2).sum() * len(totals) / max(len(totals) - 1, 1)
+            reach = float(CopySpread(variance, len(totals)).reach(self.family))
+            low, high = min(low, value - reach), max(high, value + reach)
+        return Estimate(value, low, high, _influence=self)
 
     @property
     def t(self) -> float:
@@ -88,11 +102,13 @@ class Estimate:
         mean, freedom = float(x.sum() / n.sum()), len(games) - 1
         is_rate = bool(((amounts >= 0) & (amounts <= weights)).all())
         errors = (x - mean * n) / n.sum() * math.sqrt(len(games) / max(freedom, 1))
+        upset, has_copies = is_rate / len(games), bool(rows.attrs.get(HAS_COPIES))
         influence = Influence(
-            pd.Series(errors, games), is_rate / len(games), freedom or math.nan, family
+            pd.Series(errors, games), upset, freedom or math.nan, family, has_copies
         )
         if is_rate:
-            return cls(mean, *rate_interval(x, n, family), _influence=influence)
+            wide = influence.covering_copies(mean, *rate_interval(x, n, family))
+            return replace(wide, low=max(wide.low, 0.0), high=min(wide.high, 1.0))
         return with_t_interval(mean, influence)
 
     @property
@@ -138,7 +154,7 @@ class Estimate:
             return Estimate(ratio, -math.inf, math.inf)
         root = math.sqrt(max(b * b - a * c, 0))
         low, high = min((b - root) / a, ratio), max((b + root) / a, ratio)
-        return Estimate(ratio, low, high, _influence=influence)
+        return influence.covering_copies(ratio, low, high)
 
     def __neg__(self) -> "Estimate":
         return self * -1
@@ -173,7 +189,7 @@ class Estimate:
 def with_t_interval(value: float, influence: Influence) -> Estimate:
     t = influence.t
     reach = t * math.sqrt(influence.variance(t))
-    return Estimate(value, value - reach, value + reach, _influence=influence)
+    return influence.covering_copies(value, value - reach, value + reach)
 
 
 def rate_interval(x: Any, n: Any, family: int) -> tuple[float, float]:

@@ -1,5 +1,6 @@
 """When `learned` trains, and that its games repeat."""
 
+import json
 import shutil
 from pathlib import Path
 
@@ -19,8 +20,12 @@ BRIEF = "learned:training=0.03"
 pytestmark = pytest.mark.xdist_group("learning")
 
 
+def bot_in(results):
+    return json.loads((results.out / "manifest.json").read_text())["experiment"]["bots"][0]
+
+
 def weights_in(results):
-    return results.manifest.experiment.bots[0].weights
+    return bot_in(results)["weights"]
 
 
 def forbid(monkeypatch, *plans):
@@ -33,7 +38,7 @@ def forget(monkeypatch, untrained):
     untrained.clear()
     library.weights_of.cache_clear()
     monkeypatch.setattr(library, "held", {})
-    monkeypatch.setattr(library, "contents_of", library.held.get)
+    monkeypatch.setattr(library, "contents_of", lambda digest: library.held.get(digest))
 
 
 def test_a_seed_gives_the_same_weights_on_any_number_of_cores(quiz, untrained):
@@ -50,7 +55,7 @@ def test_weights_are_kept_and_an_edit_goes_on_from_them(quiz, monkeypatch):
     assert weights_in(run(quiz, bots=BRIEF, games=12, seed=5)) == weights_in(first)
     quiz.write_text(quiz.read_text().replace("    coin: int\n", "    spare: int\n    coin: int\n"))
     edited = run(quiz, bots=BRIEF, games=6)
-    games = [results.manifest.experiment.bots[0].training.games for results in (first, edited)]
+    games = [bot_in(results)["training"]["games"] for results in (first, edited)]
     assert games[0] < games[1]
 
 
@@ -78,10 +83,10 @@ def test_a_run_is_replayed_and_extended_from_its_own_weights(quiz, untrained, mo
 
 def test_shards_that_train_apart_play_the_same_games(quiz, untrained):
     run(quiz, bots=BRIEF, games=40, out="whole")
-    for shard in (1, 2):
+    for shard in (0, 1):
         untrained.clear()
         run(quiz, bots=BRIEF, games=40, shard=f"{shard}/2", out=f"part{shard}")
-    assert playtest("merge", "part1", "part2", "--out", "merged").returncode == 0
+    assert playtest("merge", "part0", "part1", "--out", "merged").returncode == 0
     assert_same_rows("whole", "merged")
     assert len(list(Path("merged/weights").iterdir())) == 1
 

@@ -1,5 +1,6 @@
 """What `learned` learns, in games whose best play is known."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -13,7 +14,9 @@ pytestmark = pytest.mark.xdist_group("learning")
 
 
 def training_of(results):
-    return results.manifest.experiment.bots[0].training
+    return json.loads((results.out / "manifest.json").read_text())["experiment"]["bots"][0][
+        "training"
+    ]
 
 
 @pytest.mark.parametrize(("matches", "wins"), [(21, 1), (20, 0)])
@@ -37,7 +40,8 @@ def test_it_bluffs_for_chips_as_kuhn_found():
 @pytest.mark.parametrize("table", [{"players": 1}, {}, {"players": 4, "rules": {"teams": True}}])
 def test_a_network_reads_a_pile_of_names(quiz, table):
     results = run(quiz, bots=BRIEF, games=300, **table)
-    assert training_of(results).method != "table"
+    assert results.seats.attrs["has_copies"]
+    assert training_of(results)["method"] != "table"
     assert results.seats["right"].mean() > 7.7  # Of 8, where guessing gets 4.
 
 
@@ -68,7 +72,7 @@ def default(state, rules, moves, knobs, rng):
 """
     quiz.write_text(quiz.read_text() + bot)
     results = run(quiz, bots=BRIEF, games=300)
-    assert training_of(results).is_used == is_used
+    assert training_of(results)["is_used"] == is_used
     assert results.seats["right"].mean() > 7  # Always saying yes gets 3.5.
 
 

@@ -211,3 +211,12 @@ def test_the_text_rounds_the_longer_side_outwards(estimate, spec, text):
 def test_bad_input_is_named(rows, mistake, message):
     with pytest.raises(InputError, match=message):
         mistake(rows)
+
+
+def test_an_interval_covers_the_spread_of_a_learned_bots_copies():
+    rows = pd.DataFrame({"game": range(600), "score": [10, 10, 12, 12, 17, 17] * 100})
+    assert Estimate.of(rows, "score").reach < 0.3
+    rows.attrs["has_copies"] = True
+    score = Estimate.of(rows.query("score > 0"), "score")
+    assert score.reach == pytest.approx(4.303 * np.std([10, 12, 17], ddof=1) / 3**0.5, rel=0.002)
+    assert (score - score).reach == 0
