@@ -21,7 +21,8 @@ from sim.system.origins import HOME
 from sim.verification.trials import Plan, Trials, first_trails
 
 START = (
-    "import sys; sys.path.append(sys.argv[1]); from sim.runs.verifying.child import main; main()"
+    "import sys; sys.path.append(sys.argv[1]); "
+    "from sim.verification.child_process import child_main; child_main()"
 )
 
 
