@@ -1,0 +1,83 @@
+import numpy as np
+import pytest
+from games.ores.table import LOW, Table, always, holding
+from support import near, player, rules_for
+
+from sim.engine.match import Match
+from sim.games.ores import GAME
+from sim.games.ores.rules import Ability, Holds
+from sim.games.ores.state import Move, Phase, use_of
+from sim.kernel import kind_of
+
+pytestmark = pytest.mark.xdist_group("ores")
+EQUIPMENT, CUT, STRIP, STALL, DEFENCE = Ability
+HOUSE = ["hoarder", "miner", "saboteur"]
+
+
+def alone_among(bot, field, players=4, games=120, **rules):
+    """The rows of one bot, which takes each seat in turn."""
+    bots = [player(GAME, bot), player(GAME, field)]
+    is_field = np.arange(players) != np.arange(games)[:, None] % players
+    rows = Match(GAME, rules_for(GAME, players, rules), bots, checked=True).play(1, 0, is_field)
+    return rows.seats[~is_field]
+
+
+@pytest.mark.parametrize("players", [2, 4, 6])
+@pytest.mark.parametrize("field", HOUSE)
+def test_default_beats_a_table_of_any_house_bot(field, players):
+    assert alone_among("default", field, players, 60)["win"].mean() > 0.7
+
+
+@pytest.mark.parametrize("bot", HOUSE)
+def test_no_house_bot_gets_its_share_at_a_table_of_default(bot):
+    assert alone_among(bot, "default")["win"].mean() < 0.125
+
+
+def test_a_hoarder_beats_miners_unless_hands_are_limited():
+    assert alone_among("hoarder", "miner")["win"].mean() > 0.95
+    assert alone_among("hoarder", "miner", games=800, hand_limit=10)["win"].mean() < 0.4
+
+
+@pytest.mark.parametrize("bot", ["default", "saboteur"])
+def test_equal_targets_are_equally_likely(bot):
+    table, tries = holding([(STALL,)], [], []), 300
+    first = use_of(STALL, LOW, 1, False)
+    assert near(sum(table.choice_of(bot) == first for _ in range(tries)) / tries, 0.5, tries)
+
+
+@pytest.mark.parametrize("bot", ["default", *HOUSE])
+def test_no_bot_buys_what_cannot_repay_in_the_last_turn(bot):
+    table = Table(rules=always(5), turns=3, starting_money=50_000).settle().end_turn(2)
+    assert table.on_to(Phase.BUYING).choice_of(bot) == Move.DONE
+
+
+def test_a_miner_with_an_asking_price_waits_for_it_until_the_last_turn():
+    table = Table(turns=3).settle().end_turn()
+    table.state.open_sites = 0
+    assert table.choice_of("miner", asking=550) == Move.HOLD
+    assert kind_of(table.choice_of("miner", asking=500)) == Move.SELL
+    assert kind_of(table.end_turn().choice_of("miner", asking=550)) == Move.SELL
+
+
+def test_default_holds_cheap_ore_only_when_it_can_spare_the_money():
+    table = Table(starting_money=30_000).settle().end_turn()
+    table.state.price[Holds.GRANITE] = 50
+    assert table.choice_of("default") == Move.HOLD
+    table.players[0].money = 0
+    assert kind_of(table.choice_of("default")) == Move.SELL
+
+
+def test_at_the_last_harvest_default_lays_its_defences_and_then_its_stack():
+    table = holding([(EQUIPMENT, LOW, 30), (DEFENCE, LOW, 9)], [], turns=2)
+    assert table.choice_of("default") == use_of(DEFENCE, LOW, 0, True)
+    table.use(DEFENCE, run=True)
+    assert table.choice_of("default") == use_of(EQUIPMENT, LOW, 0, True)
+
+
+def test_default_lets_a_rival_finish_a_stack_and_then_stalls_it():
+    table = holding([(EQUIPMENT, LOW, 30)], [(STALL,)], [])
+    table.use(EQUIPMENT, run=True)
+    assert table.choice_of("default") == Move.PASS
+    table.play(Move.PASS)
+    assert table.players[0].hand_size == 0
+    assert table.choice_of("default") == use_of(STALL, LOW, 0, False)
