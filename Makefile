@@ -9,6 +9,7 @@ demo: .venv/has-base
 	$(BIN)/playtest $(DEMO)
 
 test: .venv/has-dev
+	@$(BIN)/python -m compileall -q sim strategies  # For the tests' many new processes.
 	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadgroup $(if $(GAME),-n0 tests/games --game $(GAME)) $(ARGS)
 
 lint: .venv/has-dev

@@ -11,6 +11,8 @@ gc.set_threshold(100_000, 20, 20)  # A worker holds many builds, which are slow 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
 
+GAMES = Path(__file__).parent / "games"
+
 
 def pytest_addoption(parser):
     parser.addoption("--retell", action="store_true", help="write the playthroughs again")
@@ -18,16 +20,21 @@ def pytest_addoption(parser):
     parser.addoption("--game", help="run only the tests of this shipped game")
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
+    """Put each game's tests in one group, so that one process compiles it and no other waits."""
+    for item in items:
+        if item.path.parent.parent == GAMES and not group_of(item):
+            item.add_marker(pytest.mark.xdist_group(item.path.parent.name.replace("_", "-")))
     if game := config.getoption("--game"):
-        config.hook.pytest_deselected(items=[item for item in items if not is_about(game, item)])
-        items[:] = [item for item in items if is_about(game, item)]
+        game = game.replace("_", "-")
+        config.hook.pytest_deselected(items=[item for item in items if group_of(item) != game])
+        items[:] = [item for item in items if group_of(item) == game]
 
 
-def is_about(game, item):
-    """Its own files, and its cases of the tests that every game has."""
-    is_own = f"{item.path.stem}_".startswith(f"test_{game.replace('-', '_')}_")
-    return is_own or any(mark.args == (game,) for mark in item.iter_markers("xdist_group"))
+def group_of(item):
+    mark = item.get_closest_marker("xdist_group")
+    return mark.args[0] if mark else None
 
 
 @pytest.fixture(autouse=True)
@@ -42,6 +49,13 @@ def thorough(request):
 
 
 @pytest.fixture
+def undrawn(monkeypatch):
+    """Skips the drawing of pages, for a test that looks at none."""
+    monkeypatch.setattr("sim.results.Results.report", lambda results: "not drawn")
+    monkeypatch.setattr("sim.results.Findings.report", lambda findings: "not drawn")
+
+
+@pytest.fixture
 def install(monkeypatch):
     """Adds games and bots to the shipped ones, unchecked. A game takes its namesake's place."""
     from sim.plugins import registry
@@ -53,8 +67,8 @@ def install(monkeypatch):
             SimpleNamespace(**{f"part{n}": p for n, p in enumerate(parts)}),
             *installed_modules(),
         ]
-        monkeypatch.setattr(registry, "games", lambda: games)
-        monkeypatch.setattr(registry, "plugins", lambda: modules)
+        monkeypatch.setattr(registry, "installed_games", lambda: games)
+        monkeypatch.setattr(registry, "installed_modules", lambda: modules)
         monkeypatch.setattr("sim.execution.worker.quick_check", lambda *_: None)
 
     return add

@@ -1,5 +1,6 @@
 """What the tests share: games set up by name, and stepped by hand."""
 
+import io
 import math
 import os
 import signal
@@ -7,13 +8,17 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager, suppress
+import warnings
+from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pandas as pd
+import pytest
 
 import sim
+from sim import cli
 from sim.config.bots import knob_values, player_of
 from sim.config.rules import rule_values, rules_record
 from sim.engine.lineup import Player
@@ -24,6 +29,7 @@ from sim.plugins.registry import find_bot
 from sim.records.operations import new
 
 PLAYTEST = sys.executable, "-m", "sim"
+RACE = Path(__file__).with_name("race.py").read_text()
 
 
 def rules_for(game, players, rules=None):
@@ -56,7 +62,25 @@ def run(game="pig", **options):
     return sim.run(game, **{"progress": False, "report": False, **options})
 
 
-def playtest(*arguments, python=(), **options):
+def playtest(*arguments):
+    """Run the command in this process, which saves the seconds that a new one spends on imports."""
+    command, out, err = ["playtest", *map(str, arguments)], io.StringIO(), io.StringIO()
+    with (
+        mock.patch("sys.argv", command),
+        mock.patch("signal.signal"),
+        redirect_stdout(out),
+        redirect_stderr(err),
+        warnings.catch_warnings(record=True) as warned,
+        pytest.raises(SystemExit) as ended,
+    ):
+        warnings.simplefilter("ignore", ResourceWarning)  # Earlier tests may leave the cause.
+        cli.main()
+    err.writelines(f"{warning.message}\n" for warning in warned)
+    return subprocess.CompletedProcess(command, ended.value.code, out.getvalue(), err.getvalue())
+
+
+def playtest_process(*arguments, python=(), **options):
+    """Run the command in a process of its own."""
     command = [PLAYTEST[0], *python, *PLAYTEST[1:], *map(str, arguments)]
     return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=600, **options)
 

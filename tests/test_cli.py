@@ -5,13 +5,13 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import playtest
+from support import playtest, playtest_process
 
 import sim
 
 
 def test_run_ends_with_the_summary_and_the_path_of_the_report():
-    done = playtest("run", "pig", "--games", "2k")
+    done = playtest_process("run", "pig", "--games", "2k")
     (report,) = Path().glob("results/pig-*/report.html")
     assert done.returncode == 0
     assert done.stdout.startswith("Pig: 2,000 games, 2 players")
@@ -22,7 +22,7 @@ def test_run_ends_with_the_summary_and_the_path_of_the_report():
     assert report.exists()
 
 
-def test_every_option_reaches_the_run_and_json_stands_alone():
+def test_every_option_reaches_the_run_and_json_stands_alone(undrawn):
     options = "--games 500 --players 3 --seed 9 --seating fixed --tolerance 1.5 --trace 7 --jobs 1"
     bots = "--bot", "timid=hold_at:total=5", "--bot", "random"
     done = playtest(
@@ -69,8 +69,10 @@ def test_games_and_describe():
         "new data pig tulips",
     ],
 )
-def test_bad_input_gets_one_line_and_status_2(arguments):
-    done = playtest(*arguments.split(), env=os.environ | {"PLAYTEST_CACHE": "cache"})
+def test_bad_input_gets_one_line_and_status_2(arguments, monkeypatch):
+    monkeypatch.delattr("sim.engine.match.Match.compile")
+    monkeypatch.setenv("PLAYTEST_CACHE", "cache")
+    done = (playtest_process if arguments == "run" else playtest)(*arguments.split())
     assert (done.returncode, done.stdout) == (2, "")
     assert len(done.stderr.splitlines()) == 1
     assert not list(Path().iterdir())
@@ -90,20 +92,23 @@ def test_an_installed_bot_is_found_and_its_fault_gets_status_1():
     Path("mine-1.dist-info").mkdir()
     Path("mine-1.dist-info/METADATA").write_text("Name: mine\nVersion: 1\n")
     Path("mine-1.dist-info/entry_points.txt").write_text("[playtest_sim.plugins]\nmine = mine\n")
-    done = playtest("run", "pig", "--bot", "quitter", env=os.environ | {"PLAYTEST_CACHE": "cache"})
+    done = playtest_process("run", "pig", "--bot", "quitter")
     assert (done.returncode, done.stdout) == (1, "")
     assert all(words in done.stderr for words in ("game 0", "mine.py, line 6: I give up"))
     assert "Traceback" not in done.stderr
 
     Path("mine.py").write_text(PLUGIN + "(")
-    done = playtest("games")
+    done = playtest_process("games")
     assert done.returncode == 0
     assert "the installed plug-in mine is left out: mine.py, line 7" in done.stderr
 
 
 def test_a_terminal_without_unicode_still_gets_its_summary():
-    done = playtest("run", "pig", "--games", "100", env=os.environ | {"PYTHONIOENCODING": "ascii"})
-    assert done.returncode == 0
+    command = "run", "pig", "--games", "100"
+    done = playtest_process(*command, env=os.environ | {"PYTHONIOENCODING": "ascii"})
+    usual = playtest(*command).stdout
+    assert usual.startswith("Pig: 100 games") and "±" in usual
+    assert (done.returncode, done.stdout) == (0, usual.encode("ascii", "replace").decode())
 
 
 def test_heavy_libraries_wait_until_they_are_needed():

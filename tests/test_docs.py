@@ -27,7 +27,7 @@ TUTORIAL, DECK_BUILDER = ROOT / "docs/tutorial.md", ROOT / "docs/deck-builder.md
 
 
 def commands_in(page):
-    """Those for a cluster are in `tests/cluster`."""
+    """Those for a cluster are in `tests/execution/test_dask.py`."""
     lines = (line for block in blocks(page, "sh") for line in block.splitlines())
     return [line for line in lines if line.startswith("playtest ") and "--scheduler" not in line]
 
@@ -37,12 +37,6 @@ def output_of(command, games):
     done = CliRunner().invoke(app, words + ["--games", games] * (words[0] in PLAYING))
     assert done.exit_code == 0, (command, done.exception)
     return " ".join(done.stdout.split())
-
-
-@pytest.fixture
-def undrawn(monkeypatch):
-    monkeypatch.setattr("sim.results.Results.report", lambda results: "not drawn")
-    monkeypatch.setattr("sim.results.Findings.report", lambda findings: "not drawn")
 
 
 @pytest.mark.parametrize(

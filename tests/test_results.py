@@ -12,6 +12,8 @@ import sim
 from sim.kernel import bot
 from sim.plugins import registry
 
+pytestmark = pytest.mark.xdist_group("results")
+
 
 @pytest.fixture(scope="module")
 def tulips(tmp_path_factory):
@@ -169,7 +171,7 @@ def together(state, rules, scores):
 @pytest.mark.parametrize("players", [1, 3])
 def test_a_cooperative_or_solo_game_has_a_win_rate_and_no_verdict(players, monkeypatch):
     game = guess_with(score=together, cooperative=True)
-    monkeypatch.setattr(registry, "games", lambda: {"guess": game})
+    monkeypatch.setattr(registry, "installed_games", lambda: {"guess": game})
     results = run("guess", players=players, games=20_000, report=True)
     found = condition(results)
     assert found["verdict"] is None

@@ -3,7 +3,6 @@ import pandas as pd
 import pytest
 
 from sim.analysis.bubbles import gains_by_round, mark_bubbles, measure_bubbles
-from sim.analysis.picks import pick_rates, tally_picks
 
 
 def market(prices, value=10.0, game=0, good="tulip", traded=True):
@@ -73,11 +72,3 @@ def test_a_gain_is_against_the_tables_mean():
     first = found[found["bot"] == "a"]
     assert first["gain"].tolist() == [3, -1, 0, -5]
     assert first["in_bubble"].tolist() == [True, True, True, False]
-
-
-def test_a_pick_rate_is_taken_over_offered():
-    keys = {"game": [0, 0, 1, 1], "seat": [1, 2, 1, 2]}
-    items = pd.DataFrame({**keys, "item": "axe", "offered": [4, 1, 3, 0], "taken": [2, 0, 1, 0]})
-    found = pick_rates(tally_picks(items, pd.DataFrame({**keys, "win": [1.0, 0, 0, 1]}))).loc["axe"]
-    assert found[["pick_rate", "taken_per_seat", "takers_win"]].tolist() == [3 / 8, 3 / 4, 1 / 2]
-    assert found["low"] < 3 / 8 < found["high"]

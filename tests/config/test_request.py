@@ -1,16 +1,13 @@
 """Experiment files, as people save and type them."""
 
-import json
 from pathlib import Path
 
 import pytest
-from support import playtest, run
+from support import run
 
 import sim
 from sim.config.request import request_of
-from sim.config.scaffold import heading_of
 from sim.games.tulpenmania.rules import DATA
-from sim.plugins.registry import ready_experiments
 
 FILE = """\
 question = "Does a shorter game need a smaller head start? Café, 200k, #1"
@@ -163,38 +160,3 @@ def test_a_fault_in_an_option_is_not_blamed_on_the_file():
 def test_an_unknown_experiment(name, message):
     with pytest.raises(sim.InputError, match=message):
         run(name)
-
-
-READY = [
-    pytest.param(name, marks=pytest.mark.xdist_group(heading_of(path)["game"]))
-    for name, path in ready_experiments().items()
-    if path.suffix == ".toml"
-]
-
-
-@pytest.mark.parametrize("name", READY)
-def test_a_ready_experiment_runs_and_is_listed_with_its_game(name):
-    results = run(name, games=20, trace=0)
-    game = results.summary()["game"]
-    assert len(results.summary()["conditions"]) > 1 and results.out.name.startswith(name)
-    assert name in sim.describe(game)
-    assert f"`{name}`" in (Path(__file__).parents[2] / f"docs/games/{game}.md").read_text("utf-8")
-
-
-@pytest.mark.parametrize("name", [None, "tulpenmania", "pig-head-start", "my idea.toml"])
-def test_a_new_experiment_runs_as_it_is_and_overwrites_nothing(name):
-    path = sim.new("experiment", name)
-    assert len(run(path, games=10).summary()["conditions"]) > 1
-    path.write_text("mine")
-    with pytest.raises(sim.InputError, match="exists already"):
-        sim.new("experiment", name)
-    assert path.read_text() == "mine"
-
-
-def test_the_commands_new_and_run():
-    assert playtest("new", "experiment", "idea", "--game", "pig").returncode == 0
-    done = playtest("run", "idea.toml", "--games", "20", "--sweep", "players=2..3", "--json")
-    assert [c["settings"] for c in json.loads(done.stdout)["conditions"]] == [
-        {"players": 2},
-        {"players": 3},
-    ]

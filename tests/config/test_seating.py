@@ -11,7 +11,6 @@ from sim.config.experiment import experiment_of
 from sim.config.seating import Seater
 from sim.games import pig
 from sim.plugins.registry import find_game
-from sim.storage.chunks import Chunk, gaps, split
 
 
 def tables(bots, games, players=3, **options):
@@ -58,15 +57,6 @@ def test_with_no_bots_even_games_seat_default_and_odd_ones_mix():
 def test_a_game_is_seated_alike_in_any_chunk(first, count, seating):
     seater = Seater(experiment_of(pig.GAME, players=3, seating=seating))
     assert np.array_equal(seater.seat(first, first + count), seater.seat(0, 120)[first:][:count])
-
-
-@given(st.sets(st.integers(0, 9)), st.integers(1, 120), st.integers(0, 120))
-def test_the_plan_holds_each_missing_game_once(stored, games, trace):
-    chunks = [Chunk(0, 10 * n, 10 * n + 10) for n in stored]
-    plan = [chunk for gap in gaps(chunks, 0, range(games)) for chunk in split(gap, trace, (3, 7))]
-    planned = [game for chunk in plan for game in range(chunk.first, chunk.stop)]
-    assert planned == [game for game in range(games) if game // 10 not in stored]
-    assert not any(chunk.first < trace < chunk.stop for chunk in plan)
 
 
 @pytest.mark.parametrize(("seating", "bots"), [("orders", "abcdefghijkl"), ("mixes", "abc")])

@@ -6,7 +6,16 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import assert_same_rows, play, player, playtest, rules_for, run, same_rows
+from support import (
+    RACE,
+    assert_same_rows,
+    play,
+    player,
+    playtest_process,
+    rules_for,
+    run,
+    same_rows,
+)
 
 import sim
 from sim.engine.match import Match
@@ -15,7 +24,6 @@ from sim.verification.trials import refuse_unlike_builds
 
 pytestmark = pytest.mark.xdist_group("builds")
 CACHE = os.environ["PLAYTEST_CACHE"]
-RACE = Path(__file__).with_name("race.py").read_text()
 STEP = "    state.next_die = roll(luck.table, 6)\n    state.to"
 LAST = "    if state.space[seat] >= rules.finish:\n"
 # One game has them all, and so compiles once. The rule `fault` picks one.
@@ -105,9 +113,11 @@ def test_a_fraction_that_only_one_condition_makes_is_a_mistake(unchecked):
 def test_a_small_run_compiles_nothing_and_has_the_rows_of_a_compiled_one(unchecked, monkeypatch):
     write_rare_race()
     monkeypatch.setenv("PLAYTEST_CACHE", "empty")
-    done = playtest("run", "mine.py", "--games", 300, "--out", "small", python=["-X", "importtime"])
+    done = playtest_process(
+        "run", "mine.py", "--games", 300, "--out", "small", python=["-X", "importtime"]
+    )
     assert done.returncode == 0
-    assert " sim.kernel.match\n" in done.stderr
+    assert " sim.engine.match\n" in done.stderr
     assert " numba\n" not in done.stderr
     monkeypatch.setenv("PLAYTEST_CACHE", CACHE)
     monkeypatch.setattr("sim.execution.worker.is_brief", lambda *_: False)

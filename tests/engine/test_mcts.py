@@ -14,7 +14,6 @@ import sim
 from sim.engine.match import Match, Stopped
 from sim.games.pig import GAME as PIG
 from sim.kernel import GAME_OVER, offer
-from sim.stats.intervals import deal_share
 
 with_the_orchard = pytest.mark.xdist_group("orchard")
 
@@ -92,7 +91,7 @@ def test_a_fault_in_an_imagined_game_names_its_line():
             raise ValueError("too far")
         state.turns += 1
 
-    with pytest.raises(sim.PlayError, match=r"(?s)test_search.py, line \d+: too far.*seed 1, "):
+    with pytest.raises(sim.PlayError, match=r"(?s)test_mcts.py, line \d+: too far.*seed 1, "):
         play(replace(toys.GUESS, play_move=play_move), ["mcts"])
 
 
@@ -131,14 +130,3 @@ def test_a_forbidden_pick_becomes_a_random_move_and_is_counted(install):
 def test_a_bad_knob_is_refused(bot, message):
     with pytest.raises(sim.InputError, match=message):
         run(bots=bot)
-
-
-def test_the_deals_share_holds_the_truth_about_95_times_in_100():
-    """A deal that makes the odds 0.1 or 0.7 has a variance of 0.09, of the result's 0.24."""
-    rng, held = np.random.default_rng(1), 0
-    for _ in range(400):
-        odds = rng.choice([0.1, 0.7], 500)
-        wins = (rng.random(500) < odds for _ in range(2))
-        share = deal_share(*(np.column_stack([won, ~won]).astype(float) for won in wins))
-        held += share["low"] <= 0.375 <= share["high"]
-    assert 368 <= held <= 396

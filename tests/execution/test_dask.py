@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import pytest
-from support import PLAYTEST, assert_same_rows, chunks_in, free_port, run, started, wait_until
+from support import PLAYTEST, RACE, assert_same_rows, chunks_in, free_port, run, started, wait_until
 
 import sim
 from sim.system.origins import HOME, PACKAGES
@@ -90,7 +90,7 @@ def test_a_run_has_the_same_rows_on_a_cluster(client):
 
 
 def test_plugins_and_tables_are_sent_to_the_workers(client):
-    shutil.copy(Path(__file__).parents[1] / "plugins/race.py", "mine.py")
+    Path("mine.py").write_text(RACE)
     Path("bots.py").write_text(
         "from __future__ import annotations\n"
         "import mine\n"

@@ -1,7 +1,7 @@
 """After any fault, the finished run holds exactly the rows of an undisturbed one.
 
-Damaged chunks and foreign folders are in `tests/runs/test_runs.py`, a damaged cache in
-`tests/kernel/test_numba_traps.py`, and a bot that raises in `tests/runs/test_replay.py`.
+Damaged chunks and foreign folders are in `tests/storage/test_store.py`, a damaged cache in
+`tests/jit/test_build.py`, and a bot that raises in `tests/execution/test_replay.py`.
 """
 
 import json
@@ -12,7 +12,16 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
-from support import PLAYTEST, assert_same_rows, chunks_in, playtest, run, started, wait_until
+from support import (
+    PLAYTEST,
+    assert_same_rows,
+    chunks_in,
+    playtest,
+    playtest_process,
+    run,
+    started,
+    wait_until,
+)
 
 import sim
 from sim.storage.locks import lock_study
@@ -57,7 +66,9 @@ def test_a_full_disk_is_a_clear_fault_and_the_run_resumes():
     def little_room():
         resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))
 
-    done = playtest("run", "pig", "--games=60k", "--trace=10", "--out=run", preexec_fn=little_room)
+    done = playtest_process(
+        "run", "pig", "--games=60k", "--trace=10", "--out=run", preexec_fn=little_room
+    )
     assert done.returncode == 1
     assert done.stderr.endswith("Once that is mended, the same command goes on from here\n")
     assert not list(Path("run").glob("*/.c*"))
@@ -108,7 +119,7 @@ def test_a_second_study_in_one_folder_is_refused():
                 study("pig", out="study")
 
 
-def test_an_interrupted_study_says_that_it_is_partial_and_resumes():
+def test_an_interrupted_study_says_that_it_is_partial_and_resumes(undrawn):
     Path("mine.py").write_text(
         "import os, sim\n"
         "def study(**options):\n"

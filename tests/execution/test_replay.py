@@ -84,7 +84,7 @@ def test_a_replay_under_changed_code_tells_just_the_games_that_come_out_as_store
 
 
 def test_a_run_of_an_earlier_release_is_replayed_but_for_games_that_it_lacks():
-    folder = Path(__file__).with_name("format-1-shard")
+    folder = Path(__file__).parents[1] / "storage/format-1-shard"
     with pytest.warns(UserWarning, match="partial"):
         seats = sim.load(folder).seats.query("condition == 1 and game == 7")
     assert last_scores(sim.replay(folder, 7, condition=1)) == seats["score"].tolist()

@@ -33,7 +33,7 @@ def test_games_is_the_most_to_play_and_falling_short_is_said():
     assert not results.partial
 
 
-def test_the_fair_head_starts_are_those_of_the_exact_solver():
+def test_the_fair_head_starts_are_those_of_the_exact_solver(undrawn):
     arguments = "pig --bot hold_at:total=20 --sweep head_start=0..10 --precision 0.2 --out run"
     text = " ".join(playtest("run", *arguments.split()).stdout.split())
     assert "Fair: head_start 4 to 9." in text and "makes the seats fair" in text

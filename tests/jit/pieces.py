@@ -207,15 +207,15 @@ def outcomes(piece, seeds=range(7), rounds=None):
     translation, rules = Translation(game, []), rules_for(game, 2)
     if translation.refusal:
         raise Mistaken(translation.refusal)
-    cast = CompiledBuild(game, [], translation, None)
-    compiled = cast.compiled(play_once, (new(State), rules, new(Luck)))
+    build = CompiledBuild(game, [], translation, None)
+    compiled = build.compiled(play_once, (new(State), rules, new(Luck)))
     for seed, round in zip(seeds, rounds or [0] * len(seeds), strict=True):
         state, luck, states, lucks = position(seed), blank(Luck), new(State), new(Luck)
         start(luck.table, seed)
         state.round = round
         states[0], lucks[0] = as_numpy(state), as_numpy(luck)
         try:
-            with cast.in_play(lambda: None):
+            with build.in_play(lambda: None):
                 compiled(states, rules, lucks)
             fast = states.tobytes() + lucks.tobytes()
         except Bail as bail:

@@ -11,7 +11,6 @@ import subprocess
 import sys
 import threading
 from enum import IntEnum
-from pathlib import Path
 from types import ModuleType
 
 import numpy as np
@@ -23,6 +22,8 @@ from sim import PlayError
 from sim.engine.match import Match
 from sim.jit.link import code_hash
 from sim.kernel import bot
+from sim.system import cache
+from sim.system.origins import HOME
 
 pytestmark = pytest.mark.xdist_group("traps")
 
@@ -51,7 +52,7 @@ def set_prize(amount):
 def in_new_process(folder, *lines, **environment):
     """Gives the value of the last line, and whether anything was compiled."""
     script = "\n".join([PRELUDE, *lines[:-1], f"print(json.dumps([{lines[-1]}, bool(compiled)]))"])
-    settings = {"PYTHONPATH": str(Path(__file__).parent.parent), "PLAYTEST_CACHE": "cache"}
+    settings = {"PYTHONPATH": f"{HOME}{os.pathsep}{HOME / 'tests'}", "PLAYTEST_CACHE": "cache"}
     done = subprocess.run(
         [sys.executable, "-B", "-c", script],
         cwd=folder,
@@ -84,14 +85,12 @@ def test_a_new_rule_knob_or_line_up_compiles_nothing(warm):
     assert in_new_process(warm, f"points(game.GAME, {bots}, rules=dict(turns=9))") == (1, False)
 
 
-def test_an_edit_in_another_file_takes_effect(warm):
-    (warm / "prizes.py").write_text("def prize():\n    return 2\n")
+def test_an_edit_in_another_file_takes_effect_and_builds_cached_apart_keep_their_own_rules(warm):
+    """The edit makes a list, so a build that does so loads from the cache. Then come reloads."""
+    two = "[n for n in range(5)][2]"
+    (warm / "prizes.py").write_text(f"def prize():\n    return {two}\n")
     assert in_new_process(warm, "points(game.GAME)") == (2, True)
-
-
-def test_a_reloaded_module_takes_effect_and_builds_cached_apart_keep_their_own_rules(warm):
-    assert in_new_process(warm, "set_prize(2)", "points(game.GAME)") == (2, True)
-    each = "[set_prize(n) or points(game.GAME) for n in (1, 2, 1, 2)]"
+    each = f"[set_prize(n) or points(game.GAME) for n in [1, {two!r}] * 2]"
     assert in_new_process(warm, each) == ([1, 2, 1, 2], False)
 
 
@@ -100,10 +99,16 @@ def flip_a_byte(data):
     return data[:middle] + bytes([data[middle] ^ 255]) + data[middle + 1 :]
 
 
-@pytest.mark.parametrize("damage", [flip_a_byte, lambda data: data[: len(data) // 2]])
-def test_a_damaged_cache_is_rebuilt(warm, damage):
-    for path in warm.glob("cache/*.build"):
-        path.write_bytes(damage(path.read_bytes()))
+def test_a_damaged_cache_is_rebuilt(warm, monkeypatch):
+    monkeypatch.setenv("PLAYTEST_CACHE", str(warm / "cache"))
+    for number, path in enumerate(sorted(warm.glob("cache/*.build"))):
+        assert cache.read(path.stem)
+        whole = path.read_bytes()
+        damaged = [flip_a_byte(whole), whole[: len(whole) // 2]]
+        for data in damaged:
+            path.write_bytes(data)
+            assert cache.read(path.stem) is None
+        path.write_bytes(damaged[number % 2])
     assert in_new_process(warm, "points(game.GAME)") == (1, True)
     assert in_new_process(warm, "points(game.GAME)") == (1, False)
 
@@ -184,7 +189,7 @@ def test_a_bot_that_raises_is_a_fault_with_its_game_and_line(capfd):
     honest = play(GUESS, [says] * 2, 50, seed=3, compiled=False)
     game = honest.seats["score"][:, 0].tolist().index(2)
     assert game > 0
-    with pytest.raises(PlayError, match=rf"(?s)traps.py, line \d+: I give up.*game {game} of "):
+    with pytest.raises(PlayError, match=rf"(?s)_build.py, line \d+: I give up.*game {game} of "):
         play(GUESS, [quitter] * 2, 50, seed=3)
     assert capfd.readouterr().err == ""
 
@@ -210,7 +215,7 @@ def test_the_checked_build_checks_even_when_the_fast_one_is_cached(faulty, error
 
 @pytest.mark.parametrize(("faulty", "error"), [(indexer, "out of range"), (divider, "by zero")])
 def test_a_users_code_is_checked_in_the_fast_build_too(faulty, error):
-    with pytest.raises(PlayError, match=rf"traps.py, line \d+: .*{error}"):
+    with pytest.raises(PlayError, match=rf"test_build.py, line \d+: .*{error}"):
         play(GUESS, [player(GUESS, faulty, number=6)])
 
 
@@ -224,12 +229,6 @@ def listed_score(state, rules, scores):
 
 def test_a_users_game_may_make_lists_and_read_constant_ones():
     assert play(guess_with(score=listed_score), [says]).seats["score"][0, 0] == 7 + 1 + 2
-
-
-def test_a_build_that_makes_lists_loads_from_the_cache(warm):
-    (warm / "prizes.py").write_text("def prize():\n    return [n for n in range(5)][3]\n")
-    assert in_new_process(warm, "points(game.GAME)") == (3, True)
-    assert in_new_process(warm, "points(game.GAME)") == (3, False)
 
 
 def test_shipped_code_may_not_allocate(monkeypatch):

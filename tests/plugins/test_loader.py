@@ -9,13 +9,12 @@ from pathlib import Path
 from types import ModuleType
 
 import pytest
-from support import assert_same_rows, playtest, run
+from support import RACE, assert_same_rows, playtest, run
 
 import sim
 from sim.plugins.registry import Registry, find_game, installed_games
 
 pytestmark = pytest.mark.xdist_group("plugins")
-RACE = Path(__file__).with_name("race.py").read_text()
 ROLLER = """
 from sim.kernel import bot
 
@@ -128,7 +127,7 @@ def test_a_bot_whose_cell_is_run_again_takes_the_place_of_the_old_one(cell):
 
 def test_a_game_that_a_notebook_has_looked_up_is_not_taken_for_one_that_it_defines(cell):
     Path("race.py").write_text(RACE)
-    cell("from sim.runs import catalog; found = catalog.find_game('race.py')")
+    cell("from sim.plugins import registry; found = registry.find_game('race.py')")
     assert "race" not in Registry().games()
     cell(RACE)
     assert final_space(run("race", games=3)) == {21}
@@ -157,7 +156,7 @@ def test_every_study_works_on_a_users_game_and_repeats_with_its_file():
     assert final_space(run("study.py", plugins="mine.py", games=3)) == {21}
 
 
-def test_the_starting_files_work_as_their_messages_say():
+def test_the_starting_files_work_as_their_messages_say(undrawn):
     for arguments in (["game", "dice race"], ["bot", "class", "--game", "dice race.py"]):
         then = playtest("new", *arguments).stdout.partition("and then: playtest ")[2]
         done = playtest(*shlex.split(then), "--games", "99", "--json")

@@ -37,16 +37,21 @@ STUDIES = {
 }
 
 
-@pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("needs Chromium")
+    with sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=chromium, chromium_sandbox=os.geteuid() != 0)
+
+
+@pytest.mark.xdist_group("browser")
 @pytest.mark.parametrize("name", [*EXPERIMENTS, *STUDIES])
-def test_the_page_opens_cleanly_at_desktop_and_phone_widths(name):
+def test_the_page_opens_cleanly_at_desktop_and_phone_widths(name, browser):
     results = STUDIES[name]() if name in STUDIES else run(**EXPERIMENTS[name])
     address = results.report().absolute().as_uri()
-    with sync_playwright() as driver:
-        browser = driver.chromium.launch(
-            executable_path=shutil.which("chromium"), chromium_sandbox=os.geteuid() != 0
-        )
-        page, errors, requests = browser.new_context(offline=True).new_page(), [], []
+    with browser.new_context(offline=True) as context:
+        page, errors, requests = context.new_page(), [], []
         page.on("console", lambda message: errors.append(message.text))
         page.on("pageerror", lambda error: errors.append(error))
         page.on("request", lambda request: requests.append(request.url))
@@ -64,7 +69,6 @@ def test_the_page_opens_cleanly_at_desktop_and_phone_widths(name):
         with page.expect_download() as saved:
             page.get_by_text("Save as CSV").first.click()
         assert len(pd.read_csv(saved.value.path())) > 1
-        browser.close()
     assert not errors
     assert {url for url in requests if not url.startswith("data:")} == {address}
 
@@ -91,8 +95,8 @@ def test_one_number_is_a_curve_two_a_heat_map_and_names_a_forest():
 
 def test_every_table_and_figure_is_exported_with_text_as_text_and_numbers_unrounded():
     results = run(**EXPERIMENTS["forest"], out="run")
-    source = results.report().read_text("utf-8")
     assert playtest("report", "run", "--export", "files").returncode == 0
+    source = Path("run/report.html").read_text("utf-8")
     for kind, tag in (("csv", "<table"), ("svg", "<img"), ("png", "<img")):
         assert len(list(Path("files").glob(f"*.{kind}"))) == source.count(tag)
     rates = pd.read_csv("files/fair-win-rate-by-seat-and-condition.csv")
@@ -134,12 +138,13 @@ def test_control_codes_in_a_question_do_not_reach_the_terminal():
         },
     ],
 )
-def test_the_pages_command_repeats_the_experiment(options):
+def test_the_pages_command_repeats_the_experiment(options, request):
     first = run("tulpenmania", games=10, trace=0, **options)
     end = first.report().read_text("utf-8").partition("To repeat this")[2]
     shown = re.search("<pre><code>(.*)</code></pre>", end, re.DOTALL)
     command, _, file = html.unescape(shown[1]).partition("\n")
     Path("variants.toml").write_text(file)
+    request.getfixturevalue("undrawn")
     again = playtest(*shlex.split(command)[1:], "--out", first.out, "--json")
     assert json.loads(again.stdout) == first.summary()
 

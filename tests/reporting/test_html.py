@@ -9,12 +9,14 @@ from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
-from support import playtest, run
+from support import playtest, playtest_process, run
 from toys import guess_with
 
 import sim
 from sim.games.tulpenmania.rules import DATA
 from sim.reporting.format import mean, rate
+
+pytestmark = pytest.mark.xdist_group("html")
 
 
 class Page(HTMLParser):
@@ -94,7 +96,7 @@ def test_the_pages_command_repeats_the_run():
         rules={"tulips": "mine.csv", "starting_money@3": 55, "history": "last_ten"},
     )
     command = html.unescape(re.search("<pre><code>(.*)</code>", Page(first).source)[1])
-    again = playtest(*shlex.split(command)[1:], "--json")
+    again = playtest_process(*shlex.split(command)[1:], "--json")
     assert "already stored" in again.stderr
     assert json.loads(again.stdout) == first.summary()
 
@@ -126,7 +128,7 @@ def test_our_table_stays_a_stand_in_when_it_is_copied_or_has_a_cell_set_or_is_in
     assert "tulips=mine.csv." in repr(sim.load(results.out, conditions=0))
 
 
-def test_a_studys_command_finds_a_users_table_and_the_cells_set_on_it():
+def test_a_studys_command_finds_a_users_table_and_the_cells_set_on_it(undrawn):
     write_tulips("mine.csv", "Semper Augustus", "Black Parrot")
     rules = {"tulips": "mine.csv", "tulips.black_parrot.price_1": 20}
     study = sim.Study("tulpenmania", games=20, rules=rules, progress=False, report=False)

@@ -1,4 +1,8 @@
-"""Whole runs against exact Pig, over hundreds of seeds: do 95% intervals hold 95% of the time?"""
+"""Hundreds of experiments against exact Pig: do 95% intervals hold 95% of the time?
+
+One long run is cut into trials, and the intervals of all of them are worked out at once. Each test
+also checks that these are the intervals that a summary of the same games gives.
+"""
 
 from dataclasses import replace
 from itertools import permutations
@@ -11,32 +15,80 @@ from scipy import stats
 from support import play, run, words
 from toys import says
 
+import sim
 from sim.games import pig
 from sim.kernel import ruling
 from sim.kernel.chance import keyed, start
+from sim.stats import intervals
 from sim.stats.differences import differences, is_clear, paired_sums
+from sim.stats.sums import MEASURE, sums
 
-SEEDS, TARGET = 300, 20
-FEWEST, MOST = stats.binom.interval(0.999, SEEDS, 0.95)  # Of intervals that truly hold 95%.
-
-
-def holds(entry, truth):
-    return entry["low"] <= truth <= entry["high"]
+TRIALS, TARGET = 300, 20
+FEWEST, MOST = stats.binom.interval(0.999, TRIALS, 0.95)  # Of intervals that truly hold 95%.
+SWEEP = {"rules": {"target": TARGET}, "sweep": {"head_start": [0, 3]}, "trace": 0}
 
 
-def summaries(**options):
-    options |= {"rules": {"target": TARGET}, "sweep": {"head_start": [0, 3]}, "trace": 0, "jobs": 1}
-    return (run(seed=seed, **options).summary()["conditions"] for seed in range(SEEDS))
+def holds(found, truth):
+    return ((found["low"] <= truth) & (truth <= found["high"])).to_numpy()
 
 
-@pytest.mark.parametrize("size", [{"games": 400}, {"precision": 2.9}], ids=["games", "precision"])
-def test_seats_and_their_differences(size):
+def in_trials(results, games):
+    rows = results.seats[["condition", "game", "seat", "bot", "win"]]
+    return rows.assign(trial=rows["game"] // games)
+
+
+def estimates(rows, by, family):
+    """Give the win rates before and after the head start, and their differences, by trial."""
+    sides, keys = [rows[rows["condition"] == number] for number in (0, 1)], [by, "trial"]
+    rates = [intervals.win_rates(sums(side, ["win"], keys)) for side in sides]
+    change = differences(paired_sums(*sides, ["win"], keys), family, True, False, True)
+    change = change.rename(columns={"difference": "win"})
+    return [found.droplevel(MEASURE) for found in (*rates, change)]
+
+
+def assert_summary_has(results, found, by, trial):
+    first, second = (condition[f"{by}s"] for condition in results.summary()["conditions"])
+    for was, now in zip(first, second, strict=True):
+        for entry, rows in zip((was, now, now["difference"]), found, strict=True):
+            expected = rows.loc[(now[by], trial), ["win", "low", "high"]].to_dict()
+            assert {key: entry[key] for key in expected} == pytest.approx(expected)
+
+
+def assert_summaries_have(results, games, found, by):
+    for trial in (0, 1, TRIALS - 1):
+        part = sim.load(results.out, games=range(trial * games, (trial + 1) * games))
+        assert_summary_has(part, found, by, trial)
+
+
+def assert_the_first_seats_intervals_hold(found):
     before, after = (win_rates([hold_at(8)] * 2, TARGET, head_start=n)[0] for n in (0, 3))
-    held = [
-        (holds(second["seats"][0], after), holds(second["seats"][0]["difference"], after - before))
-        for _, second in summaries(bots="hold_at:total=8", **size)
-    ]
-    assert all(FEWEST <= count <= MOST for count in np.sum(held, axis=0))
+    _, rates, change = found
+    assert FEWEST <= holds(rates.loc[1], after).sum() <= MOST
+    assert FEWEST <= holds(change.loc[1], after - before).sum() <= MOST
+
+
+def test_seats_and_their_differences():
+    results = run(bots="hold_at:total=8", games=TRIALS * 400, **SWEEP)
+    found = estimates(in_trials(results, 400), "seat", family=1)
+    assert_summaries_have(results, 400, found, "seat")
+    assert_the_first_seats_intervals_hold(found)
+
+
+def test_seats_and_their_differences_in_runs_that_stop_at_a_precision():
+    """The first look is too rough, so the games decide where each trial stops."""
+    precision, most = 0.02, 3500
+    rows = in_trials(run(bots="hold_at:total=8", games=TRIALS * most, **SWEEP), most)
+    games, planned = None, [intervals.first_stop(precision, most)] * TRIALS
+    while planned != games:
+        games = planned
+        found = estimates(rows[rows["game"] % most < np.take(games, rows["trial"])], "seat", 1)
+        reaches = pd.concat(np.maximum(r["high"] - r["win"], r["win"] - r["low"]) for r in found)
+        looks = zip(games, reaches.groupby("trial").max(), strict=True)
+        planned = [intervals.next_stop(n, widest, precision, most) or n for n, widest in looks]
+    assert min(games) < max(games) < most
+    stopped = run(bots="hold_at:total=8", precision=100 * precision, **SWEEP)
+    assert_summary_has(stopped, found, "seat", trial=0)
+    assert_the_first_seats_intervals_hold(found)
 
 
 def test_a_bot_in_several_seats_a_bot_that_never_wins_and_their_differences(install):
@@ -50,18 +102,18 @@ def test_a_bot_in_several_seats_a_bot_that_never_wins_and_their_differences(inst
             rates = win_rates([policies[bot] for bot in table], TARGET, head_start=head_start)
             for bot, rate in zip(table, rates, strict=True):
                 won[bot].append(rate)
-        return np.array([np.mean(rates) for rates in won.values()])
+        return {bot: np.mean(rates) for bot, rates in won.items()}
 
     before, after = truths(0), truths(3)
     bots = ["twice=hold_at:total=8", "twice=hold_at:total=8", "random", "never=says"]
-    found = [second["bots"] for _, second in summaries(bots=bots, players=4, games=240)]
-    twice, once, never = np.sum([list(map(holds, own, after)) for own in found], axis=0)
-    assert FEWEST <= twice <= MOST and FEWEST <= once <= MOST and never == SEEDS
-    assert all(own[2]["high"] > 0 == own[2]["win"] for own in found)
-    as_a_family = [
-        all(map(holds, (bot["difference"] for bot in own), after - before)) for own in found
-    ]
-    assert sum(as_a_family) >= FEWEST
+    results = run(bots=bots, players=4, games=TRIALS * 240, **SWEEP)
+    _, rates, change = found = estimates(in_trials(results, 240), "bot", family=3)
+    assert_summaries_have(results, 240, found, "bot")
+    twice, once, never = (holds(rates.loc[bot], after[bot]).sum() for bot in policies)
+    assert FEWEST <= twice <= MOST and FEWEST <= once <= MOST and never == TRIALS
+    assert (rates.loc["never", "high"] > 0).all() and not rates.loc["never", "win"].any()
+    each = [holds(change.loc[bot], after[bot] - before[bot]) for bot in policies]
+    assert np.all(each, axis=0).sum() >= FEWEST
 
 
 class Rekeyed(pig.Rules):

@@ -167,3 +167,14 @@ def test_percentiles_are_numpys(values):
 def test_counts_of_fractions_stay_few():
     values = 1 + np.random.default_rng(1).random(100_000)
     assert len(distributions.counts(rows(values), ["x"])) <= 1001
+
+
+def test_the_deals_share_holds_the_truth_about_95_times_in_100():
+    """A deal that makes the odds 0.1 or 0.7 has a variance of 0.09, of the result's 0.24."""
+    rng, held = np.random.default_rng(1), 0
+    for _ in range(400):
+        odds = rng.choice([0.1, 0.7], 500)
+        wins = (rng.random(500) < odds for _ in range(2))
+        share = intervals.deal_share(*(np.column_stack([won, ~won]).astype(float) for won in wins))
+        held += share["low"] <= 0.375 <= share["high"]
+    assert 368 <= held <= 396

@@ -23,9 +23,9 @@ import errno, fcntl, os, pathlib, socket, sys
 def flock(*_):
     raise OSError(errno.ENOSYS, "")
 fcntl.flock, socket.gethostname = flock, lambda: "another-node"
-from sim.kernel import locks
-locks.LEASE_SECONDS = {SECONDS}
-held = [locks.locked(pathlib.Path(path), 0) for path in sys.argv[1:]]
+from sim.system import files
+files.LEASE_SECONDS = {SECONDS}
+held = [files.locked(pathlib.Path(path), 0) for path in sys.argv[1:]]
 for lock in held:
     lock.__enter__()
 os._exit(0)

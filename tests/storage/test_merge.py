@@ -12,7 +12,6 @@ from sim.config.request import Shard
 from sim.storage import chunks
 from sim.storage.locks import lock_run
 from sim.storage.store import Store
-from sim.system import machine
 
 RUN = {"games": 1001, "trace": 400, "sweep": {"sides": [6, 8]}}
 
@@ -111,21 +110,3 @@ def test_another_experiment_is_refused_even_before_the_first_has_stored_a_game()
 def test_a_shard_that_makes_no_sense_is_refused(options, message):
     with pytest.raises(sim.InputError, match=message):
         run(**options)
-
-
-@pytest.mark.parametrize(
-    ("granted", "cores"),
-    [
-        ({}, 16),
-        ({"SLURM_CPUS_PER_TASK": "3", "SLURM_CPUS_ON_NODE": "12"}, 3),
-        ({"SLURM_CPUS_ON_NODE": "12"}, 12),
-        ({"NSLOTS": "5"}, 5),
-        ({"NCPUS": "64"}, 16),
-        ({"LSB_DJOB_NUMPROC": "many"}, 16),
-    ],
-)
-def test_a_job_keeps_to_the_cores_that_it_was_granted(granted, cores, monkeypatch):
-    monkeypatch.setattr("joblib.cpu_count", lambda: 16)
-    for name in machine.GRANTED_CORES:
-        monkeypatch.setenv(name, granted.get(name, ""))
-    assert machine.cores() == cores

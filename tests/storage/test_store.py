@@ -107,7 +107,9 @@ def test_a_shard_stored_in_format_1_with_row_groups_opens_whole():
         results = sim.load(shutil.copytree(stored, "run"))
     for table in TABLES:
         rows = getattr(results, table).drop(columns="sides")
-        assert rows.equals(pd.read_parquet(stored / table)) or rows.empty
+        pd.testing.assert_frame_equal(rows, pd.read_parquet(stored / table))
+    assert (len(results.seats), len(results.market), len(results.items)) == (80, 0, 0)
+    assert len(results.rounds) == 2 * results.games.query("game < 2")["rounds"].sum()
     assert results.games["game"].tolist() == [*range(20), *range(20)]
     assert results.summary()["missing_shards"] == [1]
 
@@ -161,7 +163,7 @@ def test_a_folder_with_results_of_other_code_is_refused(monkeypatch):
 def test_an_edit_to_derive_is_other_code_too(monkeypatch):
     run(out="run", games=10)
     edited = replace(installed_games()["pig"], derive=lambda rules: setattr(rules, "sides", 8))
-    monkeypatch.setattr(registry, "games", lambda: {"pig": edited})
+    monkeypatch.setattr(registry, "installed_games", lambda: {"pig": edited})
     with pytest.raises(sim.InputError, match="differs in code"):
         run(out="run", games=10)
 
@@ -206,7 +208,7 @@ def test_a_table_too_large_for_memory_says_how_to_read_a_part(monkeypatch):
 
 def test_stored_results_open_without_the_games_code(monkeypatch):
     out = run("tulpenmania", games=40).out
-    monkeypatch.setattr(registry, "plugins", list)
+    monkeypatch.setattr(registry, "installed_modules", list)
     assert "Semper Augustus" in sim.report(out).read_text("utf-8")
 
 

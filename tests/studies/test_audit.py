@@ -7,10 +7,9 @@ from dataclasses import replace
 
 import orchard
 import pytest
-from typer.testing import CliRunner
+from support import playtest
 
 import sim
-from sim.cli import app
 from sim.kernel import bot, knob, stand_in
 
 pytestmark = pytest.mark.xdist_group("orchard")
@@ -30,8 +29,8 @@ def flagged(found, verdicts=("flaw", "suspect")):
 
 
 def command(line):
-    done = CliRunner().invoke(app, [*shlex.split(line)[1:], "--json"])
-    assert done.exit_code == 0, done.exception
+    done = playtest(*shlex.split(line)[1:], "--json")
+    assert done.returncode == 0, done.stderr
     return json.loads(done.stdout)
 
 
@@ -47,8 +46,7 @@ def test_the_fair_game_has_no_flaw_but_the_ruling_that_matters(game):
         assert flagged(found, ["undecided"]).empty
 
 
-def test_a_favoured_seat_is_found_at_each_size_of_table_and_its_command_repeats_it(monkeypatch):
-    monkeypatch.setattr("sim.results.Results.report", lambda results: "not drawn")
+def test_a_favoured_seat_is_found_at_each_size_of_table_and_its_command_repeats_it(undrawn):
     flaws = flagged(audit(only="seats", rules={"start@2": 3}))
     assert sorted(flaws["answer"].str[:15]) == ["With 2 players ", "With 3 players "]
     assert flaws["answer"].str.contains("towards seat 2").all()
@@ -83,8 +81,7 @@ def test_an_unwanted_move_at_the_edge_of_a_game_is_worth_a_look_and_no_flaw():
     assert nap.answer.startswith('"nap" is never worth taking. It comes up in 16.7% of choices')
 
 
-def test_a_findings_command_repeats_its_size(monkeypatch):
-    monkeypatch.setattr("sim.results.Results.report", lambda results: "not drawn")
+def test_a_findings_command_repeats_its_size(undrawn):
     findings = audit(only="options").findings
     left = findings[findings["answer"].str.startswith('"left"')].iloc[0]
     again = {c["settings"]["variant"]: c for c in command(left["command"])["conditions"]}
@@ -111,9 +108,7 @@ def figures_in(summary):
         ("solo", {}),
     ],
 )
-def test_every_findings_command_gives_its_figure(game, options, monkeypatch):
-    monkeypatch.setattr("sim.results.Results.report", lambda results: "not drawn")
-    monkeypatch.setattr("sim.results.Findings.report", lambda findings: "not drawn")
+def test_every_findings_command_gives_its_figure(game, options, undrawn):
     findings = audit(game, games=300, seed=5, **options).findings.dropna(subset="size")
     assert findings["topic"].nunique() >= 6
     for line, own in findings.groupby("command"):
@@ -134,10 +129,9 @@ def default(state, rules, moves, knobs, rng):
 
 
 def test_seats_that_only_a_search_finds_tilted_have_the_searchs_figure_and_command(
-    install, monkeypatch
+    install, undrawn
 ):
     """Seat 1 has a prize for more apples than a bot that naps can gather."""
-    monkeypatch.setattr("sim.results.Results.report", lambda results: "not drawn")
     install(replace(orchard.BARE, score=score_with_a_prize), default)
     found = audit("bare", only="seats", players=2, rules={"may_nap": True}, games=20_000)
     (suspect,) = flagged(found).itertuples()

@@ -18,7 +18,6 @@ from sim.execution import worker
 from sim.execution.worker import seconds_a_game
 from sim.games import pig
 from sim.plugins.registry import LoadedGame, Registry
-from sim.system import machine
 
 
 @pytest.fixture
@@ -67,11 +66,6 @@ def test_a_new_experiment_names_a_plugin_on_another_drive_in_full(monkeypatch):
     monkeypatch.setattr(scaffold, "os", SimpleNamespace(path=SimpleNamespace(relpath=relpath)))
     path = sim.new("experiment", "sub/mine", game=with_file("g.py"))
     assert tomllib.loads(path.read_text())["plugins"] == [Path("g.py").absolute().as_posix()]
-
-
-def test_memory_is_the_machines_own(monkeypatch):
-    monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(total=12345))
-    assert machine.memory() == 12345
 
 
 @pytest.mark.parametrize(("wall", "cpu", "seconds"), [(0.008, 0, 0.008), (9, 1, 1 + 1 / 64)])

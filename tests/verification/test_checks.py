@@ -4,12 +4,11 @@ import re
 from pathlib import Path
 
 import pytest
-from support import playtest, run
+from support import RACE, playtest, run
 
 import sim
 
 pytestmark = pytest.mark.xdist_group("plugins")
-RACE = Path(__file__).with_name("race.py").read_text()
 STEP, TURN = "    state.next_die = roll(luck.table, 6)\n    state.to", "    choice = Move.WALK\n"
 
 

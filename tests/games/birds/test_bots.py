@@ -6,7 +6,6 @@ from sim.games.birds import GAME
 from sim.games.birds.state import Move, pair_of
 from sim.kernel import move_of
 
-pytestmark = pytest.mark.xdist_group("birds")
 HOUSE = ["collector", "early_bird", "loner", "twitcher"]
 
 

@@ -8,7 +8,6 @@ from sim.games.busy_bees import GAME
 from sim.games.busy_bees.state import Move, Phase
 from sim.kernel import detail_of, move_of
 
-pytestmark = pytest.mark.xdist_group("busy-bees")
 HOUSE = ["builder", "raider", "brawler"]
 LACKS_A_LILY = ". D T LVPB DVPB TVPB"
 

@@ -1,7 +1,8 @@
 """Postal Century, steps 1 to 3 and the end: payment, Play and Claim, Rest, missed turns, score."""
 
 import pytest
-from games.century.table import Postal, bid, claim, discard, heap, pay, pot_bid
+from games.century.table import heap
+from games.century_postal.table import Postal, bid, claim, discard, pay, pot_bid
 from support import near
 
 from sim.games.century.cards import after_play, is_play

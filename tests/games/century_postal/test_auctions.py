@@ -1,7 +1,8 @@
 """Postal Century, steps 4 and 4a: bids, the burn and the Spice Pot. Also secrecy and the report."""
 
 import pytest
-from games.century.table import Postal, bid, claim, discard, heap, pay, pot_bid
+from games.century.table import heap
+from games.century_postal.table import Postal, bid, claim, discard, pay, pot_bid
 from support import rules_for
 
 from sim.games.century_postal import GAME

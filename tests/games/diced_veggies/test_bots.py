@@ -9,7 +9,6 @@ from sim.games.diced_veggies.rules import Face
 from sim.games.diced_veggies.state import Phase
 from strategies.diced_veggies.worth import hires
 
-pytestmark = pytest.mark.xdist_group("diced-veggies")
 HOUSE = ["foreman", "grocer", "specialist"]
 
 

@@ -10,7 +10,6 @@ from sim.games.isle_of_skye import GAME
 from sim.games.isle_of_skye.state import Move
 from sim.kernel import detail_of, move_of
 
-compiled = pytest.mark.xdist_group("isle-of-skye")
 IDLE = ["most_gold"] * 4  # Scoring tiles that no placing can change.
 FARM_SCROLL = {f"new_tiles.new_farm.{spot}": "pasture" for spot in (*SIDES, "middle")}
 FARM_SCROLL["adjacency_scrolls"] = "on"
@@ -82,7 +81,6 @@ def test_the_house_bots_stake_different_shares_of_their_gold():
     assert asked == sorted(set(asked))
 
 
-@compiled
 @pytest.mark.parametrize("rival", ["miser", "merchant", "opportunist"])
 def test_default_beats_each_house_bot(rival):
     rules = {"adjacency_scrolls": "on"}
@@ -90,7 +88,6 @@ def test_default_beats_each_house_bot(rival):
     assert wins[:, 1::2].sum(axis=1).mean() > 0.5 + 3 * 0.5 / np.sqrt(300)
 
 
-@compiled
 def test_minding_the_empty_squares_earns_more_from_adjacency_scrolls():
     def points(**knobs):
         bots, rules = [player(GAME, "default", **knobs)] * 4, {"adjacency_scrolls": "on"}
@@ -102,7 +99,6 @@ def test_minding_the_empty_squares_earns_more_from_adjacency_scrolls():
     assert gain.mean() > 3 * gain.std() / np.sqrt(300)
 
 
-@compiled
 def test_the_study_answers_each_question_from_its_runs():
     found = run("adjacency-scrolls", games=160, players=3)
     findings = found.findings.groupby("question", sort=False)

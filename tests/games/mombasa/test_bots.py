@@ -12,7 +12,6 @@ from sim.games.mombasa.state import Move
 from sim.kernel import kind_of
 
 HOUSE = ["accountant", "jeweller", "investor", "dabbler"]
-compiles = pytest.mark.xdist_group("mombasa")
 
 
 def spending(cost, bonus, cash):
@@ -73,7 +72,6 @@ def played(bots, games):
     return rows.seats[by_bot], rows.seat_columns[by_bot]
 
 
-@compiles
 def test_each_house_bot_scores_most_where_it_leans_and_winners_score_as_people_do():
     seats, columns = played(HOUSE, 200)
     for bot, column in enumerate(["book_score", "diamond_score", "share_score"]):
@@ -81,7 +79,6 @@ def test_each_house_bot_scores_most_where_it_leans_and_winners_score_as_people_d
     assert 130 < seats["score"].max(axis=1).mean() < 190
 
 
-@compiles
 @pytest.mark.parametrize("house", HOUSE)
 def test_default_outscores_each_house_bot(house):
     seats, _ = played(["default", house, house, house], 600)
@@ -97,7 +94,6 @@ def shortened(name, old, new):
     return path
 
 
-@compiles
 def test_the_cooked_books_study_answers_each_question():
     path = shortened(
         "cooked-books", "[1, 2, 3, 4, 5, 6], [0, 2, 4, 6, 8, 11, 14]", "[1, 6], [0, 14]"
@@ -116,7 +112,6 @@ def test_the_cooked_books_study_answers_each_question():
     ]
 
 
-@compiles
 def test_the_tuning_gives_a_bot_that_can_be_seated():
     found = run(shortened("mombasa-tuning", "4, 120, 300, 5000", "1, 2, 8, 8"), games=8, players=2)
     tuned = found.findings["answer"][0].partition("--bot ")[2]

@@ -9,7 +9,6 @@ from sim.games.ores.rules import Ability, Holds
 from sim.games.ores.state import Move, Phase, use_of
 from sim.kernel import kind_of
 
-pytestmark = pytest.mark.xdist_group("ores")
 EQUIPMENT, CUT, STRIP, STALL, DEFENCE = Ability
 HOUSE = ["hoarder", "miner", "saboteur"]
 

@@ -11,7 +11,6 @@ from support import near, play
 from sim.analysis.bubbles import mark_bubbles, measure_bubbles
 from sim.games.ores import GAME
 
-pytestmark = pytest.mark.xdist_group("ores")
 STEPS = {-100: 3, -50: 7, 0: 16, 50: 7, 100: 3}  # In 36.
 GAMES, TURNS = 2000, 30
 

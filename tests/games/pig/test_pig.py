@@ -7,8 +7,6 @@ from support import Position, near, play, player, run
 from sim.games.pig import GAME, Move
 from sim.kernel import GAME_OVER
 
-pytestmark = pytest.mark.xdist_group("pig")
-
 
 def test_the_solver_gives_the_published_figures():
     assert pig_solver.win_rates([hold_at(20)] * 2)[0] == pytest.approx(0.534698, abs=5e-7)

@@ -40,7 +40,6 @@ from sim.records.declarations import declared
 from strategies.quacks.knobs import WORTHS, read_books
 from strategies.quacks.tuned import TUNED_FILE
 
-pytestmark = pytest.mark.xdist_group("quacks")
 COLOURS = ["green", "blue", "red", "yellow", "purple", "black", "locoweed"]
 
 

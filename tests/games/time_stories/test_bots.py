@@ -2,14 +2,12 @@
 
 import numpy as np
 import pytest
-from support import near, play, player, run
 from games.time_stories.table import PLAN_4, SUCCESS, B, C, D, Table, card, go
+from support import near, play, player, run
 
 import sim
 from sim.games.time_stories import GAME
 from sim.games.time_stories.state import Move
-
-pytestmark = pytest.mark.xdist_group("time-stories")
 
 
 def games(bot="default", count=500, **rules):

@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 import pytest
-from support import Position, near, player, rules_for
 from games.time_stories.table import CLUE, LIFE, TOKEN, B, C, D, E, F, Table, card, go
+from support import Position, near, player, rules_for
 
 from sim.engine.narration import as_seen
 from sim.games.time_stories import GAME

@@ -4,7 +4,6 @@ import itertools
 from collections import Counter
 
 import pytest
-from support import near
 from games.time_stories.table import (
     BRAWLER,
     CLUE,
@@ -23,6 +22,7 @@ from games.time_stories.table import (
     card,
     go,
 )
+from support import near
 
 from sim.games.time_stories import GAME, dice, locations
 from sim.games.time_stories.state import Ending, Move, Phase

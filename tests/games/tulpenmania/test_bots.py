@@ -6,7 +6,6 @@ from support import play, player, rules_for, run
 from sim.engine.narration import tell
 from sim.games.tulpenmania import GAME
 
-pytestmark = pytest.mark.xdist_group("tulpenmania")
 HOUSE = ["value", "chaser", "rentier"]
 
 

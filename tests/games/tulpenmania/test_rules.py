@@ -5,7 +5,6 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from support import near
 from games.tulpenmania.table import (
     ANVERS,
     BR,
@@ -23,6 +22,7 @@ from games.tulpenmania.table import (
     plant,
     week_one,
 )
+from support import near
 
 from sim.games.tulpenmania import GAME, weeks
 from sim.games.tulpenmania.market import add_to_history
