@@ -133,7 +133,7 @@ def stuck_at(thread: int) -> tuple[str, Place | None]:
 
 def while_round(frame: FrameType, lines: list[int]) -> int:
     """Give the line of the innermost `while` that holds all these lines, or else the last one."""
-    with suppress(Refused):  # Its source is not at hand.
+    with suppress(Refused, KeyError):  # Its source is not at hand, or it is a comprehension.
         nodes = ast.walk(definition_of(frame.f_code))
         loops = [node for node in nodes if isinstance(node, ast.While)]
         holding = (
