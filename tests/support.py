@@ -29,7 +29,7 @@ from sim.plugins.registry import find_bot
 from sim.records.operations import new
 
 PLAYTEST = sys.executable, "-m", "sim"
-RACE = Path(__file__).with_name("race.py").read_text()
+RACE = (Path(__file__).parent / "plugins/race.py").read_text()
 
 
 def rules_for(game, players, rules=None):

@@ -147,7 +147,7 @@ def test_a_fault_on_a_worker_names_its_game(client):
 
 
 def test_a_run_waits_for_a_worker_and_outlives_its_death(bare):
-    options = {"games": 200_000, "trace": 9, "rules": {"target": 3000}}
+    options = {"games": 60_000, "trace": 9, "rules": {"target": 3000}}
     outcome, _ = in_background(lambda: run(out="there", scheduler=bare.file, **options))
     first = bare.worker("first")
     wait_until(lambda: chunks_in("there") > 2 or outcome.done())

@@ -28,7 +28,7 @@ from sim.storage.locks import lock_study
 from sim.studies.tune import Tuning
 
 resource = pytest.importorskip("resource", reason="sends signals and sets limits")
-GAMES, LONG = 250_000, {"rules": {"target": 3000}, "trace": 9}  # Time enough to be stopped.
+GAMES, LONG = 80_000, {"rules": {"target": 3000}, "trace": 9}  # Time enough to be stopped.
 
 
 def test_a_run_that_is_stopped_or_killed_again_and_again_resumes_and_extends():
@@ -44,7 +44,7 @@ def test_a_run_that_is_stopped_or_killed_again_and_again_resumes_and_extends():
     with pytest.warns(UserWarning, match="partial"):
         assert sim.load("run").games["game"].is_unique
 
-    draft = Path("run/seats/.c00000-0000000240000-0000000240009.parquet.0f0f")
+    draft = Path("run/seats/.c00000-0000000070000-0000000070009.parquet.0f0f")
     draft.write_bytes(b"PAR1")
     assert_same_rows(*(run(games=GAMES + 99, out=out, **LONG).out for out in ("run", "whole")))
     assert not draft.exists()

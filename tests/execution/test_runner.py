@@ -33,13 +33,20 @@ def test_games_is_the_most_to_play_and_falling_short_is_said():
     assert not results.partial
 
 
-def test_the_fair_head_starts_are_those_of_the_exact_solver(undrawn):
-    arguments = "pig --bot hold_at:total=20 --sweep head_start=0..10 --precision 0.2 --out run"
-    text = " ".join(playtest("run", *arguments.split()).stdout.split())
+def test_the_fair_head_starts_are_those_of_the_exact_solver():
+    results = run(bots="hold_at:total=20", sweep={"head_start": "0..10"}, precision=0.2)
+    text = words(results)
     assert "Fair: head_start 4 to 9." in text and "makes the seats fair" in text
-    for condition in json.loads(playtest("report", "run", "--json").stdout)["conditions"]:
+    for condition in results.summary()["conditions"]:
         edge = abs(win_rates([hold_at(20)] * 2, **condition["settings"])[0] - 0.5)
         if abs(edge - 0.02) > 0.002:
             assert condition["verdict"] == ("fair" if edge < 0.02 else "tilted")
         else:
             assert condition["settings"] == {"head_start": 3}
+
+
+def test_the_command_takes_a_precision_and_its_report_gives_the_same_summary(undrawn):
+    expected = run(**OPTIONS).summary() | {"out": "run"}
+    options = "--precision 1.5 --sweep target=30,20 --players 3 --trace 0 --out run --json"
+    assert json.loads(playtest("run", "pig", *options.split()).stdout) == expected
+    assert json.loads(playtest("report", "run", "--json").stdout) == expected

@@ -112,6 +112,7 @@ def test_shards_from_before_and_after_an_edit_are_not_joined():
 
 def test_a_search_is_made_again_after_an_edit_that_no_hash_sees():
     options = {"vary": "head_start=0,9", "games": 200, "progress": False, "report": False}
+    options["rules"] = {"target": 30}  # The bot plays as Python, so its games are kept short.
     before = sim.balance("pig", plugins="mine.py", bots="mine", **options).out
     assert sim.balance("pig", plugins="mine.py", bots="mine", **options).out == before
     Path("aim.txt").write_text("2")

@@ -62,7 +62,9 @@ COINS = replace(
 
 
 @pytest.fixture
-def coins(install):
+def coins(install, monkeypatch):
+    """One build is quicker than all these runs as Python."""
+    monkeypatch.setattr("sim.execution.worker.is_brief", lambda *_: False)
     install(COINS)
     return lambda **options: run("coins", players=2, bots="random", games=GAMES, **options)
 
