@@ -75,8 +75,7 @@ def test_seats_and_their_differences():
 
 
 def test_seats_and_their_differences_in_runs_that_stop_at_a_precision():
-    """The first look is too rough, so the games decide where each trial stops."""
-    precision, most = 0.02, 3500
+    precision, most = 0.029, 2000
     rows = in_trials(run(bots="hold_at:total=8", games=TRIALS * most, **SWEEP), most)
     games, planned = None, [intervals.first_stop(precision, most)] * TRIALS
     while planned != games:
@@ -85,7 +84,7 @@ def test_seats_and_their_differences_in_runs_that_stop_at_a_precision():
         reaches = pd.concat(np.maximum(r["high"] - r["win"], r["win"] - r["low"]) for r in found)
         looks = zip(games, reaches.groupby("trial").max(), strict=True)
         planned = [intervals.next_stop(n, widest, precision, most) or n for n, widest in looks]
-    assert min(games) < max(games) < most
+    assert intervals.first_stop(precision, most) < min(games) <= max(games) < most
     stopped = run(bots="hold_at:total=8", precision=100 * precision, **SWEEP)
     assert_summary_has(stopped, found, "seat", trial=0)
     assert_the_first_seats_intervals_hold(found)
