@@ -352,7 +352,7 @@ def replay(
 
 def describe(game: AnyGame | None = None, *, plugins: Plugins = None) -> str:
     """A game's rules, rulings, stand-ins, bots and ready experiments; or the list of games."""
-    from sim.reporting.text import experiments_text, fields_text, game_text, games_text
+    from sim.reporting.description import experiments_text, fields_text, game_text, games_text
 
     registry = Registry(plugins)
     if game is None:

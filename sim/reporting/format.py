@@ -4,12 +4,13 @@ import math
 import shutil
 import textwrap
 from collections.abc import Callable, Collection, Iterable
-from typing import Any
-
-import pandas as pd
+from typing import TYPE_CHECKING, Any
 
 from sim.config.parse import value_of
 from sim.stats.estimate import VAST, give_or_take, places_for
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 DASH = "–"  # Stands where there is nothing to show.
 WIDEST = 100
@@ -113,5 +114,5 @@ def grid(cells: list[list[str]], gap: str = " ") -> list[str]:
     ]
 
 
-def cell_or_dash(rows: pd.DataFrame, key: object, show: Callable[[pd.Series], str]) -> str:
+def cell_or_dash(rows: "pd.DataFrame", key: object, show: "Callable[[pd.Series], str]") -> str:
     return show(rows.loc[key]) if key in rows.index else DASH
