@@ -47,7 +47,7 @@ def test_an_export_keeps_every_table_whatever_its_title():
     ("text", "error", "message"),
     [
         ("x = 1", sim.InputError, "must define a function study"),
-        ("def study(:", sim.InputError, "is not Python"),
+        ("def study(:", sim.InputError, "mine.py, line 1: invalid syntax"),
         ("def study(): ...", sim.InputError, "takes no option bots"),
         (EXAMPLE, sim.InputError, "takes no option bots"),
         ("def study(**options):\n    1 / 0", sim.PlayError, "line 2: ZeroDivisionError"),

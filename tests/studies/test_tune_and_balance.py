@@ -1,3 +1,4 @@
+import re
 import shlex
 from pathlib import Path
 
@@ -122,7 +123,7 @@ def test_a_search_repeats_on_any_number_of_cores_and_is_stored():
     _, pasted = shlex.split(one.summary()["argument"])
     again = run(bots=[f"tuned={pasted}", "default"], games=2000)
     assert again.summary()["conditions"] == one.summary()["conditions"]
-    assert "playtest tune pig --bot" in sim.report("on-1").read_text("utf-8")
+    assert re.search("playtest tune pig .*--bot default", sim.report("on-1").read_text("utf-8"))
     with pytest.raises(sim.InputError, match="other options or code"):
         sim.tune("pig", out="on-1", seed=2, **options)
 
