@@ -9,7 +9,7 @@ import warnings
 import zipfile
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -230,7 +230,7 @@ def table_in(
     path: Path, columns: Collection[str], table: str, name_header: str = NAME_HEADER
 ) -> Grid:
     """Give the grid that holds a table, from its header row on."""
-    grids = [from_header(grid, columns) for grid in grids_in(path)]
+    grids = [from_header(grid, columns) for grid in grids_in(read_bytes(path, "table"), path)]
     if any(grid.sheet for grid in grids):
         grid = sheet_for(grids, columns, table, name_header, quoted(path))
     else:
@@ -316,9 +316,9 @@ def names_column(
 # From a file to grids of text. Rows are numbered as a spreadsheet shows them.
 
 
-def grids_in(path: Path) -> list[Grid]:
+@lru_cache(32)  # Each condition and each trial reads the game's tables again.
+def grids_in(data: bytes, path: Path) -> list[Grid]:
     """Give a grid for each sheet of a workbook, or for each delimiter that a text might have."""
-    data = read_bytes(path, "table")
     if data.startswith(b"PK\x03\x04"):
         return sheets_in(data, quoted(path))
     text = io.StringIO(text_of(data, path, CURE), newline="").readlines()
