@@ -4,13 +4,15 @@ import math
 import shutil
 import textwrap
 from collections.abc import Callable, Collection, Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import pandas as pd
 from tabulate import simple_separated_format, tabulate
 
 from sim.config.parse import value_of
 from sim.stats.estimate import VAST, give_or_take, places_for
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 DASH = "–"  # Stands where there is nothing to show.
 WIDEST = 100
@@ -121,5 +123,5 @@ def grid(cells: list[list[str]], gap: str = " ") -> list[str]:
     return str(tabulate(cells, tablefmt=style, colalign=sides, disable_numparse=True)).split("\n")
 
 
-def cell_or_dash(rows: pd.DataFrame, key: object, show: Callable[[pd.Series], str]) -> str:
+def cell_or_dash(rows: "pd.DataFrame", key: object, show: "Callable[[pd.Series], str]") -> str:
     return show(rows.loc[key]) if key in rows.index else DASH

@@ -1,7 +1,7 @@
 """The knobs of Mombasa's bots, and their memory. Every worth is in pounds of final score.
 
-The values are from the study `mombasa-tuning`, with four players. So they suit the shipped
-stand-ins, and some only make sense together.
+The values were tuned by a search, with four players. So they suit the shipped stand-ins,
+and some only make sense together.
 """
 
 from typing import Annotated
