@@ -149,7 +149,8 @@ class BatchStepper:
         if self.compiled:
             line_up = self.compiled.line_up(players)
         else:
-            line_up = line_up_of(players, records_of(game, players), Links(lambda _: 0, stop, 0))
+            links = Links(game, lambda _: 0, stop, 0)
+            line_up = line_up_of(players, records_of(game, players), links)
         self.line_up = line_up._replace(seating=np.arange(len(players))[None])
         knobs = self.compiled and self.compiled.knob_rows(len(players))
         self.fixed = self.job, rules, self.line_up, new(loop.play_record(game)), knobs

@@ -128,9 +128,8 @@ class CompiledBuild:
 
     def line_up(self, players: Sequence[Player]) -> LineUp:
         bridge = self.bridge if self.has_learner else 0
-        return line_up_of(
-            players, self.records, Links(self.addresses.__getitem__, self.stop, bridge)
-        )
+        links = Links(self.game, self.addresses.__getitem__, self.stop, bridge)
+        return line_up_of(players, self.records, links)
 
     @property
     def has_learner(self) -> bool:

@@ -31,6 +31,7 @@ class Player(NamedTuple):
 class Links(NamedTuple):
     """How one build's searches and learned bots reach the other things that they need."""
 
+    game: Game
     address_of: Callable[[Bot], int]
     stop: Any
     bridge: int
@@ -49,6 +50,15 @@ def searches(bot: Bot) -> bool:
 
 def learns(bot: Bot) -> bool:
     return issubclass(bot.knobs, Learned)
+
+
+def has_copies(player: Player) -> bool:
+    return learns((player.rollout or player).bot)
+
+
+def is_witness(game: Game, player: Player) -> bool:
+    """Tell whether a player must be told of every move, to notice secret choices."""
+    return bool(player.rollout and game.redeal)
 
 
 def is_random(bot: Bot) -> bool:
@@ -90,8 +100,9 @@ def line_up_of(players: Sequence[Player], records: Mapping[Bot, type], links: Li
     lengths = np.array([len(words) for words in knobs], np.int64)
     padded = np.array([np.pad(words, (0, lengths.max() - len(words))) for words in knobs])
     bots = np.array([links.address_of(player.bot) for player in players], np.int64)
-    has_copies = np.array([learns(player.bot) for player in players])
-    return LineUp(bots, padded, lengths, handicaps, has_copies)
+    copies = np.array([has_copies(player) for player in players])
+    witnesses = np.array([is_witness(links.game, player) for player in players])
+    return LineUp(bots, padded, lengths, handicaps, copies, witnesses)
 
 
 def knob_words(player: Player, records: Mapping[Bot, type], links: Links) -> Any:
@@ -131,6 +142,9 @@ def linked_knobs(player: Player, links: Links) -> dict[str, Any]:
             "rollout_bot": links.address_of(player.rollout.bot),
             "rollout_words": slot_of(record_of(player.rollout)).words,
             "is_random": is_random(player.rollout.bot),
+            "is_learned": learns(player.rollout.bot),
+            "hides": links.game.redeal is not None,
+            "seeks_points": links.game.goal == "points",
             "stop": links.stop.ctypes.data,
             "handicap": handicap_of(player),
         }

@@ -20,7 +20,7 @@ from sim.kernel.chance import (
     start,
     uniform,
 )
-from sim.kernel.game import GAME_OVER, Game
+from sim.kernel.game import GAME_OVER, Game, kept_apart
 from sim.kernel.moves import KIND_BITS, Moves, is_offered, kind_of, offer_if
 from sim.kernel.scoring import Scores
 from sim.kernel.trace import Trace
@@ -77,6 +77,7 @@ class Seat:
     words: int  # Of its knobs.
     rng: Rng
     overruled: int
+    is_witness: bool  # Its bot is told of every move.
     handicap: Handicap
 
 
@@ -89,6 +90,8 @@ class Play:
     seats: PerSeat[Seat]
     moves: Moves
     struck: Moves
+    has_witness: bool
+    notice: Moves
     choices: int
     last_offered: Annotated[list[int], MAX_KINDS]  # In which of those choices.
     scores: Scores
@@ -117,6 +120,7 @@ class LineUp(NamedTuple):
     words: Any = None
     handicaps: Any = None
     has_copies: Any = None  # The first word of such a bot's knobs says which copy plays.
+    are_witnesses: Any = None
     seating: Any = None  # The Python build needs only this.
 
 
@@ -161,10 +165,13 @@ def forget_game(job: Job, rows: Rows) -> None:
 
 def seat_bots(play: Any, line_up: LineUp, index: int, knobs: Any, game: int) -> None:
     """Seat one game's bots. Each gets a fresh copy of its knobs, so no memory outlives a game."""
+    play.has_witness = False
     for seat in range(line_up.seating.shape[1]):
         bot = line_up.seating[index, seat]
         place = play.seats[seat]
         place.bot, place.words, place.overruled = line_up.addresses[bot], line_up.words[bot], 0
+        place.is_witness = line_up.are_witnesses[bot]
+        play.has_witness |= place.is_witness
         if place.handicap.is_set or line_up.handicaps[bot].is_set:
             copy_record(place.handicap, line_up.handicaps[bot])
         for word in range(place.words):
@@ -192,7 +199,7 @@ def advance(play: Any, rules: Any, job: Job, knobs: Any, rows: Rows) -> None:
 
     Nobody is asked for a forced move.
     """
-    state, moves, traced = play.state, play.moves, job.traced
+    state, moves, traced, has_witness = play.state, play.moves, job.traced, play.has_witness
     while state.to_move != GAME_OVER and play.moves_made < rules.max_moves:
         moves.count = 0
         hooks.list_moves(state, rules, moves)
@@ -209,6 +216,8 @@ def advance(play: Any, rules: Any, job: Job, knobs: Any, rows: Rows) -> None:
             hooks.watch(state, rules, move, play.trace)
             if len(rows.kinds):
                 count_kinds(play, move, rows.kinds[job.game - job.first])
+        if has_witness:
+            notify(play, rules, knobs, move)
         hooks.play_move(state, rules, move, play.luck)
         play.moves_made += 1
         inspect(play, rules)
@@ -237,6 +246,17 @@ def choose(play: Any, rules: Any, knobs: Any) -> Any:
         raise ValueError("a bot chose a move that is not legal")
     seat.overruled += 1
     return moves.move[below(seat.rng, moves.count)]
+
+
+@kept_apart
+def notify(play: Any, rules: Any, knobs: Any, move: int) -> None:
+    """Tell each search of the coming move, by an empty list with that move and its seat in it."""
+    notice = play.notice
+    for number in range(rules.players):
+        seat = play.seats[number]
+        if seat.is_witness:
+            notice.count, notice.move[0], notice.move[1] = 0, move, number
+            hooks.call_bot(seat.bot, play.state, rules, notice, knobs[number], seat.rng)
 
 
 # The checked build swaps these two for the referee's.

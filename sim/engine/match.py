@@ -264,7 +264,7 @@ def code_of(game: Game, players: Sequence[Player]) -> str:
     parts += [helper.knobs.tobytes().hex() for helper in helpers]
     records = [*game.records, *(bot.knobs for bot in bots)]
     parts += [members_hash(records), *(repr(layout(record).descr) for record in records)]
-    return hashlib.sha256(repr((parts, list(game.endings))).encode()).hexdigest()[:16]
+    return hashlib.sha256(repr((parts, list(game.endings), game.goal)).encode()).hexdigest()[:16]
 
 
 def derived_of(game: Game, rules: Any) -> str:

@@ -3,7 +3,8 @@
 The moves on offer are compared with the rollout bot's own choice, `candidates[0]`, in the same
 worlds, each of which is one redeal with one set of luck. The worse half drop out at each stage.
 Below the first move, a tree learns which of that bot's suggestions do best. It tells positions
-apart by what the mover can see, so no imagined seat learns to peek.
+apart by what the mover can see, so no imagined seat learns to peek. `secret_choices` has
+what differs where seats choose at the same time.
 """
 
 import math
@@ -12,22 +13,23 @@ from typing import Annotated, Any
 
 import numpy as np
 
+from sim.engine.bridge import Notes
 from sim.engine.loop import Handicap, strike
+from sim.engine.rollout_bot import BLANK, INSTINCT, ask, outlook_in, recall, renew_luck, reset_notes
 from sim.engine.rows import SeatRow, take_scores
+from sim.engine.secret_choices import Past, Rewind, plan_for_secrets, try_replay, view_of, witness
 from sim.jit import hooks
 from sim.jit.hooks import is_raised
-from sim.kernel.chance import Luck, Rng, below, keyed, next_bits, scramble, start
+from sim.kernel.chance import Luck, Rng, below, keyed, next_bits, start
 from sim.kernel.game import GAME_OVER
-from sim.kernel.moves import MAX_MOVES, Moves, is_offered
+from sim.kernel.moves import MAX_MOVES, Moves
 from sim.kernel.scoring import Scores, rank_seats
 from sim.records.declarations import knob
-from sim.records.operations import clear, copy_record, copy_words, digest
-from sim.records.slots import MOST_SEATS, PerSeat, widened
+from sim.records.operations import clear, copy_record
+from sim.records.slots import PerSeat, slot_of, widened
 
 EDGES, DEEPEST = 1 << 14, 32
 ENDLESS = 1000  # Moves. An imagined game that is cut short after so many may never end.
-# After each seat's, two more `memories` of the rollout bot: a blank, and one that follows the game.
-BLANK, INSTINCT = MOST_SEATS, MOST_SEATS + 1
 ASKS_A_MOVE = 8
 WORLDS_A_RIVAL = 4  # The budget that each rival needs, for the halving to mean anything.
 DECISIVE = 4  # Standard errors at which the last stage ends early.
@@ -35,6 +37,8 @@ DEAD_HEAT = 32  # Worlds that, if two moves end alike in them all, show that the
 LEAD_SHARE, BLUR = 2 / 3, 0.75  # Of a world's worth; and of the spread of leads.
 UPSET = 0.5  # The size of the imagined upset in `error_of`.
 CUT_SHORT = 0.5  # What a lead at the horizon is worth. At 1, a leader would be glad to stall.
+BEST_OUTLOOK = 1001
+GRACE = 100  # Moves past the horizon that it waits for every seat to have an outlook.
 MOST_EDGES = EDGES // 2
 
 
@@ -44,6 +48,8 @@ class Rest:
 
 
 class Search:
+    notes: Notes  # Only for the `copy` of a learned rollout bot, which must be the first word.
+
     simulations: int = knob(200, "The most games that it imagines for each move", 2, 1_000_000)
     exploration: float = knob(1.5, "How readily its tree tries moves that look worse", 0, 100)
     rollout: str = knob("default", "The bot that plays its imagined games")
@@ -51,11 +57,15 @@ class Search:
     horizon: int = knob(2000, "Moves after which an imagined game is judged as it stands", 1, 10**6)
 
     rest: Rest
+    past: Past
 
     # `lineup` fills these in.
     rollout_bot: int  # An address.
     rollout_words: int
     is_random: bool  # That bot is `random`, whose move is quicker made than asked for.
+    is_learned: bool
+    hides: bool  # The game has a `redeal`.
+    seeks_points: bool
     stop: int  # The address of the stop flag.
     handicap: Handicap
 
@@ -79,7 +89,7 @@ class Edge:
     decision: np.uint64  # An edge of an earlier decision is an empty place.
     suggested: int
     visits: int
-    wins: float
+    worth: float  # Of all its visits: wins, or points where they are the goal.
 
 
 class Step:
@@ -101,6 +111,13 @@ class Workspace:
     endless: int
     lead_total: float
     lead_squares: float
+    scale: float  # Of a world's worth: 1, unless points are the goal.
+    has_outlooks: bool
+    is_forecast: bool  # Outlooks have judged one of the latest world's games.
+
+    rewind: int
+    real_view: np.uint64
+    others: Moves
 
     rng: Rng
     luck: Luck
@@ -111,6 +128,7 @@ class Workspace:
 
     edges_used: int
     depth: int
+    has_tree: bool
     is_in_tree: bool
     path: Annotated[list[Step], DEEPEST]
     edges: Annotated[list[Edge], EDGES]
@@ -121,16 +139,29 @@ def search_record(knobs: type, state: type, words: int, seats: int) -> type:
     """Extend a search's knobs for one game. Fields from `workspace` on are never reset."""
     more = {
         "memories": Annotated[list[list[int]], INSTINCT + 1, words],
+        "anchor": state,
         "workspace": Workspace,
         "state": state,  # The imagined world.
         "seen": state,  # The same, as one seat sees it.
         "scores": Scores,
+        "origin": state,  # The rest is for `secret_choices` to work in.
+        "boxed": Annotated[list[state], 1],  # type: ignore[valid-type]
+        "words": Annotated[list[int], slot_of(state).words],
+        "unmet": Annotated[list[int], slot_of(state).words],
     }
     return widened(type(knobs.__name__, (knobs,), {"__annotations__": more}), seats)
 
 
 def search(state: Any, rules: Any, moves: Moves, knobs: Any, rng: Rng) -> int:
-    """Choose a move. While no imagined game ends, search ever more seldom, to save hours."""
+    """Choose a move. While no imagined game ends, search ever more seldom, to save hours.
+
+    A list of no moves is a notice from `loop.notify`, and asks for no choice.
+    """
+    if moves.count == 0:
+        witness(state, rules, knobs, moves.move[0], moves.move[1])
+        return 0
+    if knobs.is_learned:
+        reset_notes(knobs.memories[INSTINCT], knobs.notes.copy)
     if knobs.rest.left > 0:
         knobs.rest.left -= 1
         return ask(state, rules, moves, knobs, INSTINCT, rng)
@@ -151,6 +182,12 @@ def sequential_halving(state: Any, rules: Any, moves: Moves, knobs: Any, rng: Rn
     workspace.edges_used = workspace.worlds = workspace.outcomes = workspace.endless = 0
     workspace.lead_total = workspace.lead_squares = 0.0
     order_candidates(state, rules, moves, knobs, rng)
+    workspace.has_outlooks = (
+        knobs.is_learned and not knobs.seeks_points and outlook_in(knobs.memories[INSTINCT]) > 0
+    )
+    workspace.scale, workspace.rewind, usual = 1.0, Rewind.NEVER, workspace.candidates[0].move
+    # A tree would let some of the seats that choose together adapt before the others.
+    workspace.has_tree = not (knobs.hides and plan_for_secrets(state, rules, knobs, usual))
     left = knobs.simulations
     rivals = min(moves.count - 1, max(left // WORLDS_A_RIVAL, 1))
     while True:
@@ -208,11 +245,14 @@ def stages_for(rivals: int) -> int:
 
 def try_all(state: Any, rules: Any, knobs: Any, rivals: int, world: Any) -> None:
     workspace, me, is_contest = knobs.workspace, state.to_move, False
+    workspace.is_forecast = False
     for index in range(rivals + 1):
         candidate = workspace.candidates[index]
         rollout(state, rules, knobs, candidate.move, world)
         candidate.win = workspace.results[me].win
         candidate.lead, is_contest = lead_of(knobs.scores, rules.players, me)
+        if knobs.seeks_points:
+            candidate.lead = knobs.scores.points[me]
         workspace.outcomes += 1
         workspace.lead_total += candidate.lead
         workspace.lead_squares += candidate.lead * candidate.lead
@@ -221,38 +261,42 @@ def try_all(state: Any, rules: Any, knobs: Any, rivals: int, world: Any) -> None
     mean = workspace.lead_total / workspace.outcomes
     spread = math.sqrt(max(workspace.lead_squares / workspace.outcomes - mean * mean, 1e-12))
     par = 0.0 if is_contest else mean
-    usual = worth_of(workspace.candidates[0], par, spread)
+    workspace.scale = 2 * spread if knobs.seeks_points else 1.0
+    usual = worth_of(workspace.candidates[0], knobs, par, spread)
     for index in range(1, rivals + 1):
-        gain = worth_of(workspace.candidates[index], par, spread) - usual
+        gain = worth_of(workspace.candidates[index], knobs, par, spread) - usual
         workspace.candidates[index].gain += gain
         workspace.candidates[index].squares += gain * gain
 
 
-def worth_of(candidate: Candidate, par: float, spread: float) -> float:
+def worth_of(candidate: Candidate, knobs: Any, par: float, spread: float) -> float:
     """Blend a candidate's win with its lead, which tells moves apart when both win or lose."""
+    if knobs.seeks_points:
+        return candidate.lead
     lead = candidate.lead - par
-    if abs(lead) < 1e-9:
+    if abs(lead) < 1e-9 or knobs.workspace.is_forecast:
         return candidate.win
     blurred = (1 + lead / math.sqrt(lead * lead + (BLUR * spread) ** 2)) / 2
     return (1 - LEAD_SHARE) * candidate.win + LEAD_SHARE * blurred
 
 
-def error_of(candidate: Candidate, worlds: int) -> float:
+def error_of(candidate: Candidate, workspace: Workspace) -> float:
     """Give the standard error of the total gain, with one imagined upset to temper a lucky few."""
-    return math.sqrt(max(candidate.squares - candidate.gain**2 / worlds, 0.0) + UPSET**2)
+    squares = max(candidate.squares - candidate.gain**2 / workspace.worlds, 0.0)
+    return math.sqrt(squares + (UPSET * workspace.scale) ** 2)
 
 
 def merit_of(candidate: Candidate, knobs: Any, moves: int) -> float:
     """Give a candidate's gain, less a margin that grows the less the rollout bot suggests it."""
     trust = min(2 * candidate.suggested * moves / knobs.workspace.asked, 1.0)
-    error = error_of(candidate, knobs.workspace.worlds)
+    error = error_of(candidate, knobs.workspace)
     return float(candidate.gain - knobs.caution * (1 - trust) * error)
 
 
 def is_settled(workspace: Workspace) -> bool:
     rival = workspace.candidates[1]
     is_idle = workspace.worlds >= DEAD_HEAT and rival.squares == 0
-    return is_idle or abs(rival.gain) > DECISIVE * error_of(rival, workspace.worlds)
+    return is_idle or abs(rival.gain) > DECISIVE * error_of(rival, workspace)
 
 
 def sort_rivals(workspace: Workspace, rivals: int) -> None:
@@ -276,14 +320,12 @@ def swap(workspace: Workspace, one: int, other: int) -> None:
 def rollout(state: Any, rules: Any, knobs: Any, move: int, world: Any) -> None:
     """Play `move` and all that follows. One `world`, a key, gives every move the same luck."""
     workspace, imagined, me = knobs.workspace, knobs.state, state.to_move
-    copy_record(imagined, state)
-    start(workspace.rng, world)
-    hooks.redeal(imagined, rules, me, workspace.rng)
-    for seat in range(rules.players):
-        recall(knobs, seat, INSTINCT if seat == me else BLANK)
-    workspace.depth, workspace.is_in_tree = 0, True
+    imagine(state, rules, knobs, world)
+    workspace.depth, workspace.is_in_tree = 0, workspace.has_tree
     round, longest = imagined.round - 1, min(knobs.horizon, rules.max_moves)
-    for step in range(longest):
+    for step in range(longest + GRACE * workspace.has_outlooks):
+        if step >= longest and all_have_outlooks(knobs, rules.players):
+            break
         if imagined.round != round:
             round, world = imagined.round, keyed(world, 0)
             renew_luck(workspace, rules.players, world)
@@ -297,23 +339,52 @@ def rollout(state: Any, rules: Any, knobs: Any, move: int, world: Any) -> None:
     rank_seats(knobs.scores, rules.players, True, workspace.results)
     if imagined.to_move != GAME_OVER:
         workspace.endless += longest >= ENDLESS
-        for seat in range(rules.players):
-            workspace.results[seat].win *= CUT_SHORT
-    back_up(workspace)
+        if workspace.has_outlooks and outlook_in(knobs.memories[me]) > 0:
+            forecast(knobs, rules.players)
+        else:
+            for seat in range(rules.players):
+                workspace.results[seat].win *= CUT_SHORT
+    back_up(workspace, knobs.seeks_points)
     workspace.simulated += 1
 
 
-def recall(knobs: Any, seat: int, memory: int) -> None:
-    """Give a seat's rollout bot its knobs and a memory."""
-    copy_words(knobs.memories[seat], knobs.memories[memory], knobs.rollout_words)
+def imagine(state: Any, rules: Any, knobs: Any, world: Any) -> None:
+    """Make a world that looks like the real position, with a rollout bot in each seat."""
+    workspace, me = knobs.workspace, state.to_move
+    for seat in range(rules.players):
+        recall(knobs, seat, INSTINCT if seat == me else BLANK)
+        if knobs.is_learned:
+            reset_notes(knobs.memories[seat], knobs.notes.copy)
+    rewind = workspace.rewind
+    if rewind == Rewind.NEVER or not try_replay(rules, knobs, me, rewind, world, True):
+        copy_record(knobs.state, state)
+        start(workspace.rng, world)
+        hooks.redeal(knobs.state, rules, me, workspace.rng)
 
 
-def renew_luck(workspace: Workspace, players: int, key: Any) -> None:
-    """Start a round's streams, so that a move that takes one more draw shifts no later dice."""
-    start(workspace.luck.table, key)
+def all_have_outlooks(knobs: Any, players: int) -> bool:
+    have = True
     for seat in range(players):
-        start(workspace.luck.seat[seat], scramble(np.add(key, np.uint64(2 * seat + 1))))
-        start(workspace.bot_rngs[seat], scramble(np.add(key, np.uint64(2 * seat + 2))))
+        have &= outlook_in(knobs.memories[seat]) > 0
+    return have
+
+
+def forecast(knobs: Any, players: int) -> None:
+    """Judge an unfinished game by the seats' outlooks. Those of rival sides share one win."""
+    total, sides = 0.0, 0
+    for seat in range(players):
+        side, outlooks, partners, is_first = knobs.scores.side[seat], 0, 0, True
+        for other in range(players):
+            if knobs.scores.side[other] == side:
+                outlook = outlook_in(knobs.memories[other])
+                outlooks, partners = outlooks + outlook, partners + (outlook > 0)
+                is_first &= other >= seat
+        chance = outlooks / max(partners, 1) / BEST_OUTLOOK
+        knobs.workspace.results[seat].win = chance
+        total, sides = total + chance * is_first, sides + (is_first and partners > 0)
+    for seat in range(players):
+        knobs.workspace.results[seat].win /= total if sides > 1 else 1.0
+    knobs.workspace.is_forecast = True
 
 
 def next_move(rules: Any, knobs: Any, me: int) -> int:
@@ -329,17 +400,6 @@ def next_move(rules: Any, knobs: Any, me: int) -> int:
         return int(moves.move[0])
     move = ask(knobs.state, rules, moves, knobs, seat, workspace.bot_rngs[seat])
     return follow_tree(rules, knobs, move) if workspace.is_in_tree else move
-
-
-def ask(state: Any, rules: Any, moves: Moves, knobs: Any, memory: int, rng: Rng) -> int:
-    """Ask the rollout bot for a move, and take a random one if its answer is not on offer."""
-    if not knobs.is_random:
-        move: int = hooks.call_bot(
-            knobs.rollout_bot, state, rules, moves, knobs.memories[memory], rng
-        )
-        if is_offered(moves, move):
-            return move
-    return moves.move[below(rng, moves.count)]
 
 
 def lead_of(scores: Scores, players: int, me: int) -> tuple[float, bool]:
@@ -359,17 +419,14 @@ def lead_of(scores: Scores, players: int, me: int) -> tuple[float, bool]:
 def follow_tree(rules: Any, knobs: Any, suggestion: int) -> int:
     """Choose a move by the tree. A suggestion that is new here is played, and ends the walk."""
     workspace, seat = knobs.workspace, knobs.state.to_move
-    copy_record(knobs.seen, knobs.state)
-    start(workspace.rng, np.uint64(0))
-    hooks.redeal(knobs.seen, rules, seat, workspace.rng)
-    position = digest(knobs.seen)
+    position = view_of(rules, knobs)
 
     key, move = keyed(position, suggestion), suggestion
     place = place_of(workspace, key)
     edge = workspace.edges[place]
     if edge.decision == workspace.decision:
         edge.suggested += 1
-        move = most_promising(workspace, position, knobs.exploration)
+        move = most_promising(workspace, position, knobs.exploration * workspace.scale)
         place = place_of(workspace, keyed(position, move))
         workspace.is_in_tree = workspace.depth + 1 < DEEPEST
     else:
@@ -401,18 +458,19 @@ def most_promising(workspace: Workspace, position: Any, exploration: float) -> i
     for index in range(workspace.moves.count):
         edge = workspace.edges[place_of(workspace, keyed(position, workspace.moves.move[index]))]
         visits += edge.visits if edge.decision == workspace.decision else 0
-    best, most = workspace.moves.move[0], -1.0
+    best, most = workspace.moves.move[0], -np.inf
     for index in range(workspace.moves.count):
         edge = workspace.edges[place_of(workspace, keyed(position, workspace.moves.move[index]))]
         if edge.decision == workspace.decision:
             bonus = exploration * edge.suggested / math.sqrt(visits) / (1 + edge.visits)
-            promise = edge.wins / edge.visits + bonus
+            promise = edge.worth / edge.visits + bonus
             if promise > most:
                 best, most = workspace.moves.move[index], promise
     return best
 
 
-def back_up(workspace: Workspace) -> None:
+def back_up(workspace: Workspace, seeks_points: bool) -> None:
     for depth in range(workspace.depth):
         step = workspace.path[depth]
-        workspace.edges[step.edge].wins += workspace.results[step.seat].win
+        result = workspace.results[step.seat]
+        workspace.edges[step.edge].worth += result.score if seeks_points else result.win

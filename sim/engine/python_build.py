@@ -8,21 +8,23 @@ from contextlib import AbstractContextManager
 from functools import cached_property
 from typing import Any
 
-from sim.engine import loop, referee, rows
+from sim.engine import loop, referee, rollout_bot, rows, secret_choices
 from sim.engine.bridge import PythonBridge, copy_for
 from sim.engine.lineup import (
     OUTSIDER,
     Links,
     Player,
     handicap_of,
+    has_copies,
+    is_witness,
     learns,
     linked_knobs,
     records_of,
     searches,
     words_of,
 )
-from sim.engine.mcts import INSTINCT
 from sim.engine.python_calls import CheckedCalls
+from sim.engine.rollout_bot import INSTINCT
 from sim.engine.watchdog import python_watched
 from sim.jit import hooks
 from sim.jit.link import Linker
@@ -39,6 +41,14 @@ def python_rules(game: Game, rules: Any) -> Any:
     """Make frozen Python objects of the rules, from an array of one NumPy record."""
     slot = slot_of(game.rules)
     return frozen(unpack(slot, rules.tobytes()), slot)
+
+
+def reset_notes(memory: Any, copy: int) -> None:
+    memory.notes.copy, memory.notes.outlook = copy, 0
+
+
+def take_words(knobs: Any) -> None:
+    knobs.words = words_of(packed(knobs.state)).tolist()
 
 
 class PythonBuild:
@@ -64,6 +74,10 @@ class PythonBuild:
             referee.copy_knobs: self.copy_knobs,
             loop.recall_knobs: self.recall_knobs,
             loop.keep_knobs: self.keep_knobs,
+            rollout_bot.outlook_in: lambda memory: memory.notes.outlook,
+            rollout_bot.reset_notes: reset_notes,
+            secret_choices.take_words: take_words,
+            secret_choices.try_replay: self.try_replay,
         }
         self.link = Linker(REFEREE if checked else {}, verbatim).link
         self.calls = [self.caller(bot) for bot in self.bots]
@@ -82,6 +96,21 @@ class PythonBuild:
             return self.calls[address](*arguments)
         return self.bridge.choose(address, *arguments)  # The learner is always compiled.
 
+    def try_replay(self, rules: Any, knobs: Any, me: int, rewind: int, *others: Any) -> Any:
+        """Replay, and forgive a game whose redeal was written only for the seat to move."""
+        try:
+            return self.replay(rules, knobs, me, rewind, *others)
+        except Exception:
+            if rewind != secret_choices.Rewind.REDEALT:
+                raise
+            renew(knobs.state)
+            renew(knobs.seen)
+            return False
+
+    @cached_property
+    def replay(self) -> Any:
+        return self.link(secret_choices.replay)
+
     @cached_property
     def bridge(self) -> PythonBridge:
         return PythonBridge(self.game)
@@ -89,7 +118,8 @@ class PythonBuild:
     @cached_property
     def links(self) -> Links:
         has_learner = any(map(learns, self.bots))
-        return Links(self.address_of, self.stop, self.bridge.address if has_learner else 0)
+        bridge = self.bridge.address if has_learner else 0
+        return Links(self.game, self.address_of, self.stop, bridge)
 
     def address_of(self, bot: Bot) -> int:
         return loop.OUTSIDE if bot is OUTSIDER.bot else self.bots.index(bot)
@@ -98,12 +128,14 @@ class PythonBuild:
         self, play: Any, line_up: loop.LineUp, index: int, knobs: list[Any], game: int
     ) -> None:
         self.seated = [self.players[bot] for bot in line_up.seating[index]]
+        play.has_witness = any(is_witness(self.game, player) for player in self.seated)
         for number, (seat, player) in enumerate(zip(play.seats, self.seated, strict=False)):
             seat.bot, seat.overruled = self.address_of(player.bot), 0
+            seat.is_witness = is_witness(self.game, player)
             if seat.handicap.is_set or player.never or player.slips:
                 seat.handicap = handicap_of(player)
             knobs[number] = self.knobs_of(player, number)
-            if player.brain:
+            if has_copies(player):
                 knobs[number].notes.copy = int(copy_for(game))
 
     def seat_in_order(self, game: int = 0) -> list[Any]:
@@ -140,7 +172,8 @@ class PythonBuild:
             start, memories = places["memories"]
             instinct = start + INSTINCT * memories.inner[0].words
             rollout = self.memories_in(knobs.memories[INSTINCT], player.rollout, instinct)
-            return [(knobs.rest, places["rest"][0]), *rollout]
+            kept = "notes", "rest", "past", "anchor"
+            return [*((getattr(knobs, name), places[name][0]) for name in kept), *rollout]
         if learns(player.bot):  # Its other fields are addresses, which differ between builds.
             return [(knobs.notes, first), (knobs.base, first + places["base"][0])]
         return [(knobs, first)]

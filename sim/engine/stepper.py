@@ -102,6 +102,8 @@ class Stepper:
 
     def make(self, move: int) -> None:
         with self.playing():
+            if self.play.has_witness:
+                self.build.link(loop.notify)(self.play, self.python_rules, self.knobs, move)
             play_move = self.parts.hooks[hooks.play_move]
             play_move(self.play.state, self.python_rules, move, self.play.luck)
         self.play.moves_made += 1
@@ -132,12 +134,13 @@ class Stepper:
 
     def compiled_search(self, state: Any, moves: Any, rng: Any) -> int:
         """Search with compiled code, copying in and out what it remembers between moves."""
-        player, compiled_build = self.seated[state.to_move], self.searchers.compiled
-        if state.to_move not in self.workspaces:
-            workspace = self.workspaces[state.to_move] = new(compiled_build.records[player.bot])
+        seat = state.to_move if moves.count else moves.move[1]  # See `loop.notify`.
+        player, compiled_build = self.seated[seat], self.searchers.compiled
+        if seat not in self.workspaces:
+            workspace = self.workspaces[seat] = new(compiled_build.records[player.bot])
             words = compiled_build.line_up([player]).knobs[0]
             words_of(workspace)[: len(words)] = words
-        workspace, stream, seat = self.workspaces[state.to_move], as_numpy(rng), state.to_move
+        workspace, stream = self.workspaces[seat], as_numpy(rng)
         self.build.keep_knobs(self.knobs, seat, words_of(workspace))
         with compiled_build.in_play(lambda: self.python_rules):
             move = compiled_build.calls[player.bot](
