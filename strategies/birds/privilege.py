@@ -11,7 +11,8 @@ LAST_ROUNDS = 2.0  # With less to go on every track at its usual pace, it could 
 def wants_token(state: State, rules: Rules, knobs: Knobs) -> bool:
     """It pays more the further back it would otherwise start the next round. It pays less while
     rivals can still gain and so buy the token off it, above all if they have shown a taste for
-    that, and more while it can still gain itself."""
+    that, and more while it can still gain itself. Once it races, first pick is of little use with
+    nothing to pay for the die that it needs, so it pays less if it would be left short."""
     places = (state.to_move - next_privileged(state, rules)) % rules.players
     if places == 0:
         return False
@@ -19,6 +20,8 @@ def wants_token(state: State, rules: Rules, knobs: Knobs) -> bool:
     price *= knobs.first + (1 - knobs.first) * places / (rules.players - 1)
     if is_near_a_win(state.players[state.to_move], rules, knobs):
         price *= knobs.closing
+    if has_all_dice(state):
+        price *= means_to_pay(state.players[state.to_move], rules, knobs)
     if rules.privilege_lasts == PrivilegeLasts.UNTIL_BOUGHT:
         price *= knobs.lasting
     own, rivals = dice_that_can_gain(state, rules)
@@ -33,6 +36,17 @@ def is_near_a_win(player: Player, rules: Rules, knobs: Knobs) -> bool:
         reach = LAST_ROUNDS * knobs.pace * rules.dice[pool].usual_move
         is_near &= player.owns[pool] != 0 and spaces_to_go(player, rules, pool) < reach
     return is_near
+
+
+def means_to_pay(player: Player, rules: Rules, knobs: Knobs) -> float:
+    """The token takes all its influence. This is the share of the price of the dearest die that it
+    may need which its own pairs would win back in this round."""
+    regained, needed = 1.0, 1.0
+    for pool in range(POOLS):
+        regained += rules.gain[player.rolls[pool].high][player.rolls[pool].low]
+        die = min(spaces_to_go(player, rules, pool), rules.dice[pool].sides)
+        needed = max(needed, 1 + knobs.reserve * die)
+    return min(regained / needed, 1.0)
 
 
 def bought_by_rivals(state: State, rules: Rules) -> int:

@@ -4,6 +4,8 @@ from sim.games.birds.rules import Rules
 from sim.games.birds.state import State, pair_of, spaces_to_go
 from strategies.birds.knobs import Knobs
 
+NARROW_LEAD = 2  # In influence. It expects so small a lead to last three times in four.
+
 
 def own_worth(state: State, rules: Rules, knobs: Knobs, move: int) -> float:
     """Its pairs in the other pools count towards affording the next dice."""
@@ -21,7 +23,27 @@ def own_worth(state: State, rules: Rules, knobs: Knobs, move: int) -> float:
         + outlook.influence * (influence - player.influence)
         + knobs.sighting * outlook.share[pool] * sights
         + knobs.purchase * (buys - would_buy)
+        + knobs.richest * privilege_gained(state, rules, influence, owner, price)
     )
+
+
+def privilege_gained(state: State, rules: Rules, influence: int, owner: int, price: int) -> float:
+    """What a pair adds to its chance of ending the round richest, and so of having privilege."""
+    if state.token_is_on_board:
+        return 0.0
+    before = after = 0
+    for seat in range(rules.players):
+        if seat != state.to_move:
+            theirs = state.players[seat].influence
+            before = max(before, theirs)
+            after = max(after, min(theirs + price * (seat == owner), rules.most_influence))
+    tie = 0.5 if state.token_holder == state.to_move else -0.5
+    now = state.players[state.to_move].influence
+    return chance_of_keeping(influence - after + tie) - chance_of_keeping(now - before + tie)
+
+
+def chance_of_keeping(lead: float) -> float:
+    return (1 + lead / (abs(lead) + NARROW_LEAD)) / 2
 
 
 def can_buy(influence: int, gains: int, price: int) -> int:
