@@ -56,6 +56,12 @@ def undrawn(monkeypatch):
 
 
 @pytest.fixture
+def brief_training(monkeypatch):
+    """Gives `learned` a tenth of its time, for a test that does not need it at its best."""
+    monkeypatch.setattr("sim.execution.coach.FIRST_WORK", 24 * 10**8)
+
+
+@pytest.fixture
 def install(monkeypatch):
     """Adds games and bots to the shipped ones, unchecked. A game takes its namesake's place."""
     from sim.plugins import registry

@@ -54,7 +54,7 @@ def test_a_pages_commands_work_in_order(page, undrawn):
         output_of(command, "50")
 
 
-def test_the_tutorial_finds_its_games_flaw_and_mends_it(undrawn):
+def test_the_tutorial_finds_its_games_flaw_and_mends_it(undrawn, brief_training):
     Path("owls.py").write_text("\n\n".join(blocks(TUTORIAL, "python")))
     verify, play, first_run, replay, audit, balance, again = commands_in(TUTORIAL)
     assert "No mistake found" in output_of(verify, "")

@@ -176,9 +176,7 @@ class Coach:
                     trainer, weights.having(is_used=True), seed, work - gate_work, part, parts
                 )
                 digests.append(library.keep(weights))
-                library.note(
-                    progress_key, digests
-                )  # After a kill, the same call goes on from here.
+                library.note(progress_key, digests)  # After a kill, it goes on from here.
             weights = gated(trainer, weights, seed, gate_work)
             if is_worse(trainer, weights, library.weights_of(first), work // 20):
                 weights = library.weights_of(first)
@@ -268,7 +266,9 @@ class Coach:
         rules = rules_of(self.game, experiment).tobytes().hex()
         field = sorted(digest_of([rival.name, rival.knobs]) for rival in rivals)
         knobs = without_ban(bot).knobs
-        return digest_of([code, self.game.goal, rules, knobs, players[0].never, field])[:24]
+        return digest_of(
+            [code, self.game.goal, rules, knobs, work_of(bot), players[0].never, field]
+        )[:24]
 
     def lineage_of(self, experiment: Experiment, bot: BotChoice) -> str:
         """Hash what stays the same when a game is edited."""

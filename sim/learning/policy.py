@@ -42,6 +42,7 @@ PICK_BONUS = 2.0  # The base bot's head start, in logits, between two moves.
 LIKELY = 0.6  # The chance of winning above which it looks for a move that wins at once.
 SURE = 24  # Deals and throws in all of which such a move must win.
 TRIMMED = 0.1  # A move whose chance is under this share of the best one's is left from exploring.
+COOL = 0.25  # Its heat where nothing is hidden, so that it has no need to mix its moves.
 RESTLESS = 0.3  # The chance of a random move, once a game has stalled.
 
 
@@ -51,9 +52,8 @@ def choose(state: Rng, rules: Rng, moves: Moves, knobs: Learned, rng: Rng) -> in
     space = workspace_at(address_of(own_heap()) + 8 * heap.WORDS)
     space.bridge, space.rules = knobs.bridge, address_of(rules)
     knobs.notes.decisions += 1
-    start(
-        space.rng, keyed(rng.ready, knobs.notes.decisions)
-    )  # The seat's stream is the base bot's.
+    # It draws nothing from the seat's stream, which is the base bot's.
+    start(space.rng, keyed(rng.ready, knobs.notes.decisions))
     if model.method == Method.BASE:
         return pick
     copy_memory(address_of(space.moves), address_of(moves), moves.count + 1)
@@ -63,7 +63,7 @@ def choose(state: Rng, rules: Rng, moves: Moves, knobs: Learned, rng: Rng) -> in
         look_up(model, space)
     else:
         weigh(model, space, pick, space.look)
-        soften(space, 1.0 if model.hides else 0.5)
+        soften(space, 1.0 if model.hides else COOL)
         trim(space)
     chosen = sample(space)
     expected = space.options[chosen].win

@@ -50,11 +50,8 @@ from sim.records.operations import clear, copy_record
 
 LANES = 4  # A round's games are played in so many parts, however many cores there are.
 MOST_STEPS, MOST_INPUTS, MOST_OPTIONS = 1 << 12, 1 << 21, 1 << 17  # In one game.
-GAIN, BRANCH_GAIN, SHRINKING = (
-    10.0,
-    5.0,
-    1.5,
-)  # On an advantage; on a branch's gain; and on its logits.
+GAIN, BRANCH_GAIN = 10.0, 5.0  # Factors on an advantage, and on a branch's gain.
+SHRINKING = 1.5  # And on a branch's logits.
 BRANCHING = 0.06  # The share of decisions at which another move is tried.
 SLIGHT = 1e-4  # A pull that is not worth following.
 

@@ -19,6 +19,9 @@ from support import player, rules_for, same_rows
 
 from sim.engine.match import Match
 from sim.engine.narration import tell
+from sim.learning.model import Method
+from sim.learning.trainer import Trainer
+from sim.learning.weights import Weights
 from sim.plugins.registry import bots_of, find_game, installed_games
 from sim.records.declarations import declared
 from sim.verification import checks
@@ -97,10 +100,14 @@ each_table = pytest.mark.parametrize(
 )
 
 
+def ready_bots(game):
+    return [name for name in bots_of(game) if name != "learned"]
+
+
 @cache
 def build_of(game, **build):
     """A new match hashes all of a game's code to find its build, so the tests vary one match."""
-    bots = [player(game, name, **KNOBS.get(name, {})) for name in bots_of(game)]
+    bots = [player(game, name, **KNOBS.get(name, {})) for name in ready_bots(game)]
     return Match(game, rules_for(game, game.default_players), bots, **build)
 
 
@@ -110,7 +117,7 @@ def match_of(game, players, rules, **build):
 
 
 def mixed_seating(game, players, games):
-    return np.random.default_rng(1).integers(len(bots_of(game)), size=(games, players))
+    return np.random.default_rng(1).integers(len(ready_bots(game)), size=(games, players))
 
 
 @each_game
@@ -171,7 +178,7 @@ def test_compiled_and_uncompiled_games_agree(game, players, rules, request):
         request.getfixturevalue("thorough")
     seating = mixed_seating(game, players, 1 if rules else 3)
     if rules or players != game.default_players:  # The search is slow uncompiled.
-        seating[seating == list(bots_of(game)).index("mcts")] = 0
+        seating[seating == ready_bots(game).index("mcts")] = 0
     compiled = match_of(game, players, rules, checked=True).play(2, 7, seating, traced=True)
     plain = match_of(game, players, rules, compiled=False).play(2, 7, seating, traced=True)
     assert same_rows(compiled, plain)
@@ -197,8 +204,18 @@ def test_every_bot_copes_with_each_kind_of_move_forbidden(game):
 
 
 @each_game
+def test_the_learner_plays_by_the_rules_and_does_not_peek(game):
+    learner, rules = player(game, "learned"), rules_for(game, game.default_players)
+    trainer = Trainer(Match(game, rules, [learner], checked=True), learner)
+    copy = trainer.trained(trainer.fresh(Method.VALUE, 1), 1, 10**8, 0, 1).having(trust=0.4)
+    seated = [trainer.player(Weights((copy,))), learner.base]
+    match, alone = trainer.match.varied(rules, seated), np.zeros((6, game.default_players), int)
+    assert not same_rows(match.play(1, 0, alone), match.play(1, 0, alone + 1))
+
+
+@each_game
 def test_default_is_far_better_than_random(game):
-    match, names = match_of(game, game.default_players, {}, checked=True), list(bots_of(game))
+    match, names = match_of(game, game.default_players, {}, checked=True), ready_bots(game)
     seating = np.full((GAMES, game.default_players), names.index("random"))
     usual = match.play(1, 0, seating).seats["win"][:, 0].mean()
     seating[:, : None if game.cooperative else 1] = names.index("default")
