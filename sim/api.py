@@ -171,8 +171,9 @@ def audit(
 ) -> "Findings":
     """Look for a game's flaws, and give the findings with the most serious first.
 
-    `only` picks some of the questions: seats, strategies, skill, options, pieces, pace and gaps.
-    `games` is the number of games between default bots, and every other budget scales with it.
+    `only` picks some of the questions: seats, strategies, skill, options, pieces, habits, pace and
+    gaps. `games` is the number of games between default bots, and every other budget scales with
+    it, training included.
     """
     loaded, typed = game_and_options(game, options)
 
@@ -181,6 +182,33 @@ def audit(
 
     with closing(ProgressBar(shown=progress)) as bar:
         findings = Findings(*run_audit(loaded, typed, only, bar))
+    if report:
+        findings.report()
+    return findings
+
+
+@spelling_out_options
+def learn(
+    game: AnyGame,
+    *,
+    bots: Bots = None,
+    minutes: Count | None = None,
+    progress: bool = True,
+    report: bool = True,
+    **options: Unpack[AuditOptions],
+) -> "Findings":
+    """Train the bot `learned` for longer, going on from where it was, and say what it has found.
+
+    It plays itself, or learns a best reply to `bots`. `minutes` is about how many CPU minutes it
+    trains for, and is 1 by default. `games` and `seed` are those of the games that measure it.
+    """
+    loaded, typed = game_and_options(game, {**options, "bots": bots})
+
+    from sim.results import Findings
+    from sim.studies.learn import run_learning
+
+    with closing(ProgressBar(shown=progress)) as bar:
+        findings = Findings(*run_learning(loaded, typed, minutes, bar))
     if report:
         findings.report()
     return findings

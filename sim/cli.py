@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from sim.results import Findings, Results
 
 INTERRUPTED = 130
-STORING = {"run", "tune", "balance", "audit", "merge"}
+STORING = {"run", "tune", "balance", "audit", "learn", "merge"}
 FLAGS = flags_of(RunOptions)
 CONFIRMING = "In the confirming run. Each trial gets a tenth as many."
 
@@ -234,7 +234,7 @@ def audit(
         option(
             "--only",
             "QUESTION",
-            "Repeatable: seats, strategies, skill, options, pieces, pace, gaps.",
+            "Repeatable: seats, strategies, skill, options, pieces, habits, pace, gaps.",
         ),
     ] = None,
     as_json: Json = False,
@@ -242,6 +242,25 @@ def audit(
 ) -> None:
     """Look for a game's flaws, and rank what is found in one report."""
     show(sim.audit(game, only=only, report=False, **options), as_json)
+
+
+@command(
+    "bots",
+    AuditOptions,
+    bots="Repeatable. Rivals to learn a best reply to. With none, it plays itself.",
+    games="For each figure that measures it. By default, up to 20,000.",
+    seed="Of the games that measure it. Default: 1.",
+)
+def learn(
+    game: Game,
+    minutes: Annotated[
+        Text, option("--minutes", "M", "About how many CPU minutes to train for. By default, 1.")
+    ] = None,
+    as_json: Json = False,
+    **options: Any,
+) -> None:
+    """Train the bot learned for longer, and show how it fares and what it has found."""
+    show(sim.learn(game, minutes=minutes, report=False, **options), as_json)
 
 
 @command()

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from sim.errors import without_control_codes
+from sim.plugins.registry import DEFAULT
 from sim.reporting import caveats, charts
 from sim.reporting.blocks import Answer, DataTable, Section
 from sim.reporting.format import DASH, change, counted, listed, rate, wrap
@@ -33,6 +34,8 @@ MORE_GAMES = (
 )
 
 MOST_CARDS = 8
+# A learned player's findings have no verdict, but the page opens with them all the same.
+LEARNING_TOPICS = "learning-curve", "other-bots", "habits"
 
 
 def best_answer(best: SearchResult) -> Answer:
@@ -66,7 +69,9 @@ def with_verdict(study: StudyRecord, verdict: Verdict) -> list[Finding]:
 def study_text(study: StudyRecord) -> str:
     """Write the findings for a terminal. Those that need no action get only their headlines."""
     blocks = [wrap(tally_of(study)), *(ranked_text(study) if study.is_ranked else opening(study))]
-    notes = ["Verdicts rest on the default bot. Intervals are 95%.", *cautions_of(study)]
+    is_on_default = study.manifest.experiment.bots[0].name == DEFAULT
+    basis = "Verdicts rest on the default bot. " * is_on_default
+    notes = [f"{basis}Intervals are 95%.", *cautions_of(study)]
     return without_control_codes("\n\n".join([*blocks, "\n".join(map(wrap, notes))]))
 
 
@@ -112,6 +117,11 @@ def study_answers(study: StudyRecord) -> list[Answer]:
         )
         for finding in urgent[:MOST_CARDS]
     ]
+    for topic in LEARNING_TOPICS:
+        if findings := [finding for finding in study.findings if finding.topic == topic]:
+            first, *others = findings
+            details = filter(None, [first.details, *(finding.answer for finding in others)])
+            cards.append(Answer(topic, first.question, first.headline, list(details)))
     briefly = {
         "Also worth a look": urgent[MOST_CARDS:],
         HEADINGS["undecided"]: with_verdict(study, "undecided"),

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, get_args
 
+from sim.config.bots import learner_in
 from sim.config.request import checked_request
 from sim.errors import find
 from sim.execution.replay import first_games_hash
@@ -17,8 +18,8 @@ from sim.storage.study_files import (
     earlier_study_file,
     write_study_file,
 )
-from sim.studies.audit import gaps, options, pace, pieces, seats, skill, strategies
-from sim.studies.audit.context import QUESTIONS, AuditContext
+from sim.studies.audit import gaps, habits, options, pace, pieces, seats, skill, strategies
+from sim.studies.audit.context import QUESTIONS, AuditContext, with_each_bot
 from sim.studies.optimise import texts_in
 from sim.system.files import digest_of, usual_folder
 from sim.system.progress import ProgressBar
@@ -29,10 +30,11 @@ ASKERS = {
     "skill": skill.ask,
     "options": options.ask,
     "pieces": pieces.ask,
+    "habits": habits.ask,
     "pace": pace.ask,
     "gaps": gaps.ask,
 }
-ON_WINS = "strategies", "skill", "options", "pieces"
+ON_WINS = "strategies", "skill", "options", "pieces", "habits"
 
 
 def run_audit(
@@ -44,10 +46,12 @@ def run_audit(
     request = checked_request(game, game.name, given)
     asked = [request.manifest.identity(), "players" in given, topics]
     part = f" ({', '.join(topics)} only)" * (len(topics) < len(ASKERS))
+    # The games that tell one version of the code from another must not wait for training.
+    bots = ["random" if learner_in(game, bot) else bot for bot in request.manifest.bots]
+    has_learner = "random" in bots
+    quick = checked_request(game, game.name, {**given, "bots": bots * has_learner}).manifest
     with executor_for(request, bar) as executor:
-        asked.append(
-            executor.wait_for(lambda: first_games_hash(request.manifest, executor.build_cache))
-        )
+        asked.append(executor.wait_for(lambda: first_games_hash(quick, executor.build_cache)))
         folder = request.folder if "out" in given else usual_folder(f"{game.name}-audit", asked)
         earlier = earlier_study_file(StudyRecord, folder, digest_of(asked))
         context = AuditContext(request, given, folder, bar, executor)
@@ -55,7 +59,7 @@ def run_audit(
             asked=digest_of(asked),
             command=context.own_command(topics * (len(topics) < len(ASKERS))),
             title=f"An audit of {request.manifest.game_info.title}{part}",
-            manifest=request.manifest,
+            manifest=with_each_bot(request, context.scaled).manifest,
         )
         with lock_study(folder):
             if earlier is None:

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -10,17 +11,20 @@ import numpy as np
 import pandas as pd
 
 from sim.analysis.summary import tidy
-from sim.config.bots import usual_bots, written_default
+from sim.config.bots import bot_choice, learner_in, usual_bots
 from sim.config.command_line import command_line, options_of
 from sim.config.game_info import is_contest
 from sim.config.options import GAMES, TRACE
 from sim.config.request import Request, checked_request
-from sim.config.schema import Experiment
+from sim.config.schema import USUAL_SEATINGS, BotChoice, Experiment
 from sim.config.seating import MOST_TABLES
+from sim.execution.coach import having, without_ban
 from sim.execution.executors import Executor
+from sim.execution.worker import LEARNED_COST
 from sim.plugins.registry import DEFAULT
 from sim.reporting.format import change
 from sim.storage.study_files import Finding, StudyFigure, Verdict
+from sim.studies import habits
 from sim.studies.runs import Run, TrialRunner, estimates_in, games_for, stored_run
 from sim.system.progress import ProgressBar
 
@@ -30,13 +34,16 @@ QUESTIONS = {
     "skill": "Skill or luck?",
     "options": "Is an option useless, or a must?",
     "pieces": "Is a card or faction too strong?",
+    habits.TOPIC: habits.QUESTION,
     "pace": "Does it drag, stall or run away?",
     "gaps": "Which gaps in the rulebook matter?",
 }
 USUAL_MOVES = 1.5e7  # In the games between default bots. All other budgets are multiples of those.
 SECOND_LOOK = 8  # The most times the usual games that a question left undecided may get.
-FEWEST_SEARCHED = 40  # Games. With fewer, a cross-check could show nothing.
+LEAST_TRAINING = 0.01  # Of the training that a learned bot gets on first use.
+OTHER_TABLES = 2  # Times that training, shared among the sizes of table other than the usual one.
 TRIED, AS_USUAL = "tried", "as usual"
+Bots = Sequence[str | BotChoice]
 
 
 class AuditContext:
@@ -51,11 +58,45 @@ class AuditContext:
         self.request, self.given, self.folder, self.bar = request, given, folder, bar
         self.game, self.base = request.game, request.manifest.experiment
         self.trial_runner = TrialRunner(executor)
-        self.is_contest = is_contest(self.game, self.base.players)
-        self.default_searches = not written_default(self.game)
+        self.is_contest = self.competes(self.base.players)
+        self.default_learns = bool(learner_in(self.game, bot_choice(self.game, DEFAULT)))
         self.topic = ""
         self.figures: list[StudyFigure] = []
         self.runs: dict[str, Run] = {}
+        self.replies: dict[int, pd.Series] = {}  # A best reply's gain, by the number of players.
+
+    def competes(self, players: int) -> bool:
+        return is_contest(self.game, players)
+
+    @cached_property
+    def training(self) -> float:
+        """Give the share of its usual training that a learner gets: that of the usual games.
+
+        Those are reckoned from a bot that needs no training.
+        """
+        if "games" not in self.given:
+            return 1
+        bots, weight = (["random"], LEARNED_COST) if self.default_learns else ([DEFAULT], 1)
+        cost = weight * self.trial_runner.cost(self.experiment(bots))
+        return min(self.base.games / games_for(USUAL_MOVES, cost, GAMES), 1)
+
+    def scaled(self, bot: BotChoice, players: int) -> BotChoice:
+        """Cut a learner's training to the audit's budget."""
+        if bot.weights or learner_in(self.game, bot) is not bot:
+            return bot
+        share, (least, most) = max(self.training, LEAST_TRAINING), self.game.players
+        if players != self.base.players:
+            tables = OTHER_TABLES if self.default_learns else 1  # A verdict, or only its test.
+            share *= min(tables / (most - least), 1)
+        training = max(float(f"{share * float(bot.knobs['training']):.2g}"), LEAST_TRAINING / 10)
+        knobs = bot.knobs | {"training": training}
+        return bot.model_copy(update={"knobs": knobs, "label": bot.label.partition(":")[0]})
+
+    def trained(self, bot: str, players: int) -> BotChoice:
+        """Give a bot with the weights, if it needs any, that it learns by playing itself."""
+        executor, experiment = self.trial_runner.executor, self.experiment([bot], players=players)
+        trained: Experiment = executor.wait_for(partial(executor.build_cache.trained, experiment))
+        return trained.bots[0]
 
     @cached_property
     def cost(self) -> float:
@@ -72,7 +113,9 @@ class AuditContext:
 
     @cached_property
     def column(self) -> str:
-        """Name the column that judges play: the win, or the score if it is always or never won."""
+        """Name the column that judges play: the score if it is the goal or wins hardly vary."""
+        if self.game.goal == "points":
+            return "score"
         is_settled = not self.is_contest and not 0.01 < self.usual.first.outcomes.mean_win < 0.99
         return "score" if is_settled else "win"
 
@@ -99,9 +142,20 @@ class AuditContext:
 
     @property
     def unit(self) -> str:
-        return "points of win rate" if self.column == "win" else "percent of the usual score"
+        if self.column == "win":
+            return "points of win rate"
+        return f"percent of the {'spread of scores' if self.is_contest else 'usual score'}"
 
-    def afford(self, share: float, bots: Sequence[str], most: float = 1, **options: Any) -> int:
+    @cached_property
+    def whole_score(self) -> float:
+        """Give the score that counts as 100%. Between rivals the mean may well be zero."""
+        times = self.usual.first.outcomes.histograms["score"]
+        mean = np.average(times.index, weights=times)
+        spread = math.sqrt(np.average((times.index - mean) ** 2, weights=times))
+        usual = self.usual.first.outcomes.measures["mean"]["score"]
+        return float(spread if self.is_contest else abs(usual)) or 1
+
+    def afford(self, share: float, bots: Bots, most: float = 1, **options: Any) -> int:
         """Give the number of games between these bots that `share` of the usual run's moves buys.
 
         It is at most `most` times the usual run's games.
@@ -110,39 +164,61 @@ class AuditContext:
         return games_for(share * self.games * self.cost, cost, math.ceil(most * self.games))
 
     def request_for(self, name: str, **options: Any) -> Request:
-        return checked_request(self.game, name, {**self.given, "trace": 0, **options})
+        request = checked_request(self.game, name, {**self.given, "trace": 0, **options})
+        return with_each_bot(request, self.scaled)
 
-    def experiment(self, bots: Sequence[str], **options: Any) -> Experiment:
+    def unadapted(self, bot: BotChoice, _: int) -> BotChoice:
+        """Give a learner the weights for the usual rules, whatever rules or ban it is to meet."""
+        if bot.weights or learner_in(self.game, bot) is not bot:
+            return bot
+        executor = self.trial_runner.executor
+        usual = self.base.model_copy(update={"bots": [without_ban(bot)], "seating": "orders"})
+        trained = executor.wait_for(partial(executor.build_cache.trained, usual))
+        return having(bot, trained.bots[0].weights)
+
+    def experiment(self, bots: Bots, **options: Any) -> Experiment:
         return self.request_for("", bots=bots, **options).manifest.experiment
 
-    def run(self, name: str, games: int, **options: Any) -> Run:
+    def run(self, name: str, games: int, *, adapts: bool = True, **options: Any) -> Run:
+        """Play and store a run. If no command could seat the same learners, it gets the audit's."""
         request = self.request_for(name, games=games, **options)
-        self.runs[name] = stored_run(
-            request, self.folder, name, self.bar, self.trial_runner.executor
-        )
-        return self.runs[name]
+        request = request if adapts else with_each_bot(request, self.unadapted)
+        run = stored_run(request, self.folder, name, self.bar, self.trial_runner.executor)
+        is_unnamed = request.manifest.experiment.seating in USUAL_SEATINGS and self.default_learns
+        if is_unnamed or any(bot.weights for bot in request.manifest.bots):
+            run = run._replace(command=self.own_command([self.topic]))
+        self.runs[name] = run
+        return run
 
-    def among(self, bot: str, field: str = DEFAULT) -> list[str]:
+    def among(
+        self, bot: str | BotChoice, field: str = DEFAULT, players: int | None = None
+    ) -> list[Any]:
         """Seat a bot against the field or, where seats do not compete, in every seat."""
-        return [f"{TRIED}={bot}", *[field] * self.is_contest]
+        tried = f"{TRIED}={bot}" if isinstance(bot, str) else bot
+        return [tried, *[field] * self.competes(players or self.base.players)]
 
     def challenge(
-        self, name: str, bots: Mapping[str, str], games: int, field: str = DEFAULT
+        self,
+        name: str,
+        bots: Mapping[str, str | BotChoice],
+        games: int,
+        field: str = DEFAULT,
+        **options: Any,
     ) -> tuple[pd.DataFrame, str]:
         """Give what each named bot gains in the place of one of the field, and the command.
 
-        The games are paired. No run shows a gain in percent of the usual score, so the command for
-        that is the audit's.
+        The games are paired. No run shows a gain in percent of a score, so the command for that is
+        the audit's.
         """
-        named = {AS_USUAL: field, **bots}
-        variants = {key: {"bots": self.among(bot, field)} for key, bot in named.items()}
-        run = self.run(name, games, variants=variants)
+        named, players = {AS_USUAL: field, **bots}, options.get("players")
+        variants = {key: {"bots": self.among(bot, field, players)} for key, bot in named.items()}
+        run = self.run(name, games, variants=variants, **options)
         rows = run.comparison.of_column(
             self.column, ["bot"], is_rate=self.column == "win", only=TRIED
         )
         gains = rows[["difference", "low", "high"]].set_axis(list(bots))
         if self.column == "score":
-            gains /= abs(self.usual.first.outcomes.measures["mean"]["score"]) or 1
+            gains /= self.whole_score
         command = run.command if self.column == "win" else self.own_command([self.topic])
         return gains.fillna({"low": -np.inf, "high": np.inf}), command
 
@@ -224,8 +300,9 @@ class AuditContext:
         return f"{'loses' if gain['difference'] < 0 else 'gains'} {amount} {self.unit}"
 
 
-def search_with(simulations: int) -> str:
-    return f"mcts:simulations={simulations}"
-
-
-STRONG = search_with(16)  # The cross-check.
+def with_each_bot(request: Request, change: Callable[[BotChoice, int], BotChoice]) -> Request:
+    """Change every bot of a request. `change` is also given the number of players."""
+    manifest = request.manifest
+    each = map(manifest.experiment_in, manifest.conditions)
+    bots = [[change(bot, own.players) for bot in own.bots] for own in each]
+    return replace(request, manifest=manifest.with_bots(bots))

@@ -17,6 +17,7 @@ from sim.studies.audit.context import AS_USUAL, AuditContext
 from sim.studies.runs import Run
 
 SHARE = 5  # Of the usual run's moves, for one reading of each gap.
+MOST_ADAPTED = 16  # Readings. With more, a learned default is not trained again for each.
 STEP = 0.25  # By which a number is moved.
 NOTABLE = 5  # Times the tolerance: the share by which length or score must move to matter.
 ESTIMATE = ["difference", "low", "high"]
@@ -48,12 +49,20 @@ def ask(context: AuditContext) -> Iterator[Finding]:
         answer = "The game declares no ruling or stand-in that can be changed."
         yield context.finding("note", answer)
         return
+    conditions = 1 + sum(map(len, gaps.values()))
+    adapts = not context.default_learns or conditions - 1 <= MOST_ADAPTED
+    if not adapts:
+        answer = (
+            f"There are too many readings ({conditions - 1}) to train default for each, so it "
+            "plays them as it learned to play the usual rules."
+        )
+        yield context.finding("note", answer)
     shown: dict[str, dict[str, pd.Series]] = {"wins": {}, "bots": {}, "length": {}}
 
     def look(subjects: Sequence[str], games: int) -> dict[str, Finding]:
         readings = {name: rules for gap in subjects for name, rules in gaps[gap].items()}
         variants = {name: {"rules": rules} for name, rules in {AS_USUAL: {}, **readings}.items()}
-        run = context.run("gaps", games, bots=[DEFAULT], variants=variants)
+        run = context.run("gaps", games, adapts=adapts, bots=[DEFAULT], variants=variants)
         comparison, names = run.comparison, dict(enumerate(variants))
         only = None if context.is_contest else 1
         wins = comparison.of_column("win", ["seat"], is_rate=True, only=only)
@@ -62,7 +71,11 @@ def ask(context: AuditContext) -> Iterator[Finding]:
             share = games / context.games
             affordable = context.afford(share, most=share, **context.house_tables)
             house = context.run(
-                "gaps-house-bots", affordable, variants=variants, **context.house_tables
+                "gaps-house-bots",
+                affordable,
+                adapts=adapts,
+                variants=variants,
+                **context.house_tables,
             )
             is_win = context.column == "win"
             bots = house.comparison.of_column(context.column, ["bot"], is_rate=is_win)
@@ -83,7 +96,6 @@ def ask(context: AuditContext) -> Iterator[Finding]:
                 shown["bots"][name] = largest(changes.bots)[ESTIMATE]
         return {gap: judge(context, gap, changes_in(gaps[gap]), run, house) for gap in subjects}
 
-    conditions = 1 + sum(map(len, gaps.values()))
     yield from context.twice(list(gaps), 2 * SHARE * len(gaps) / conditions, look)
     wins, bots, length = ({"": pd.DataFrame(rows).T.astype(float)} for rows in shown.values())
     whose = "a seat's" if context.is_contest else "the table's"

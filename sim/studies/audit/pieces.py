@@ -63,7 +63,9 @@ def standing_out(
 ) -> Finding:
     """Judge the piece whose win rate is surely furthest from the mean, over so many `games`."""
     if context.column != "win":
-        answer = f"Win rates cannot judge any {what}: the table nearly always wins, or never."
+        is_for_points = context.game.goal == "points"
+        why = "points are the goal" if is_for_points else "the table nearly always wins, or never"
+        answer = f"Win rates cannot judge any {what}: {why}."
         return context.finding("undecided", answer, context.usual.command)
     unseen, tally = blind_spots(context, tally, games, what), tally[tally["games"] > 0]
     if tally.empty:

@@ -1,4 +1,4 @@
-"""Skill or luck? Good play against none, a ladder of search budgets, and the share of the deal."""
+"""Skill or luck? Good play against none, stronger players, and the share of the deal."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -13,57 +13,82 @@ from sim.reporting.format import change, listed, percent, rate
 from sim.stats.intervals import deal_share
 from sim.storage.chunks import Chunk
 from sim.storage.study_files import Finding, Verdict
-from sim.studies.audit.context import FEWEST_SEARCHED, AuditContext, search_with
+from sim.studies.audit.context import AuditContext
+from sim.studies.audit.ladder import ladder_for, reply_gain, reply_in_words
+from sim.studies.habits import LEARNED
 
-EDGE_SHARE, LADDER_SHARE, DEAL_SHARE = 1, 50, 1  # Of the usual run's moves.
-RUNGS = 4, 16, 64  # Simulations.
+EDGE_SHARE, LEARNED_SHARE, SEARCH_SHARE, DEAL_SHARE = 1, 3, 50, 1  # Of the usual run's moves.
+SIMULATIONS = 4, 16, 64
+FEWEST_SEARCHED = 40  # Games. With fewer, a search could show nothing.
 LITTLE, WIDE = 2.5, 5  # Times the tolerance: a little skill, and a wide margin over default.
 SLIPS, MOST_DEALS = 0.05, 20_000
 
 
 def ask(context: AuditContext) -> Iterator[Finding]:
-    rungs, ladder = climb(context)
+    searched, of_searches = searches(context)
+    learned, of_learning = learning(context)
     games = context.afford(EDGE_SHARE, context.among(DEFAULT, "random"))
     gains, command = context.challenge("against-random", {DEFAULT: DEFAULT}, games, "random")
     edge, little = gains.iloc[0], LITTLE * context.tolerance
     verdict: Verdict = "fine" if edge["low"] > little else "undecided"
     if edge["high"] < little:
-        verdict = "suspect" if (rungs["low"] > context.tolerance).any() else "flaw"
-        verdict = "undecided" if rungs.empty else verdict  # No search could look for skill.
+        verdict = "undecided" if searched.empty else "flaw"  # It takes a search to look for skill.
+        if max([learned, *searched["low"]]) > context.tolerance:
+            verdict = "suspect"
     opening = {
         "fine": "Skill counts.",
         "undecided": "Skill may count for little.",
-        "suspect": "Skill counts, but only the search shows it.",
+        "suspect": "Skill counts, but only a stronger player than default shows it.",
         "flaw": "Luck decides, and choices hardly matter.",
     }[verdict]
     answer = [opening, f"In a random player's place, default {context.moved(edge)}."]
     yield context.finding(verdict, answer, command, edge, "default's gain on random play")
-    yield ladder
+    yield of_searches
+    yield of_learning
     yield from the_deal(context)
 
 
-def climb(context: AuditContext) -> tuple[pd.DataFrame, Finding]:
-    """Try ever larger searches against default, or against random play if default is a search."""
-    field = "random" if context.default_searches else DEFAULT
-    for count in range(len(RUNGS), 0, -1):
-        top = context.among(search_with(RUNGS[count - 1]), field)
-        if (games := context.afford(LADDER_SHARE, top)) >= min(FEWEST_SEARCHED, context.games):
+def learning(context: AuditContext) -> tuple[float, Finding]:
+    """Judge how far training can beat default. Also give the least that it surely gains."""
+    players = context.base.players
+    ladder, gain = ladder_for(context, players), reply_gain(context, players)
+    sentences, command = [reply_in_words(context, players)], ""
+    measure = f"a best reply's gain on {ladder.top.name}"
+    if ladder.top.bot == LEARNED:
+        games = context.afford(LEARNED_SHARE, context.among(LEARNED))
+        gains, own_command = context.challenge("learned", {LEARNED: LEARNED}, games)
+        sentences.insert(0, f"In default's place, learned {context.moved(gains.iloc[0])}.")
+        if gains["low"].iloc[0] > gain["low"]:
+            gain, command, measure = gains.iloc[0], own_command, "learned's gain on default"
+    verdict: Verdict = "suspect" if gain["low"] > WIDE * context.tolerance else "note"
+    if verdict == "suspect":
+        sentences.insert(0, "Training finds what default, and so these verdicts, may miss.")
+        sentences.append("To train the learned player for longer, use playtest learn.")
+    return gain["low"], context.finding(verdict, sentences, command, gain, measure)
+
+
+def searches(context: AuditContext) -> tuple[pd.DataFrame, Finding]:
+    """Try ever larger searches against default."""
+    every = {f"{count} simulations": f"mcts:simulations={count}" for count in SIMULATIONS}
+    for count in range(len(every), 0, -1):
+        bots = dict(list(every.items())[:count])
+        top = context.among(list(bots.values())[-1])
+        if (games := context.afford(SEARCH_SHARE, top)) >= min(FEWEST_SEARCHED, context.games):
             break
     else:
-        answer = "The ladder of searches was left out: in this game it takes more --games."
+        answer = "Searches were left out: in this game they take more --games."
         return pd.DataFrame(columns=["low"]), context.finding("undecided", answer)
-    bots = {f"{rung} simulations": search_with(rung) for rung in RUNGS[:count]}
-    gains, command = context.challenge("ladder", bots, games, field)
-    context.draw(f"What a search gains on {field}", f"Gain, in {context.unit}", {"": gains})
+    gains, command = context.challenge("searches", bots, games)
+    context.draw("What a search gains on default", f"Gain, in {context.unit}", {"": gains})
     steps = listed(f"{change(gain, is_rate=True)} with {name}" for name, gain in gains.iterrows())
-    sentences = [f"In {field}'s place, a search gains, in {context.unit}: {steps}."]
+    sentences = [f"In default's place, a search gains, in {context.unit}: {steps}."]
     verdict: Verdict = "note"
-    if field == DEFAULT and gains["low"].max() > WIDE * context.tolerance:
+    if gains["low"].max() > WIDE * context.tolerance:
         verdict = "suspect"
         sentences.insert(0, "Strong players may find what default, and so these verdicts, miss.")
-    rung = gains["low"].idxmax() if verdict == "suspect" else gains.index[-1]
-    measure = f"the gain of {rung} on {field}"
-    return gains, context.finding(verdict, sentences, command, gains.loc[rung], measure)
+    size = gains["low"].idxmax() if verdict == "suspect" else gains.index[-1]
+    measure = f"the gain of {size} on default"
+    return gains, context.finding(verdict, sentences, command, gains.loc[size], measure)
 
 
 def the_deal(context: AuditContext) -> Iterator[Finding]:

@@ -27,7 +27,7 @@ def ask(context: AuditContext) -> Iterator[Finding]:
         options = context.house_tables
         games = context.afford(TABLE_SHARE, bots, TABLE_SHARE, seating=options["seating"])
         yield from house_bots(context, context.run("house-bots", games, **options))
-    if not context.default_searches and tunable(context.game, DEFAULT):
+    if tunable(context.game, DEFAULT):
         yield reply_to_default(context)
 
 
@@ -69,8 +69,8 @@ def replies_to(context: AuditContext, leader: str, others: list[str]) -> Finding
     """
     replies = {bot: bot for bot in [*others, "random"]}
     finding = best_reply(context, leader, replies)
-    rivals = [bot for bot in others if is_quick_to_tune(context, bot)]
-    to_tune = [leader] * is_quick_to_tune(context, leader) + rivals[:1]
+    rivals = [bot for bot in others if tunable(context.game, bot)]
+    to_tune = [leader] * bool(tunable(context.game, leader)) + rivals[:1]
     if finding.verdict == "fine" or not to_tune:
         return finding
     replies |= {f"a tuned {bot}": tuned(context, bot, leader) for bot in to_tune}
@@ -101,10 +101,6 @@ def best_reply(context: AuditContext, leader: str, replies: dict[str, str]) -> F
         answer.append("Make those knobs its usual ones, and audit again to see what beats them.")
     measure = f"the best reply's gain on {leader}"
     return context.finding(verdict, answer, command, gains.loc[best], measure)
-
-
-def is_quick_to_tune(context: AuditContext, bot: str) -> bool:
-    return bool(tunable(context.game, bot)) and not (bot == DEFAULT and context.default_searches)
 
 
 def reply_to_default(context: AuditContext) -> Finding:
