@@ -12,7 +12,6 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from sim.config.bots import written_default
 from sim.config.parse import is_table
 from sim.config.schema import Experiment
 from sim.config.spreadsheet import NAME
@@ -20,19 +19,16 @@ from sim.engine.bridge import COPIES, copy_for
 from sim.engine.narration import move_in_words
 from sim.engine.stepper import Stepper
 from sim.execution.worker import PILOT_GAMES, Worker
-from sim.kernel.game import Game
 from sim.kernel.moves import detail_of, kind_of
 from sim.mistakes import blaming
-from sim.plugins.registry import DEFAULT
 from sim.records.declarations import names_of
 from sim.reporting.format import listed
 from sim.stats import intervals
-from sim.stats.sums import MEASURE, add, pool, sums
+from sim.stats.sums import MEASURE, SUMS, add, pool, sums
 from sim.storage.chunks import Chunk
 from sim.storage.study_files import StudyFigure
 from sim.studies.runs import TrialRunner, estimates_in, games_for
 
-LEARNED = "learned"
 TOPIC, QUESTION = "habits", "What has the learned player found?"
 KIND, ITEM, MOVE = "kind", "item", "move"
 WHOLE = "overall"
@@ -44,17 +40,13 @@ MOST_GAMES = 3000
 PYTHON_COST = 200  # The moves that it counts for to weigh one legal move and put it in words.
 NOTABLE = 0.05  # The least difference in a share that is worth telling.
 COMMON = 0.25  # Of games. What is on offer in fewer is not told.
+FAVOURED = 1 / 3  # The least share of a favourite's offers that every copy takes.
 MOST_TOLD = 3  # Of each sort of difference.
 
 
 class Habits(NamedTuple):
     paragraphs: list[list[str]]  # Each is a list of sentences, the first of which can stand alone.
     figures: list[StudyFigure]
-
-
-def yardstick(game: Game) -> tuple[str, str]:
-    """Give the bot that a learned player is compared with, and what to call it."""
-    return (DEFAULT, DEFAULT) if written_default(game) else ("random", "a random beginner")
 
 
 def habits_of(
@@ -106,7 +98,7 @@ def summed(picks: pd.DataFrame) -> pd.DataFrame:
     """Add up picks, and give the whole game as one more stage."""
     picks = pd.concat([picks, picks.assign(stage=WHOLE)], ignore_index=True)
     picks["copy"] = copy_for(picks["game"])
-    return sums(picks, ["taken"], [*KEYS, "copy"], "offered").droplevel(MEASURE)
+    return sums(picks, ["taken"], [*KEYS, "copy"], "offered")[SUMS].droplevel(MEASURE)
 
 
 def tally_traced(worker: Worker, chunk: Chunk, starts: Sequence[int]) -> pd.DataFrame:
@@ -196,6 +188,7 @@ def compared(mine: pd.DataFrame, theirs: pd.DataFrame) -> pd.DataFrame:
     """Give both bots' shares of all that was on offer to both, and whether to tell the `gap`.
 
     It is told if intervals that hold all at once are apart, and every copy shows a notable gap.
+    The learned player's own interval is stretched to hold every copy's share.
     """
     pooled = [pool(tally, KEYS) for tally in (mine, theirs)]
     shared = pooled[0].index.intersection(pooled[1].index)
@@ -208,6 +201,8 @@ def compared(mine: pd.DataFrame, theirs: pd.DataFrame) -> pd.DataFrame:
     is_common = own["games"] >= COMMON * own["games"].groupby("group").transform("max")
     rows = own[ESTIMATE].join(other[ESTIMATE], rsuffix="_other")
     return rows.assign(
+        low=np.fmin(own["low"], by_copy.min(axis=1)),
+        high=np.fmax(own["high"], by_copy.max(axis=1)),
         gap=gap,
         weakest=by_copy.min(axis=1),
         is_told=is_clear & is_common & (least >= NOTABLE),
@@ -217,7 +212,9 @@ def compared(mine: pd.DataFrame, theirs: pd.DataFrame) -> pd.DataFrame:
 def favourites(rows: pd.DataFrame) -> pd.DataFrame:
     """Give each stage's favourite item: of those that it takes more, the one most surely taken."""
     liked = rows[rows["is_told"] & (rows["group"] == ITEM) & (rows["gap"] > 0)]
-    liked = liked[liked["weakest"] > 0.5].sort_values("weakest", ascending=False, kind="stable")
+    liked = liked[liked["weakest"] > FAVOURED].sort_values(
+        "weakest", ascending=False, kind="stable"
+    )
     return pd.concat([liked[liked["stage"] == stage][:1] for stage in STAGES])
 
 

@@ -34,8 +34,8 @@ from sim.storage.study_files import (
     write_study_file,
 )
 from sim.studies import habits
-from sim.studies.habits import LEARNED
-from sim.studies.runs import Run, TrialRunner, estimates_in, games_for, stored_run
+from sim.studies.learners import LEARNED, LearnerRunner, yardstick
+from sim.studies.runs import Run, estimates_in, games_for, stored_run
 from sim.system.files import digest_of, save, usual_folder
 from sim.system.progress import ProgressBar
 
@@ -116,7 +116,7 @@ class Lesson:
     ) -> None:
         self.game, self.base = request.game, request.manifest.experiment
         self.given, self.folder, self.bar = given, folder, bar
-        self.runner = TrialRunner(executor)
+        self.runner = LearnerRunner(executor)
         self.is_contest = is_contest(self.game, self.base.players)
         self.learner, *self.rivals = self.base.bots
         self.stages: list[BotChoice] = []  # As it began, and after each part. The last is kept.
@@ -268,7 +268,7 @@ class Lesson:
 
     def measure_habits(self) -> None:
         self.bar.step(f"  {habits.TOPIC}")
-        bot, name = habits.yardstick(self.game)
+        bot, name = yardstick(self.game)
         other = labelled(bot_choice(self.game, bot), LEARNED)
         tables = (self.experiment([each, *self.rivals]) for each in (self.stages[-1], other))
         moves = MOVES * (min(self.base.games / MOST_GAMES, 1) if "games" in self.given else 1)

@@ -25,7 +25,8 @@ from sim.plugins.registry import DEFAULT
 from sim.reporting.format import change
 from sim.storage.study_files import Finding, StudyFigure, Verdict
 from sim.studies import habits
-from sim.studies.runs import Run, TrialRunner, estimates_in, games_for, stored_run
+from sim.studies.learners import LearnerRunner
+from sim.studies.runs import Run, estimates_in, games_for, stored_run
 from sim.system.progress import ProgressBar
 
 QUESTIONS = {
@@ -57,7 +58,7 @@ class AuditContext:
     ) -> None:
         self.request, self.given, self.folder, self.bar = request, given, folder, bar
         self.game, self.base = request.game, request.manifest.experiment
-        self.trial_runner = TrialRunner(executor)
+        self.trial_runner = LearnerRunner(executor)
         self.is_contest = self.competes(self.base.players)
         self.default_learns = bool(learner_in(self.game, bot_choice(self.game, DEFAULT)))
         self.topic = ""

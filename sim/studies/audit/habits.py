@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from sim.storage.study_files import Finding
 from sim.studies.audit.context import AuditContext
 from sim.studies.audit.ladder import ladder_for
-from sim.studies.habits import LEARNED, habits_of, yardstick
+from sim.studies.habits import habits_of
+from sim.studies.learners import LEARNED, yardstick
 
 SHARE = 0.5  # Of the usual run's moves, for each of the two bots.
 

@@ -11,7 +11,7 @@ from sim.execution.coach import having
 from sim.plugins.registry import DEFAULT
 from sim.storage.study_files import Verdict
 from sim.studies.audit.context import TRIED, AuditContext
-from sim.studies.habits import LEARNED
+from sim.studies.learners import LEARNED
 
 BEGINNER = 0.1  # Of the learned player's training.
 REPLY_SHARE = 3  # Of the usual run's moves, for each side of the comparison.

@@ -15,9 +15,10 @@ from sim.storage.chunks import Chunk
 from sim.storage.study_files import Finding, Verdict
 from sim.studies.audit.context import AuditContext
 from sim.studies.audit.ladder import ladder_for, reply_gain, reply_in_words
-from sim.studies.habits import LEARNED
+from sim.studies.learners import LEARNED
 
 EDGE_SHARE, LEARNED_SHARE, SEARCH_SHARE, DEAL_SHARE = 1, 3, 50, 1  # Of the usual run's moves.
+SEARCH_SHARE_IF_LEARNED = 12  # With no written default, a search imagines only random play.
 SIMULATIONS = 4, 16, 64
 FEWEST_SEARCHED = 40  # Games. With fewer, a search could show nothing.
 LITTLE, WIDE = 2.5, 5  # Times the tolerance: a little skill, and a wide margin over default.
@@ -70,10 +71,11 @@ def learning(context: AuditContext) -> tuple[float, Finding]:
 def searches(context: AuditContext) -> tuple[pd.DataFrame, Finding]:
     """Try ever larger searches against default."""
     every = {f"{count} simulations": f"mcts:simulations={count}" for count in SIMULATIONS}
+    share = SEARCH_SHARE_IF_LEARNED if context.default_learns else SEARCH_SHARE
     for count in range(len(every), 0, -1):
         bots = dict(list(every.items())[:count])
         top = context.among(list(bots.values())[-1])
-        if (games := context.afford(SEARCH_SHARE, top)) >= min(FEWEST_SEARCHED, context.games):
+        if (games := context.afford(share, top)) >= min(FEWEST_SEARCHED, context.games):
             break
     else:
         answer = "Searches were left out: in this game they take more --games."
