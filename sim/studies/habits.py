@@ -60,11 +60,12 @@ def habits_of(
         sentence = f"No habit sets the learned player clearly apart from {other_name}."
         return Habits([[sentence]], [])
     words = Wording(other_name, verb_for_items(mine), learned)
-    best, overall, staged = favourites(rows), overall_in(told), staged_in(told, rows)
+    best, overall = favourites(rows), overall_in(told)
+    staged = staged_in(told.drop(best.index), rows)
     paragraphs = [words.of_favourites(best)] * bool(len(best))
     paragraphs += [words.of_group(group) for _, group in overall.groupby("group", sort=False)]
     paragraphs += [words.of_stages(staged)] * bool(len(staged))
-    shown = pd.concat([best, overall, staged]).drop_duplicates(KEYS)
+    shown = pd.concat([best, overall, staged])
     return Habits(paragraphs, [figure_of(shown, other_name)])
 
 
@@ -199,7 +200,7 @@ def compared(mine: pd.DataFrame, theirs: pd.DataFrame) -> pd.DataFrame:
     is_clear = own["family_low"] > other["family_high"]
     is_clear |= own["family_high"] < other["family_low"]
     is_common = own["games"] >= COMMON * own["games"].groupby("group").transform("max")
-    rows = own[ESTIMATE].join(other[ESTIMATE], rsuffix="_other")
+    rows = own[ESTIMATE].join(other[ESTIMATE].add_suffix("_other"))
     return rows.assign(
         low=np.fmin(own["low"], by_copy.min(axis=1)),
         high=np.fmax(own["high"], by_copy.max(axis=1)),

@@ -1,12 +1,14 @@
 """An audit's verdicts are tested at rising skill, on games whose values are known."""
 
 from enum import IntEnum
+from types import SimpleNamespace
 
 import pandas as pd
 import pytest
 
 import sim
 from sim.kernel import GAME_OVER, BaseRules, BaseState, Game, bot, offer, offer_if, printed
+from sim.plugins import registry
 from sim.studies.audit.options import Trial, judge
 
 pytestmark = pytest.mark.xdist_group("matches")
@@ -63,9 +65,27 @@ MATCHES = Game(
 )
 
 
-@bot(MATCHES)
-def default(state, rules, moves, knobs, rng):
-    return Move.ONE
+def written_default():
+    """It is made on demand, since a game gets any bot that stands beside it in its module."""
+
+    @bot(MATCHES)
+    def default(state, rules, moves, knobs, rng):
+        return Move.ONE
+
+    return default
+
+
+@pytest.fixture
+def install(monkeypatch):
+    """Make a game and its bots count as shipped, so that no child process checks them."""
+    modules = registry.installed_modules()
+
+    def add(*parts):
+        own = SimpleNamespace(**{f"part{number}": part for number, part in enumerate(parts)})
+        monkeypatch.setattr(registry, "installed_modules", lambda: [own, *modules])
+        monkeypatch.setattr("sim.execution.worker.quick_check", lambda *_: None)
+
+    return add
 
 
 def audit(**options):
@@ -92,14 +112,14 @@ def test_a_forced_draw_is_a_flaw(install):
 
 def test_a_settled_learner_overrules_a_written_default(install):
     """Taking one at a time gives the eighth match to seat 2, though seat 1 has a forced win."""
-    install(MATCHES, default)
+    install(MATCHES, written_default())
     (finding,) = audit(only="seats", rules={"matches": 8}).itertuples()
     assert finding.answer.startswith("With 2 players, seat 1 always wins with good play.")
     assert "default, tilted towards seat 2" in finding.answer
 
 
 def test_rungs_that_disagree_under_a_beatable_learner_depend_on_skill(install, monkeypatch):
-    install(MATCHES, default)
+    install(MATCHES, written_default())
     gain = pd.Series({"difference": 0.2, "low": 0.1, "high": 0.3})
     for module in ("ladder", "seats"):
         monkeypatch.setattr(f"sim.studies.audit.{module}.reply_gain", lambda *_: gain)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from enum import IntEnum
+from types import SimpleNamespace
 
 import pandas as pd
 import pytest
@@ -20,6 +21,7 @@ from sim.kernel import (
     move_of,
     offer,
 )
+from sim.plugins import registry
 from sim.studies import habits
 from sim.studies.learn import Lesson
 
@@ -89,6 +91,19 @@ def idle(state, rules, moves, knobs, rng):
     return Move.REST
 
 
+@pytest.fixture
+def install(monkeypatch):
+    """Make a game and its bots count as shipped, so that no child process checks them."""
+    modules = registry.installed_modules()
+
+    def add(*parts):
+        own = SimpleNamespace(**{f"part{number}": part for number, part in enumerate(parts)})
+        monkeypatch.setattr(registry, "installed_modules", lambda: [own, *modules])
+        monkeypatch.setattr("sim.execution.worker.quick_check", lambda *_: None)
+
+    return add
+
+
 @pytest.fixture(autouse=True)
 def with_the_stall(install, monkeypatch):
     install(STALL, idle)
@@ -130,7 +145,7 @@ def test_where_seats_do_not_compete_each_bot_gets_a_table(install, cooperative, 
 
 
 def test_later_runs_among_the_rivals_use_the_reply():
-    found = learn(bots="idle")
+    found = learn(bots="idle", games=3000)
     (measured,) = found.out.glob("other-bots-*/weights/*.npz")
     later = run("stall", bots=["learned", "idle"], games=12)
     assert [path.name for path in later.out.glob("weights/*.npz")] == [measured.name]
