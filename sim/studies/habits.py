@@ -143,7 +143,7 @@ def tally_traced(worker: Worker, chunk: Chunk, starts: Sequence[int]) -> pd.Data
 
 def stepped_picks(worker: Worker, starts: Sequence[int], most: float) -> pd.DataFrame:
     """Count kinds, and moves by their words, in Python, until `most` legal moves have been seen."""
-    match, picks, seen = worker.match, [], 0
+    match, picks, seen = worker.match, list[tuple[Any, ...]](), 0
     game, kinds = match.game, {kind: name for name, kind in names_of(match.game.kinds).items()}
     steppers: dict[tuple[int, ...], Stepper] = {}
     for number, table in enumerate(map(tuple, worker.first_tables(MOST_GAMES))):

@@ -270,9 +270,9 @@ class Lesson:
         self.bar.step(f"  {habits.TOPIC}")
         bot, name = yardstick(self.game)
         other = labelled(bot_choice(self.game, bot), LEARNED)
-        tables = (self.experiment([each, *self.rivals]) for each in (self.stages[-1], other))
+        mine, theirs = (self.experiment([each, *self.rivals]) for each in (self.stages[-1], other))
         moves = MOVES * (min(self.base.games / MOST_GAMES, 1) if "games" in self.given else 1)
-        paragraphs, figures = habits.habits_of(self.runner, *tables, name, moves)
+        paragraphs, figures = habits.habits_of(self.runner, mine, theirs, name, moves)
         for sentences in paragraphs:
             self.add(habits.TOPIC, sentences, self.folder)
         self.figures += figures

@@ -17,9 +17,9 @@ def ask(context: AuditContext) -> Iterator[Finding]:
         yield context.finding("note", "It found no habit that clearly beats default.")
         return
     bot, name = yardstick(context.game)
-    tables = (context.experiment([each]) for each in (LEARNED, bot))
+    mine, theirs = (context.experiment([each]) for each in (LEARNED, bot))
     moves = SHARE * context.games * context.cost
-    paragraphs, figures = habits_of(context.trial_runner, *tables, name, moves)
+    paragraphs, figures = habits_of(context.trial_runner, mine, theirs, name, moves)
     context.figures += figures
     for sentences in paragraphs:
         yield context.finding("note", sentences)
