@@ -22,7 +22,7 @@ def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
 
 
-PLAYING = "run", "tune", "balance", "audit"
+PLAYING = "run", "tune", "balance", "audit", "learn"
 TUTORIAL, DECK_BUILDER = ROOT / "docs/tutorial.md", ROOT / "docs/deck-builder.md"
 
 
@@ -44,7 +44,7 @@ def output_of(command, games):
     [page for page in PAGES if commands_in(page) and page not in (TUTORIAL, DECK_BUILDER)],
     ids=lambda page: page.name,
 )
-def test_a_pages_commands_work_in_order(page, undrawn):
+def test_a_pages_commands_work_in_order(page, undrawn, brief_training):
     for experiment in blocks(page, "toml")[:1]:
         Path("mine.toml").write_text(experiment)
     for command in commands_in(page):

@@ -60,6 +60,7 @@ class Brain(NamedTuple):
 
     chooser: int  # The address of the learner's own bot.
     models: Sequence[Any]  # An array of one record for each copy.
+    work: float  # About the nanoseconds of a game with it in every seat.
 
 
 @cache

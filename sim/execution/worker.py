@@ -38,7 +38,8 @@ COMPARED_GAMES, COMPARED_MOVES, BAIL_SECONDS = 2, 500, 1
 PILOT_GAMES, SLOW_PILOT_GAMES = 64, 4
 CPU_TICK = 1 / 64  # In seconds: the step in which Windows counts a thread's time.
 SLOWNESS = 100  # A move by a bot that runs as Python costs this many compiled moves.
-LEARNED_COST = 10  # The moves that one of a learned bot counts for.
+LEARNED_COST = 10  # The fewest moves that one of a learned bot counts for.
+WORK_A_MOVE = 100  # The learner's work that takes about as long as a compiled move.
 
 
 class Worker:
@@ -206,7 +207,8 @@ def pilot(match: Match, seed: int, seating: Any) -> tuple[float, float, float]:
     moves = games["moves"].astype(float)
     imagined = np.array([imagined_for_a_move(player, games) for player in match.players])
     is_slow = np.array([player.bot in match.slow for player in quick.players])
-    weighing = np.array([LEARNED_COST if player.brain else 1 for player in quick.players])
+    work = WORK_A_MOVE * max(moves.mean(), 1)
+    weighing = [max(p.brain.work / work, LEARNED_COST) if p.brain else 1 for p in quick.players]
     costs = (1 + imagined.T) * np.where(is_slow, SLOWNESS, weighing)
     efforts = moves * np.take_along_axis(costs, seating, axis=1).mean(axis=1)
     return max(games["rounds"].mean(), 1), moves.mean(), efforts.mean()

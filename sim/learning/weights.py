@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import math
 import zipfile
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -32,6 +33,8 @@ from sim.stats.copies import COPIES
 FORMAT = 1
 SHARPNESS = 250.0  # Logits for a whole win, in play by the method VALUE.
 LEAD_SHARE = 0.1  # What a usual lead is worth beside a win. It guides play while wins are rare.
+# How many times more a network's game costs in training than in play.
+TRAINING_COSTS = {Method.POLICY: 2, Method.VALUE: 2, Method.BRANCHES: 6}
 NETWORK = {"weights": np.float16, "share": np.float32, "scale": np.float32}
 TABLE = {"views": np.int64, "counts": np.uint16, "chances": np.uint8}
 
@@ -155,4 +158,7 @@ def model_of(copy: Copy, game: Game, optimiser: Any = None) -> Any:
 @lru_cache(16)
 def brain_of(weights: Weights, game: Game) -> Brain:
     models = [model_of(copy, game) for copy in weights.copies]
-    return Brain(compiled(choose).address, (models * COPIES)[:COPIES])
+    settings = weights.settings
+    work = settings.is_used * settings.work / max(settings.games, 1)
+    work /= TRAINING_COSTS.get(settings.method, math.inf)
+    return Brain(compiled(choose).address, (models * COPIES)[:COPIES], work)

@@ -25,7 +25,7 @@ from sim.records.declarations import declared
 from sim.system.files import path_of
 from sim.system.origins import advertised, is_shipped, unjitted
 
-DEFAULT = "default"
+DEFAULT, LEARNED = "default", "learned"
 Plugin = Game | Bot
 
 

@@ -12,18 +12,21 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from sim.config.bots import written_default
 from sim.config.parse import is_table
 from sim.config.schema import Experiment
 from sim.config.spreadsheet import NAME
-from sim.engine.bridge import COPIES, copy_for
 from sim.engine.narration import move_in_words
 from sim.engine.stepper import Stepper
 from sim.execution.worker import PILOT_GAMES, Worker
+from sim.kernel.game import Game
 from sim.kernel.moves import detail_of, kind_of
 from sim.mistakes import blaming
+from sim.plugins.registry import DEFAULT
 from sim.records.declarations import names_of
 from sim.reporting.format import listed
 from sim.stats import intervals
+from sim.stats.copies import COPIES, copy_for
 from sim.stats.sums import MEASURE, SUMS, add, pool, sums
 from sim.storage.chunks import Chunk
 from sim.storage.study_files import StudyFigure
@@ -322,3 +325,8 @@ def figure_of(rows: pd.DataFrame, other: str) -> StudyFigure:
         groups=estimates_in(groups),
         is_share=True,
     )
+
+
+def yardstick(game: Game) -> tuple[str, str]:
+    """Give the bot that a learned player is compared with, and what to call it."""
+    return (DEFAULT, DEFAULT) if written_default(game) else ("random", "a random beginner")

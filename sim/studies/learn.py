@@ -22,7 +22,7 @@ from sim.execution.coach import having
 from sim.execution.executors import Executor
 from sim.execution.runner import executor_for
 from sim.learning import library
-from sim.plugins.registry import DEFAULT, LoadedGame
+from sim.plugins.registry import DEFAULT, LEARNED, LoadedGame
 from sim.reporting.format import change, counted, listed, mean, percent, rate
 from sim.storage.locks import lock_study
 from sim.storage.study_files import (
@@ -34,8 +34,8 @@ from sim.storage.study_files import (
     write_study_file,
 )
 from sim.studies import habits
-from sim.studies.learners import LEARNED, LearnerRunner, yardstick
-from sim.studies.runs import Run, estimates_in, games_for, stored_run
+from sim.studies.habits import yardstick
+from sim.studies.runs import Run, TrialRunner, estimates_in, games_for, stored_run
 from sim.system.files import digest_of, save, usual_folder
 from sim.system.progress import ProgressBar
 
@@ -116,7 +116,7 @@ class Lesson:
     ) -> None:
         self.game, self.base = request.game, request.manifest.experiment
         self.given, self.folder, self.bar = given, folder, bar
-        self.runner = LearnerRunner(executor)
+        self.runner = TrialRunner(executor)
         self.is_contest = is_contest(self.game, self.base.players)
         self.learner, *self.rivals = self.base.bots
         self.stages: list[BotChoice] = []  # As it began, and after each part. The last is kept.

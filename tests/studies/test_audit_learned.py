@@ -1,14 +1,13 @@
 """An audit's verdicts are tested at rising skill, on games whose values are known."""
 
 from enum import IntEnum
-from types import SimpleNamespace
+from pathlib import Path
 
 import pandas as pd
 import pytest
 
 import sim
 from sim.kernel import GAME_OVER, BaseRules, BaseState, Game, bot, offer, offer_if, printed
-from sim.plugins import registry
 from sim.studies.audit.options import Trial, judge
 
 pytestmark = pytest.mark.xdist_group("matches")
@@ -75,19 +74,6 @@ def written_default():
     return default
 
 
-@pytest.fixture
-def install(monkeypatch):
-    """Make a game and its bots count as shipped, so that no child process checks them."""
-    modules = registry.installed_modules()
-
-    def add(*parts):
-        own = SimpleNamespace(**{f"part{number}": part for number, part in enumerate(parts)})
-        monkeypatch.setattr(registry, "installed_modules", lambda: [own, *modules])
-        monkeypatch.setattr("sim.execution.worker.quick_check", lambda *_: None)
-
-    return add
-
-
 def audit(**options):
     usual = {"games": 3000, "jobs": 1, "progress": False, "report": False}
     return sim.audit("matches", **usual | options).findings
@@ -141,3 +127,12 @@ def test_a_move_that_good_players_mix_is_not_dominant(share, verdict):
     picked = pd.Series({"share": share, "presence": 0.8})
     never, always = pd.Series({"low": -0.06, "high": -0.04}), pd.Series({"low": -0.01, "high": 0})
     assert judge("check", "learned", Trial(picked, never, always, "", ""), 0.02).verdict == verdict
+
+
+def test_seats_are_judged_by_points_where_those_are_the_goal():
+    """Kuhn's first seat loses 1/18 of a chip a hand."""
+    kuhn = Path(__file__).parents[2] / "benchmarks/solved/kuhn.py"
+    found = sim.audit(kuhn, only="seats", games=50_000, progress=False, report=False).findings
+    (finding,) = found.itertuples()
+    assert finding.measure == "seat 1's points less the table's mean"
+    assert finding.low < -1 / 18 < finding.high < 0

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from enum import IntEnum
-from types import SimpleNamespace
 
 import pandas as pd
 import pytest
@@ -21,7 +20,6 @@ from sim.kernel import (
     move_of,
     offer,
 )
-from sim.plugins import registry
 from sim.studies import habits
 from sim.studies.learn import Lesson
 
@@ -89,19 +87,6 @@ STALL = Game(
 @bot("stall")
 def idle(state, rules, moves, knobs, rng):
     return Move.REST
-
-
-@pytest.fixture
-def install(monkeypatch):
-    """Make a game and its bots count as shipped, so that no child process checks them."""
-    modules = registry.installed_modules()
-
-    def add(*parts):
-        own = SimpleNamespace(**{f"part{number}": part for number, part in enumerate(parts)})
-        monkeypatch.setattr(registry, "installed_modules", lambda: [own, *modules])
-        monkeypatch.setattr("sim.execution.worker.quick_check", lambda *_: None)
-
-    return add
 
 
 @pytest.fixture(autouse=True)

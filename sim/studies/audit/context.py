@@ -25,8 +25,7 @@ from sim.plugins.registry import DEFAULT
 from sim.reporting.format import change
 from sim.storage.study_files import Finding, StudyFigure, Verdict
 from sim.studies import habits
-from sim.studies.learners import LearnerRunner
-from sim.studies.runs import Run, estimates_in, games_for, stored_run
+from sim.studies.runs import Run, TrialRunner, estimates_in, games_for, stored_run
 from sim.system.progress import ProgressBar
 
 QUESTIONS = {
@@ -58,7 +57,7 @@ class AuditContext:
     ) -> None:
         self.request, self.given, self.folder, self.bar = request, given, folder, bar
         self.game, self.base = request.game, request.manifest.experiment
-        self.trial_runner = LearnerRunner(executor)
+        self.trial_runner = TrialRunner(executor)
         self.is_contest = self.competes(self.base.players)
         self.default_learns = bool(learner_in(self.game, bot_choice(self.game, DEFAULT)))
         self.topic = ""
@@ -276,9 +275,10 @@ class AuditContext:
         line: tuple[float, str] | None = (0, "no change"),
         *,
         is_share: bool = False,
+        scale: int = 100,
     ) -> None:
         """Add a figure. Each group's columns are an estimate and its interval, as fractions."""
-        if shown := estimates_in(groups, 1 if is_share else 100):
+        if shown := estimates_in(groups, 1 if is_share else scale):
             figure = StudyFigure(
                 topic=self.topic,
                 title=title,

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
+from sim.plugins.registry import LEARNED
 from sim.storage.study_files import Finding
 from sim.studies.audit.context import AuditContext
 from sim.studies.audit.ladder import ladder_for
-from sim.studies.habits import habits_of
-from sim.studies.learners import LEARNED, yardstick
+from sim.studies.habits import habits_of, yardstick
 
 SHARE = 0.5  # Of the usual run's moves, for each of the two bots.
 

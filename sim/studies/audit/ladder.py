@@ -8,10 +8,9 @@ import pandas as pd
 
 from sim.config.schema import BotChoice
 from sim.execution.coach import having
-from sim.plugins.registry import DEFAULT
+from sim.plugins.registry import DEFAULT, LEARNED
 from sim.storage.study_files import Verdict
 from sim.studies.audit.context import TRIED, AuditContext
-from sim.studies.learners import LEARNED
 
 BEGINNER = 0.1  # Of the learned player's training.
 REPLY_SHARE = 3  # Of the usual run's moves, for each side of the comparison.

@@ -223,5 +223,5 @@ def tally_kinds(worker: Worker, chunk: Chunk) -> pd.DataFrame:
     picks = picks[:, list(kinds.values())]
     game, kind = np.indices(picks.shape).reshape(2, -1)
     rows = {name: picks[name].ravel() for name in ("offered", "taken")}
-    rows |= {"game": game, "kind": pd.Categorical.from_codes(kind, list(kinds))}
+    rows |= {"game": chunk.first + game, "kind": pd.Categorical.from_codes(kind, list(kinds))}
     return sums(pd.DataFrame(rows), ["taken"], ["kind"], "offered")

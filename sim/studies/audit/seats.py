@@ -4,10 +4,12 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from sim.analysis.points import POINTS
 from sim.analysis.seats import Fairness
 from sim.errors import InputError
 from sim.plugins.registry import DEFAULT
 from sim.reporting.format import counted, percent, rate
+from sim.reporting.topics.points import MEAN, seat_points_in_words
 from sim.reporting.topics.seats import disagrees, verdict_in_words
 from sim.storage.study_files import Finding, Verdict
 from sim.studies.audit.context import SECOND_LOOK, AuditContext
@@ -72,17 +74,10 @@ def table_wins(context: AuditContext, players: int, counts: int) -> Finding:
 def seats_at(context: AuditContext, players: int, counts: int) -> Finding:
     ladder, runs = ladder_for(context, players), tables_at(context, players, counts)
     (usual,) = (rung for rung in runs if rung.bot == DEFAULT)
-    if fairness_of(runs[usual]).verdict == "undecided":
+    if runs[usual].first.outcomes.judged.verdict == "undecided":
         runs[usual] = table_of(context, usual, players, 2 * SHARE / counts, SECOND_LOOK)
-    judged = {rung: fairness_of(run) for rung, run in runs.items()}
-    leaves_out = any(each.leaves_games_out for each in judged.values())
-    context.draw(
-        f"Win rate by seat, with {players} players" + ", when somebody wins" * leaves_out,
-        "Win rate, with 95% interval",
-        {rung.name: by_seat(each) for rung, each in judged.items()},
-        (judged[usual].when_won.fair_share, "fair share"),
-        is_share=True,
-    )
+    judged = {rung: run.first.outcomes.judged for rung, run in runs.items()}
+    draw_seats(context, players, runs, usual)
     lower, top, opening = judged[ladder.lower], judged[ladder.top], f"With {players} players"
     is_disputed = "undecided" not in (lower.verdict, top.verdict) and disagrees(lower, top)
     forced = forced_result(context, runs[ladder.top])
@@ -102,10 +97,32 @@ def seats_at(context: AuditContext, players: int, counts: int) -> Finding:
     return finding_of(context, runs[rung], rung, verdict, headline, remarks)
 
 
+def draw_seats(context: AuditContext, players: int, runs: dict[Rung, Run], usual: Rung) -> None:
+    if context.game.goal == POINTS:
+        tables = {rung: run.first.outcomes.points[0] for rung, run in runs.items()}
+        context.draw(
+            f"Mean {context.game.score_unit} by seat, with {players} players",
+            f"Mean {context.game.score_unit} a game, with 95% interval",
+            {rung.name: each.seats[MEAN].rename("Seat {}".format) for rung, each in tables.items()},
+            (tables[usual].fair_share, "fair share"),
+            scale=1,
+        )
+        return
+    judged = {rung: fairness_of(run) for rung, run in runs.items()}
+    leaves_out = any(each.leaves_games_out for each in judged.values())
+    context.draw(
+        f"Win rate by seat, with {players} players" + ", when somebody wins" * leaves_out,
+        "Win rate, with 95% interval",
+        {rung.name: by_seat(each) for rung, each in judged.items()},
+        (judged[usual].when_won.fair_share, "fair share"),
+        is_share=True,
+    )
+
+
 def forced_result(context: AuditContext, run: Run) -> tuple[int | None, pd.Series] | None:
     """Give the seat that always wins, or None for a draw, with how often. Or else give None."""
     outcomes = run.first.outcomes
-    if context.game.goal == "points" or outcomes.has_teams:
+    if context.game.goal == POINTS or outcomes.has_teams:
         return None
     wins = outcomes.fairness.seats[["win", "low", "high"]].rename(columns={"win": "share"})
     draws = [outcomes.ties, *[outcomes.no_winner] * (not outcomes.unfinished)]
@@ -144,6 +161,12 @@ def finding_of(
     context: AuditContext, run: Run, rung: Rung, verdict: Verdict, headline: str, remarks: list[str]
 ) -> Finding:
     """Make a finding whose size comes from one run, which its command repeats."""
+    if context.game.goal == POINTS:
+        edges = run.first.outcomes.points[0].edges[MEAN]
+        seat = edges["mean"].abs().round(9).idxmax()
+        taken = f"Between {rung.name} bots, {seat_points_in_words(run.first)}."
+        answer, measure = [headline, taken, *remarks], f"seat {seat}'s points less the table's mean"
+        return context.finding(verdict, answer, run.command, edges.loc[seat], measure)
     judged = fairness_of(run)
     rates = judged.when_won
     seat = rates.edges["win"].abs().round(9).idxmax()

@@ -8,14 +8,13 @@ import numpy as np
 import pandas as pd
 
 from sim.execution.worker import Worker
-from sim.plugins.registry import DEFAULT
+from sim.plugins.registry import DEFAULT, LEARNED
 from sim.reporting.format import change, listed, percent, rate
 from sim.stats.intervals import deal_share
 from sim.storage.chunks import Chunk
 from sim.storage.study_files import Finding, Verdict
 from sim.studies.audit.context import AuditContext
 from sim.studies.audit.ladder import ladder_for, reply_gain, reply_in_words
-from sim.studies.learners import LEARNED
 
 EDGE_SHARE, LEARNED_SHARE, SEARCH_SHARE, DEAL_SHARE = 1, 3, 50, 1  # Of the usual run's moves.
 SEARCH_SHARE_IF_LEARNED = 12  # With no written default, a search imagines only random play.
