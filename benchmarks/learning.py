@@ -19,9 +19,9 @@ from sim.config.schema import BotChoice
 from sim.engine.match import Match
 from sim.engine.rows import Rows
 from sim.execution.coach import Coach, having, work_of
-from sim.learning import library
+from sim.learning import weights_cache
+from sim.learning.selection import adapted, from_nothing
 from sim.learning.trainer import SECOND
-from sim.learning.training import adapted, from_nothing
 from sim.plugins.registry import DEFAULT, find_game
 from sim.stats.copies import COPIES, copy_for
 from sim.system.progress import ProgressBar
@@ -57,11 +57,13 @@ class Pupil:
         with coach.trainer(self.experiment, bot, others, "", work) as trainer:
             began = time.process_time()
             if parent:
-                weights = adapted(trainer, library.weights_of(parent.weights), seed, work, work)
+                weights = adapted(
+                    trainer, weights_cache.weights_of(parent.weights), seed, work, work
+                )
             else:
                 weights = from_nothing(trainer, seed, work)
             self.seconds = time.process_time() - began
-        self.bot = having(bot, library.keep(weights))
+        self.bot = having(bot, weights_cache.keep(weights))
 
     def play(self, games: int, *rivals: Any, bot: Any = None) -> tuple[Rows, Any]:
         """Give the rows, and where it sat: in one seat after another, or in all with no rival."""

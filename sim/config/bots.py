@@ -9,7 +9,7 @@ from sim.config.schema import BotChoice, Scalar
 from sim.engine.lineup import Player, learns, searches
 from sim.errors import InputError, find, plain, quoted
 from sim.kernel.game import Bot, Game
-from sim.learning import library
+from sim.learning import weights_cache
 from sim.plugins.registry import DEFAULT, bots_of, find_bot
 from sim.records.declarations import declared, names_of
 
@@ -135,4 +135,4 @@ def player_of(game: Game, bot: Bot, values: Mapping[str, Scalar], weights: str =
         return player._replace(rollout=helper(find_bot(game, str(values[ROLLOUT])), weights))
     if learns(bot) and (base := written_default(game)):
         player = player._replace(base=helper(base, ""))
-    return player._replace(brain=library.brain_for(weights, game)) if weights else player
+    return player._replace(brain=weights_cache.brain_for(weights, game)) if weights else player

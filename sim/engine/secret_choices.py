@@ -20,6 +20,9 @@ from sim.kernel.moves import Moves, is_offered
 from sim.records.operations import copy_record, copy_words, digest
 
 LONGEST_RUN = 64  # Moves, between a secret choice and the turn of a seat that cannot see it.
+NEIGHBOURS = (
+    2  # In the list of moves, with which a move is compared. Like moves are listed together.
+)
 NEXT_RIVAL = -1
 REDEALS, PATIENCE = 16, 200  # In `hides_enough`; and replays in a row that may add nothing.
 CLASSES = 7  # Into which it sorts a word's values, so that few replays can meet them all.
@@ -77,8 +80,12 @@ def secrecy_of(rules: Any, knobs: Any, move: int, viewer: int) -> int:
     if not reaches_viewer(rules, knobs, move, viewer):
         return int(Secrecy.PUBLIC)
     position, view = digest(knobs.state), view_of(rules, knobs)
-    for index in range(others.count):
-        if others.move[index] == move:
+    place = 0
+    while place < others.count - 1 and others.move[place] != move:
+        place += 1
+    first = max(min(place - 1, others.count - NEIGHBOURS - 1), 0)
+    for index in range(first, min(first + NEIGHBOURS + 1, others.count)):
+        if index == place:
             continue
         if not reaches_viewer(rules, knobs, others.move[index], viewer):
             secrecy = int(Secrecy.PUBLIC)

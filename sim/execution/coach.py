@@ -16,7 +16,7 @@ from sim.config.schema import BotChoice, Experiment, Manifest, Training
 from sim.engine.lineup import Player
 from sim.engine.match import Match, code_of
 from sim.errors import PlayError
-from sim.learning import library
+from sim.learning import weights_cache
 from sim.mistakes import CELL, Mistaken, mistake_of, place_of
 from sim.plugins.registry import DEFAULT, LoadedGame
 from sim.system import cache
@@ -99,8 +99,8 @@ class Coach:
             if learner_in(self.game, bot) is not bot:
                 return bot
             rivals = list({b.label: b for b in bots if b.label != bot.label}.values())
-            taught = library.recall(self.key_of(experiment, bot, rivals)) if rivals else None
-            if taught and not baseline and library.contents_of(taught["digest"]):
+            taught = weights_cache.recall(self.key_of(experiment, bot, rivals)) if rivals else None
+            if taught and not baseline and weights_cache.contents_of(taught["digest"]):
                 return having(bot, taught["digest"])
             if bot.label not in replying:
                 return bot
@@ -111,12 +111,12 @@ class Coach:
 
     def kept(self, experiment: Experiment, bot: BotChoice) -> str:
         """Give the digest of a bot's weights for these rules, or "" if it has yet to learn them."""
-        facts = library.recall(self.key_of(experiment, without_ban(bot), []))
-        return facts["digest"] if facts and library.contents_of(facts["digest"]) else ""
+        facts = weights_cache.recall(self.key_of(experiment, without_ban(bot), []))
+        return facts["digest"] if facts and weights_cache.contents_of(facts["digest"]) else ""
 
     def root(self, experiment: Experiment, bot: BotChoice) -> str:
         """Give weights from self-play. They go on from the last ones after an edit or `learn`."""
-        from sim.learning.training import adapted, from_nothing
+        from sim.learning.selection import adapted, from_nothing
 
         key, work, seed = self.key_of(experiment, bot, []), work_of(bot), int(bot.knobs["seed"])
         if digest := self.kept(experiment, bot):
@@ -124,10 +124,10 @@ class Coach:
         with cache.lock(f"training-{key}"):  # Jobs that start together train once between them.
             if digest := self.kept(experiment, bot):
                 return digest
-            last = library.recall(self.lineage_of(experiment, bot)) or {}
+            last = weights_cache.recall(self.lineage_of(experiment, bot)) or {}
             is_worth_keeping = last.get("is_taught") or last.get("version") != self.version()
-            if last and is_worth_keeping and library.contents_of(last["digest"]):
-                parent, share = library.weights_of(last["digest"]), int(AFTER_AN_EDIT * work)
+            if last and is_worth_keeping and weights_cache.contents_of(last["digest"]):
+                parent, share = weights_cache.weights_of(last["digest"]), int(AFTER_AN_EDIT * work)
                 heading = f"{bot.name} is adapting its last weights to {self.game.name}."
                 with self.trainer(experiment, bot, [], heading, share) as trainer:
                     weights = adapted(trainer, parent, seed, share, work)
@@ -154,16 +154,20 @@ class Coach:
         Give the bot as it began, and as it was after each part of its training. The last is what
         is kept: the same as the first, if training made it worse.
         """
-        from sim.learning.training import gated, is_worse, reconsidered, stretch
+        from sim.learning.selection import gated, is_worse, reconsidered, stretch
 
         key = self.key_of(experiment, bot, rivals)
-        first = (library.recall(key) or {}).get("digest", "")
-        first = first if library.contents_of(first) else self.root(experiment, without_ban(bot))
+        first = (weights_cache.recall(key) or {}).get("digest", "")
+        first = (
+            first if weights_cache.contents_of(first) else self.root(experiment, without_ban(bot))
+        )
         progress_key = digest_of([key, first, work, [rival.weights for rival in rivals]])[:24]
-        digests = list(takewhile(library.contents_of, library.recall(progress_key) or [first]))
+        digests = list(
+            takewhile(weights_cache.contents_of, weights_cache.recall(progress_key) or [first])
+        )
         seed, parts = int(bot.knobs["seed"]), min(max(work // PART_WORK, FEWEST_PARTS), MOST_PARTS)
         weights, gate_work = (
-            library.weights_of(digests[-1]),
+            weights_cache.weights_of(digests[-1]),
             work // 5 * bool(written_default(self.game)),
         )
         heading = f"{bot.name} is learning more of {self.game.name}."
@@ -175,11 +179,11 @@ class Coach:
                 weights = stretch(
                     trainer, weights.having(is_used=True), seed, work - gate_work, part, parts
                 )
-                digests.append(library.keep(weights))
-                library.note(progress_key, digests)  # After a kill, it goes on from here.
+                digests.append(weights_cache.keep(weights))
+                weights_cache.note(progress_key, digests)  # After a kill, it goes on from here.
             weights = gated(trainer, weights, seed, gate_work)
-            if is_worse(trainer, weights, library.weights_of(first), work // 20):
-                weights = library.weights_of(first)
+            if is_worse(trainer, weights, weights_cache.weights_of(first), work // 20):
+                weights = weights_cache.weights_of(first)
         self.keep(experiment, bot, rivals, weights, is_taught=True, leads=NEVER not in bot.knobs)
         return [having(bot, digest) for digest in [*digests[:-1], weights.digest]]
 
@@ -194,26 +198,32 @@ class Coach:
         leads: bool,
     ) -> None:
         """Keep weights for later runs. If they are to lead, the next edit goes on from them."""
-        facts = {"digest": library.keep(weights), "version": self.version(), "is_taught": is_taught}
-        library.note(self.key_of(experiment, bot, rivals), facts)
+        facts = {
+            "digest": weights_cache.keep(weights),
+            "version": self.version(),
+            "is_taught": is_taught,
+        }
+        weights_cache.note(self.key_of(experiment, bot, rivals), facts)
         if leads and not rivals:
-            library.note(self.lineage_of(experiment, bot), facts)
+            weights_cache.note(self.lineage_of(experiment, bot), facts)
 
     def adapted(
         self, parent: str, experiment: Experiment, bot: BotChoice, rivals: Sequence[BotChoice]
     ) -> str:
-        from sim.learning.training import adapted
+        from sim.learning.selection import adapted
 
         key = digest_of(
             [parent, self.key_of(experiment, bot, rivals), [b.weights for b in rivals]]
         )[:24]
-        if (digest := library.recall(key)) and library.contents_of(digest):
+        if (digest := weights_cache.recall(key)) and weights_cache.contents_of(digest):
             return str(digest)
         work, seed = work_of(bot), int(bot.knobs["seed"])
         heading = f"{bot.name} is adapting to {'its rivals' if rivals else 'each condition'}."
         with self.trainer(experiment, bot, rivals, heading, int(ADAPTING * work)) as trainer:
-            weights = adapted(trainer, library.weights_of(parent), seed, int(ADAPTING * work), work)
-        library.note(key, library.keep(weights))
+            weights = adapted(
+                trainer, weights_cache.weights_of(parent), seed, int(ADAPTING * work), work
+            )
+        weights_cache.note(key, weights_cache.keep(weights))
         return weights.digest
 
     @contextmanager
@@ -279,7 +289,7 @@ class Coach:
 
 
 def having(bot: BotChoice, digest: str) -> BotChoice:
-    weights = library.weights_of(digest)
+    weights = weights_cache.weights_of(digest)
     training = Training(
         method=weights.settings.method.name.lower(),
         games=sum(copy.settings.games for copy in weights.copies),

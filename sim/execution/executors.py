@@ -16,7 +16,7 @@ from sim.config.schema import Experiment
 from sim.engine.match import Stopped, derived_of
 from sim.errors import PlayError
 from sim.execution.worker import BuildCache, Task, Worker
-from sim.learning import library
+from sim.learning import weights_cache
 from sim.plugins.serialize import deserialize, serialize
 from sim.storage.chunks import Chunk
 from sim.system.threads import off_main_thread
@@ -133,7 +133,9 @@ def pack_order(work: Any, worker: Worker) -> bytes:
     derived = derived_of(match.game, match.rules)
     experiment = worker.experiment
     weights = {
-        bot.weights: library.contents_of(bot.weights) for bot in experiment.bots if bot.weights
+        bot.weights: weights_cache.contents_of(bot.weights)
+        for bot in experiment.bots
+        if bot.weights
     }
     return serialize((work, experiment.model_dump_json(), derived, match.rounds_expected, weights))
 
@@ -158,7 +160,7 @@ def cached_order(
     build_cache: BuildCache, order: bytes, load: Callable[[bytes], Any]
 ) -> tuple[Any, Worker, bool]:
     work, experiment, derived, rounds, weights = load(order)
-    library.held.update(weights)
+    weights_cache.held.update(weights)
     worker = build_cache.worker(Experiment.model_validate_json(experiment))
     worker.match.rounds_expected = rounds
     return work, worker, derived_of(build_cache.game, worker.match.rules) == derived

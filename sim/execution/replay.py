@@ -25,7 +25,7 @@ from sim.engine.narration import drawn, story
 from sim.engine.stepper import Stepper
 from sim.errors import InputError, PlayError, quoted
 from sim.execution.worker import BuildCache, Worker, in_condition
-from sim.learning import library
+from sim.learning import weights_cache
 from sim.mistakes import mistake_of
 from sim.plugins.registry import LoadedGame, Registry, is_shipped_game
 from sim.storage.chunks import Chunk, by_condition
@@ -59,9 +59,9 @@ def replay_story(
 ) -> str:
     """Replay a game of condition `which`, give its story, and draw its end in any `picture`."""
     condition = store.manifest.conditions[which]
-    library.read_from(store.folder)
+    weights_cache.read_from(store.folder)
     for bot in filter(lambda bot: bot.weights, store.manifest.experiment_in(condition).bots):
-        library.weights_of(bot.weights)  # If they are missing, that is the error to give.
+        weights_cache.weights_of(bot.weights)  # If they are missing, that is the error to give.
     loaded, stored = game_for(store, registry), stored_part(store, Chunk(which, number, number + 1))
     is_same_code = is_unchanged(loaded, store.manifest, condition)
     if not is_same_code and stored is None:

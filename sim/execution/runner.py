@@ -18,7 +18,7 @@ from sim.execution.coach import Coach
 from sim.execution.executors import Executor
 from sim.execution.replay import StaleResults, note_first_games, refuse_stale
 from sim.execution.worker import BuildCache, Task, Worker, in_condition
-from sim.learning import library
+from sim.learning import weights_cache
 from sim.stats.intervals import first_stop, next_stop
 from sim.storage.chunks import Chunk, by_condition, gaps, overlap, split
 from sim.storage.locks import lock_run
@@ -81,7 +81,7 @@ def trained(request: Request, build_cache: BuildCache, bar: ProgressBar) -> Requ
     if request.is_folder_chosen and (folder / MANIFEST).exists():
         stored = Store.open(folder).manifest
         if stored.without_weights().identity() == manifest.identity():
-            library.read_from(folder)
+            weights_cache.read_from(folder)
             bar.say(f"The learned bots play with the weights that {quoted(folder)} began with.")
             bots = [stored.experiment_in(condition).bots for condition in stored.conditions]
             return replace(request, manifest=manifest.with_bots(bots))
@@ -104,7 +104,7 @@ def play_in(
     claimed = shard.share_of(manifest.experiment.games) if shard else ALL_GAMES
     with lock_run(folder, manifest, claimed) as store:
         try:
-            library.store_in(folder, (bot.weights for bot in manifest.bots))
+            weights_cache.store_in(folder, (bot.weights for bot in manifest.bots))
             executor.wait_for(lambda: refuse_stale(store, executor.build_cache))
             if is_alone:
                 executor.wait_for(lambda: note_hidden(store, executor.build_cache))

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sim.config.schema import Manifest
 from sim.errors import InputError, quoted
-from sim.learning import library
+from sim.learning import weights_cache
 from sim.storage.chunks import Chunk, by_condition, gaps
 from sim.storage.locks import difference_between, lock_run
 from sim.storage.reader import parts_of
@@ -38,8 +38,8 @@ def merge_stores(sources: Sequence[Store], manifest: Manifest, folder: Path) -> 
             stored = by_condition(store.tidied(ALL_GAMES))
             store.aim_at(manifest.experiment.games)
             for source, chunks in zip(sources, held, strict=True):
-                library.read_from(source.folder)
-                library.store_in(folder, (bot.weights for bot in manifest.bots))
+                weights_cache.read_from(source.folder)
+                weights_cache.store_in(folder, (bot.weights for bot in manifest.bots))
                 if source.has_schemas() and not store.has_schemas():
                     empty = {table: source.read(table, None, None) for table in EVERY_GAME + TRACED}
                     store.write_schemas(empty)

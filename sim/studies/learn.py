@@ -21,7 +21,7 @@ from sim.errors import InputError, quoted
 from sim.execution.coach import having
 from sim.execution.executors import Executor
 from sim.execution.runner import executor_for
-from sim.learning import library
+from sim.learning import weights_cache
 from sim.plugins.registry import DEFAULT, LEARNED, LoadedGame
 from sim.reporting.format import change, counted, listed, mean, percent, rate
 from sim.storage.locks import lock_study
@@ -130,7 +130,7 @@ class Lesson:
         if self.rivals:
             self.rivals = build_cache.trained(self.experiment(self.rivals)).bots
         digests = json.loads(file.read_bytes()) if file.exists() else []
-        if not digests or not all(map(library.contents_of, digests)):
+        if not digests or not all(map(weights_cache.contents_of, digests)):
             taught = build_cache.coach.teach(self.base, self.learner, self.rivals, work)
             digests = [bot.weights for bot in taught]
             save(file, json.dumps(digests).encode())

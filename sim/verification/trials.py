@@ -17,7 +17,7 @@ from sim.engine.rows import Rows
 from sim.errors import GameFault
 from sim.mistakes import Mistake, Mistaken, place_of
 from sim.plugins.registry import LoadedGame
-from sim.verification.examiner import Examiner
+from sim.verification.play_checks import Examiner
 
 MOST_GAMES, SECONDS_A_TRIAL = 40, 2
 COMPILED_GAMES, UNFINISHED_GAMES = 200, 3

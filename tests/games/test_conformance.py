@@ -146,7 +146,8 @@ def test_every_bot_plays_by_the_rules(game, players, rules, request):
     match, games = match_of(game, players, rules, checked=True), GAMES
     if rules and not request.config.getoption("--thorough"):
         games = max(math.ceil(GAMES / fewest_uses(game, variations(game))), FEWEST_GAMES)
-    alone = [np.full((games // 4, players), bot) for bot in range(len(match.players))]
+    counts = [games // (4 * players if bot.rollout else 4) + 1 for bot in match.players]
+    alone = [np.full((count, players), bot) for bot, count in enumerate(counts)]
     rows = match.play(1, 0, np.vstack([mixed_seating(game, players, games), *alone]), traced=True)
 
     finished, wins = rows.games["finished"] == 1, rows.seats["win"]
@@ -179,6 +180,9 @@ def test_compiled_and_uncompiled_games_agree(game, players, rules, request):
     seating = mixed_seating(game, players, 1 if rules else 3)
     if rules or players != game.default_players:  # The search is slow uncompiled.
         seating[seating == ready_bots(game).index("mcts")] = 0
+    elif not request.config.getoption("--thorough"):  # So it gets only one seat of one game.
+        seating[seating == ready_bots(game).index("mcts")] = 0
+        seating[0, -1] = ready_bots(game).index("mcts")
     compiled = match_of(game, players, rules, checked=True).play(2, 7, seating, traced=True)
     plain = match_of(game, players, rules, compiled=False).play(2, 7, seating, traced=True)
     assert same_rows(compiled, plain)

@@ -3,15 +3,15 @@ from pathlib import Path
 
 import pytest
 
-from sim.learning import library
+from sim.learning import weights_cache
 
 
 @pytest.fixture(autouse=True)
 def untrained(monkeypatch):
     """Keeps what is learned out of the cache, so each test trains afresh. Clear it to forget."""
     kept = {}
-    monkeypatch.setattr(library, "recall", kept.get)
-    monkeypatch.setattr(library, "note", kept.__setitem__)
+    monkeypatch.setattr(weights_cache, "recall", kept.get)
+    monkeypatch.setattr(weights_cache, "note", kept.__setitem__)
     return kept
 
 

@@ -12,7 +12,7 @@ import sim
 from sim.config.experiment import experiment_of
 from sim.errors import InputError
 from sim.execution.coach import Coach
-from sim.learning import library, training
+from sim.learning import selection, weights_cache
 from sim.plugins.registry import find_game
 from sim.system.progress import ProgressBar
 
@@ -30,15 +30,15 @@ def weights_in(results):
 
 def forbid(monkeypatch, *plans):
     for plan in plans:
-        monkeypatch.setattr(training, plan, lambda *_, plan=plan: pytest.fail(f"it called {plan}"))
+        monkeypatch.setattr(selection, plan, lambda *_, plan=plan: pytest.fail(f"it called {plan}"))
 
 
 def forget(monkeypatch, untrained):
     """As on another machine."""
     untrained.clear()
-    library.weights_of.cache_clear()
-    monkeypatch.setattr(library, "held", {})
-    monkeypatch.setattr(library, "contents_of", lambda digest: library.held.get(digest))
+    weights_cache.weights_of.cache_clear()
+    monkeypatch.setattr(weights_cache, "held", {})
+    monkeypatch.setattr(weights_cache, "contents_of", lambda digest: weights_cache.held.get(digest))
 
 
 def test_a_seed_gives_the_same_weights_on_any_number_of_cores(quiz, untrained):
@@ -92,7 +92,7 @@ def test_shards_that_train_apart_play_the_same_games(quiz, untrained):
 
 
 def test_training_goes_on_after_a_kill(quiz, untrained, monkeypatch):
-    game, stretch, parts = find_game(quiz), training.stretch, []
+    game, stretch, parts = find_game(quiz), selection.stretch, []
     experiment = experiment_of(game, bots=BRIEF)
 
     def teach():
@@ -107,7 +107,7 @@ def test_training_goes_on_after_a_kill(quiz, untrained, monkeypatch):
 
     whole = teach()
     untrained.clear()
-    monkeypatch.setattr(training, "stretch", killed_once)
+    monkeypatch.setattr(selection, "stretch", killed_once)
     with pytest.raises(KeyboardInterrupt):
         teach()
     assert teach() == whole
@@ -120,6 +120,6 @@ def test_weights_that_were_tampered_with_are_refused(quiz, untrained, monkeypatc
     arrays = dict(np.load(file := f"run/weights/{digest}.npz"))
     np.savez(file, **arrays | {"0.weights": harm(arrays["0.weights"])})
     forget(monkeypatch, untrained)
-    library.read_from(Path("run"))
+    weights_cache.read_from(Path("run"))
     with pytest.raises(InputError, match="missing or damaged"):
-        library.weights_of(digest)
+        weights_cache.weights_of(digest)

@@ -67,7 +67,7 @@ def test_an_edit_to_a_file_that_a_plugin_imports_takes_effect():
 
 def test_a_users_game_takes_the_place_of_a_shipped_namesake_without_its_bots():
     Path("mine.py").write_text(RACE.replace('"race"', '"pig"'))
-    assert list(find_game("pig", "mine.py").bots) == ["default", "mcts", "random"]
+    assert list(find_game("pig", "mine.py").bots) == ["default", "learned", "mcts", "random"]
 
 
 def test_two_files_with_one_game_are_refused():
