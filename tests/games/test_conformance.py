@@ -117,7 +117,9 @@ def match_of(game, players, rules, **build):
 
 
 def mixed_seating(game, players, games):
-    return np.random.default_rng(1).integers(len(ready_bots(game)), size=(games, players))
+    """The search takes many times as long as any other bot, so it gets a third as many seats."""
+    odds = np.array([1 if name == "mcts" else 3 for name in ready_bots(game)])
+    return np.random.default_rng(1).choice(len(odds), (games, players), p=odds / odds.sum())
 
 
 @each_game

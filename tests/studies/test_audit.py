@@ -40,8 +40,8 @@ def test_the_fair_game_has_no_flaw_but_the_ruling_that_matters(game):
     (answer,) = flagged(found)["answer"]
     assert answer.startswith("The ruling first_seat_tax matters")
     assert found.findings["answer"].str.contains("late_apples hardly matters").any()
-    assert found.findings["topic"].nunique() == 7
-    assert ("a small mcts" in repr(found)) == (game == "bare")
+    assert found.findings["topic"].nunique() == 8
+    assert ("learned it by playing" in " ".join(repr(found).split())) == (game == "bare")
     if game == "orchard":
         assert flagged(found, ["undecided"]).empty
 
@@ -128,14 +128,14 @@ def default(state, rules, moves, knobs, rng):
     return moves.move[moves.count - 1]
 
 
-def test_seats_that_only_a_search_finds_tilted_have_the_searchs_figure_and_command(
+def test_seats_that_only_the_learner_finds_tilted_have_its_figure_and_command(
     install, undrawn
 ):
     """Seat 1 has a prize for more apples than a bot that naps can gather."""
     install(replace(orchard.BARE, score=score_with_a_prize), default)
     found = audit("bare", only="seats", players=2, rules={"may_nap": True}, games=20_000)
     (suspect,) = flagged(found).itertuples()
-    assert suspect.answer.startswith("Between searching bots") and "mcts" in suspect.command
+    assert "Between learned bots" in suspect.answer and "learned" in suspect.command
     (again,) = command(suspect.command)["conditions"]
     assert again["seats"][0]["win"] - 0.5 == pytest.approx(suspect.size)
     assert "fine" not in set(found.findings["verdict"])
