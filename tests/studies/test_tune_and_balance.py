@@ -201,7 +201,7 @@ def test_bad_input_is_refused_before_anything_is_written(study, options, message
 def test_a_fortune_never_outweighs_a_win():
     def total(win, score):
         seats = pa.table({"game": [0], "bot": ["a"], "win": [win], "score": [score]})
-        return totals_of("a", Played({"seats": seats}))[0]
+        return totals_of("a", False, Played({"seats": seats}))[0]
 
     assert total(0.5, 0.0) > total(0.0, 1e300) > total(0.0, 5.0) > total(0.0, -5.0)
 
