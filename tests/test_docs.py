@@ -54,18 +54,19 @@ def test_a_pages_commands_work_in_order(page, undrawn, brief_training):
         output_of(command, "50")
 
 
-def test_the_tutorial_finds_its_games_flaw_and_mends_it(undrawn, brief_training):
-    Path("owls.py").write_text("\n\n".join(blocks(TUTORIAL, "python")))
-    verify, play, first_run, replay, audit, balance, again = commands_in(TUTORIAL)
+def test_the_tutorial_finds_its_games_flaw_with_no_bot_and_mends_it(undrawn, brief_training):
+    *game, own_bot = blocks(TUTORIAL, "python")
+    Path("owls.py").write_text("\n\n".join(game))
+    verify, play, first_run, replay, balance, audit, duel = commands_in(TUTORIAL)
     assert "No mistake found" in output_of(verify, "")
     assert re.search(r"Seat 2, the \w+: 0 points, holding \?", output_of(play, ""))
-    output_of(first_run, "50")
+    assert "the seats are fair" in output_of(first_run, "60k")
+    assert sim.load("results/owls").games["foxes_win"].mean() == pytest.approx(0.62, abs=0.015)
     assert "The end" in output_of(replay, "")
-    assert "An audit of Owls and Foxes" in output_of(audit, "50")
-    flaw = "The faction (foxes may be too strong|owls may be too weak)"
-    assert re.search(flaw, output_of(f"{audit} --only pieces", "20k"))
-    assert re.search(r"--set owl_start=\d+", again)[0] in output_of(balance, "20k")
-    assert "No faction stands out" in output_of(again, "20k")
+    assert re.search(r"--set owl_start=\d+", audit)[0] in output_of(balance, "50k")
+    assert "No faction stands out" in output_of(f"{audit} --only pieces", "50k")
+    Path("owls.py").write_text("\n\n".join([*game, own_bot]))
+    assert "thrifty" in output_of(duel, "50")
 
 
 def test_the_second_tutorial_quotes_its_template_and_finds_what_it_says(undrawn):

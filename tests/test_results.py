@@ -185,12 +185,12 @@ def zealot(state, rules, moves, knobs, rng):
     return moves.move[0]
 
 
-def test_a_cooperative_game_seats_whole_teams_and_speaks_of_no_seat(install):
+def test_a_cooperative_game_seats_whole_teams_and_speaks_of_no_seat(install, brief_training):
     install(guess_with(score=together, cooperative=True), zealot)
-    results = run("guess", players=4, games=400, sweep={"max_moves": [100, 2]}, report=True)
+    results = run("guess", players=4, games=4000, sweep={"max_moves": [100, 2]}, report=True)
     seats = results.seats
     assert (seats.groupby(["condition", "game"])["bot"].nunique() == 1).all()
-    assert seats["bot"].value_counts().tolist() == [1600, 1600]
+    assert seats["bot"].value_counts().tolist() == [16_000, 16_000]
     assert "lowers the table's win rate" in words(results)
     for text in (words(results), words(sim.load(results.out, conditions=0))):
         assert "How often does the table win?" in text and "seat" not in text.lower()

@@ -16,6 +16,7 @@ from sim.records.operations import copy_record
 from sim.records.slots import MOST_SEATS
 
 MOST_RIVALS = 8
+STALLING = 2.0  # Usual leads that every seat loses if a game stalls. Its points still count.
 SLIPS = 0.1  # The share of random moves in a survey's games.
 
 
@@ -149,7 +150,7 @@ def score(model: Model, run: Episodes, position: Position) -> None:
     operate(space, Operation.SCORE, 0, position.state, position.luck)
     for seat in range(model.players):
         run.wins[seat] = space.order.wins[seat] if is_over else 0.0
-        run.leads[seat] = lead_of(model, space, seat) if is_over else -2.0
+        run.leads[seat] = lead_of(model, space, seat) - (0.0 if is_over else STALLING)
 
 
 def finish(model: Model, run: Episodes) -> None:

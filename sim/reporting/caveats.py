@@ -92,7 +92,7 @@ def cautions_on(manifests: Sequence[Manifest]) -> list[str]:
     seated = [bot for manifest in manifests for bot in manifest.experiment.bots]
     if any(bot.name == DEFAULT and ROLLOUT in bot.knobs for bot in seated):
         notes.append("The game has no default bot of its own, so default is a small mcts.")
-    if any(bot.name == DEFAULT and bot.training for bot in seated):
+    if any(bot.name == DEFAULT and {"seed", "training"} <= set(bot.knobs) for bot in seated):
         notes.append("The game has no default bot of its own, so default learned it by playing.")
     if hidden := manifests[0].game_info.hidden:
         notes += open_piles_in_words(hidden)

@@ -128,9 +128,7 @@ def default(state, rules, moves, knobs, rng):
     return moves.move[moves.count - 1]
 
 
-def test_seats_that_only_the_learner_finds_tilted_have_its_figure_and_command(
-    install, undrawn
-):
+def test_seats_that_only_the_learner_finds_tilted_have_its_figure_and_command(install, undrawn):
     """Seat 1 has a prize for more apples than a bot that naps can gather."""
     install(replace(orchard.BARE, score=score_with_a_prize), default)
     found = audit("bare", only="seats", players=2, rules={"may_nap": True}, games=20_000)
@@ -207,7 +205,7 @@ def test_a_stall_is_found_with_its_size():
     assert stall.low < 0.03 < stall.high
 
 
-def test_an_endless_game_with_no_bots_is_a_stall_and_is_not_called_luck():
+def test_an_endless_game_with_no_bots_is_a_stall_and_is_not_called_luck(brief_training):
     found = audit("bare", rules={"stalls": 100}, games=None, players=2)
     (answer,) = flagged(found)["answer"]
     assert answer.startswith("It can stall: 100.0%")
