@@ -55,15 +55,19 @@ def test_a_pages_commands_work_in_order(page, undrawn, brief_training):
 
 
 def test_the_tutorial_finds_its_games_flaw_with_no_bot_and_mends_it(undrawn, brief_training):
+    """With a tenth of its training, the bot comes near the page's figures."""
     *game, own_bot = blocks(TUTORIAL, "python")
     Path("owls.py").write_text("\n\n".join(game))
     verify, play, first_run, replay, balance, audit, duel = commands_in(TUTORIAL)
     assert "No mistake found" in output_of(verify, "")
     assert re.search(r"Seat 2, the \w+: 0 points, holding \?", output_of(play, ""))
     assert "the seats are fair" in output_of(first_run, "60k")
-    assert sim.load("results/owls").games["foxes_win"].mean() == pytest.approx(0.62, abs=0.015)
+    assert sim.load("results/owls").games["foxes_win"].mean() == pytest.approx(0.62, abs=0.025)
     assert "The end" in output_of(replay, "")
-    assert re.search(r"--set owl_start=\d+", audit)[0] in output_of(balance, "50k")
+    told, found = (
+        re.search(r"--set owl_start=(\d+)", text)[1] for text in (audit, output_of(balance, "30k"))
+    )
+    assert abs(int(told) - int(found)) <= 1
     assert "No faction stands out" in output_of(f"{audit} --only pieces", "50k")
     Path("owls.py").write_text("\n\n".join([*game, own_bot]))
     assert "thrifty" in output_of(duel, "50")

@@ -169,7 +169,9 @@ def together(state, rules, scores):
 
 
 @pytest.mark.parametrize("players", [1, 3])
-def test_a_cooperative_or_solo_game_has_a_win_rate_and_no_verdict(players, monkeypatch):
+def test_a_cooperative_or_solo_game_has_a_win_rate_and_no_verdict(
+    players, monkeypatch, brief_training
+):
     game = guess_with(score=together, cooperative=True)
     monkeypatch.setattr(registry, "installed_games", lambda: {"guess": game})
     results = run("guess", players=players, games=20_000, report=True)
