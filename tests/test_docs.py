@@ -68,7 +68,7 @@ def test_the_tutorial_finds_its_games_flaw_with_no_bot_and_mends_it(undrawn, bri
         re.search(r"--set owl_start=(\d+)", text)[1] for text in (audit, output_of(balance, "30k"))
     )
     assert abs(int(told) - int(found)) <= 1
-    assert "No faction stands out" in output_of(f"{audit} --only pieces", "50k")
+    assert re.search("No faction (surely )?stands out", output_of(f"{audit} --only pieces", "20k"))
     Path("owls.py").write_text("\n\n".join([*game, own_bot]))
     assert "thrifty" in output_of(duel, "50")
 

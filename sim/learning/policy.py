@@ -43,6 +43,7 @@ LIKELY = 0.6  # The chance of winning above which it looks for a move that wins 
 SURE = 24  # Deals and throws in all of which such a move must win.
 TRIMMED = 0.1  # A move whose chance is under this share of the best one's is left from exploring.
 COOL = 0.25  # Its heat where nothing is hidden, so that it has no need to mix its moves.
+COLD = 0.001  # Its heat in the method BRANCHES, whose logits are gains and not chances.
 RESTLESS = 0.3  # The chance of a random move, once a game has stalled.
 
 
@@ -63,7 +64,7 @@ def choose(state: Rng, rules: Rng, moves: Moves, knobs: Learned, rng: Rng) -> in
         look_up(model, space)
     else:
         weigh(model, space, pick, space.look)
-        soften(space, 1.0 if model.hides else COOL)
+        soften(space, COLD if model.method == Method.BRANCHES else 1.0 if model.hides else COOL)
         trim(space)
     chosen = sample(space)
     expected = space.options[chosen].win
@@ -106,6 +107,7 @@ def redeal(model: Model, space: Workspace, viewer: int, words: Any, key: Any) ->
 def imagine(model: Model, space: Workspace, state: int) -> None:
     """Put in `space.world` the state at an address, with all that its mover cannot see redealt."""
     copy_memory(address_of(space.world), state, model.state_words)
+    space.work += model.state_words // 8
     redeal(model, space, space.world[0], space.world, next_bits(space.rng))
 
 
@@ -211,6 +213,7 @@ def try_move(model: Model, space: Workspace, viewer: int, place: int) -> None:
     while tries < DRAWS:
         copy_state(model, space.after, space.world)
         copy_record(space.luck, space.lucks[tries])
+        space.work += model.state_words // 8
         operate(space, Operation.PLAY, move, space.after, space.luck)
         is_lucky, tries = has_drawn(model, space.luck, space.lucks[tries]), tries + 1
         add_scores(model, space, viewer, space.after, move)

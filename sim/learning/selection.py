@@ -23,7 +23,7 @@ from sim.stats.copies import COPIES
 TRIAL, JUDGING, GATE = 0.035, 0.02, 0.2
 TRIAL_ENDS, RESUMES_AT = 0.15, 0.3  # Places in the schedule of training.
 COVERED, HOPEFUL = 20, 3  # Visits to each node of a table: enough to need no network, and to try.
-TRUSTS = {Method.VALUE: (1.0, 0.4), Method.BRANCHES: (0.3, 0.1, 0.03), Method.TABLE: (0.0,)}
+TRUSTS = {Method.VALUE: (1.0, 0.4), Method.BRANCHES: (0.15, 0.4, 0.05), Method.TABLE: (0.0,)}
 PREDICTABLE = 0.08  # What VALUE, which never bluffs, must win by where things are hidden.
 DOUBT = 0.3  # What is left of a policy's logits when it starts to adapt.
 SURE = 2  # Standard errors by which a correction must gain.
@@ -41,8 +41,10 @@ def from_nothing(trainer: Trainer, seed: int, work: int) -> Weights:
     )
     if table and visits >= COVERED:
         copies = tables(trainer, table, seed, work - trial)
+    elif base:
+        copies = corrections(trainer, seed, work - trial)
     else:
-        methods = [Method.BRANCHES if base else Method.POLICY, Method.VALUE]
+        methods = [Method.POLICY, Method.VALUE]
         tried = together(
             trainer, [partial(first_steps, trainer, m, seed, 0, trial) for m in methods]
         )
@@ -83,6 +85,21 @@ def networks(trainer: Trainer, first: Copy, seed: int, trial: int, work: int) ->
     best = ranked(trainer, [first, *others], trial // 2)[:COPIES]
     left = work - COPIES * trial - trial // 2
     return list(further(trainer, Weights(tuple(best)), key_of(seed), left, TRIAL_ENDS, 1).copies)
+
+
+def corrections(trainer: Trainer, seed: int, work: int) -> list[Copy]:
+    """Train one whole copy by each method, since no brief trial gains on a good base bot."""
+    share = work // (COPIES + 2)
+
+    def whole(method: Method, number: int) -> Copy:
+        copy = first_steps(trainer, method, seed, number, int(TRIAL_ENDS * share))
+        key, left = key_of(seed, number), int((1 - TRIAL_ENDS) * share)
+        return trainer.trained(trainer.extended(copy, key_of(key)), key, left, TRIAL_ENDS, 1)
+
+    tried = together(trainer, [partial(whole, m, 0) for m in (Method.BRANCHES, Method.VALUE)])
+    first = ranked(trainer, tried, share)[0]
+    others = [partial(whole, first.settings.method, number) for number in range(1, COPIES)]
+    return [first, *together(trainer, others)]
 
 
 def further(

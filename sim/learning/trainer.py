@@ -45,7 +45,8 @@ DECAYS = {Method.POLICY: 0.93, Method.VALUE: 0.7, Method.BRANCHES: 0.0}
 FEWEST_UPDATES, WARM_UP = 100, 30
 MIXING, SHORT = 0.4, 4  # The reward for entropy, where a seat has only so many decisions.
 RATE, FIRST_SPREAD = 0.003, 0.3
-PYTHON_COST, BOT_COST = 60_000, 1000  # Of a call to Python, and of a compiled bot's choice.
+PYTHON_COST, MOST_CALL_COST = 60_000, 200  # Of a call to Python, and of one to a compiled game.
+BOT_COST, GAME_COST = 1000, 150_000  # The most for a compiled bot's choice, and for all in a game.
 VISITS = 300  # For each node of a table, after which a game with no luck or secrets is solved.
 
 
@@ -77,7 +78,9 @@ class Trainer:
     # Games.
 
     @contextmanager
-    def seated(self, runs: Sequence[Any], key: int, guide: Player | None) -> Iterator[None]:
+    def seated(
+        self, runs: Sequence[Any], key: int, guide: Player | None, longest: int
+    ) -> Iterator[None]:
         """Set up series of games, in which `guide` gives the learner's pick."""
         bots = [*filter(None, [guide]), *self.rivals]
         line_up = self.build.line_up(bots) if bots else LineUp()
@@ -87,13 +90,13 @@ class Trainer:
             run.key, run.rival_count = key_of(key, number), len(self.rivals)
             run.space.rules = self.rules.ctypes.data
             run.space.bridge = self.build.bridge
-            run.space.call_cost = self.state_words // 2 + 50
+            run.space.call_cost = min(self.state_words // 2 + 50, MOST_CALL_COST)
             run.space.call_cost *= 1 if is_compiled else PYTHON_COST // 100
             run.game.memories, run.memory_words = memory.ctypes.data, memory.shape[1]
             seats = [run.base, *run.rivals][guide is None :]
             for index, (seat, bot) in enumerate(zip(seats, bots, strict=False)):
                 seat.address, seat.words = line_up.addresses[index], line_up.words[index]
-                seat.knobs, seat.cost = line_up.knobs[index].ctypes.data, self.cost_of(bot)
+                seat.knobs, seat.cost = line_up.knobs[index].ctypes.data, self.cost_of(bot, longest)
                 copy_record(seat.handicap, handicap_of(bot))
             copy_record(run.base.handicap, handicap_of(self.learner))
         yield
@@ -101,12 +104,12 @@ class Trainer:
     def branch_memories(self, run: Any) -> int:
         return int(run.game.memories + 8 * self.players * run.memory_words)
 
-    def cost_of(self, bot: Player) -> int:
+    def cost_of(self, bot: Player, longest: int) -> int:
         if bot.rollout:
-            return int(bot.knobs[0].simulations) * 50 * self.cost_of(bot.rollout)
+            return int(bot.knobs[0].simulations) * 50 * self.cost_of(bot.rollout, longest)
         if bot.bot in self.match.slow:
             return PYTHON_COST + 200 * self.state_words
-        return BOT_COST * (3 if bot.brain else 1)
+        return 3 * BOT_COST if bot.brain else min(BOT_COST, GAME_COST * PATIENCE // longest)
 
     def play(self, run: Any, games: Callable[[], None], one_game: Callable[[], None]) -> None:
         """Call compiled code. A game that it gives up is played through the Python bridge."""
@@ -169,7 +172,7 @@ class Trainer:
                 game()
                 sample.share = min(len(states) / 60 * run.number / max(run.decisions, 1), 1)
 
-        with self.seated([run], key, guide):
+        with self.seated([run], key, guide, 1):
             self.play(run, games, game)
         longest = min(
             PATIENCE * sample.longest + 20 if sample.longest else LONGEST, self.rules[0].max_moves
@@ -231,7 +234,7 @@ class Trainer:
 
         done = games = updates = 0
         with (
-            self.seated(runs, key, self.learner.base),
+            self.seated(runs, key, self.learner.base, copy.settings.longest),
             ThreadPoolExecutor(self.lane_threads) as pool,
         ):
             for lane in lanes:
@@ -274,7 +277,7 @@ class Trainer:
         )
         run, play_table = table.run, compiled(tabular.play_table).call
         done = games = 0
-        with self.seated([run], key, None):
+        with self.seated([run], key, None, copy.settings.longest):
             table.branch.memories = self.branch_memories(run)
             while done < work and not table.is_full:
                 limit = min(done + SECOND // 20, work)
