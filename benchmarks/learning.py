@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 import sim
-from sim.config.bots import bot_choices, players_of
+from sim.config.bots import bot_choice, bot_choices, players_of
 from sim.config.experiment import experiment_of, rules_of
 from sim.config.schema import BotChoice
 from sim.engine.match import Match
@@ -67,7 +67,7 @@ class Pupil:
 
     def play(self, games: int, *rivals: Any, bot: Any = None) -> tuple[Rows, Any]:
         """Give the rows, and where it sat: in one seat after another, or in all with no rival."""
-        players = players_of(self.game, bot_choices(self.game, [bot or self.bot]))
+        players = players_of(self.game, [bot_choice(self.game, bot or self.bot)])
         players += players_of(self.whole_game, bot_choices(self.whole_game, rivals))
         seats = np.arange(self.experiment.players)
         is_own = (np.arange(games)[:, None] // (2 * COPIES) % len(seats) == seats) | (not rivals)

@@ -8,8 +8,9 @@ from sim.analysis.points import POINTS
 from sim.analysis.seats import Fairness
 from sim.errors import InputError
 from sim.plugins.registry import DEFAULT
+from sim.reporting.charts import MEAN
 from sim.reporting.format import counted, percent, rate
-from sim.reporting.topics.points import MEAN, seat_points_in_words
+from sim.reporting.topics.points import seat_points_in_words
 from sim.reporting.topics.seats import disagrees, verdict_in_words
 from sim.storage.study_files import Finding, Verdict
 from sim.studies.audit.context import SECOND_LOOK, AuditContext
