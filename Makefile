@@ -3,7 +3,7 @@ BIN := .venv/bin
 # Tracing 50,000 games gives each of the 35 line-ups about a hundred or more.
 DEMO := run tulpenmania --games 1M --trace 50k
 
-.PHONY: demo test lint bench install-check findings docs tuning lab
+.PHONY: demo test lint bench install-check findings docs tuning correction lab
 
 demo: .venv/has-base
 	$(BIN)/playtest $(DEMO)
@@ -40,6 +40,12 @@ docs: .venv/has-base
 tuning: .venv/has-base
 	$(BIN)/playtest run quacks-tuning --out results/quacks-tuning
 	cp results/quacks-tuning/tuned.csv strategies/quacks/data/tuned.csv
+
+# The correction to Birds' default bot, which the bot learned starts with.
+correction: .venv/has-base
+	rm -rf results/birds-correction
+	$(BIN)/playtest run birds --bot learned:seed=2,training=20 --games 6 --out results/birds-correction
+	cp results/birds-correction/weights/*.npz strategies/birds/learned.npz
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed. Try: make PYTHON=python3.11")'

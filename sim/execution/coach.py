@@ -8,6 +8,7 @@ A bot under a ban then learns a best reply to its rivals, and so does its namesa
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import takewhile
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sim.config.bots import NEVER, bot_choice, learner_in, players_of, written_default
@@ -18,10 +19,10 @@ from sim.engine.match import Match, code_of
 from sim.errors import PlayError
 from sim.learning import weights_cache
 from sim.mistakes import CELL, Mistaken, mistake_of, place_of
-from sim.plugins.registry import DEFAULT, LoadedGame
+from sim.plugins.registry import DEFAULT, LEARNED, LoadedGame
 from sim.system import cache
 from sim.system.files import digest_of
-from sim.system.origins import unjitted
+from sim.system.origins import home_of, is_shipped, unjitted
 from sim.system.progress import ProgressBar
 
 if TYPE_CHECKING:
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
 
 FIRST_WORK = 24 * 10**9  # For all copies together. It takes about as many nanoseconds of one core.
 PART_WORK, FEWEST_PARTS, MOST_PARTS = 30 * 10**9, 4, 20  # Of longer training.
+SHIPPED = "learned.npz"  # Beside a default bot.
 SMALL_SEARCH = "mcts:simulations=48"
 ADAPTING, AFTER_AN_EDIT = 0.16, 0.4  # Shares of that.
 
@@ -112,7 +114,22 @@ class Coach:
     def kept(self, experiment: Experiment, bot: BotChoice) -> str:
         """Give the digest of a bot's weights for these rules, or "" if it has yet to learn them."""
         facts = weights_cache.recall(self.key_of(experiment, without_ban(bot), []))
-        return facts["digest"] if facts and weights_cache.contents_of(facts["digest"]) else ""
+        if facts and weights_cache.contents_of(facts["digest"]):
+            return str(facts["digest"])
+        digest = self.shipped(experiment, without_ban(bot))
+        return digest if digest and experiment.rules == experiment_of(self.game).rules else ""
+
+    def shipped(self, experiment: Experiment, bot: BotChoice) -> str:
+        """Give the digest of a correction that comes with a shipped default bot, if it applies."""
+        base = written_default(self.game)
+        if (
+            not (base and is_shipped(base.choose))
+            or experiment.players != self.game.default_players
+        ):
+            return ""
+        file = Path(home_of(base.choose)[1]).with_name(SHIPPED)
+        is_usual = bot.knobs == bot_choice(self.game, LEARNED).knobs
+        return weights_cache.read(file) if is_usual and file.exists() else ""
 
     def root(self, experiment: Experiment, bot: BotChoice) -> str:
         """Give weights from self-play. They go on from the last ones after an edit or `learn`."""
@@ -125,6 +142,8 @@ class Coach:
             if digest := self.kept(experiment, bot):
                 return digest
             last = weights_cache.recall(self.lineage_of(experiment, bot)) or {}
+            if not last and (digest := self.shipped(experiment, bot)):
+                last = {"digest": digest, "is_taught": True, "version": self.version()}
             is_worth_keeping = last.get("is_taught") or last.get("version") != self.version()
             if last and is_worth_keeping and weights_cache.contents_of(last["digest"]):
                 parent, share = weights_cache.weights_of(last["digest"]), int(AFTER_AN_EDIT * work)

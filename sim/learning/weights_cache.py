@@ -28,6 +28,13 @@ def keep(weights: "Weights") -> str:
     return weights.digest
 
 
+def read(file: Path) -> str:
+    """Keep the weights in a file, and give their digest."""
+    from sim.learning.weights import Weights  # It imports numba, which is slow.
+
+    return keep(Weights.from_bytes(file.read_bytes()))
+
+
 def contents_of(digest: str) -> bytes | None:
     return held.get(digest) or cache.read(f"weights-{digest}")
 

@@ -180,14 +180,22 @@ def test_compiled_and_uncompiled_games_agree(game, players, rules, request):
     if rules and not is_among_first_two(game, players, rules):
         request.getfixturevalue("thorough")
     seating = mixed_seating(game, players, 1 if rules else 3)
-    if rules or players != game.default_players:  # The search is slow uncompiled.
-        seating[seating == ready_bots(game).index("mcts")] = 0
-    elif not request.config.getoption("--thorough"):  # So it gets only one seat of one game.
-        seating[seating == ready_bots(game).index("mcts")] = 0
-        seating[0, -1] = ready_bots(game).index("mcts")
-    compiled = match_of(game, players, rules, checked=True).play(2, 7, seating, traced=True)
-    plain = match_of(game, players, rules, compiled=False).play(2, 7, seating, traced=True)
-    assert same_rows(compiled, plain)
+    if rules or players != game.default_players or not request.config.getoption("--thorough"):
+        seating[seating == ready_bots(game).index("mcts")] = 0  # It is very slow uncompiled.
+    assert builds_agree(game, rules, seating)
+
+
+@each_game
+def test_a_search_opens_alike_compiled_and_uncompiled(game):
+    seating = np.zeros((1, game.default_players), int)
+    seating[0, -1] = ready_bots(game).index("mcts")
+    assert builds_agree(game, {"max_moves": 120}, seating)
+
+
+def builds_agree(game, rules, seating):
+    builds = {"checked": True}, {"compiled": False}
+    matches = (match_of(game, seating.shape[1], rules, **build) for build in builds)
+    return same_rows(*(match.play(2, 7, seating, traced=True) for match in matches))
 
 
 @each_game

@@ -123,3 +123,9 @@ def test_weights_that_were_tampered_with_are_refused(quiz, untrained, monkeypatc
     weights_cache.read_from(Path("run"))
     with pytest.raises(InputError, match="missing or damaged"):
         weights_cache.weights_of(digest)
+
+
+def test_the_shipped_correction_needs_no_training_and_gains(monkeypatch):
+    forbid(monkeypatch, "from_nothing", "adapted")
+    wins = run("birds", bots=["learned", "default"], games=2400).win_rates("bot").set_index("bot")
+    assert wins.loc["learned", "win"] > 0.29  # Over four standard errors above a fair share.

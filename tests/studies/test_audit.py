@@ -206,7 +206,7 @@ def test_a_stall_is_found_with_its_size():
 
 
 def test_an_endless_game_with_no_bots_is_a_stall_and_is_not_called_luck(brief_training):
-    found = audit("bare", rules={"stalls": 100, "max_moves": 1000}, games=None, players=2)
+    found = audit("bare", rules={"stalls": 100, "max_moves": 1000}, games=300, players=2)
     (answer,) = flagged(found)["answer"]
     assert answer.startswith("It can stall: 100.0%")
 
