@@ -104,9 +104,12 @@ def test_a_settled_learner_overrules_a_written_default(install):
     assert "default, tilted towards seat 2" in finding.answer
 
 
-def test_rungs_that_disagree_under_a_beatable_learner_depend_on_skill(install, monkeypatch):
+@pytest.mark.parametrize("reply", [0.2, -0.2])
+def test_rungs_that_disagree_depend_on_skill_unless_a_reply_draws_level(
+    install, monkeypatch, reply
+):
     install(MATCHES, written_default())
-    gain = pd.Series({"difference": 0.2, "low": 0.1, "high": 0.3})
+    gain = pd.Series({"difference": reply, "low": reply - 0.1, "high": reply + 0.1})
     for module in ("ladder", "seats"):
         monkeypatch.setattr(f"sim.studies.audit.{module}.reply_gain", lambda *_: gain)
     (finding,) = audit(only="seats", rules={"matches": 8}).itertuples()

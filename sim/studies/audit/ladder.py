@@ -73,11 +73,20 @@ def best_reply(context: AuditContext, rival: BotChoice, players: int) -> BotChoi
 
 def is_settled(context: AuditContext, players: int) -> bool:
     """Tell whether a best reply surely gains under the tolerance, so more skill adds little."""
-    return bool(reply_gain(context, players)["high"] < context.tolerance)
+    gain = reply_gain(context, players)
+    return bool(gain["high"] < context.tolerance) and not has_failed(gain)
+
+
+def has_failed(gain: pd.Series) -> bool:
+    """A true best reply cannot lose to the bot that it replies to, so one that does is no test."""
+    return bool(gain["high"] < 0)
 
 
 def reply_in_words(context: AuditContext, players: int) -> str:
     top, moved = ladder_for(context, players).top.name, context.moved(reply_gain(context, players))
+    moved += ", so that training was too brief to test it" * has_failed(
+        reply_gain(context, players)
+    )
     if context.competes(players):
         return f"A best reply trained against {top} {moved}."
     return f"With more training, {top} {moved}."

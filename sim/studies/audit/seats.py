@@ -86,7 +86,7 @@ def seats_at(context: AuditContext, players: int, counts: int) -> Finding:
     if is_disputed or forced or players == context.base.players:  # A reply takes training.
         remarks.append(reply_in_words(context, players))
 
-    if forced and reply_gain(context, players)["difference"] < context.tolerance:
+    if forced and abs(reply_gain(context, players)["difference"]) < context.tolerance:
         return forced_finding(context, runs[ladder.top], opening, forced, remarks)
     rung = ladder.top if is_disputed or judged[usual].verdict == "undecided" else usual
     rung = usual if judged[rung].verdict == "undecided" else rung
