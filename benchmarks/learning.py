@@ -22,7 +22,7 @@ from sim.execution.coach import Coach, having, work_of
 from sim.learning import weights_cache
 from sim.learning.selection import adapted, from_nothing
 from sim.learning.trainer import SECOND
-from sim.plugins.registry import DEFAULT, find_game
+from sim.plugins.registry import DEFAULT, LEARNED, find_game
 from sim.stats.copies import COPIES, copy_for
 from sim.system.progress import ProgressBar
 
@@ -47,7 +47,7 @@ class Pupil:
     ) -> None:
         self.game = self.whole_game = find_game(game)
         if from_scratch:
-            without_default = {**self.game.bots, DEFAULT: self.game.bots["learned"]}
+            without_default = {**self.game.bots, DEFAULT: self.game.bots[LEARNED]}
             self.game = replace(self.game, bots=without_default)
         bots = [f"learned:seed={seed}", *rivals]
         self.experiment = experiment_of(self.game, players=players, rules=rules, bots=bots)

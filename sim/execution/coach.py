@@ -33,7 +33,7 @@ FIRST_WORK = 24 * 10**9  # For all copies together. It takes about as many nanos
 PART_WORK, FEWEST_PARTS, MOST_PARTS = 30 * 10**9, 4, 20  # Of longer training.
 SHIPPED = "learned.npz"  # Beside a default bot.
 SMALL_SEARCH = "mcts:simulations=48"
-ADAPTING, AFTER_AN_EDIT = 0.16, 0.4  # Shares of that.
+ADAPTING, AFTER_AN_EDIT = 0.16, 0.4  # Shares of FIRST_WORK.
 
 
 class Coach:
@@ -101,9 +101,12 @@ class Coach:
             if learner_in(self.game, bot) is not bot:
                 return bot
             rivals = list({b.label: b for b in bots if b.label != bot.label}.values())
-            taught = weights_cache.recall(self.key_of(experiment, bot, rivals)) if rivals else None
-            if taught and not baseline and weights_cache.contents_of(taught["digest"]):
-                return having(bot, taught["digest"])
+            if (
+                rivals
+                and not baseline
+                and (taught := kept_under(self.key_of(experiment, bot, rivals)))
+            ):
+                return having(bot, taught)
             if bot.label not in replying:
                 return bot
             digest = self.adapted(bot.weights, experiment, bot, rivals)
@@ -113,10 +116,10 @@ class Coach:
 
     def kept(self, experiment: Experiment, bot: BotChoice) -> str:
         """Give the digest of a bot's weights for these rules, or "" if it has yet to learn them."""
-        facts = weights_cache.recall(self.key_of(experiment, without_ban(bot), []))
-        if facts and weights_cache.contents_of(facts["digest"]):
-            return str(facts["digest"])
-        digest = self.shipped(experiment, without_ban(bot))
+        bot = without_ban(bot)
+        if digest := kept_under(self.key_of(experiment, bot, [])):
+            return digest
+        digest = self.shipped(experiment, bot)
         return digest if digest and experiment.rules == experiment_of(self.game).rules else ""
 
     def shipped(self, experiment: Experiment, bot: BotChoice) -> str:
@@ -144,8 +147,11 @@ class Coach:
             last = weights_cache.recall(self.lineage_of(experiment, bot)) or {}
             if not last and (digest := self.shipped(experiment, bot)):
                 last = {"digest": digest, "is_taught": True, "version": self.version()}
-            is_worth_keeping = last.get("is_taught") or last.get("version") != self.version()
-            if last and is_worth_keeping and weights_cache.contents_of(last["digest"]):
+            is_taught, is_new_version = (
+                bool(last.get("is_taught")),
+                last.get("version") != self.version(),
+            )
+            if last and (is_taught or is_new_version) and weights_cache.contents_of(last["digest"]):
                 parent, share = weights_cache.weights_of(last["digest"]), int(AFTER_AN_EDIT * work)
                 heading = f"{bot.name} is adapting its last weights to {self.game.name}."
                 with self.trainer(experiment, bot, [], heading, share) as trainer:
@@ -154,15 +160,7 @@ class Coach:
                 heading = f"{bot.name} is learning {self.game.name} by playing it. That is kept."
                 with self.trainer(experiment, bot, [], heading, work) as trainer:
                     weights = from_nothing(trainer, seed, work)
-            is_new_version = last.get("version") != self.version()
-            self.keep(
-                experiment,
-                bot,
-                [],
-                weights,
-                is_taught=bool(last.get("is_taught")),
-                leads=is_new_version,
-            )
+            self.keep(experiment, bot, [], weights, is_taught=is_taught, leads=is_new_version)
         return weights.digest
 
     def teach(
@@ -176,19 +174,14 @@ class Coach:
         from sim.learning.selection import gated, is_worse, reconsidered, stretch
 
         key = self.key_of(experiment, bot, rivals)
-        first = (weights_cache.recall(key) or {}).get("digest", "")
-        first = (
-            first if weights_cache.contents_of(first) else self.root(experiment, without_ban(bot))
-        )
+        first = kept_under(key) or self.root(experiment, without_ban(bot))
         progress_key = digest_of([key, first, work, [rival.weights for rival in rivals]])[:24]
         digests = list(
             takewhile(weights_cache.contents_of, weights_cache.recall(progress_key) or [first])
         )
         seed, parts = int(bot.knobs["seed"]), min(max(work // PART_WORK, FEWEST_PARTS), MOST_PARTS)
-        weights, gate_work = (
-            weights_cache.weights_of(digests[-1]),
-            work // 5 * bool(written_default(self.game)),
-        )
+        weights = weights_cache.weights_of(digests[-1])
+        gate_work = work // 5 * bool(written_default(self.game))
         heading = f"{bot.name} is learning more of {self.game.name}."
         left = (work - gate_work) * (parts + 1 - len(digests)) // parts
         with self.trainer(experiment, bot, rivals, heading, left) as trainer:
@@ -284,7 +277,7 @@ class Coach:
     def version(self) -> str:
         """Hash the game's code and its usual rules, which an edit to a card's file changes."""
         usual = rules_of(self.game, experiment_of(self.game)).tobytes().hex()
-        return digest_of([code_of(self.game, []), self.game.goal, usual])[:24]
+        return digest_of([code_of(self.game, []), usual])[:24]
 
     def key_of(self, experiment: Experiment, bot: BotChoice, rivals: Sequence[BotChoice]) -> str:
         """Hash all that a bot's training depends on. `default` and `learned` may be one bot."""
@@ -295,9 +288,7 @@ class Coach:
         rules = rules_of(self.game, experiment).tobytes().hex()
         field = sorted(digest_of([rival.name, rival.knobs]) for rival in rivals)
         knobs = without_ban(bot).knobs
-        return digest_of(
-            [code, self.game.goal, rules, knobs, work_of(bot), players[0].never, field]
-        )[:24]
+        return digest_of([code, rules, knobs, work_of(bot), players[0].never, field])[:24]
 
     def lineage_of(self, experiment: Experiment, bot: BotChoice) -> str:
         """Hash what stays the same when a game is edited."""
@@ -305,6 +296,12 @@ class Coach:
         file = place_of(unjitted(self.game.play_move)).file
         home = "a notebook" if CELL.search(file) else file
         return digest_of([self.game.name, home, experiment.players, has_base, bot.knobs])[:24]
+
+
+def kept_under(key: str) -> str:
+    """Give the digest that `Coach.keep` noted under a key, or "" if those weights have gone."""
+    facts = weights_cache.recall(key)
+    return str(facts["digest"]) if facts and weights_cache.contents_of(facts["digest"]) else ""
 
 
 def having(bot: BotChoice, digest: str) -> BotChoice:

@@ -57,7 +57,6 @@ class Episodes:
     leads: Annotated[list[float], MOST_SEATS]
 
     decisions: int  # These add up until the trainer reads them.
-    finished: int
     lead_count: int
     lead_total: float
     lead_squares: float
@@ -157,7 +156,6 @@ def finish(model: Model, run: Episodes) -> None:
     score(model, run, run.game)
     run.number += 1
     if run.game.state[0] == GAME_OVER:
-        run.finished += 1
         for seat in range(model.players):
             lead = raw_lead(model, run.space, seat)
             if model.spread < 1e12:  # One vast score must not squeeze all the others.
