@@ -17,6 +17,7 @@ from sim.api import (
     run,
     tune,
     verify,
+    worth,
 )
 from sim.errors import InputError, PlayError
 from sim.interactive.batch import Batch
@@ -60,4 +61,5 @@ __all__ = [
     "run",
     "tune",
     "verify",
+    "worth",
 ]

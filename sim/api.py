@@ -214,6 +214,22 @@ def learn(
     return findings
 
 
+@spelling_out_options
+def worth(
+    game: AnyGame,
+    *,
+    price: str | None = None,
+    of: str | None = None,
+    only: str | Sequence[str] | None = None,
+    bots: Bots = None,
+    progress: bool = True,
+    report: bool = True,
+    **options: Unpack[AuditOptions],
+) -> "Findings":
+    """Say what each of a game's items is worth: the win rate that a seat loses without it."""
+    raise NotImplementedError
+
+
 # Reading stored results.
 
 
@@ -373,6 +389,7 @@ def new(
     table: str | None = None,
     *,
     template: str | None = None,
+    cards: Folder | None = None,
     game: AnyGame | None = None,
     rules: Mapping[str, object] | None = None,
     plugins: Plugins = None,
@@ -383,10 +400,10 @@ def new(
     `name` is the name of the new file. For a bot, an experiment or data, it may instead name the
     game that the file is for, and for an experiment it may name a ready one to copy. Data is a copy
     of a game's `table`, with any cells that `rules` changes. A new game's `template` is "dice" or
-    "deck-builder". No file is ever overwritten.
+    "deck-builder", and `cards` names a spreadsheet to build it on. No file is ever overwritten.
     """
     options: Any = {"template": template, "game": game, "rules": rules, "plugins": plugins}
-    return new_file(kind, name, table, out=out, **options).path
+    return new_file(kind, name, table, cards=cards, out=out, **options).path
 
 
 def verify(

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from sim.results import Findings, Results
 
 INTERRUPTED = 130
-STORING = {"run", "tune", "balance", "audit", "learn", "merge"}
+STORING = {"run", "tune", "balance", "audit", "learn", "worth", "merge"}
 FLAGS = flags_of(RunOptions)
 CONFIRMING = "In the confirming run. Each trial gets a tenth as many."
 
@@ -158,12 +158,16 @@ def new(
     template: Annotated[
         Text, option("--template", "NAME", "For a game: dice, the default, or deck-builder.")
     ] = None,
+    cards: Annotated[
+        Text, option("--cards", "FILE", "For a game: your own table of cards (CSV or xlsx).")
+    ] = None,
     game: Annotated[Text, option("--game", "GAME", "The game of a bot or experiment.")] = None,
     out: Annotated[Text, option("--out", "FILE", "For data, it may end in .xlsx.")] = None,
     **options: Any,
 ) -> None:
     """Write a working file to start from."""
-    written = new_file(kind, name, table, template=template, game=game, out=out, **options)
+    options |= {"template": template, "cards": cards, "game": game, "out": out}
+    written = new_file(kind, name, table, **options)
     print(f"Wrote {written.path}\nEdit it, and then: {written.command}")
 
 
@@ -261,6 +265,31 @@ def learn(
 ) -> None:
     """Train the bot learned for longer, and show how it fares and what it has found."""
     show(sim.learn(game, minutes=minutes, report=False, **options), as_json)
+
+
+@command(
+    "bots",
+    AuditOptions,
+    bots="The bot that plays every seat. By default, learned, which adapts to each trial.",
+    games="The most for one trial. Every other budget scales with it. By default, up to 20,000.",
+)
+def worth(
+    game: Game,
+    price: Annotated[
+        Text,
+        option(
+            "--price", "TABLE.COLUMN", "Also find each row's break-even price, and propose some."
+        ),
+    ] = None,
+    of: Annotated[
+        Text, option("--of", "RULE|COLUMN", "Compare the factions or roles that this names.")
+    ] = None,
+    only: Annotated[Texts, option("--only", "ITEM", "Repeatable. Judge only these items.")] = None,
+    as_json: Json = False,
+    **options: Any,
+) -> None:
+    """Say what each card or faction is worth, and what each card should cost."""
+    show(sim.worth(game, price=price, of=of, only=only, report=False, **options), as_json)
 
 
 @command()

@@ -64,6 +64,7 @@ def new_file(
     table: str | None,
     *,
     template: str | None,
+    cards: object,
     game: object,
     rules: object,
     plugins: object,
