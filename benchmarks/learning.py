@@ -20,7 +20,7 @@ from sim.engine.match import Match
 from sim.engine.rows import Rows
 from sim.execution.coach import Coach, having, work_of
 from sim.learning import weights_cache
-from sim.learning.selection import adapted, from_nothing
+from sim.learning.selection import adapted, from_nothing, rotating_seat
 from sim.learning.trainer import SECOND
 from sim.plugins.registry import DEFAULT, LEARNED, find_game
 from sim.stats.copies import COPIES, copy_for
@@ -69,8 +69,7 @@ class Pupil:
         """Give the rows, and where it sat: in one seat after another, or in all with no rival."""
         players = players_of(self.game, [bot_choice(self.game, bot or self.bot)])
         players += players_of(self.whole_game, bot_choices(self.whole_game, rivals))
-        seats = np.arange(self.experiment.players)
-        is_own = (np.arange(games)[:, None] // (2 * COPIES) % len(seats) == seats) | (not rivals)
+        is_own = rotating_seat(np.arange(games), self.experiment.players) | (not rivals)
         match = Match(self.game, rules_of(self.game, self.experiment), players)
         assert match.is_compiled and not match.slow
         began = time.process_time()

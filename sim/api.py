@@ -226,8 +226,23 @@ def worth(
     report: bool = True,
     **options: Unpack[AuditOptions],
 ) -> "Findings":
-    """Say what each of a game's items is worth: the win rate that a seat loses without it."""
-    raise NotImplementedError
+    """Say what each of a game's items is worth: the win rate that a seat loses without it.
+
+    `price="TABLE.COLUMN"` also finds each row's break-even price, and proposes new prices. `only`
+    picks some of the items. `of` names a per-seat rule or a column, whose factions are compared
+    instead. `games` is for one trial, and every other budget scales with it, training included.
+    The figures are in `.items` or `.factions`.
+    """
+    loaded, typed = game_and_options(game, {**options, "bots": bots})
+
+    from sim.results import Findings
+    from sim.studies.worth import Question
+
+    with closing(ProgressBar(shown=progress)) as bar:
+        findings = Findings(*Question(loaded, typed, price, of, only).answer(bar))
+    if report:
+        findings.report()
+    return findings
 
 
 # Reading stored results.

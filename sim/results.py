@@ -329,8 +329,25 @@ class Findings:
         """This table has a row for each finding, with those that matter most first."""
         return pd.DataFrame(self.summary()["findings"], columns=FINDING_COLUMNS)
 
+    @cached_property
+    def items(self) -> pd.DataFrame:
+        """This table has a row for each item that `sim.worth` judged, by falling worth."""
+        return pd.DataFrame(self.summary().get("items"))
+
+    @cached_property
+    def factions(self) -> pd.DataFrame:
+        """This table has a row for each faction that `sim.worth` judged, the strongest first."""
+        return pd.DataFrame(self.summary().get("factions"))
+
     def summary(self) -> dict[str, Any]:
         """Give the findings as a dict, which is what `--json` prints."""
+        unpriced = {"__all__": {"price"}}
+        worths = self._study.model_dump(
+            mode="json",
+            include={"items", "factions", "proposal"},
+            exclude={"proposal": {"items": unpriced}}
+            | ({} if self._study.has_prices else {"items": unpriced}),
+        )
         return {
             "format": FORMAT,
             "game": self._study.manifest.experiment.game,
@@ -339,6 +356,7 @@ class Findings:
             "findings": [
                 finding.model_dump(include=set(FINDING_COLUMNS)) for finding in self._study.findings
             ],
+            **{key: value for key, value in worths.items() if value},
         }
 
     def report(self) -> Path:

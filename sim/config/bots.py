@@ -8,7 +8,7 @@ from sim.config.rules import filled
 from sim.config.schema import BotChoice, Scalar
 from sim.engine.lineup import Player, learns, searches
 from sim.errors import InputError, find, plain, quoted
-from sim.kernel.game import Bot, Game
+from sim.kernel.game import Bot, Game, no_names
 from sim.learning import weights_cache
 from sim.plugins.registry import DEFAULT, bots_of, find_bot
 from sim.records.declarations import declared, names_of
@@ -54,7 +54,12 @@ def bot_choice(game: Game, text: object) -> BotChoice:
     if not (0 < len(label) <= LONGEST_LABEL and label.isprintable()):
         raise InputError(f"a bot must look like [LABEL=]NAME[:knob=value], not {quoted(text)}")
     bot = find_bot(game, name)
-    knobs = [assignment(part, "a knob", "knob=value") for part in tail.split(",") if part.strip()]
+    knobs: list[tuple[str, str]] = []
+    for part in filter(str.strip, tail.split(",")):
+        if knobs and plain(knobs[-1][0]) == NEVER and "=" not in part:  # As in "Hag, the Elder".
+            knobs[-1] = NEVER, f"{knobs[-1][1]},{part}"
+        else:
+            knobs.append(assignment(part, "a knob", "knob=value"))
     refuse_repeats([knob for knob, _ in knobs], "knob")
     return BotChoice(label=label, name=bot.name, knobs=knob_values(game, bot, dict(knobs)))
 
@@ -87,8 +92,12 @@ def ban_of(game: Game, typed: object) -> str:
     kinds = names_of(game.kinds)
     if plain(typed) in {NOTHING, "none"} - set(kinds):
         return "" if NOTHING in kinds else NOTHING
-    named = {find(part, kinds, "kind of move", f"in {game.name}") for part in str(typed).split("+")}
-    return "+".join(kind for kind in kinds if kind in named)
+    parts, known = str(typed).strip().split("+"), set(map(plain, kinds))
+    # The items depend on the rules, so their names are checked with those.
+    items = [part for part in parts if plain(part) not in known and game.items is not no_names]
+    where = f"in {game.name}"
+    named = {find(part, kinds, "kind of move", where) for part in parts if part not in items}
+    return "+".join([*(kind for kind in kinds if kind in named), *items])
 
 
 def rollout_of(game: Game, typed: object) -> str:
@@ -124,9 +133,11 @@ def builds_for(bots: Iterable[BotChoice]) -> list[BotChoice]:
 
 
 def player_of(game: Game, bot: Bot, values: Mapping[str, Scalar], weights: str = "") -> Player:
-    banned = str(values.get(NEVER, "")).split("+")
-    never = tuple(kind for name, kind in names_of(game.kinds).items() if name in banned)
-    player = Player(bot, filled(bot.knobs, values), never)
+    banned, kinds = str(values.get(NEVER, "")).split("+"), names_of(game.kinds)
+    never = tuple(kind for name, kind in kinds.items() if name in banned)
+    items = "+".join(name for name in banned if name not in kinds)
+    never_items = (items,) * (items not in ("", NOTHING))
+    player = Player(bot, filled(bot.knobs, values), never, never_items=never_items)
 
     def helper(bot: Bot, weights: str) -> Player:
         return player_of(game, bot, knob_values(game, bot, {}), weights)

@@ -11,7 +11,15 @@ from importlib.metadata import version
 from itertools import islice
 from typing import Any, NamedTuple
 
-from sim.config.bots import LONGEST_LABEL, NEVER, builds_for, find_knob, knob_value, players_of
+from sim.config.bots import (
+    LONGEST_LABEL,
+    NEVER,
+    builds_for,
+    find_knob,
+    has_ban,
+    knob_value,
+    players_of,
+)
 from sim.config.experiment import MOST_GAMES, experiment_of, rules_of
 from sim.config.game_info import game_info_of
 from sim.config.parse import (
@@ -26,6 +34,7 @@ from sim.config.parse import (
 )
 from sim.config.rules import is_part_of_rule, own_tables, rule_key, with_changes
 from sim.config.schema import FORMAT, VARIANT, BotChoice, Condition, Experiment, Manifest, Scalar
+from sim.engine.lineup import knowing_items
 from sim.engine.match import code_of, derived_of
 from sim.errors import InputError, find, plain, quoted
 from sim.kernel.game import Game
@@ -170,7 +179,8 @@ def condition_of(
     game: Game, number: int, settings: Settings, experiment: Experiment, first: Experiment
 ) -> Condition:
     try:
-        derived = derived_of(game, rules_of(game, experiment))
+        derived = derived_of(game, rules := rules_of(game, experiment))
+        knowing_items(game, rules, players_of(game, filter(has_ban, experiment.bots)))
     except InputError as error:
         where = ", ".join(f"{name}={value}" for name, value in settings.items())
         raise InputError(f"with {quoted(where)}: {error}" if settings else error) from None

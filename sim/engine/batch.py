@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sim.engine import loop
-from sim.engine.lineup import Links, Player, line_up_of, records_of
+from sim.engine.lineup import Links, Player, knowing_items, line_up_of, records_of
 from sim.engine.loop import (
     OUTSIDE,
     WAIT,
@@ -142,6 +142,7 @@ class BatchStepper:
         stop: Any,
         on_compile: Callable[[], None],
     ) -> None:
+        players = knowing_items(game, rules, players)
         self.game, self.rules, self.players = game, rules, players
         self.builds, self.job = Builds(game, players, stop), loop.new_job(seed)
         self.builds.on_compile = on_compile

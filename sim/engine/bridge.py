@@ -10,8 +10,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from enum import IntEnum
 from functools import cache
+from types import SimpleNamespace
 from typing import Annotated, Any, NamedTuple
 
+from sim.engine.handicap import Items, Taken, note_taken
 from sim.engine.python_calls import ONE_AT_A_TIME, CheckedCalls
 from sim.engine.rows import SeatRow
 from sim.engine.watchdog import python_watched
@@ -22,6 +24,7 @@ from sim.kernel.chance import Luck, Rng
 from sim.kernel.game import GAME_OVER, Game
 from sim.kernel.moves import Moves
 from sim.kernel.scoring import Scores, rank_seats
+from sim.kernel.trace import Trace
 from sim.records.declarations import knob
 from sim.records.frozen import frozen
 from sim.records.operations import clear, copy_record
@@ -29,7 +32,7 @@ from sim.records.packing import blank, pack, packed, renew, unpack
 from sim.records.slots import MOST_SEATS, PerSeat, slot_of, widened
 from sim.stats.copies import COPIES
 
-ORDER_WORDS = 128  # Enough for what `order_record` adds, at the largest table.
+ORDER_WORDS = 1 << 13  # Enough for what `order_record` adds, at the largest table.
 NO_PICK = -1
 
 
@@ -82,6 +85,7 @@ class Operation(IntEnum):
     PLAY = 2
     REDEAL = 3
     SCORE = 4
+    TAKE = 5  # Only asks what a move would take.
 
 
 class Order:
@@ -90,11 +94,14 @@ class Order:
     points: Annotated[list[float], MOST_SEATS]
     wins: Annotated[list[float], MOST_SEATS]  # Only once the game is over.
     sides: Annotated[list[int], MOST_SEATS]
+    items: Items
+    taken: Taken
 
 
 @cache
-def order_record(seats: int) -> type:
-    more = {"scores": Scores, "results": PerSeat[SeatRow]}
+def order_record(seats: int, has_trace: bool = True) -> type:
+    """Give the class of a game's orders. With a trace, which is long, one serves as a `Probe`."""
+    more = {"scores": Scores, "results": PerSeat[SeatRow]} | ({"trace": Trace} if has_trace else {})
     return widened(type("Order", (Order,), {"__annotations__": more}), seats)
 
 
@@ -112,6 +119,8 @@ def operate(state: Any, rules: Any, moves: Moves, order: Any, luck: Luck) -> int
         hooks.list_moves(state, rules, moves)
     elif order.operation == Operation.REDEAL:
         hooks.redeal(state, rules, order.argument, luck.table)
+    elif order.operation == Operation.TAKE:
+        note_taken(state, rules, order.argument, order.items, order)
     elif order.operation == Operation.SET_UP:
         clear(state)
         state.round = 1
@@ -142,8 +151,9 @@ class PythonBridge:
 
         self.calls = CheckedCalls(game, [])
         self.operate = Linker({}, {**self.calls.hooks, clear: renew}).link(operate)
-        self.state, self.rules, _, self.order, self.luck = map(slot_of, bridge_records(game))
-        self.moves = blank(Moves)
+        self.state, self.rules, _, _, self.luck = map(slot_of, bridge_records(game))
+        self.order = slot_of(order_record(game.players[1], has_trace=False))
+        self.moves, self.trace = blank(Moves), blank(widened(Trace, game.players[1]))
         self.known_rules: tuple[bytes, Any] = b"", None
         self.packed_rules: tuple[Any, bytes] = None, b""
         self.raised: BaseException | None = None
@@ -161,13 +171,14 @@ class PythonBridge:
                 unpack(slot, ctypes.string_at(place, 8 * slot.words))
                 for slot, place in zip(slots, places, strict=True)
             ]
-            self.operate(records[0], self.known_rules[1], self.moves, *records[1:])
             operation = records[1].operation
+            order = SimpleNamespace(**vars(records[1]), trace=self.trace)
+            self.operate(records[0], self.known_rules[1], self.moves, order, records[2])
             if operation == Operation.LIST:
                 listed = [self.moves.count, *self.moves.move[: self.moves.count]]
                 (ctypes.c_int64 * len(listed)).from_address(moves)[:] = listed
                 return DONE
-            for changed in (1,) if operation == Operation.SCORE else (0, 2):
+            for changed in (1,) if operation in (Operation.SCORE, Operation.TAKE) else (0, 2):
                 words = pack(slots[changed], records[changed])
                 ctypes.memmove(places[changed], words, len(words))
         except BaseException as error:  # ctypes would print it, and go on.

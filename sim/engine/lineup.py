@@ -6,16 +6,26 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sim.engine.bridge import Brain, Learned, learner_record
-from sim.engine.loop import Handicap, LineUp
+from sim.engine.handicap import ANYTHING, Handicap
+from sim.engine.loop import LineUp
 from sim.engine.mcts import Search, search_record
-from sim.errors import PlayError
+from sim.errors import PlayError, find, plain
 from sim.kernel.game import Bot, Game, Nothing
+from sim.records.declarations import names_of
 from sim.records.operations import as_numpy, copy_record, new
 from sim.records.packing import blank
 from sim.records.slots import slot_of
 from sim.system.origins import is_shipped
 
 WORD_BYTES, FEWEST_ROLLOUT_WORDS = 8, 256
+
+
+class Nudge(NamedTuple):
+    """Has a seat take each of some items once. `Handicap` explains the fields."""
+
+    owed: tuple[int, ...] = ()
+    eagerness: float = 0.0
+    in_place_of: int = ANYTHING
 
 
 class Player(NamedTuple):
@@ -26,6 +36,14 @@ class Player(NamedTuple):
     rollout: "Player | None" = None  # The bot that plays a search's imagined games.
     base: "Player | None" = None  # The bot that a learned one starts from.
     brain: Brain | None = None  # A learned bot's weights.
+    never_items: tuple[str, ...] = ()
+    nudge: Nudge = Nudge()
+    items: tuple[str, ...] = ()  # Those of the game, and the kinds of move that name one, which
+    taken_by: int = 0  # `knowing_items` fills in.
+
+    @property
+    def has_handicap(self) -> bool:
+        return bool(self.never or self.slips or self.never_items or self.nudge.owed)
 
 
 class Links(NamedTuple):
@@ -63,6 +81,36 @@ def is_witness(game: Game, player: Player) -> bool:
 
 def is_random(bot: Bot) -> bool:
     return bot.name == "random" and bot.game is None and is_shipped(bot.choose)
+
+
+def taking_kinds(game: Game) -> int:
+    return sum(1 << kind for kind in set(game.taken_by))
+
+
+def knowing_items(game: Game, rules: Any, players: Sequence[Player]) -> list[Player]:
+    """Tell the players what the items are under these rules. A ban on an unknown one raises."""
+    if not any(player.never_items or player.nudge.owed for player in players):
+        return list(players)
+    items, where = tuple(map(str, game.items(rules[0]))), f"in {game.name}"
+    kinds = list(names_of(game.kinds))
+
+    def knowing(player: Player) -> Player:
+        names = (part for text in player.never_items for part in parts_of(text, items))
+        banned = tuple(
+            find(name, [*kinds, *items], "kind of move or item", where) for name in names
+        )
+        return player._replace(never_items=banned, items=items, taken_by=taking_kinds(game))
+
+    return list(map(knowing, players))
+
+
+def parts_of(text: str, items: Sequence[str]) -> list[str]:
+    """Split names that are joined by +, which may also stand within a name."""
+    pieces, known = text.split("+"), set(map(plain, items))
+    ends = range(len(pieces), 0, -1)
+    end = next((end for end in ends if plain("+".join(pieces[:end])) in known), 1)
+    rest = parts_of("+".join(pieces[end:]), items) if pieces[end:] else []
+    return ["+".join(pieces[:end]), *rest]
 
 
 def with_helpers(players: Sequence[Player]) -> Iterator[Player]:
@@ -129,9 +177,16 @@ def words_of(record: Any) -> Any:
 
 def handicap_of(player: Player) -> Any:
     handicap = blank(Handicap)
-    handicap.is_set, handicap.slips = bool(player.never or player.slips), player.slips
+    handicap.is_set, handicap.slips = player.has_handicap, player.slips
     for kind in player.never:
         handicap.never[kind] = True
+    handicap.items.count, handicap.items.kinds = len(player.items), player.taken_by
+    handicap.bans_items = bool(player.never_items)
+    for name in player.never_items:
+        handicap.banned[player.items.index(name)] = True
+    owed, handicap.eagerness, handicap.in_place_of = player.nudge
+    for item in owed:
+        handicap.owed[item] = True
     return handicap
 
 

@@ -1,11 +1,24 @@
-"""The play loop and the bots' handicaps. `sim.jit.link` binds it to a game, compiled or not."""
+"""The play loop. `sim.jit.link` binds it to a game, compiled or not."""
 
 from functools import cache
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
-from sim.engine.rows import Rows, count_kinds, write_items, write_result, write_round
+from sim.engine.handicap import (
+    ANYTHING,
+    MAX_KINDS,
+    NO_ITEM,
+    NOT_NUDGED,
+    Handicap,
+    Items,
+    Probe,
+    first_marked,
+    narrow_to_owed,
+    note_taken,
+    strike,
+)
+from sim.engine.rows import Rows, count_items, count_kinds, write_items, write_result, write_round
 from sim.jit import hooks
 from sim.kernel.chance import (
     BOT_STREAMS,
@@ -20,37 +33,16 @@ from sim.kernel.chance import (
     uniform,
 )
 from sim.kernel.game import GAME_OVER, Game, kept_apart
-from sim.kernel.moves import KIND_BITS, Moves, is_offered, kind_of, offer_if
+from sim.kernel.moves import Moves, is_offered
 from sim.kernel.scoring import Scores
 from sim.kernel.trace import Trace
 from sim.records.operations import clear, copy_record, digest, new
 from sim.records.slots import PerSeat, widened
 from sim.stats.copies import copy_for
 
-MAX_KINDS = 1 << KIND_BITS
-
 OUTSIDE = -1  # The address of a seat that Python plays.
 WAIT = -1  # Its move, until Python has given one.
 NO_MOVE = "the game is not over, but there is no legal move"
-
-
-class Handicap:
-    is_set: bool
-    slips: float  # The chance of a random move.
-    never: Annotated[list[bool], MAX_KINDS]
-
-
-def strike(moves: Moves, handicap: Handicap, struck: Moves) -> None:
-    """Take the forbidden moves off the list and put them in `struck`, unless none would remain."""
-    struck.count = 0
-    for index in range(moves.count):
-        offer_if(handicap.never[kind_of(moves.move[index])], struck, moves.move[index])
-    if struck.count == moves.count:
-        struck.count = 0
-        return
-    listed, moves.count = moves.count, 0
-    for index in range(listed):
-        offer_if(not handicap.never[kind_of(moves.move[index])], moves, moves.move[index])
 
 
 class Job:
@@ -59,6 +51,7 @@ class Job:
     traced: bool
     repeats: int  # So many games in a row have the same deal, and differ only in the bots' luck.
     goods: int
+    items: Items
     game: int  # The game in play, so that a fault can be played again uncompiled.
     round_rows: int
     market_rows: int
@@ -77,6 +70,7 @@ class Seat:
     words: int  # Of its knobs.
     rng: Rng
     overruled: int
+    displaced: int
     is_witness: bool  # Its bot is told of every move.
     handicap: Handicap
 
@@ -96,6 +90,8 @@ class Play:
     last_offered: Annotated[list[int], MAX_KINDS]  # In which of those choices.
     scores: Scores
     trace: Trace
+    probe: Probe
+    nudge_rng: Rng
     real_moves: Moves  # The rest is the referee's.
     spare_moves: Moves
     spare_rng: Rng
@@ -170,6 +166,7 @@ def seat_bots(play: Any, line_up: LineUp, index: int, knobs: Any, game: int) -> 
         bot = line_up.seating[index, seat]
         place = play.seats[seat]
         place.bot, place.words, place.overruled = line_up.addresses[bot], line_up.words[bot], 0
+        place.displaced = NOT_NUDGED
         place.is_witness = line_up.are_witnesses[bot]
         play.has_witness |= place.is_witness
         if place.handicap.is_set or line_up.handicaps[bot].is_set:
@@ -214,6 +211,8 @@ def advance(play: Any, rules: Any, job: Job, knobs: Any, rows: Rows) -> None:
         round = state.round
         if traced:
             hooks.watch(state, rules, move, play.trace)
+            if job.items.kinds:
+                count_items(play, move, job.items)
             if len(rows.kinds):
                 count_kinds(play, move, rows.kinds[job.game - job.first])
         if has_witness:
@@ -234,18 +233,43 @@ def choose(play: Any, rules: Any, knobs: Any) -> Any:
         given, play.given = play.given, WAIT
         return given
     if seat.handicap.is_set:
-        strike(moves, seat.handicap, play.struck)
+        strike(play.state, rules, moves, seat.handicap, play.struck, play.probe)
         if moves.count == 1:
             return moves.move[0]
         if seat.handicap.slips > 0 and uniform(seat.rng) < seat.handicap.slips:
             return moves.move[below(seat.rng, moves.count)]
     move = decide(play, rules, knobs)
-    if is_offered(moves, move):
-        return move
-    if not (seat.handicap.is_set and is_offered(play.struck, move)):
-        raise ValueError("a bot chose a move that is not legal")
-    seat.overruled += 1
-    return moves.move[below(seat.rng, moves.count)]
+    if not is_offered(moves, move):
+        if not (seat.handicap.is_set and is_offered(play.struck, move)):
+            raise ValueError("a bot chose a move that is not legal")
+        seat.overruled += 1
+        move = moves.move[below(seat.rng, moves.count)]
+    return nudged(play, rules, knobs, move) if seat.handicap.eagerness > 0 else move
+
+
+@kept_apart
+def nudged(play: Any, rules: Any, knobs: Any, move: int) -> Any:
+    """Give the bot's move, or now and then its choice among those that take an item that it owes.
+
+    Until then it draws nothing from the seat's stream, so the game goes as it would have done.
+    """
+    state, moves, probe, rng = play.state, play.moves, play.probe, play.nudge_rng
+    seat = play.seats[state.to_move]
+    handicap = seat.handicap
+    start(rng, keyed(seat.rng.ready, play.moves_made))
+    note_taken(state, rules, move, handicap.items, probe)
+    displaced = probe.taken.item[0] if probe.taken.count else NO_ITEM
+    is_due = handicap.in_place_of in (ANYTHING, displaced) and uniform(rng) < handicap.eagerness
+    if first_marked(probe.taken, handicap.owed) == NO_ITEM:
+        if not (is_due and narrow_to_owed(state, rules, moves, handicap, probe)):
+            return move
+        seat.displaced, move = displaced, moves.move[below(rng, moves.count)]
+        if moves.count > 1:
+            wanted = hooks.call_bot(seat.bot, state, rules, moves, knobs[state.to_move], seat.rng)
+            move = wanted if is_offered(moves, wanted) else move
+        note_taken(state, rules, move, handicap.items, probe)
+    handicap.owed[first_marked(probe.taken, handicap.owed)] = False
+    return move
 
 
 @kept_apart

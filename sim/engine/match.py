@@ -13,7 +13,7 @@ import numpy as np
 
 from sim.engine import loop
 from sim.engine.compiled_build import CompiledBuild, Translation
-from sim.engine.lineup import OUTSIDER, Player, with_helpers
+from sim.engine.lineup import OUTSIDER, Player, knowing_items, taking_kinds, with_helpers
 from sim.engine.python_build import REFEREE, PythonBuild, python_rules
 from sim.engine.python_calls import ONE_AT_A_TIME
 from sim.engine.rows import MarketRow, RoundRow, Rows, blank_rows, rows_from
@@ -88,7 +88,7 @@ class Match:
             self.compile(on_compile)
 
     def set_up(self, rules: Any, players: Sequence[Player]) -> None:
-        self.rules, self.players = rules, players
+        self.rules, self.players = rules, knowing_items(self.game, rules, players)
         self.goods, self.items = len(self.game.goods(rules[0])), len(self.game.items(rules[0]))
         if self.goods > MAX_GOODS or self.items > MAX_ITEMS:
             raise PlayError(f"a game may name at most {MAX_GOODS} goods and {MAX_ITEMS} items")
@@ -150,6 +150,7 @@ class Match:
     def job(self, seed: int, first: int, traced: bool) -> Any:
         job = loop.new_job(seed, first, self.repeats)
         job["traced"], job["goods"] = traced, self.goods
+        job["items"] = self.items, taking_kinds(self.game)
         return job
 
     def blank(self, seating: Any, traced: bool) -> Rows:
@@ -264,6 +265,7 @@ def code_of(game: Game, players: Sequence[Player]) -> str:
     parts += [helper.knobs.tobytes().hex() for helper in helpers]
     records = [*game.records, *(bot.knobs for bot in bots)]
     parts += [members_hash(records), *(repr(layout(record).descr) for record in records)]
+    parts.append(str(taking_kinds(game)))
     return hashlib.sha256(repr((parts, list(game.endings), game.goal)).encode()).hexdigest()[:16]
 
 

@@ -14,7 +14,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from sim.engine.bridge import Notes
-from sim.engine.loop import Handicap, strike
+from sim.engine.handicap import Handicap, Probe, strike
 from sim.engine.rollout_bot import BLANK, INSTINCT, ask, outlook_in, recall, renew_luck, reset_notes
 from sim.engine.rows import SeatRow, take_scores
 from sim.engine.secret_choices import Past, Rewind, plan_for_secrets, try_replay, view_of, witness
@@ -124,6 +124,7 @@ class Workspace:
     bot_rngs: PerSeat[Rng]
     moves: Moves
     struck: Moves
+    probe: Probe
     results: PerSeat[SeatRow]
 
     edges_used: int
@@ -393,7 +394,7 @@ def next_move(rules: Any, knobs: Any, me: int) -> int:
     moves.count = 0
     hooks.list_moves(knobs.state, rules, moves)
     if knobs.handicap.is_set and seat == me:
-        strike(moves, knobs.handicap, workspace.struck)
+        strike(knobs.state, rules, moves, knobs.handicap, workspace.struck, workspace.probe)
     if moves.count == 0:
         raise ValueError("a game that the search imagined is not over, but has no legal move")
     if moves.count == 1:

@@ -10,6 +10,7 @@ from typing import Any
 
 from sim.engine import loop, referee, rollout_bot, rows, secret_choices
 from sim.engine.bridge import PythonBridge
+from sim.engine.handicap import NOT_NUDGED
 from sim.engine.lineup import (
     OUTSIDER,
     Links,
@@ -132,8 +133,9 @@ class PythonBuild:
         play.has_witness = any(is_witness(self.game, player) for player in self.seated)
         for number, (seat, player) in enumerate(zip(play.seats, self.seated, strict=False)):
             seat.bot, seat.overruled = self.address_of(player.bot), 0
+            seat.displaced = NOT_NUDGED
             seat.is_witness = is_witness(self.game, player)
-            if seat.handicap.is_set or player.never or player.slips:
+            if seat.handicap.is_set or player.has_handicap:
                 seat.handicap = handicap_of(player)
             knobs[number] = self.knobs_of(player, number)
             if has_copies(player):

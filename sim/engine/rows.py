@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from sim.engine.handicap import NO_ITEM, Items, row_taken
 from sim.jit import hooks
 from sim.kernel.game import Game
 from sim.kernel.moves import kind_of
@@ -22,6 +23,7 @@ class SeatRow:
     rank: int
     win: float
     overruled: int  # The times that its bot picked a move that it was forbidden.
+    displaced: int  # The item that its bot had chosen when it was nudged to take another.
 
 
 class RoundRow:
@@ -110,6 +112,16 @@ def write_items(play: Any, index: int, rows: Rows) -> None:
             clear(pick)
 
 
+def count_items(play: Any, move: int, items: Items) -> None:
+    """Count the items offered and taken, in a game whose moves name them."""
+    picks = play.trace.picks[play.state.to_move]
+    for index in range(play.moves.count):
+        item = row_taken(items, play.moves.move[index])
+        if item != NO_ITEM:
+            picks[item].offered += 1
+            picks[item].taken += int(play.moves.move[index] == move)
+
+
 def count_kinds(play: Any, move: int, picks: Any) -> None:
     """Count the kinds of move offered and taken, if there was a choice between kinds."""
     moves, is_choice = play.moves, False
@@ -133,4 +145,5 @@ def write_result(play: Any, rules: Any, finished: bool, index: int, rows: Rows) 
     hooks.measure_game(state, rules, rows.game_columns[index])
     for seat in range(rules.players):
         rows.seats[index, seat].overruled = play.seats[seat].overruled
+        rows.seats[index, seat].displaced = play.seats[seat].displaced
         hooks.measure_seat(state, rules, seat, rows.seat_columns[index, seat])

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from sim.engine import loop
-from sim.engine.lineup import Player, words_of
+from sim.engine.lineup import Player, knowing_items, words_of
 from sim.engine.match import Builds
 from sim.engine.python_build import PythonBuild, python_rules
 from sim.engine.python_calls import CheckedCalls
@@ -40,6 +40,7 @@ class Stepper:
         on_compile: Callable[[], None] = lambda: None,
         parts: CheckedCalls | None = None,
     ) -> None:
+        seated = knowing_items(game, rules, seated)
         self.game, self.seated = game, seated
         self.stop = np.zeros(1, np.int64)
         self.searchers = Builds(game, [player for player in seated if player.rollout], self.stop)

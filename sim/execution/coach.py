@@ -16,7 +16,7 @@ from sim.config.experiment import experiment_of, rules_of
 from sim.config.schema import BotChoice, Experiment, Manifest, Training
 from sim.engine.lineup import Player
 from sim.engine.match import Match, code_of
-from sim.errors import PlayError
+from sim.errors import PlayError, plain
 from sim.learning import weights_cache
 from sim.mistakes import CELL, Mistaken, mistake_of, place_of
 from sim.plugins.registry import DEFAULT, LEARNED, LoadedGame
@@ -82,7 +82,7 @@ class Coach:
         return any(learner_in(self.game, bot) and not bot.weights for bot in experiment.bots)
 
     def is_banned(self, bot: BotChoice) -> bool:
-        return learner_in(self.game, bot) is bot and bool(players_of(self.game, [bot])[0].never)
+        return learner_in(self.game, bot) is bot and players_of(self.game, [bot])[0].has_handicap
 
     def with_weights(
         self, experiment: Experiment, baseline: Experiment | None, replying: Collection[str]
@@ -219,6 +219,18 @@ class Coach:
         if leads and not rivals:
             weights_cache.note(self.lineage_of(experiment, bot), facts)
 
+    def afresh(self, experiment: Experiment, bot: BotChoice) -> str:
+        """Give weights from self-play that owe nothing to any earlier ones."""
+        from sim.learning.selection import from_nothing
+
+        key, work = digest_of(["afresh", self.key_of(experiment, bot, [])])[:24], work_of(bot)
+        if not (digest := kept_under(key)):
+            heading = f"{bot.name} is learning {self.game.name} again, from scratch."
+            with self.trainer(experiment, bot, [], heading, work) as trainer:
+                digest = weights_cache.keep(from_nothing(trainer, int(bot.knobs["seed"]), work))
+            weights_cache.note(key, {"digest": digest})
+        return digest
+
     def adapted(
         self, parent: str, experiment: Experiment, bot: BotChoice, rivals: Sequence[BotChoice]
     ) -> str:
@@ -288,7 +300,8 @@ class Coach:
         rules = rules_of(self.game, experiment).tobytes().hex()
         field = sorted(digest_of([rival.name, rival.knobs]) for rival in rivals)
         knobs = without_ban(bot).knobs
-        return digest_of([code, rules, knobs, work_of(bot), players[0].never, field])[:24]
+        ban = players[0].never + tuple(map(plain, players[0].never_items))
+        return digest_of([code, rules, knobs, work_of(bot), ban, field])[:24]
 
     def lineage_of(self, experiment: Experiment, bot: BotChoice) -> str:
         """Hash what stays the same when a game is edited."""

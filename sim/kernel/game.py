@@ -18,7 +18,7 @@ from sim.kernel.moves import KIND_BITS, Moves
 from sim.kernel.scoring import Scores
 from sim.kernel.trace import Trace
 from sim.mistakes import Mistake, Mistaken, Place, likeliest
-from sim.records.declarations import ruling
+from sim.records.declarations import declared, ruling
 from sim.records.slots import MAX_SEATS, MOST_SEATS, is_enum, widened
 from sim.system.origins import unjitted
 
@@ -53,6 +53,7 @@ OPTIONAL_FUNCTIONS = {
 }
 IN_PLAY = "setup list_moves play_move score redeal check measure_game measure_seat watch"
 LINES_OF_A_GAME = 80
+TAKING_KINDS = 63  # The kinds of move that a word has bits for.
 
 
 class BaseRules:
@@ -89,6 +90,25 @@ def do_nothing(rules: Any) -> None:
 
 def no_names(rules: Any) -> Sequence[str]:
     return ()
+
+
+def row_names(table: str, rules: Any) -> list[str]:
+    """Name each row of a table. One with no name, or with a name that is taken, gets its number."""
+    names: list[str] = []
+    for number, row in enumerate(
+        getattr(rules, table)[: getattr(rules, f"{table}_count", None)], 1
+    ):
+        name = str(getattr(row, "name", "")) or f"row {number}"
+        names.append(f"{name} (row {number})" if name in names else name)
+    return names
+
+
+def table_of_items(game: "Game") -> str:
+    tables = [name for name, rule in declared(game.rules).items() if rule.is_table]
+    if game.items in tables or (game.items is no_names and len(tables) == 1):
+        return str(game.items if game.items in tables else tables[0])
+    what = f"items must name one of the rules' tables: {', '.join(tables) or 'there are none'}"
+    raise Mistaken(Mistake(what, place_of_argument("items" if tables else "taken_by")))
 
 
 class Breakdown(NamedTuple):
@@ -132,7 +152,8 @@ class Game:
     measure_seat: Callable[[Any, Any, int, Any], None] | None = None
     watch: Callable[[Any, Any, int, Trace], None] | None = None
     goods: Callable[[Any], Sequence[str]] = no_names
-    items: Callable[[Any], Sequence[str]] = no_names
+    items: Any = no_names  # A function of the rules, as `goods` is, or the name of a table.
+    taken_by: Any = ()  # One or more kinds of move that take an item, whose row is their detail.
     figures: Sequence[Breakdown] = ()
 
     tell_move: Callable[[Any, Any, int], str] | None = None
@@ -147,7 +168,11 @@ class Game:
     items_note: str = ""
 
     def __post_init__(self) -> None:
+        if isinstance(self.taken_by, IntEnum):
+            object.__setattr__(self, "taken_by", (self.taken_by,))
         refuse_misdeclared(self, {"rules": BaseRules, "state": BaseState, "figures": Breakdown})
+        if isinstance(self.items, str) or (self.taken_by and self.items is no_names):
+            object.__setattr__(self, "items", partial(row_names, table_of_items(self)))
         for part in ("rules", "state"):
             object.__setattr__(self, part, widened(getattr(self, part), self.players[1]))
 
@@ -278,7 +303,16 @@ def requirements(classes: Mapping[str, type]) -> Iterator[tuple[str, Callable[[A
     yield "kinds", lambda enum: has_members(enum) and 0 <= min(enum) <= max(enum) <= most, wanted
     yield "endings", has_members, "an IntEnum class with a member for each ending"
     for part, parameters in REQUIRED_FUNCTIONS.items():
-        yield part, callable, f"a function of ({parameters})"
+        if part != "items":
+            yield part, callable, f"a function of ({parameters})"
+    wanted = "a function of (rules), or the name of a table"
+    yield "items", lambda items: callable(items) or isinstance(items, str), wanted
+    wanted = f"a kind of move from 0 to {TAKING_KINDS - 1}, or a list of those"
+    yield (
+        "taken_by",
+        lambda kinds: is_list_of(kinds, IntEnum) and max([0, *kinds]) < TAKING_KINDS,
+        wanted,
+    )
     for part, parameters in OPTIONAL_FUNCTIONS.items():
         wanted = f"None or a function of ({parameters})"
         yield part, lambda function: function is None or callable(function), wanted

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from sim.engine.bridge import Learned
+from sim.engine.handicap import note_taken
 from sim.jit.build import build
 from sim.kernel.chance import Rng
 from sim.kernel.game import Function
@@ -40,7 +41,8 @@ def compiled(entry: Function, on_compile: Callable[[], None] = lambda: None) -> 
     if entry not in builds:
         examples = [new(kind)[0] if isinstance(kind, type) else kind for kind in ARGUMENTS[entry]]
         options: Any = {"is_bot": entry is policy.choose, "checked": False}
-        builds[entry] = build(entry, {}, {}, examples, on_compile=on_compile, **options)
+        swaps: dict[Function, Function] = {note_taken: episodes.ask_taken}
+        builds[entry] = build(entry, swaps, {}, examples, on_compile=on_compile, **options)
     return builds[entry]
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from sim.engine.bridge import NO_PICK, Operation
-from sim.engine.loop import Handicap, strike
+from sim.engine.handicap import Handicap, Items, narrow_to_owed, strike
 from sim.kernel.chance import Rng, below, keyed, next_bits, start, uniform
 from sim.kernel.game import GAME_OVER, kept_apart
 from sim.kernel.moves import Moves, is_offered
@@ -60,6 +60,7 @@ class Episodes:
     lead_count: int
     lead_total: float
     lead_squares: float
+    learners_wins: float
 
 
 LEARNER = -1
@@ -104,6 +105,12 @@ def play(run: Episodes, position: Position, move: int) -> None:
     position.moves_made += 1
 
 
+def ask_taken(position: Position, space: Workspace, move: int, items: Items, order: Any) -> None:
+    """Stand in for `note_taken`, which only the game's own build can run."""
+    copy_record(order.items, items)
+    operate(space, Operation.TAKE, move, position.state, position.luck)
+
+
 @kept_apart
 def reach_choice(model: Model, run: Episodes, position: Position) -> bool:
     """Make any forced moves, and tell whether a seat then has a choice, in `run.space.moves`."""
@@ -112,7 +119,10 @@ def reach_choice(model: Model, run: Episodes, position: Position) -> bool:
         operate(run.space, Operation.LIST, 0, position.state, position.luck)
         handicap = bot_in(run, position.state[0]).handicap
         if handicap.is_set:
-            strike(moves, handicap, run.struck)
+            strike(position, run.space, moves, handicap, run.struck, run.space.order)
+            # In training, a nudge may come any number of times, and whatever the bot would choose.
+            if handicap.eagerness > 0 and uniform(run.space.rng) < handicap.eagerness:
+                narrow_to_owed(position, run.space, moves, handicap, run.space.order)
         if moves.count > 1:
             return True
         play(run, position, moves.move[0])
@@ -155,6 +165,8 @@ def score(model: Model, run: Episodes, position: Position) -> None:
 def finish(model: Model, run: Episodes) -> None:
     score(model, run, run.game)
     run.number += 1
+    for seat in range(model.players):
+        run.learners_wins += run.wins[seat] * (run.seats[seat] == LEARNER)
     if run.game.state[0] == GAME_OVER:
         for seat in range(model.players):
             lead = raw_lead(model, run.space, seat)

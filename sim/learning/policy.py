@@ -45,6 +45,7 @@ TRIMMED = 0.1  # A move whose chance is under this share of the best one's is le
 COOL = 0.25  # Its heat where nothing is hidden, so that it has no need to mix its moves.
 COLD = 0.001  # Its heat in the method BRANCHES, whose logits are gains and not chances.
 RESTLESS = 0.3  # The chance of a random move, once a game has stalled.
+UNKNOWN, FAINT = -1, 1e-12  # A position that a table lacks, and the chance of a move that it shuns.
 
 
 def choose(state: Rng, rules: Rng, moves: Moves, knobs: Learned, rng: Rng) -> int:
@@ -61,7 +62,7 @@ def choose(state: Rng, rules: Rng, moves: Moves, knobs: Learned, rng: Rng) -> in
     imagine(model, space, address_of(state))
     viewer = space.world[0]
     if model.method == Method.TABLE:
-        look_up(model, space)
+        look_up(model, space, moves)
     else:
         weigh(model, space, pick, space.look)
         soften(space, COLD if model.method == Method.BRANCHES else 1.0 if model.hides else COOL)
@@ -302,8 +303,8 @@ def view_key(model: Model, space: Workspace) -> int:
     return int(np.int64(key))
 
 
-def look_up(model: Model, space: Workspace) -> None:
-    """Give the moves their chances from the table. In a position that it lacks, all are alike."""
+def chances_at(model: Model, space: Workspace) -> int:
+    """Give the place in the table of the chances of `space.moves`, or UNKNOWN."""
     key, low, high = view_key(model, space), 0, model.view_count
     while low < high:
         middle = (low + high) // 2
@@ -311,6 +312,23 @@ def look_up(model: Model, space: Workspace) -> None:
     first = model.first_chance[low]
     is_known = low < model.view_count and model.views[low] == key
     is_known = is_known and model.first_chance[low + 1] - first == space.moves.count
-    for place in range(space.moves.count):
-        space.options[place].chance = model.chances[first + place] if is_known else 1.0
+    return first if is_known else UNKNOWN
+
+
+def look_up(model: Model, space: Workspace, moves: Moves) -> None:
+    """Give the moves their chances from the table. In a position that it lacks, all are alike.
+
+    Under a ban that it was not trained for, it looks the position up with all its legal moves.
+    """
+    first = chances_at(model, space)
+    if first == UNKNOWN:
+        operate(space, Operation.LIST, 0, space.world, space.luck)
+        first = chances_at(model, space)
+    listed = 0
+    for place in range(moves.count):
+        while listed < space.moves.count and space.moves.move[listed] != moves.move[place]:
+            listed += 1
+        is_known = first != UNKNOWN and listed < space.moves.count
+        space.options[place].chance = FAINT + (model.chances[first + listed] if is_known else 0)
         space.options[place].win = 1.0  # So it always looks for a win at once.
+    copy_memory(address_of(space.moves), address_of(moves), moves.count + 1)

@@ -115,12 +115,16 @@ def further(
     return Weights(tuple(together(trainer, tasks)))
 
 
-def adapted(trainer: Trainer, weights: Weights, seed: int, work: int, full_work: int) -> Weights:
+def adapted(
+    trainer: Trainer, weights: Weights, seed: int, work: int, full_work: int, *, doubts: bool = True
+) -> Weights:
     """Train copies for other rules, rivals or bans. A table cannot go on, so it starts afresh."""
     if weights.settings.method == Method.TABLE:
         return from_nothing(trainer, seed, full_work)
     gate_work = work * bool(trainer.learner.base)
-    weights = Weights(tuple(map(in_doubt, weights.copies)))
+    # Against fixed rivals, a policy in doubt loses nearly every game, and never recovers.
+    if doubts and not trainer.rivals:
+        weights = Weights(tuple(map(in_doubt, weights.copies)))
     weights = further(trainer, weights, key_of(seed, "adapting"), work, RESUMES_AT, 1)
     return gated(trainer, weights, seed, gate_work)
 
@@ -181,6 +185,11 @@ def games_for(copy: Copy, work: int) -> int:
     return min(max(games, FEWEST_GAMES), MOST_GAMES)
 
 
+def rotating_seat(games: Any, players: int) -> Any:
+    """Mark one seat in each of these numbered games. Every copy gets every seat in turn."""
+    return games[:, None] // (2 * COPIES) % players == np.arange(players)
+
+
 def results(
     trainer: Trainer, longest: int, player: Player, field: Sequence[Player], games: int, seed: int
 ) -> Any:
@@ -190,7 +199,7 @@ def results(
     """
     game, numbers = trainer.game, np.arange(games)[:, None]
     seats = np.arange(trainer.players)
-    is_own = (numbers // (2 * COPIES) % trainer.players == seats) | (not field)
+    is_own = rotating_seat(numbers.ravel(), trainer.players) | (not field)
     seating = np.where(is_own, 0, 1 + (numbers + seats) % max(len(field), 1))
     rules = trainer.rules.copy()
     rules["max_moves"] = min(rules[0].max_moves, 2 * longest)
@@ -233,7 +242,8 @@ def gated(trainer: Trainer, weights: Weights, seed: int, work: int) -> Weights:
     """Choose how far to trust the base bot. If fresh games show no gain on it, it plays alone."""
     if not (base := trainer.learner.base):
         return weights
-    base, field = base._replace(never=trainer.learner.never), usual_field(trainer)
+    base = trainer.learner._replace(bot=base.bot, knobs=base.knobs, base=None, brain=None)
+    field = usual_field(trainer)
     choices = [weights.having(trust=t, is_used=True) for t in TRUSTS[weights.settings.method]]
     games = games_for(weights.copies[0], work // (len(choices) + 4))
     games *= 3 if weights.settings.method == Method.BRANCHES else 1  # Its training games are dear.

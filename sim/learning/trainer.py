@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from sim.engine.lineup import Player, handicap_of
+from sim.engine.lineup import Player, handicap_of, knowing_items
 from sim.engine.loop import LineUp
 from sim.engine.match import Match, Stopped
 from sim.jit.translate.bailing import Bail
@@ -33,7 +33,7 @@ from sim.learning.model import (
 )
 from sim.learning.self_play import LANES
 from sim.learning.vectors import WIDTH
-from sim.learning.weights import Copy, Settings, Weights, brain_of, model_of
+from sim.learning.weights import LEAD_SHARE, Copy, Settings, Weights, brain_of, model_of
 from sim.records.operations import copy_record, new
 from sim.records.slots import slot_of
 
@@ -65,7 +65,8 @@ class Trainer:
         jobs: int = 1,
         on_work: Callable[[int], None] = lambda work: None,
     ) -> None:
-        self.match, self.game, self.learner, self.rivals = match, match.game, learner, rivals
+        self.match, self.game = match, match.game
+        self.learner, *self.rivals = knowing_items(match.game, match.rules, [learner, *rivals])
         self.rules, self.players = match.rules, int(match.rules[0].players)
         self.is_contest = self.players > 1 and not self.game.cooperative
         self.build, self.state_words = match.builds.compiled, slot_of(self.game.state).words
@@ -247,6 +248,9 @@ class Trainer:
                 update(model, optimiser, schedule.rate)
                 follow_leads(model, runs)
                 played = sum(int(run.number) for run in runs)
+                if self.rivals and method == Method.POLICY and model.win_share:
+                    wins = math.fsum(run.learners_wins for run in runs)
+                    model.lead_share = underdogs_lead_share(self.players * wins / max(played, 1))
                 now = sum(int(run.space.work) for run in runs) + updates * 80 * int(
                     optimiser.row_count
                 )
@@ -336,6 +340,15 @@ def follow_schedule(
     schedule.entropy = max(0.05 * left, mixing * (1 + left))
     schedule.floor, schedule.slips = 0.01 + 0.09 * left, 0.02 * left
     model.sharpness = 1 / (0.004 + 0.016 * left * left)
+
+
+def underdogs_lead_share(wins: float) -> float:
+    """Give what a lead is worth to a policy that has so many times its fair share of wins.
+
+    Rare wins teach too little to outweigh the pull towards even chances, which would undo all that
+    it knows. So the more it loses, the more it learns from its points.
+    """
+    return LEAD_SHARE + (1 - LEAD_SHARE) * min(max(2 * (1 - wins), 0), 1)
 
 
 def follow_leads(model: Any, runs: Sequence[Any]) -> None:

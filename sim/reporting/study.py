@@ -10,7 +10,8 @@ from sim.errors import without_control_codes
 from sim.plugins.registry import DEFAULT
 from sim.reporting import caveats, charts
 from sim.reporting.blocks import Answer, DataTable, Section
-from sim.reporting.format import DASH, change, counted, listed, rate, wrap
+from sim.reporting.format import DASH, change, counted, grid, listed, rate, wrap
+from sim.reporting.worth import match_up_map, worth_scatter, worth_tables
 from sim.storage.study_files import (
     Finding,
     SearchResult,
@@ -34,8 +35,8 @@ MORE_GAMES = (
 )
 
 MOST_CARDS = 8
-# A learned player's findings have no verdict, but the page opens with them all the same.
-LEARNING_TOPICS = "learning-curve", "other-bots", "habits"
+# The page opens with these, whatever their verdicts.
+OPENING_TOPICS = "learning-curve", "other-bots", "habits", "items", "prices", "pairs", "factions"
 
 
 def best_answer(best: SearchResult) -> Answer:
@@ -69,6 +70,10 @@ def with_verdict(study: StudyRecord, verdict: Verdict) -> list[Finding]:
 def study_text(study: StudyRecord) -> str:
     """Write the findings for a terminal. Those that need no action get only their headlines."""
     blocks = [wrap(tally_of(study)), *(ranked_text(study) if study.is_ranked else opening(study))]
+    blocks += [
+        "\n".join(grid([table.header, *table.rows], "  "))
+        for table in worth_tables(study, MOST_LINES)
+    ]
     is_on_default = study.manifest.experiment.bots[0].name == DEFAULT
     basis = "Verdicts rest on the default bot. " * is_on_default
     notes = [f"{basis}Intervals are 95%.", *cautions_of(study)]
@@ -110,22 +115,23 @@ def ranked_text(study: StudyRecord) -> list[str]:
 
 
 def study_answers(study: StudyRecord) -> list[Answer]:
-    urgent = with_verdict(study, "flaw") + with_verdict(study, "suspect")
+    ranked = study if study.is_ranked else study.model_copy(update={"findings": []})
+    urgent = with_verdict(ranked, "flaw") + with_verdict(ranked, "suspect")
     cards = [
         Answer(
             finding.topic, finding.question, finding.headline, [finding.details], finding.verdict
         )
         for finding in urgent[:MOST_CARDS]
     ]
-    for topic in LEARNING_TOPICS:
+    for topic in OPENING_TOPICS:
         if findings := [finding for finding in study.findings if finding.topic == topic]:
             first, *others = findings
             details = filter(None, [first.details, *(finding.answer for finding in others)])
             cards.append(Answer(topic, first.question, first.headline, list(details)))
     briefly = {
         "Also worth a look": urgent[MOST_CARDS:],
-        HEADINGS["undecided"]: with_verdict(study, "undecided"),
-        HEADINGS["fine"]: with_verdict(study, "fine"),
+        HEADINGS["undecided"]: with_verdict(ranked, "undecided"),
+        HEADINGS["fine"]: with_verdict(ranked, "fine"),
     }
     for heading, findings in briefly.items():
         if findings:
@@ -144,7 +150,8 @@ def study_sections(study: StudyRecord) -> list[Section]:
         findings = [finding for finding in study.findings if finding.topic == topic]
         drawn = [chart_of(figure) for figure in figures if figure.kind != "table"]
         notes = [text for subject, text in study.notes if subject == topic]
-        tables = list(map(table_of, figures))
+        tables = worth_tables(study) * (topic == "items")
+        tables += [table_of(figure) for figure in figures if figure.kind != "scatter" or not tables]
         sections.append(Section(topic, questions[topic], drawn, tables, notes, findings=findings))
     return [*sections, Section("findings", "All the findings", [], [findings_table(study)])]
 
@@ -155,6 +162,10 @@ def chart_of(figure: StudyFigure) -> charts.Chart:
     along, up, held, *_ = *figure.axes, "", "", ""
     if figure.kind == "forest":
         return charts.forest(title, groups, along, line=line, share=figure.is_share)
+    if figure.kind == "scatter":
+        return worth_scatter(title, groups, figure.across, (along, up))
+    if figure.kind == "matrix":
+        return match_up_map(title, groups, along)
     groups = {name: rows.set_axis(pd.to_numeric(rows.index)) for name, rows in groups.items()}
     if figure.kind == "curves":
         return charts.curves(title, groups, (along, up), line=line)

@@ -73,6 +73,7 @@ class StudyFigure(Model):
     line: tuple[float, str] | None = None
     is_share: bool = False
     kind: str = "forest"
+    across: dict[str, float] = Field(default_factory=dict)  # In a scatter, where each row lies.
 
     @model_validator(mode="before")
     @classmethod
@@ -88,6 +89,36 @@ def axes_in(label: str, kind: object) -> list[str]:
     return [part.strip() for part in label.split("|")] if kind in ("curves", "map") else [label]
 
 
+class ItemWorth(Model):
+    """What a seat loses without an item, and how often in a game a seat takes it."""
+
+    item: str
+    worth: float
+    low: float
+    high: float
+    taken: float
+    verdict: Literal["strong", "fine", "dead", "undecided"]
+    price: float | None = None  # The break-even price, if it was sought and there is one.
+
+
+class FactionWorth(Model):
+    """A faction's win rate, and how often it finishes ahead of each other one."""
+
+    faction: str
+    win: float
+    low: float
+    high: float
+    verdict: Literal["strong", "fine", "weak", "undecided"]
+    ahead_of: dict[str, StoredEstimate]
+
+
+class Proposal(Model):
+    changes: dict[str, Scalar]  # As `--set` takes them.
+    file: str  # The whole table, in the study's folder.
+    is_confirmed: bool
+    items: list[ItemWorth]  # Among the players that were trained to confirm it.
+
+
 class StudyRecord(StudyFile):
     """`findings.json`, above the folders of a study's runs."""
 
@@ -98,6 +129,10 @@ class StudyRecord(StudyFile):
     findings: list[Finding] = Field(default_factory=list)
     figures: list[StudyFigure] = Field(default_factory=list)
     notes: list[tuple[str, str]] = Field(default_factory=list)  # A topic, and its small print.
+    items: list[ItemWorth] = Field(default_factory=list)
+    has_prices: bool = False
+    factions: list[FactionWorth] = Field(default_factory=list)
+    proposal: Proposal | None = None
 
 
 FILES: dict[type[StudyFile], str] = {SearchResult: "best.json", StudyRecord: "findings.json"}

@@ -1,8 +1,9 @@
-"""Searches rule values for fair seats, or for other goals."""
+"""Searches rule values for fair seats, even factions, or other goals."""
 
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -17,8 +18,9 @@ from sim.analysis.seats import SELDOM
 from sim.analysis.summary import Summary
 from sim.config.command_line import shell_join
 from sim.config.conditions import overlaid
+from sim.config.factions import Factions, factions_by_name, factions_in
 from sim.config.game_info import is_contest
-from sim.config.parse import assignment, named, real, refuse_repeats, value_of
+from sim.config.parse import assignment, is_table, named, real, refuse_repeats, value_of
 from sim.config.request import checked_request
 from sim.config.rules import is_part_of_rule, rule_key, with_changes
 from sim.config.schema import Experiment
@@ -32,7 +34,7 @@ from sim.reporting.topics.points import seat_points_in_words
 from sim.reporting.topics.seats import seat_rates_in_words
 from sim.reporting.topics.training import what_would_settle
 from sim.stats import intervals
-from sim.stats.sums import add, sums, without_copies
+from sim.stats.sums import MEASURE, add, sums, without_copies
 from sim.storage.study_files import SearchResult
 from sim.storage.tables import UNFINISHED
 from sim.studies.optimise import Range, Values, Vary, range_for, ranges_in, texts_in
@@ -49,10 +51,17 @@ SEATS, FAIR = "seats", "fair"
 class Goal:
     column: str
     table: str
-    target: float | None = None  # None for fair seats.
+    target: float | None = None  # None for fair seats or factions.
     is_rate: bool = True
     only: tuple[str, Any] | None = None  # A column of `seats` and a value: whose rows count.
     when_won: bool = False  # Whether only the games that somebody won count.
+    factions: Factions | None = None  # Those that are to be even, in the place of the seats.
+
+    @property
+    def name(self) -> str:
+        if self.target is None:
+            return f"{self.factions.name if self.factions else SEATS}={FAIR}"
+        return f"{self.column}={value_of(self.target)}"
 
     @property
     def is_traced(self) -> bool:
@@ -63,7 +72,7 @@ class Goal:
         """Give what the tolerance is a share of: 1 for a rate, and otherwise the target."""
         return 1.0 if self.is_rate else abs(self.target or 1)
 
-    def tally(self, part: Any) -> pd.DataFrame:
+    def tally(self, part: Any, rules: Mapping[str, Any]) -> pd.DataFrame:
         """Tally the goal's column in a stored part, or in one that is in memory."""
         if self.table == "shape":
             seats = part.read("seats")
@@ -73,18 +82,33 @@ class Goal:
             rows = measure_bubbles(mark_bubbles(part.read("market")))
         else:
             rows = part.read(self.table)
+        by = ["seat"] * (self.target is None)
+        if self.factions:
+            rows, by = rows.assign(faction=self.faction_of(rows, part, rules)), ["faction"]
         if self.column == EDGE:  # As a share of the gap, which is what the tolerance is of.
-            return sums(rows.assign(**edges_and_gaps(rows)), [EDGE], ["seat"], GAP)
+            return sums(rows.assign(**edges_and_gaps(rows)), [EDGE], by, GAP)
         if self.when_won:
             is_won = rows.groupby("game")["win"].transform("max") > 0
             rows = rows.assign(**{self.column: rows[self.column].where(is_won)})
         if self.only:
             is_counted = rows[self.only[0]] == self.only[1]
             rows = rows.assign(**{self.column: rows[self.column].where(is_counted)})
-        return sums(rows, [self.column], ["seat"] * (self.target is None))
+        return sums(rows, [self.column], by)
 
-    def tally_in(self, summary: Summary) -> pd.DataFrame:
-        return add(summary.sample.map(self.tally, traced=self.is_traced))
+    def faction_of(self, seats: pd.DataFrame, part: Any, rules: Mapping[str, Any]) -> Any:
+        assert self.factions
+        name, table = self.factions.name, self.factions.table
+        if table == "games":
+            return seats["game"].map(part.read(table).set_index("game")[name].astype(str))
+        return seats[name].astype(str) if table else np.array(rules[name])[seats["seat"] - 1]
+
+    def tally_in(self, confirmed: Comparison) -> pd.DataFrame:
+        """Tally a run, which has a condition for each line-up of any factions."""
+        tallies = []
+        for summary in confirmed.summaries:
+            rules = summary.sample.store.manifest.experiment_in(summary.condition).rules
+            tallies += summary.sample.map(partial(self.tally, rules=rules), traced=self.is_traced)
+        return add(tallies)
 
     def estimates(self, tally: pd.DataFrame, family: int) -> pd.DataFrame:
         """Give the mean, low and high, for each seat or in one row."""
@@ -138,6 +162,18 @@ def goal_of(name: str, value: object, game: Game, experiment: Experiment) -> Goa
         if game.goal == POINTS:
             return Goal(EDGE, "seats", is_rate=False)
         return Goal("win", "seats", when_won=True)
+    if plain(value) == FAIR or plain(name) in map(
+        plain, factions_by_name(game, experiment.players)
+    ):
+        factions = factions_in(game, experiment.players, name).dealt()
+        find(value, [FAIR], "goal", f"for {factions.name}")
+        if len(labels) > 1:
+            raise InputError("factions are judged only between equal bots. Give one --bot")
+        if game.goal == POINTS:
+            return Goal(EDGE, "seats", is_rate=False, factions=factions)
+        return Goal(
+            "win", "seats", when_won=is_contest(game, experiment.players), factions=factions
+        )
     known = goal_columns(game, experiment.players)
     column = find(name, [*known, SEATS], "column", f"of numbers in {game.name}")
     table, is_rate = known[column]
@@ -196,12 +232,27 @@ class Balancing(ParameterSearch):
         options = {**options, "bots": options.get("bots") or [DEFAULT]}
         super().__init__(checked_request(game, game.name, options), options, trials)
         self.typed = named(options.get("rules"), "rules")
-        self.ranges = ranges_in(vary, self.range_of)
+        self.ranges = ranges_in(vary, self.range_of, self.keys_for)
         if not self.ranges:
             raise InputError("name a rule to search, as in --vary RULE=LOW..HIGH")
         self.goals = goals_in(goal, game, self.base)
         self.is_traced = any(goal.is_traced for goal in self.goals)
         self.limits = limits_for(self.goals, self.base.tolerance / 100)
+        self.tables: list[dict[str, Any]] = [{}]  # The line-ups of factions that each trial plays.
+        for factions in filter(None, (goal.factions for goal in self.goals)):
+            tables = factions.tables(game, self.base)
+            if tables[1:] and self.goals[1:]:
+                raise InputError(f"{factions.name} is seated in turn, so it must be the only goal")
+            self.tables = [self.tables[0] | table for table in tables]
+
+    def keys_for(self, typed: str) -> list[str]:
+        """Give a key for each row if the row is *, as in cards.*.cost."""
+        table, star, column = typed.partition(".*.")
+        if not star:
+            return [typed]
+        rows: Any = self.base.rules[rule_key(self.game, self.base.rules, table).rule]
+        count = len(rows) if is_table(rows) else 1  # Or else `rule_key` says that it has no cells.
+        return [f"{table}.#{row + 1}.{column}" for row in range(count)]
 
     def range_of(self, typed_name: str, typed: object) -> Range:
         name, rule, path, kind = rule_key(self.game, self.base.rules, typed_name)
@@ -225,23 +276,29 @@ class Balancing(ParameterSearch):
 
     def options_with(self, values: Values) -> dict[str, Any]:
         trace = {"trace": self.games} if self.is_traced else {}
-        return {"rules": self.rules_with(values), **trace}
+        if not self.tables[1:]:
+            return {"rules": overlaid(self.rules_with(values), self.tables[0]), **trace}
+        variants = {" v ".join(*table.values()): {"rules": table} for table in self.tables}
+        games = math.ceil(self.games / len(self.tables))
+        return {"rules": self.rules_with(values), "variants": variants, "games": games}
 
     def own_options(self) -> dict[str, list[str]]:
-        goals = [
-            f"{SEATS}={FAIR}" if goal.target is None else f"{goal.column}={value_of(goal.target)}"
-            for goal in self.goals
-        ]
+        goals = [goal.name for goal in self.goals]
         return {"vary": list(map(range_text, self.ranges)), "goal": goals}
 
     def loss(self, experiment: Experiment) -> list[float]:
         """Give each miss that the confirming run may expect. All must be within the tolerance."""
         goals, tolerance = self.goals, self.base.tolerance / 100
 
-        def tally(played: Played) -> list[pd.DataFrame]:
-            return [tally_endings(played), *(goal.tally(played) for goal in goals)]
+        def tally(played: Played, rules: Mapping[str, Any]) -> list[pd.DataFrame]:
+            return [tally_endings(played), *(goal.tally(played, rules) for goal in goals)]
 
-        parts = self.trial_runner.play(experiment, self.cost, tally, traced=self.is_traced)
+        parts, games = [], math.ceil(experiment.games / len(self.tables))
+        for table in self.tables:
+            rules = with_changes(self.game, experiment.players, experiment.rules, table)
+            seated = experiment.model_copy(update={"rules": rules, "games": games})
+            work = partial(tally, rules=rules)
+            parts += self.trial_runner.play(seated, self.cost, work, traced=self.is_traced)
         endings, *tallies = (add(chunks) for chunks in zip(*parts, strict=True))
         narrowing, shares = math.sqrt(experiment.games / self.games), endings["x"] / endings["n"]
         misses = [float(shares[name]) - limit + tolerance for name, limit in self.limits.items()]
@@ -250,7 +307,7 @@ class Balancing(ParameterSearch):
         return misses
 
     def answer(self, result: SearchResult, confirmed: Comparison) -> dict[str, Any]:
-        judged = [self.judge(goal, confirmed.first) for goal in self.goals]
+        judged = [self.judge(goal, confirmed) for goal in self.goals]
         judged += [(False, words) for words in self.limits_passed(confirmed.first)]
         are_met, best = [is_met for is_met, _ in judged], label_of(result.best)
         is_good_enough = False if False in are_met else all(are_met) or None
@@ -266,7 +323,7 @@ class Balancing(ParameterSearch):
         }[is_good_enough]
         details = [words for _, words in judged]
         if is_good_enough is None:
-            details.append(self.what_would_tell(confirmed.first, are_met))
+            details.append(self.what_would_tell(confirmed, are_met))
         if not is_good_enough and not self.optimiser.tries_all:
             details.append("Another setting may do better: give more --trials, or narrower ranges.")
         spans = (span for span in self.ranges if not span.values)
@@ -274,7 +331,7 @@ class Balancing(ParameterSearch):
         if at_ends and not is_good_enough:
             details.append(f"The best lies at an end of its range: {', '.join(at_ends)}.")
         sets = (shell_join(["--set", f"{name}={value_of(v)}"]) for name, v in result.best.items())
-        is_for_seats = [goal.target for goal in self.goals] == [None]
+        is_for_seats = [goal.name for goal in self.goals] == [f"{SEATS}={FAIR}"]
         return {
             "question": "What makes the seats fair?" if is_for_seats else "What meets the goal?",
             "headline": headline,
@@ -283,10 +340,11 @@ class Balancing(ParameterSearch):
             "good_enough": is_good_enough,
         }
 
-    def what_would_tell(self, summary: Summary, are_met: list[bool | None]) -> str:
+    def what_would_tell(self, confirmed: Comparison, are_met: list[bool | None]) -> str:
+        summary = confirmed.first
         undecided = (g for g, is_met in zip(self.goals, are_met, strict=False) if is_met is None)
         if summary.sample.has_copies and any(
-            intervals.copies_differ(goal.tally_in(summary)) for goal in undecided
+            intervals.copies_differ(goal.tally_in(confirmed)) for goal in undecided
         ):
             return f"The learned bot's copies disagree. {what_would_settle(summary)}"
         return "It takes more --games to tell."
@@ -304,9 +362,30 @@ class Balancing(ParameterSearch):
             if shares[name]["share"] > limit
         ]
 
-    def judge(self, goal: Goal, summary: Summary) -> tuple[bool | None, str]:
+    def judge_factions(self, goal: Goal, name: str, tally: pd.DataFrame) -> tuple[bool | None, str]:
+        """They are even if each is within the tolerance of their mean."""
+        rows = goal.estimates(tally[tally["games"] > 0], len(tally)).droplevel(MEASURE)
+        if len(rows) < 2:
+            return False, f"The games had fewer than two kinds of {name}."
+        rows, room = rows.sort_values("mean"), self.base.tolerance / 100
+        low, high = (rows[end] - rows["mean"].mean() for end in ("low", "high"))
+        is_inside, is_outside = (
+            max(-low.min(), high.max()) <= room,
+            max(low.max(), -high.min()) > room,
+        )
+        figure = partial(rate, name="mean") if goal.is_rate else mean
+        (weakest, least), *_, (strongest, most) = rows.iterrows()
+        words = (
+            f"The strongest {name} is {strongest}, at {figure(most)}, and the weakest is {weakest}, "
+            f"at {figure(least)}."
+        )
+        return True if is_inside else False if is_outside else None, words
+
+    def judge(self, goal: Goal, confirmed: Comparison) -> tuple[bool | None, str]:
         """Tell whether a goal is surely met, surely missed or neither, and word its figure."""
-        tolerance = self.base.tolerance
+        tolerance, summary = self.base.tolerance, confirmed.first
+        if goal.factions:
+            return self.judge_factions(goal, goal.factions.name, goal.tally_in(confirmed))
         if goal.target is None:
             verdict = summary.outcomes.judged.verdict
             is_met = {"fair": True, "tilted": False}.get(str(verdict))
@@ -314,7 +393,7 @@ class Balancing(ParameterSearch):
                 return is_met, f"The seats are {verdict}: {seat_points_in_words(summary)}."
             words = f"The seats are {verdict}, to {counted(tolerance, 'point')}: "
             return is_met, f"{words}{seat_rates_in_words(summary)}."
-        tally = goal.tally_in(summary)
+        tally = goal.tally_in(confirmed)
         if not tally["games"].sum():
             return False, f"No game has a figure for {goal.column}."
         row, room = goal.estimates(tally, len(self.goals)).iloc[0], goal.scale * tolerance / 100

@@ -107,13 +107,17 @@ def range_for(name: str, rule: Declared, start: Any, typed: object) -> Range:
     return Range(name, min(max(start, low), high), low, high, rule.kind is int)
 
 
-def ranges_in(vary: Vary, range_of_name: Callable[[str, object], Range]) -> list[Range]:
-    """Read ranges from NAME, NAME=VALUES, a list of those, or a dict."""
+def ranges_in(
+    vary: Vary,
+    range_of_name: Callable[[str, object], Range],
+    names_for: Callable[[str], list[str]] = lambda name: [name],
+) -> list[Range]:
+    """Read ranges from NAME, NAME=VALUES, a list of those, or a dict. A name may stand for many."""
     if isinstance(vary, Mapping):
         pairs = [(str(name), typed) for name, typed in vary.items()]
     else:
         pairs = [named_values(text) for text in texts_in(vary, "vary")]
-    ranges = [range_of_name(*pair) for pair in pairs]
+    ranges = [range_of_name(each, typed) for name, typed in pairs for each in names_for(name)]
     refuse_repeats([span.name for span in ranges], "range of")
     return ranges
 

@@ -66,7 +66,7 @@ class ParameterSearch(ABC):
                 self.optimiser = Optimiser(self.ranges, self.loss_of, self.games, self.trials, bar)
                 result = self.search(folder, digest_of(asked))
                 bar.step("Confirming the best on a seed that the search never saw.")
-                options = {**self.options, **self.options_with(result.best), "games": self.games}
+                options = {**self.options, "games": self.games, **self.options_with(result.best)}
                 request = checked_request(self.game, name, options | {"out": folder})
                 confirmed = play_request(request, bar, executor)
                 result = result.model_copy(update=self.answer(result, confirmed))

@@ -3,7 +3,7 @@
 from sim.games.century import measures as shared
 from sim.games.century.cubes import count
 from sim.games.century_postal.rules import Rules
-from sim.games.century_postal.state import Ending, Move, State, points_of
+from sim.games.century_postal.state import Ending, Move, State, place_and_amount, points_of
 from sim.kernel import Breakdown, Trace, column, kind_of
 
 ITEMS_NOTE = (
@@ -59,9 +59,10 @@ def measure_seat(state: State, rules: Rules, seat: int, row: SeatColumns) -> Non
 
 
 def watch(state: State, rules: Rules, move: int, trace: Trace) -> None:
-    if kind_of(move) == Move.UNSPECIFIED_CARD or kind_of(move) == Move.NO_CARD:
-        bids = state.post[state.to_move].orders.bids
-        for place in range(state.merchants.length):
-            pick = trace.picks[state.to_move][state.merchants.cards[place]]
-            pick.offered += 1
-            pick.taken += bids.cards[place] > 0
+    picks, row = trace.picks[state.to_move], state.merchants
+    if kind_of(move) == Move.BID:
+        place, amount = place_and_amount(move)
+        picks[row.cards[place]].taken += amount > 0
+    elif kind_of(move) == Move.UNSPECIFIED_CARD or kind_of(move) == Move.NO_CARD:
+        for place in range(row.length):
+            picks[row.cards[place]].offered += 1

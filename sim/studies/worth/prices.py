@@ -1,0 +1,214 @@
+"""Finds each item's break-even price, and proposes prices that leave none dominant and few dead."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from sim.config.rules import rule_key
+from sim.config.schema import Experiment
+from sim.config.spreadsheet import NAME, columns_of
+from sim.engine.handicap import NO_ITEM
+from sim.errors import InputError, find, plain, quoted
+from sim.kernel.game import Game
+from sim.records.declarations import declared
+from sim.studies.worth.bench import Bench
+from sim.studies.worth.items import QUICK, SELDOM, Appraisal, Item, Members, best_use
+from sim.studies.worth.trials import Gauge, Outcome, Trial, Trials
+
+STEPS = 32  # In which a price that is a fraction is searched.
+PRICING, MOST_ROUNDS = 30, 3  # The stage of the trials, and the proposals that are tried.
+SURE = 2  # Standard errors.
+USUAL_COLUMNS = "cost", "price"
+
+
+class PriceTag(NamedTuple):
+    key: str  # As `--set` takes it.
+    printed: float
+    allowed: Sequence[float]  # The prices that may be tried, in order.
+
+
+class Prices(NamedTuple):
+    table: str
+    column: str
+    tags: dict[str, PriceTag]  # By item.
+
+
+def prices_in(game: Game, experiment: Experiment, typed: str, items: Sequence[str]) -> Prices:
+    """Read TABLE.COLUMN, and match the table's rows with the items."""
+    tables = {name: rule for name, rule in declared(game.rules).items() if rule.is_table}
+    typed_table, dot, typed_column = str(typed).partition(".")
+    if not dot:
+        raise InputError(f"--price must look like TABLE.COLUMN, not {quoted(typed)}")
+    table = find(typed_table, tables, "table", f"in {game.name}")
+    columns = {name: c for name, (*_, c) in columns_of(tables[table].kind).items()}
+    numeric = [name for name, column in columns.items() if column.kind in (int, float)]
+    column = find(typed_column, numeric, "column of numbers", f"in {table}")
+    rows: Any = experiment.rules[table]
+    row_of = {plain(row[NAME]): row for row in rows}
+    matched = {item: row_of[plain(item)] for item in items if plain(item) in row_of}
+    if len(matched) < len(rows) == len(items):
+        matched = dict(zip(items, rows, strict=True))
+    if not matched:
+        raise InputError(f"no row of {table} has the name of one of the items of {game.name}")
+
+    printed, limits = [row[column] for row in rows], columns[column]
+    reach = max(max(map(abs, printed)), 2)  # So a wide range is searched only where it matters.
+    low = max(limits.low, min(*printed, 0))
+    high = min(limits.high, max(printed) + 2 * reach)
+    whole = range(int(low), int(high) + 1)
+    grid = whole if limits.kind is int else np.linspace(low, high, STEPS + 1).round(4).tolist()
+
+    def tag_of(row: Any) -> PriceTag:
+        key = rule_key(game, experiment.rules, f"{table}.{row[NAME]}.{column}").name
+        return PriceTag(key, row[column], sorted({*grid, row[column]}))
+
+    return Prices(table, column, {item: tag_of(row) for item, row in matched.items()})
+
+
+def usual_prices(game: Game, experiment: Experiment, items: Sequence[str]) -> Prices | None:
+    """Give the prices in a column called cost or price, if every item has a row there."""
+    for table in declared(game.rules):
+        for column in USUAL_COLUMNS:
+            try:
+                prices = prices_in(game, experiment, f"{table}.{column}", items)
+            except InputError:
+                continue
+            if len(prices.tags) == len(items):
+                return prices
+    return None
+
+
+# Break-even prices.
+
+
+def at_this_price(
+    bench: Bench, members: Members, eagerness: float, gauge: Gauge, is_known: bool
+) -> Outcome:
+    """Let the whole table adapt, and then play with the item and without it."""
+    if is_known:
+        player = bench.adapted(bench.usual, in_every_seat=True)
+    else:
+        player = bench.practised(*members, eagerness=eagerness / 2)
+    free = bench.play(player, player, traced=True)
+    losses = gauge.of(free) - gauge.of(bench.play(player.without(*members), player))
+    taken, offered = (
+        free[name][:, list(members)].any(axis=1).mean() for name in ("taken", "offered")
+    )
+    if taken > SELDOM * offered and is_gain(losses):
+        return {"share_taken": taken}
+    return best_use(bench, player, members, eagerness, gauge)
+
+
+def is_worth_taking(item: Item, outcome: Outcome, trials: Trials, games: int) -> bool:
+    """Tell whether, in enough games, it beats the other choices or at least matches an item."""
+    share = outcome["share_taken"] if "share_taken" in outcome else len(outcome["free"]) / games
+    if share < SELDOM * item.share_offered:
+        return False
+    if "share_taken" in outcome:
+        return True
+    nudged, free = outcome["nudged"], outcome["free"]
+    gains = trials.gauge.of(nudged) - trials.gauge.of(free)
+    # In a game that is already decided, any choice matches any other but for its points.
+    is_match = gains.mean() >= -min(gains.sem(), trials.tolerance / 2) - 1e-9
+    is_match &= not is_gain(pd.Series(free["score"] - nudged["score"]))
+    return is_gain(gains) or bool(is_match and outcome["in_place_of"] != NO_ITEM)
+
+
+def is_gain(gains: pd.Series) -> bool:
+    return bool(gains.mean() > SURE * gains.sem())
+
+
+def break_evens(appraisal: Appraisal, prices: Prices) -> dict[str, float | None]:
+    """Give the highest price at which each item is worth taking, by bisection, or None for none."""
+    trials, tags = appraisal.trials, prices.tags
+    items = [i for i in appraisal.items if i.name in tags and i.is_refusable]
+    # It is worth taking at the first of these places among its prices, and not at the second.
+    bounds = {item.name: first_bounds(item, tags[item.name]) for item in items}
+    while left := [item for item in items if bounds[item.name][1] - bounds[item.name][0] > 1]:
+        places = {item.name: sum(bounds[item.name]) // 2 for item in left}
+        probes = {}
+        for item in left:
+            tag, is_known = tags[item.name], item.keenness >= SELDOM and item.verdict != "dead"
+            experiment = trials.with_rules({tag.key: tag.allowed[places[item.name]]})
+            arguments = item.members, item.eagerness, appraisal.gauge, is_known
+            probes[item.name] = Trial(experiment, at_this_price, arguments, PRICING, QUICK)
+        outcomes = trials.carry_out("Trying other prices.", probes)
+        for item in left:
+            games = trials.games_in(probes[item.name])
+            is_wanted = is_worth_taking(item, outcomes[item.name], trials, games)
+            bounds[item.name][0 if is_wanted else 1] = places[item.name]
+    return {name: tags[name].allowed[at] if at >= 0 else None for name, (at, _) in bounds.items()}
+
+
+def first_bounds(item: Item, tag: PriceTag) -> list[int]:
+    printed, beyond = tag.allowed.index(tag.printed), len(tag.allowed)
+    if item.verdict == "dead":
+        return [-1, printed]
+    return [printed if item.verdict == "strong" or item.worth.low > 0 else -1, beyond]
+
+
+# The proposal.
+
+
+def proposed(
+    first: Appraisal, prices: Prices, break_even: Mapping[str, float | None]
+) -> dict[str, float]:
+    """Give new prices, by item. Dominant items go up first, since that may revive the others."""
+    trials, dead = first.trials, {item.name for item in first.having("dead")}
+    changes: dict[str, float] = {}
+    latest, lowered = first, set[str]()
+    tried = [(faults_in(first, dead), changes)]
+    for _ in range(MOST_ROUNDS):
+        steps = {}
+        for item in latest.having("strong"):
+            if (highest := break_even.get(item.name)) is not None:
+                tag = prices.tags[item.name]
+                highest = tag.printed if item.name in lowered else highest
+                steps[item.name] = half_way(tag, changes.get(item.name, tag.printed), highest)
+        steps = {
+            name: p
+            for name, p in steps.items()
+            if p != changes.get(name, prices.tags[name].printed)
+        }
+        if not steps:
+            for name in sorted(still_dead(latest, dead) - lowered):
+                if (price := break_even.get(name)) is not None:
+                    steps[name] = price
+            lowered |= set(steps)
+        if not steps:
+            break
+        changes = {n: p for n, p in (changes | steps).items() if p != prices.tags[n].printed}
+        latest = appraised(trials, first, prices, changes, afresh=False)
+        tried.append((faults_in(latest, dead), changes))
+    return min(tried, key=lambda each: (*each[0], len(each[1])))[1]
+
+
+def half_way(tag: PriceTag, price: float, highest: float) -> float:
+    """Give the price half way up to `highest`, and at least one step up if there is one."""
+    here, there = tag.allowed.index(price), tag.allowed.index(highest)
+    return tag.allowed[min(max(math.ceil((here + there) / 2), here + 1), len(tag.allowed) - 1)]
+
+
+def still_dead(appraisal: Appraisal, dead: set[str]) -> set[str]:
+    return dead - {item.name for item in appraisal.in_use if item.worth.value > 0}
+
+
+def faults_in(appraisal: Appraisal, dead: set[str]) -> tuple[int, int]:
+    return len(appraisal.having("strong")), len(still_dead(appraisal, dead))
+
+
+def appraised(
+    trials: Trials, first: Appraisal, prices: Prices, changes: Mapping[str, float], *, afresh: bool
+) -> Appraisal:
+    """Weigh the same items at other prices. `afresh` takes new players, new games and more care."""
+    experiment = trials.with_rules({prices.tags[name].key: p for name, p in changes.items()})
+    experiment = trials.retrained(experiment, afresh=afresh)
+    experiment = experiment.model_copy(update={"seed": (experiment.seed + afresh) % 2**63})
+    appraisal = Appraisal(trials, experiment, {item.name: item.members for item in first.items})
+    appraisal.weigh()
+    if afresh:
+        appraisal.settle()
+    return appraisal

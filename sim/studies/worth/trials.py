@@ -1,0 +1,172 @@
+"""Sends trials to the cores or the cluster, and keeps what they give, so that a study resumes."""
+
+import io
+import math
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from sim.config.bots import learner_in
+from sim.config.experiment import rules_of
+from sim.config.game_info import is_contest
+from sim.config.rules import with_changes
+from sim.config.schema import Experiment
+from sim.execution.coach import having
+from sim.execution.worker import Task, Worker
+from sim.kernel.game import Game
+from sim.learning.compiled import compile_all
+from sim.stats.copies import COPIES
+from sim.stats.estimate import Estimate
+from sim.stats.families import estimates_of
+from sim.storage.chunks import Chunk
+from sim.studies.runs import TrialRunner
+from sim.studies.worth.bench import Bench
+from sim.system.files import digest_of, save
+from sim.system.progress import ProgressBar
+
+FOLDER = "trials"
+SETTLED = 0.01  # Partners who win more seldom than this, or lose so seldom, are judged by score.
+Outcome = dict[str, Any]  # Arrays, by name.
+Key = TypeVar("Key")
+
+
+class Trial(NamedTuple):
+    """A call of `work(bench, *arguments)`, with so many times the usual `games`."""
+
+    experiment: Experiment
+    work: Callable[..., Outcome]
+    arguments: tuple[Any, ...] = ()
+    stage: int = 0
+    games: float = 1
+
+
+class Gauge(NamedTuple):
+    """What a game's result is measured by: the win, or else the score as a share of `whole`."""
+
+    column: str
+    whole: float
+    unit: str
+
+    def of(self, played: Any) -> pd.Series:
+        return pd.Series(played[self.column] / self.whole, played["game"])
+
+
+class Trials:
+    """`base` has one bot, with its weights. `training` multiplies how long each trial adapts it."""
+
+    def __init__(
+        self,
+        runner: TrialRunner,
+        base: Experiment,
+        folder: Path,
+        bar: ProgressBar,
+        games: int,
+        training: float = 1,
+    ) -> None:
+        self.executor, self.game = runner.executor, runner.executor.build_cache.game
+        self.base, self.folder, self.bar = base, folder / FOLDER, bar
+        self.games, self.training, self.tolerance = games, training, base.tolerance / 100
+        (self.bot,), self.item_names = base.bots, item_names(self.game, base)
+        self.adapts = learner_in(self.game, self.bot) is self.bot
+
+    def with_rules(self, changes: Mapping[str, object]) -> Experiment:
+        rules = with_changes(self.game, self.base.players, self.base.rules, changes)
+        return self.base.model_copy(update={"rules": rules})
+
+    def retrained(self, experiment: Experiment, *, afresh: bool) -> Experiment:
+        """Give an experiment a player that has adapted to it, or has learned it on another seed."""
+        coach = self.executor.build_cache.coach
+        if not (self.adapts and coach):
+            return experiment
+        bot = self.bot.model_copy(update={"weights": ""})
+        if afresh:
+            bot = bot.model_copy(update={"knobs": bot.knobs | {"seed": int(bot.knobs["seed"]) + 1}})
+            digest = self.executor.wait_for(partial(coach.afresh, experiment, bot))
+        else:
+            train = partial(coach.adapted, self.bot.weights, experiment, bot, [])
+            digest = self.executor.wait_for(train)
+        return experiment.model_copy(update={"bots": [having(bot, digest)]})
+
+    def carry_out(self, heading: str, trials: Mapping[Key, Trial]) -> dict[Key, Outcome]:
+        """Give each trial's outcome. Only those that the folder lacks are played."""
+        files = {key: self.file_for(trial) for key, trial in trials.items()}
+        left = [key for key in trials if not files[key].exists()]
+
+        def tasks() -> Iterator[Task]:
+            for number, trial in enumerate(trials[key] for key in left):
+                worker = self.executor.build_cache.worker(trial.experiment)
+                work = partial(perform, trial.work, trial.arguments, trial.stage, self.training)
+                yield Task(work, worker, Chunk(number, 0, self.games_in(trial)))
+
+        def keep(task: Task, contents: bytes) -> None:
+            save(files[left[task.chunk.condition]], contents)
+            self.bar.played(task.chunk.games)
+
+        if left:
+            self.bar.step(f"  {heading}")
+            total = sum(map(self.games_in, trials.values()))
+            self.bar.starting(total - sum(self.games_in(trials[key]) for key in left), total)
+            self.folder.mkdir(exist_ok=True)
+            self.executor.carry_out(tasks(), keep)
+        return {key: read(file) for key, file in files.items()}
+
+    def games_in(self, trial: Trial) -> int:
+        """Give a number of games in which each copy has each seat equally often."""
+        cycle = 2 * COPIES * self.base.players
+        return cycle * math.ceil(trial.games * self.games / cycle)
+
+    def file_for(self, trial: Trial) -> Path:
+        experiment, work = trial.experiment, trial.work.__name__
+        table = experiment.rules, experiment.seed, experiment.bots[0].model_dump()
+        budget = trial.stage, self.games_in(trial), self.training
+        return self.folder / f"{digest_of([table, work, trial.arguments, budget])[:24]}.npz"
+
+    @cached_property
+    def gauge(self) -> Gauge:
+        trial = Trial(self.base, as_usual, games=0.25)
+        played = self.carry_out("Playing as usual.", {"": trial})[""]["games"]
+        if self.game.goal == "points" and is_contest(self.game, self.base.players):
+            return Gauge("score", played["score"].std() or 1, "percent of the spread of scores")
+        is_settled = not SETTLED < played["win"].mean() < 1 - SETTLED
+        if self.game.goal == "points" or (
+            is_settled and not is_contest(self.game, self.base.players)
+        ):
+            return Gauge("score", abs(played["score"].mean()) or 1, "percent of the usual score")
+        return Gauge("win", 1, "points of win rate")
+
+    def estimates(self, samples: Mapping[Key, pd.Series], family: int) -> dict[Key, Estimate]:
+        return estimates_of(samples, family, has_copies=bool(self.bot.weights))
+
+
+def item_names(game: Game, experiment: Experiment) -> list[str]:
+    """List the items, if the game also says which moves take them."""
+    is_counted = game.watch or game.taken_by
+    return list(map(str, game.items(rules_of(game, experiment)[0]))) if is_counted else []
+
+
+def as_usual(bench: Bench) -> Outcome:
+    return {"games": bench.play(bench.usual, traced=True)}
+
+
+def perform(
+    work: Callable[..., Outcome],
+    arguments: tuple[Any, ...],
+    stage: int,
+    training: float,
+    worker: Worker,
+    chunk: Chunk,
+) -> bytes:
+    bench = Bench(worker, stage, chunk.games, training)
+    if bench.work:
+        compile_all(lambda: None)
+    np.savez_compressed(file := io.BytesIO(), **work(bench, *arguments))
+    return file.getvalue()
+
+
+def read(file: Path) -> Outcome:
+    with np.load(file) as arrays:
+        return dict(arrays)
