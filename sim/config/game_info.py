@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from sim.config.bots import knob_values
 from sim.config.rules import rule_values
 from sim.config.schema import BotInfo, FigureInfo, GameInfo, SettingInfo, Value
-from sim.config.spreadsheet import columns_of
+from sim.config.spreadsheet import headers_of, name_field
 from sim.errors import find, quoted
 from sim.kernel.game import Breakdown, Game
 from sim.plugins.registry import bots_of
@@ -74,7 +74,10 @@ def settings_of(record: type, defaults: Mapping[str, Value]) -> list[SettingInfo
 
 def allowed(rule: Declared) -> str:
     if rule.is_table:
-        return f"a CSV or xlsx file: a name, then {', '.join(columns_of(rule.kind))}"
+        names = name_field(rule.kind)
+        is_nameless = names.numbered and names.header is None
+        first = "" if is_nameless else f"{names.header or 'a name'}, then "
+        return f"a CSV or xlsx file: {first}{', '.join(headers_of(rule.kind).values())}"
     if rule.kind is str:
         return "a name"
     if rule.choices or rule.kind is bool:

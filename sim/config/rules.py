@@ -128,9 +128,21 @@ def cell_key(rows: Any, name: str, rule: Declared, cell: str) -> RuleKey:
         form = f"write {name}.ROW.COLUMN" if rule.is_table else "it has no cells"
         raise InputError(f"{name} is {'a' if rule.is_table else 'not a'} table: {form}")
     names, columns = [row[NAME] for row in rows], columns_of(rule.kind)
-    row = find(typed_row, names, "row", f"in {name}")
+    place = re.fullmatch(r"#(\d{1,9})", typed_row)
+    if place and typed_row not in names:
+        index = whole(place[1], f"the row in {name}.#ROW", 1, len(names)) - 1
+    else:
+        index = names.index(find(typed_row, names, "row", f"in {name}"))
     column = find(typed_column, columns, "column", f"in {name}")
-    return RuleKey(f"{name}.{row}.{column}", name, (names.index(row), column), columns[column][2])
+    return RuleKey(cell_name(name, rows, index, column), name, (index, column), columns[column][2])
+
+
+def cell_name(table: str, rows: Sequence[Row], index: int, column: str) -> str:
+    """Give a cell's key. A row whose name would split KEY=VALUE goes by its place, as in #3."""
+    row = str(rows[index][NAME])
+    if "=" in row and all(other[NAME] != f"#{index + 1}" for other in rows):
+        row = f"#{index + 1}"
+    return f"{table}.{row}.{column}"
 
 
 # From checked values to the game's records.
@@ -239,9 +251,9 @@ def changes_to(rule: SettingInfo, manifest: Manifest) -> Iterator[tuple[str, str
     elif is_table(usual) and has_other_rows(rule, manifest):
         yield rule.name, "YOUR-FILE.csv"
     elif is_table(usual):
-        for was, row in zip(usual, value, strict=True):
+        for index, (was, row) in enumerate(zip(usual, value, strict=True)):
             for column in (column for column in row if row[column] != was[column]):
-                yield f"{rule.name}.{row[NAME]}.{column}", value_of(row[column])
+                yield cell_name(rule.name, value, index, column), value_of(row[column])
     elif isinstance(usual, list) and len(set(value)) == 1:
         if value[0] != usual[0]:
             yield rule.name, value_of(value)

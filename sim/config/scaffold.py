@@ -1,13 +1,10 @@
 """Writes the working files that `playtest new` gives a designer to start from."""
 
 import ast
-import csv
-import io
-import json
 import keyword
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from string import Template
 from typing import Any, NamedTuple
@@ -15,11 +12,14 @@ from typing import Any, NamedTuple
 import tomli_w
 
 from sim.config.bots import usual_bots
+from sim.config.card_game import card_game
+from sim.config.card_list import card_list
 from sim.config.command_line import command_line, shell_join
 from sim.config.game_info import game_info_of
 from sim.config.parse import named
 from sim.config.rules import rule_values
-from sim.config.spreadsheet import FORMULA, LONGEST_SHEET_NAME, name_header_of
+from sim.config.source_text import literal
+from sim.config.table_copy import write_table
 from sim.config.toml import read_toml
 from sim.errors import InputError, find, plain, printable
 from sim.kernel.game import Game
@@ -50,12 +50,11 @@ bots = ["{bot}"]
 players = "{fewest}..{most}"
 """
 
-NOTE = "a stand-in that we invented"
-
 
 class NewFile(NamedTuple):
     path: Path
     command: str  # It tries the file.
+    notes: Sequence[str] = ()  # What was assumed in writing it.
 
 
 def new_file(
@@ -73,8 +72,10 @@ def new_file(
     """Write the file that `sim.new` describes."""
     kind = find(kind, ["game", "bot", "experiment", "data"], "kind of file")
     registry = Registry(plugins)
-    if template and kind != "game":
-        raise InputError("only a new game takes a template")
+    if (template or cards is not None) and kind != "game":
+        raise InputError(f"only a new game takes {'a template' if template else 'cards'}")
+    if template and cards is not None:
+        raise InputError("a new game starts from a template or from your cards. Leave one out")
     if kind == "data":
         if game is not None and table is None:
             name, table = None, name
@@ -85,6 +86,8 @@ def new_file(
         game, name = (table, name) if table in registry.games() else (name, table)
     elif table or rules or (game and kind == "game"):
         raise InputError(f"a new {kind} takes one name. See playtest new --help")
+    if kind == "game" and cards is not None:
+        return new_card_game(name, path_of(cards, "file"), out)
     if kind == "game":
         return to_run(new_game(name, template, out))
     loaded = None if game is None else registry.find_game(game)
@@ -166,9 +169,28 @@ def new_game(name: str | None, template: str | None, out: object) -> Path:
     cards, own_cards = TEMPLATES / f"{template}.csv", path.with_name(f"{path.stem}-cards.csv")
     if cards.exists() and not path.exists():
         save_new(own_cards, cards.read_bytes())
-    words = {"name": json.dumps(Path(name).stem if name else path.stem)}
-    words |= {"file": in_docstring(shell_join([path.name])), "cards": json.dumps(own_cards.name)}
+    words = naming(name, path) | {"cards": literal(own_cards.name)}
     return save_new(path, from_template(template, **words))
+
+
+def new_card_game(name: str | None, cards: Path, out: object) -> NewFile:
+    """Write a game that reads the designer's own file, where that lies and as it is."""
+    path = with_suffix(out or name or "my_game", ".py")
+    game, folder = card_game(card_list(cards)), path.resolve().parent
+    file = cards.parent.resolve() / cards.name
+    if cards.is_absolute() and not file.is_relative_to(folder):
+        source = f"Path({literal(file.as_posix())})"
+    else:
+        source = f"Path(__file__).parent / {literal(path_from(folder, str(file)))}"
+    worth = in_docstring(shell_join([path.name, *(["--price", game.price] if game.price else [])]))
+    text = from_template("cards", path=source, worth=worth, **naming(name, path), **game.words)
+    return to_run(save_new(path, text))._replace(notes=game.notes)
+
+
+def naming(name: str | None, path: Path) -> dict[str, str]:
+    """Give the words by which a game's template names the game and its file."""
+    file = in_docstring(shell_join([path.name]))
+    return {"name": literal(Path(name).stem if name else path.stem), "file": file}
 
 
 def new_bot(name: str | None, game: LoadedGame | None, registry: Registry, out: object) -> NewFile:
@@ -187,7 +209,7 @@ def new_bot(name: str | None, game: LoadedGame | None, registry: Registry, out: 
         function = f"my_{function}"
     options = {"plugins": [*game.files, str(path)], "bots": [function, "default"]}
     command, kind = printable(command_line("run", game.name, options)), list(game.kinds)[-1]
-    words = {"name": function, "game": json.dumps(game.name), "command": command}
+    words = {"name": function, "game": literal(game.name), "command": command}
     text = from_template("bot", constant=kind.name.upper(), value=int(kind), **words)
     return NewFile(save_new(path, text), command)
 
@@ -202,44 +224,12 @@ def new_data(
     if table is None and len(tables) != 1:
         raise InputError(f"name one of the tables of {game.name}: {', '.join(tables) or 'none'}")
     name = find(table or next(iter(tables)), tables, "table", f"in {game.name}")
-    values: Any = rule_values(game, game.default_players, rules)[name]
-    rule, (_, *columns) = tables[name], values[0]
-    notes = rule.origin == "stand-in"
-    rows = [[name_header_of(name, rule), *columns, *["note"] * notes]]
-    rows += [[*row.values(), *[NOTE] * notes] for row in values]
+    rule_values(game, game.default_players, rules)  # A misspelt table's cell is not passed over.
     path = path_of(out or name, "file")
-    if path.suffix.lower() == ".xlsx":
-        save_new(path, workbook(name, rows))
-    else:
-        path = save_new(with_suffix(path, ".csv"), as_csv(rows))
+    path = path if path.suffix.lower() == ".xlsx" else with_suffix(path, ".csv")
+    write_table(game, name, rules, path)
     options = {"plugins": game.files, "rules": {name: path}}
     return NewFile(path, command_line("run", game.name, options))
-
-
-def as_csv(rows: list[list[Any]]) -> bytes:
-    def cell(value: object) -> object:
-        if isinstance(value, str):
-            return f"'{value}" if FORMULA.match(value) else value
-        return str(value).lower().removesuffix(".0")
-
-    text = io.StringIO()
-    csv.writer(text).writerows(map(cell, row) for row in rows)
-    plain = text.getvalue()
-    return plain.encode("utf-8" if plain.isascii() else "utf-8-sig")  # Excel needs the mark.
-
-
-def workbook(name: str, rows: list[list[Any]]) -> bytes:
-    import openpyxl  # Slow to import.
-
-    book, contents = openpyxl.Workbook(), io.BytesIO()
-    sheet = book.active
-    sheet.title = name[:LONGEST_SHEET_NAME]
-    for row in rows:
-        sheet.append(row)
-    for cell in (cell for row in sheet.rows for cell in row if isinstance(cell.value, str)):
-        cell.data_type = "s"  # Never a formula.
-    book.save(contents)
-    return contents.getvalue()
 
 
 # What every kind of file shares.

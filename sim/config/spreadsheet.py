@@ -1,173 +1,480 @@
 """Reads component tables from CSV files and workbooks, as people and spreadsheets save them."""
 
-import csv
-import io
-import itertools
+import difflib
 import re
 import unicodedata
-import warnings
-import zipfile
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import closing, suppress
-from functools import lru_cache, partial
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sim.config.parse import GROUPED, setting, two_readings
+from sim.config.grids import (
+    MOST_ROWS,
+    Formula,
+    Grid,
+    Line,
+    Merged,
+    Number,
+    has_paired_quotes,
+    place_of,
+    stray_quote,
+)
+from sim.config.headers import (
+    NAME_HEADER,
+    NAME_LIKE,
+    header_key,
+    headers_shown,
+    names_column,
+    table_in,
+)
+from sim.config.parse import GROUPED, setting, two_readings, value_of
 from sim.config.schema import Scalar
+from sim.config.source_text import declaration_of, words_in
 from sim.errors import InputError, plain, quoted
 from sim.records.declarations import Declared, declared
-from sim.system.files import read_bytes, text_of
+from sim.system.origins import PACKAGES
 
 Row = dict[str, Scalar]
-NAME = "name"  # The key of a row's name, whatever the file calls its first column.
-Columns = Mapping[int, tuple[str, Declared]]  # Each one's header and declaration, by its place.
+NAME = "name"  # The key of a row's name, whatever the file calls its column.
+NAMES = Declared("Its name", kind=str)  # For a class that does not declare its names.
 LONGEST_NAME = 48
 TOTALS = "total", "totals", "subtotal", "sub_total", "grand_total"
 DECIMAL = re.compile(r"[+-]?\d+([.,])\d+")
 FORMULA = re.compile(r"\s*[=+@\t\r-]")  # An apostrophe before it keeps it text in a spreadsheet.
-GARBLED = re.compile(r"\b[À-ÖØ-öø-ÿ]{4,}\b")  # No Western word is all accented letters.
-
-NAME_HEADER = "name"  # The usual header of the column of names.
-MOST_UNZIPPED, MOST_ROWS, MOST_COLUMNS, LAST_ROW = 10_000_000, 10_000, 256, 2**20
-LONGEST_SHEET_NAME = 31
-CURE = "Save the sheet as CSV or xlsx"
-
-
-class Number(str):
-    """A workbook's cell that holds a number, which cannot be read in two ways."""
+GARBLED = re.compile(r"\b[À-ÖØ-öø-ÿ]{4,}\b|\N{REPLACEMENT CHARACTER}")  # As no Western word is.
+BLANK = re.compile(r"('?[-–—−]+)?")
+DITTOS = '"', "''", "”", "〃"
+CROSSES, TICKS = ("x", "×"), ("✓", "✔", "☑", "✅")
+LETTERS = {"y": True, "n": False}
 
 
-class Formula(str):
-    """A workbook's cell that holds a formula, and was saved without its value."""
+class Column(NamedTuple):
+    key: str  # Its name in a row, and so in TABLE.ROW.COLUMN.
+    field: str
+    declared: Declared
+    at: int
 
 
-class Line(NamedTuple):
-    number: int
-    cells: list[str]
-    source: Sequence[str] = ()  # In a CSV file, its lines of text: several, if a quote spans them.
+class Table(NamedTuple):
+    """Where a table lies in its file."""
 
-    def cell(self, index: int) -> str:
-        return self.cells[index] if index < len(self.cells) else ""
+    row_type: type
+    place: str  # The file, and any sheet, for a message.
+    grid: Grid  # From the header on.
+    columns: list[Column]
+    names_at: int | None = None
+
+    @property
+    def header(self) -> Line:
+        return self.grid.lines[0]
+
+    @property
+    def lines(self) -> list[Line]:
+        """Give the lines that hold rows, and not only notes."""
+        return [line for line in self.grid.lines[1:] if self.filled(line)]
+
+    def filled(self, line: Line) -> list[str]:
+        """Give those cells of a line that are read and are not empty."""
+        places = {column.at for column in self.columns} | {self.names_at}
+        return [cell for at, cell in enumerate(line.cells) if cell and at in places]
+
+    def name_in(self, line: Line) -> str:
+        return "" if self.names_at is None else line.cell(self.names_at)
+
+    def label(self, at: int) -> str:
+        header = tidied(self.header.cell(at))
+        return header if header.isidentifier() else quoted(header) if header else str(at + 1)
 
 
-class Grid(NamedTuple):
-    lines: list[Line]  # Those that are not empty, up to one more than MOST_ROWS.
-    sheet: str = ""
-    delimiter: str = ""
-    is_hidden: bool = False
-
-
-# From a grid to checked rows.
+# What a class of rows declares.
 
 
 def columns_of(row_type: type) -> dict[str, tuple[str, int | None, Declared]]:
-    """Give each header's field, its index if the field is a list, and its declaration."""
+    """Give each key's field, its index if the field is a list, and its declaration."""
     columns: dict[str, tuple[str, int | None, Declared]] = {}
     for field, column in declared(row_type).items():
         if column.shape:
             columns |= {header: (field, i, column) for i, header in enumerate(column.headers)}
-        else:
+        elif (field, column.kind) != (NAME, str):
             columns[field] = field, None, column
     return columns
+
+
+def headers_of(row_type: type) -> dict[str, str]:
+    """Give each key's header in a file."""
+    return {
+        key: column.header if column.header and index is None else key
+        for key, (_, index, column) in columns_of(row_type).items()
+    }
+
+
+def name_field(row_type: type) -> Declared:
+    return declared(row_type).get(NAME, NAMES)
+
+
+def cure(row_type: type, lead: str, field: str, **options: Any) -> str:
+    """Give a sentence that ends in a field's declaration with some options, if the user owns it."""
+    if row_type.__module__.partition(".")[0] in PACKAGES:
+        return ""
+    line = declaration_of(field, replace(declared(row_type).get(field, NAMES), **options))
+    return f". {lead}, write this line in class {row_type.__name__}: {line}"
+
+
+# Finding the columns.
+
+
+def find_table(path: Path, row_type: type, name_header: str = NAME_HEADER, name: str = "") -> Table:
+    """Find the table of some name. `name_header` is the header that its names usually have."""
+    headers = headers_of(row_type)
+    grid = table_in(path, headers.values(), name, name_header)
+    table = Table(row_type, place_of(path, grid), grid, [])
+    if not headers_shown(grid, headers.values()):
+        raise InputError(
+            f"{table.place} has no header row with the table's columns. "
+            f"It needs a name, then: {', '.join(headers.values())}"
+            + header_cure(table, next(iter(headers), ""), name_header)
+        )
+    if len(grid.lines) > MOST_ROWS:
+        raise InputError(f"{table.place} has over {MOST_ROWS:,} rows, which is the limit")
+    present = list(map(header_key, table.header.cells))
+    for key, (field, _, column) in columns_of(row_type).items():
+        count = present.count(header_key(headers[key]))
+        if count != 1:
+            raise InputError(
+                f"{table.place}: the header in row {table.header.number} has "
+                f"{'more than one' if count else 'no'} column {quoted(headers[key])}. "
+                + ("Rename one" if count else f"It needs: {', '.join(headers.values())}")
+                + header_cure(table, key, name_header) * (not count)
+            )
+        table.columns.append(Column(key, field, column, present.index(header_key(headers[key]))))
+    return table._replace(names_at=find_names(table, name_header))
+
+
+def header_cure(table: Table, key: str, name_header: str) -> str:
+    """Suggest the header, among those that nothing reads, that a missing column may have."""
+    headers = headers_of(table.row_type)
+    if not table.grid.lines or key not in declared(table.row_type):
+        return ""
+    taken = {"", *map(header_key, [*headers.values(), name_header, NAME_HEADER])}
+    spare = {
+        words_in(cell): tidied(cell) for cell in table.header.cells if header_key(cell) not in taken
+    }
+    near = difflib.get_close_matches(words_in(headers[key]), spare, n=1)
+    near = near or [words for words in spare if key in words.split("_")] or list(spare)
+    header = spare[near[0]] if len(near) == 1 else "ITS HEADER"
+    lead = (
+        f"If that is the column {quoted(header)}" if len(near) == 1 else "If it has another header"
+    )
+    return cure(table.row_type, lead, key, header=header)
+
+
+def find_names(table: Table, usual: str) -> int | None:
+    """Give the place of the column of names, or None for rows that are only numbered."""
+    names, present = name_field(table.row_type), list(map(header_key, table.header.cells))
+    if names.header is not None or names.numbered:
+        first_row = table.grid.lines[1:2]
+        for header in (h for h in (names.header, NAME_HEADER) if h is not None):
+            for at, key in enumerate(present):
+                if key == header_key(header) and (key or any(row.cell(at) for row in first_row)):
+                    return at
+        if names.header is None:
+            return None
+        raise InputError(
+            f"{table.place}: the header in row {table.header.number} has no column "
+            f"{quoted(names.header)}, which names the rows"
+        )
+    guess = names_column(table.header.cells, headers_of(table.row_type).values(), usual)
+    if guess is None or not any(line.cell(guess) for line in table.grid.lines):
+        raise InputError(
+            f"{table.place} has no column that names the rows. Add one, with the header "
+            f"{quoted(NAME_HEADER)}"
+            + cure(table.row_type, "Or, to number them", NAME, numbered=True)
+        )
+    if present[guess] != header_key(usual) and not is_name_like(table, guess):
+        for at in (at for at in spare_columns(table) if NAME_LIKE.fullmatch(present[at])):
+            raise InputError(
+                f"{table.place}: either the column {table.label(guess)} or {table.label(at)} may "
+                f"name the rows. Give one of them the header {quoted(NAME_HEADER)}"
+                + names_cure(table, at)
+            )
+    return guess
+
+
+def is_name_like(table: Table, at: int) -> bool:
+    header = header_key(table.header.cell(at))
+    return bool(NAME_LIKE.fullmatch(header)) or header in (
+        "id",
+        "card",
+        plain(table.row_type.__name__),
+    )
+
+
+def spare_columns(table: Table) -> list[int]:
+    read = {column.at for column in table.columns}
+    return [at for at, header in enumerate(table.header.cells) if header and at not in read]
+
+
+def names_cure(table: Table, at: int) -> str:
+    header = tidied(table.header.cell(at))
+    return cure(table.row_type, f"Or, to use {table.label(at)}", NAME, header=header)
+
+
+def name_header_of(name: str, rule: Declared) -> str:
+    """Give the header that the game's own file has over the names of a table's rows."""
+    usual = name_field(rule.kind).header or NAME_HEADER
+    table = find_table(Path(str(rule.default)), rule.kind, usual, name)
+    return table.name_in(table.header) or NAME_HEADER
+
+
+# From lines to checked rows.
 
 
 def read_table(
     path: Path, row_type: type, name_header: str = NAME_HEADER, table: str = ""
 ) -> list[Row]:
+    return rows_of(find_table(path, row_type, name_header, table))
+
+
+def rows_of(table: Table) -> list[Row]:
     """Read the rows under the header, or refuse the file at the first that is in doubt."""
-    wanted = {header: column for header, (_, _, column) in columns_of(row_type).items()}
-    grid = table_in(path, wanted, table, name_header)
-    place, (header, *lines) = place_of(path, grid), grid.lines
-    if len(grid.lines) > MOST_ROWS:
-        raise InputError(f"{place} has over {MOST_ROWS:,} rows, which is the limit")
-    columns = columns_under(header, wanted, place)
-    names_at = find_names(header, wanted, name_header, place)
-    refuse_swallowed_rows(grid, columns, place)
-    lines = [line for line in lines if any(map(line.cell, (names_at, *columns)))]  # Not the notes.
-    mark = decimal_mark([line.cell(at) for line in lines for at in columns])
-
-    rows: dict[str, Row] = {}
+    refuse_swallowed_rows(table)
+    lines = table.lines
     for line in lines:
-        where, name = f"{place}, row {line.number}", line.cell(names_at)
-        if plain(name).rstrip(":") in (*TOTALS, *["sum"] * (line is lines[-1])):
-            raise InputError(f"{where} looks like a row of totals. Delete it, or rename it")
-        if not any(map(line.cell, columns)):
-            raise InputError(
-                f"{where} has {quoted(name)} and no values. Fill them in; or, if it is a heading "
-                "or a footnote, delete it or move it to a column of notes"
-            )
-        refuse_extra_cells(line, header, max(columns), grid.delimiter, where)
-        names_header = header.cells[names_at] or names_at + 1
-        row: Row = {NAME: row_name(name, f"{where}, column {names_header}")}
-        if rows.setdefault(plain(row[NAME]), row) is not row:
-            is_guessed = plain(names_header) != NAME_HEADER
-            advice = f", or give the column of names the header {quoted(NAME_HEADER)}" * is_guessed
-            raise InputError(
-                f"{where}: there are two rows named {quoted(row[NAME])} in column {names_header}. "
-                f"Rename one{advice}"
-            )
-        for at, (key, column) in columns.items():
-            cell_mark = mark or "." * (grid.delimiter == "," and column.kind is float)
-            row[key] = read_cell(line.cell(at), f"{where}, column {key}", column, cell_mark)
-    return list(rows.values())
+        refuse_other_than_row(table, line, is_last=line is lines[-1])
+    numbers = [column for column in table.columns if column.declared.kind is not str]
+    mark = decimal_mark([line.cell(column.at) for line in lines for column in numbers])
+    for column in numbers:
+        refuse_crosses_among_ticks(table, column)
+    return [
+        {NAME: name}
+        | {column.key: cell_value(table, line, column, mark) for column in table.columns}
+        for name, line in zip(row_names(table), lines, strict=True)
+    ]
 
 
-def name_header_of(table: str, rule: Declared) -> str:
-    """Give the header that the game's own file has over the names of a table's rows."""
-    path, wanted = Path(str(rule.default)), {h: c for h, (_, _, c) in columns_of(rule.kind).items()}
-    grid = table_in(path, wanted, table)
-    header = grid.lines[0]
-    names_at = find_names(header, wanted, NAME_HEADER, place_of(path, grid))
-    return header.cells[names_at] or NAME_HEADER
-
-
-def columns_under(header: Line, wanted: Mapping[str, Declared], place: str) -> Columns:
-    headers = [plain(cell) for cell in header.cells]
-    for name in wanted:
-        if headers.count(plain(name)) != 1:
-            fault = "has no column" if plain(name) not in headers else "has more than one column"
-            raise InputError(
-                f"{place}: the header in row {header.number} {fault} {quoted(name)}. "
-                f"It needs: {', '.join(wanted)}"
-            )
-    return {headers.index(plain(name)): (name, column) for name, column in wanted.items()}
-
-
-def find_names(header: Line, wanted: Mapping[str, Declared], usual: str, place: str) -> int:
-    names_at = names_column(header.cells, wanted, usual)
-    if names_at is None:
-        raise InputError(f"{place} needs a first column that names the rows")
-    return names_at
-
-
-def refuse_swallowed_rows(grid: Grid, columns: Columns, place: str) -> None:
+def refuse_swallowed_rows(table: Table) -> None:
     """Raise if a quoted cell spans lines that are rows, as it does between two ditto marks."""
-    for line in (line for line in grid.lines if line.source[1:]):
-        texts = (text.replace('"', "").split(grid.delimiter) for text in line.source)
-        rows = sum(looks_like_row(cells, columns) for cells in texts)
-        expected = looks_like_row(line.cells, columns)
-        if rows > expected or not has_paired_quotes(line, grid.delimiter):
-            raise stray_quote(place, line.number)
+    delimiter = table.grid.delimiter
+    for line in (line for line in table.grid.lines if line.source[1:]):
+        texts = (text.replace('"', "").split(delimiter) for text in line.source)
+        rows = sum(looks_like_row(cells, table.columns) for cells in texts)
+        expected = looks_like_row(line.cells, table.columns)
+        if rows > expected or not has_paired_quotes(line, delimiter):
+            raise stray_quote(table.place, line.number)
 
 
-def looks_like_row(cells: list[str], columns: Columns) -> bool:
-    for at, (_, column) in columns.items() if len(cells) > max(columns) else ():
+def looks_like_row(cells: list[str], columns: Sequence[Column]) -> bool:
+    if len(cells) <= max(column.at for column in columns):
+        return False
+    for column in [column for column in columns if column.declared.kind is not str] or columns:
         with suppress(InputError):
-            read_cell(cells[at].strip(), "", column, "")
+            read_cell(cells[column.at].strip(), "", column.declared, "")
             return True
     return False
 
 
-def refuse_extra_cells(line: Line, header: Line, last: int, delimiter: str, where: str) -> None:
+def refuse_other_than_row(table: Table, line: Line, *, is_last: bool) -> None:
+    """Raise if a line holds totals, a heading, a footnote or the header again."""
+    where, filled, name = (
+        f"{table.place}, row {line.number}",
+        table.filled(line),
+        table.name_in(line),
+    )
+    labels = {plain(cell).rstrip(":") for cell in ([name] if name else line.cells)}
+    if labels & {*TOTALS, *["sum"] * is_last}:
+        raise InputError(f"{where} looks like a row of totals. Delete it, or rename it")
+    if name:
+        has_values = any(line.cell(column.at) for column in table.columns)
+    else:
+        has_values = (
+            len(filled) > 1 or len(table.columns) == 1 or not any(map(str.isalpha, filled[0]))
+        )
+    if not has_values or (name and all(map(BLANK.fullmatch, filled))):
+        raise InputError(
+            f"{where} has {quoted(filled[0])} and no values. Fill them in; or, if it is a heading "
+            "or a footnote, delete it or move it to a column of notes"
+        )
+    if filled == table.filled(table.header) and not any(map(str.isdecimal, filled)):
+        raise InputError(f"{where} repeats the header. Delete it")
+    refuse_extra_cells(table, line, where)
+
+
+def refuse_extra_cells(table: Table, line: Line, where: str) -> None:
     """Raise if a line has more cells than the header.
 
-    A comma in a number does that, and pushes the last value into the notes.
+    A comma in a number does that, and pushes the last number into the text that follows.
     """
-    is_pushed = delimiter == "," and line.cell(last + 1).isdecimal()
-    if any(extra := line.cells[len(header.cells) :]) or (extra and is_pushed):
+    last = max((c.at for c in table.columns if c.declared.kind is not str), default=len(line.cells))
+    has_commas = table.grid.delimiter == ","
+    is_pushed = has_commas and line.cell(last + 1).isdecimal()
+    if any(extra := line.cells[len(table.header.cells) :]) or (extra and is_pushed):
         advice = ". Write numbers without commas, and put text that has one in quotes"
-        raise InputError(f"{where}: there are more cells than columns{advice * (delimiter == ',')}")
+        raise InputError(f"{where}: there are more cells than columns{advice * has_commas}")
+
+
+# Names.
+
+
+def row_names(table: Table) -> list[str]:
+    lines, at = table.lines, table.names_at
+    if at is None:
+        return [f"{table.row_type.__name__} {n}" for n, _ in enumerate(lines, 1)]
+    names = [
+        row_name(line.cell(at), f"{table.place}, row {line.number}, column {table.label(at)}")
+        for line in lines
+    ]
+    if name_field(table.row_type).numbered:
+        return numbered(names)
+    seen = set()
+    for name, line in zip(names, lines, strict=True):
+        if plain(name) in seen:
+            raise InputError(
+                f"{table.place}, row {line.number}: there are two rows named {quoted(name)} in "
+                f"column {table.label(at)}. Rename one{repeat_cure(table, at, name)}"
+            )
+        seen.add(plain(name))
+    return names
+
+
+def repeat_cure(table: Table, at: int, name: str) -> str:
+    """Suggest another column for the names if this one was a guess, or else numbers."""
+    header = tidied(table.header.cell(at))
+    is_usual = header_key(header) == NAME_HEADER
+    advice = f", or give the column of names the header {quoted(NAME_HEADER)}" * (not is_usual)
+    if name_field(table.row_type).header is None and not is_name_like(table, at):
+        for other in spare_columns(table):
+            if are_names(line.cell(other) for line in table.lines):
+                return advice + names_cure(table, other)
+    lead = f"Or, to call them {quoted(f'{name} 1')} and {quoted(f'{name} 2')}"
+    return advice + cure(
+        table.row_type, lead, NAME, header=None if is_usual else header, numbered=True
+    )
+
+
+def are_names(cells: Iterable[str]) -> bool:
+    counts = Counter(map(plain, cells))
+    return all(0 < len(name) <= LONGEST_NAME and count == 1 for name, count in counts.items())
+
+
+def numbered(names: list[str]) -> list[str]:
+    """Number the names that are repeated, passing over any number that would make another's."""
+    counts, last = Counter(map(plain, names)), Counter[str]()
+    taken = {key for key, count in counts.items() if count == 1}
+
+    def distinct(name: str) -> str:
+        while True:
+            last[plain(name)] += 1
+            if plain(new := f"{name} {last[plain(name)]}") not in taken:
+                taken.add(plain(new))
+                return new
+
+    return [distinct(name) if counts[plain(name)] > 1 else name for name in names]
+
+
+def row_name(cell: str, place: str) -> str:
+    refuse_hidden_value(cell, place)
+    name = tidied(cell)
+    if not 0 < len(name) <= LONGEST_NAME or any(unicodedata.category(c) == "Cc" for c in name):
+        raise InputError(
+            f"{place}: a row needs a name of 1 to {LONGEST_NAME} characters and no control codes, "
+            f"not {quoted(name)}"
+        )
+    refuse_garbled(name, f"{place}: the name")
+    return name
+
+
+def refuse_garbled(text: str, what: str) -> None:
+    if GARBLED.search(text):
+        raise InputError(
+            f"{what} {quoted(text)} is garbled. Save the sheet as CSV UTF-8, or as xlsx"
+        )
+
+
+# Cells.
+
+
+def cell_value(table: Table, line: Line, column: Column, mark: str) -> Scalar:
+    cell, rule = line.cell(column.at), column.declared
+    what = f"{table.place}, row {line.number}, column {table.label(column.at)}"
+    refuse_hidden_value(cell, what)
+    is_unclear = BLANK.fullmatch(cell) or (rule.kind is bool and plain(cell) in CROSSES)
+    if is_unclear and rule.blank is None and rule.kind is not str:
+        values = ["true", "false"] if rule.kind is bool else rule.choices or ["a number"]
+        raise InputError(
+            f"{what} is {quoted(cell) if cell else 'empty'}. Write {' or '.join(values)}"
+            + blank_cure(table, column)
+        )
+    return read_cell(
+        cell, what, rule, mark or "." * (table.grid.delimiter == "," and rule.kind is float)
+    )
+
+
+def blank_cure(table: Table, column: Column) -> str:
+    rule = column.declared
+    none: Any = False if rule.kind is bool else min(max(0, rule.low), rule.high)
+    if rule.choices:
+        none = rule.kind(rule.choices.get("none", next(iter(rule.choices.values()))))
+    meaning = none.name.lower() if rule.choices else value_of(none)
+    lead = (
+        f"Or, if {'x means true and ' * (rule.kind is bool)}an empty cell or a dash means {meaning}"
+    )
+    others = [
+        table.label(other.at)
+        for other in table.columns
+        if other.field != column.field and other.declared.kind is not str
+        if other.declared.blank is None
+        if any(BLANK.fullmatch(line.cell(other.at)) for line in table.lines)
+    ]
+    also = f" (as it may in {', '.join(others)} too)" * bool(others)
+    return cure(table.row_type, lead + also, column.field, blank=none)
+
+
+def refuse_crosses_among_ticks(table: Table, column: Column) -> None:
+    """Raise if a column has both, since an x then means no to some people and yes to others."""
+    marks = {mark_in(line.cell(column.at)): line for line in table.lines[::-1]}
+    for cross in (cross for cross in CROSSES if cross in marks and marks.keys() & TICKS):
+        raise InputError(
+            f"{table.place}, row {marks[cross].number}, column {table.label(column.at)} is "
+            f"{quoted(cross)} among ticks, where it may mean yes or no. Write true or false"
+        )
+
+
+def mark_in(cell: str) -> str:
+    return cell.casefold().removesuffix("\N{VARIATION SELECTOR-16}")
+
+
+def refuse_hidden_value(cell: str, what: str) -> None:
+    """Raise if a cell's value is to be found somewhere else."""
+    if isinstance(cell, Formula):
+        raise InputError(
+            f"{what} is a formula that was saved without its value. Open the workbook in a "
+            "spreadsheet, and save it again"
+        )
+    if isinstance(cell, Merged):
+        raise InputError(f"{what} is merged with another cell. Unmerge them, and fill in each")
+    if cell in DITTOS:
+        raise InputError(f"{what} is a ditto mark. Write out what it stands for")
+
+
+def read_cell(cell: str, what: str, column: Declared, mark: str) -> Scalar:
+    """Read and check one cell. `mark` is the decimal mark, or "" if that is not known."""
+    if column.blank is not None and BLANK.fullmatch(cell):
+        return setting(column.blank, f"{what}, whose blank={column.blank!r},", column)
+    if column.kind is str:
+        return setting(tidied(cell), what, column)
+    if column.kind is bool:
+        is_ticked = mark_in(cell) in (*TICKS, *CROSSES * (not column.blank))
+        return is_ticked or setting(LETTERS.get(mark_in(cell), cell), what, column)
+    if isinstance(cell, Number):
+        return setting(cell, what, column)
+    cell = unguarded(cell)
+    grouped = GROUPED.fullmatch(cell)
+    if grouped and (grouped[1] != mark or column.kind is int):
+        raise two_readings(cell, what)
+    plainly = cell.replace(",", ".") if DECIMAL.fullmatch(cell) else cell
+    return setting(plainly, what, column, suffixes=False)
 
 
 def decimal_mark(cells: list[str]) -> str:
@@ -177,233 +484,11 @@ def decimal_mark(cells: list[str]) -> str:
     return marks.pop() if len(marks) == 1 else ""
 
 
+def unguarded(text: str) -> str:
+    """Drop the apostrophe that keeps a text from being taken for a formula."""
+    return text[1:] if text[:1] == "'" and FORMULA.match(text[1:]) else text
+
+
 def tidied(text: str) -> str:
     """Undo what a spreadsheet does to text: a guarding apostrophe, odd spaces and split accents."""
-    text = text[1:] if text[:1] == "'" and FORMULA.match(text[1:]) else text
-    return unicodedata.normalize("NFC", " ".join(text.split()))
-
-
-def row_name(cell: str, place: str) -> str:
-    refuse_formula(cell, place)
-    name = tidied(cell)
-    if not 0 < len(name) <= LONGEST_NAME or any(unicodedata.category(c) == "Cc" for c in name):
-        raise InputError(
-            f"{place}: a row needs a name of 1 to {LONGEST_NAME} characters and no control codes, "
-            f"not {quoted(name)}"
-        )
-    if GARBLED.search(name) or "\N{REPLACEMENT CHARACTER}" in name:
-        raise InputError(
-            f"{place}: the name {quoted(name)} is garbled. Save the sheet as CSV UTF-8, or as xlsx"
-        )
-    return name
-
-
-def refuse_formula(cell: str, what: str) -> None:
-    if isinstance(cell, Formula):
-        raise InputError(
-            f"{what} is a formula that was saved without its value. Open the workbook in a "
-            "spreadsheet, and save it again"
-        )
-
-
-def read_cell(cell: str, what: str, column: Declared, mark: str) -> Scalar:
-    """Read and check one cell. `mark` is the decimal mark, or "" if that is not known."""
-    refuse_formula(cell, what)
-    if not cell and column.kind is not str:
-        values = ["true", "false"] if column.kind is bool else column.choices or ["a number"]
-        raise InputError(f"{what} is empty. Write {' or '.join(values)}")
-    if column.kind is str:
-        return setting(tidied(cell), what, column)
-    if isinstance(cell, Number):
-        return setting(cell, what, column)
-    grouped = GROUPED.fullmatch(cell)
-    if grouped and (grouped[1] != mark or column.kind is int):
-        raise two_readings(cell, what)
-    plainly = cell.replace(",", ".") if DECIMAL.fullmatch(cell) else cell
-    return setting(plainly, what, column, suffixes=False)
-
-
-# Finding the table among a file's grids.
-
-
-def table_in(
-    path: Path, columns: Collection[str], table: str, name_header: str = NAME_HEADER
-) -> Grid:
-    """Give the grid that holds a table, from its header row on."""
-    grids = [from_header(grid, columns) for grid in grids_in(read_bytes(path, "table"), path)]
-    if any(grid.sheet for grid in grids):
-        grid = sheet_for(grids, columns, table, name_header, quoted(path))
-    else:
-        grid = max(grids, key=lambda grid: headers_shown(grid, columns))
-    if not headers_shown(grid, columns):
-        raise InputError(
-            f"{place_of(path, grid)} has no header row with the table's columns. "
-            f"It needs a name, then: {', '.join(columns)}"
-        )
-    return grid
-
-
-def place_of(path: Path, grid: Grid) -> str:
-    return quoted(path) + f", sheet {quoted(grid.sheet)}" * bool(grid.sheet)
-
-
-def from_header(grid: Grid, columns: Collection[str]) -> Grid:
-    """Drop the lines above the first that shows most of the headers."""
-    wanted = set(map(plain, columns))
-    matches = [len(wanted & set(map(plain, filter(None, line.cells)))) for line in grid.lines]
-    return grid._replace(lines=grid.lines[matches.index(max(matches)) :]) if matches else grid
-
-
-def headers_shown(grid: Grid, columns: Collection[str]) -> int:
-    header = grid.lines[0].cells if grid.lines else []
-    return len(set(map(plain, columns)) & set(map(plain, header)))
-
-
-def is_named_for(sheet: Grid, table: str) -> bool:
-    return bool(sheet.sheet) and plain(sheet.sheet) == plain(table[:LONGEST_SHEET_NAME])
-
-
-def sheet_for(
-    sheets: list[Grid], columns: Collection[str], table: str, name_header: str, place: str
-) -> Grid:
-    """Choose the visible sheet that is named for the table, or else the one with its headers."""
-    visible = [sheet for sheet in sheets if not sheet.is_hidden]
-    for sheet in (sheet for sheet in visible if is_named_for(sheet, table)):
-        return sheet
-    best = max(visible or sheets, key=lambda sheet: headers_shown(sheet, columns))
-    most, stem = headers_shown(best, columns), plain(table).removesuffix("s")
-    for other in sheets:
-        shown = headers_shown(other, columns)
-        if other.is_hidden:
-            is_needed = shown and (best.is_hidden or not most)
-            if is_needed or (is_named_for(other, table) and not has_replaced(best, other, columns)):
-                raise InputError(
-                    f"{place}: the sheet {quoted(other.sheet)} is hidden. Unhide it to use it, or "
-                    f"delete it and name the sheet to use {quoted(table)}"
-                )
-        elif most and other is not best:
-            has_headers = headers_shown(other, [*columns, name_header])
-            is_namesake = stem in plain(other.sheet) and has_headers
-            if shown == most or is_namesake:
-                raise InputError(
-                    f"{place} has such a table in both {quoted(best.sheet)} and "
-                    f"{quoted(other.sheet)}. Name the sheet to use {quoted(table)}"
-                )
-    return best
-
-
-def has_replaced(new: Grid, old: Grid, columns: Collection[str]) -> bool:
-    """Tell a later version of a table from another table, by whether they share a row's name."""
-    names = []
-    for grid in (new, old):
-        at = names_column(grid.lines[0].cells, columns) if grid.lines else None
-        names.append({plain(line.cell(at)) for line in grid.lines[1:] if at is not None})
-    return bool(names[0] & names[1] - {""})
-
-
-def names_column(
-    header: list[str], columns: Collection[str], usual: str = NAME_HEADER
-) -> int | None:
-    """Find the column that names the rows: by its header, or else the first that is left over."""
-    headers, taken = list(map(plain, header)), set(map(plain, columns))
-    for name in map(plain, (usual, NAME_HEADER)):
-        if name in headers:
-            return headers.index(name)
-    others = [index for index, header in enumerate(headers) if header not in taken]
-    return min(others, key=lambda index: not headers[index], default=None)
-
-
-# From a file to grids of text. Rows are numbered as a spreadsheet shows them.
-
-
-@lru_cache(32)  # Each condition and each trial reads the game's tables again.
-def grids_in(data: bytes, path: Path) -> list[Grid]:
-    """Give a grid for each sheet of a workbook, or for each delimiter that a text might have."""
-    if data.startswith(b"PK\x03\x04"):
-        return sheets_in(data, quoted(path))
-    text = io.StringIO(text_of(data, path, CURE), newline="").readlines()
-    return [Grid(used(csv_lines(text, mark, path)), delimiter=mark) for mark in ",;\t|"]
-
-
-def csv_lines(text: Sequence[str], delimiter: str, path: Path) -> Iterator[Line]:
-    rows, start, number = csv.reader(text, delimiter=delimiter, skipinitialspace=True), 0, 0
-    try:
-        for number, row in enumerate(rows, 1):
-            yield Line(number, list(map(text_in, row)), text[start : rows.line_num])
-            start = rows.line_num
-    except csv.Error:  # A cell of over 131,072 characters.
-        raise stray_quote(quoted(path), number + 1) from None
-
-
-def stray_quote(place: str, row: int) -> InputError:
-    return InputError(
-        f'{place}, row {row}: a quotation mark (") is not closed, so its cell runs on into the '
-        "rows below. Close it or delete it"
-    )
-
-
-def has_paired_quotes(line: Line, delimiter: str) -> bool:
-    try:
-        list(csv.reader(line.source, delimiter=delimiter, skipinitialspace=True, strict=True))
-    except csv.Error:
-        return False
-    return True
-
-
-def used(lines: Iterable[Line]) -> list[Line]:
-    return list(itertools.islice((line for line in lines if any(line.cells)), MOST_ROWS + 1))
-
-
-def text_in(cell: object) -> str:
-    if isinstance(cell, int | float) and not isinstance(cell, bool):
-        return Number(f"{cell:.15g}")  # The figures that a spreadsheet keeps.
-    return "" if cell is None else str(cell).strip(" \t\r\n\xa0\x1a")
-
-
-def sheets_in(data: bytes, place: str) -> list[Grid]:
-    import openpyxl  # Slow to import.
-
-    try:
-        unzipped = sum(item.file_size for item in zipfile.ZipFile(io.BytesIO(data)).infolist())
-        if unzipped > MOST_UNZIPPED:  # zipfile never gives more than the size that is stated.
-            raise InputError(
-                f"{place} is {unzipped:,} bytes once unzipped, over the limit of "
-                f"{MOST_UNZIPPED:,}. Save the table alone"
-            )
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # Of styles and extensions.
-            load = partial(openpyxl.load_workbook, read_only=True)
-            with (
-                closing(load(io.BytesIO(data), data_only=True)) as values,
-                closing(load(io.BytesIO(data))) as formulas,
-            ):
-                return list(map(grid_of, values.worksheets, formulas.worksheets))
-    except InputError:
-        raise
-    except Exception:  # openpyxl has no one error for a file that it cannot read.
-        raise InputError(f"{place} is damaged, or is not an xlsx workbook. {CURE}") from None
-
-
-def grid_of(values: Any, formulas: Any) -> Grid:
-    """Make a sheet's grid from both its values and its formulas.
-
-    openpyxl reads one or the other, and it takes both to tell an empty cell from a formula that was
-    saved without its value.
-    """
-
-    def rows_of(sheet: Any, **options: bool) -> Iterator[Any]:
-        sheet.reset_dimensions()  # Some programs state them wrongly.
-        return itertools.islice(sheet.iter_rows(max_col=MOST_COLUMNS, **options), LAST_ROW)
-
-    rows = enumerate(zip(rows_of(values), rows_of(formulas, values_only=True), strict=True), 1)
-    lines = (
-        Line(number, list(map(cell_text, cells, typed)))
-        for number, (cells, typed) in rows
-        if typed.count(None) < len(typed)
-    )
-    return Grid(used(lines), values.title, is_hidden=values.sheet_state != "visible")
-
-
-def cell_text(cell: Any, typed: object) -> str:
-    is_unsaved = cell.value is None and typed is not None and cell.data_type == "n"
-    return Formula(typed) if is_unsaved else text_in(cell.value)
+    return unicodedata.normalize("NFC", " ".join(unguarded(text).split()))

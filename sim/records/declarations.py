@@ -25,6 +25,9 @@ class Declared:
     high: float = math.inf
     origin: Origin | None = None
     headers: tuple[str, ...] = ()
+    header: str | None = None
+    blank: int | float | str | IntEnum | None = None
+    numbered: bool = False
     kind: Any = int
     shape: tuple[int, ...] = ()
 
@@ -62,10 +65,23 @@ def knob(default: Default, help: str, low: float = -math.inf, high: float = math
 
 
 def column(
-    help: str, low: float = -math.inf, high: float = math.inf, *, headers: tuple[str, ...] = ()
+    help: str,
+    low: float = -math.inf,
+    high: float = math.inf,
+    *,
+    header: str | None = None,
+    headers: tuple[str, ...] = (),
+    blank: int | float | str | IntEnum | None = None,
+    numbered: bool = False,
 ) -> Any:
-    """Declare a column of a component table or of the results. A list has a header per item."""
-    return Declared(help, 0, low, high, headers=headers)
+    """Declare a column of a component table or of the results.
+
+    In a table, `header` is the file's header where that is not the field's name, and a list has one
+    of `headers` for each item. `blank` is what an empty cell or a dash stands for. The field `name`
+    may be `numbered`, which tells apart the rows that share a name or have none.
+    """
+    options: dict[str, Any] = {"header": header, "blank": blank, "numbered": numbered}
+    return Declared(help, 0, low, high, headers=headers, **options)
 
 
 def preset(inherited: Any, default: Default) -> Any:

@@ -10,6 +10,7 @@ from sim.kernel.game import Game
 from sim.records.slots import Fields, ListSlot, MapSlot, Scalar, Slot, slot_of, slots_in
 from sim.reporting.format import grid, table_cells, wrap
 
+WIDEST_CELL = 24
 ORIGINS = {
     "printed": "Rules",
     "ruling": "Rulings: where the rulebook leaves a point open",
@@ -86,5 +87,12 @@ def setting_text(setting: SettingInfo, indent: int) -> str:
     head = wrap(f"{setting.name} = {value_of(setting.default)}  [{setting.allowed}]", indent)
     lines = [head, wrap(setting.help, indent + 4)]
     if is_table(setting.default):
-        lines += [" " * (indent + 4) + line for line in grid(table_cells(setting.default))]
+        header, *rows = table_cells(setting.default)
+        cells = [header, *([name, *map(shortened, others)] for name, *others in rows)]
+        lines += [" " * (indent + 4) + line for line in grid(cells)]
     return "\n".join(lines)
+
+
+def shortened(cell: str) -> str:
+    """Cut a card's long text, which would push the other columns off the screen."""
+    return cell if len(cell) <= WIDEST_CELL else f"{cell[: WIDEST_CELL - 3]}..."

@@ -9,8 +9,9 @@ import pytest
 
 import sim
 from sim import InputError
+from sim.config.grids import MOST_UNZIPPED
 from sim.config.rules import rule_values
-from sim.config.spreadsheet import MOST_UNZIPPED, read_table
+from sim.config.spreadsheet import read_table
 from sim.games import pig
 from sim.kernel import BaseRules, column, printed
 from sim.plugins.registry import find_game, installed_games
