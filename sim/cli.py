@@ -168,7 +168,9 @@ def new(
     """Write a working file to start from."""
     options |= {"template": template, "cards": cards, "game": game, "out": out}
     written = new_file(kind, name, table, **options)
-    print(f"Wrote {written.path}\nEdit it, and then: {written.command}")
+    print(
+        *written.notes, f"Wrote {written.path}", f"Edit it, and then: {written.command}", sep="\n"
+    )
 
 
 @command("bots", "plugins", bots="Repeatable. Only these bots.")
