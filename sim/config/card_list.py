@@ -7,27 +7,23 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from sim.config.grids import Grid, Line, Number, grids_in, place_of
-from sim.config.headers import NAME_HEADER, NAME_LIKE, header_key, is_named_for
-from sim.config.parse import GROUPED, MARKED, NUMBER, SWITCHES
-from sim.config.source_text import field_for, words_in
-from sim.config.spreadsheet import (
+from sim.config.cells import (
     BLANK,
     CROSSES,
     DECIMAL,
     LETTERS,
-    LONGEST_NAME,
-    NAME,
-    NAMES,
     TICKS,
-    Row,
     decimal_mark,
+    figures_in,
     mark_in,
-    read_table,
     refuse_garbled,
     tidied,
-    unguarded,
 )
+from sim.config.grids import Grid, Line, Number, grids_in, place_of
+from sim.config.headers import NAME_HEADER, NAME_LIKE, header_key, is_named_for
+from sim.config.parse import GROUPED, MARKED, NUMBER, SWITCHES
+from sim.config.source_text import field_for, words_in
+from sim.config.spreadsheet import LONGEST_NAME, NAME, NAMES, Row, read_table
 from sim.errors import InputError, plain, quoted
 from sim.records.declarations import Declared
 from sim.system.files import read_bytes
@@ -64,44 +60,43 @@ def card_list(path: Path) -> CardList:
     for line in grid.lines:
         for cell in filter(None, line.cells):
             refuse_garbled(cell, f"{place}, row {line.number}: the text")
-    places = [at for at, cell in enumerate(header.cells) if cell or any(cells_at(at, lines))]
-    names_at = likely_names(header, lines, places)
-    others = [at for at in places if at != names_at]
-    kept = [
-        at for at in others if header.cells[at] and not NOTES.fullmatch(words_in(header.cells[at]))
-    ]
-    if not kept:
-        raise InputError(
-            f"{place} has only names. Add a column, such as each card's cost or points"
-        )
+    headers = {
+        at: tidied(cell) for at, cell in enumerate(header.cells) if cell or any(cells_at(at, lines))
+    }
+    names_at = likely_names(headers, lines)
+    names_header = None if names_at is None else headers.pop(names_at)
+    read = {at: text for at, text in headers.items() if not is_for_notes(text)}
+    if not read:
+        raise InputError(f"{place} has only names. Add a column, such as a cost or points")
     lines = [
-        line for line in lines if any(line.cell(at) for at in {*kept, names_at} if at is not None)
+        line
+        for line in lines
+        if any(c for at, c in enumerate(line.cells) if at in (*read, names_at))
     ]
-    kinds = {at: kind_of(at, lines) for at in kept}
-    refuse_totals(lines, [at for at in kept if kinds[at] in (int, float)], place)
+    kinds = {at: kind_of(at, lines) for at in read}
+    refuse_totals(lines, [at for at in read if kinds[at] in (int, float)], place)
     refuse_remarks(lines, kinds, place)
 
-    columns = {NAME: names_declared(header, lines, names_at)}
-    fields = fields_for([tidied(header.cells[at]) for at in kept])
-    for at, field in zip(kept, fields, strict=True):
-        columns[field] = declared_as(
-            field, tidied(header.cells[at]), kinds[at], cells_at(at, lines)
-        )
-    row_type = type(
-        "Card", (), {"__annotations__": {f: c.kind for f, c in columns.items()}, **columns}
-    )
-    rows = read_table(path, row_type, columns[NAME].header or NAME_HEADER, TABLE)
+    names = [] if names_at is None else cells_at(names_at, lines)
+    columns = {NAME: names_declared(names_header, names)}
+    for at, field in zip(read, fields_for(list(read.values())), strict=True):
+        columns[field] = declared_as(field, read[at], kinds[at], cells_at(at, lines))
+    hints = {field: column.kind for field, column in columns.items()}
+    row_type = type("Card", (), {"__annotations__": hints, **columns})
+    rows = read_table(path, row_type, names_header or NAME_HEADER, TABLE)
 
     notes = [f"The cards are those of the sheet {quoted(grid.sheet)}."] * bool(grid.sheet)
-    notes += notes_on(columns, rows, names_at is None)
-    notes += [text for at in kept if kinds[at] is str for text in why_text(header, lines, at)]
-    if left_out := [
-        quoted(header.cells[at]) if header.cells[at] else str(at + 1)
-        for at in others
-        if at not in kept
+    notes += notes_on(columns, names_at is None)
+    notes += [text for at in read if kinds[at] is str for text in why_text(read[at], at, lines)]
+    if others := [
+        quoted(text) if text else str(at + 1) for at, text in headers.items() if at not in read
     ]:
-        notes.append(f"These columns are taken for notes, and not read: {', '.join(left_out)}.")
+        notes.append(f"These columns are taken for notes, and not read: {', '.join(others)}.")
     return CardList(columns, rows, notes)
+
+
+def is_for_notes(header: str) -> bool:
+    return not header or bool(NOTES.fullmatch(words_in(header)))
 
 
 def cells_at(at: int, lines: Sequence[Line]) -> list[str]:
@@ -110,7 +105,7 @@ def cells_at(at: int, lines: Sequence[Line]) -> list[str]:
 
 def is_number(cell: str) -> bool:
     """Tell whether a cell is meant as a number, even as one that the reader will refuse."""
-    text = unguarded(cell).lower().replace("−", "-")
+    text = figures_in(cell).lower()
     match = NUMBER.fullmatch(text)
     return bool((match and not match[2]) or DECIMAL.fullmatch(text) or MARKED.fullmatch(text))
 
@@ -233,39 +228,43 @@ def sum_terms(total: str, cells: Sequence[str]) -> int:
 
 
 def rough_value(cell: str) -> float:
-    text = unguarded(cell).replace("−", "-").replace(",", ".")
+    text = figures_in(cell).replace(",", ".")
     return float(text) if is_number(cell) and text.count(".") < 2 else 0
 
 
 # Declaring the columns.
 
 
-def likely_names(header: Line, lines: Sequence[Line], places: Sequence[int]) -> int | None:
+def likely_names(headers: Mapping[int, str], lines: Sequence[Line]) -> int | None:
     """Find the names by their header, or else as the column of short texts that differ most."""
-    for pattern in (NAME_HEADER, "(card_)?(name|title)", "card", NAME_LIKE.pattern):
-        for at in places:
-            is_text = any(cell and not is_number(cell) for cell in cells_at(at, lines))
-            is_usual = header_key(header.cells[at]) == NAME_HEADER
-            if re.fullmatch(pattern, words_in(header.cells[at])) and (is_text or is_usual):
+    for at in (at for at, header in headers.items() if header_key(header) == NAME_HEADER):
+        return at
+    for pattern in ("(card_)?(name|title)", "card", NAME_LIKE.pattern):
+        for at in (at for at, header in headers.items() if re.fullmatch(pattern, words_in(header))):
+            if any(cell and not is_number(cell) for cell in cells_at(at, lines)):
                 return at
-    rows = [line for line in lines if width_of(line) > 1]
+    rows = [line for line in lines if width_of(line) > 1 or has_number(line)]
     variety = {
-        at: len(set(map(plain, cells)))
-        for at in places
-        if not any(words.fullmatch(words_in(header.cells[at])) for words in (NOT_NAMES, NOTES))
-        if (cells := cells_at(at, rows)) and kind_of(at, rows) is str and not is_numeric(cells)
-        if all(0 < len(cell) <= LONGEST_NAME for cell in cells) and not role_of(header.cells[at])
+        at: len(set(map(plain, cells_at(at, rows))))
+        for at, header in headers.items()
+        if may_be_names(header, cells_at(at, rows)) and kind_of(at, rows) is str
     }
     best = max(variety, key=lambda at: variety[at], default=None)
     return best if best is not None and variety[best] > len(rows) / 2 else None
 
 
-def names_declared(header: Line, lines: Sequence[Line], at: int | None) -> Declared:
-    if at is None:
+def may_be_names(header: str, cells: Sequence[str]) -> bool:
+    if role_of(header) or any(words.fullmatch(words_in(header)) for words in (NOT_NAMES, NOTES)):
+        return False
+    return all(0 < len(cell) <= LONGEST_NAME for cell in cells) and not is_numeric(cells)
+
+
+def names_declared(header: str | None, names: Sequence[str]) -> Declared:
+    if header is None:
         return replace(NAMES, numbered=True)
-    names, text = [plain(tidied(cell)) for cell in cells_at(at, lines)], tidied(header.cells[at])
-    is_usual = header_key(text) == NAME_HEADER
-    return replace(NAMES, header=None if is_usual else text, numbered=len(set(names)) < len(names))
+    is_usual = header_key(header) == NAME_HEADER
+    has_repeats = len({plain(tidied(name)) for name in names}) < len(names)
+    return replace(NAMES, header=None if is_usual else header, numbered=has_repeats)
 
 
 def fields_for(headers: Sequence[str]) -> list[str]:
@@ -285,7 +284,9 @@ def kind_of(at: int, lines: Sequence[Line]) -> type:
         return int if any(cells_at(at, lines)) else str
     if all(map(is_number, cells)):
         fractions = [cell for cell in cells if rough_value(cell) % 1]
-        is_in_doubt = all(GROUPED.fullmatch(c) and not isinstance(c, Number) for c in fractions)
+        is_in_doubt = all(
+            GROUPED.fullmatch(figures_in(c)) and not isinstance(c, Number) for c in fractions
+        )
         has_mark = fractions and decimal_mark([cell for line in lines for cell in line.cells])
         return int if is_in_doubt and not has_mark else float  # An int refuses 1.200.
     marks = set(map(mark_in, cells))
@@ -329,10 +330,10 @@ def fields_in_role(role: str, columns: dict[str, Declared]) -> list[str]:
 # Telling the designer what was assumed.
 
 
-def notes_on(columns: dict[str, Declared], rows: list[Row], is_nameless: bool) -> Iterator[str]:
+def notes_on(columns: dict[str, Declared], is_nameless: bool) -> Iterator[str]:
     names = columns[NAME]
     if is_nameless:
-        yield f"No column names the cards, so they are {quoted(rows[0][NAME])} and so on."
+        yield 'No column names the cards, so they are "Card 1", "Card 2" and so on.'
     elif names.header is not None:
         column = f"the column {quoted(names.header)}" if names.header else "a column with no header"
         yield f"The cards' names are in {column}."
@@ -347,12 +348,11 @@ def notes_on(columns: dict[str, Declared], rows: list[Row], is_nameless: bool) -
             yield f"In {headers}, an empty cell or a dash {reading}."
 
 
-def why_text(header: Line, lines: Sequence[Line], at: int) -> list[str]:
+def why_text(header: str, at: int, lines: Sequence[Line]) -> list[str]:
     """Say why a column that one would expect to hold numbers does not."""
-    words = [x for x in lines if not BLANK.fullmatch(x.cell(at)) and not is_number(x.cell(at))]
-    if not words or not (is_numeric(cells_at(at, lines)) or role_of(header.cells[at])):
-        return []
-    return [
-        f"The column {quoted(tidied(header.cells[at]))} is read as text, since row "
-        f"{words[0].number} has {quoted(words[0].cell(at))}."
-    ]
+    if is_numeric(cells_at(at, lines)) or role_of(header):
+        for line in lines:
+            if not BLANK.fullmatch(cell := line.cell(at)) and not is_number(cell):
+                reason = f"row {line.number} has {quoted(cell)}"
+                return [f"The column {quoted(header)} is read as text, since {reason}."]
+    return []

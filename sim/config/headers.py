@@ -1,7 +1,9 @@
 """Finds a table among a file's grids by its headers: the sheet, the header row and the names."""
 
 import re
+import unicodedata
 from collections.abc import Collection
+from functools import lru_cache
 from pathlib import Path
 
 from sim.config.grids import Grid, grids_in
@@ -13,9 +15,10 @@ NAME_LIKE = re.compile(r"(.+_)?(name|title)")
 LONGEST_SHEET_NAME = 31
 
 
+@lru_cache(1 << 14)  # Any cell may be a header, and each trial reads the game's tables again.
 def header_key(header: str) -> str:
     """Normalise a header for comparison. An apostrophe may have kept it from being a formula."""
-    return plain(header.removeprefix("'"))
+    return plain(unicodedata.normalize("NFKC", header).removeprefix("'"))
 
 
 def table_in(

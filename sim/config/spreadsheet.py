@@ -1,22 +1,30 @@
 """Reads component tables from CSV files and workbooks, as people and spreadsheets save them."""
 
 import difflib
-import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from sim.config.cells import (
+    BLANK,
+    CROSSES,
+    TICKS,
+    decimal_mark,
+    mark_in,
+    read_cell,
+    refuse_garbled,
+    refuse_hidden_value,
+    tidied,
+)
 from sim.config.grids import (
     MOST_ROWS,
-    Formula,
     Grid,
     Line,
-    Merged,
-    Number,
     has_paired_quotes,
     place_of,
     stray_quote,
@@ -29,7 +37,7 @@ from sim.config.headers import (
     names_column,
     table_in,
 )
-from sim.config.parse import GROUPED, setting, two_readings, value_of
+from sim.config.parse import value_of
 from sim.config.schema import Scalar
 from sim.config.source_text import declaration_of, words_in
 from sim.errors import InputError, plain, quoted
@@ -41,13 +49,6 @@ NAME = "name"  # The key of a row's name, whatever the file calls its column.
 NAMES = Declared("Its name", kind=str)  # For a class that does not declare its names.
 LONGEST_NAME = 48
 TOTALS = "total", "totals", "subtotal", "sub_total", "grand_total"
-DECIMAL = re.compile(r"[+-]?\d+([.,])\d+")
-FORMULA = re.compile(r"\s*[=+@\t\r-]")  # An apostrophe before it keeps it text in a spreadsheet.
-GARBLED = re.compile(r"\b[À-ÖØ-öø-ÿ]{4,}\b|\N{REPLACEMENT CHARACTER}")  # As no Western word is.
-BLANK = re.compile(r"('?[-–—−]+)?")
-DITTOS = '"', "''", "”", "〃"
-CROSSES, TICKS = ("x", "×"), ("✓", "✔", "☑", "✅")
-LETTERS = {"y": True, "n": False}
 
 
 class Column(NamedTuple):
@@ -57,20 +58,21 @@ class Column(NamedTuple):
     at: int
 
 
-class Table(NamedTuple):
+@dataclass(frozen=True)
+class Table:
     """Where a table lies in its file."""
 
     row_type: type
     place: str  # The file, and any sheet, for a message.
     grid: Grid  # From the header on.
-    columns: list[Column]
+    columns: Sequence[Column] = ()
     names_at: int | None = None
 
     @property
     def header(self) -> Line:
         return self.grid.lines[0]
 
-    @property
+    @cached_property
     def lines(self) -> list[Line]:
         """Give the lines that hold rows, and not only notes."""
         return [line for line in self.grid.lines[1:] if self.filled(line)]
@@ -129,7 +131,7 @@ def find_table(path: Path, row_type: type, name_header: str = NAME_HEADER, name:
     """Find the table of some name. `name_header` is the header that its names usually have."""
     headers = headers_of(row_type)
     grid = table_in(path, headers.values(), name, name_header)
-    table = Table(row_type, place_of(path, grid), grid, [])
+    table = Table(row_type, place_of(path, grid), grid)
     if not headers_shown(grid, headers.values()):
         raise InputError(
             f"{table.place} has no header row with the table's columns. "
@@ -138,7 +140,7 @@ def find_table(path: Path, row_type: type, name_header: str = NAME_HEADER, name:
         )
     if len(grid.lines) > MOST_ROWS:
         raise InputError(f"{table.place} has over {MOST_ROWS:,} rows, which is the limit")
-    present = list(map(header_key, table.header.cells))
+    present, columns = list(map(header_key, table.header.cells)), []
     for key, (field, _, column) in columns_of(row_type).items():
         count = present.count(header_key(headers[key]))
         if count != 1:
@@ -148,8 +150,9 @@ def find_table(path: Path, row_type: type, name_header: str = NAME_HEADER, name:
                 + ("Rename one" if count else f"It needs: {', '.join(headers.values())}")
                 + header_cure(table, key, name_header) * (not count)
             )
-        table.columns.append(Column(key, field, column, present.index(header_key(headers[key]))))
-    return table._replace(names_at=find_names(table, name_header))
+        columns.append(Column(key, field, column, present.index(header_key(headers[key]))))
+    table = replace(table, columns=columns)
+    return replace(table, names_at=find_names(table, name_header))
 
 
 def header_cure(table: Table, key: str, name_header: str) -> str:
@@ -163,52 +166,54 @@ def header_cure(table: Table, key: str, name_header: str) -> str:
     }
     near = difflib.get_close_matches(words_in(headers[key]), spare, n=1)
     near = near or [words for words in spare if key in words.split("_")] or list(spare)
-    header = spare[near[0]] if len(near) == 1 else "ITS HEADER"
-    lead = (
-        f"If that is the column {quoted(header)}" if len(near) == 1 else "If it has another header"
-    )
-    return cure(table.row_type, lead, key, header=header)
+    if len(near) != 1:
+        return cure(table.row_type, "If it has another header", key, header="ITS HEADER")
+    header = spare[near[0]]
+    return cure(table.row_type, f"If that is the column {quoted(header)}", key, header=header)
 
 
 def find_names(table: Table, usual: str) -> int | None:
     """Give the place of the column of names, or None for rows that are only numbered."""
     names, present = name_field(table.row_type), list(map(header_key, table.header.cells))
+    used = [
+        at for at, key in enumerate(present) if key or any(x.cell(at) for x in table.grid.lines)
+    ]
     if names.header is not None or names.numbered:
-        first_row = table.grid.lines[1:2]
-        for header in (h for h in (names.header, NAME_HEADER) if h is not None):
-            for at, key in enumerate(present):
-                if key == header_key(header) and (key or any(row.cell(at) for row in first_row)):
-                    return at
-        if names.header is None:
-            return None
-        raise InputError(
-            f"{table.place}: the header in row {table.header.number} has no column "
-            f"{quoted(names.header)}, which names the rows"
-        )
+        for header in (header for header in (names.header, NAME_HEADER) if header is not None):
+            for at in (at for at in used if present[at] == header_key(header)):
+                return at
+        if names.header is not None:
+            raise InputError(
+                f"{table.place}: the header in row {table.header.number} has no column "
+                f"{quoted(names.header)}, which names the rows"
+            )
+        refuse_likelier_names(table, "", "it")
+        return None
     guess = names_column(table.header.cells, headers_of(table.row_type).values(), usual)
-    if guess is None or not any(line.cell(guess) for line in table.grid.lines):
+    if guess is None or guess not in used:
         raise InputError(
             f"{table.place} has no column that names the rows. Add one, with the header "
             f"{quoted(NAME_HEADER)}"
             + cure(table.row_type, "Or, to number them", NAME, numbered=True)
         )
     if present[guess] != header_key(usual) and not is_name_like(table, guess):
-        for at in (at for at in spare_columns(table) if NAME_LIKE.fullmatch(present[at])):
-            raise InputError(
-                f"{table.place}: either the column {table.label(guess)} or {table.label(at)} may "
-                f"name the rows. Give one of them the header {quoted(NAME_HEADER)}"
-                + names_cure(table, at)
-            )
+        refuse_likelier_names(table, f"either the column {table.label(guess)} or ", "one of them")
     return guess
+
+
+def refuse_likelier_names(table: Table, lead: str, which: str) -> None:
+    for at in spare_columns(table):
+        if NAME_LIKE.fullmatch(header_key(table.header.cell(at))):
+            raise InputError(
+                f"{table.place}: {lead}the column {table.label(at)} may name the rows. Give "
+                f"{which} the header {quoted(NAME_HEADER)}{names_cure(table, at)}"
+            )
 
 
 def is_name_like(table: Table, at: int) -> bool:
     header = header_key(table.header.cell(at))
-    return bool(NAME_LIKE.fullmatch(header)) or header in (
-        "id",
-        "card",
-        plain(table.row_type.__name__),
-    )
+    usual = "id", "card", plain(table.row_type.__name__)
+    return header in usual or bool(NAME_LIKE.fullmatch(header))
 
 
 def spare_columns(table: Table) -> list[int]:
@@ -245,7 +250,7 @@ def rows_of(table: Table) -> list[Row]:
         refuse_other_than_row(table, line, is_last=line is lines[-1])
     numbers = [column for column in table.columns if column.declared.kind is not str]
     mark = decimal_mark([line.cell(column.at) for line in lines for column in numbers])
-    for column in numbers:
+    for column in (column for column in numbers if column.declared.kind is bool):
         refuse_crosses_among_ticks(table, column)
     return [
         {NAME: name}
@@ -277,21 +282,18 @@ def looks_like_row(cells: list[str], columns: Sequence[Column]) -> bool:
 
 def refuse_other_than_row(table: Table, line: Line, *, is_last: bool) -> None:
     """Raise if a line holds totals, a heading, a footnote or the header again."""
-    where, filled, name = (
-        f"{table.place}, row {line.number}",
-        table.filled(line),
-        table.name_in(line),
-    )
+    where = f"{table.place}, row {line.number}"
+    filled, name = table.filled(line), table.name_in(line)
     labels = {plain(cell).rstrip(":") for cell in ([name] if name else line.cells)}
     if labels & {*TOTALS, *["sum"] * is_last}:
         raise InputError(f"{where} looks like a row of totals. Delete it, or rename it")
     if name:
         has_values = any(line.cell(column.at) for column in table.columns)
     else:
-        has_values = (
-            len(filled) > 1 or len(table.columns) == 1 or not any(map(str.isalpha, filled[0]))
-        )
-    if not has_values or (name and all(map(BLANK.fullmatch, filled))):
+        is_lone_text = len(filled) == 1 and any(map(str.isalpha, filled[0]))
+        has_values = not is_lone_text or len(table.columns) == 1
+    is_all_dashes = len(filled) > 1 and all(map(BLANK.fullmatch, filled))
+    if not has_values or is_all_dashes:
         raise InputError(
             f"{where} has {quoted(filled[0])} and no values. Fill them in; or, if it is a heading "
             "or a footnote, delete it or move it to a column of notes"
@@ -304,12 +306,18 @@ def refuse_other_than_row(table: Table, line: Line, *, is_last: bool) -> None:
 def refuse_extra_cells(table: Table, line: Line, where: str) -> None:
     """Raise if a line has more cells than the header.
 
-    A comma in a number does that, and pushes the last number into the text that follows.
+    A comma in a number does that. It pushes the last number into the text that follows, or into a
+    last column that was left blank.
     """
-    last = max((c.at for c in table.columns if c.declared.kind is not str), default=len(line.cells))
-    has_commas = table.grid.delimiter == ","
-    is_pushed = has_commas and line.cell(last + 1).isdecimal()
-    if any(extra := line.cells[len(table.header.cells) :]) or (extra and is_pushed):
+    width, has_commas = len(table.header.cells), table.grid.delimiter == ","
+    if len(line.cells) <= width:
+        return
+    numbers = [column for column in table.columns if column.declared.kind is not str]
+    is_pushed = bool(numbers) and line.cell(max(column.at for column in numbers) + 1).isdecimal()
+    may_be_blank = [column.at for column in numbers if column.declared.blank is not None]
+    if line.cell(width - 1) and width - 1 in may_be_blank:
+        is_pushed = any(len(other.cells) == width for other in table.grid.lines[1:])
+    if any(line.cells[width:]) or (has_commas and is_pushed):
         advice = ". Write numbers without commas, and put text that has one in quotes"
         raise InputError(f"{where}: there are more cells than columns{advice * has_commas}")
 
@@ -348,9 +356,8 @@ def repeat_cure(table: Table, at: int, name: str) -> str:
             if are_names(line.cell(other) for line in table.lines):
                 return advice + names_cure(table, other)
     lead = f"Or, to call them {quoted(f'{name} 1')} and {quoted(f'{name} 2')}"
-    return advice + cure(
-        table.row_type, lead, NAME, header=None if is_usual else header, numbered=True
-    )
+    options = {"header": None if is_usual else header, "numbered": True}
+    return advice + cure(table.row_type, lead, NAME, **options)
 
 
 def are_names(cells: Iterable[str]) -> bool:
@@ -385,13 +392,6 @@ def row_name(cell: str, place: str) -> str:
     return name
 
 
-def refuse_garbled(text: str, what: str) -> None:
-    if GARBLED.search(text):
-        raise InputError(
-            f"{what} {quoted(text)} is garbled. Save the sheet as CSV UTF-8, or as xlsx"
-        )
-
-
 # Cells.
 
 
@@ -406,9 +406,8 @@ def cell_value(table: Table, line: Line, column: Column, mark: str) -> Scalar:
             f"{what} is {quoted(cell) if cell else 'empty'}. Write {' or '.join(values)}"
             + blank_cure(table, column)
         )
-    return read_cell(
-        cell, what, rule, mark or "." * (table.grid.delimiter == "," and rule.kind is float)
-    )
+    has_points = table.grid.delimiter == "," and rule.kind is float
+    return read_cell(cell, what, rule, mark or "." * has_points)
 
 
 def blank_cure(table: Table, column: Column) -> str:
@@ -417,9 +416,8 @@ def blank_cure(table: Table, column: Column) -> str:
     if rule.choices:
         none = rule.kind(rule.choices.get("none", next(iter(rule.choices.values()))))
     meaning = none.name.lower() if rule.choices else value_of(none)
-    lead = (
-        f"Or, if {'x means true and ' * (rule.kind is bool)}an empty cell or a dash means {meaning}"
-    )
+    crosses = "x means true and " * (rule.kind is bool)
+    lead = f"Or, if {crosses}an empty cell or a dash means {meaning}"
     others = [
         table.label(other.at)
         for other in table.columns
@@ -439,56 +437,3 @@ def refuse_crosses_among_ticks(table: Table, column: Column) -> None:
             f"{table.place}, row {marks[cross].number}, column {table.label(column.at)} is "
             f"{quoted(cross)} among ticks, where it may mean yes or no. Write true or false"
         )
-
-
-def mark_in(cell: str) -> str:
-    return cell.casefold().removesuffix("\N{VARIATION SELECTOR-16}")
-
-
-def refuse_hidden_value(cell: str, what: str) -> None:
-    """Raise if a cell's value is to be found somewhere else."""
-    if isinstance(cell, Formula):
-        raise InputError(
-            f"{what} is a formula that was saved without its value. Open the workbook in a "
-            "spreadsheet, and save it again"
-        )
-    if isinstance(cell, Merged):
-        raise InputError(f"{what} is merged with another cell. Unmerge them, and fill in each")
-    if cell in DITTOS:
-        raise InputError(f"{what} is a ditto mark. Write out what it stands for")
-
-
-def read_cell(cell: str, what: str, column: Declared, mark: str) -> Scalar:
-    """Read and check one cell. `mark` is the decimal mark, or "" if that is not known."""
-    if column.blank is not None and BLANK.fullmatch(cell):
-        return setting(column.blank, f"{what}, whose blank={column.blank!r},", column)
-    if column.kind is str:
-        return setting(tidied(cell), what, column)
-    if column.kind is bool:
-        is_ticked = mark_in(cell) in (*TICKS, *CROSSES * (not column.blank))
-        return is_ticked or setting(LETTERS.get(mark_in(cell), cell), what, column)
-    if isinstance(cell, Number):
-        return setting(cell, what, column)
-    cell = unguarded(cell)
-    grouped = GROUPED.fullmatch(cell)
-    if grouped and (grouped[1] != mark or column.kind is int):
-        raise two_readings(cell, what)
-    plainly = cell.replace(",", ".") if DECIMAL.fullmatch(cell) else cell
-    return setting(plainly, what, column, suffixes=False)
-
-
-def decimal_mark(cells: list[str]) -> str:
-    """Give the decimal mark of the table's unambiguous fractions, or "" unless they agree."""
-    texts = (cell for cell in cells if not isinstance(cell, Number) and not GROUPED.fullmatch(cell))
-    marks = {match[1] for match in map(DECIMAL.fullmatch, texts) if match}
-    return marks.pop() if len(marks) == 1 else ""
-
-
-def unguarded(text: str) -> str:
-    """Drop the apostrophe that keeps a text from being taken for a formula."""
-    return text[1:] if text[:1] == "'" and FORMULA.match(text[1:]) else text
-
-
-def tidied(text: str) -> str:
-    """Undo what a spreadsheet does to text: a guarding apostrophe, odd spaces and split accents."""
-    return unicodedata.normalize("NFC", " ".join(unguarded(text).split()))

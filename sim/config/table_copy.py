@@ -7,20 +7,12 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from sim.config.cells import BLANK, FORMULA, unguarded
 from sim.config.grids import Number
 from sim.config.headers import LONGEST_SHEET_NAME, header_key
 from sim.config.parse import value_of
 from sim.config.rules import rule_values
-from sim.config.spreadsheet import (
-    BLANK,
-    FORMULA,
-    Row,
-    Table,
-    find_table,
-    name_header_of,
-    rows_of,
-    unguarded,
-)
+from sim.config.spreadsheet import Row, Table, find_table, name_header_of, rows_of
 from sim.errors import plain, without_control_codes
 from sim.kernel.game import Game
 from sim.records.declarations import declared
