@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from sim.config.spreadsheet import FORMULA
+from sim.config.cells import FORMULA
 from sim.reporting.charts import Chart
 from sim.reporting.format import DASH, Shown
 from sim.storage.study_files import Finding
