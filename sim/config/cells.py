@@ -13,7 +13,7 @@ DECIMAL = re.compile(r"[+-]?\d+([.,])\d+")
 FORMULA = re.compile(r"\s*[=+@\t\r-]")  # An apostrophe before it keeps it text in a spreadsheet.
 GARBLED = re.compile(r"\b[À-ÖØ-öø-ÿ]{4,}\b|\N{REPLACEMENT CHARACTER}")  # As no Western word is.
 BLANK = re.compile(r"('?[-–—−]+)?")
-CURRENCY = re.compile(r"(?<![^-])[$€£¥] ?(?=\d)|(?<=\d)\s?[$€£¥]$")
+CURRENCY = re.compile(r"(?<![^-])[$€£¥] ?(?=-?\d)|(?<=\d)\s?[$€£¥]$")
 ERRORS = "#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"
 DITTOS = '"', "''", "”", "〃"
 CROSSES, TICKS = ("x", "×"), ("✓", "✔", "☑", "✅")

@@ -88,6 +88,7 @@ LISTS = {
         [("=A", "2", -1, "a, b, c, d, e, f"), ("B", "X", 2, "+1"), ("C", "3", 0, "no numbers")],
     ),
     "numbers_as_headers": ("Name,2,3\nHut,5,6\n", "column_2 column_3", [("Hut", 5, 6)]),
+    "currency": ("name,cost\nA,$3\nB,-$2\nC,$-1\n", "cost", [("A", 3), ("B", -2), ("C", -1)]),
 }
 SHOP = "Name,Type,Price,VP,Qty,Notes\nHut,land,2,1,3,cheap\nInn,land,5,4,2,\nRuin,junk,0,-1,,007\n"
 FULL = "name,type,cost,points\nA,x1,1,2\nB,x2,2,2\nC,x1,4,5\n"
