@@ -20,6 +20,7 @@ GAMES = 40_000  # For each main arm. The others get a share of that.
 EFFECT, WORTH = "What does adding them do to the game?", "What is each scroll worth?"
 CATTLE, GOALS = "Is the cattle scroll too weak?", "Which scoring tiles suit them?"
 SEATS, DOUBTS = "Do they tilt the seats?", "Do the answers survive what we do not know?"
+KEEPING = "What does a player lose by always discarding a scroll?"
 OLD = ["sheep", "cattle", "farm", "broch", "lighthouse", "ship", "whisky"]
 COW = "adjacent_cattle"
 WEAK = 0.75  # Scrolls are alike unless one scores under this share of the other.
@@ -204,14 +205,7 @@ def worth(lab: sim.Study, run: sim.Results, on: Seats, blank: Seats) -> dict[str
     )
     gap = price(on, new) - price(blank, new)
     lab.find(WORTH, answer, gap, run, "the gold that the scroll adds to a price")
-    answer = (
-        f"Whoever draws a new tile wins {drawer_wins(on, new)}% of games, against "
-        f"{drawer_wins(on, OLD)}% for an old scroll tile, {drawer_wins(blank, new)}% for a blank "
-        f"one and a fair share of {1 / on['seat'].max():.1%}. Whoever holds one at the end wins "
-        f"{holder_wins(on, new)}%, against {holder_wins(on, OLD)}% and {holder_wins(blank, new)}%."
-    )
-    gap = drawer_wins(on, new) - drawer_wins(blank, new)
-    lab.find(WORTH, answer, gap, run, "the drawer's points of win rate, over blank")
+    lab.worth(KEEPING, bots="default", rules=ON, only=new + old, games=max(lab.games // 8, 12))
     lab.show(WORTH, "What each scroll scores", {"": scores}, label="Points, when it is built")
     rows = {words(kind): (on, [kind]) for kind in new + old}
     rows |= {"all new": (on, new), "all old": (on, OLD), "all new, blank": (blank, new)}

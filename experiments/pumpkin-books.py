@@ -5,18 +5,14 @@ For a book of your own, copy this file (`playtest new experiment pumpkin-books`)
 
 import math
 from dataclasses import dataclass
-from itertools import combinations
 from typing import Any, cast
-
-import numpy as np
 
 import sim
 from sim import Estimate
 
 QUESTION = "Is each Book of Pumpkins worth buying, is its price right, and does it break anything?"
 GAME = "quacks"
-GAMES, TRACE = 20_000, 4000  # For each of about 420 conditions.
-PRICE_FACTORS = 0.4, 0.6, 0.8, 1.25, 1.5
+GAMES, TRACE = 20_000, 4000  # For each of about 250 conditions.
 RUNAWAY, BIG_SCORE = 5, 3  # Changes that are news, in the halfway leader's wins and in score.
 
 
@@ -59,7 +55,7 @@ BOOKS = [
 TOGETHER = {rule: name for book in BOOKS for rule, name in book.rules().items()}
 
 VERDICT = "The books at a glance"
-WORTH, CHANGE, PRICE = "What is it worth?", "What does it change?", "What should it cost?"
+WORTH, CHANGE, PRICE = "What is it worth?", "What does it change?", "What should each chip cost?"
 COMBINING, WORDING = "What does it combine with?", "Does the wording matter?"
 LOST = "Points of win rate lost by a bot that may not buy the colour"
 ALIKE = "worth buying, about as the official books are"
@@ -74,7 +70,6 @@ class Table:
         self.worths: dict[Book, dict[str, Estimate]] = {}
         self.runs: dict[Book, sim.Results] = {}
         self.breaks: dict[Book, list[str]] = {book: [] for book in BOOKS}
-        self.fair_prices: dict[Book, tuple[float, float] | None] = {}
         self.changes: dict[str, dict[str, Estimate]] = {}  # By colour, and then by column.
         self.worths_together: dict[str, Estimate] = {}  # In points, by colour.
         self.readings: dict[str, Estimate] = {}  # In points of worth, by ruling.
@@ -119,7 +114,7 @@ def study(**options: Any) -> sim.Findings:
 def investigate(lab: sim.Study) -> dict[str, Any]:
     """Answer every question, and give the main estimates, each by the number of players."""
     tables = [Table(lab, players) for players in ([lab.players] if lab.players else [2, 3, 4])]
-    for ask in (worths, changes, prices, pairs_of_books, mixes_of_books, wordings, verdicts):
+    for ask in (worths, changes, prices, mixes_of_books, wordings, verdicts):
         ask(lab, tables)
     return {
         "worths": {
@@ -200,92 +195,16 @@ def differences(run: sim.Results, column: str) -> dict[str, Estimate]:
     return in_points(moved) if column in ("win", "leader_50") else moved
 
 
-def prices_at(book: Book, factor: float) -> list[int]:
-    return [round(factor * price) for price in book.prices.values()]
-
-
-def price_tag(book: Book, factor: float) -> str:
-    return "/".join(map(str, prices_at(book, factor)))
-
-
-def interpolated(book: Book, curve: dict[float, Estimate], factor: float) -> Estimate:
-    """Give the worth at any price, on the line between the two nearest that were played."""
-    played, asked = [sum(prices_at(book, f)) for f in curve], sum(prices_at(book, factor))
-    place, worths = float(np.interp(asked, played, range(len(curve)))), list(curve.values())
-    below, above = worths[math.floor(place)], worths[math.ceil(place)]
-    return below * (1 - place % 1) + above * (place % 1)
+def price_tag(book: Book) -> str:
+    return "/".join(map(str, book.prices.values()))
 
 
 def prices(lab: sim.Study, tables: list[Table]) -> None:
-    for book in BOOKS:
-        cells = [f"prices.{chip}_{book.name}.coins" for chip in book.prices]
-        rules = {
-            price_tag(book, f): book.rules() | dict(zip(cells, prices_at(book, f), strict=True))
-            for f in PRICE_FACTORS
-        }
-        curves = {}
-        for table in tables:
-            by_price, run = table.worth("prices", book, rules)
-            curve = {factor: by_price[price_tag(book, factor)] for factor in PRICE_FACTORS}
-            curve = dict(sorted((curve | {1: table.worths[book][book.name]}).items()))
-            curves[table.name] = {round(100 * f): 100 * worth for f, worth in curve.items()}
-            factors = np.linspace(min(curve), max(curve), 111)
-            standings = [table.standing(book, interpolated(book, curve, f)) for f in factors]
-            fair = factors[np.array(standings) == ALIKE]
-            table.fair_prices[book] = (fair.min(), fair.max()) if len(fair) else None
-            ends = table.fair_prices[book] or (math.nan, math.nan)
-            answer = (
-                f"With {table.name}, {book.title} matches the official books "
-                f"{price_range(book, table.fair_prices[book])}. It costs {price_tag(book, 1)}."
-            )
-            lab.find(PRICE, answer, (sum(ends) / 2, *ends), run, "a fair price, over the printed")
-        label = f"Price, in percent of {price_tag(book, 1)} | {LOST}"
-        lab.show(
-            PRICE, f"The worth of {book.title} by its price", curves, label=label, kind="curves"
-        )
-    lab.note(
-        PRICE,
-        "A range holds the prices at which the book is clearly worth buying, and is not clearly "
-        f"weaker or stronger, by half the tolerance, than every official book. {REUSED}",
-    )
-
-
-def price_range(book: Book, fair: tuple[float, float] | None) -> str:
-    cheapest, dearest = price_tag(book, min(PRICE_FACTORS)), price_tag(book, max(PRICE_FACTORS))
-    if fair is None:
-        return f"at no price from {cheapest} to {dearest}"
-    low, high = (price_tag(book, factor) for factor in fair)
-    ends = [low + " or less" * (low == cheapest), high + " or more" * (high == dearest)]
-    return f"at {ends[0]}" if low == high else f"from {ends[0]} to {ends[1]}"
-
-
-def pairs_of_books(lab: sim.Study, tables: list[Table]) -> None:
-    pairs = {f"{a.colour} + {b.colour}": (a, b) for a, b in combinations(BOOKS, 2)}
-    if not pairs:
-        return
-    rules: dict[str, dict[str, Any]] = {"set1": {}}
-    rules |= {book.colour: book.rules() for book in BOOKS}
-    rules |= {name: one.rules() | other.rules() for name, (one, other) in pairs.items()}
-    shown = {}
-    for table in tables:
-        run = table.run("pairs", rules)
-        scores = {
-            variant: Estimate.of(seats, "score", family=len(pairs))
-            for variant, seats in run.seats.groupby("variant", observed=True)
-        }
-        extra = shown[table.name] = {
-            name: scores[name] - scores[one.colour] - scores[other.colour] + scores["set1"]
-            for name, (one, other) in pairs.items()
-        }
-        ranking = sorted(extra, key=lambda name: extra[name].value)
-        worst, best = ranking[0], ranking[-1]
-        answer = (
-            f"With {table.name}, {best} do most for each other: the mean score is {extra[best]:+} "
-            f"on the sum of the two alone. {worst.capitalize()} do least, {extra[worst]:+}."
-        )
-        lab.find(COMBINING, answer, extra[best], run, "the score beyond the sum of the two")
-    label = "Mean score, less the sum of the two books' own effects"
-    lab.show(COMBINING, "What each pair adds", shown, label=label)
+    """Judge each chip, with all the books in play at the largest table."""
+    cells = {chip: f"prices.{chip}_{book.name}.coins" for book in BOOKS for chip in book.prices}
+    options = {"rules": TOGETHER, "players": tables[-1].players, "games": max(lab.games // 4, 12)}
+    lab.worth(PRICE, bots="default", price=cells, **options)
+    lab.note(PRICE, f"All the books are in play, with {tables[-1].name}. {REUSED}")
 
 
 def mixes_of_books(lab: sim.Study, tables: list[Table]) -> None:
@@ -352,10 +271,8 @@ def verdicts(lab: sim.Study, tables: list[Table]) -> None:
         standings = by_table({table: [table.standing(book, by_size[table])] for table in tables})
         broken = by_table({table: table.breaks[book] for table in tables})
         answer = (
-            f"{book.title.capitalize()}, at {price_tag(book, 1)}, is {'; '.join(standings)}: "
-            f"{sizes} points with {counts} players, each ± {reach:.1f}. With "
-            f"{last.players} it matches the official books "
-            f"{price_range(book, last.fair_prices[book])}. "
+            f"{book.title.capitalize()}, at {price_tag(book)}, is {'; '.join(standings)}: "
+            f"{sizes} points with {counts} players, each ± {reach:.1f}. "
             f"It {' and '.join(broken) or 'shows no harm to the seats, the race or the scores'}."
         )
         lab.find(VERDICT, answer, by_size[last], last.runs[book], f"its worth with {last.name}")

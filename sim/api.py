@@ -218,7 +218,7 @@ def learn(
 def worth(
     game: AnyGame,
     *,
-    price: str | None = None,
+    price: str | Mapping[str, str] | None = None,
     of: str | None = None,
     only: str | Sequence[str] | None = None,
     bots: Bots = None,
@@ -228,7 +228,8 @@ def worth(
 ) -> "Findings":
     """Say what each of a game's items is worth: the win rate that a seat loses without it.
 
-    `price="TABLE.COLUMN"` also finds each row's break-even price, and proposes new prices. `only`
+    `price="TABLE.COLUMN"` also finds each row's break-even price, and proposes new prices. If
+    the rows are not named as the items are, give each item's TABLE.ROW.COLUMN in a dict. `only`
     picks some of the items. `of` names a per-seat rule or a column, whose factions are compared
     instead. `games` is for one trial, and every other budget scales with it, training included.
     The figures are in `.items` or `.factions`.

@@ -273,7 +273,7 @@ def learn(
     "bots",
     AuditOptions,
     bots="The bot that plays every seat. By default, learned, which adapts to each trial.",
-    games="The most for one trial. Every other budget scales with it. By default, up to 20,000.",
+    games="For one trial. Every other budget scales with it. By default, up to 20,000.",
 )
 def worth(
     game: Game,

@@ -22,7 +22,7 @@ def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
 
 
-PLAYING = "run", "tune", "balance", "audit", "learn"
+PLAYING = "run", "tune", "balance", "audit", "learn", "worth"
 TUTORIAL, DECK_BUILDER = ROOT / "docs/tutorial.md", ROOT / "docs/deck-builder.md"
 
 
@@ -68,7 +68,9 @@ def test_the_tutorial_finds_its_games_flaw_with_no_bot_and_mends_it(undrawn, bri
         re.search(r"--set owl_start=(\d+)", text)[1] for text in (audit, output_of(balance, "30k"))
     )
     assert abs(int(told) - int(found)) <= 1
-    assert re.search("No faction (surely )?stands out", output_of(f"{audit} --only pieces", "20k"))
+    assert re.search(
+        "No faction is (clearly )?too strong", output_of(f"{audit} --only pieces", "20k")
+    )
     Path("owls.py").write_text("\n\n".join([*game, own_bot]))
     assert "thrifty" in output_of(duel, "50")
 
@@ -104,7 +106,7 @@ def test_a_python_tour_works(page, figure):
     assert Path(f"{figure}.png").read_bytes().startswith(b"\x89PNG")
 
 
-@pytest.mark.parametrize("page", ["search", "audit"])
+@pytest.mark.parametrize("page", ["search", "audit", "worth"])
 def test_a_studys_example_works(page):
     exec(*blocks(ROOT / f"docs/{page}.md", "python"), {})
     assert list(Path("results").glob("*/report.html"))

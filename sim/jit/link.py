@@ -161,7 +161,8 @@ def values_read_by(functions: Iterable[Function], records: Iterable[type]) -> li
                 with suppress(ValueError):
                     waiting += [cell.cell_contents for cell in value.__closure__ or ()]
         elif isinstance(value, ModuleType) and not is_library(value):
-            waiting += [item for name, item in vars(value).items() if not name.startswith("__")]
+            if not is_generic_file(getattr(value, "__file__", None) or ""):
+                waiting += [item for name, item in vars(value).items() if not name.startswith("__")]
         elif isinstance(value, type):
             waiting += [item for _, item in attributes_of(value)]
     return list(values.values())

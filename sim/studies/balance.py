@@ -376,8 +376,8 @@ class Balancing(ParameterSearch):
         figure = partial(rate, name="mean") if goal.is_rate else mean
         (weakest, least), *_, (strongest, most) = rows.iterrows()
         words = (
-            f"The strongest {name} is {strongest}, at {figure(most)}, and the weakest is {weakest}, "
-            f"at {figure(least)}."
+            f"The strongest {name} is {strongest}, at {figure(most)}, and the weakest is "
+            f"{weakest}, at {figure(least)}."
         )
         return True if is_inside else False if is_outside else None, words
 

@@ -102,6 +102,30 @@ class Study:
         self._commands[run.folder] = run.command
         return Results(run.comparison, run.folder)
 
+    def worth(self, question: str, **options: Any) -> "Findings":
+        """Do as `sim.worth` does, in a subfolder, and record all that it finds under a question."""
+        from sim.results import Findings
+        from sim.studies.worth import Question
+        from sim.system.progress import ProgressBar
+
+        own = {key: options.pop(key, None) for key in ("price", "of", "only")}
+        rules = overlaid(*(named(each.get("rules"), "rules") for each in (self._shared, options)))
+        typed = {
+            key: value for key, value in self._shared.items() if key not in ("precision", "trace")
+        }
+        with closing(ProgressBar(shown=self._is_shown)) as bar:
+            asked = Question(self._game, {**typed, **options, "rules": rules}, **own)
+            found, folder = asked.answer(bar, self.out)
+        topic, record = file_name(question), self._record
+        told = {"topic": topic, "question": question, "verdict": "note"}
+        told |= {"command": record.command} if isinstance(own["price"], Mapping) else {}
+        record.findings.extend(finding.model_copy(update=told) for finding in found.findings)
+        record.figures.extend(
+            figure.model_copy(update={"topic": topic}) for figure in found.figures
+        )
+        record.notes.extend((topic, note) for _, note in found.notes)
+        return Findings(found, folder)
+
     def find(
         self,
         question: str,

@@ -188,7 +188,7 @@ def test_each_cards_picks_are_counted_under_its_name():
 
 def test_a_list_too_long_for_items_still_plays():
     game = game_for("name,cost\n" + "".join(f"c{n},1\n" for n in range(257)))
-    assert game.watch is None
+    assert not game.taken_by
     play(game, ["random"] * 2, compiled=False)
 
 

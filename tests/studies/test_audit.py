@@ -175,10 +175,10 @@ def test_items_that_nobody_took_or_everybody_did_leave_the_finding_undecided(ins
     names = ["basket", "ladder", "rake", "twins"]
     install(replace(orchard.ORCHARD, watch=watch_baskets, items=lambda rules: names))
     findings = audit(only="pieces", tolerance=6).findings
-    (finding,) = findings[findings["answer"].str.contains("items")].itertuples()
-    assert finding.verdict == "undecided"
-    assert re.match(r"Nobody took 2 of the 4 items.*: ladder and rake\.", finding.answer)
-    assert re.search(r"Nearly all .* 1 of the 4 items.*: basket\.", finding.answer)
+    undecided = " ".join(findings.loc[findings["verdict"] == "undecided", "answer"])
+    assert "Never on offer, so not judged: rake." in undecided
+    assert re.search(r"no other choice: basket and twins\.", undecided)
+    assert "Nothing is too strong" not in " ".join(findings["answer"])
 
 
 class InventedBonus(orchard.Rules):

@@ -10,7 +10,7 @@ from sim.kernel.bits import size
 
 ITEMS_NOTE = (
     "A merchant card is offered whenever a player acquires one and has the cubes to reach it. For "
-    "what a card does for its holder, run the study century-cards."
+    "what a card is worth, run the study century-cards."
 )
 ASSOCIATION = "An association: players who are doing well may simply choose differently."
 FIGURES = (

@@ -10,6 +10,7 @@ from sim.config.command_line import command_line, options_of
 from sim.config.factions import Factions, factions_in
 from sim.config.request import checked_request
 from sim.config.schema import Experiment
+from sim.config.table_copy import write_table
 from sim.engine.lineup import parts_of
 from sim.errors import InputError, find
 from sim.execution.replay import first_games_hash
@@ -41,7 +42,7 @@ from sim.studies.worth.prices import (
     usual_prices,
 )
 from sim.studies.worth.trials import Trials, item_names
-from sim.system.files import digest_of, save, usual_folder
+from sim.system.files import digest_of, usual_folder
 from sim.system.progress import ProgressBar
 
 USUAL_MOVES, MOST_GAMES = 1e7, 20_000  # In one trial.
@@ -55,7 +56,7 @@ class Question:
         self,
         game: LoadedGame,
         given: Mapping[str, Any],
-        price: str | None,
+        price: object,
         of: str | None,
         only: object,
     ) -> None:
@@ -79,17 +80,25 @@ class Question:
             "only": list(self.subjects) if only else None,
         }
 
-    def answer(self, bar: ProgressBar) -> tuple[StudyRecord, Path]:
+    def answer(self, bar: ProgressBar, parent: Path | None = None) -> tuple[StudyRecord, Path]:
+        """Give the findings and their folder, which lies within any `parent`."""
         request, manifest = self.request, self.request.manifest
         with executor_for(request, bar) as executor:
             runner = TrialRunner(executor)
             base, games, training = self.budget(runner)
             manifest = manifest.with_bots([base.bots])
-            asked = [manifest.identity(), base.tolerance, games, self.own_options]
+            asked = [
+                manifest.identity(),
+                base.tolerance,
+                games,
+                self.own_options,
+                self.prices and [tag.key for tag in self.prices.tags.values()],
+            ]
             asked.append(
                 executor.wait_for(partial(first_games_hash, manifest, executor.build_cache))
             )
             usual = usual_folder(f"{self.game.name}-worth", asked)
+            usual = parent / usual.name if parent else usual
             folder = request.folder if request.is_folder_chosen else usual
             earlier = earlier_study_file(StudyRecord, folder, digest_of(asked))
             if earlier and not earlier.partial:
@@ -182,7 +191,7 @@ class Question:
             cells = {prices.tags[name].key: price for name, price in changes.items()}
             file = folder / f"{prices.table}.csv"
             rules = {**self.given.get("rules", {}), **cells}
-            # SAVE
+            write_table(self.game, prices.table, rules, file, overwrite=True)
             writer.proposal(appraisal, confirmed, prices, changes, str(file))
             found["proposal"] = Proposal(
                 changes=dict(cells),

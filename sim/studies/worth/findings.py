@@ -104,14 +104,17 @@ class Writer:
             headline = f"{names_of(dead)} {'is' if len(dead) == 1 else 'are'} not worth taking."
             best = max(dead, key=lambda item: (item.trial or -item.worth).value)
             self.find(ITEMS, "suspect", [headline, self.weakness_of(best, len(dead))])
-        if fine:
-            spare = [item for item in fine if item.keenness < SELDOM]
-            remark = spare and f"Seldom taken, but as good as the alternatives: {names_of(spare)}."
-            self.find(
-                ITEMS,
-                "fine",
-                [f"Worth taking, and not too strong: {names_of(fine)}.", remark or ""],
-            )
+        seldom = [item for item in fine if item.keenness < SELDOM]
+        for words, items in (
+            ("Worth taking, and not too strong", [i for i in fine if i.keenness >= SELDOM]),
+            (
+                "Seldom taken, but as good as the alternatives",
+                [i for i in seldom if not i.with_partner],
+            ),
+            ("Worth taking as half of a pair", [i for i in seldom if i.with_partner]),
+        ):
+            if items:
+                self.find(ITEMS, "fine", [f"{words}: {names_of(items)}."])
         for why, items in reasons_for(undecided):
             self.find(ITEMS, "undecided", [f"{why}: {names_of(items)}."])
         self.draw_items(appraisal, prices)
@@ -292,8 +295,10 @@ class Writer:
             if names:
                 first, *others = names
                 headline = f"The {what} {first} {'is' if is_effect else 'may be'} too {verdict}"
+                gaps = [standings[first].edge - standings[other].edge for other in others]
+                surely = "is" if all(gap.low * gap.high > 0 for gap in gaps) else "may be"
                 sentences = [
-                    f"{headline}, and is the {verdict}est." if others else f"{headline}.",
+                    f"{headline}, and {surely} the {verdict}est." if others else f"{headline}.",
                     figure(first),
                     f"Also too {verdict}: {listed(others)}." if others else "",
                     "" if is_effect else ASSOCIATION,

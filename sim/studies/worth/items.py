@@ -49,6 +49,7 @@ class Item:
     gains: pd.Series = field(default_factory=pd.Series)  # In each game in which it had to take it.
     in_place_of: int | None = None
     trial: Estimate | None = None
+    with_partner: Estimate | None = None  # The gain from taking it as half of a good pair.
 
     verdict: Verdict = "undecided"
 
@@ -226,9 +227,10 @@ class Appraisal:
             return "undecided"
         if trial.low > self.bar(item, STRONG, as_one_copy=True):
             return "strong"
+        is_not_strong = trial.high < self.bar(item, NOT_STRONG, as_one_copy=True)
+        trial = max(trial, item.with_partner or trial, key=lambda gain: gain.value)
         if trial.high < -tolerance / 2 and worth.value < tolerance * item.share_offered:
             return "dead"
-        is_not_strong = trial.high < self.bar(item, NOT_STRONG, as_one_copy=True)
         return "fine" if trial.low > -STRIKING * tolerance and is_not_strong else "undecided"
 
     def bar(self, item: Item, times: int, *, as_one_copy: bool = False) -> float:

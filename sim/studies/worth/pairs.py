@@ -10,7 +10,7 @@ import pandas as pd
 from sim.stats.copies import COPIES
 from sim.stats.estimate import Estimate
 from sim.studies.worth.bench import Bench
-from sim.studies.worth.items import STRIKING, Appraisal, Item, Members, log_odds
+from sim.studies.worth.items import Appraisal, Item, Members, log_odds
 from sim.studies.worth.trials import Gauge, Outcome, Trial
 
 SCREENS, FIRST_SCREEN, TEST = 4, 10, 20  # Trials that screen, and the stages of those and of tests.
@@ -52,7 +52,7 @@ def four_ways(bench: Bench, first: Members, second: Members, eagerness: float) -
 
 
 def pairs_in(appraisal: Appraisal) -> list[Pair]:
-    """Test the most promising pairs on fresh games. No item of a good pair is left as dead."""
+    """Test the most promising pairs on fresh games. The items of a good pair share its credit."""
     trials, experiment, gauge = appraisal.trials, appraisal.experiment, appraisal.gauge
     items = [item for item in appraisal.items if item.share_offered and item.is_refusable]
     if len(items) < 2:
@@ -79,9 +79,9 @@ def pairs_in(appraisal: Appraisal) -> list[Pair]:
         extra, gain, odds = (estimates[key, name] for name in ("extra", "gain", "odds"))
         is_clear = extra.low > trials.tolerance / 2 and odds.low > 0
         pairs.append(pair := Pair(items[key[0]], items[key[1]], extra, gain, is_clear))
-        for item in (pair.first, pair.second):
-            if is_clear and item.verdict == "dead" and gain.high > 0:
-                item.verdict = "fine" if gain.low > -STRIKING * trials.tolerance else "undecided"
+        for item in (pair.first, pair.second) * is_clear:
+            item.with_partner = max(gain, item.with_partner or gain, key=lambda each: each.value)
+    appraisal.judge()
     return sorted(pairs, key=lambda pair: -pair.extra.low)
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from sim.config.rules import rule_key
+from sim.config.rules import cell_name, rule_key
 from sim.config.schema import Experiment
 from sim.config.spreadsheet import NAME, columns_of
 from sim.engine.handicap import NO_ITEM
@@ -19,7 +19,8 @@ from sim.studies.worth.items import QUICK, SELDOM, Appraisal, Item, Members, bes
 from sim.studies.worth.trials import Gauge, Outcome, Trial, Trials
 
 STEPS = 32  # In which a price that is a fraction is searched.
-PRICING, MOST_ROUNDS = 30, 3  # The stage of the trials, and the proposals that are tried.
+PRICING = 30  # The stage of the trials.
+RAISING_ROUNDS, MOST_ROUNDS = 3, 5  # Proposals that are tried before any price falls, and in all.
 SURE = 2  # Standard errors.
 USUAL_COLUMNS = "cost", "price"
 
@@ -36,8 +37,18 @@ class Prices(NamedTuple):
     tags: dict[str, PriceTag]  # By item.
 
 
-def prices_in(game: Game, experiment: Experiment, typed: str, items: Sequence[str]) -> Prices:
-    """Read TABLE.COLUMN, and match the table's rows with the items."""
+def prices_in(game: Game, experiment: Experiment, typed: object, items: Sequence[str]) -> Prices:
+    """Read TABLE.COLUMN and match its rows with the items, or read each item's own cell."""
+    cells = {}
+    if isinstance(typed, Mapping):
+        cells = {
+            find(item, items, "item", f"in {game.name}"): rule_key(game, experiment.rules, str(key))
+            for item, key in typed.items()
+        }
+        places = {f"{cell.rule}.{cell.path[-1]}" for cell in cells.values() if cell.path[1:]}
+        if len(places) != 1 or not all(cell.path[1:] for cell in cells.values()):
+            raise InputError("the prices must all be cells of one column, as TABLE.ROW.COLUMN")
+        (typed,) = places
     tables = {name: rule for name, rule in declared(game.rules).items() if rule.is_table}
     typed_table, dot, typed_column = str(typed).partition(".")
     if not dot:
@@ -47,10 +58,7 @@ def prices_in(game: Game, experiment: Experiment, typed: str, items: Sequence[st
     numeric = [name for name, column in columns.items() if column.kind in (int, float)]
     column = find(typed_column, numeric, "column of numbers", f"in {table}")
     rows: Any = experiment.rules[table]
-    row_of = {plain(row[NAME]): row for row in rows}
-    matched = {item: row_of[plain(item)] for item in items if plain(item) in row_of}
-    if len(matched) < len(rows) == len(items):
-        matched = dict(zip(items, rows, strict=True))
+    matched = {item: rows[cell.path[0]] for item, cell in cells.items()} or rows_for(items, rows)
     if not matched:
         raise InputError(f"no row of {table} has the name of one of the items of {game.name}")
 
@@ -62,10 +70,22 @@ def prices_in(game: Game, experiment: Experiment, typed: str, items: Sequence[st
     grid = whole if limits.kind is int else np.linspace(low, high, STEPS + 1).round(4).tolist()
 
     def tag_of(row: Any) -> PriceTag:
-        key = rule_key(game, experiment.rules, f"{table}.{row[NAME]}.{column}").name
+        key = cell_name(table, rows, rows.index(row), column)
         return PriceTag(key, row[column], sorted({*grid, row[column]}))
 
     return Prices(table, column, {item: tag_of(row) for item, row in matched.items()})
+
+
+def rows_for(items: Sequence[str], rows: Sequence[Any]) -> dict[str, Any]:
+    """Match items with rows by name, or in order if each item's name starts with its row's."""
+    row_of = {plain(row[NAME]): row for row in rows}
+    in_order = dict(zip(items, rows, strict=False))
+    if len(items) == len(rows) and all(
+        plain(item).startswith(plain(row[NAME])) or item == f"row {number}"
+        for number, (item, row) in enumerate(in_order.items(), 1)
+    ):
+        return in_order
+    return {item: row_of[plain(item)] for item in items if plain(item) in row_of}
 
 
 def usual_prices(game: Game, experiment: Experiment, items: Sequence[str]) -> Prices | None:
@@ -147,7 +167,8 @@ def first_bounds(item: Item, tag: PriceTag) -> list[int]:
     printed, beyond = tag.allowed.index(tag.printed), len(tag.allowed)
     if item.verdict == "dead":
         return [-1, printed]
-    return [printed if item.verdict == "strong" or item.worth.low > 0 else -1, beyond]
+    is_wanted = item.verdict == "strong" or item.worth.low > 0
+    return [printed if is_wanted else -1, beyond]
 
 
 # The proposal.
@@ -161,23 +182,21 @@ def proposed(
     changes: dict[str, float] = {}
     latest, lowered = first, set[str]()
     tried = [(faults_in(first, dead), changes)]
-    for _ in range(MOST_ROUNDS):
+    for number in range(MOST_ROUNDS):
         steps = {}
-        for item in latest.having("strong"):
-            if (highest := break_even.get(item.name)) is not None:
-                tag = prices.tags[item.name]
-                highest = tag.printed if item.name in lowered else highest
-                steps[item.name] = half_way(tag, changes.get(item.name, tag.printed), highest)
-        steps = {
-            name: p
-            for name, p in steps.items()
-            if p != changes.get(name, prices.tags[name].printed)
-        }
-        if not steps:
+        for name in (item.name for item in latest.having("strong")):
+            if (highest := break_even.get(name)) is not None:
+                tag = prices.tags[name]
+                price, highest = (
+                    changes.get(name, tag.printed),
+                    tag.printed if name in lowered else highest,
+                )
+                steps |= {name: half_way(tag, price, highest)} if price < highest else {}
+        if not steps or number == RAISING_ROUNDS:
             for name in sorted(still_dead(latest, dead) - lowered):
-                if (price := break_even.get(name)) is not None:
-                    steps[name] = price
-            lowered |= set(steps)
+                if (cheaper := break_even.get(name)) is not None:
+                    steps[name] = cheaper
+                    lowered.add(name)
         if not steps:
             break
         changes = {n: p for n, p in (changes | steps).items() if p != prices.tags[n].printed}
@@ -187,9 +206,7 @@ def proposed(
 
 
 def half_way(tag: PriceTag, price: float, highest: float) -> float:
-    """Give the price half way up to `highest`, and at least one step up if there is one."""
-    here, there = tag.allowed.index(price), tag.allowed.index(highest)
-    return tag.allowed[min(max(math.ceil((here + there) / 2), here + 1), len(tag.allowed) - 1)]
+    return tag.allowed[math.ceil((tag.allowed.index(price) + tag.allowed.index(highest)) / 2)]
 
 
 def still_dead(appraisal: Appraisal, dead: set[str]) -> set[str]:
@@ -208,6 +225,8 @@ def appraised(
     experiment = trials.retrained(experiment, afresh=afresh)
     experiment = experiment.model_copy(update={"seed": (experiment.seed + afresh) % 2**63})
     appraisal = Appraisal(trials, experiment, {item.name: item.members for item in first.items})
+    for item, earlier in zip(appraisal.items, first.items, strict=True):
+        item.with_partner = earlier.with_partner
     appraisal.weigh()
     if afresh:
         appraisal.settle()

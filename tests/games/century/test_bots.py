@@ -69,10 +69,11 @@ def test_it_discards_what_its_point_card_does_not_need():
     assert table.choice_of("default") == move_of(Move.DISCARD, 1)
 
 
-def test_the_face_to_face_study_ranks_cards_by_what_a_gift_adds():
-    found = run("century-cards", games=200, players=2, rules=small_deck())
+def test_the_face_to_face_study_finds_a_card_that_gets_seven_cubes():
+    found = run("century-cards", games=300, players=2, rules=small_deck())
     assert "century-cards" in sim.describe("century")
-    assert found.findings["answer"][0].startswith("best get YYRRGGB ranks 1 of 8")
-    (gifts,) = found.out.glob("gifts-*/")
-    wins = sim.load(gifts).seats.query("seat == 1").groupby("variant", observed=True)["win"].mean()
-    assert found.findings["size"][0] == pytest.approx(wins.max() - wins["no gift"])
+    (folder,) = found.out.glob("century-worth-*/")
+    best = sim.load(folder).items.iloc[0]
+    assert best["item"] == "best get YYRRGGB"
+    assert best["low"] > 0
+    assert "best get YYRRGGB" in found.findings["answer"][0]

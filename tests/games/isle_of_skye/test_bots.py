@@ -102,7 +102,7 @@ def test_minding_the_empty_squares_earns_more_from_adjacency_scrolls():
 def test_the_study_answers_each_question_from_its_runs():
     found = run("adjacency-scrolls", games=160, players=3)
     findings = found.findings.groupby("question", sort=False)
-    assert len(findings) == 6
+    assert len(findings) == 7
     assert found.findings["question"][0] == "What does adding them do to the game?"
 
     (folder,) = found.out.glob("arms-*/")

@@ -22,7 +22,9 @@ def test_the_pumpkin_study_answers_each_question_for_each_book():
     assert "pumpkin-books" in sim.describe("quacks")
     found = run("pumpkin-books", games=60, players=2, report=True)
     counts = found.findings["question"].value_counts(sort=False)
-    assert counts.tolist() == [7, 7, 7, 7, 4, 9]
+    assert counts.drop("What should each chip cost?").tolist() == [7, 7, 7, 3, 9]
+    (priced,) = found.out.glob("quacks-worth-*/")
+    assert "red_4" in set(sim.load(priced).items["item"])
     assert counts.index[0] == "The books at a glance"
 
     (red,) = found.out.glob("red-worth-*/")
