@@ -22,7 +22,7 @@ from sim.kernel.game import Function
 from sim.mistakes import CannotCompile, Mistake, place_of
 from sim.records.declarations import Declared
 from sim.records.slots import Fields, is_enum, slot_of, slots_in
-from sim.system.origins import is_generic_file, is_library, unjitted
+from sim.system.origins import home_of, is_generic_file, is_library, unjitted
 
 # These keep caches, and each that compiled code needs has a twin.
 UNLINKED = {f"sim.records.{name}" for name in ("operations", "packing", "slots", "texts", "views")}
@@ -161,7 +161,8 @@ def values_read_by(functions: Iterable[Function], records: Iterable[type]) -> li
                 with suppress(ValueError):
                     waiting += [cell.cell_contents for cell in value.__closure__ or ()]
         elif isinstance(value, ModuleType) and not is_library(value):
-            if not is_generic_file(getattr(value, "__file__", None) or ""):
+            module, file = home_of(value)  # `import sim` reaches the whole engine, and numba too.
+            if not is_generic_file(file) or module == "sim" or module.startswith("sim.kernel"):
                 waiting += [item for name, item in vars(value).items() if not name.startswith("__")]
         elif isinstance(value, type):
             waiting += [item for _, item in attributes_of(value)]

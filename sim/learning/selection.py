@@ -109,7 +109,7 @@ def further(
 
     def go_on(number: int, copy: Copy) -> Copy:
         copy = trainer.extended(copy, key_of(key, number, "survey"))
-        return trainer.trained(copy, key_of(key, number), work // COPIES, start, end)
+        return trainer.trained(copy, key_of(key, number), work // COPIES, start, end, number)
 
     tasks = [partial(go_on, *numbered) for numbered in enumerate(weights.copies)]
     return Weights(tuple(together(trainer, tasks)))

@@ -80,11 +80,16 @@ class Trainer:
 
     @contextmanager
     def seated(
-        self, runs: Sequence[Any], key: int, guide: Player | None, longest: int
+        self, runs: Sequence[Any], key: int, guide: Player | None, longest: int, copy: int = 0
     ) -> Iterator[None]:
-        """Set up series of games, in which `guide` gives the learner's pick."""
+        """Set up series of games, in which `guide` gives the learner's pick.
+
+        A learned rival plays as the `copy` that this one will meet.
+        """
         bots = [*filter(None, [guide]), *self.rivals]
         line_up = self.build.line_up(bots) if bots else LineUp()
+        for index in np.flatnonzero(line_up.has_copies if bots else []):
+            line_up.knobs[index, 0] = copy
         memories = [np.zeros_like(self.build.knob_rows(2 * self.players)) for _ in runs]
         is_compiled = self.match.is_compiled
         for number, (run, memory) in enumerate(zip(runs, memories, strict=True)):
@@ -210,7 +215,9 @@ class Trainer:
 
     # Training.
 
-    def trained(self, copy: Copy, key: int, work: int, start: float, end: float) -> Copy:
+    def trained(
+        self, copy: Copy, key: int, work: int, start: float, end: float, number: int = 0
+    ) -> Copy:
         """Train a network for so much work, from `start` to `end` of a schedule that runs to 1."""
         method, optimiser = copy.settings.method, aligned(self_play.Optimiser)[0]
         # The logits of BRANCHES are gains. The pick's head start over those is chosen afterwards.
@@ -235,7 +242,7 @@ class Trainer:
 
         done = games = updates = 0
         with (
-            self.seated(runs, key, self.learner.base, copy.settings.longest),
+            self.seated(runs, key, self.learner.base, copy.settings.longest, number),
             ThreadPoolExecutor(self.lane_threads) as pool,
         ):
             for lane in lanes:

@@ -1,5 +1,6 @@
 """The table and the pictures of what items and factions are worth."""
 
+import itertools
 import textwrap
 from collections.abc import Mapping
 from typing import Any
@@ -19,7 +20,7 @@ LOOKS = {
     "undecided": ("undecided", "#999999", "o"),
 }
 MOST_NAMED, MOST_WRITTEN = 24, 9  # Points in a scatter, and rows of a matrix.
-SPREAD, LINES = 0.3, 17  # Of the gap between two prices; and names that fit one above another.
+SPREAD, LINES = 0.6, 19  # Of the gap between two prices; and names that fit one above another.
 
 
 def worth_tables(study: StudyRecord, most: int | None = None) -> list[DataTable]:
@@ -78,22 +79,30 @@ def worth_scatter(
 
 
 def name_points(axes: Any, rows: pd.DataFrame) -> None:
-    """Write each name beside its point. One that would overlap moves away, and gets a line."""
+    """Write each name beside its point, or below the crowd that lies round zero.
+
+    A name that would overlap another moves further away, and gets a line.
+    """
     (left, right), (bottom, top) = axes.get_xlim(), axes.get_ylim()
-    line, letter, taken = (top - bottom) / LINES, (right - left) / 58, []
+    line, letter = (top - bottom) / LINES, (right - left) / 58
+    taken: list[tuple[float, float, float]] = []
     for row in rows.itertuples():
-        name = charts.text(row.name, 18)
-        start, end = row.x + letter, row.x + letter * (len(name) + 1.5)
-        way = -1 if row.worth < bottom + 3 * line else 1
-        places = (row.worth + way * step * line for step in range(4 * LINES))
+        name, is_low = charts.text(row.name, 18), row.worth < line
+        start = row.x - letter * len(name) / 2 if is_low else row.x + letter
+        end = start + letter * (len(name) + 0.5)
+        first, step = (min(row.low, 0) - 1.2 * line, -line) if is_low else (row.worth, line)
         y = next(
             y
-            for y in places
+            for y in itertools.count(first, step)
             if not any(start < b and a < end and abs(y - at) < 0.99 * line for a, b, at in taken)
-            and (y == row.worth or way > 0 or y < rows["low"].min())
         )
         taken.append((start - letter, end, y))
-        thread = {"arrowstyle": "-", "color": "#bbbbbb", "linewidth": 0.6, "relpos": (0, 0.5)}
+        thread = {
+            "arrowstyle": "-",
+            "color": "#bbbbbb",
+            "linewidth": 0.6,
+            "relpos": (is_low / 2, 0.5),
+        }
         axes.annotate(
             name,
             (row.x, row.worth),
@@ -101,6 +110,8 @@ def name_points(axes: Any, rows: pd.DataFrame) -> None:
             fontsize=8,
             fontweight="bold" if row.verdict == "strong" else "normal",
             va="center",
+            bbox={"color": "white", "pad": 0} if is_low else None,
+            zorder=3 + 1 / (1 + abs(y)),  # A line to a name passes under those that are nearer.
             arrowprops=None if y == row.worth else thread,
         )
     heights = [y for *_, y in taken] or [bottom + line]

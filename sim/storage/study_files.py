@@ -115,7 +115,7 @@ class FactionWorth(Model):
 class Proposal(Model):
     changes: dict[str, Scalar]  # As `--set` takes them.
     file: str  # The whole table, in the study's folder.
-    is_confirmed: bool
+    is_confirmed: bool | None  # None if that is undecided.
     items: list[ItemWorth]  # Among the players that were trained to confirm it.
 
 

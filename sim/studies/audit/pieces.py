@@ -38,7 +38,8 @@ def writers(context: AuditContext) -> Iterator[Writer]:
         subjects = {name: (number,) for number, name in enumerate(names)}
         appraisal = Appraisal(writer.trials, writer.trials.base, subjects)
         appraisal.weigh()
-        appraisal.settle()
+        appraisal.try_the_rest()
+        appraisal.look_again()
         pairs = pairs_in(appraisal)
         writer.items(appraisal, usual_prices(game, context.base, names))
         if any(pair.is_clear for pair in pairs):

@@ -37,6 +37,7 @@ from sim.studies.worth.prices import (
     Prices,
     appraised,
     break_evens,
+    confirms,
     prices_in,
     proposed,
     usual_prices,
@@ -169,7 +170,8 @@ class Question:
         trials = writer.trials
         appraisal = Appraisal(trials, trials.base, self.subjects)
         appraisal.weigh()
-        appraisal.settle()
+        appraisal.try_the_rest()
+        appraisal.look_again()
         pairs = pairs_in(appraisal)
         writer.items(
             appraisal, self.prices or usual_prices(self.game, self.base, trials.item_names)
@@ -196,7 +198,7 @@ class Question:
             found["proposal"] = Proposal(
                 changes=dict(cells),
                 file=file.name,
-                is_confirmed=not confirmed.having("strong"),
+                is_confirmed=confirms(appraisal, confirmed),
                 items=worths_of(confirmed, {}),
             )
         else:

@@ -13,7 +13,7 @@ from sim.storage.study_files import Finding, ItemWorth, StoredEstimate, StudyFig
 from sim.studies.worth.factions import Standing
 from sim.studies.worth.items import SELDOM, STRONG, Appraisal, Item
 from sim.studies.worth.pairs import Pair
-from sim.studies.worth.prices import Prices
+from sim.studies.worth.prices import Prices, confirms
 from sim.studies.worth.trials import Trials
 
 ITEMS, PAIRS, PRICES, FACTIONS = "items", "pairs", "prices", "factions"
@@ -25,6 +25,7 @@ QUESTIONS = {
 }
 MOST_TOLD, MOST_LISTED, MOST_DRAWN = 5, 20, 40
 ASSOCIATION = "That is its effect if it is dealt by chance, and otherwise only an association."
+BLIND_SPOT = "One that pays only in a long plan may be better than this bot knows."
 NO_SIZE = Estimate(*[float("nan")] * 3)
 
 
@@ -103,7 +104,7 @@ class Writer:
         if dead:
             headline = f"{names_of(dead)} {'is' if len(dead) == 1 else 'are'} not worth taking."
             best = max(dead, key=lambda item: (item.trial or -item.worth).value)
-            self.find(ITEMS, "suspect", [headline, self.weakness_of(best, len(dead))])
+            self.find(ITEMS, "suspect", [headline, self.weakness_of(best, len(dead)), BLIND_SPOT])
         seldom = [item for item in fine if item.keenness < SELDOM]
         for words, items in (
             ("Worth taking, and not too strong", [i for i in fine if i.keenness >= SELDOM]),
@@ -172,7 +173,7 @@ class Writer:
             f"{item.name}, {self.alternative(item).replace('in place of', 'for')}": gain
             for item, gain in tried[:MOST_DRAWN]
         }
-        title = "A fair trial: what a seat gains by having to take one"
+        title = "The gain from having to take one"
         self.draw(ITEMS, title, [f"Gain, in {self.unit}"], {"": gains})
 
     def method(self) -> str:
@@ -227,18 +228,29 @@ class Writer:
             f"{name} from {number(prices.tags[name].printed)} to {number(price)}"
             for name, price in changes.items()
         ]
-        strong, dead = after.having("strong"), after.having("dead")
-        still = {"too strong": strong, "not worth taking": dead}
-        left = [f"Still {what}: {names_of(items)}." for what, items in still.items() if items]
+        is_confirmed = confirms(before, after)
+        unsure = [item for item in after.having("undecided") if self.may_be_strong(item, after)]
+        still = {
+            "Too strong": after.having("strong"),
+            "May still be too strong": unsure,
+            "Not worth taking": after.having("dead"),
+        }
+        left = [f"{what}: {names_of(items)}." for what, items in still.items() if items]
         players = ", among players that learned it from scratch" * self.trials.adapts
-        result = "that is not confirmed" if strong else "nothing is then clearly too strong"
+        result = {
+            True: "nothing then dominates",
+            None: "that is neither confirmed nor refuted",
+            False: "something still dominates",
+        }[is_confirmed]
         check = (
             f"On new games{players}, {result}. Players take {len(after.in_use)} of the "
             f"{len(after.items)}, where they took {len(before.in_use)}."
         )
         rules = shell_join(["--set", f"{prices.table}={file}"])
         sentences = [f"Change the {prices.column} of {listed(steps, MOST_LISTED)}.", check, *left]
-        self.find(PRICES, "undecided" if strong else "note", [*sentences, f"Try it with {rules}"])
+        self.find(
+            PRICES, "note" if is_confirmed else "undecided", [*sentences, f"Try it with {rules}"]
+        )
         tables = {"as printed": before, "as proposed": after}
         kept = [item.name for item in ends_of(sorted(before.items, key=lambda i: -i.worth.value))]
         worths = {

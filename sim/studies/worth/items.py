@@ -2,7 +2,7 @@
 
 import math
 import statistics
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -24,7 +24,7 @@ FEWEST_PEERS = 3  # Items that it takes to show what a copy is usually worth.
 SELDOM, MOSTLY = 0.1, 0.5  # Of the games in which it is on offer.
 REFUSED = 0.25  # The most of its usual takings that a seat may still make under a ban.
 COMMON = 0.08  # Of the nudges, that must displace an item for it to be a real alternative.
-QUICK, SECOND_LOOK = 0.5, 2  # Times the usual games.
+BRIEF, QUICK, SECOND_LOOK = 0.125, 0.5, 2  # Times the usual games.
 CHECKED_GAMES = 360
 UNKNOWN = Estimate(0, -1, 1)
 
@@ -66,9 +66,9 @@ class Item:
 # Trials, which run on the workers.
 
 
-def without(bench: Bench, members: Members, adapts: bool) -> Outcome:
+def without(bench: Bench, members: Members, training: float) -> Outcome:
     tried = bench.usual.without(*members)
-    tried = bench.adapted(tried) if adapts else tried
+    tried = bench.adapted(tried, share=training) if training else tried
     checked = bench.play(tried, games=range(min(CHECKED_GAMES, bench.games)), traced=True)
     return {"games": bench.play(tried), "taken": checked["taken"][:, list(members)].sum(axis=1)}
 
@@ -138,38 +138,43 @@ class Appraisal:
         figures = taken.mean(), offers, (taken > 0).mean(), (offered > 0).mean()
         return Item(name, members, *map(float, figures))
 
-    def weigh(self) -> None:
+    def weigh(self, effort: float = 1) -> None:
         """Ban each item, and let the player adapt wherever that could matter."""
-        self.ban("Banning each item.", self.items, stage=0, games=QUICK, adapts=False)
+        self.ban("Banning each item.", self.items, stage=0, games=QUICK, training=0)
         if self.trials.adapts:
             missed = [item for item in self.items if abs(item.worth.value) > self.trials.tolerance]
-            self.ban("Adapting to each ban that hurts.", missed, stage=1, games=1, adapts=True)
+            heading = "Adapting to each ban that hurts."
+            self.ban(heading, missed, stage=1, games=effort, training=effort)
 
-    def settle(self) -> None:
-        """Give a fair trial to what is not clearly wanted, and look again at what is undecided."""
+    def try_the_rest(self) -> None:
+        """Give a fair trial to what is not clearly wanted."""
         self.try_out("Giving the others a fair trial.", self.items, stage=2, games=1)
-        left = [item for item in self.items if item.verdict == "undecided" and item.is_refusable]
-        heading, again = "Looking again at what is undecided.", {"games": SECOND_LOOK}
+
+    def look_again(self, only: Collection[str] | None = None) -> None:
+        left = [item for item in self.having("undecided") if item.is_refusable]
+        left = [item for item in left if only is None or item.name in only]
+        heading = "Looking again at what is undecided."
         for adapts in (False, True):
             taken = [i for i in left if i.is_adapted == adapts and i.keenness >= SELDOM]
-            self.ban(heading, taken, stage=3, adapts=adapts, **again)
+            self.ban(heading, taken, stage=3, games=SECOND_LOOK, training=int(adapts))
         left = [item for item in left if item.verdict == "undecided"]
-        self.try_out(heading, left, stage=4, **again)
+        self.try_out(heading, left, stage=4, games=SECOND_LOOK)
 
     def ban(
-        self, heading: str, items: Sequence[Item], *, stage: int, games: float, adapts: bool
+        self, heading: str, items: Sequence[Item], *, stage: int, games: float, training: float
     ) -> None:
         """Compare with a seat that may take anything, and that has had as much training."""
         if not items:
             return
+        sizes = {item.members: games if item.keenness >= SELDOM else BRIEF for item in items}
         bans = {
-            members: Trial(self.experiment, without, (members, adapts), stage, games)
-            for members in [(), *(item.members for item in items)]
+            members: Trial(self.experiment, without, (members, training), stage, size)
+            for members, size in {(): games, **sizes}.items()
         }
-        outcomes = self.trials.carry_out(heading, bans)
+        outcomes, adapts = self.trials.carry_out(heading, bans), training > 0
         for item in items:
             played, taken = outcomes[item.members]["games"], outcomes[item.members]["taken"]
-            losses = self.gauge.of(outcomes[()]["games"]) - self.gauge.of(played)
+            losses = self.gauge.of(outcomes[()]["games"][: len(played)]) - self.gauge.of(played)
             is_more = adapts == item.is_adapted and len(item.losses)
             item.losses = pd.concat([item.losses, losses]) if is_more else losses
             item.is_refusable = (taken > 0).mean() <= max(REFUSED * item.share_taken, 0.02)
@@ -262,6 +267,11 @@ class Appraisal:
         if self.gauge.column != "win":
             return strength
         return self.level - 1 / (1 + math.exp(min(strength - log_odds(self.level), 50)))
+
+    def seems_strong(self, item: Item) -> bool:
+        """Tell whether it is more likely strong than not."""
+        is_over = item.keenness >= SELDOM and item.worth.value > self.bar(item, STRONG)
+        return item.verdict == "strong" or (is_over and item.is_refusable)
 
     def having(self, verdict: Verdict) -> list[Item]:
         """List the items with a verdict, with those that are worth most first."""

@@ -15,7 +15,7 @@ from sim.studies.worth.trials import Gauge, Outcome, Trial
 
 SCREENS, FIRST_SCREEN, TEST = 4, 10, 20  # Trials that screen, and the stages of those and of tests.
 OWED = 0.2  # The share of the items that a screening seat must take.
-PROMISING, MOST_TESTED = 2.5, 4  # Standard errors in the screen, and pairs.
+PROMISING, MOST_TESTED = 3, 4  # Standard errors in the screen, and pairs.
 SIGNS = {"both": 1, "first": -1, "second": -1, "neither": 1}
 
 

@@ -20,7 +20,7 @@ from sim.studies.worth.trials import Gauge, Outcome, Trial, Trials
 
 STEPS = 32  # In which a price that is a fraction is searched.
 PRICING = 30  # The stage of the trials.
-RAISING_ROUNDS, MOST_ROUNDS = 3, 5  # Proposals that are tried before any price falls, and in all.
+RAISING_ROUNDS, MOST_ROUNDS = 3, 5  # The most tables that are tried with no price cut, and in all.
 SURE = 2  # Standard errors.
 USUAL_COLUMNS = "cost", "price"
 
@@ -167,7 +167,7 @@ def first_bounds(item: Item, tag: PriceTag) -> list[int]:
     printed, beyond = tag.allowed.index(tag.printed), len(tag.allowed)
     if item.verdict == "dead":
         return [-1, printed]
-    is_wanted = item.verdict == "strong" or item.worth.low > 0
+    is_wanted = item.worth.low > 0 or (item.verdict != "undecided" and not item.with_partner)
     return [printed if is_wanted else -1, beyond]
 
 
@@ -177,44 +177,43 @@ def first_bounds(item: Item, tag: PriceTag) -> list[int]:
 def proposed(
     first: Appraisal, prices: Prices, break_even: Mapping[str, float | None]
 ) -> dict[str, float]:
-    """Give new prices, by item. Dominant items go up first, since that may revive the others."""
-    trials, dead = first.trials, {item.name for item in first.having("dead")}
-    changes: dict[str, float] = {}
-    latest, lowered = first, set[str]()
-    tried = [(faults_in(first, dead), changes)]
+    """Give new prices, by item. Dominant items go up first, since that may revive the others.
+
+    Each price moves half way to its limit, which closes in from both sides as in a bisection.
+    """
+    tags = {name: prices.tags[name] for name in break_even}
+    now = {name: tag.printed for name, tag in tags.items()}
+    floors = {name: tag.allowed[0] for name, tag in tags.items()}
+    ceilings = {name: max(now[name], break_even[name] or now[name]) for name in tags}
+    were_dead = {item.name for item in first.having("dead")}
+    latest, strong, dead = first, {item.name for item in first.having("strong")}, were_dead
+    suspects, tried = set(strong), [(len(strong), len(dead), dict[str, float]())]
     for number in range(MOST_ROUNDS):
         steps = {}
-        for name in (item.name for item in latest.having("strong")):
-            if (highest := break_even.get(name)) is not None:
-                tag = prices.tags[name]
-                price, highest = (
-                    changes.get(name, tag.printed),
-                    tag.printed if name in lowered else highest,
-                )
-                steps |= {name: half_way(tag, price, highest)} if price < highest else {}
-        if not steps or number == RAISING_ROUNDS:
-            for name in sorted(still_dead(latest, dead) - lowered):
-                if (cheaper := break_even.get(name)) is not None:
-                    steps[name] = cheaper
-                    lowered.add(name)
-        if not steps:
+        for name in strong & set(tags):
+            floors[name] = now[name]
+            steps[name] = half_way(tags[name], now[name], ceilings[name])
+        if number >= RAISING_ROUNDS or all(now[name] == steps[name] for name in steps):
+            for name in dead & set(tags):
+                ceilings[name] = now[name]
+                steps[name] = half_way(tags[name], now[name], floors[name])
+        if now | steps == now:
             break
-        changes = {n: p for n, p in (changes | steps).items() if p != prices.tags[n].printed}
-        latest = appraised(trials, first, prices, changes, afresh=False)
-        tried.append((faults_in(latest, dead), changes))
-    return min(tried, key=lambda each: (*each[0], len(each[1])))[1]
+        now |= steps
+        changes = {name: price for name, price in now.items() if price != tags[name].printed}
+        latest = appraised(first.trials, first, prices, changes, afresh=False)
+        suspects |= {item.name for item in latest.having("strong")}
+        strong = {i.name for i in latest.items if i.name in suspects and latest.seems_strong(i)}
+        dead = were_dead - {item.name for item in latest.in_use if item.worth.value > 0}
+        of_use = {name: price for name, price in changes.items() if name not in dead}
+        tried.append((len(strong), len(dead), of_use))
+    return min(tried, key=lambda each: (*each[:2], len(each[2])))[2]
 
 
-def half_way(tag: PriceTag, price: float, highest: float) -> float:
-    return tag.allowed[math.ceil((tag.allowed.index(price) + tag.allowed.index(highest)) / 2)]
-
-
-def still_dead(appraisal: Appraisal, dead: set[str]) -> set[str]:
-    return dead - {item.name for item in appraisal.in_use if item.worth.value > 0}
-
-
-def faults_in(appraisal: Appraisal, dead: set[str]) -> tuple[int, int]:
-    return len(appraisal.having("strong")), len(still_dead(appraisal, dead))
+def half_way(tag: PriceTag, price: float, limit: float) -> float:
+    """Give the price half way to a limit, rounded towards it."""
+    here, there = tag.allowed.index(price), tag.allowed.index(limit)
+    return tag.allowed[(math.ceil if there > here else math.floor)((here + there) / 2)]
 
 
 def appraised(
@@ -227,7 +226,17 @@ def appraised(
     appraisal = Appraisal(trials, experiment, {item.name: item.members for item in first.items})
     for item, earlier in zip(appraisal.items, first.items, strict=True):
         item.with_partner = earlier.with_partner
-    appraisal.weigh()
+    appraisal.weigh(1 if afresh else QUICK)
     if afresh:
-        appraisal.settle()
+        appraisal.try_the_rest()
+        appraisal.look_again([item.name for item in first.having("strong")])
     return appraisal
+
+
+def confirms(before: Appraisal, after: Appraisal) -> bool | None:
+    """Tell whether nothing dominates any more, or give None if that is not clear."""
+    if after.having("strong"):
+        return False
+    were_strong = {item.name for item in before.having("strong")}
+    is_unclear = (after.seems_strong(i) or i.name in were_strong for i in after.having("undecided"))
+    return None if any(is_unclear) else True
