@@ -7,6 +7,7 @@ card gains one point and every guild is alike. `--set` plants a flaw.
 
 from enum import IntEnum
 from pathlib import Path
+from typing import Annotated
 
 from sim.kernel import (
     GAME_OVER,
@@ -16,7 +17,6 @@ from sim.kernel import (
     Luck,
     Moves,
     PerSeat,
-    Pile,
     Rng,
     Scores,
     below,
@@ -46,7 +46,10 @@ class Guild(IntEnum):
 
 
 class Rules(BaseRules):
-    cards: Pile[Card, 160] = stand_in(Path(__file__).with_name("stalls.csv"), "The cards")
+    cards: Annotated[list[Card], 160] = stand_in(
+        Path(__file__).with_name("stalls.csv"), "The cards"
+    )
+    cards_count: int
     turns: int = stand_in(8, "Turns for each seat", 1, 50)
     pair_points: int = stand_in(0, "For holding both halves of the pair", 0, 40)
     guild: PerSeat[Guild] = stand_in(Guild.BAKERS, "The seat's guild")
@@ -68,7 +71,7 @@ class Move(IntEnum):
 
 def deal(state: State, rules: Rules, luck: Luck) -> None:
     rng = luck.seat[state.to_move]
-    state.left, state.right = below(rng, len(rules.cards)), below(rng, len(rules.cards))
+    state.left, state.right = below(rng, rules.cards_count), below(rng, rules.cards_count)
 
 
 def setup(state: State, rules: Rules, luck: Luck) -> None:

@@ -36,7 +36,7 @@ class Factions(NamedTuple):
         """Give the change of rules for each table that the game allows."""
         if not self.values:
             return [{self.name: RANDOM} if self.can_deal else {}]
-        seats, tables = experiment.players, []
+        seats, tables = experiment.players, list[dict[str, Any]]()
         for line_up in line_ups(self.values, seats, are_partners=not is_contest(game, seats)):
             with suppress(InputError):
                 rules = with_changes(game, seats, experiment.rules, {self.name: line_up})

@@ -88,8 +88,8 @@ class Trainer:
         """
         bots = [*filter(None, [guide]), *self.rivals]
         line_up = self.build.line_up(bots) if bots else LineUp()
-        for index in np.flatnonzero(line_up.has_copies if bots else []):
-            line_up.knobs[index, 0] = copy
+        if bots:
+            line_up.knobs[line_up.has_copies, :1] = copy
         memories = [np.zeros_like(self.build.knob_rows(2 * self.players)) for _ in runs]
         is_compiled = self.match.is_compiled
         for number, (run, memory) in enumerate(zip(runs, memories, strict=True)):

@@ -104,7 +104,7 @@ class Goal:
 
     def tally_in(self, confirmed: Comparison) -> pd.DataFrame:
         """Tally a run, which has a condition for each line-up of any factions."""
-        tallies = []
+        tallies: list[pd.DataFrame] = []
         for summary in confirmed.summaries:
             rules = summary.sample.store.manifest.experiment_in(summary.condition).rules
             tallies += summary.sample.map(partial(self.tally, rules=rules), traced=self.is_traced)

@@ -127,6 +127,13 @@ def test_a_study_finds_the_same_on_a_cluster(study, options, client):
     assert there == study("pig", games=60, out="out", **options, **QUIET).summary()
 
 
+def test_the_trials_of_worth_train_and_play_on_the_workers(client):
+    stalls, options = HOME / "benchmarks/solved/stalls.py", {"games": 200, "only": "Duck"}
+    with on_the_workers(client):
+        there = sim.worth(stalls, out="there", scheduler=client, **options, **QUIET)
+    assert there.items.equals(sim.worth(stalls, out="here", **options, **QUIET).items)
+
+
 def test_a_designers_own_study_runs_there(client):
     Path("mine.py").write_text(
         "import sim\ndef study(**options):\n    return sim.Study('pig', **options).run('one')"

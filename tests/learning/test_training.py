@@ -85,3 +85,12 @@ def test_a_game_that_cannot_be_compiled_learns_a_little_and_says_so():
     )
     (folder,) = Path("results").iterdir()
     assert sim.load(folder).win_rates()["win"][0] == 1
+
+
+def test_a_policy_that_replies_under_a_ban_keeps_what_it_knew():
+    """Big Money never buys a Hag, so a player that may not either should still be its match."""
+    bots = ["tried=learned:training=0.4,never=Hag", "big_money"]
+    results = run(SOLVED.parent / "keep/keep.py", players=2, bots=bots, seating="fixed", games=300)
+    assert training_of(results)["method"] == "policy"
+    assert results.items.query("item == 'Hag'")["taken"].sum() == 0
+    assert results.win_rates()["win"][0] > 0.35

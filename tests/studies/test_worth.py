@@ -69,6 +69,14 @@ def test_a_cards_worth_is_what_an_independent_simulation_gives():
     assert duck.low < truth < duck.high < duck.low + 0.03
 
 
+def test_a_card_is_judged_beside_the_others_even_if_it_is_the_only_one_asked_about():
+    """Every card gains 4 points, so a seat misses any one of them whenever it is shown alone."""
+    rules = {f"cards.{name}.points": points + 3 for name, points in POINTS.items()} | {"turns": 50}
+    found = worth(rules=rules, only="Duck")
+    assert found.items["low"][0] > 0.05
+    assert verdicts(found) == {"Duck": "fine"}
+
+
 def test_a_pair_that_works_only_together_is_found_and_neither_half_is_dead():
     found = worth(rules=PAIR)
     (pair,) = found.findings.query("topic == 'pairs'")["answer"]

@@ -299,6 +299,9 @@ class Writer:
                 f"It wins {standing.result:.1%}, which is {edge}." if is_win else f"It is {edge}."
             )
 
+        def with_rate(name: str) -> str:
+            return f"{name} ({standings[name].result:.1%})" if is_win else name
+
         def having(verdict: str) -> list[str]:
             return [name for name, standing in standings.items() if standing.verdict == verdict]
 
@@ -312,7 +315,7 @@ class Writer:
                 sentences = [
                     f"{headline}, and {surely} the {verdict}est." if others else f"{headline}.",
                     figure(first),
-                    f"Also too {verdict}: {listed(others)}." if others else "",
+                    f"Also too {verdict}: {listed(map(with_rate, others))}." if others else "",
                     "" if is_effect else ASSOCIATION,
                 ]
                 size, measure = standings[first].edge, f"the edge of {first}"

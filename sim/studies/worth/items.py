@@ -20,7 +20,7 @@ Members = tuple[int, ...]  # The numbers of the items that are judged as one.
 
 STRIKING = 2.5  # Times the tolerance: the least that a strong item is worth.
 STRONG, NOT_STRONG = 2, 3  # Times the usual worth of a copy: surely above one, or below the other.
-FEWEST_PEERS = 3  # Items that it takes to show what a copy is usually worth.
+FEWEST_PEERS, MORE_PEERS = 3, 5  # Items that it takes to show what a copy is usually worth.
 SELDOM, MOSTLY = 0.1, 0.5  # Of the games in which it is on offer.
 REFUSED = 0.25  # The most of its usual takings that a seat may still make under a ban.
 COMMON = 0.08  # Of the nudges, that must displace an item for it to be a real alternative.
@@ -77,7 +77,7 @@ def fair_trial(
     bench: Bench, members: Members, eagerness: float, gauge: Gauge, in_place_of: int | None
 ) -> Outcome:
     player = bench.practised(*members, eagerness=eagerness / 2)
-    return best_use(bench, player, members, eagerness, gauge, in_place_of)
+    return best_use(bench, player, members, eagerness, gauge, in_place_of, prefers_items=True)
 
 
 def best_use(
@@ -87,6 +87,8 @@ def best_use(
     eagerness: float,
     gauge: Gauge,
     in_place_of: int | None = None,
+    *,
+    prefers_items: bool = False,
 ) -> Outcome:
     """Find the choice that an item best replaces, and measure on other games what it gains there.
 
@@ -101,16 +103,23 @@ def best_use(
     if in_place_of is None:
         others = range(bench.games, bench.games + bench.games // 2)
         nudged, free = both_ways(others, eagerness=eagerness)
-        in_place_of = best_displaced(gauge.of(nudged) - gauge.of(free), nudged["displaced"])
+        gains = gauge.of(nudged) - gauge.of(free)
+        in_place_of = best_displaced(gains, nudged["displaced"], prefers_items)
     nudged, free = both_ways(range(bench.games), in_place_of=in_place_of)
     return {"nudged": nudged, "free": free, "in_place_of": in_place_of}
 
 
-def best_displaced(gains: pd.Series, displaced: Any) -> int:
-    """Choose an alternative. It is no merit to be only as good as taking nothing."""
+def best_displaced(gains: pd.Series, displaced: Any, prefers_items: bool) -> int:
+    """Choose an alternative. It is no merit to be only as good as taking nothing.
+
+    With `prefers_items`, any item that it may match is chosen first, as the harder test.
+    """
     rows = gains.groupby(displaced).agg(["mean", "sem", "size"]).fillna(math.inf)
     rows = rows[rows["size"] >= min(COMMON * len(gains), rows["size"].max())]
-    is_merit = (rows.index != NO_ITEM) | (rows["mean"] > 2 * rows["sem"])
+    is_item = rows.index != NO_ITEM
+    is_merit = is_item | (rows["mean"] > 2 * rows["sem"])
+    if prefers_items and (is_item & (rows["mean"] > -rows["sem"])).any():
+        is_merit = is_item
     return int(rows["mean"][is_merit].idxmax()) if is_merit.any() else NO_ITEM
 
 
@@ -128,6 +137,13 @@ class Appraisal:
         self.usual = trials.carry_out("Counting what is taken.", {"": trial})[""]["games"]
         self.level = float(self.gauge.of(self.usual).mean())
         self.items = [self.counted(*subject) for subject in subjects.items()]
+        # Where only some are judged, a few others are weighed too, to show what is usual.
+        judged = {member for members in subjects.values() for member in members}
+        others = [
+            self.counted(name, (n,)) for n, name in enumerate(trials.item_names) if n not in judged
+        ]
+        others = sorted((i for i in others if i.keenness >= MOSTLY), key=lambda item: -item.taken)
+        self.weighed = self.items + others[:: math.ceil(len(others) / MORE_PEERS) or 1]
 
     def counted(self, name: str, members: Members) -> Item:
         taken, offered = (
@@ -135,14 +151,16 @@ class Appraisal:
         )
         offered = np.maximum(offered, taken)
         offers = offered.sum() / max(np.count_nonzero(offered), 1)
-        figures = taken.mean(), offers, (taken > 0).mean(), (offered > 0).mean()
-        return Item(name, members, *map(float, figures))
+        share_taken, share_offered = (float((count > 0).mean()) for count in (taken, offered))
+        return Item(name, members, float(taken.mean()), float(offers), share_taken, share_offered)
 
     def weigh(self, effort: float = 1) -> None:
         """Ban each item, and let the player adapt wherever that could matter."""
-        self.ban("Banning each item.", self.items, stage=0, games=QUICK, training=0)
+        self.ban("Banning each item.", self.weighed, stage=0, games=QUICK, training=0)
         if self.trials.adapts:
-            missed = [item for item in self.items if abs(item.worth.value) > self.trials.tolerance]
+            missed = [
+                item for item in self.weighed if abs(item.worth.value) > self.trials.tolerance
+            ]
             heading = "Adapting to each ban that hurts."
             self.ban(heading, missed, stage=1, games=effort, training=effort)
 
@@ -206,10 +224,10 @@ class Appraisal:
         return item.share_offered > 0 and item.is_refusable and not is_wanted
 
     def judge(self) -> None:
-        losses = {item.name: item.losses for item in self.items}
+        losses = {item.name: item.losses for item in self.weighed}
         gains = {item.name: item.gains for item in self.items if len(item.gains)}
         worths, trials = (self.trials.estimates(each, len(self.items)) for each in (losses, gains))
-        for item in self.items:
+        for item in self.weighed:
             item.worth, item.trial = worths[item.name], trials.get(item.name)
             if self.trials.adapts and not item.is_adapted and item.worth.low > 0:
                 # A player that adapted might make up this small loss.
@@ -243,6 +261,12 @@ class Appraisal:
 
         It is never less than a striking worth in the games in which the item is taken.
         """
+        if (
+            as_one_copy
+            and item.in_place_of == NO_ITEM
+            and any(i is not item and i.keenness >= MOSTLY for i in self.weighed)
+        ):
+            return math.inf  # It does not match the others, which beat taking nothing as well.
         copies, share = (1, 1) if as_one_copy else (item.taken, item.share_taken)
         least = STRIKING * self.trials.tolerance * share * times / STRONG
         return max(least, self.loss_from(times * copies * self.usual_copy(item)))
@@ -251,7 +275,7 @@ class Appraisal:
         """Give the median strength of one copy, among the other items that are regularly taken."""
         peers = [
             self.strength_of(item.worth.value) / item.taken
-            for item in self.items
+            for item in self.weighed
             if item is not beside and item.is_refusable and item.keenness >= MOSTLY
         ]
         return max(statistics.median(peers), 0) if len(peers) >= FEWEST_PEERS else 0

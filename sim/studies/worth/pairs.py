@@ -33,7 +33,7 @@ def screen(bench: Bench, subjects: Sequence[Members], gauge: Gauge) -> Outcome:
     owed = rng.random((bench.games // size, len(subjects))) < max(OWED, min(2 / len(subjects), 0.5))
     results = []
     for batch, is_owed in enumerate(owed):
-        items = (item for at in np.flatnonzero(is_owed) for item in subjects[at])
+        items = (item for at in np.flatnonzero(is_owed) for item in subjects[int(at)])
         games = range(batch * size, (batch + 1) * size)
         results.append(gauge.of(bench.play(bench.usual.owing(*items), games=games)).mean())
     return {"owed": owed, "result": results}
