@@ -69,9 +69,36 @@ def story(stepper: Stepper, labels: Sequence[str], seed: int, number: int) -> It
         words = move_in_words(game, state, rules, move)
         is_same_seat, seat = state.to_move == seat, state.to_move
         yield f", {words}" if is_same_seat else f"\n  Seat {seat + 1} ({labels[seat]}) {words}"
-        stepper.make(move)
+        steps = steps_in_making(stepper, move)
         yield game.outcome_in_words(state, rules, move)
+        for line in steps:
+            seat = -1
+            yield f"\n    {line}"
     yield f"{position('The end')}\n  {outcome(stepper)}\n"
+
+
+def steps_in_making(stepper: Stepper, move: int) -> list[str]:
+    """Make a move, and give the lines that the game's `tell_steps` have for what it set off."""
+    tellers = {unjitted(step).__code__: tell for step, tell in stepper.game.tell_steps.items()}
+    if not tellers:
+        stepper.make(move)
+        return []
+    begun: dict[FrameType, Any] = {}
+    steps = []
+
+    def watch(frame: FrameType, event: str, _: Any) -> None:
+        if event == "call" and frame.f_code in tellers:
+            arguments = frame.f_locals.values()
+            if any(value is stepper.play.state for value in arguments):  # A bot may imagine others.
+                begun[frame] = copied(stepper.play.state, slot_of(stepper.game.state))
+        elif event == "return" and frame in begun:
+            after = copied(stepper.play.state, slot_of(stepper.game.state))
+            steps.append((tellers[frame.f_code], begun.pop(frame), after))
+
+    with hooked(watch, sys.getprofile, sys.setprofile):
+        stepper.make(move)
+    texts = (said(tell, before, after, stepper.python_rules) for tell, before, after in steps)
+    return [line for text in texts for line in text.splitlines()]
 
 
 def outcome(stepper: Stepper) -> str:

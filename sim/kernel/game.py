@@ -138,6 +138,8 @@ class Game:
     tell_move: Callable[[Any, Any, int], str] | None = None
     tell_in_public: Callable[[Any, Any, int], str] | None = None  # What other seats see of a move.
     tell_outcome: Callable[[Any, Any, int], str] | None = None  # What all see, once it is made.
+    # For replays: by a function of the rules, what tells its effect from (before, after, rules).
+    tell_steps: Mapping[Function, Callable[[Any, Any, Any], str]] = field(default_factory=dict)
     tell_state: Callable[[Any, Any], str] | None = None
     draw_state: Callable[[Any, Any], str] | None = None  # SVG, of what all can see.
     round_name: str = "round"
@@ -283,6 +285,7 @@ def requirements(classes: Mapping[str, type]) -> Iterator[tuple[str, Callable[[A
         wanted = f"None or a function of ({parameters})"
         yield part, lambda function: function is None or callable(function), wanted
     yield "figures", lambda items: is_list_of(items, classes["figures"]), "a list of Breakdowns"
+    yield "tell_steps", is_function_by_function, "a dict of functions and those that tell of them"
     yield "rulings", is_text_by_name, "a dict of questions and their answers"
 
 
@@ -306,6 +309,12 @@ def is_list_of(items: Any, kind: type) -> bool:
 
 def is_text_by_name(texts: Any) -> bool:
     return isinstance(texts, Mapping) and is_list_of([*texts, *texts.values()], str)
+
+
+def is_function_by_function(tellers: Any) -> bool:
+    if not isinstance(tellers, Mapping):
+        return False
+    return is_list_of([*map(unjitted, [*tellers, *tellers.values()])], FunctionType)
 
 
 def place_of_argument(part: str) -> Place | None:

@@ -132,3 +132,12 @@ def test_what_chance_did_is_told_after_the_move(monkeypatch, capsys):
     shown = typed(monkeypatch, capsys, "1\nq\n", game, players=2, bots="random")
     assert "(you) heads (so far [1])\n  Seat 2 (random) moves (so far [2])\n" in shown
     assert "(so far [4])" in tell(game, rules_for(game, 1), [player(game, "random")], 1, 0)
+
+
+def test_a_replay_tells_what_a_step_of_the_rules_did():
+    def tell_count(before, after, rules):
+        return f"{before.turns} became {after.turns} of {rules.turns}" * (after.turns % 2)
+
+    game = guess_with(tell_steps={GUESS.play_move: tell_count})
+    told = tell(game, rules_for(game, 1), [player(game, "random")], 1, 0)
+    assert re.findall(r"\n    (.*)\n  Seat 1", told) == ["0 became 1 of 4", "2 became 3 of 4"]
