@@ -127,28 +127,37 @@ def prize(due: Due, rules: Rules) -> str:
 
 def auctions(state: State, rules: Rules) -> Iterator[str]:
     auction, posts = state.auction, state.post[: rules.players]
+    out = {seat for seat in range(rules.players) if state.round == 2 and rules.gift[seat]}
     for place, card in enumerate(auction.row.cards[: auction.row.length]):
-        bids = [post.report.bids.cards[place] for post in posts]
+        bids, void = [post.report.bids.cards[place] for post in posts], set(out)
         outcome = ["tied"] if includes(auction.tied, place) else []
         for seat, post in enumerate(posts):
-            if post.due.card == card:
-                how = "sold" if bids[seat] and not outcome else "dealt unspecified"
+            if post.due.card == card and seat not in void:
+                is_sold = bids[seat] and not outcome
+                how = "sold" if is_sold else "dealt unspecified"
                 outcome.append(f"{how} to seat {seat + 1} for {post.due.price}")
+                out |= {seat} if is_sold else set()
         if place == 0 and auction.burned:
             outcome.append("burned")
         if outcome or any(bids):
-            yield lot(card_name(rules, card), bids, outcome)
+            yield lot(card_name(rules, card), bids, outcome, void)
     bids = [post.report.bids.pot for post in posts]
+    void = {seat for seat, post in enumerate(posts) if post.due.card != NONE}
     sale = [
         f"sold to seat {seat} for {post.due.price}"
         for seat, post in enumerate(posts, 1)
         if post.due.has_pot
     ]
-    yield lot(f"The pot ({letters(auction.pot)})", bids, sale)
+    is_tied = not sale and any(bid for seat, bid in enumerate(bids) if seat not in void)
+    yield lot(f"The pot ({letters(auction.pot)})", bids, ["tied"] if is_tied else sale, void)
 
 
-def lot(name: str, bids: list[int], outcome: list[str]) -> str:
-    made = ", ".join(f"seat {seat} bid {bid}" for seat, bid in enumerate(bids, 1) if bid)
+def lot(name: str, bids: list[int], outcome: list[str], void: set[int]) -> str:
+    """The bids of the seats in `void` do not count, since those seats already have a card."""
+    told = {seat: f"seat {seat + 1} bid {bid}" for seat, bid in enumerate(bids) if bid}
+    valid = ", ".join(words for seat, words in told.items() if seat not in void)
+    spoilt = ", ".join(words for seat, words in told.items() if seat in void)
+    made = "; ".join(filter(None, [valid, spoilt and f"void, having won a card: {spoilt}"]))
     return f"{name}: {', then '.join(outcome) or 'unsold'}" + (f" ({made})" if made else "")
 
 

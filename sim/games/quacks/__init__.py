@@ -1,6 +1,7 @@
 """The Quacks of Quedlinburg: draw chips from your bag, and stop before it explodes."""
 
-from sim.games.quacks import check, derive, hidden, measures, turns, words
+from sim.games.quacks import brewing, check, derive, evaluation, hidden, measures, turns, words
+from sim.games.quacks.books import black
 from sim.games.quacks.rules import Rules
 from sim.games.quacks.state import Move, State
 from sim.kernel import Game
@@ -50,6 +51,11 @@ GAME = Game(
     items=measures.items,
     tell_move=words.tell_move,
     tell_in_public=words.tell_in_public,
+    tell_steps={
+        brewing.play_chip: words.tell_explosion,
+        evaluation.roll_die: words.tell_die,
+        black.act: words.tell_black,
+    },
     tell_state=words.tell_state,
     score_unit="victory points",
     rulings=RULINGS,

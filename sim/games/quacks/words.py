@@ -1,5 +1,7 @@
 """Moves and positions, as a player would say them."""
 
+from collections.abc import Iterator
+
 from sim.games.quacks.chips import CHIPS, COLOURS, Chip, Colour
 from sim.games.quacks.pieces import mover, scoring_space, upgraded
 from sim.games.quacks.rules import Book, Rules
@@ -38,6 +40,39 @@ def tell_in_public(state: State, rules: Rules, move: int) -> str:
     if state.phase == Phase.CHOOSE and move in (Move.DRAW, Move.STOP):
         return words.removesuffix(PLAIN[Move(move)]) + "chooses in secret"
     return words
+
+
+def tell_explosion(before: State, after: State, rules: Rules) -> str:
+    seat = before.to_move
+    pot = after.players[seat].pot
+    if before.players[seat].pot.has_exploded or not pot.has_exploded:
+        return ""
+    chip = name(pot.chips[pot.size - 1].chip)
+    return f"Seat {seat + 1} draws {chip} and explodes, with whites of {pot.whites}"
+
+
+def tell_die(before: State, after: State, rules: Rules) -> str:
+    won = [f"{prize} to seat {seat}" for seat, prize in prizes(before, after, rules)]
+    return f"The bonus die gives {won[0] if won else 'orange 1, but none is left'}"
+
+
+def tell_black(before: State, after: State, rules: Rules) -> str:
+    won = [f"{prize} to seat {seat}" for seat, prize in prizes(before, after, rules)]
+    return f"Black gives {', and '.join(won)}" if won else ""
+
+
+def prizes(before: State, after: State, rules: Rules) -> Iterator[tuple[int, str]]:
+    """Give each seat that has gained something, and what."""
+    for seat in range(rules.players):
+        was, now = before.players[seat], after.players[seat]
+        gains = {
+            f"{now.points - was.points} VP": now.points > was.points,
+            "a step of the droplet": now.droplet > was.droplet,
+            "a ruby": now.rubies > was.rubies,
+            name(Chip.ORANGE_1): now.bag.size > was.bag.size,
+        }
+        if gained := [words for words, is_gained in gains.items() if is_gained]:
+            yield seat + 1, " and ".join(gained)
 
 
 def action(state: State, player: Player, move: int) -> str:

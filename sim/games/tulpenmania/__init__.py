@@ -1,6 +1,6 @@
 """TulpenMania: bid for first pick of each week's tulips, and pay your rivals for the privilege."""
 
-from sim.games.tulpenmania import check, derive, hidden, measures, turns, words
+from sim.games.tulpenmania import check, derive, hidden, measures, turns, weeks, words
 from sim.games.tulpenmania.rules import Rules
 from sim.games.tulpenmania.state import Ending, Move, State
 from sim.kernel import Game
@@ -49,6 +49,7 @@ GAME = Game(
     items=measures.items,
     tell_move=words.tell_move,
     tell_in_public=words.tell_move,  # It never names a card that is drawn.
+    tell_steps={weeks.begin_week: words.tell_first_dice},
     tell_state=words.tell_state,
     round_name="week",
     score_unit="thousand guilders",

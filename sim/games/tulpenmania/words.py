@@ -35,17 +35,17 @@ def tell_move(state: State, rules: Rules, move: int) -> str:
     return "ends the turn"
 
 
+def tell_first_dice(before: State, after: State, rules: Rules) -> str:
+    """Every other week's dice are rolled as it begins, and so are told with its position."""
+    return f"The dice of week 1: {pool(after)}" if before.phase == Phase.OPENING else ""
+
+
 def tell_state(state: State, rules: Rules) -> str:
     """The whole position, hands included."""
     lines = []
     if state.to_move != GAME_OVER:
         if state.phase != Phase.OPENING:
-            dice = [
-                name.title()
-                for name, n in zip(FACE_NAMES, state.pool, strict=True)
-                for _ in range(n)
-            ]
-            lines.append("Dice: " + " ".join(dice))
+            lines.append(f"Dice: {pool(state)}")
         lines.append("Bids: " + " | ".join(bids_on(state, rules, place) for place in range(LINE)))
     end = f". Week {state.last_week} is the last" if state.last_week else ""
     lines.append(f"Pile: {state.cards_left}. History: {cards(rules, state.in_history)}{end}")
@@ -53,6 +53,11 @@ def tell_state(state: State, rules: Rules) -> str:
         holds = f"holds {cards(rules, player.hand)}; has planted {cards(rules, player.planted)}"
         lines.append(f"Seat {seat}: {player.money}k; {holds}")
     return "\n".join(lines)
+
+
+def pool(state: State) -> str:
+    faces = zip(FACE_NAMES, state.pool, strict=True)
+    return " ".join(name.title() for name, count in faces for _ in range(count))
 
 
 def contract_name(state: State, rules: Rules, place: int) -> str:

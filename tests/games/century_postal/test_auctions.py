@@ -270,3 +270,15 @@ def test_the_turn_report_tells_actions_auctions_caravans_hands_and_rows():
     assert "under 5 gold" in lines[12] and "under 6 silver" in lines[12]
     assert lines[13].startswith("Merchant cards: 1: YY→G | 2: B→GG")
     assert lines[14:] == ["Spice Pot: no cubes", "Claim Order for turn 3 of at most 15: 3, 1, 2"]
+
+
+def test_the_turn_report_says_which_bids_were_void_and_that_the_pot_was_tied():
+    table = Postal(3)
+    table.lay_merchants("get B", "YY→G", "RR→GG")
+    table.turn([bid(1, 2), bid(2, 5), pot_bid(4)], [bid(2, 3)], [])
+    void = "void, having won a card: seat 1 bid"
+    assert f"YY→G: sold to seat 2 for 3 (seat 2 bid 3; {void} 5)" in table.told()
+    assert f"The pot (no cubes): unsold ({void} 4)" in table.told()
+    table = Postal(3)
+    table.turn([pot_bid(2)], [pot_bid(2)], [])
+    assert "The pot (no cubes): tied (seat 1 bid 2, seat 2 bid 2)" in table.told()
