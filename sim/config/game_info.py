@@ -4,8 +4,9 @@ import math
 from collections.abc import Mapping
 
 from sim.config.bots import knob_values
+from sim.config.parse import setting
 from sim.config.rules import rule_values
-from sim.config.schema import BotInfo, FigureInfo, GameInfo, SettingInfo, Value
+from sim.config.schema import BotInfo, FigureInfo, GameInfo, Scalar, SettingInfo, Value
 from sim.config.spreadsheet import columns_of
 from sim.errors import find, quoted
 from sim.kernel.game import Breakdown, Game
@@ -66,10 +67,24 @@ def figure_of(game: Game, figure: Breakdown) -> FigureInfo:
 def settings_of(record: type, defaults: Mapping[str, Value]) -> list[SettingInfo]:
     return [
         SettingInfo(
-            name=name, help=r.help, origin=r.origin, default=defaults[name], allowed=allowed(r)
+            name=name,
+            help=r.help,
+            origin=r.origin,
+            default=defaults[name],
+            allowed=allowed(r),
+            unused_if=unused_if(record, name),
         )
         for name, r in declared(record).items()
     ]
+
+
+def unused_if(record: type, name: str) -> dict[str, Scalar]:
+    """Give the setting that leaves a stand-in out of play, as a run stores it."""
+    rules = declared(record)
+    if not (pair := rules[name].unused_if):
+        return {}
+    switch = find(pair[0], rules, "rule", f"for the unused_if of {name}")
+    return {switch: setting(pair[1], switch, rules[switch])}
 
 
 def allowed(rule: Declared) -> str:

@@ -25,6 +25,7 @@ class SettingInfo(Model):
     origin: str | None
     default: Value
     allowed: str
+    unused_if: dict[str, Scalar] = {}  # For a stand-in, the setting that leaves it out of play.
 
 
 class BotInfo(Model):

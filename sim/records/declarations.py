@@ -27,6 +27,7 @@ class Declared:
     headers: tuple[str, ...] = ()
     kind: Any = int
     shape: tuple[int, ...] = ()
+    unused_if: tuple[str, Default] | None = None
 
     @property
     def is_table(self) -> bool:
@@ -51,9 +52,19 @@ def ruling(default: Default, help: str, low: float = -math.inf, high: float = ma
     return Declared(help, default, low, high, "ruling")
 
 
-def stand_in(default: Default, help: str, low: float = -math.inf, high: float = math.inf) -> Any:
-    """Declare a number or table that the rulebook lacks and that we invented."""
-    return Declared(help, default, low, high, "stand-in")
+def stand_in(
+    default: Default,
+    help: str,
+    low: float = -math.inf,
+    high: float = math.inf,
+    *,
+    unused_if: tuple[str, Default] | None = None,
+) -> Any:
+    """Declare a number or table that the rulebook lacks and that we invented.
+
+    `unused_if` is the name of another rule, and the value of it that leaves this one out of play.
+    """
+    return Declared(help, default, low, high, "stand-in", unused_if=unused_if)
 
 
 def knob(default: Default, help: str, low: float = -math.inf, high: float = math.inf) -> Any:
