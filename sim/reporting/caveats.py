@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from sim.analysis.comparison import Comparison
 from sim.config.bots import ROLLOUT
 from sim.config.rules import is_stand_in, shared_changes
-from sim.config.schema import Manifest
-from sim.plugins.registry import DEFAULT
+from sim.config.schema import Manifest, SettingInfo
+from sim.plugins.registry import DEFAULT, each_of
 from sim.reporting.conditions import label, spans
 from sim.reporting.format import counted, listed, number
 from sim.reporting.topics.training import what_would_settle
 from sim.verification.hidden import hidden_in_words, open_piles_in_words
 
+MOST_NAMED = 6
 SEATINGS = {
     "orders": "every order of the line-up",
     "fixed": "the order given",
@@ -100,12 +101,22 @@ def cautions_on(manifests: Sequence[Manifest]) -> list[str]:
         typed = ", ".join(f"{key}={value}" for key, value in changes.items())
         notes.append(f"Changed from the usual rules: {typed}.")
     rules = manifests[0].game_info.rules
-    if invented := [r.name for r in rules if any(is_stand_in(r, each) for each in manifests)]:
+    if invented := [r.name for r in rules if any(rests_on(r, each) for each in manifests)]:
         notes.append(
-            f"Stand-ins, which we invented where the rulebook is silent: {listed(invented)}. "
-            "The printed game may differ."
+            f"Stand-ins, which we invented where the rulebook is silent: "
+            f"{listed(invented, MOST_NAMED)}. The printed game may differ."
         )
     return notes
+
+
+def rests_on(rule: SettingInfo, manifest: Manifest) -> bool:
+    """Tell whether a rule is a stand-in, and is in play."""
+    return is_stand_in(rule, manifest) and not is_unused(rule, manifest)
+
+
+def is_unused(rule: SettingInfo, manifest: Manifest) -> bool:
+    rules = manifest.experiment.rules
+    return any(set(each_of(rules[name])) == {value} for name, value in rule.unused_if.items())
 
 
 def what_is_hidden(manifest: Manifest) -> str:

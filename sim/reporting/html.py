@@ -14,7 +14,7 @@ from markupsafe import Markup, escape
 
 from sim.config.parse import is_table, value_of
 from sim.config.rules import is_changed, is_stand_in, own_file, rules_from
-from sim.reporting.caveats import SEATINGS, what_is_hidden
+from sim.reporting.caveats import SEATINGS, is_unused, what_is_hidden
 from sim.reporting.charts import Chart
 from sim.reporting.document import Document
 from sim.reporting.format import number
@@ -46,7 +46,7 @@ def templates() -> Environment:
     )
     pages.filters["unbroken"] = unbroken
     helpers = link_to, picture, title_of, saved_as, number, value_of, is_table, what_is_hidden
-    about_rules = rules_from, own_file, is_stand_in, is_changed
+    about_rules = rules_from, own_file, is_stand_in, is_unused, is_changed
     pages.globals |= {function.__name__: function for function in (*helpers, *about_rules)}
     return pages
 

@@ -175,6 +175,9 @@ class Face:
     piece_at: Annotated[list[int], SIDES]
 
 
+BASE_GAME = "adjacency_scrolls", Expansion.OFF
+
+
 class Rules(BaseRules):
     adjacency_scrolls: Expansion = printed(
         Expansion.OFF, "Whether the six new tiles are in the bag. Blank ones score no scroll"
@@ -218,15 +221,17 @@ class Rules(BaseRules):
         DATA / "new-tiles-stand-in.csv",
         "The faces of the six Adjacency Scrolls tiles, which the leaflet does not list. One with "
         "no edges borrows the face of a base scroll tile, drawn afresh for each game",
+        unused_if=BASE_GAME,
     )
     new_tiles_count: int
     borrows_features: bool = stand_in(
-        True, "A borrowed face keeps its animals, buildings, ships and whisky"
+        True, "A borrowed face keeps its animals, buildings, ships and whisky", unused_if=BASE_GAME
     )
     new_doubling: Doubling = stand_in(
         Doubling.WHEN_COMPLETED,
         "When an adjacency scroll is doubled. Always and never are bounds on what its unknown "
         "face can do",
+        unused_if=BASE_GAME,
     )
 
     # Derived.

@@ -284,7 +284,9 @@ class Rules(BaseRules):
     )
 
     cooked: Annotated[list[CookedBook], COOKED] = stand_in(
-        DATA / "cooked-books-stand-in.csv", "The six Cooked Books. No cost or bonus is known"
+        DATA / "cooked-books-stand-in.csv",
+        "The six Cooked Books. No cost or bonus is known",
+        unused_if=("cooked_books", False),
     )
     cards: Annotated[list[Card], MOST_CARDS] = stand_in(
         DATA / "cards-stand-in.csv",
