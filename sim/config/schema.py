@@ -71,6 +71,7 @@ class GameInfo(Model):
     items_note: str
     bots: list[BotInfo]
     figures: list[FigureInfo] = []
+    sides: str = ""  # The seats' column that holds their sides, roles or factions, if one does.
     hidden: HiddenInfo | None = None  # Under the rules of condition 0, if it is known.
 
 

@@ -17,6 +17,7 @@ from sim.errors import GameFault, PlayError, quoted
 from sim.execution.coach import Coach
 from sim.execution.executors import Executor
 from sim.execution.replay import StaleResults, note_first_games, refuse_stale
+from sim.execution.sides import note_sides
 from sim.execution.worker import BuildCache, Task, Worker, in_condition
 from sim.learning import weights_cache
 from sim.stats.intervals import first_stop, next_stop
@@ -134,6 +135,7 @@ def fill(store: Store, claimed: range, executor: Executor, bar: ProgressBar) -> 
     while games:
         store.aim_at(games)
         runner.complete(overlap(range(games), claimed))
+        executor.wait_for(lambda: note_sides(store, runner.stored, executor.build_cache.game))
         comparison = comparison_of(store, runner.stored, range(games), executor.jobs)
         games = next_stop(games, comparison.widest, precision, most) if precision else None
         if games:
