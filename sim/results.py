@@ -22,7 +22,7 @@ from sim.errors import InputError, find
 from sim.reporting.caveats import cautions_on_figures
 from sim.reporting.study import study_text
 from sim.reporting.text import summary_text
-from sim.reporting.topics.training import training_answer
+from sim.reporting.topics.training import training_in_words
 from sim.stats.copies import HAS_COPIES
 from sim.stats.sums import MEASURE, by_copy
 from sim.storage.store import TRACED
@@ -185,10 +185,8 @@ class Results:
             }
         if cautions := cautions_on_figures(self._comparison):
             summary["cautions"] = cautions
-        if answer := training_answer(self._summaries):
-            summary["training"] = " ".join(
-                [answer.headline, *answer.details, answer.to_paste]
-            ).strip()
+        if training := training_in_words(self._summaries):
+            summary["training"] = " ".join(training)
         if self._best:
             summary |= self._best.model_dump(include={"best", "argument", "good_enough"})
         return summary | {"conditions": self._comparison.as_json()}

@@ -11,16 +11,19 @@ import pandas as pd
 
 from sim.analysis.outcomes import NO_WINNER
 from sim.analysis.pairing import (
+    ITEM,
     MARKET_COLUMNS,
     SHAPE_COLUMNS,
     TRACED_RATES,
     column_viewer,
     is_by_fair_share,
+    item_views,
     summary_views,
     tally_pair,
     traced_views,
 )
 from sim.analysis.points import POINTS
+from sim.analysis.sides import SIDE
 from sim.analysis.summary import Summary, tidy
 from sim.errors import InputError, quoted
 from sim.stats.differences import (
@@ -36,10 +39,13 @@ from sim.storage.chunks import Chunk, by_condition, missing_shards
 from sim.storage.reader import Sample
 from sim.storage.store import Store
 
-SEAT, BOT, TRACED = "seat", "bot", "traced"  # With MEASURE, the kinds of difference.
+SEAT, BOT, TRACED = "seat", "bot", "traced"  # With SIDE, MEASURE and ITEM, the kinds of difference.
+WHO_WINS = SEAT, BOT, SIDE
 TRACED_SHOWN = ["leader_50", "lead_changes", "margin", "bubble", "rad"]
 MOST_TRACED = 64  # Conditions whose traced games a report compares unasked.
 KEYS = ["condition", "kind", "name"]
+# A percentage point of a rate counts as much as 5% of a game's length, or 10% of another amount.
+WEIGHT_OF_RATE, WEIGHT_OF_LENGTH, WEIGHT_OF_AMOUNT = 5, 1, 0.5
 
 RUN = "run"  # The setting that tells two runs apart.
 
@@ -75,6 +81,15 @@ class Comparison:
         known = (s for s in self.summaries if s.condition.condition in self.baselines)
         return [(self.baselines[summary.condition.condition], summary) for summary in known]
 
+    @property
+    def is_between_runs(self) -> bool:
+        return self.first.sample.store is not self.summaries[-1].sample.store
+
+    @property
+    def ask(self) -> str:
+        """Give what the experiment asks about. Two runs are compared in everything."""
+        return "" if self.is_between_runs else self.first.experiment.ask
+
     @cached_property
     def is_for_points(self) -> bool:
         """Tell whether seats and bots are compared by their points, and not by their wins."""
@@ -84,7 +99,13 @@ class Comparison:
     def sums(self) -> pd.DataFrame:
         def tally(before: Summary, after: Summary) -> Tallies:
             is_unwon = any(s.is_contest and s.outcomes.no_winner["count"] for s in (before, after))
-            viewer = partial(summary_views, with_no_winner=is_unwon, by_points=self.is_for_points)
+            viewer = partial(
+                summary_views,
+                with_no_winner=is_unwon,
+                with_sides=bool(before.sides and after.sides)
+                and not is_by_fair_share(before, after),
+                by_points=self.is_for_points,
+            )
             return tally_pair(before, after, viewer)
 
         return self.by_kind(tally)
@@ -95,18 +116,27 @@ class Comparison:
             if len(self.pairs) > MOST_TRACED:
                 return {}
             tallies = tally_pair(before, after, traced_views, traced=True)
-            return {TRACED + name: t[t.index.isin(TRACED_SHOWN)] for name, t in tallies.items()}
+            shown = {TRACED + name: t[t.index.isin(TRACED_SHOWN)] for name, t in tallies.items()}
+            if rows := self.swept_rows:
+                shown |= tally_pair(before, after, partial(item_views, names=rows), traced=True)
+            return shown
 
         return self.by_kind(tally)
 
+    @property
+    def swept_rows(self) -> list[str]:
+        """Name the rows whose cells are swept, as TABLE.ROW.COLUMN. Some may be items."""
+        sweeps = (name.partition(".")[2] for name in self.first.experiment.sweep)
+        return [row for cell in sweeps if (row := cell.rpartition(".")[0])]
+
     def by_kind(self, tally: Callable[[Summary, Summary], Tallies]) -> pd.DataFrame:
-        """Give the sums for each condition, kind and name. A name is a seat, a bot or a measure."""
+        """Give the sums for each condition, kind and name. A name is that of a seat or the like."""
         keys, rows, by_points = [], [], self.is_for_points
         is_by_copy = any(summary.sample.has_copies for summary in self.summaries)
         columns = PAIRED_SUMS_BY_COPY if is_by_copy else PAIRED_SUMS
         for before, after in self.pairs:
             for view, summed in tally(before, after).items():
-                kind = view if view in (SEAT, BOT) else TRACED if TRACED in view else MEASURE
+                kind = view if view in (*WHO_WINS, ITEM) else TRACED if TRACED in view else MEASURE
                 names = summed.index.get_level_values(-1)
                 no_copies = [0] * (len(columns) - summed.shape[1])
                 for name, values in zip(names, summed.to_numpy(), strict=True):
@@ -127,19 +157,26 @@ class Comparison:
 
     @cached_property
     def differences(self) -> pd.DataFrame:
-        """Give the summary's differences. Seats, bots and measures are three separate families."""
+        """Give the summary's differences. Each kind is a family of its own."""
         return self.sums[KEYS].join(self.estimates(self.sums, self.sums["kind"]))
 
     @cached_property
     def changes(self) -> pd.DataFrame:
         """Give all the differences, including those of the traced games.
 
-        One is `clear` only if it stays so when all of them are taken as one family.
+        One is `clear` only if it stays so when all of them are taken as one family. Its `size`
+        puts it on one scale with the others.
         """
         sums = pd.concat([self.sums, self.traced_sums], ignore_index=True)
         strict = self.estimates(sums, np.zeros(len(sums)))
         clear = is_clear(strict) & ~strict["swamped"]
-        return sums[KEYS].join(self.estimates(sums, sums["kind"])).assign(clear=clear)
+        rows = sums[KEYS].join(self.estimates(sums, sums["kind"]))
+        return rows.assign(clear=clear, size=sizes(sums, rows["difference"]))
+
+    def has_changed(self, kind: str, name: object = None) -> bool:
+        """Tell whether something of this kind, or the one of this name, has clearly changed."""
+        rows = self.changes[self.changes["clear"].astype(bool) & (self.changes["kind"] == kind)]
+        return bool(len(rows)) if name is None else bool((rows["name"] == name).any())
 
     def of_column(
         self, column: str, by: Sequence[str], *, is_rate: bool, only: object = None
@@ -177,12 +214,14 @@ class Comparison:
 
     def furthest(self, *, with_disputed: bool) -> float:
         rows = self.differences
-        counts = rows["kind"].isin([SEAT, BOT]).to_numpy() & (not self.is_for_points)
+        counts = rows["kind"].isin(WHO_WINS).to_numpy() & (not self.is_for_points)
         if not with_disputed and has_copies(self.sums):
             counts &= ~copies_differ_in_change(tally_in(self.sums))
         estimates = [[rows[name].to_numpy()[counts] for name in ("difference", "low", "high")]]
-        for outcomes in (summary.outcomes for summary in self.summaries):
+        for summary in self.summaries:
+            outcomes, sides = summary.outcomes, [] if summary.is_for_points else summary.sides[:1]
             for table, is_disputed in (
+                *((s.results.rename(columns={"mean": "win"}), s.copies_differ) for s in sides),
                 (outcomes.fairness.seats, outcomes.fairness.copies_differ),
                 (outcomes.bots, copies_differ(outcomes.wins_by_bot)),
             ):
@@ -211,6 +250,10 @@ class Comparison:
                 centre = "mean" if is_points or kind == MEASURE else "win"
                 owner = entry[POINTS] if is_points else entry
                 owner["difference"] = row and difference_as_json(row, centre)
+            for entry in condition["sides"]["results"] if "sides" in condition else ():
+                row = rows.get((condition["condition"], SIDE, entry[SIDE]))
+                centre = "edge" if self.is_for_points else "win"
+                entry["difference"] = row and difference_as_json(row, centre)
         return conditions
 
 
@@ -219,10 +262,29 @@ def tally_in(sums: pd.DataFrame) -> pd.DataFrame:
     return sums[PAIRED_SUMS_BY_COPY].fillna(0) if has_copies(sums) else sums[PAIRED_SUMS]
 
 
+def sizes(sums: pd.DataFrame, difference: pd.Series) -> pd.Series:
+    """Weigh some differences. That of an amount is relative to its root mean square."""
+    typical = np.sqrt(np.maximum(sums["xx"] / sums["nn"], sums["yy"] / sums["mm"]))
+    is_rate, is_measure = sums["is_rate"] > 0, sums["kind"] == MEASURE
+    weights = np.select(
+        [
+            sums["kind"].isin(WHO_WINS) | (is_rate & (is_measure | (sums["name"] == "bubble"))),
+            (sums["kind"] == ITEM) | (is_measure & sums["name"].isin(["rounds", "moves"])),
+        ],
+        [WEIGHT_OF_RATE, WEIGHT_OF_LENGTH],
+        WEIGHT_OF_AMOUNT,
+    )
+    return weights * difference.abs() / typical.where(~is_rate & (typical > 0), 1)
+
+
 def traits(
     before: Summary, after: Summary, kind: str, name: object, *, by_points: bool = False
 ) -> Traits:
-    """Give the traits of a difference in a seat's or a bot's result, or in the named measure."""
+    """Give the traits of a difference in who wins, or in the named measure."""
+    if kind == SIDE:
+        marks = traits(before, after, MEASURE, "score" if by_points else "win")
+        is_one_test = all(summary.sides[0].are_opposed for summary in (before, after))
+        return marks._replace(tests=marks.tests / (1 + is_one_test), is_rate=not by_points)
     if by_points and kind in (SEAT, BOT):
         of_scores = traits(before, after, MEASURE, "score")
         return of_scores._replace(is_rate=False, by_fair_share=is_by_fair_share(before, after))

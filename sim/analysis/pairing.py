@@ -1,6 +1,6 @@
 """Pairs the games of two conditions, and adds them up into the sums that give their differences."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +11,9 @@ from sim.analysis.lead import LEAD_MEASURES, LEADER_WINS, shapes_in
 from sim.analysis.line_ups import MIXED, SOLE_BOT, seats_in
 from sim.analysis.outcomes import NO_WINNER, in_any_seat, measures_in
 from sim.analysis.points import EDGE, edges_and_gaps
+from sim.analysis.sides import RESULT, SIDE, side_rows
 from sim.analysis.summary import Summary
+from sim.errors import plain
 from sim.stats.differences import paired_sums
 from sim.stats.intervals import arrays
 from sim.stats.sums import MEASURE, Columns, Tallies, by_copy, only, total_of
@@ -22,6 +24,7 @@ SHAPE_COLUMNS = [*LEAD_MEASURES, *LEADER_WINS.values()]
 MARKET_COLUMNS = ["bubble", *SIZES]
 TRACED_RATES = ["bubble", *LEADER_WINS.values()]
 FAIR_POINTS = "(fair points)"
+ITEM = "item"
 
 
 class View(NamedTuple):
@@ -121,11 +124,11 @@ def counted_for(
 
 
 def summary_views(
-    summary: Summary, part: Part, *, with_no_winner: bool, by_points: bool
+    summary: Summary, part: Part, *, with_no_winner: bool, with_sides: bool, by_points: bool
 ) -> dict[str, View]:
     """Give a view of all that the summary has a difference for, and if asked of unwon games.
 
-    Seats and bots go by their wins, or else `by_points`.
+    Seats, bots and sides go by their wins, or else `by_points`.
     """
     games, seats = columns_in(part, "games"), seats_of(part)
     if with_no_winner:
@@ -137,10 +140,29 @@ def summary_views(
         by: View(counted_for([by], summary, rows, column), [column], [by], by == "seat")
         for by in ("seat", "bot")
     }
+    if with_sides:
+        views[SIDE] = sides_view(summary, seats, by_points=by_points)
     return views | {
         "games": View(games, [*measures_in(games), *[NO_WINNER] * with_no_winner]),
         "seats": View(seats, measures_in(seats)),
     }
+
+
+def sides_view(summary: Summary, seats: Columns, *, by_points: bool) -> View:
+    rows = side_rows(seats, summary.sides[0].column, by_points=by_points)
+    return View(counted_for(["seat"], summary, rows, RESULT), [RESULT], [SIDE], is_of_verdict=True)
+
+
+def item_views(summary: Summary, part: Part, names: Collection[str]) -> dict[str, View]:
+    """Give a view of how often a seat takes each of the items that have these names."""
+    if not names:
+        return {}
+    rows, wanted = columns_in(part, "items"), set(map(plain, names))
+    is_wanted = np.array([plain(name) in wanted for name in rows[ITEM].categories], bool)
+    if not is_wanted.any():
+        return {}
+    kept = is_wanted[rows[ITEM].codes]
+    return {ITEM: View({name: column[kept] for name, column in rows.items()}, ["taken"], [ITEM])}
 
 
 def traced_views(summary: Summary, part: Part) -> dict[str, View]:

@@ -16,6 +16,7 @@ from sim.analysis.outcomes import Outcomes, outcomes
 from sim.analysis.picks import pick_rates, tally_picks_in
 from sim.analysis.points import POINTS
 from sim.analysis.seats import SeatRates
+from sim.analysis.sides import Sides, sides_of
 from sim.config.game_info import is_contest
 from sim.config.schema import Condition, Experiment, Manifest
 from sim.stats import intervals
@@ -67,6 +68,12 @@ class Summary:
     def outcomes(self) -> Outcomes:
         switches = [name for name, kind in self.columns.items() if pa.types.is_boolean(kind)]
         return outcomes(self.sample, self.manifest, switches)
+
+    @cached_property
+    def sides(self) -> list[Sides]:
+        """Give how the sides fare with each sole bot, if the game has sides that compete."""
+        column = self.manifest.game_info.sides
+        return sides_of(self.sample, self.outcomes, column) if column and self.is_contest else []
 
     @cached_property
     def markets(self) -> Markets | None:
@@ -140,6 +147,7 @@ class Summary:
             "verdict": outcomes.judged.verdict,
             "seats": seats,
             "when_won": when_won if judged.won else None,
+            **({"sides": sides_as_json(self.sides[0], self.is_for_points)} if self.sides else {}),
             "bots": bots,
             "measures": {
                 name: {key: tidy(value) for key, value in row.items()}
@@ -155,6 +163,22 @@ def seats_as_json(rates: SeatRates) -> list[dict[str, Any]]:
         | ({"copies": [tidy(own["win"][seat]) for own in rates.copies]} if rates.copies else {})
         for seat, row in rates.seats.iterrows()
     ]
+
+
+def sides_as_json(sides: Sides, by_points: bool) -> dict[str, Any]:
+    def entry(name: object, row: pd.Series) -> dict[str, Any]:
+        figures = dict(zip(("edge" if by_points else "win", "low", "high"), row, strict=True))
+        copies = {"copies": [tidy(own["mean"][name]) for own in sides.copies]}
+        tidied = {key: tidy(value) for key, value in figures.items()}
+        return {"side": name, **tidied, **(copies if sides.copies else {})}
+
+    return {
+        "column": sides.column,
+        "games": sides.games,
+        "fair_share": tidy(sides.fair_share),
+        "verdict": sides.verdict,
+        "results": [entry(name, row) for name, row in sides.results.iterrows()],
+    }
 
 
 def rate(row: pd.Series) -> dict[str, Any]:

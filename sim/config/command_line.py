@@ -45,6 +45,7 @@ def options_of(manifest: Manifest) -> dict[str, Any]:
         **({} if experiment.variants else variant_options(manifest, None)),
         "seating": experiment.seating if seatings.isdisjoint(USUAL_SEATINGS) else None,
         "sweep": {name: values_text(values) for name, values in experiment.sweep.items()},
+        "ask": experiment.ask or None,
         "tolerance": experiment.tolerance,
         "trace": experiment.trace,
     }

@@ -7,12 +7,16 @@ from sim.config.bots import LONGEST_QUESTION, bot_choices, bot_texts, usual_bots
 from sim.config.options import GAMES, SEED, TOLERANCE, TRACE
 from sim.config.parse import named, real, whole
 from sim.config.rules import own_tables, rule_values, rules_record
-from sim.config.schema import Experiment, Seating
+from sim.config.schema import BOTS, SEATS, WIN, Experiment, Seating
 from sim.config.seating import refuse_too_many_tables
-from sim.errors import InputError, find, printable
+from sim.errors import InputError, find, plain, printable, quoted
 from sim.kernel.game import Game
+from sim.mistakes import blaming
+from sim.records.slots import fields
 
 MOST_GAMES, GAMES_FOR_PRECISION = 10**12, 100_000_000
+OF_EVERY_GAME = "rounds", "moves", "score", "ending", "lead_changes", "margin", "leader_50"
+OF_A_MARKET = "bubble", "rad"
 
 
 def experiment_of(
@@ -67,6 +71,20 @@ def question_of(text: object) -> str:
     if not isinstance(text, str) or len(text) > LONGEST_QUESTION:
         raise InputError(f"question must be text of at most {LONGEST_QUESTION:,} characters")
     return printable(" ".join(text.split()))
+
+
+def ask_of(game: Game, experiment: Experiment, typed: object) -> str:
+    """Check what an experiment asks about, and give it as the game spells it."""
+    if not isinstance(typed, str):
+        raise InputError(f'ask must be one name, such as "rounds", not {quoted(typed)}')
+    rules = rules_of(game, experiment)[0]
+    with blaming():
+        items, has_market = list(game.items(rules)), bool(game.goods(rules))
+    own = [*fields(game.game_columns), *fields(game.seat_columns)]
+    names = [SEATS, BOTS, WIN, *own, *OF_EVERY_GAME, *OF_A_MARKET * has_market]
+    taken = set(map(plain, names))
+    names += [item for item in items if plain(item) not in taken]
+    return find(typed, names, "column or item", f"to ask about in {game.name}")
 
 
 def rules_of(game: Game, experiment: Experiment) -> Any:

@@ -117,6 +117,15 @@ class RunOptions(SearchOptions, total=False):
             "dict",
         ),
     ]
+    ask: Annotated[
+        str | None,
+        Flag(
+            "ask",
+            "WHAT",
+            "What the report leads with: seats, bots, an item, or a column such as rounds. By "
+            "default, what changed most.",
+        ),
+    ]
     shard: Annotated[
         str | tuple[int, int] | None,
         Flag("shard", "I/N", "Play only part I, from 0, of N: see merge."),

@@ -16,6 +16,7 @@ from sim.config.conditions import (
     overlaid,
     variants_of,
 )
+from sim.config.experiment import ask_of
 from sim.config.options import RunOptions, flags_of
 from sim.config.parse import given, named, refuse_repeats, whole
 from sim.config.schema import Experiment, Manifest
@@ -90,7 +91,11 @@ def checked_request(game: LoadedGame, name: str, options: Options) -> Request:
     folder = None if out is None else path_of(out, "folder")
     workers = None if jobs is None else whole(jobs, "jobs", 1, MOST_JOBS)
     scheduler, typed_shard = rest.pop("scheduler", None), rest.pop("shard", None)
+    ask = rest.pop("ask", None)
     manifest = manifest_of(game, **rest)
+    if ask is not None:
+        asked = {"ask": ask_of(game, manifest.experiment, ask)}
+        manifest = manifest.with_experiment(manifest.experiment.model_copy(update=asked))
     shard = None if typed_shard is None else shard_of(typed_shard, manifest.experiment)
     manifest = manifest.model_copy(update={"shards": shard and shard.of})
     destination = folder or usual_folder(name, manifest.identity())

@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 FORMAT = 1
 VARIANT = "variant"  # The setting that holds a variant's name.
+SEATS, BOTS, WIN = "seats", "bots", "win"  # What may be asked about, beside columns and items.
 Scalar = bool | int | float | str
 Value = Scalar | list[Scalar] | list[dict[str, Scalar]]
 Seating = Literal["orders", "fixed", "mixes", "default_and_mixes", "teams"]
@@ -104,6 +105,7 @@ class Experiment(Model):
     tolerance: float
     trace: int
     question: str = ""
+    ask: str = ""  # What the report leads with.
     precision: float | None = None
     most_games: int | None = None  # Where a `precision` gives up.
     variants: list[str] = []
@@ -182,7 +184,7 @@ class Manifest(Model):
 
     def identity(self) -> dict[str, object]:
         """Give all that decides which rows each numbered game leaves."""
-        idle = {"games", "tolerance", "question", "precision", "most_games", "plugins"}
+        idle = {"games", "tolerance", "question", "ask", "precision", "most_games", "plugins"}
         settings = self.experiment.model_dump(exclude=idle | {"rules", "own_tables"})
         rules = {f"rule {name}": value for name, value in self.experiment.rules.items()}
         conditions = [c.model_dump(exclude={"derived", "own_tables"}) for c in self.conditions]

@@ -85,7 +85,7 @@ def values_in(game: Game, column: pd.Series) -> np.ndarray:
 
 
 def measured_seats(stepper: Stepper) -> Iterator[object]:
-    """Fill in each seat's row as far as possible. A mean over no turns, say, cannot be taken yet."""
+    """Fill in each seat's row as far as possible. A mean over no turns, say, will fail."""
     game = stepper.game
     for seat in range(len(stepper.seated)):
         row = blank(game.seat_columns)

@@ -4,7 +4,7 @@ import csv
 import io
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -23,6 +23,15 @@ class Answer(NamedTuple):
     details: list[str]
     verdict: str = ""
     to_paste: str = ""
+    more: Sequence[str] = ()  # For its section of the page, since the answer itself is brief.
+    trust: Sequence[str] = ()  # How far to trust it, which stands beside it.
+
+
+def brief(
+    topic: str, question: str, headline: str, *sentences: str, trust: Sequence[str] = ()
+) -> Answer:
+    """Make an answer of a headline and one more sentence. Any others go to its section."""
+    return Answer(topic, question, headline, list(sentences[:1]), more=sentences[1:], trust=trust)
 
 
 class DataTable:
@@ -56,6 +65,8 @@ class Section:
     headline: str = ""
     findings: list[Finding] = field(default_factory=list)
     to_paste: str = ""
+    text: list[str] = field(default_factory=list)  # What its answers had no room for.
+    folded: bool = False
 
 
 def values_of(cell: str) -> list[str]:

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from sim.analysis.comparison import Comparison
 from sim.config.bots import ROLLOUT
 from sim.config.rules import is_stand_in, shared_changes
-from sim.config.schema import Manifest, SettingInfo
+from sim.config.schema import BOTS, SEATS, Manifest, SettingInfo
+from sim.errors import quoted
 from sim.plugins.registry import DEFAULT, each_of
 from sim.reporting.conditions import label, spans
 from sim.reporting.format import counted, listed, number
@@ -37,10 +38,19 @@ def heading(comparison: Comparison) -> str:
     return f"{first.manifest.game_info.title}: {', '.join(facts)}"
 
 
-def cautions(comparison: Comparison) -> list[str]:
-    """List what a reader must know before believing the report."""
+def cautions(comparison: Comparison, *, is_answered: bool) -> list[str]:
+    """List what a reader must know before believing the report. Its `ask` may have no answer."""
     manifests = [summary.manifest for summary in comparison.summaries]
-    return cautions_on_figures(comparison) + cautions_on(manifests)
+    unanswered = [unanswerable(comparison.ask)] * bool(comparison.ask and not is_answered)
+    return unanswered + cautions_on_figures(comparison) + cautions_on_rules(manifests)
+
+
+def unanswerable(ask: str) -> str:
+    why = {
+        SEATS: "no game had one bot in every seat",
+        BOTS: "no game had different bots at one table",
+    }.get(ask, "no traced game (--trace) has a figure for it")
+    return f"There is nothing to say of {quoted(ask)}, since {why}."
 
 
 def cautions_on_figures(comparison: Comparison) -> list[str]:
@@ -89,12 +99,18 @@ def partial_note(comparison: Comparison) -> str:
 
 
 def cautions_on(manifests: Sequence[Manifest]) -> list[str]:
+    """List a study's cautions. A run speaks of its bots beside its first answer instead."""
     notes = []
     seated = [bot for manifest in manifests for bot in manifest.experiment.bots]
     if any(bot.name == DEFAULT and ROLLOUT in bot.knobs for bot in seated):
         notes.append("The game has no default bot of its own, so default is a small mcts.")
     if any(bot.name == DEFAULT and {"seed", "training"} <= set(bot.knobs) for bot in seated):
         notes.append("The game has no default bot of its own, so default learned it by playing.")
+    return notes + cautions_on_rules(manifests)
+
+
+def cautions_on_rules(manifests: Sequence[Manifest]) -> list[str]:
+    notes = []
     if hidden := manifests[0].game_info.hidden:
         notes += open_piles_in_words(hidden)
     if changes := shared_changes(manifests):

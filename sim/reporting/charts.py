@@ -6,6 +6,7 @@ matplotlib is slow to import, so that waits until something is drawn.
 import io
 import math
 import textwrap
+from collections.abc import Collection
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -26,7 +27,7 @@ else:
 # Okabe and Ito's colours, which the colour-blind can tell apart. Markers differ too, for print.
 COLOURS = "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9"
 MARKERS = "osD^vP"
-GREY = "#555555"
+GREY, PALE = "#555555", "#999999"
 WIDTH = 5.0  # Inches.
 MOST_BARS = 60
 PARTIAL = "(partial results)"
@@ -83,10 +84,19 @@ def legend(figure: Chart, handles: list[Any], columns: int = 3) -> None:
     figure.legend(handles, labels, loc="outside lower center", ncols=columns, frameon=False)
 
 
-def dots(axes: Axes, at: Any, rows: pd.DataFrame, style: int, name: str, *, upright: bool) -> Any:
+def dots(
+    axes: Axes,
+    at: Any,
+    rows: pd.DataFrame,
+    style: int,
+    name: str,
+    *,
+    upright: bool,
+    colour: str = "",
+) -> Any:
     """Draw a dot and an interval for each row, whose columns are the estimate, low and high."""
     middle, low, high = rows.to_numpy(float).T
-    colour = COLOURS[style % len(COLOURS)]
+    colour = colour or COLOURS[style % len(COLOURS)]
     (axes.vlines if upright else axes.hlines)(at, low, high, color=colour, linewidth=1.6)
     x, y = (at, middle) if upright else (middle, at)
     (line,) = axes.plot(
@@ -106,19 +116,28 @@ def forest(
     *,
     line: tuple[float, str] | None,
     share: bool,
+    noise: Collection[object] = (),
 ) -> Chart:
-    """Draw named rows down the side, each with a dot and an interval for each group."""
+    """Draw named rows down the side, each with a dot and an interval for each group.
+
+    The rows that `noise` names get no colour.
+    """
     names = pd.Index(list(dict.fromkeys(name for rows in groups.values() for name in rows.index)))
-    row = max(0.2 if len(names) > 12 else 0.32, 0.11 * len(groups))
+    labels = [text(textwrap.fill(str(name), 36), 110) for name in names]
+    lines = max((each.count("\n") + 1 for each in labels), default=1)
+    row = max(0.2 if len(names) > 12 else 0.32, 0.11 * len(groups), 0.17 * lines)
     figure, step = chart(title, 1.7 + len(names) * row), min(0.25, 0.7 / max(len(groups), 1))
     axes, handles = plain_axes(figure), []
     for style, (group, rows) in enumerate(groups.items()):
         at = names.get_indexer(list(rows.index)) + step * (style - (len(groups) - 1) / 2)
-        handles.append(dots(axes, at, rows, style, group, upright=False))
+        is_noise = rows.index.isin(list(noise))
+        handles.append(dots(axes, at[~is_noise], rows[~is_noise], style, group, upright=False))
+        if is_noise.any():
+            dots(axes, at[is_noise], rows[is_noise], style, "", upright=False, colour=PALE)
     handles = handles if len(handles) > 1 else []
     if line:
         handles.append(axes.axvline(line[0], color=GREY, linestyle="--", linewidth=1, gid=line[1]))
-    axes.set_yticks(range(len(names)), [text(name, 36) for name in names], fontsize=9)
+    axes.set_yticks(range(len(names)), labels, fontsize=9)
     axes.set(ylim=(len(names) - 0.5, -0.5), xlabel=text(textwrap.fill(label, 34)))
     axes.grid(color="#e6e6e6")
     axes.locator_params("x", nbins=5, steps=[1, 2, 2.5, 5, 10])
@@ -161,29 +180,43 @@ def curves(
 
 
 def heat_map(
-    title: str, cells: pd.DataFrame, label: str, *, centred: bool = False, marked: Any = None
+    title: str,
+    cells: pd.DataFrame,
+    label: str,
+    *,
+    centred: bool = False,
+    marked: Any = None,
+    centre: float = 0,
+    noise: Any = None,
 ) -> Chart:
-    """Draw cells with their index up the side and their columns below, and ring those `marked`."""
+    """Draw cells with their index up the side and their columns below, and ring those `marked`.
+
+    If it is `centred`, the colours part at the `centre`. Cells that `noise` marks get no colour.
+    """
     from matplotlib.patches import Rectangle
 
     figure = chart(title, min(2.3 + 0.3 * len(cells), 5.5))
     axes, values = plain_axes(figure), cells.to_numpy(float)
-    reach = max(float(np.nanmax(np.abs(values))), 1e-9)
-    scale: Any = {"cmap": "PuOr", "vmin": -reach, "vmax": reach} if centred else {"cmap": "viridis"}
-    image = axes.imshow(values, origin="lower", aspect="auto", interpolation="none", **scale)
+    reach = max(float(np.nanmax(np.abs(values - centre))), 1e-9)
+    scale: Any = {"cmap": "viridis"}
+    if centred:
+        scale = {"cmap": "PuOr", "vmin": centre - reach, "vmax": centre + reach}
+    is_blank = ~np.isfinite(values) | (False if noise is None else np.asarray(noise, bool))
+    coloured = np.ma.masked_array(values, is_blank)
+    image = axes.imshow(coloured, origin="lower", aspect="auto", interpolation="none", **scale)
     figure.colorbar(image, location="bottom", label=text(textwrap.fill(label, 56)), aspect=30)
     for axis, names in ((axes.xaxis, cells.columns), (axes.yaxis, cells.index)):
         ticks = range(0, len(names), math.ceil(len(names) / 11))
-        axis.set_ticks(ticks, [text(names[tick], 14) for tick in ticks], fontsize=8)
+        axis.set_ticks(ticks, [text(names[tick], 40) for tick in ticks], fontsize=8)
         axis.set_label_text(text(names.name, 50))
     if sum(len(tick.get_text()) + 1 for tick in axes.get_xticklabels()) > 56:
         axes.tick_params("x", labelrotation=90)
     is_small = len(cells) <= 16 and len(cells.columns) <= 11
     for (y, x), value in np.ndenumerate(values):
         is_dark = np.mean(np.asarray(image.to_rgba(np.array(value)))[:3]) < 0.5
-        ink = "white" if is_dark else "black"
+        ink = "white" if is_dark and not is_blank[y, x] else "black"
         if is_small and math.isfinite(value):
-            words = f"{value:z.{0 if abs(value) >= 100 else 1}f}"
+            words = f"{value:z.{0 if abs(value) >= 100 else 1 if reach >= 1 else 2}f}"
             axes.text(x, y, words, ha="center", va="center", fontsize=7, color=ink)
         if marked is not None and marked[y, x]:
             ring = Rectangle((x - 0.43, y - 0.43), 0.86, 0.86, fill=False, color=ink, linewidth=0.8)
@@ -191,11 +224,11 @@ def heat_map(
     return figure
 
 
-def break_even_map(title: str, cells: pd.DataFrame, label: str) -> Chart:
+def break_even_map(title: str, cells: pd.DataFrame, label: str, noise: Any = None) -> Chart:
     """Draw a heat map, with a line where its values cross zero."""
     from matplotlib.lines import Line2D
 
-    figure, values = heat_map(title, cells, label, centred=True), cells.to_numpy(float)
+    figure, values = heat_map(title, cells, label, centred=True, noise=noise), cells.to_numpy(float)
     if min(values.shape) > 1 and np.nanmin(values) < 0 < np.nanmax(values):
         figure.axes[0].contour(values, [0], colors=COLOURS[2], linewidths=2)
         line = Line2D([], [], color=COLOURS[2], linewidth=2, gid="break-even")

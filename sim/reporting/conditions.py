@@ -7,9 +7,9 @@ from typing import Literal
 
 import pandas as pd
 
-from sim.analysis.comparison import BOT, RUN, SEAT, Comparison
+from sim.analysis.comparison import RUN, WHO_WINS, Comparison
 from sim.analysis.outcomes import NO_WINNER
-from sim.analysis.pairing import TRACED_RATES
+from sim.analysis.pairing import ITEM, TRACED_RATES
 from sim.analysis.summary import Summary
 from sim.config.parse import value_of
 from sim.config.schema import VARIANT, Scalar
@@ -18,11 +18,12 @@ from sim.reporting import charts
 from sim.reporting.blocks import DataTable, Section
 from sim.reporting.charts import COLOURS, MEAN, MOST_ROWS, Chart
 from sim.reporting.format import DASH, change, counted, listed
+from sim.stats.differences import is_clear
+from sim.stats.intervals import z_for
 
 Groups = dict[str, pd.DataFrame]  # An estimate, low and high, by the number of each condition.
 MOST_NAMED = 24  # A grid of more conditions is a heat map, even if its settings are names.
-
-MOST_UNFOLDED = 30
+MOST_UNFOLDED, MOST_UNSORTED, MOST_LISTED = 12, 5, 3  # Conditions in a table, figure and sentence.
 
 
 # Names.
@@ -35,8 +36,10 @@ def label(summary: Summary) -> str:
 
 def cited(summary: Summary) -> str:
     """Give a condition's label as it stands within a sentence."""
-    is_named = summary.condition.settings.keys() & {VARIANT, RUN}
-    return f'"{label(summary)}"' if is_named else label(summary)
+    settings = summary.condition.settings
+    if settings.keys() & {VARIANT, RUN} or not settings:
+        return f'"{label(summary)}"'
+    return listed(label_of({name: value}) for name, value in settings.items())
 
 
 def label_of(settings: Mapping[str, Scalar]) -> str:
@@ -56,7 +59,7 @@ def phrase(summary: Summary) -> str:
         return f"A table of {counted(summary.condition.players, 'player')}"
     if not others and is_number(value) and re.fullmatch("([a-z]*[a-rt-z](_|$))+", name):
         return f"{'An' if name[0] in 'aeio' else 'A'} {name.replace('_', ' ')} of {value_of(value)}"
-    return f'The setting "{label(summary)}"' if others else f"Setting {label(summary)}"
+    return f"Setting {cited(summary)}"
 
 
 def is_number(value: object) -> bool:
@@ -77,13 +80,28 @@ def axes_of(comparison: Comparison) -> dict[str, list[Scalar]]:
 
 
 def some_of(comparison: Comparison, chosen: Sequence[Summary]) -> str:
-    """Name some conditions. Neighbours along one swept number are joined: head_start 4 to 9."""
-    axes = axes_of(comparison)
+    """Name some conditions, or count them if they are too many for a sentence.
+
+    Neighbours along one swept number are joined, as in: head_start 4 to 9.
+    """
+    axes, count = axes_of(comparison), len(comparison.summaries)
     if len(axes) == 1:
         ((name, values),) = axes.items()
         if is_number(values[0]):
             return f"{name} {spans(values, {s.condition.settings[name] for s in chosen})}"
-    return listed((f'"{label(summary)}"' for summary in chosen), most=8)
+    if len(chosen) <= (MOST_LISTED if len(axes) == 1 else 1):
+        return listed(map(cited, chosen))
+    return f"{'all' if len(chosen) == count else f'{len(chosen):,} of the'} {count:,} conditions"
+
+
+def extent(comparison: Comparison, rows: pd.DataFrame, show: Callable[[pd.Series], str]) -> str:
+    """Say where one group's estimates are lowest and highest, to follow the word "is"."""
+    by_number = {summary.condition.condition: summary for summary in comparison.summaries}
+    least, most = rows["mean"].idxmin(), rows["mean"].idxmax()
+    low, high = (f"{show(rows.loc[at])} with {cited(by_number[at])}" for at in (least, most))
+    if least == most:
+        return f"{show(rows.loc[least])} throughout" if len(rows) > 1 else low
+    return f"lowest at {low}, and highest at {high}"
 
 
 def spans(values: Sequence[Scalar], chosen: Collection[Scalar]) -> str:
@@ -91,7 +109,7 @@ def spans(values: Sequence[Scalar], chosen: Collection[Scalar]) -> str:
         list(map(value_of, run)) for is_in, run in groupby(values, chosen.__contains__) if is_in
     ]
     words = [[f"{run[0]} to {run[-1]}"] if len(run) > 2 else run for run in runs]
-    return listed((word for run in words for word in run), most=12)
+    return listed((word for run in words for word in run), most=5)
 
 
 def is_percentage(summary: Summary, measure: object) -> bool:
@@ -100,10 +118,10 @@ def is_percentage(summary: Summary, measure: object) -> bool:
 
 
 def is_rate_of(comparison: Comparison, kind: str, name: object) -> bool:
-    """Tell whether a difference is one of rates. Seats and bots may go by points instead."""
-    if kind in (SEAT, BOT):
+    """Tell whether a difference is one of rates. Who wins may go by points instead."""
+    if kind in WHO_WINS:
         return not comparison.is_for_points
-    return is_percentage(comparison.first, name)
+    return kind != ITEM and is_percentage(comparison.first, name)
 
 
 def measure_names(summary: Summary) -> dict[str, str]:
@@ -121,17 +139,20 @@ def measure_names(summary: Summary) -> dict[str, str]:
         "bubble": f"{markets.counted_as.capitalize() if markets else 'Game'}s with a bubble",
         NO_WINNER: "The share of games that nobody wins",
         "overruled": "Forbidden moves picked",
-        "rad": "Mispricing (RAD)",
+        "rad": "How far prices stray from value (RAD)",
     }
     stored = {name: name for name in summary.outcomes.measures.index}
     return standard | stored | traced | standard | info.columns
 
 
+def name_in(summary: Summary, kind: str, name: str) -> str:
+    """Name a measure, or how often an item is taken."""
+    return (
+        f"Times a player takes {name}" if kind == ITEM else measure_names(summary).get(name) or name
+    )
+
+
 # Charts.
-
-
-def is_between_runs(comparison: Comparison) -> bool:
-    return comparison.first.sample.store is not comparison.summaries[-1].sample.store
 
 
 def layout(comparison: Comparison) -> Literal["curve", "heat", "forest"]:
@@ -150,33 +171,72 @@ def conditions_chart(
     groups: Groups,
     what: str,
     line: tuple[float, str] | None = None,
+    *,
+    differing: Collection[int] | None = None,
 ) -> Chart:
-    """Draw groups of estimates over the conditions. A heat map shows only the first group."""
+    """Draw groups of estimates over the conditions. A heat map shows only the first group.
+
+    It colours the conditions that are `differing`. By default, those are the ones whose intervals
+    lie clear of the `line` or, with no line, of the first condition's interval.
+    """
     by_number = {summary.condition.condition: summary for summary in comparison.summaries}
     groups, kind = dict(list(groups.items())[: len(COLOURS)]), layout(comparison)
     if kind == "heat":
         name, rows = next(iter(groups.items()))
-        values = rows.iloc[:, 0] - (line[0] if line else 0)
-        reach = (rows["high"] - rows["low"]).max() / 2
-        what += f", less {line[0]:.3g}" if line and line[0] else ""
-        cells = grid(comparison, lambda summary: values.get(summary.condition.condition))
-        words = f"{what}. Each is good to ± {reach:.2g}" if reach > 0 else what
-        return charts.heat_map(
-            f"{title}: {name}" if name else title, cells, words, centred=bool(line)
-        )
+        title = f"{title}: {name}" if name else title
+        return conditions_heat_map(comparison, title, rows, what, line, differing)
     if kind == "curve":
         (axis,) = axes_of(comparison)
         at = {number: summary.condition.settings[axis] for number, summary in by_number.items()}
         groups = {name: rows.rename(index=at) for name, rows in groups.items()}
         return charts.curves(title, groups, (axis, f"{what}, with 95% band"), line=line)
-    names = {number: label(summary) for number, summary in list(by_number.items())[:MOST_ROWS]}
+    order = list(by_number)
+    if len(order) > MOST_UNSORTED:
+        first = next(iter(groups.values())).iloc[:, 0]
+        order = list(first.reindex(order).sort_values(ascending=False, kind="stable").index)
+    if len(order) > MOST_ROWS:
+        title += f": the highest and lowest of {len(order):,}"
+        order = order[: MOST_ROWS // 2] + order[-MOST_ROWS // 2 :]
+    names = {number: label(by_number[number]) for number in order}
     if len(set(names.values())) < len(names):
         names = {number: f"{number}: {name}" for number, name in names.items()}
-    title += f": the first {MOST_ROWS} conditions" * (len(by_number) > MOST_ROWS)
     groups = {
-        name: rows[rows.index.isin(names)].rename(index=names) for name, rows in groups.items()
+        name: rows.loc[[number for number in order if number in rows.index]].rename(index=names)
+        for name, rows in groups.items()
     }
     return charts.forest(title, groups, f"{what}, with 95% interval", line=line, share=False)
+
+
+def conditions_heat_map(
+    comparison: Comparison,
+    title: str,
+    rows: pd.DataFrame,
+    what: str,
+    line: tuple[float, str] | None,
+    differing: Collection[int] | None,
+) -> Chart:
+    values = rows.iloc[:, 0]
+    centre, name = line or (values.iloc[0], "the baseline")
+    if differing is None:
+        low, high = held_together(rows, len(rows))
+        floor, ceiling = (centre, centre) if line else (low.iloc[0], high.iloc[0])
+        differing = rows.index[(low > ceiling) | (high < floor)]
+    reach = (rows["high"] - rows["low"]).max() / 2
+    what += f", each good to ± {reach:.2g}" * bool(reach > 0)
+    return charts.heat_map(
+        title,
+        grid(comparison, lambda summary: values.get(summary.condition.condition)),
+        f"{what}. No colour: within luck of {name}",
+        centred=True,
+        centre=centre,
+        noise=grid(comparison, lambda summary: summary.condition.condition not in differing),
+    )
+
+
+def held_together(rows: pd.DataFrame, cells: int) -> tuple[pd.Series, pd.Series]:
+    """Stretch some intervals, so that luck alone is unlikely to colour any of a map's `cells`."""
+    middle, stretch = rows.iloc[:, 0], z_for(cells) / z_for()
+    return middle + stretch * (rows["low"] - middle), middle + stretch * (rows["high"] - middle)
 
 
 def grid(comparison: Comparison, value: Callable[[Summary], object]) -> pd.DataFrame:
@@ -203,6 +263,13 @@ def by_condition(summaries: Iterable[Summary], table: Callable[[Summary], pd.Dat
     return {name: pd.DataFrame.from_dict(row, "index", columns=MEAN) for name, row in rows.items()}
 
 
+def most_moved_first(groups: Groups) -> Groups:
+    spans = {
+        name: round(rows["mean"].max() - rows["mean"].min(), 9) for name, rows in groups.items()
+    }
+    return {name: groups[name] for name in sorted(groups, key=lambda name: -spans[name])}
+
+
 def differences_chart(
     comparison: Comparison, rows: pd.DataFrame, title: str, *, is_rate: bool
 ) -> Chart:
@@ -211,8 +278,10 @@ def differences_chart(
     groups = {
         str(name): values[(rows["name"] == name).to_numpy()] for name in rows["name"].unique()
     }
-    what = "Change in points" if is_rate else "Change"
-    return conditions_chart(comparison, title, groups, what, (0, "no change"))
+    what = "Change, in percentage points" if is_rate else "Change"
+    first = rows[rows["name"] == rows["name"].iloc[0]]
+    differing = set(first["condition"][is_clear(first)])
+    return conditions_chart(comparison, title, groups, what, (0, "no change"), differing=differing)
 
 
 # Tables.
@@ -248,20 +317,27 @@ def differences_tables(
 
 
 def with_differences(
-    section: Section, comparison: Comparison, kind: str, heading: Callable[[str], str]
+    section: Section,
+    comparison: Comparison,
+    kind: str,
+    heading: Callable[[str], str],
+    noun: str = "",
 ) -> Section:
-    rows = comparison.changes[comparison.changes["kind"] == kind]
+    """Add the differences of one kind to a section. They get a figure only if one is clear."""
+    rows, noun = comparison.changes[comparison.changes["kind"] == kind], noun or kind
     paired, apart = rows[~rows["by_fair_share"]], rows[rows["by_fair_share"]]
     is_rate, unit = not comparison.is_for_points, comparison.first.manifest.game_info.score_unit
-    what, unit = ("win rate", "points") if is_rate else (f"mean {unit}", f"{unit} a game")
-    if len(paired):
+    what, unit = (
+        ("win rate", "percentage points") if is_rate else (f"mean {unit}", f"{unit} a game")
+    )
+    if paired["clear"].any():
         named = paired.assign(name=paired["name"].map(heading))
-        title = f"Change in {what} by {kind}, against the baseline"
+        title = f"Change in {what} by {noun}, against the baseline"
         section.charts.append(differences_chart(comparison, named, title, is_rate=is_rate))
     section.tables += differences_tables(
-        comparison, paired, f"Change by {kind}, in {unit}", heading
+        comparison, paired, f"Change by {noun}, in {unit}", heading
     )
     section.tables += differences_tables(
-        comparison, apart, f"Each {kind}'s {unit} above its fair share", heading
+        comparison, apart, f"Each {noun}'s {unit} above its fair share", heading
     )
     return section

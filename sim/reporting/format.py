@@ -116,9 +116,9 @@ def wrap(text: str, indent: int = 0) -> str:
     )
 
 
-def grid(cells: list[list[str]], gap: str = " ") -> list[str]:
-    """Lay out cells as lines of text, with the first column flush left and the rest flush right."""
-    sides = ["left", *["right"] * (len(cells[0]) - 1)]
+def grid(cells: list[list[str]], gap: str = " ", left: int = 1) -> list[str]:
+    """Lay out cells as lines of text, with so many columns flush `left` and the rest right."""
+    sides = ["left"] * left + ["right"] * (len(cells[0]) - left)
     style = simple_separated_format(gap)
     return str(tabulate(cells, tablefmt=style, colalign=sides, disable_numparse=True)).split("\n")
 

@@ -11,16 +11,18 @@ from sim.analysis.line_ups import SEATING
 from sim.analysis.summary import Summary
 from sim.config.seating import Seater
 from sim.reporting import charts
-from sim.reporting.blocks import Answer, DataTable, Section
+from sim.reporting.blocks import Answer, DataTable, Section, brief
 from sim.reporting.charts import MEAN, MOST_ROWS, WIN, Chart
 from sim.reporting.conditions import (
     axes_of,
     by_condition,
+    cited,
     conditions_chart,
     conditions_table,
-    label,
+    extent,
     layout,
     measure_names,
+    most_moved_first,
     some_of,
     with_differences,
 )
@@ -36,7 +38,7 @@ from sim.reporting.format import (
     teller,
 )
 
-MOST_SEATINGS = 2000
+MOST_SEATINGS, MOST_NAMED = 2000, 5
 
 
 # One condition.
@@ -52,10 +54,11 @@ def bots_answer(summary: Summary) -> Answer | None:
     if len(close) == 1:
         headline = f"The {close[0]} bot {verb_for(by_points)} most."
     else:
-        headline = f"Undecided: allowing for luck, the best could be any of {listed(close)}."
-    rates = listed(
-        f"{bot} {(points if by_points else rate)(row)}" for bot, row in ranked.iterrows()
-    )
+        headline = (
+            f"Undecided: allowing for luck, the best could be any of {listed(close, MOST_NAMED)}."
+        )
+    show = points if by_points else rate
+    rates = listed((f"{bot} {show(row)}" for bot, row in ranked.iterrows()), MOST_NAMED)
     rates += f" {unit} a game" * by_points
     details = [f"For each seat that it holds at a mixed table: {rates}."]
     may_cycle = is_ranked(summary) and not by_points  # Head to head goes by rank.
@@ -65,11 +68,12 @@ def bots_answer(summary: Summary) -> Answer | None:
             headline = f"No bot is best: {beats}."
         else:
             details.append(f"Among the weaker bots, {beats}.")
+    trust = []
     if not summary.is_contest:
-        details.append("A table shares its result, so these rates lie closer than whole teams'.")
+        trust = ["A table shares its result, so these rates lie closer than whole teams'."]
     elif summary.manifest.experiment.seating == "fixed":
-        details.append("The seats were fixed, so a bot's rate includes the edge of its seat.")
-    return Answer("bots", "Which way of playing wins?", headline, details)
+        trust = ["The seats were fixed, so a bot's rate includes the edge of its seat."]
+    return brief("bots", "Which way of playing wins?", headline, *details, trust=trust)
 
 
 def standings(summary: Summary, by_points: bool) -> pd.DataFrame:
@@ -181,12 +185,13 @@ def head_to_head_chart(summary: Summary) -> Chart:
     order = list(summary.ranking.index[:MOST_ROWS])
     edge = 100 * meeting_matrix(summary.head_to_head, AHEAD, order, np.nan) - 50
     cells = pd.DataFrame(edge, pd.Index(order, name="Bot"), pd.Index(order, name="Rival"))
+    beats = meeting_matrix(summary.head_to_head, "beats", order, 0)
     return charts.heat_map(
         "How often each bot finishes ahead of each rival",
         cells[::-1],
-        "Points above 50%. A ring marks a clear win",
+        "Percentage points above 50%. No colour: neither clearly wins",
         centred=True,
-        marked=meeting_matrix(summary.head_to_head, "beats", order, 0)[::-1],
+        noise=(beats + beats.T == 0)[::-1],
     )
 
 
@@ -201,21 +206,42 @@ def compared_bots_answer(comparison: Comparison) -> Answer | None:
     for summary in mixed:
         leads[clear_best(standings(summary, comparison.is_for_points))].append(summary)
     details = [
-        f"{bot or 'No bot'} clearly {verb} most with {some_of(comparison, chosen)}."
+        f"{bot or 'No bot'} clearly {verb} most: {some_of(comparison, chosen)}."
         for bot, chosen in leads.items()
     ]
     named = [bot for bot in leads if bot]
     if tuned := best_knobs(comparison):
-        return Answer("rivals", "Which way of playing wins?", tuned[0], tuned[1:] + details)
+        return brief("rivals", "Which way of playing wins?", *tuned, *details)
     if len(leads) == 1:
         where = " with rival bots" * (len(mixed) < len(comparison.summaries))
         who = f"The {named[0]} bot {verb} most" if named else f"No bot clearly {verb} most"
         headline, details = f"{who} in {'every' if named else 'any'} condition{where}.", []
     elif named[1:]:
-        headline = "That depends on the condition."
+        headline = (
+            f"That depends on the condition: {listed(named, MOST_NAMED)} each {verb} most in some."
+        )
     else:
-        headline = f"Only {named[0]} ever clearly {verb} most."
-    return Answer("rivals", "Which way of playing wins?", headline, details)
+        where = some_of(comparison, leads[named[0]])
+        headline = f"Only {named[0]} ever clearly {verb} most, which it does with {where}."
+    if comparison.has_changed(BOT):
+        bot, rows = next(iter(bot_groups(comparison).items()))
+        what = (
+            f"mean {mixed[0].manifest.game_info.score_unit}"
+            if comparison.is_for_points
+            else "win rate"
+        )
+        show = points if comparison.is_for_points else lambda row: short_rate(row, "mean")
+        details.insert(0, f"The {what} of {bot} is {extent(comparison, rows, show)}.")
+    return brief("rivals", "Which way of playing wins?", headline, *details)
+
+
+def bot_groups(comparison: Comparison) -> dict[str, pd.DataFrame]:
+    """Give each bot's results over the conditions, starting with the bot that moves most."""
+    groups = by_condition(
+        comparison.summaries,
+        lambda s: s.outcomes.bot_points[MEAN] if comparison.is_for_points else s.outcomes.bots[WIN],
+    )
+    return most_moved_first(groups)
 
 
 def clear_best(ranked: pd.DataFrame) -> str | None:
@@ -239,12 +265,13 @@ def best_knobs(comparison: Comparison) -> list[str]:
     floor = gains["low"][best.condition.condition]
     close = [s for s in seated if s is not best and gains["high"][s.condition.condition] >= floor]
     figure = show(standings(best, by_points).loc[bot])
-    lines = [f"{bot} {verb_for(by_points)} most with {label(best)}: {figure}."]
+    lines = [f"{bot} {verb_for(by_points)} most with {cited(best)}: {figure}."]
     if close:
-        lines.append(
-            f"Allowing for luck, these may be as good: {some_of(comparison, close)}. The best of "
-            "several close rates tends to be flattered, so confirm it with another --seed."
-        )
+        lines += [
+            f"Allowing for luck, it may do as well with {some_of(comparison, close)}.",
+            "The best of several close rates tends to be flattered, so confirm it with another "
+            "--seed.",
+        ]
     return lines
 
 
@@ -254,8 +281,7 @@ def compared_bot_points_section(comparison: Comparison) -> Section:
 
     what = f"Mean {comparison.first.manifest.game_info.score_unit}"
     table = conditions_table(f"{what} by bot and condition", comparison.summaries, cells)
-    groups = by_condition(comparison.summaries, lambda summary: summary.outcomes.bot_points[MEAN])
-    chart = conditions_chart(comparison, f"{what} by bot", groups, what)
+    chart = conditions_chart(comparison, f"{what} by bot", bot_groups(comparison), what)
     return with_differences(Section("rivals", "Bots", [chart], [table]), comparison, BOT, str)
 
 
@@ -273,6 +299,7 @@ def compared_bots_section(comparison: Comparison) -> Section:
 
 def compared_bots_charts(comparison: Comparison) -> list[Chart]:
     groups = by_condition(comparison.summaries, lambda summary: 100 * summary.outcomes.bots[WIN])
+    groups = most_moved_first(groups)
     shares = [100 * summary.outcomes.mean_win for summary in comparison.summaries]
     line = (shares[0], "fair share") if max(shares) - min(shares) < 0.05 else None
     names = list(groups)[: 1 if len(groups) == 2 else 4]

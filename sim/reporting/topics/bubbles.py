@@ -9,7 +9,7 @@ from sim.analysis.line_ups import NOBODY
 from sim.analysis.summary import Summary
 from sim.config.schema import GameInfo
 from sim.reporting import charts
-from sim.reporting.blocks import Answer, DataTable, Section
+from sim.reporting.blocks import Answer, DataTable, Section, brief
 from sim.reporting.charts import COLOURS, MOST_PANELS, MOST_ROWS, Chart, text
 from sim.reporting.format import cell_or_dash, change, counted, listed, mean, number, rate, shown
 from sim.stats import distributions
@@ -41,21 +41,21 @@ def bubbles_answer(summary: Summary) -> Answer | None:
     ]
     if markets.has_many_goods:
         headline = f"In {how_often}, at least one of the {len(markets.goods)} goods has a bubble."
-        details[0] += (
-            f" One good in one game is a market, and {rate(overall, 'bubble', 'bubble_')} of "
+        details.append(
+            f"One good in one game is a market, and {rate(overall, 'bubble', 'bubble_')} of "
             "markets have a bubble. The shares below are of markets."
         )
         details += filter(None, [note, company])
     else:
         headline = company or f"In {how_often}."
-        details[0] += f" There is one in {how_often}." if company else ""
+        details += [f"There is one in {how_often}."] * bool(company)
     alone = markets.by_sole_bot.drop(NOBODY, errors="ignore").sort_values("bubble", kind="stable")
     if len(markets.by_sole_bot) > 1 and len(alone):
         rates = (f"{bot} {rate(row, 'bubble', 'bubble_')}" for bot, row in alone.iterrows())
         details.append(f"With one bot in every seat: {listed(rates)}.")
     if overall["bubble"] > 0:
         details += [timing(markets, unit), *gainers(markets, summary)]
-    return Answer("bubbles", "When do prices bubble?", headline, details)
+    return brief("bubbles", "When do prices bubble?", headline, *details)
 
 
 def bubbly_company(markets: Markets, tolerance: float) -> str | None:

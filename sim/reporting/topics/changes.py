@@ -4,17 +4,18 @@ from typing import Any
 
 import pandas as pd
 
-from sim.analysis.comparison import BOT, RUN, SEAT, Comparison
-from sim.analysis.outcomes import NO_WINNER
+from sim.analysis.comparison import BOT, RUN, SEAT, WHO_WINS, Comparison
 from sim.analysis.pairing import is_paired
+from sim.analysis.sides import SIDE
+from sim.analysis.subject import notable_changes
 from sim.analysis.summary import Summary
 from sim.config.parse import value_of
 from sim.reporting.blocks import Answer
-from sim.reporting.conditions import is_percentage, label, measure_names, phrase, some_of
+from sim.reporting.conditions import is_rate_of, label, name_in, phrase, some_of
 from sim.reporting.format import change, counted, listed
+from sim.reporting.topics.sides import name_of
 
-MOST_LINES = 6
-HEADLINE_MEASURES = ["rounds", "bubble", "leader_50"]
+MOST_LINES, MOST_TOLD = 6, 3  # Conditions that get a line each, and changes in a line.
 
 
 def changes_answer(comparison: Comparison) -> Answer | None:
@@ -23,45 +24,37 @@ def changes_answer(comparison: Comparison) -> Answer | None:
     rows, after = comparison.changes, {s.condition.condition: s for _, s in comparison.pairs}
     baselines = {label(before) for before, _ in comparison.pairs}
     against = f"the baseline, {baselines.pop()}" if len(baselines) == 1 else "the first run"
-    paired = rows[~rows["by_fair_share"]]
-    clear = paired[paired["clear"]]
-    wins = paired[paired["kind"].isin([SEAT, BOT])]
-    has_copies = any(summary.sample.has_copies for summary in comparison.summaries)
+    paired, clear = rows[~rows["by_fair_share"]], notable_changes(comparison)
+    more: list[str] = []
     if clear.empty:
+        has_copies = any(summary.sample.has_copies for summary in comparison.summaries)
         luck = "the luck of the games and of training" if has_copies else "luck"
         headline, details = f"Nothing that {luck} could not explain.", []
         if (paired[["low", "high"]] == 0).all(axis=None) and len(paired):
             headline = "Nothing: the very same games were played."
-        elif len(wins):
+        elif len(wins := paired[paired["kind"].isin([SEAT, BOT])]):
             details = most_moved(comparison, wins)
     else:
-        size = clear["difference"].abs() * (
-            clear["kind"].isin([SEAT, BOT]) | (clear["name"] == NO_WINNER)
-        )
-        largest = size.groupby(clear["condition"]).max().sort_values(ascending=False, kind="stable")
-        shown = sorted(largest.index[: MOST_LINES if len(largest) <= MOST_LINES else 1])
-        lines = {
-            n: changes_in(
-                after[n], clear[clear["condition"] == n], by_points=comparison.is_for_points
-            )
-            for n in shown
-        }
-        chief, *rest = lines.pop(largest.index[0])
-        headline = f"{phrase(after[largest.index[0]])} {chief}."
+        first, *others = clear["condition"].unique()
+        chief, *rest = changes_in(comparison, after[first], clear)
+        headline = f"{phrase(after[first])} {chief}."
         details = [f"It also {listed(rest)}."] if rest else []
-        details += [f"{phrase(after[n])} {listed(line)}." for n, line in lines.items()]
-        if len(largest) == len(after) > len(shown):
-            details.append("Every condition clearly differs from the baseline.")
-        elif len(after) > len(shown):
-            differing = [after[number] for number in sorted(largest.index)]
-            details.append(f"Clearly different: {some_of(comparison, differing)}.")
+        if len(others) < MOST_LINES:
+            lines = {n: listed(changes_in(comparison, after[n], clear)) for n in sorted(others)}
+            more = [f"{phrase(after[n])} {line}." for n, line in lines.items()]
+        else:
+            differing = [after[number] for number in sorted([first, *others])]
+            more = [f"Clearly different: {some_of(comparison, differing)}."]
     if rows["by_fair_share"].any():
-        details.append(
+        more.append(
             "At a table of another size, each win rate is set against its own fair share instead."
         )
-    if not all(is_paired(*pair) for pair in comparison.pairs):
-        details.append("The seeds differ, so games are not paired, and intervals are wider for it.")
-    return Answer("changes", f"What changes against {against}?", headline, details)
+    are_paired = all(is_paired(*pair) for pair in comparison.pairs)
+    trust = ["The seeds differ, so games are not paired, and intervals are wider for it."]
+    question = f"What changes most against {against}?"
+    return Answer(
+        "changes", question, headline, details, more=more, trust=[] if are_paired else trust
+    )
 
 
 def most_moved(comparison: Comparison, results: pd.DataFrame) -> list[str]:
@@ -70,39 +63,32 @@ def most_moved(comparison: Comparison, results: pd.DataFrame) -> list[str]:
     if comparison.is_for_points and pd.notna(reach):
         unit = comparison.first.manifest.game_info.score_unit
         return [f"No seat's or bot's mean moves by more than about {reach:.2g} {unit}."]
-    return [f"No win rate moves by more than about {100 * reach:.2g} points."] if reach < 1 else []
+    bound = f"No win rate moves by more than about {100 * reach:.2g} percentage points."
+    return [bound] if reach < 1 else []
 
 
-def changes_in(summary: Summary, clear: pd.DataFrame, *, by_points: bool) -> list[str]:
-    """Describe the changes in the seat and the bot that move most, and in the chief measures."""
-    names, told = measure_names(summary), []
-    by_size = clear.iloc[(-clear["difference"].abs().round(9)).argsort(kind="stable")]
-    whose = {SEAT: "seat {}'s win rate", BOT: "{}'s win rate"}
-    if not summary.is_contest:
-        whose = {SEAT: "the table's win rate", BOT: "the win rate of {}'s tables"}
-    if by_points:
-        unit = summary.manifest.game_info.score_unit.replace("{", "{{").replace("}", "}}")
-        whose = {SEAT: f"seat {{}}'s mean {unit}", BOT: f"{{}}'s mean {unit}"}
-    is_explained = not summary.is_contest or (clear["name"] == NO_WINNER).any()
-    if len(summary.outcomes.bots) == 1 and is_explained:
-        del whose[BOT]
-    for row in clear[clear["name"] == NO_WINNER].to_dict("records"):  # It moves every win rate.
-        told.append(moved(in_sentence(names[NO_WINNER]), row, is_rate=True))
-    for kind, words in whose.items():
-        for row in by_size[by_size["kind"] == kind].head(1).to_dict("records"):
-            told.append(moved(words.format(row["name"]), row, is_rate=not by_points))
-    measures = clear[~clear["kind"].isin([SEAT, BOT])]
-    chief = measures[measures["name"].isin(HEADLINE_MEASURES)]
-    for row in (chief if len(chief) or told else measures.head(1)).to_dict("records"):
-        name = names[row["name"]]
-        told.append(moved(in_sentence(name), row, is_rate=is_percentage(summary, row["name"])))
-    return told
+def changes_in(comparison: Comparison, summary: Summary, clear: pd.DataFrame) -> list[str]:
+    """Describe a condition's largest changes. Of seats, bots and sides, tell one of each."""
+    rows = clear[clear["condition"] == summary.condition.condition]
+    rows = rows[~(rows["kind"].isin(WHO_WINS) & rows["kind"].duplicated())]
+    return [moved(comparison, summary, row) for row in rows.head(MOST_TOLD).to_dict("records")]
 
 
-def moved(what: str, row: Any, *, is_rate: bool) -> str:
+def moved(comparison: Comparison, summary: Summary, row: Any) -> str:
+    kind, name = row["kind"], row["name"]
+    unit = summary.manifest.game_info.score_unit
+    result = f"mean {unit}" if comparison.is_for_points else "win rate"
+    what = {
+        SEAT: f"seat {name}'s {result}" if summary.is_contest else f"the table's {result}",
+        BOT: f"the {result} of {name}",
+        SIDE: f"the {result} of {name_of(name)}",
+    }.get(kind) or in_sentence(name_in(summary, kind, name))
+    if name in summary.manifest.game_info.columns and kind not in WHO_WINS:
+        what = f'"{name_in(summary, kind, name)}"'  # A game's own words may be a whole clause.
+    is_rate = is_rate_of(comparison, kind, name)
     amount = change(row, is_rate=is_rate).lstrip("+-")
     verb = "raises" if row["difference"] > 0 else "lowers"
-    return f"{verb} {what} by {amount}{' points' * is_rate}"
+    return f"{verb} {what} by {amount}{' percentage points' * is_rate}"
 
 
 def in_sentence(name: str) -> str:

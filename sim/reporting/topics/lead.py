@@ -3,7 +3,7 @@
 from sim.analysis.lead import Shape
 from sim.analysis.summary import Summary
 from sim.reporting import charts
-from sim.reporting.blocks import Answer, DataTable, Section
+from sim.reporting.blocks import Answer, DataTable, Section, brief
 from sim.reporting.charts import WIN, Chart
 from sim.reporting.conditions import measure_names
 from sim.reporting.format import DASH, counted, mean, number, percent, rate, shown
@@ -27,7 +27,7 @@ def lead_answer(summary: Summary) -> Answer | None:
     if not shape.is_led_at(50):
         led = percent(shape.clear_leaders["share"][50])
         details = [f"In {games}, the points show a clear leader halfway in {led}.", margins]
-        return Answer("shape", question, "The points do not tell.", details)
+        return brief("shape", question, "The points do not tell.", *details)
     details = [
         f"That is from {games}; a seat picked blindly wins {percent(shape.base_rate)}.",
         f"The lead changes {mean(changes)} times a game, and at most "
@@ -35,7 +35,7 @@ def lead_answer(summary: Summary) -> Answer | None:
         margins,
     ]
     headline = f"Whoever leads halfway wins {rate(shape.leaders.loc[50])} of games."
-    return Answer("shape", question, headline, details)
+    return brief("shape", question, headline, *details)
 
 
 def lead_section(summary: Summary, shape: Shape) -> Section:
@@ -53,7 +53,8 @@ def lead_section(summary: Summary, shape: Shape) -> Section:
         "has the best score as a round ends, which says little in a game where early spending pays "
         "later. A shared win has a margin of 0."
     )
-    return Section("shape", "The shape of a game", charts, tables, [note])
+    is_telling = len(shape.leaders) > 0 and shape.is_led_at(50)
+    return Section("shape", "The shape of a game", charts, tables, [note], folded=not is_telling)
 
 
 def leaders_table(shape: Shape) -> DataTable:

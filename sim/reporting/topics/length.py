@@ -5,10 +5,10 @@ from collections.abc import Collection, Mapping
 import pandas as pd
 
 from sim.analysis.comparison import MOST_TRACED, TRACED, Comparison
-from sim.analysis.pairing import TRACED_RATES
+from sim.analysis.pairing import ITEM, TRACED_RATES
 from sim.analysis.summary import Summary
 from sim.reporting import charts
-from sim.reporting.blocks import Answer, DataTable, Section
+from sim.reporting.blocks import Answer, DataTable, Section, brief
 from sim.reporting.charts import MEAN, Chart
 from sim.reporting.conditions import (
     by_condition,
@@ -21,7 +21,7 @@ from sim.reporting.conditions import (
     measure_names,
     some_of,
 )
-from sim.reporting.format import counted, mean, number, percent, rate, shown, teller
+from sim.reporting.format import DASH, counted, mean, number, percent, rate, shown, teller
 from sim.stats import distributions
 from sim.stats.sums import MEASURE
 
@@ -57,12 +57,14 @@ def length_answer(summary: Summary) -> Answer:
         details.insert(0, f"That depends on who plays: from {shortest} to {longest}.")
     if outcomes.unfinished:
         limit = summary.manifest.experiment.rules["max_moves"]
-        headline += f" {number(outcomes.unfinished)} of {counted(games, 'game')} never finished."
+        details.insert(
+            0, f"{number(outcomes.unfinished)} of {counted(games, 'game')} never finished."
+        )
         details.append(
             f"Unfinished games were stopped at max_moves, {limit:,}. Nobody won them, and they "
             "count in every mean as they stood."
         )
-    return Answer("length", "How long is a game?", headline, details)
+    return brief("length", "How long is a game?", headline, *details)
 
 
 def length_section(summary: Summary) -> Section:
@@ -95,7 +97,7 @@ def percentiles_table(
 ) -> DataTable:
     rows = []
     for name, row in measures.iterrows():
-        tails = map(number, row[["p5", "p50", "p95", "max"]])
+        tails = [DASH] * 4 if name in switches else map(number, row[["p5", "p50", "p95", "max"]])
         rows.append([names.get(name, name), teller(name, switches)(row), *tails])
     return DataTable(caption, ["Measure", "Mean", "5%", "Median", "95%", "Most"], rows)
 
@@ -120,11 +122,11 @@ def compared_length_answer(comparison: Comparison) -> Answer:
     rounds = [
         (summary, summary.outcomes.measures.loc["rounds"]) for summary in comparison.summaries
     ]
-    (brief, least), (long, most) = (
+    (short, least), (long, most) = (
         end(rounds, key=lambda pair: pair[1]["mean"]) for end in (min, max)
     )
-    headline = f"From {mean(least)} {unit}s with {cited(brief)} to {mean(most)} with {cited(long)}."
-    if not comparison.pairs or not comparison.changes.query("name == 'rounds'")["clear"].any():
+    headline = f"From {mean(least)} {unit}s with {cited(short)} to {mean(most)} with {cited(long)}."
+    if not comparison.has_changed(MEASURE, "rounds"):
         headline = (
             f"About {mean(rounds[0][1])} {unit}s, with no clear difference between conditions."
         )
@@ -132,11 +134,12 @@ def compared_length_answer(comparison: Comparison) -> Answer:
     details = [f"With {cited(worst)}, one game in twenty lasts {number(tail['p95'])} or more."]
     if stalled := [summary for summary in comparison.summaries if summary.outcomes.unfinished]:
         most_stalled = max(summary.outcomes.unfinished for summary in stalled)
-        details.append(
+        details.insert(
+            0,
             f"Up to {counted(most_stalled, 'game')} never finished, and nobody won them, with "
-            f"{some_of(comparison, stalled)}."
+            f"{some_of(comparison, stalled)}.",
         )
-    return Answer("changes", "How long is a game?", headline, details)
+    return brief("changes", "How long is a game?", headline, *details)
 
 
 def compared_measures_section(comparison: Comparison) -> Section:
@@ -158,13 +161,13 @@ def compared_measures_section(comparison: Comparison) -> Section:
             "Shared wins": number(outcomes.ties["count"]),
         } | means
 
-    section = Section(
-        "changes", "Length and other measures", [compared_lengths_chart(comparison)], [], [FAMILIES]
-    )
+    section = Section("changes", "Length and other measures", [], [], [FAMILIES])
+    if comparison.has_changed(MEASURE, "rounds") or comparison.ask == "rounds":
+        section.charts.append(compared_lengths_chart(comparison))
     section.tables.append(conditions_table("Means by condition", comparison.summaries, cells))
 
     def heading(name: str) -> str:
-        return names[name] + ", in points" * is_percentage(comparison.first, name)
+        return names[name] + ", in percentage points" * is_percentage(comparison.first, name)
 
     of_all = rows[rows["kind"] == MEASURE]
     section.tables += differences_tables(comparison, of_all, "Change in each mean", heading)
@@ -172,12 +175,19 @@ def compared_measures_section(comparison: Comparison) -> Section:
     if len(traced):
         section.tables.append(traced_means(comparison, traced, names))
         section.tables += differences_tables(
-            comparison, traced, "Change in the traced games; rates in points", names.__getitem__
+            comparison,
+            traced,
+            "Change in the traced games; rates in percentage points",
+            names.__getitem__,
         )
     for name in TRACED_RATES:
-        if len(rates := traced[traced["name"] == name].assign(name="")):
+        if comparison.has_changed(TRACED, name):
+            rates = traced[traced["name"] == name].assign(name="")
             title = f"{names[name]}, against the baseline"
             section.charts.append(differences_chart(comparison, rates, title, is_rate=True))
+    section.tables += differences_tables(
+        comparison, rows[rows["kind"] == ITEM], "Change in the times that a player takes it", str
+    )
     if len(comparison.pairs) > MOST_TRACED:
         section.notes.append(
             f"With more than {MOST_TRACED} conditions, leads and bubbles are compared only on "
@@ -203,4 +213,8 @@ def traced_means(
 def compared_lengths_chart(comparison: Comparison) -> Chart:
     groups = by_condition(comparison.summaries, lambda s: s.outcomes.measures.loc[["rounds"], MEAN])
     unit = comparison.first.manifest.game_info.round_name
-    return conditions_chart(comparison, "Length of a game", {"": groups["rounds"]}, f"Mean {unit}s")
+    rows = comparison.changes.query("kind == @MEASURE and name == 'rounds'")
+    differing = set(rows["condition"][rows["clear"].astype(bool)])
+    return conditions_chart(
+        comparison, "Length of a game", {"": groups["rounds"]}, f"Mean {unit}s", differing=differing
+    )

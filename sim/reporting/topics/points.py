@@ -5,7 +5,7 @@ import pandas as pd
 from sim.analysis.comparison import SEAT, Comparison
 from sim.analysis.summary import Summary
 from sim.reporting import charts
-from sim.reporting.blocks import Answer, DataTable, Section
+from sim.reporting.blocks import Answer, DataTable, Section, brief
 from sim.reporting.charts import COLOURS, MEAN, Chart
 from sim.reporting.conditions import (
     by_condition,
@@ -16,7 +16,7 @@ from sim.reporting.conditions import (
     with_differences,
 )
 from sim.reporting.format import counted, listed, number, points
-from sim.reporting.topics.seats import second_opinions, verdict_in_words
+from sim.reporting.topics.seats import NO_VERDICT, other_tables, verdict_in_words
 from sim.reporting.topics.training import what_would_settle
 
 
@@ -28,20 +28,20 @@ def unit_of(summary: Summary) -> str:
 
 
 def points_answers(summary: Summary) -> list[Answer]:
-    """Give each seat's mean points, and then the verdict on them if the seats compete."""
+    """Give each seat's mean points, and then the verdict on them if there is one."""
     judged, *others = summary.outcomes.points
     unit, between = (
         unit_of(summary),
         f"between {judged.bot} bots" if judged.bot else "at mixed tables",
     )
     games = counted(judged.games, "game")
-    details = [f"That is from {games} {between}. The goal is {unit}, not wins."]
+    details = [f"That is from {games} {between}, whose goal is {unit} and not wins."]
     details += [
         f"Between {other.bot} bots, {seats_in_words(other.seats, unit)}." for other in others
     ]
     headline = f"On average, {seats_in_words(judged.seats, unit)}."
-    first = Answer("seats", f"How many {unit} does each seat take?", headline, details)
-    return [first, verdict_answer(summary)] if summary.is_contest else [first]
+    first = brief("seats", f"How many {unit} does each seat take?", headline, *details)
+    return [first, verdict_answer(summary)] if judged.verdict else [first]
 
 
 def seats_in_words(seats: pd.DataFrame, unit: str) -> str:
@@ -57,15 +57,14 @@ def verdict_answer(summary: Summary) -> Answer:
     judged, *others = summary.outcomes.points
     band = (
         f"To be fair, every seat must be within {number(float(f'{judged.band:.2g}'))} "
-        f"{unit_of(summary)} of the table's mean. That is {summary.experiment.tolerance:g}% of the "
-        "mean gap between a game's best and worst scores."
+        f"{unit_of(summary)} of the table's mean, which is {summary.experiment.tolerance:g}% of "
+        "the mean gap between a game's best and worst scores."
     )
     headline, details = {
         "tilted": (f"Yes: the seats are {verdict_in_words(judged)}.", [band]),
         "fair": ("No: the seats are fair.", [band]),
-        "undecided": ("Undecided.", [band, why_undecided(summary)]),
-        None: ("No verdict: no game had one bot in every seat.", []),
-    }[judged.verdict]
+        "undecided": ("Undecided.", [why_undecided(summary), band]),
+    }[judged.verdict or "undecided"]
     if (
         judged.verdict == "undecided"
         and judged.favoured
@@ -73,8 +72,9 @@ def verdict_answer(summary: Summary) -> Answer:
     ):
         seats = f"seat{'s' * (len(judged.favoured) > 1)} {listed(judged.favoured)}"
         headline = f"Undecided: the edge is with {seats}, but it may be small enough to be fair."
-    details += second_opinions(judged, others)
-    return Answer("seats", "Is any seat favoured?", headline, details)
+    return brief(
+        "seats", "Is any seat favoured?", headline, *details, trust=other_tables(judged, others)
+    )
 
 
 def why_undecided(summary: Summary) -> str:
@@ -84,7 +84,7 @@ def why_undecided(summary: Summary) -> str:
     if "score" in outcomes.swamped:
         return "A few vast scores make the means untrustworthy."
     if outcomes.points[0].copies_differ:
-        return f"The learned bot's copies disagree on the seats. {what_would_settle(summary)}"
+        return "The learned bot's copies disagree on the seats."
     return "It takes more --games to tell, and very many for a seat near that edge."
 
 
@@ -103,6 +103,8 @@ def points_section(summary: Summary) -> Section:
         "them. The verdict sets each seat against its own table's mean, game by game, with "
         "intervals that hold for all seats at once."
     )
+    if summary.is_contest and not tables[0].verdict:
+        return Section("seats", "Seats", [], [table], [NO_VERDICT], folded=True)
     notes = [note] if tables[0].verdict else []
     return Section("seats", "Seats", [points_chart(summary)], [table], notes)
 
@@ -133,7 +135,7 @@ def compared_points_answers(comparison: Comparison) -> list[Answer]:
         )
         extent = most if least == most else f"from {least} to {most}"
         lines.append(f"{seat} averages {extent}.")
-    answers = [Answer("fair", f"How many {unit} does each seat take?", lines[0], lines[1:])]
+    answers = [brief("fair", f"How many {unit} does each seat take?", *lines)]
     judged = [summary for summary in summaries if summary.outcomes.judged.verdict]
     return [*answers, compared_verdict_answer(comparison, judged)] if judged else answers
 
@@ -164,7 +166,7 @@ def compared_verdict_answer(comparison: Comparison, judged: list[Summary]) -> An
         f"{judged[0].experiment.tolerance:g}% of the mean gap between a game's best and worst "
         "scores."
     )
-    return Answer("fair", "What makes the seats fair?", headline, details)
+    return Answer("fair", "What makes the seats fair?", headline, [], more=details)
 
 
 def seat_groups(comparison: Comparison) -> dict[str, pd.DataFrame]:

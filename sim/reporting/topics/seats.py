@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
 import pandas as pd
 
@@ -13,7 +14,7 @@ from sim.analysis.seats import Fairness
 from sim.analysis.summary import Summary
 from sim.config.schema import Scalar
 from sim.reporting import charts
-from sim.reporting.blocks import Answer, DataTable, Section
+from sim.reporting.blocks import Answer, DataTable, Section, brief
 from sim.reporting.charts import COLOURS, GREY, WIN, Chart
 from sim.reporting.conditions import (
     axes_of,
@@ -24,7 +25,7 @@ from sim.reporting.conditions import (
     differences_chart,
     differences_tables,
     grid,
-    is_between_runs,
+    held_together,
     is_number,
     label_of,
     layout,
@@ -36,19 +37,28 @@ from sim.reporting.conditions import (
 from sim.reporting.format import DASH, counted, listed, number, percent, rate, short_rate
 from sim.reporting.topics.changes import MOST_LINES
 from sim.reporting.topics.training import what_would_settle
+from sim.reporting.topics.trust import second_opinions
 from sim.stats.intervals import two_figures
 
 Judged = Fairness | SeatPoints
+NO_VERDICT = (
+    "The seats have no verdict, since no game had one bot in every seat. Unequal bots can hide a "
+    "favoured seat."
+)
 
 
 # One condition.
 
 
-def seats_answer(summary: Summary) -> Answer:
+def seats_answer(summary: Summary) -> Answer | None:
     judged, tolerance = summary.outcomes.fairness, summary.manifest.experiment.tolerance
+    if judged.verdict is None:
+        return None
     rates = judged.when_won
     best, worst = rates.seats["win"].idxmax(), rates.seats["win"].iloc[::-1].idxmin()
-    band = f"{counted(tolerance, 'point')} of the fair share, {percent(rates.fair_share)}"
+    band = (
+        f"{counted(tolerance, 'percentage point')} of the fair share, {percent(rates.fair_share)}"
+    )
     extremes = (
         f"seat {best} wins {rate(rates.seats.loc[best])} and seat {worst} wins "
         f"{rate(rates.seats.loc[worst])}"
@@ -56,20 +66,18 @@ def seats_answer(summary: Summary) -> Answer:
     won = " that somebody won" * judged.leaves_games_out
     between = f"{',' * bool(won)} between {judged.bot} bots"
     basis = f"In {counted(rates.games, 'game')}{won}{between}, {extremes}."
-    if judged.verdict == "tilted":
-        headline = f"Yes: the seats are {verdict_in_words(judged)}."
-        details = [basis, f"To be fair, every seat must be within {band}."]
-    elif judged.verdict == "fair":
-        headline, details = "No: the seats are fair.", [basis, f"Every seat is within {band}."]
-    elif judged.verdict == "undecided":
-        headline, details = "Undecided.", [basis, what_would_decide(summary, judged, band)]
-    else:
-        headline = "No verdict: no game had one bot in every seat."
-        details = [f"Over all games{won}, {extremes}, but unequal bots can hide a favoured seat."]
-    if always := sure_result(summary):
-        headline = f"{headline} {always}"
-    details += second_opinions(judged, summary.outcomes.other_fairness)
-    return Answer("seats", "Is any seat favoured?", headline, details)
+    headline = {
+        "tilted": f"Yes: the seats are {verdict_in_words(judged)}.",
+        "fair": "No: the seats are fair.",
+    }.get(judged.verdict) or f"Undecided: {what_would_decide(summary, judged)}."
+    return brief(
+        "seats",
+        "Is any seat favoured?",
+        headline,
+        *filter(None, [sure_result(summary), basis]),
+        f"To be fair, every seat must be within {band}.",
+        trust=other_tables(judged, summary.outcomes.other_fairness),
+    )
 
 
 def sure_result(summary: Summary) -> str:
@@ -109,7 +117,7 @@ def winners_answer(summary: Summary) -> Answer | None:
         details.append(f"{how_many} of the games with no winner were stopped at max_moves.")
     if outcomes.ties["count"]:
         details.append("In a drawn game, those who tie for first place share the win.")
-    return Answer("seats", "Is there always a winner?", f"No: {in_words(None)}.", details)
+    return Answer("seats", "Is there always a winner?", f"No: {in_words(None)}.", [], more=details)
 
 
 def table_wins_answer(summary: Summary) -> Answer:
@@ -119,50 +127,24 @@ def table_wins_answer(summary: Summary) -> Answer:
         + (f" for a table of {each.bot}" if each.bot else " at mixed tables")
         for each in (summary.outcomes.fairness, *summary.outcomes.other_fairness)
     )
-    details = [f"With other bots: {listed(others)}."] if others else []
+    details = [f"With other bots: {listed(others, 4)}."] if others else []
     return Answer("seats", "How often does the table win?", f"{first}.", details)
 
 
-def what_would_decide(summary: Summary, judged: Fairness, band: str) -> str:
+def what_would_decide(summary: Summary, judged: Fairness) -> str:
     if judged.is_seldom_won:
-        return "Too few games had a winner to call the seats fair."
+        return "too few games had a winner to call the seats fair"
     if judged.when_won.copies_differ:
-        return f"The learned bot's copies disagree on the seats. {what_would_settle(summary)}"
+        return "the learned bot's copies disagree on the seats"
     needed = (judged.games_to_decide or 0) * summary.sample.games / judged.games
     if math.isinf(needed):
-        return "With no tolerance, no number of games can show that seats are fair."
+        return "with no tolerance, no number of games can show that seats are fair"
     games = number(two_figures(max(needed, 2 * summary.sample.games)))
-    return (
-        f"To tell whether every seat is within {band}, try about {games} games. A seat near "
-        "that edge takes more."
-    )
+    return f"try about {games} games, or more if a seat is on the edge of fair"
 
 
-def second_opinions(judged: Judged, others: Sequence[Judged]) -> list[str]:
-    if judged.verdict is None:
-        return []
-    differing = [
-        f"Between {other.bot} bots the seats are {verdict_in_words(other)}."
-        for other in others
-        if other.verdict != "undecided" and disagrees(judged, other)
-    ]
-    undecided = [other.bot for other in others if other.verdict == "undecided"]
-    notes = []
-    if differing:
-        notes.append(f"Another bot gives another verdict. {' '.join(differing)}")
-    elif agreeing := [other.bot for other in others if other.verdict != "undecided"]:
-        notes.append(f"Tables of {listed(agreeing)} give the same verdict.")
-    if undecided and judged.verdict != "undecided":
-        notes.append(f"Tables of {listed(undecided)} leave it undecided.")
-    return notes
-
-
-def disagrees(judged: Judged, other: Judged) -> bool:
-    """Tell whether verdicts differ. Two tilted ones do if they tilt a seat in opposite ways."""
-    if judged.verdict != "tilted" or other.verdict != "tilted":
-        return judged.verdict != other.verdict
-    one_way = set(judged.favoured) & set(other.disfavoured)
-    return bool(one_way or set(judged.disfavoured) & set(other.favoured))
+def other_tables(judged: Judged, others: Sequence[Judged]) -> list[str]:
+    return second_opinions(judged, others, "the seats are", verdict_in_words)
 
 
 def verdict_in_words(judged: Judged) -> str:
@@ -196,8 +178,9 @@ def seats_section(summary: Summary) -> Section:
     )
     header = ["Played by", *(table.bot or "mixed tables" for table in tables)]
     table = DataTable("Win rate by seat", header, rows)
-    notes = [note] if tables[0].verdict else []
-    return Section("seats", "Seats", [seats_chart(summary)], [table], notes)
+    if not tables[0].verdict:
+        return Section("seats", "Seats", [], [table], [NO_VERDICT], folded=True)
+    return Section("seats", "Seats", [seats_chart(summary)], [table], [note])
 
 
 def table_wins_section(summary: Summary) -> Section:
@@ -258,6 +241,9 @@ def compared_seats_answer(comparison: Comparison) -> Answer | None:
     disputed = [s for s in by_verdict["undecided"] if s.outcomes.fairness.when_won.copies_differ]
     if len(by_verdict["fair"]) == len(comparison.summaries):
         headline = "The seats are fair in every condition."
+    elif len(by_verdict["tilted"]) == len(judged) and not comparison.has_changed(SEAT):
+        tilt = verdict_in_words(best.outcomes.fairness).removeprefix("tilted ")
+        headline = f"None of these: they are tilted throughout, and with {cited(best)} {tilt}."
     elif by_verdict["fair"]:
         headline = f"{phrase(best)} makes the seats fair: {seat_rates_in_words(best)}."
     else:
@@ -266,11 +252,12 @@ def compared_seats_answer(comparison: Comparison) -> Answer | None:
             f"Undecided: that takes more {wanted}" if by_verdict["undecided"] else "None of these"
         )
         headline = f"{verdict}. {phrase(best)} comes closest: {seat_rates_in_words(best)}."
-    details = fair_spans(comparison, by_verdict["fair"]) or [
+    details = [
         f"{verdict.capitalize()}: {some_of(comparison, chosen)}."
         for verdict, chosen in by_verdict.items()
         if chosen
     ]
+    details += fair_spans(comparison, by_verdict["fair"])
     if disputed:
         details.append(
             f"The learned bot's copies disagree with {some_of(comparison, disputed)}. "
@@ -281,14 +268,17 @@ def compared_seats_answer(comparison: Comparison) -> Answer | None:
             f"Undecided, since most games have no winner: {some_of(comparison, seldom_won)}."
         )
     players = listed(dict.fromkeys(s.outcomes.fairness.bot for s in judged), most=4)
-    band = counted(best.experiment.tolerance, "point")
+    band = counted(best.experiment.tolerance, "percentage point")
     details.append(
         f"Fair means that, between {players} bots, every seat is surely within {band} of its share"
         + " of the games that somebody won"
         * any(s.outcomes.fairness.leaves_games_out for s in judged)
         + "."
     )
-    return Answer("fair", "What makes the seats fair?", headline, details)
+    shown = int(0 < len(by_verdict["fair"]) < len(comparison.summaries))
+    return Answer(
+        "fair", "What makes the seats fair?", headline, details[:shown], more=details[shown:]
+    )
 
 
 def gap(summary: Summary) -> float:
@@ -321,7 +311,7 @@ def seat_rates_in_words(summary: Summary) -> str:
 def fair_spans(comparison: Comparison, fair: list[Summary]) -> list[str]:
     """Say where the seats are fair along a grid's last sweep, for each of the other settings."""
     *others, last = (axes := axes_of(comparison)) or [""]
-    if not others or not is_number(axes[last][0]) or is_between_runs(comparison):
+    if not fair or not others or not is_number(axes[last][0]) or comparison.is_between_runs:
         return []
     rows: dict[str, set[Scalar]] = defaultdict(set)
     numbers = {summary.condition.condition for summary in fair}
@@ -353,10 +343,16 @@ def compared_winners_answer(comparison: Comparison) -> Answer | None:
         least, most = (f"{short_rate(row, 'share')} with {cited(s)}" for row, s in ends)
         what = "that nobody wins" if fact == NO_WINNER else "that are drawn"
         extent = f"is {most}" if least == most else f"runs from {least} to {most}"
-        lines.append(f"The share of games {what} {extent}.")
+        lines.append(f"the share of games {what} {extent}")
     if not lines:
         return None
-    return Answer("fair", "Is there always a winner?", f"No. {lines[0]}", lines[1:])
+    return Answer(
+        "fair",
+        "Is there always a winner?",
+        f"No: {lines[0]}.",
+        [],
+        more=[f"Also, {line}." for line in lines[1:]],
+    )
 
 
 def compared_table_wins_answer(comparison: Comparison) -> Answer:
@@ -394,8 +390,10 @@ def compared_seats_section(comparison: Comparison) -> Section:
         "the tolerance: seats are fair if every interval lies inside it, and tilted if one lies "
         "wholly outside."
     )
-    notes = [note] * any(summary.outcomes.fairness.verdict for summary in comparison.summaries[:1])
-    section = Section("fair", "Seats", [compared_seats_chart(comparison)], [rates], notes)
+    if not any(summary.outcomes.fairness.verdict for summary in comparison.summaries):
+        section = Section("fair", "Seats", [], [rates], [NO_VERDICT], folded=True)
+        return replace(with_differences(section, comparison, SEAT, "Seat {}".format), charts=[])
+    section = Section("fair", "Seats", [compared_seats_chart(comparison)], [rates], [note])
     if NO_WINNER in facts and any(s.outcomes.fairness.won for s in comparison.summaries):
         section.charts.append(no_winner_chart(comparison))
         caption = "Win rate by seat, in the games that somebody won"
@@ -411,12 +409,12 @@ def compared_table_wins_section(comparison: Comparison) -> Section:
     rates = conditions_table("The table's win rate by condition", comparison.summaries, cells)
     section = Section("fair", "Wins", [compared_seats_chart(comparison)], [rates])
     rows = comparison.changes.query("kind == @SEAT and name == 1 and not by_fair_share")
-    if len(rows):
+    if rows["clear"].any():
         title = "Change in the table's win rate, against the baseline"
         chart = differences_chart(comparison, rows.assign(name=""), title, is_rate=True)
         section.charts.append(chart)
     section.tables += differences_tables(
-        comparison, rows, "Change, in points", lambda _: "Win rate"
+        comparison, rows, "Change, in percentage points", lambda _: "Win rate"
     )
     return section
 
@@ -440,7 +438,9 @@ def compared_seats_chart(comparison: Comparison) -> Chart:
         wins = judged.seats[WIN] - (0 if is_level else judged.fair_share)
         return 100 * wins.rename("Seat {}".format)
 
-    what, centre = ("Win rate (%)", shares[0]) if is_level else ("Points above own fair share", 0)
+    what, centre = (
+        ("Win rate (%)", shares[0]) if is_level else ("Percentage points above own fair share", 0)
+    )
     title, groups = f"Win rate by seat{when_won(comparison)}", by_condition(summaries, rates)
     figure = conditions_chart(comparison, title, groups, what, (centre, "fair share"))
     if any(summary.outcomes.fairness.verdict for summary in summaries):
@@ -469,6 +469,12 @@ def seats_heat_map(comparison: Comparison) -> Chart:
         judged = summary.outcomes.fairness
         return float(judged.when_won.edges["win"][1]) if judged.won else math.nan
 
+    def is_level(summary: Summary) -> bool:
+        low, high = held_together(
+            summary.outcomes.fairness.when_won.edges, len(comparison.summaries)
+        )
+        return not ((low > 0) | (high < 0)).any()
+
     is_duel = all(summary.condition.players == 2 for summary in comparison.summaries)
     rates = [s.outcomes.fairness.when_won.seats for s in comparison.summaries]
     reach = 50 * max((rate["high"] - rate["low"]).max() for rate in rates)
@@ -476,7 +482,9 @@ def seats_heat_map(comparison: Comparison) -> Chart:
     return charts.heat_map(
         title + when_won(comparison),
         100 * grid(comparison, edge if is_duel else gap),
-        f"Points of win rate, each good to ± {reach:.2g}. A ring marks fair seats",
-        centred=is_duel,
+        f"Percentage points of win rate, each good to ± {reach:.2g}. No colour: within luck of the "
+        "fair share. A ring marks fair seats",
+        centred=True,
+        noise=grid(comparison, is_level),
         marked=grid(comparison, lambda s: s.outcomes.fairness.verdict == "fair").to_numpy() == 1,
     )

@@ -11,7 +11,8 @@ from sim.plugins.registry import DEFAULT
 from sim.reporting.charts import MEAN
 from sim.reporting.format import counted, percent, rate
 from sim.reporting.topics.points import seat_points_in_words
-from sim.reporting.topics.seats import disagrees, verdict_in_words
+from sim.reporting.topics.seats import verdict_in_words
+from sim.reporting.topics.trust import disagrees
 from sim.storage.study_files import Finding, Verdict
 from sim.studies.audit.context import SECOND_LOOK, AuditContext
 from sim.studies.audit.ladder import (
