@@ -58,7 +58,7 @@ def test_a_favoured_seat_is_found_at_each_size_of_table_and_its_command_repeats_
 @pytest.mark.parametrize("game", ["orchard", "bare"])
 def test_a_dominant_move_is_found(game):
     answers = flagged(audit(game, only="options", rules={"left_bonus": 8}), ["flaw"])["answer"]
-    assert answers.iloc[0].startswith('"left" is dominant')
+    assert answers.iloc[0].startswith('The move "left" is dominant')
 
 
 def test_a_dominant_house_bot_is_found(install):
@@ -71,19 +71,21 @@ def test_a_dominant_house_bot_is_found(install):
 @pytest.mark.parametrize("game", ["orchard", "bare"])
 def test_a_move_never_worth_taking_is_found(game):
     (answer,) = flagged(audit(game, only="options", rules={"may_nap": True}))["answer"]
-    assert answer.startswith('"nap" is useless')
+    assert answer.startswith('The move "nap" is useless')
 
 
 def test_an_unwanted_move_at_the_edge_of_a_game_is_worth_a_look_and_no_flaw():
     found = audit(only="options", rules={"may_nap": True, "first_nap": 6})
     (nap,) = flagged(found).itertuples()
     assert nap.verdict == "suspect"
-    assert nap.answer.startswith('"nap" is never worth taking. It comes up in 16.7% of choices')
+    assert nap.answer.startswith(
+        'The move "nap" is never worth taking. It comes up in 16.7% of choices'
+    )
 
 
 def test_a_findings_command_repeats_its_size(undrawn):
     findings = audit(only="options").findings
-    left = findings[findings["answer"].str.startswith('"left"')].iloc[0]
+    left = findings[findings["answer"].str.startswith('The move "left"')].iloc[0]
     again = {c["settings"]["variant"]: c for c in command(left["command"])["conditions"]}
     assert again["never left"]["bots"][0]["difference"]["win"] == pytest.approx(left["size"])
     assert "takes it 58." in left["answer"]  # 21 of the 36 pairs of baskets.
@@ -232,7 +234,7 @@ def test_a_strong_faction_is_found_and_called_an_association():
 def test_a_table_that_does_not_compete_is_judged_by_its_wins_or_else_its_points(game, rules):
     found = audit(game, rules=rules | {"may_nap": True}, games=3000)
     flaws = flagged(found, ["flaw"])["answer"]
-    assert [answer[:16] for answer in flaws] == ['"nap" is useless']
+    assert [answer[:25] for answer in flaws] == ['The move "nap" is useless']
     assert ("percent of the usual score" in flaws.iloc[0]) == (game == "solo")
 
 

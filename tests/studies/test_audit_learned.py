@@ -101,7 +101,7 @@ def test_a_settled_learner_overrules_a_written_default(install):
     install(MATCHES, written_default())
     (finding,) = audit(only="seats", rules={"matches": 8}).itertuples()
     assert finding.answer.startswith("With 2 players, seat 1 always wins with good play.")
-    assert "default, tilted towards seat 2" in finding.answer
+    assert "tilted towards seat 2, and against seat 1 with default" in finding.answer
 
 
 @pytest.mark.parametrize("reply", [0.2, -0.2])
@@ -120,7 +120,7 @@ def test_rungs_that_disagree_depend_on_skill_unless_a_reply_draws_level(
 def test_options_are_judged_at_each_rung_and_a_small_audit_trains_briefly(install):
     install(MATCHES)
     findings = audit(only="options")
-    assert findings["answer"].str.contains("skill: random, .*; beginner, .*; learned, ").all()
+    assert findings["answer"].str.contains(" with random; .* with beginner; .* with learned").all()
     (seats,) = audit(only="seats").itertuples()
     assert "training=0.03 " in seats.command  # 3,000 games of the usual 100,000.
 

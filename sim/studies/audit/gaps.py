@@ -43,17 +43,17 @@ def ask(context: AuditContext) -> Iterator[Finding]:
             answer = f"{gap} was not tried: the game refuses each change."
             yield context.finding("undecided", answer)
     if unswitched := list(context.game.rulings):
-        answer = f"Rulings with no switch cannot be tried: {listed(unswitched)}."
+        answer = f"These rulings were not tested, as they have no setting: {listed(unswitched)}."
         yield context.finding("note", answer)
     if not gaps:
-        answer = "The game declares no ruling or stand-in that can be changed."
+        answer = "There is no gap to test: no rule is marked as a ruling or as an invented number."
         yield context.finding("note", answer)
         return
     conditions = 1 + sum(map(len, gaps.values()))
     adapts = not context.default_learns or conditions - 1 <= MOST_ADAPTED
     if not adapts:
         answer = (
-            f"There are too many readings ({conditions - 1}) to train default for each, so it "
+            f"There are too many changes ({conditions - 1}) for default to learn each one, so it "
             "plays them as it learned to play the usual rules."
         )
         yield context.finding("note", answer)
@@ -99,7 +99,7 @@ def ask(context: AuditContext) -> Iterator[Finding]:
     yield from context.twice(list(gaps), 2 * SHARE * len(gaps) / conditions, look)
     wins, bots, length = ({"": pd.DataFrame(rows).T.astype(float)} for rows in shown.values())
     whose = "a seat's" if context.is_contest else "the table's"
-    context.draw(f"The largest change in {whose} win rate", "Change, in points", wins)
+    context.draw(f"The largest change in {whose} win rate", "Change, in percentage points", wins)
     if shown["bots"]:
         context.draw(
             "The largest change for a bot, among house bots", f"Change, in {context.unit}", bots
@@ -147,9 +147,7 @@ def judge(context: AuditContext, gap: str, changes: Changes, run: Run, house: Ru
     remarks = []
     if verdict == "fine" and bots.empty:
         verdict, opening = "note", "hardly matters between default bots"
-        remarks = [
-            "With no house bots, it is not known whether it changes which way of playing wins."
-        ]
+        remarks = ["The game has no other bots, so it may still change which way of playing wins."]
     elif is_beyond(bots, bots_bar).any():
         remarks = ["It also changes how the house bots fare."]
     win, length, score = largest(wins), largest(rounds), largest(scores)
@@ -158,8 +156,8 @@ def judge(context: AuditContext, gap: str, changes: Changes, run: Run, house: Ru
     of_score = f", and the score by {change(score, is_rate=False)}" * (not scores["swamped"].any())
     figures = (
         f"With {win['reading']}, {whose} win rate moves by "
-        f"{change(win, is_rate=True)} points. Over all its readings, the length moves by "
-        f"{change(length, is_rate=False)} {unit}s at most{of_score}."
+        f"{change(win, is_rate=True)} percentage points. Of all that was tried, the length "
+        f"moves by {change(length, is_rate=False)} {unit}s at most{of_score}."
     )
     answer = [f"{gap} {opening}.", figures, *remarks]
     measure = f"the change in {whose} win rate"

@@ -14,7 +14,9 @@ SHARE = 0.5  # Of the usual run's moves, for each of the two bots.
 def ask(context: AuditContext) -> Iterator[Finding]:
     ladder = ladder_for(context, context.base.players)
     if ladder.top == ladder.lower:
-        yield context.finding("note", "It found no habit that clearly beats default.")
+        yield context.finding(
+            "note", "The learned player found no way to do clearly better than default."
+        )
         return
     bot, name = yardstick(context.game)
     mine, theirs = (context.experiment([each]) for each in (LEARNED, bot))

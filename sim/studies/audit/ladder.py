@@ -88,13 +88,13 @@ def reply_in_words(context: AuditContext, players: int) -> str:
         reply_gain(context, players)
     )
     if context.competes(players):
-        return f"A best reply trained against {top} {moved}."
+        return f"A bot that was trained to beat {top} {moved}."
     return f"With more training, {top} {moved}."
 
 
 def rungs_in_words(readings: Mapping[Rung, str]) -> str:
-    steps = "; ".join(f"{rung.name}, {reading}" for rung, reading in readings.items())
-    return f"At rising skill: {steps}."
+    steps = "; ".join(f"{reading} with {rung.name}" for rung, reading in readings.items())
+    return f"From the weakest bot to the strongest: {steps}."
 
 
 def when_unsettled(context: AuditContext, lower: Verdict, top: Verdict) -> Verdict:

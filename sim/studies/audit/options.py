@@ -56,9 +56,7 @@ def ask(context: AuditContext) -> Iterator[Finding]:
     (usual,) = (rung for rung in rates if rung.bot == DEFAULT)
     offered = list(rates[usual].index)
     if idle := [kind for kind in names_of(context.game.kinds) if kind not in offered]:
-        yield context.finding(
-            "note", f"Never one of several kinds of move on offer: {listed(idle)}."
-        )
+        yield context.finding("note", not_judged(idle))
     if not offered:
         return
     trials: dict[Rung, dict[str, Trial]] = {}
@@ -93,6 +91,15 @@ def ask(context: AuditContext) -> Iterator[Finding]:
         context.draw(title, f"Gain, in {context.unit}", groups)
 
 
+def not_judged(kinds: list[str]) -> str:
+    names = listed(f'"{kind}"' for kind in kinds)
+    which, them = (f"moves {names} were", "them") if kinds[1:] else (f"move {names} was", "it")
+    return (
+        f"The {which} not judged, because players never had to choose between {them} and another "
+        "kind of move."
+    )
+
+
 def tried(
     context: AuditContext, rung: Rung, picks: pd.DataFrame, kinds: Sequence[str], games: int
 ) -> dict[str, Trial]:
@@ -109,9 +116,9 @@ def tried(
         gains, command = context.challenge(name, bots, games, rung.bot, adapts=adapts)
         overruled = overruled_in(context, name)
         for kind in subjects:
-            caveat = "Neither has been trained to its habit." * (not adapts)
+            caveat = "Neither had time to adapt to its habit." * (not adapts)
             if f"never {kind}" in overruled:
-                caveat = "The first is too harsh: it plays at random where it wanted this."
+                caveat = "The first loss is overstated: that bot plays at random in its place."
             never, always = gains.loc[f"never {kind}"], gains.loc[f"always {kind}"]
             trials[kind] = Trial(picks.loc[kind], never, always, command, caveat)
     return trials
@@ -150,7 +157,7 @@ def finding_on(
         remarks.append(reply_in_words(context, context.base.players))
     if is_disputed and not is_settled(context, context.base.players):
         verdict = when_unsettled(context, lower.verdict, top.verdict)
-        opening = [f'What "{kind}" is worth depends on skill.']
+        opening = [f'What the move "{kind}" is worth depends on skill.']
     figures = (
         f"The {rung.name} bot takes it {rate(trial.picked, 'share')} of the times that it can. "
         f"One that never does {context.moved(trial.never)}, and one that always does "
@@ -161,22 +168,23 @@ def finding_on(
 
 
 def judge(kind: str, bot: str, trial: Trial, tolerance: float) -> Reading:
-    picked, never, always, name = trial.picked, trial.never, trial.always, f'"{kind}"'
+    picked, never, always, name = trial.picked, trial.never, trial.always, f'The move "{kind}"'
     is_needed, is_spare = never["high"] < -tolerance, never["low"] > -tolerance
     can_hurt, is_safe = always["high"] < -tolerance, always["low"] > -tolerance
     if always["low"] > tolerance:
-        headline = f"{name} is stronger than {bot} knows, and may be dominant."
+        headline = f"{name} may be too strong: {bot} wins more by taking it every time."
         return Reading("suspect", "taken too seldom", [headline])
     if is_needed and is_safe:
         # Against a rival who mixes well, as with bluffs, every move of a good mix does as well.
         if picked["share"] < 1 - SELDOM:
-            return Reading("note", "the safe choice", [f"{name} is the safe choice, but no must."])
+            headline = f"{name} is safe to take every time, though good players mix it with others."
+            return Reading("note", "safe to take", [headline])
         if picked["presence"] >= CENTRAL:
             headline = f"{name} is dominant: it pays to take it every time."
             return Reading("flaw", "dominant", [headline])
         rarely = f"though it comes up in only {percent(picked['presence'])} of choices"
-        headline = f"{name} is a must: there is no reason to pass it up, {rarely}."
-        return Reading("note", "a must", [headline])
+        headline = f"{name} is always worth taking, {rarely}."
+        return Reading("note", "always worth taking", [headline])
     if is_spare and can_hurt and picked["share"] < SELDOM and never["high"] >= 0:
         if picked["presence"] >= CENTRAL:
             return Reading("flaw", "useless", [f"{name} is useless: it is never worth taking."])
@@ -186,14 +194,18 @@ def judge(kind: str, bot: str, trial: Trial, tolerance: float) -> Reading:
         )
         return Reading("suspect", "useless", [f"{name} is never worth taking.", remark])
     if never["low"] > tolerance:
-        return Reading("suspect", "taken too often", [f"{name} is a trap, or {bot} misuses it."])
+        headline = f"{name} may be a trap: {bot} wins more by never taking it."
+        return Reading("suspect", "taken too often", [headline])
     if is_spare and is_safe:
-        return Reading("fine", "of little weight", [f"{name} makes little difference."])
+        headline = f"{name} hardly matters: a player does as well with it or without it."
+        return Reading("fine", "of little effect", [headline])
     if (is_spare and can_hurt) or max(never["high"], always["high"]) < 0:
-        return Reading("fine", "a real choice", [f"{name} is a real choice."])
+        headline = f"{name} takes judgement: players use it, but taking it every time loses."
+        return Reading("fine", "a matter of judgement", [headline])
     if is_spare and always["high"] < 0 and picked["share"] >= SELDOM:
-        return Reading("fine", "no must", [f"{name} is neither useless nor a must."])
-    return Reading("undecided", "undecided", [f"{name} is not yet decided."])
+        headline = f"{name} is optional: players use it, but can do without it."
+        return Reading("fine", "optional", [headline])
+    return Reading("undecided", "undecided", [f"{name} needs more games to be judged."])
 
 
 def overruled_in(context: AuditContext, run: str) -> set[object]:

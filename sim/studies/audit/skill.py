@@ -62,7 +62,9 @@ def learning(context: AuditContext) -> tuple[float, Finding]:
             gain, command, measure = gains.iloc[0], own_command, "learned's gain on default"
     verdict: Verdict = "suspect" if gain["low"] > WIDE * context.tolerance else "note"
     if verdict == "suspect":
-        sentences.insert(0, "Training finds what default, and so these verdicts, may miss.")
+        sentences.insert(
+            0, "A trained player does far better, so these verdicts may miss something."
+        )
         sentences.append("To train the learned player for longer, use playtest learn.")
     return gain["low"], context.finding(verdict, sentences, command, gain, measure)
 
@@ -77,16 +79,18 @@ def searches(context: AuditContext) -> tuple[pd.DataFrame, Finding]:
         if (games := context.afford(share, top)) >= min(FEWEST_SEARCHED, context.games):
             break
     else:
-        answer = "Searches were left out: in this game they take more --games."
+        answer = "No bot that looks ahead was tried: in this game that takes more --games."
         return pd.DataFrame(columns=["low"]), context.finding("undecided", answer)
     gains, command = context.challenge("searches", bots, games)
     context.draw("What a search gains on default", f"Gain, in {context.unit}", {"": gains})
     steps = listed(f"{change(gain, is_rate=True)} with {name}" for name, gain in gains.iterrows())
-    sentences = [f"In default's place, a search gains, in {context.unit}: {steps}."]
+    sentences = [f"In default's place, a bot that looks ahead gains, in {context.unit}: {steps}."]
     verdict: Verdict = "note"
     if gains["low"].max() > WIDE * context.tolerance:
         verdict = "suspect"
-        sentences.insert(0, "Strong players may find what default, and so these verdicts, miss.")
+        sentences.insert(
+            0, "Looking ahead beats default by far, so these verdicts may miss something."
+        )
     size = gains["low"].idxmax() if verdict == "suspect" else gains.index[-1]
     measure = f"the gain of {size} on default"
     return gains, context.finding(verdict, sentences, command, gains.loc[size], measure)

@@ -19,8 +19,10 @@ TRIALS = 120
 def ask(context: AuditContext) -> Iterator[Finding]:
     bots = usual_bots(context.game)
     if context.house_tables is None:
-        headline = "The game has no house bots to compare."
-        yield context.finding("note", [headline, "Fixed habits are tried among its options."])
+        headline = "The game has no bots with other strategies to compare."
+        yield context.finding(
+            "note", [headline, "Always or never taking a move is tried under options."]
+        )
     elif not context.is_contest:
         yield teams(context, [bot for bot in bots if bot != DEFAULT])
     else:
@@ -91,14 +93,14 @@ def best_reply(context: AuditContext, leader: str, replies: dict[str, str]) -> F
     elif gains["high"].max() < context.tolerance and gains["high"].min() < -context.tolerance:
         verdict = "flaw"
     opening = {
-        "flaw": f"Playing as {leader} does is dominant: no reply beats it, of those tried.",
-        "suspect": f"The best house bot, {leader}, loses to itself with other knobs.",
+        "flaw": f"Playing as {leader} does is dominant: no reply beats it, of the bots tried.",
+        "suspect": f"The best house bot, {leader}, is beaten by itself with other settings.",
         "fine": f"The best house bot, {leader}, is not dominant.",
         "undecided": f"The best house bot, {leader}, may be dominant.",
     }[verdict]
     answer = [opening, f"The best reply, {replies[best]}, {context.moved(gains.loc[best])} on it."]
     if verdict == "suspect":
-        answer.append("Make those knobs its usual ones, and audit again to see what beats them.")
+        answer.append("Make those settings its usual ones, and audit again to see what beats them.")
     measure = f"the best reply's gain on {leader}"
     return context.finding(verdict, answer, command, gains.loc[best], measure)
 
@@ -109,13 +111,13 @@ def reply_to_default(context: AuditContext) -> Finding:
         "reply-to-default", {"a tuned default": reply}, context.games
     )
     gain = gains.iloc[0]
-    answer = [f"Tuned against itself, default {context.moved(gain)}."]
+    answer = [f"With its settings tuned to beat itself, default {context.moved(gain)}."]
     verdict: Verdict = "fine" if gain["high"] < context.tolerance else "undecided"
     if not gain.any():
-        answer = ["Tuning found no better reply to default than default."]
+        answer = ["No other settings of default were found that beat it."]
     elif gain["low"] > context.tolerance:
         verdict = "suspect"
-        answer.insert(0, "The default bot, on which the verdicts rest, can be exploited.")
+        answer.insert(0, "The default bot, on which the verdicts rest, is easy to improve on.")
     elif gain["low"] > 0:
         verdict = "note"
     answer += [f"It plays as {reply}."] * bool(gain["low"] > 0)
