@@ -16,22 +16,28 @@ from sim.config.experiment import rules_of
 from sim.config.schema import Experiment
 from sim.engine.stepper import Stepper
 from sim.kernel.game import Game
+from sim.mistakes import Mistaken
 from sim.records.declarations import names_of
 from sim.records.packing import blank
 from sim.records.slots import fields, is_enum
 from sim.storage.chunks import Chunk, by_condition
 from sim.storage.reader import Sample
-from sim.storage.store import Store
+from sim.storage.store import ALL_GAMES, Store
 from sim.system.origins import unjitted
 
 MOST_CONDITIONS = 16
 FIRST_GAMES = 400  # To set up again, over all those conditions.
+FEWEST_GAMES = 20  # In fewer, a column that play changes may well end as it began.
 GAMES_A_VALUE, MOST_SEARCHED = 3, 20_000  # A value that is rare may be one that is never dealt.
 
 
 def note_sides(store: Store, chunks: Sequence[Chunk], game: Game) -> None:
     """Record in the manifest which column holds the sides, if one does."""
-    if (column := column_of_sides(store, chunks, game)) != store.manifest.game_info.sides:
+    column = ""
+    if sum(chunk.games for chunk in chunks) >= FEWEST_GAMES:
+        with suppress(Mistaken):  # The games are stored, and `verify` will name the line.
+            column = column_of_sides(store, chunks, game)
+    if column != store.manifest.game_info.sides:
         info = store.manifest.game_info.model_copy(update={"sides": column})
         store.manifest = store.manifest.model_copy(update={"game_info": info})
         store.aim_at(store.manifest.experiment.games)
@@ -44,7 +50,7 @@ def column_of_sides(store: Store, chunks: Sequence[Chunk], game: Game) -> str:
     places = np.linspace(0, len(manifest.conditions) - 1, MOST_CONDITIONS).round().astype(int)
     conditions = [manifest.conditions[place] for place in dict.fromkeys(places)]
     for condition in conditions:
-        sample = Sample(store, sorted(stored[condition.condition]), range(10**13), 1)
+        sample = Sample(store, sorted(stored[condition.condition]), ALL_GAMES, 1)
         if dealt and sample.games:
             rows = first_seats(sample, dealt, manifest.experiment.games)
             experiment, count = manifest.experiment_in(condition), FIRST_GAMES // len(conditions)
