@@ -120,6 +120,14 @@ def words(results):
     return " ".join(repr(results).split())
 
 
+def told(results):
+    """All that the answers say, with what the page keeps for its sections."""
+    from sim.reporting.opening import opening_of
+
+    answers = opening_of(results._comparison).answers
+    return " ".join(" ".join([a.question, a.headline, *a.details, *a.more]) for a in answers)
+
+
 def assert_same_rows(one, other):
     """In two folders, as plain pandas reads them."""
     for table in ("games", "seats", "rounds", "market", "items"):

@@ -61,7 +61,7 @@ def test_the_tutorial_finds_its_games_flaw_with_no_bot_and_mends_it(undrawn, bri
     verify, play, first_run, replay, balance, audit, duel = commands_in(TUTORIAL)
     assert "No mistake found" in output_of(verify, "")
     assert re.search(r"Seat 2, the \w+: 0 points, holding \?", output_of(play, ""))
-    assert "the seats are fair" in output_of(first_run, "60k")
+    assert re.search("tilted towards Foxes.*the seats are fair", output_of(first_run, "60k"))
     assert sim.load("results/owls").games["foxes_win"].mean() == pytest.approx(0.62, abs=0.025)
     assert "The end" in output_of(replay, "")
     told, found = (

@@ -123,7 +123,7 @@ def test_the_summary_says_when_another_bot_gives_another_verdict():
     """The first seat wins 53.5% between holders at 20, and 51.3% at random."""
     text = " ".join(repr(run(bots=["hold_at", "random"], seating="mixes", games=400_000)).split())
     assert "the seats are tilted" in text
-    assert "Another bot gives another verdict. Between random bots the seats are fair" in text
+    assert "Another bot gives another verdict: between random bots the seats are fair" in text
 
 
 def test_two_fair_verdicts_agree_however_their_seats_lean():

@@ -1,7 +1,7 @@
 """Conditions, each beside its baseline, with their differences corrected as families."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any, NamedTuple
@@ -171,7 +171,8 @@ class Comparison:
         strict = self.estimates(sums, np.zeros(len(sums)))
         clear = is_clear(strict) & ~strict["swamped"]
         rows = sums[KEYS].join(self.estimates(sums, sums["kind"]))
-        return rows.assign(clear=clear, size=sizes(sums, rows["difference"]))
+        size = sizes(sums, rows["difference"], self.first.outcomes.switches)
+        return rows.assign(clear=clear, size=size)
 
     def has_changed(self, kind: str, name: object = None) -> bool:
         """Tell whether something of this kind, or the one of this name, has clearly changed."""
@@ -262,19 +263,19 @@ def tally_in(sums: pd.DataFrame) -> pd.DataFrame:
     return sums[PAIRED_SUMS_BY_COPY].fillna(0) if has_copies(sums) else sums[PAIRED_SUMS]
 
 
-def sizes(sums: pd.DataFrame, difference: pd.Series) -> pd.Series:
+def sizes(sums: pd.DataFrame, difference: pd.Series, switches: Collection[str]) -> pd.Series:
     """Weigh some differences. That of an amount is relative to its root mean square."""
-    typical = np.sqrt(np.maximum(sums["xx"] / sums["nn"], sums["yy"] / sums["mm"]))
-    is_rate, is_measure = sums["is_rate"] > 0, sums["kind"] == MEASURE
+    kind, name = sums["kind"], sums["name"]
+    is_winning, is_item = kind.isin(WHO_WINS), kind == ITEM
+    is_weighty = is_winning | (~is_item & name.isin([NO_WINNER, "bubble", *switches]))
     weights = np.select(
-        [
-            sums["kind"].isin(WHO_WINS) | (is_rate & (is_measure | (sums["name"] == "bubble"))),
-            (sums["kind"] == ITEM) | (is_measure & sums["name"].isin(["rounds", "moves"])),
-        ],
+        [is_weighty, is_item | name.isin(["rounds", "moves"])],
         [WEIGHT_OF_RATE, WEIGHT_OF_LENGTH],
         WEIGHT_OF_AMOUNT,
     )
-    return weights * difference.abs() / typical.where(~is_rate & (typical > 0), 1)
+    typical = np.sqrt(np.maximum(sums["xx"] / sums["nn"], sums["yy"] / sums["mm"]))
+    is_absolute = (is_weighty & (sums["is_rate"] > 0)) | (typical == 0)
+    return weights * difference.abs() / typical.mask(is_absolute, 1)
 
 
 def traits(

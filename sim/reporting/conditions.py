@@ -216,7 +216,7 @@ def conditions_heat_map(
     differing: Collection[int] | None,
 ) -> Chart:
     values = rows.iloc[:, 0]
-    centre, name = line or (values.iloc[0], "the baseline")
+    centre, name = line or (values.iloc[0], "baseline")
     if differing is None:
         low, high = held_together(rows, len(rows))
         floor, ceiling = (centre, centre) if line else (low.iloc[0], high.iloc[0])
@@ -226,7 +226,7 @@ def conditions_heat_map(
     return charts.heat_map(
         title,
         grid(comparison, lambda summary: values.get(summary.condition.condition)),
-        f"{what}. No colour: within luck of {name}",
+        f"{what}. A blank cell may differ from the {name if centre else 'baseline'} only by luck",
         centred=True,
         centre=centre,
         noise=grid(comparison, lambda summary: summary.condition.condition not in differing),

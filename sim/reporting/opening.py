@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sim.analysis.comparison import BOT, SEAT, WHO_WINS, Comparison
 from sim.analysis.pairing import MARKET_COLUMNS
 from sim.analysis.sides import SIDE
-from sim.analysis.subject import Subject, has_seats_judged, subject_of
+from sim.analysis.subject import Subject, has_seats_judged, notable_changes, subject_of, who_wins
 from sim.analysis.summary import Summary
 from sim.reporting import caveats
 from sim.reporting.blocks import Answer
@@ -22,6 +22,7 @@ from sim.reporting.topics.seats import (
     compared_winners_answer,
     seats_answer,
     table_wins_answer,
+    unmoved_seats_answer,
     winners_answer,
 )
 from sim.reporting.topics.sides import compared_sides_answer, sides_answer
@@ -30,7 +31,7 @@ from sim.reporting.topics.trust import trust_in
 from sim.stats.sums import MEASURE
 from sim.storage.study_files import SearchResult
 
-HINT = "To lead with something else, give --ask: seats, bots, an item or a column."
+HINT = "To lead with something else, name it with --ask, as in --ask rounds."
 LENGTH, BUBBLES, CHANGES = "length", "bubbles", "changes"
 Answers = dict[str, list[Answer]]  # By what they are about.
 
@@ -46,7 +47,9 @@ class Opening(NamedTuple):
 
 def opening_of(comparison: Comparison, best: SearchResult | None = None) -> Opening:
     subject, is_one = subject_of(comparison), len(comparison.summaries) == 1
-    by_subject = answers_by_subject(comparison.first) if is_one else compared_answers(comparison)
+    by_subject = (
+        answers_by_subject(comparison.first) if is_one else compared_answers(comparison, subject)
+    )
     leading = by_subject.pop(key_of(subject, is_one), [])
     if subject and not leading and subject.kind in WHO_WINS:  # As when unjudged seats alone move.
         subject, leading = None, by_subject.pop(CHANGES, [])
@@ -113,16 +116,20 @@ def answers_by_subject(summary: Summary) -> Answers:
     )
 
 
-def compared_answers(comparison: Comparison) -> Answers:
+def compared_answers(comparison: Comparison, subject: Subject | None) -> Answers:
     seats: list[Answer | None] = []
     if has_seats_judged(comparison) and comparison.is_for_points:
         seats = [*compared_points_answers(comparison)]
     elif has_seats_judged(comparison):
-        seats = [compared_seats_answer(comparison)]
+        is_wanted = have_seats_moved(comparison) or (subject and subject.kind == SEAT)
+        is_wanted = is_wanted or not all(summary.is_contest for summary in comparison.summaries)
+        seats = [(compared_seats_answer if is_wanted else unmoved_seats_answer)(comparison)]
+    has_sides = SIDE in (who_wins(comparison), subject and subject.kind)
+    told = subject if subject and subject.is_asked and subject.kind not in WHO_WINS else None
     return given(
         {
-            SIDE: [compared_sides_answer(comparison)],
-            CHANGES: [changes_answer(comparison)],
+            SIDE: [compared_sides_answer(comparison) if has_sides else None],
+            CHANGES: [changes_answer(comparison, besides=told)],
             BOT: [compared_bots_answer(comparison)],
             SEAT: seats,
             LENGTH: [compared_length_answer(comparison)],
@@ -134,4 +141,8 @@ def compared_answers(comparison: Comparison) -> Answers:
 def have_seats_moved(comparison: Comparison) -> bool:
     """Tell whether the conditions have anything to say of the seats, or of the table's wins."""
     verdicts = {summary.outcomes.judged.verdict for summary in comparison.summaries}
-    return has_seats_judged(comparison) and verdicts != {"fair"} and comparison.has_changed(SEAT)
+    if not has_seats_judged(comparison) or verdicts == {"fair"}:
+        return False
+    players = {summary.condition.players for summary in comparison.summaries}
+    have_changed = (notable_changes(comparison)["kind"] == SEAT).any()
+    return bool(have_changed or len(players) > 1 or {"fair", "tilted"} <= verdicts)

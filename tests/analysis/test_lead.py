@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 import pandas as pd
-from support import run, words
+from support import run, told
 
 from sim.analysis.lead import shapes
 
@@ -43,4 +43,4 @@ def test_lead_changes_are_those_of_a_plain_count_between_equal_bots():
         expected[game] = sum(one != other for one, other in pairwise(leaders))
     assert results.shape().set_index("game")["lead_changes"].to_dict() == expected
     is_own = (results.seats["bot"] == "default").groupby(results.seats["game"]).all()
-    assert f"The lead changes {pd.Series(expected)[is_own].mean():.2f} ±" in words(results)
+    assert f"The lead changes {pd.Series(expected)[is_own].mean():.2f} ±" in told(results)

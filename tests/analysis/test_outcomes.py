@@ -4,7 +4,7 @@ import re
 
 import pytest
 from lottery import LOTTERY
-from support import near, run, words
+from support import near, run, told, words
 
 import sim
 from sim.kernel import bot
@@ -64,7 +64,7 @@ def test_how_often_nobody_wins_and_how_often_a_game_is_drawn_come_second():
 
 def test_a_sweep_does_not_recommend_a_setting_for_its_lack_of_winners():
     results = lottery(players=5, sweep={"unwon": [0.48, 0, 0.9]}, report=True)
-    said = words(results)
+    said = told(results)
     assert "unwon of 0 makes the seats fair" in said
     assert "since most games have no winner: unwon 0.9" in said
     assert re.search(r"nobody wins runs from 0\.0+% .* to (89|90)\.\d%", said)

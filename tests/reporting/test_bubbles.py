@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import pytest
-from support import near, run, words
+from support import near, run, told
 from toys import GUESS
 
 from sim.kernel import GAME_OVER, BaseRules, BaseState, below, printed, quote
@@ -75,7 +75,7 @@ def test_games_with_any_bubble_are_told_apart_from_markets_with_one(coins):
     bubbles = results.bubbles()
     any_good, each = bubbles.groupby("game")["bubble"].max().mean(), bubbles["bubble"].mean()
     assert near(any_good, 7 / 8, GAMES) and near(each, 1 / 2, GOODS * GAMES)
-    said = words(results).partition("When do prices bubble? ")[2]
+    said = told(results).partition("When do prices bubble? ")[2]
     assert said.startswith(f"In {any_good:.1%} (")
     assert "at least one of the 3 goods has a bubble" in said
     assert f"is a market, and {each:.1%} (" in said and NOTE in said
@@ -90,12 +90,12 @@ def test_the_page_draws_each_good_and_counts_markets(coins):
 
 def test_only_what_a_bubble_adds_is_called_its_gain(coins):
     """Seat 1 gains on seat 2 in every game. A windfall of 4 a round is 2 above the table's mean."""
-    assert "No seat clearly gains more in a bubble round" in words(coins())
+    assert "No seat clearly gains more in a bubble round" in told(coins())
     results = coins(rules={"windfall": 4})
-    assert "seat 2 +2.00 ± 0.00 and seat 1 -2.00 ± 0.00" in words(results)
+    assert "seat 2 +2.00 ± 0.00 and seat 1 -2.00 ± 0.00" in told(results)
     assert "bubble rounds against other rounds" in results.report().read_text("utf-8")
 
 
 def test_gains_are_withheld_when_a_few_games_swamp_the_rest(coins):
-    swamped = words(coins(rules={"jackpot": 1e20, "windfall": 4}))
+    swamped = told(coins(rules={"jackpot": 1e20, "windfall": 4}))
     assert "swamp all the rest" in swamped and "Gains on the table's mean" not in swamped

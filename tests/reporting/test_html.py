@@ -59,7 +59,7 @@ def test_every_figure_is_a_picture_with_a_title(page):
 
 
 def test_the_page_opens_with_its_stand_ins_and_its_answers(page):
-    top = html.unescape(page.source[page.source.index("<body") : page.source.index("<img")])
+    top = html.unescape(page.source[page.source.index("<body") : page.source.index("</section")])
     for words in ("Stand-ins", "seat favoured?", "playing wins?", "with chaser at the table"):
         assert words in top
 

@@ -189,7 +189,7 @@ def head_to_head_chart(summary: Summary) -> Chart:
     return charts.heat_map(
         "How often each bot finishes ahead of each rival",
         cells[::-1],
-        "Percentage points above 50%. No colour: neither clearly wins",
+        "Percentage points above 50%. In a blank cell, neither clearly wins",
         centred=True,
         noise=(beats + beats.T == 0)[::-1],
     )
@@ -206,7 +206,7 @@ def compared_bots_answer(comparison: Comparison) -> Answer | None:
     for summary in mixed:
         leads[clear_best(standings(summary, comparison.is_for_points))].append(summary)
     details = [
-        f"{bot or 'No bot'} clearly {verb} most: {some_of(comparison, chosen)}."
+        f"{bot or 'No bot'} clearly {verb} most with {some_of(comparison, chosen)}."
         for bot, chosen in leads.items()
     ]
     named = [bot for bot in leads if bot]
@@ -217,9 +217,7 @@ def compared_bots_answer(comparison: Comparison) -> Answer | None:
         who = f"The {named[0]} bot {verb} most" if named else f"No bot clearly {verb} most"
         headline, details = f"{who} in {'every' if named else 'any'} condition{where}.", []
     elif named[1:]:
-        headline = (
-            f"That depends on the condition: {listed(named, MOST_NAMED)} each {verb} most in some."
-        )
+        headline = f"That depends: {listed(named, MOST_NAMED)} each come first in some conditions."
     else:
         where = some_of(comparison, leads[named[0]])
         headline = f"Only {named[0]} ever clearly {verb} most, which it does with {where}."

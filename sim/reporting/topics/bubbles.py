@@ -32,7 +32,7 @@ def bubbles_answer(summary: Summary) -> Answer | None:
     if markets is None:
         return None
     overall, note = markets.overall, summary.manifest.game_info.market_note
-    how_often = f"{rate(markets.any_good, 'share')} of the traced games"
+    how_often = f"{rate(markets.any_good, 'share')} of games"
     company = bubbly_company(markets, summary.manifest.experiment.tolerance / 100)
     good = "a good" if markets.has_many_goods else markets.goods[0]
     details = [
@@ -48,7 +48,8 @@ def bubbles_answer(summary: Summary) -> Answer | None:
         details += filter(None, [note, company])
     else:
         headline = company or f"In {how_often}."
-        details += [f"There is one in {how_often}."] * bool(company)
+        if company:
+            details[0] = f"{details[0].removesuffix('.')}, and there is one in {how_often}."
     alone = markets.by_sole_bot.drop(NOBODY, errors="ignore").sort_values("bubble", kind="stable")
     if len(markets.by_sole_bot) > 1 and len(alone):
         rates = (f"{bot} {rate(row, 'bubble', 'bubble_')}" for bot, row in alone.iterrows())

@@ -5,20 +5,22 @@ from typing import Any
 import pandas as pd
 
 from sim.analysis.comparison import BOT, RUN, SEAT, WHO_WINS, Comparison
-from sim.analysis.pairing import is_paired
+from sim.analysis.pairing import ITEM, is_paired
 from sim.analysis.sides import SIDE
-from sim.analysis.subject import notable_changes
+from sim.analysis.subject import Subject, notable_changes
 from sim.analysis.summary import Summary
 from sim.config.parse import value_of
 from sim.reporting.blocks import Answer
 from sim.reporting.conditions import is_rate_of, label, name_in, phrase, some_of
 from sim.reporting.format import change, counted, listed
 from sim.reporting.topics.sides import name_of
+from sim.stats.sums import MEASURE
 
 MOST_LINES, MOST_TOLD = 6, 3  # Conditions that get a line each, and changes in a line.
 
 
-def changes_answer(comparison: Comparison) -> Answer | None:
+def changes_answer(comparison: Comparison, besides: Subject | None = None) -> Answer | None:
+    """Tell the largest changes, apart from those of a subject that has been answered for."""
     if not comparison.pairs:
         return None
     rows, after = comparison.changes, {s.condition.condition: s for _, s in comparison.pairs}
@@ -26,6 +28,10 @@ def changes_answer(comparison: Comparison) -> Answer | None:
     against = f"the baseline, {baselines.pop()}" if len(baselines) == 1 else "the first run"
     paired, clear = rows[~rows["by_fair_share"]], notable_changes(comparison)
     more: list[str] = []
+    if besides:
+        clear = clear[(clear["kind"] != besides.kind) | (clear["name"] != besides.name)]
+        if clear.empty:
+            return None
     if clear.empty:
         has_copies = any(summary.sample.has_copies for summary in comparison.summaries)
         luck = "the luck of the games and of training" if has_copies else "luck"
@@ -51,7 +57,7 @@ def changes_answer(comparison: Comparison) -> Answer | None:
         )
     are_paired = all(is_paired(*pair) for pair in comparison.pairs)
     trust = ["The seeds differ, so games are not paired, and intervals are wider for it."]
-    question = f"What changes most against {against}?"
+    question = f"What {'else ' * bool(besides)}changes most against {against}?"
     return Answer(
         "changes", question, headline, details, more=more, trust=[] if are_paired else trust
     )
@@ -82,8 +88,9 @@ def moved(comparison: Comparison, summary: Summary, row: Any) -> str:
         SEAT: f"seat {name}'s {result}" if summary.is_contest else f"the table's {result}",
         BOT: f"the {result} of {name}",
         SIDE: f"the {result} of {name_of(name)}",
+        ITEM: f"the times that a player takes {name}",
     }.get(kind) or in_sentence(name_in(summary, kind, name))
-    if name in summary.manifest.game_info.columns and kind not in WHO_WINS:
+    if name in summary.manifest.game_info.columns and kind == MEASURE:
         what = f'"{name_in(summary, kind, name)}"'  # A game's own words may be a whole clause.
     is_rate = is_rate_of(comparison, kind, name)
     amount = change(row, is_rate=is_rate).lstrip("+-")

@@ -17,7 +17,7 @@ def lead_answer(summary: Summary) -> Answer | None:
         return None
     changes, margin = shape.measures.loc["lead_changes"], shape.measures.loc["margin"]
     bot = summary.outcomes.fairness.bot
-    games = counted(shape.games, "traced game") + f" between {bot} bots" * bool(bot)
+    games = counted(shape.games, "game") + f" between {bot} bots" * bool(bot)
     games += ", each with a winner" * bool(summary.outcomes.no_winner["count"])
     question = "Does the leader run away with it?"
     margins = (

@@ -125,13 +125,15 @@ def compared_length_answer(comparison: Comparison) -> Answer:
     (short, least), (long, most) = (
         end(rounds, key=lambda pair: pair[1]["mean"]) for end in (min, max)
     )
-    headline = f"From {mean(least)} {unit}s with {cited(short)} to {mean(most)} with {cited(long)}."
+    headline = f"From {mean(least)} to {mean(most)} {unit}s on average."
+    details = [f"It is shortest with {cited(short)}, and longest with {cited(long)}."]
     if not comparison.has_changed(MEASURE, "rounds"):
         headline = (
             f"About {mean(rounds[0][1])} {unit}s, with no clear difference between conditions."
         )
+        details = []
     worst, tail = max(rounds, key=lambda pair: pair[1]["p95"])
-    details = [f"With {cited(worst)}, one game in twenty lasts {number(tail['p95'])} or more."]
+    details += [f"With {cited(worst)}, one game in twenty lasts {number(tail['p95'])} or more."]
     if stalled := [summary for summary in comparison.summaries if summary.outcomes.unfinished]:
         most_stalled = max(summary.outcomes.unfinished for summary in stalled)
         details.insert(

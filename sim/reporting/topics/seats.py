@@ -241,9 +241,6 @@ def compared_seats_answer(comparison: Comparison) -> Answer | None:
     disputed = [s for s in by_verdict["undecided"] if s.outcomes.fairness.when_won.copies_differ]
     if len(by_verdict["fair"]) == len(comparison.summaries):
         headline = "The seats are fair in every condition."
-    elif len(by_verdict["tilted"]) == len(judged) and not comparison.has_changed(SEAT):
-        tilt = verdict_in_words(best.outcomes.fairness).removeprefix("tilted ")
-        headline = f"None of these: they are tilted throughout, and with {cited(best)} {tilt}."
     elif by_verdict["fair"]:
         headline = f"{phrase(best)} makes the seats fair: {seat_rates_in_words(best)}."
     else:
@@ -334,25 +331,33 @@ def facts_seen(summaries: Sequence[Summary]) -> list[str]:
     return [fact for fact in (NO_WINNER, DRAWN) if any(each.totals["x"][fact] for each in contests)]
 
 
+def unmoved_seats_answer(comparison: Comparison) -> Answer | None:
+    """Give the verdict on seats that the conditions leave alone, if there is one to give."""
+    judged = [summary for summary in comparison.summaries if summary.outcomes.fairness.verdict]
+    question = "Is any seat favoured?"
+    if all(summary.outcomes.fairness.verdict == "fair" for summary in judged):
+        return brief("fair", question, "No: the seats are fair in every condition.")
+    if not (tilted := [s for s in judged if s.outcomes.fairness.verdict == "tilted"]):
+        return None
+    tilt = verdict_in_words(tilted[0].outcomes.fairness)
+    detail = f"With {cited(tilted[0])}, the seats are {tilt}."
+    return brief("fair", question, "Yes, and no setting clearly changes that.", detail)
+
+
 def compared_winners_answer(comparison: Comparison) -> Answer | None:
     """Say how the shares of unwon and drawn games vary, or give None if there were none."""
     contests, lines = [s for s in comparison.summaries if s.is_contest], []
     for fact in facts_seen(contests):
-        shares = [(summary.outcomes.how_often(fact), summary) for summary in contests]
-        ends = (end(shares, key=lambda pair: pair[0]["share"]) for end in (min, max))
-        least, most = (f"{short_rate(row, 'share')} with {cited(s)}" for row, s in ends)
+        shares = [summary.outcomes.how_often(fact) for summary in contests]
+        ends = (end(shares, key=lambda row: row["share"]) for end in (min, max))
+        least, most = (short_rate(row, "share") for row in ends)
         what = "that nobody wins" if fact == NO_WINNER else "that are drawn"
         extent = f"is {most}" if least == most else f"runs from {least} to {most}"
         lines.append(f"the share of games {what} {extent}")
     if not lines:
         return None
-    return Answer(
-        "fair",
-        "Is there always a winner?",
-        f"No: {lines[0]}.",
-        [],
-        more=[f"Also, {line}." for line in lines[1:]],
-    )
+    others = (f"Also, {line}." for line in lines[1:])
+    return brief("fair", "Is there always a winner?", f"No: {lines[0]}.", *others)
 
 
 def compared_table_wins_answer(comparison: Comparison) -> Answer:
@@ -482,8 +487,8 @@ def seats_heat_map(comparison: Comparison) -> Chart:
     return charts.heat_map(
         title + when_won(comparison),
         100 * grid(comparison, edge if is_duel else gap),
-        f"Percentage points of win rate, each good to ± {reach:.2g}. No colour: within luck of the "
-        "fair share. A ring marks fair seats",
+        f"Percentage points of win rate, each good to ± {reach:.2g}. A blank cell may be off only "
+        "by luck. A ring marks fair seats",
         centred=True,
         noise=grid(comparison, is_level),
         marked=grid(comparison, lambda s: s.outcomes.fairness.verdict == "fair").to_numpy() == 1,

@@ -20,7 +20,7 @@ from sim.reporting.conditions import (
     name_in,
     some_of,
 )
-from sim.reporting.format import change, counted, listed, number, points, short_rate
+from sim.reporting.format import change, counted, listed, mean, number, short_rate
 from sim.stats.sums import MEASURE
 
 TOPIC, MOST_NAMED = "answer", 4
@@ -40,7 +40,7 @@ def row_name(subject: Subject, name: object) -> str:
 
 
 def figure(subject: Subject, row: pd.Series) -> str:
-    return short_rate(row, "mean") if subject.is_rate else points(row)
+    return short_rate(row, "mean") if subject.is_rate else mean(row)
 
 
 def cells_of(subject: Subject, summary: Summary) -> dict[str, str]:

@@ -35,7 +35,7 @@ def trust_in(summaries: Sequence[Summary], *, is_of_verdict: bool) -> list[str]:
     lines = training_in_brief(summaries) if any(bot.training for bot in bots) else []
     if searches := [bot for bot in bots if ROLLOUT in bot.knobs]:
         lines.append(searches_in_words(searches))
-    if written := [bot.label for bot in bots if is_written(bot)]:
+    if written := list(dict.fromkeys(bot.name for bot in bots if is_written(bot))):
         lines.append(written_in_words(written, summaries))
     return lines + (stronger_rival(summaries[0]) if is_of_verdict else [])
 
@@ -53,11 +53,11 @@ def searches_in_words(bots: list[BotChoice]) -> str:
     return f"The search of {names} imagines only so many games, so people may play better."
 
 
-def written_in_words(labels: list[str], summaries: Sequence[Summary]) -> str:
-    who = f"{listed(labels, MOST_NAMED)}, {'written bots' if labels[1:] else 'a written bot'}"
+def written_in_words(names: list[str], summaries: Sequence[Summary]) -> str:
+    who = f"{listed(names, MOST_NAMED)}, {'written bots' if names[1:] else 'a written bot'}"
     if any(rule_changes(summary.manifest) for summary in summaries):
-        return f"It rests on {who} that may misplay changed rules, to which --bot learned adapts."
-    return f"It rests on {who} that people may outplay, and playtest audit tries stronger play."
+        return f"It rests on {who} that may misplay changed rules. Check with --bot learned."
+    return f"It rests on {who} that people may outplay. Check with playtest audit."
 
 
 def stronger_rival(summary: Summary) -> list[str]:
