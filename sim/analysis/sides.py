@@ -77,7 +77,8 @@ def sides_of(sample: Sample, outcomes: Outcomes, column: str) -> list[Sides]:
         }
 
     tallies = add_up(sample, tally)
-    first, *others = (judged(tallies, outcomes, column, b) for b in outcomes.sole_bots or [None])
+    bots: list[str | None] = [*outcomes.sole_bots] or [None]
+    first, *others = (judged(tallies, outcomes, column, bot) for bot in bots)
     return [first, *filter(None, others)] if first else []
 
 

@@ -99,7 +99,7 @@ class Subject:
             rows = comparison.changes
             return rows[(rows["kind"] == self.kind) & (rows["name"] == self.name)]
         summed = comparison.by_kind(
-            lambda *pair: tally_pair(*pair, self.views, traced=self.is_traced)
+            lambda before, after: tally_pair(before, after, self.views, traced=self.is_traced)
         )
         summed = summed.assign(is_rate=np.maximum(summed["is_rate"], self.is_rate))
         rows = summed[KEYS].join(comparison.estimates(summed, np.zeros(len(summed))))

@@ -7,6 +7,7 @@ a column holds the sides if every seat starts with the value that it ended with.
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -50,8 +51,8 @@ def column_of_sides(store: Store, chunks: Sequence[Chunk], game: Game) -> str:
     places = np.linspace(0, len(manifest.conditions) - 1, MOST_CONDITIONS).round().astype(int)
     conditions = [manifest.conditions[place] for place in dict.fromkeys(places)]
     for condition in conditions:
-        sample = Sample(store, sorted(stored[condition.condition]), ALL_GAMES, 1)
-        if dealt and sample.games:
+        if dealt and stored[condition.condition]:
+            sample = Sample(store, sorted(stored[condition.condition]), ALL_GAMES, 1)
             rows = first_seats(sample, dealt, manifest.experiment.games)
             experiment, count = manifest.experiment_in(condition), FIRST_GAMES // len(conditions)
             dealt = dealt_columns(game, experiment, rows, count)
@@ -85,7 +86,7 @@ def dealt_columns(game: Game, experiment: Experiment, rows: pd.DataFrame, count:
     return dealt
 
 
-def values_in(game: Game, column: pd.Series) -> np.ndarray:
+def values_in(game: Game, column: pd.Series) -> Any:
     kind, _ = fields(game.seat_columns)[str(column.name)]
     return column.map(names_of(kind)).to_numpy(int)
 

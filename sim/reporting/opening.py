@@ -59,7 +59,8 @@ def opening_of(comparison: Comparison, best: SearchResult | None = None) -> Open
     if comparison.is_between_runs:
         leading = [*by_subject.pop(CHANGES, []), *leading]
         leading.insert(1, set_ups_answer(comparison))
-    first, *others = [*([best_answer(best)] if best else []), *leading, *in_order(by_subject)]
+    found = [best_answer(best)] if best else []
+    first, *others = found + leading + in_order(by_subject)
     is_of_verdict = bool(subject and subject.kind in (SEAT, SIDE)) and not best
     trust = [*first.trust, *trust_in(comparison.summaries, is_of_verdict=is_of_verdict)]
     is_asked = bool(subject and subject.is_asked)

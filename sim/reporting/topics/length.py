@@ -132,8 +132,11 @@ def compared_length_answer(comparison: Comparison) -> Answer:
             f"About {mean(rounds[0][1])} {unit}s, with no clear difference between conditions."
         )
         details = []
+    lengths = {n for s in comparison.summaries for n in s.outcomes.histograms["rounds"].index[:2]}
     worst, tail = max(rounds, key=lambda pair: pair[1]["p95"])
     details += [f"With {cited(worst)}, one game in twenty lasts {number(tail['p95'])} or more."]
+    if len(lengths) == 1:
+        headline, details = f"{counted(lengths.pop(), unit)} in every game.", []
     if stalled := [summary for summary in comparison.summaries if summary.outcomes.unfinished]:
         most_stalled = max(summary.outcomes.unfinished for summary in stalled)
         details.insert(

@@ -37,7 +37,7 @@ from sim.reporting.conditions import (
 from sim.reporting.format import DASH, counted, listed, number, percent, rate, short_rate
 from sim.reporting.topics.changes import MOST_LINES
 from sim.reporting.topics.training import what_would_settle
-from sim.reporting.topics.trust import second_opinions
+from sim.reporting.topics.trust import second_opinions, verdict_naming
 from sim.stats.intervals import two_figures
 
 Judged = Fairness | SeatPoints
@@ -148,12 +148,7 @@ def other_tables(judged: Judged, others: Sequence[Judged]) -> list[str]:
 
 
 def verdict_in_words(judged: Judged) -> str:
-    if judged.verdict != "tilted":
-        return judged.verdict or "none"
-    sides = ("towards", judged.favoured), ("against", judged.disfavoured)
-    return "tilted " + ", and ".join(
-        f"{way} seat{'s' * (len(seats) > 1)} {listed(seats)}" for way, seats in sides if seats
-    )
+    return verdict_naming(judged, lambda seats: f"seat{'s' * (len(seats) > 1)} {listed(seats)}")
 
 
 def seats_section(summary: Summary) -> Section:

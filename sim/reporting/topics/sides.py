@@ -29,7 +29,7 @@ from sim.reporting.format import (
     rate,
     short_rate,
 )
-from sim.reporting.topics.trust import second_opinions
+from sim.reporting.topics.trust import second_opinions, verdict_naming
 
 MOST_NAMED = 3
 NO_VERDICT = "No verdict: no game had one bot in every seat."
@@ -53,12 +53,7 @@ def measure_of(summary: Summary) -> str:
 
 
 def verdict_in_words(sides: Sides) -> str:
-    if sides.verdict != "tilted":
-        return sides.verdict or "none"
-    ways = ("towards", sides.favoured), ("against", sides.disfavoured)
-    return "tilted " + ", and ".join(
-        f"{way} {listed(map(name_of, names), MOST_NAMED + 1)}" for way, names in ways if names
-    )
+    return verdict_naming(sides, lambda names: listed(map(name_of, names), MOST_NAMED + 1))
 
 
 def range_in_words(summary: Summary) -> str:
@@ -221,7 +216,9 @@ def compared_sides_section(comparison: Comparison) -> Section:
     shares = [scale * summary.sides[0].fair_share for summary in sided]
     line = (shares[0], "fair share") if max(shares) - min(shares) < 0.05 else None
     groups = {name: scale * rows for name, rows in side_groups(comparison).items()}
-    chart = conditions_chart(comparison, f"{what} by {noun}", groups, what + unit, line)
+    most = len(charts.COLOURS)
+    title = f"{what} by {noun}" + f", for the {most} that move most" * (len(groups) > most)
+    chart = conditions_chart(comparison, title, groups, what + unit, line)
     table = conditions_table(f"{what} by {noun} and condition", sided, cells)
     section = Section("sides-compared", f"Each {noun}", [chart], [table], [method(first)])
     return with_differences(section, comparison, SIDE, name_of, noun)

@@ -1,7 +1,7 @@
 """How far can the bots be trusted? These sentences stand beside a verdict."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from sim.analysis.points import SeatPoints
 from sim.analysis.seats import Fairness
@@ -87,6 +87,14 @@ def second_opinions(
     if others and judged.verdict != "undecided":
         return [f"Tables of {listed(other.bot for other in others)} leave it undecided."]
     return []
+
+
+def verdict_naming(judged: Judged, named: Callable[[list[Any]], str]) -> str:
+    """Give a verdict. If it is tilted, also say towards and against whom."""
+    if judged.verdict != "tilted":
+        return judged.verdict or "none"
+    ways = ("towards", judged.favoured), ("against", judged.disfavoured)
+    return "tilted " + ", and ".join(f"{way} {named(list(who))}" for way, who in ways if who)
 
 
 def disagrees(judged: Judged, other: Judged) -> bool:
