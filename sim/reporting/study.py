@@ -35,8 +35,9 @@ MORE_GAMES = (
 )
 
 MOST_CARDS = 8
+WORTH_TOPICS = "items", "prices", "pairs", "factions"
 # The page opens with these, whatever their verdicts.
-OPENING_TOPICS = "learning-curve", "other-bots", "habits", "items", "prices", "pairs", "factions"
+OPENING_TOPICS = "learning-curve", "other-bots", "habits", *WORTH_TOPICS
 
 
 def best_answer(best: SearchResult) -> Answer:
@@ -76,6 +77,7 @@ def study_text(study: StudyRecord) -> str:
     ]
     is_on_default = study.manifest.experiment.bots[0].name == DEFAULT
     basis = "Verdicts rest on the default bot. " * is_on_default
+    basis = f"{trust_in(study)[0]} " if study.items or study.factions else basis
     notes = [f"{basis}Intervals are 95%.", *cautions_of(study)]
     return without_control_codes("\n\n".join([*blocks, "\n".join(map(wrap, notes))]))
 
@@ -114,6 +116,16 @@ def ranked_text(study: StudyRecord) -> list[str]:
 # For the page.
 
 
+def trust_in(study: StudyRecord) -> list[str]:
+    (bot, *_) = study.manifest.experiment.bots
+    if bot.training and bot.training.is_used:
+        return [
+            f"The players taught themselves in {counted(bot.training.games, 'game')}, and adapted "
+            "to each trial. People may find a long plan that they missed."
+        ]
+    return [f"It rests on the habits of the bot {DEFAULT if bot.training else bot.label}."]
+
+
 def study_answers(study: StudyRecord) -> list[Answer]:
     ranked = study if study.is_ranked else study.model_copy(update={"findings": []})
     urgent = with_verdict(ranked, "flaw") + with_verdict(ranked, "suspect")
@@ -126,8 +138,11 @@ def study_answers(study: StudyRecord) -> list[Answer]:
     for topic in OPENING_TOPICS:
         if findings := [finding for finding in study.findings if finding.topic == topic]:
             first, *others = findings
-            details = filter(None, [first.details, *(finding.answer for finding in others)])
-            cards.append(Answer(topic, first.question, first.headline, list(details)))
+            is_of_worth = topic in WORTH_TOPICS
+            more = (finding.headline if is_of_worth else finding.answer for finding in others)
+            details, trust = [first.details, *more], trust_in(study) * (is_of_worth and not cards)
+            told = first.question, first.headline, list(filter(None, details))
+            cards.append(Answer(topic, *told, trust=trust))
     briefly = {
         "Also worth a look": urgent[MOST_CARDS:],
         HEADINGS["undecided"]: with_verdict(ranked, "undecided"),
@@ -169,9 +184,13 @@ def chart_of(figure: StudyFigure) -> charts.Chart:
     groups = {name: rows.set_axis(pd.to_numeric(rows.index)) for name, rows in groups.items()}
     if figure.kind == "curves":
         return charts.curves(title, groups, (along, up), line=line)
-    cells = pd.DataFrame({name: rows[0] for name, rows in groups.items()}).T
-    cells = cells.set_axis(pd.to_numeric(cells.index)).sort_index().sort_index(axis=1)
-    return charts.break_even_map(title, cells.rename_axis(index=up, columns=along), held)
+
+    def cells(end: int) -> pd.DataFrame:
+        values = pd.DataFrame({name: rows[end] for name, rows in groups.items()}).T
+        values = values.set_axis(pd.to_numeric(values.index)).sort_index().sort_index(axis=1)
+        return values.rename_axis(index=up, columns=along)
+
+    return charts.break_even_map(title, cells(0), held, (cells(1) <= 0) & (cells(2) >= 0))
 
 
 def table_of(figure: StudyFigure) -> DataTable:
