@@ -109,6 +109,7 @@ def name_points(axes: Any, rows: pd.DataFrame) -> None:
             (start, y),
             fontsize=8,
             fontweight="bold" if row.verdict == "strong" else "normal",
+            color=LOOKS[row.verdict][1] if is_low and row.verdict != "dead" else "black",
             va="center",
             bbox={"color": "white", "pad": 0} if is_low else None,
             zorder=3 + 1 / (1 + abs(y)),  # A line to a name passes under those that are nearer.
