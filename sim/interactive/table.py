@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import closing
 from functools import partial
 from textwrap import indent
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -27,13 +27,22 @@ from sim.engine.narration import (
 from sim.engine.stepper import Stepper
 from sim.errors import InputError, plain, quoted, without_control_codes
 from sim.execution.coach import Coach
+from sim.interactive.playouts import WHOLE_TRUTH, Playouts, Position, odds_table
+from sim.kernel.chance import keyed
 from sim.kernel.moves import kind_of
 from sim.plugins.registry import DEFAULT, LoadedGame, each_of, find_game
 from sim.records.operations import copy_record
+from sim.stats.estimate import Estimate
 from sim.system.machine import cores
 from sim.system.progress import ProgressBar
 from sim.system.threads import off_main_thread
 from sim.verification.checks import quick_check
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+PLAYOUTS, MOST_PLAYOUTS = 10_000, 10**7
+PLAYOUT_STREAM = 2**62  # No stream of a game has this number, so playouts share none of its luck.
 
 
 class Seats(NamedTuple):
@@ -41,6 +50,7 @@ class Seats(NamedTuple):
     experiment: Experiment  # Of the bots alone.
     rules: Any
     choices: list[BotChoice | None]  # None where Python plays.
+    typed: list[str | None]
 
     @property
     def players(self) -> list[Player]:
@@ -64,17 +74,19 @@ def seats_of(
         raise InputError(f"{len(typed)} bots and Nones are too many for {experiment.players} seats")
     typed = filling_seats(typed, experiment.players)
     choices = [None if text is None else ready(loaded, experiment, text) for text in typed]
-    return Seats(loaded, experiment, rules_of(loaded, experiment), choices)
+    return Seats(loaded, experiment, rules_of(loaded, experiment), choices, typed)
 
 
-def ready(game: LoadedGame, experiment: Experiment, text: str) -> BotChoice:
-    """Read a bot. `learned` is trained if it is asked for by name, and `default` never waits."""
+def ready(
+    game: LoadedGame, experiment: Experiment, text: str, *, may_wait: bool = False
+) -> BotChoice:
+    """Read a bot. `learned` is trained if it is asked for by name, and `default` if it may wait."""
     bot, stop = bot_choice(game, text), np.zeros(1, np.int64)
     if bot.weights or not learner_in(game, bot):
         return bot
     with closing(ProgressBar(shown=True)) as bar:
         coach, alone = Coach(game, experiment, bar, cores(), stop), {"bots": [bot]}
-        if bot.name == DEFAULT:
+        if bot.name == DEFAULT and not may_wait:
             return coach.at_once(experiment, bot)
         quick_check(game, experiment, bar)
         train = partial(coach.trained, experiment.model_copy(update=alone))
@@ -172,6 +184,35 @@ class Table:
         copy_record(adviser.state, self.state)
         return self._told(adviser.choice())
 
+    def odds(
+        self,
+        games: float | str = PLAYOUTS,
+        bots: object = None,
+        *,
+        seen_by: int | None = None,
+    ) -> "pd.DataFrame":
+        """Give each seat's chance of winning from here: `win`, and the `low` and `high` of 95%.
+
+        It plays the position out so many `games` times, with fresh luck. `bots` has a bot for each
+        seat in order, and its last fills the rest. By default the table's own bots play, and
+        `default` takes Python's seats. With `seen_by`, a seat that counts from 1, all that this
+        seat cannot see is drawn afresh for each game. The table itself is left as it is.
+        """
+        count, seats = whole(games, "games", 2, MOST_PLAYOUTS), self._seats.experiment.players
+        viewer = WHOLE_TRUTH if seen_by is None else whole(seen_by, "seen_by", 1, seats) - 1
+        typed = bot_texts(bots) or [text or DEFAULT for text in self._seats.typed]
+        if len(typed) > seats:
+            raise InputError(f"{len(typed)} bots are too many for {seats} seats")
+        if self.is_over:
+            return odds_table([Estimate(win, win, win) for win in self.wins])
+        whole(self.state.to_move, "state.to_move, which counts from 0,", 0, seats - 1)
+        stepper = self._stepper
+        seed = int(keyed(keyed(stepper.seed, stepper.number), PLAYOUT_STREAM)) >> 1
+        position = Position.of(
+            self._game, self._seats.rules, self.state, stepper.play.moves_made, viewer
+        )
+        return self._played_out(position, filling_seats(typed, seats), seed, count)
+
     def view(self) -> str:
         """Describe the position as the seat to move sees it. `print(table)` shows everything."""
         if self.is_over:
@@ -193,6 +234,21 @@ class Table:
         on_compile = ProgressBar(shown=True).compiling
         make = partial(Stepper, self._seats.game, self._seats.rules, seated, on_compile)
         return off_main_thread(make) if any(player.rollout for player in seated) else make()
+
+    def _played_out(
+        self, position: Position, typed: list[str], seed: int, games: int
+    ) -> "pd.DataFrame":
+        game, experiment, stop = self._game, self._seats.experiment, np.zeros(1, np.int64)
+        bots = {text: ready(game, experiment, text, may_wait=True) for text in dict.fromkeys(typed)}
+        players = players_of(game, [bots[text] for text in typed])
+
+        def play() -> "pd.DataFrame":
+            playouts = Playouts(game, players, stop, ProgressBar(shown=True).compiling)
+            if not any(player.rollout for player in players):  # As Python, a search is too slow.
+                playouts.try_as_python(position, seed)
+            return playouts.odds(position, seed, games, cores())
+
+        return off_main_thread(play, partial(stop.fill, 1))
 
     def _headed(self, position: str) -> str:
         turn = outcome(self._stepper) if self.is_over else f"Seat {self.state.to_move + 1} to move."
