@@ -3,10 +3,14 @@ BIN := .venv/bin
 # Tracing 50,000 games gives each of the 35 line-ups about a hundred or more.
 DEMO := run tulpenmania --games 1M --trace 50k
 
-.PHONY: demo test lint bench install-check findings docs tuning correction lab
+.PHONY: demo explore test lint bench install-check findings docs tuning correction lab
 
 demo: .venv/has-base
 	$(BIN)/playtest $(DEMO)
+
+# GAME=mine.py opens another game.
+explore: .venv/has-workbench
+	$(BIN)/playtest explore $(or $(GAME),tulpenmania) $(ARGS)
 
 test: .venv/has-dev
 	@$(BIN)/python -m compileall -q sim strategies  # For the tests' many new processes.

@@ -24,6 +24,7 @@ from sim.interactive.batch import Batch
 from sim.interactive.table import Table
 from sim.stats.estimate import Estimate
 from sim.studies.study import Study
+from sim.workbench import explore
 
 if TYPE_CHECKING:
     from sim.results import Findings, Results
@@ -51,6 +52,7 @@ __all__ = [
     "balance",
     "compare",
     "describe",
+    "explore",
     "learn",
     "load",
     "merge",

@@ -190,6 +190,27 @@ def play(
     sim.play(game, seat=seat, **options)
 
 
+@command(
+    "bots",
+    TableOptions,
+    "games",
+    "tolerance",
+    "jobs",
+    bots="Repeatable. The bots of the baseline. By default, default.",
+    games="For each answer, in the end. Default: 20,000.",
+)
+def explore(
+    game: Game,
+    port: Annotated[Text, option("--port", "N", "By default, any that is free.")] = None,
+    no_browser: Annotated[
+        bool, typer.Option("--no-browser", help="Only print the address.")
+    ] = False,
+    **options: Any,
+) -> None:
+    """Open the workbench in a browser: change the rules, and watch the answers follow."""
+    sim.explore(game, port=port, browser=not no_browser, **options)
+
+
 @command("games", "bots", RunOptions)
 def run(
     what: Annotated[
