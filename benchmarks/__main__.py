@@ -17,7 +17,7 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks import cards, cluster, learning, peers, plainly, search, timing
+from benchmarks import cards, cluster, learning, peers, plainly, search, timing, workbench
 from benchmarks.learning import KEEP, SOLVED, Pupil
 from sim.config.options import GAMES
 from sim.execution.coach import ADAPTING, FIRST_WORK
@@ -273,6 +273,12 @@ def batches() -> None:
     show("Moves of a Batch of Pig in one yardstick game", ratio, "moves", least=10)
 
 
+def first_figures() -> None:
+    for game in installed_games():
+        with workbench.first_figure(game) as seconds:
+            show(f"The workbench's first figure of {game}", median(seconds), "s", most=1)
+
+
 def large_run() -> None:
     with tempfile.TemporaryDirectory() as out:
         steps = {
@@ -329,6 +335,7 @@ with tempfile.TemporaryDirectory() as scratch:
         (search_against_open_spiel, not find_spec("pyspiel") and "OpenSpiel"),
         (scaling, cores() < 2 and "a second core"),
         (dask, not find_spec("distributed") and "Dask"),
+        (first_figures, not shutil.which("chromium") and "Chromium"),
         (strengths, None),
         *((own, None) for own in (known_values, learned_deck_builder, learned_pig)),
         *((own, None) for own in (learned_from_scratch, learned_on_default, audits)),

@@ -25,7 +25,9 @@ def first_figure(game: str) -> Iterator[Callable[[], float]]:
     limits = iter(range(int(str(bench.edition.usual["max_moves"])) - 1, 0, -1))
     with closing(Server(bench)) as server, sync_playwright() as driver:
         path, is_sandboxed = shutil.which("chromium"), os.geteuid() != 0
-        page = driver.chromium.launch(executable_path=path, chromium_sandbox=is_sandboxed).new_page()
+        page = driver.chromium.launch(
+            executable_path=path, chromium_sandbox=is_sandboxed
+        ).new_page()
         page.set_default_timeout(PATIENCE)
         page.goto(server.address)
         page.locator(".answers .figure").first.wait_for()

@@ -12,11 +12,8 @@ from sim.config.options import Bots, Count, TableOptions
 from sim.config.parse import given, whole
 from sim.errors import InputError
 from sim.system.progress import ProgressBar
-from sim.workbench.bench import Bench
 
-MISSING = (
-    'the workbench needs Panel. In the folder of playtest-sim, run: pip install ".[workbench]"'
-)
+MISSING = 'the extra "workbench" is not installed. Add it with: pip install "panel>=1.9,<2"'
 FRAME_HEIGHT = 820  # In pixels.
 
 
@@ -41,10 +38,13 @@ def explore(
     """
     if not find_spec("panel"):
         raise InputError(MISSING)
+
+    from sim.workbench.bench import Bench
+
     number = 0 if port is None else whole(port, "port", 1, 65_535)
     bench = Bench(game, given(bots=bots, games=games, tolerance=tolerance, jobs=jobs, **options))
 
-    from sim.workbench.server import Server
+    from sim.workbench.server import Server  # Panel is slow to import.
 
     server, bar = Server(bench, number), ProgressBar(shown=True)
     if bar.console.is_jupyter and "IPython" in sys.modules:

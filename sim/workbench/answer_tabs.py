@@ -1,6 +1,6 @@
 """The two tabs that show figures: for the try in hand, and for the kept tries side by side."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -11,7 +11,7 @@ from sim.config.command_line import command_line
 from sim.config.experiment import rules_of
 from sim.errors import InputError, PlayError
 from sim.workbench.answers import Answers, Prices, columns_of
-from sim.workbench.bench import Bench
+from sim.workbench.bench import Bench, check_each
 from sim.workbench.controls import Act
 from sim.workbench.edition import words
 from sim.workbench.parts import (
@@ -69,9 +69,7 @@ class Figures:
         self.main.object = self.picked.object = self.notes.object = self.status.object = ""
         self.curves.clear()
 
-    def start(
-        self, tries: Mapping[str, Settings], check: Callable[[], object] = lambda: None
-    ) -> None:
+    def start(self, tries: Mapping[str, Settings]) -> None:
         bench, edition = self.bench, self.bench.edition
         bench.column = picked = bench.column if bench.column in self.titles else "score"
         self.games.value, self.column.value = bench.games, picked
@@ -79,7 +77,7 @@ class Figures:
         options = bench.options_for(tries)
 
         def work() -> None:
-            check()
+            check_each(edition, tries)
             for stage in self.runner.stages(options):
                 answers = Answers(edition, stage, picked, self.titles[picked])
                 self.runner.show(self.show, answers, self.runner.slow_lines())
@@ -102,11 +100,8 @@ class Figures:
         round_name = self.bench.edition.game.round_name
         drawn = plot(words(round_name), "Mean price")
         for number, points in prices.prices.items():
-            colour, values = colour_of_try(number), prices.values[number]
-            draw_curve(drawn, points, colour)
-            drawn.line(
-                values.index, values.to_numpy(), color=colour, line_dash="dotted", line_width=2
-            )
+            draw_curve(drawn, points, colour_of_try(number))
+            draw_curve(drawn, prices.values[number], colour_of_try(number), "dotted")
         return column(text(html.prices(prices, names, round_name)), pn.pane.Bokeh(drawn, **WIDE))
 
 
@@ -128,8 +123,7 @@ class AnswersTab:
         return bench.options_for(bench.in_hand()), bench.column
 
     def start(self) -> None:
-        check = partial(self.bench.edition.check, self.bench.settings)
-        self.figures.start(self.bench.in_hand(), check)
+        self.figures.start(self.bench.in_hand())
 
 
 class TriesTab:

@@ -35,7 +35,7 @@ OF_BUBBLES = {
 TRACED_RATES = "leader_50", "bubble", "turnover"
 CHOSEN = "If play decides this, it shows what winners had, and not what made them win."
 WINS, OFTEN = ("Fewer wins", "More wins"), ("Less often", "More often")
-MOST_FACTIONS, MOST_CURVES, MOST_ROUNDS = 3, 6, 60
+MOST_FACTIONS, MOST_CURVES, MOST_ROUNDS = 3, 12, 60
 
 
 class Cell(NamedTuple):
@@ -69,7 +69,7 @@ class Prices(NamedTuple):
 
     good: str
     prices: dict[int, dict[int, Estimate]]
-    values: dict[int, pd.Series]
+    values: dict[int, dict[int, Estimate]]
 
 
 def columns_of(edition: Edition, has_goods: bool) -> dict[str, str]:
@@ -135,7 +135,7 @@ class Answers:
     def bots(self) -> Iterator[Figure]:
         if any(each["bots"][1:] for each in self.conditions):
             rows = self.rows_of(lambda each: [(entry["bot"], entry) for entry in each["bots"]])
-            yield self.outcomes("Which bot does best?", rows)
+            yield self.outcomes("How does each bot fare?", rows)
 
     def rows_of(self, entries: Callable[[Any], Iterable[tuple[str, Any]]]) -> Rows:
         """Gather seats or bots from the summary, by their wins or else by their points."""
@@ -237,20 +237,19 @@ class Answers:
             if number == 0:
                 baselines[good] = strict
             change = strict - baselines[good] if number and good in baselines else None
-            rows.setdefault(good, {})[number] = Cell(Estimate.of(prices, "price"), change)
+            rows.setdefault(words(good), {})[number] = Cell(Estimate.of(prices, "price"), change)
         return Figure("Prices", rows, "Mean price", notes=self.traced_note())
 
     def price_curves(self) -> Iterator[Prices]:
         market = self.results.market
         goods = market[market["round"] <= MOST_ROUNDS].groupby("good", observed=True)
         for (good, rows), _ in zip(goods, range(MOST_CURVES), strict=False):
-            prices, values = dict[int, dict[int, Estimate]](), {}
-            for number, own in rows.groupby("condition"):
-                prices[number] = {
-                    at: Estimate.of(part, "price") for at, part in own.groupby("round")
-                }
-                values[number] = own.groupby("round")["value"].mean().dropna()
-            yield Prices(good, prices, values)
+            tries = dict(list(rows.groupby("condition")))
+            prices, values = (
+                {number: by_round(own, column) for number, own in tries.items()}
+                for column in ("price", "value")
+            )
+            yield Prices(words(good), prices, values)
 
     # What a reader must know.
 
@@ -264,6 +263,11 @@ class Answers:
             if each["unfinished"]:
                 yield f"{name}: {each['unfinished']:,} of {each['games']:,} games never finished."
         yield from stand_ins(self.manifests)
+
+
+def by_round(market: pd.DataFrame, column: str) -> dict[int, Estimate]:
+    rounds = market.dropna(subset=column).groupby("round")
+    return {number: Estimate.of(rows, column) for number, rows in rounds}
 
 
 def stand_ins(manifests: Sequence[Manifest]) -> Iterator[str]:

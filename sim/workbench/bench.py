@@ -84,6 +84,11 @@ class Bench:
         shared = {"games": self.games, "seed": self.seed, "tolerance": self.tolerance}
         return shared | {"variants": variants}
 
+    def try_out(self, settings: Settings) -> None:
+        """Make some settings the try in hand, unless the game refuses one of them by itself."""
+        self.edition.changes(self.baseline, settings)
+        self.settings = settings
+
     def keep(self, typed: str) -> None:
         unused = (f"Try {n}" for n in itertools.count(len(self.kept) + 1))
         name = " ".join(typed.split()) or next(name for name in unused if name not in self.kept)
@@ -117,20 +122,20 @@ class Bench:
         suffix = ".xlsx" if name.lower().endswith(".xlsx") else ".csv"
         save(path := folder / f"{file_name(name.rpartition('.')[0] or name)}{suffix}", contents)
         try:
-            self.edition.values(settings := self.settings.with_rule(table, str(path)))
+            self.try_out(self.settings.with_rule(table, str(path)))
         except InputError as error:
             raise InputError(str(error).replace(quoted(path), quoted(name))) from None
-        self.settings = settings
 
     # Following edits to the game's files.
 
+    def own_tables(self) -> set[tuple[str, str]]:
+        """Give each table that is set to a user's file, other than an upload, and that file."""
+        every, tables = (self.baseline, self.settings, *self.kept.values()), self.edition.tables
+        typed = {(name, str(s.rules[name])) for s in every for name in tables.keys() & s.rules}
+        return {(name, file) for name, file in typed if not file.startswith(self.scratch.name)}
+
     def files(self) -> set[Path]:
-        every = self.baseline, self.settings, *self.kept.values()
-        typed = {
-            str(s.rules[table]) for s in every for table in self.edition.tables.keys() & s.rules
-        }
-        own = (Path(file) for file in typed if not file.startswith(self.scratch.name))
-        return {*self.edition.files(), *own}
+        return self.edition.files() | {Path(file) for _, file in self.own_tables()}
 
     def follow_edits(self) -> None:
         """Read the game again if a file has changed. It takes the old one's place once checked."""
@@ -143,6 +148,9 @@ class Bench:
 
     def read_again(self) -> tuple[Edition, Request]:
         edition = Edition(find_game(self.what, self.plugins, self.given_bots))
+        for table, file in self.own_tables():
+            if table in edition.tables:
+                edition.rows_in(table, file)  # A mistake in one is to be told, and not dropped.
         request = self.request_for(
             edition, edition.fitted(self.baseline), {"jobs": self.request.jobs}
         )
@@ -159,6 +167,15 @@ class Bench:
         self.news, self.mistake = "The game has been read again, with your edits.", ""
         if after != before:
             self.news += " Settings that it no longer has or allows were dropped."
+
+
+def check_each(edition: Edition, tries: Mapping[str, Settings]) -> None:
+    for name, settings in tries.items():
+        try:
+            edition.check(settings)
+        except InputError as error:
+            is_kept = name not in (BASELINE, IN_HAND)
+            raise InputError(f"{quoted(name)}: {error}" if is_kept else error) from None
 
 
 def stamps_of(files: Iterable[Path]) -> Stamps:

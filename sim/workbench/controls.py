@@ -12,12 +12,14 @@ from sim.config.parse import setting
 from sim.config.schema import Scalar
 from sim.records.declarations import Declared, declared
 from sim.workbench.bench import Bench
-from sim.workbench.edition import shown, words
-from sim.workbench.parts import ACCENT, STYLE, VEIL, WIDE, button, column, html, text
+from sim.workbench.edition import Edition, shown, words
+from sim.workbench.parts import ACCENT, STYLE, WIDE, button, column, html, text
 from sim.workbench.settings import Settings
 
 Act = Callable[[Callable[[], None]], None]  # It makes a change, and brings the page up to date.
 LEAST_REACH = {int: 20, float: 1}
+# The browser itself hides the answers while a widget differs from the server's value in its tags.
+VEIL = 'document.body.classList.toggle("veiled", (cb_obj.value ?? cb_obj.active) != cb_obj.tags[0])'
 MIXED = "(they differ)"
 
 
@@ -59,22 +61,24 @@ def slider_range(rule: Declared) -> tuple[float, float]:
 class Control:
     def __init__(self, bench: Bench, act: Act, about: Setting) -> None:
         self.bench, self.act, self.about, self.is_showing = bench, act, about, False
-        self.heading, self.slider, self.baseline = text(), None, None
+        self.heading, self.slider, self.baseline = text(margin=(0, 6, 0, 0)), None, None
         self.reset = button("Reset", partial(act, self.put_back), css_classes=["small"])
         rule, look = about.declared, dict[str, Any](margin=0, stylesheets=[STYLE])
+        named: Any = {"label": about.label, "css_classes": ["unlabelled"]}
         if choices := {words(name): name for name in rule.choices} or list(about.choices):
-            self.box: Any = pn.widgets.Select(options=choices, width=150, **look)
+            self.box: Any = pn.widgets.Select(options=choices, width=150, **named, **look)
         elif rule.kind is bool:
             self.box = pn.widgets.Switch(width=40, **look)
         else:
-            self.box = pn.widgets.TextInput(width=150 if rule.kind is str else 72, **look)
+            self.box = pn.widgets.TextInput(width=150 if rule.kind is str else 72, **named, **look)
             self.slider = (
                 self.new_slider() if rule.kind is not str and rule.low < rule.high else None
             )
-        for widget in (widget for widget in (self.box, self.slider) if widget is not None):
+        self.widgets = [widget for widget in (self.box, self.slider) if widget is not None]
+        for widget in self.widgets:
             widget.align = "center"
             widget.param.watch(self.on_change, "value")
-            widget.jscallback(value=VEIL)
+            widget.jscallback(value=VEIL, tags=VEIL)
         if self.slider is None:
             rows = [pn.Row(self.heading, self.reset, self.box, **WIDE)]
         else:
@@ -99,7 +103,7 @@ class Control:
 
     def set(self, typed: Scalar) -> None:
         value = setting(typed, self.about.label, self.about.declared)
-        self.bench.settings = self.about.write(self.bench.settings, value)
+        self.bench.try_out(self.about.write(self.bench.settings, value))
 
     def put_back(self) -> None:
         bench, about = self.bench, self.about
@@ -118,6 +122,8 @@ class Control:
         if self.slider is not None and not math.isclose(self.slider.value, value):
             ends = {"start": min(self.slider.start, value), "end": max(self.slider.end, value)}
             self.slider.param.update(value=value, **ends)
+        for widget in self.widgets:
+            widget.tags = [widget.value]
         self.is_showing = False
 
 
@@ -159,38 +165,35 @@ def rule_settings(bench: Bench) -> Iterator[Setting]:
         )
     for name in sorted(edition.rules, key=lambda name: name == "max_moves"):
         if not (rule := edition.rules[name]).is_table:
-            yield whole_rule(name, rule, edition.usual[name])
+            yield whole_rule(edition, name)
         for seat in range(bench.settings.players if rule.is_per_seat else 0):
-            yield seat_rule(name, replace(rule, help=""), seat)
+            yield seat_rule(edition, name, seat)
 
 
 def with_players(settings: Settings, players: int) -> Settings:
     return replace(settings, players=players)
 
 
-def whole_rule(name: str, rule: Declared, default: Any) -> Setting:
-    usual = default[0] if rule.is_per_seat else default
-
-    def write(settings: Settings, value: Scalar) -> Settings:
-        return settings.without_rule(name) if value == usual else settings.with_rule(name, value)
-
+def whole_rule(edition: Edition, name: str) -> Setting:
+    rule, default = edition.rules[name], edition.usual[name]
+    usual = default[0] if isinstance(default, list) else default
     return Setting(
         key=name,
-        label=words(name) + ", every seat" * rule.is_per_seat,
+        label=words(name),
         declared=rule,
         read=lambda side: side.settings.rules.get(name, usual),
-        write=write,
+        write=lambda settings, value: edition.with_rule(settings, name, value),
         reset=lambda settings, baseline: settings.with_rule_of(baseline, name),
     )
 
 
-def seat_rule(name: str, rule: Declared, seat: int) -> Setting:
+def seat_rule(edition: Edition, name: str, seat: int) -> Setting:
     return Setting(
         key=f"{name}-{seat + 1}",
-        label=f"{words(name)}, seat {seat + 1}",
-        declared=rule,
+        label=f"{words(name)}, for seat {seat + 1} alone",
+        declared=replace(edition.rules[name], help=""),
         read=lambda side: side.values[name][: seat + 1][-1],
-        write=lambda settings, value: settings.with_rule(f"{name}@{seat + 1}", value),
+        write=lambda settings, value: edition.with_rule(settings, f"{name}@{seat + 1}", value),
     )
 
 
@@ -216,7 +219,7 @@ def bot_settings(bench: Bench) -> Iterator[Setting | Heading]:
         bot = edition.game.bots[settings.bot(label).name]
         yield Heading(f"about-{labels.index(label)}", f"How {label} plays", bot.about)
         for name, knob in declared(bot.knobs).items():
-            yield one_knob(f"{labels.index(label)}-{name}", label, name, knob)
+            yield one_knob(edition, f"{labels.index(label)}-{name}", label, name, knob)
 
 
 def one_player(seat: int, labels: tuple[str, ...]) -> Setting:
@@ -230,12 +233,11 @@ def one_player(seat: int, labels: tuple[str, ...]) -> Setting:
     )
 
 
-def one_knob(key: str, label: str, name: str, knob: Declared) -> Setting:
-    usual = setting(knob.default, name, knob)
+def one_knob(edition: Edition, key: str, label: str, name: str, knob: Declared) -> Setting:
     return Setting(
         key=key,
         label=words(name),
         declared=knob,
-        read=lambda side: side.settings.bot(label).values.get(name, usual),
+        read=lambda side: edition.knobs(side.settings, label)[name],
         write=lambda settings, value: settings.with_knob(label, name, value),
     )

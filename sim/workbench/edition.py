@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from sim.config.bots import bot_choice, bot_texts, knob_values
 from sim.config.experiment import experiment_of, rules_of
 from sim.config.parse import named, value_of
-from sim.config.rules import rule_key, rule_values, with_changes
-from sim.config.schema import Experiment, Scalar
+from sim.config.rules import rule_key, rule_value, rule_values, with_changes
+from sim.config.schema import Experiment, Scalar, Value
 from sim.config.spreadsheet import NAME
 from sim.errors import InputError
 from sim.mistakes import place_of
@@ -43,6 +43,7 @@ class Edition:
         self.game, self.rules = game, declared(game.rules)
         self.tables = {name: rule for name, rule in self.rules.items() if rule.is_table}
         self.usual = rule_values(game, game.players[1], {})
+        self.read: dict[tuple[str, object], Value] = {}
 
     def files(self) -> set[Path]:
         """List the user's files that the game may come from. Each may import those beside it."""
@@ -70,7 +71,9 @@ class Edition:
             )
             labels[bot.label] = label
         line_up = tuple(labels[bot.label] for bot in experiment.bots)
-        return Settings(experiment.players, line_up, knobs, dict(self.spelt(experiment, typed)))
+        settings = Settings(experiment.players, line_up, knobs, dict(self.spelt(experiment, typed)))
+        self.values(settings)  # Any file is read now, while it is known to be good.
+        return settings
 
     def spelt(
         self, experiment: Experiment, typed: Mapping[str, Any]
@@ -117,15 +120,32 @@ class Edition:
         """Give the value of every rule. It raises if one that is set is not allowed."""
         usual: dict[str, Any] = dict(self.usual)
         usual |= {n: usual[n][: settings.players] for n, r in self.rules.items() if r.is_per_seat}
-        return with_changes(self.game, settings.players, usual, settings.seated_rules)
+        rules = settings.seated_rules
+        usual |= {name: self.rows_in(name, rules.pop(name)) for name in self.tables.keys() & rules}
+        return with_changes(self.game, settings.players, usual, rules)
+
+    def rows_in(self, table: str, file: object) -> Value:
+        """Read a table's file once, so that its rows stay as they were if an edit spoils it."""
+        if (table, file) not in self.read:
+            self.read[table, file] = rule_value(self.game, table, self.tables[table], file, 0)
+        return self.read[table, file]
+
+    def with_rule(self, settings: Settings, key: str, value: Scalar) -> Settings:
+        """Set a rule, a seat or a cell, or unset it if that gives it the same value."""
+        unset, changed = settings.without_rule(key), settings.with_rule(key, value)
+        return unset if self.values(changed) == self.values(unset) else changed
 
     def knobs(self, settings: Settings, label: str) -> dict[str, Scalar]:
         return bot_choice(self.game, settings.bot_text(label)).knobs
 
-    def check(self, settings: Settings) -> Experiment:
-        """Raise unless the rules fit together, and give the experiment that they make."""
-        rules_of(self.game, experiment := experiment_of(self.game, **settings.as_variant()))
-        return experiment
+    def check(self, settings: Settings) -> None:
+        """Raise unless the rules fit together, and a run would read them as the page shows them."""
+        experiment = experiment_of(self.game, **settings.as_variant())
+        if experiment.rules != self.values(settings):
+            raise InputError(
+                "A table's file has changed. Play goes on once the game is read again."
+            )
+        rules_of(self.game, experiment)
 
     def changes(self, before: Settings, after: Settings) -> list[Change]:
         return [

@@ -13,8 +13,8 @@ MOST_PLACES = 4
 ROOM = 0.1  # An axis reaches this far each way, so that intervals are seen to narrow.
 VERDICTS = {
     "fair": "The seats are fair{within}.",
-    "tilted": "The seats are tilted. {best} does best.",
-    "undecided": "It is too close to call with this many games.",
+    "tilted": "The seats are tilted {side} {seat}.",
+    "undecided": "These games do not settle it.",
     "mixed": "Seats are judged only when one bot plays them all.",
 }
 
@@ -80,8 +80,11 @@ def verdict(figure: Figure, answers: Answers) -> str:
         fair = [f"“{answers.names[number]}”" for number in verdicts if verdicts[number] == "fair"]
         return f"The seats are fair with {listed(fair)}." if fair else "None is shown to be fair."
     seats = {name: row[last].estimate.value for name, row in figure.rows.items() if last in row}
+    mean = sum(seats.values()) / len(seats)
+    furthest = max(seats, key=lambda name: (round(abs(seats[name] - mean), 9), seats[name]))
     within = counted(answers.tolerance, "percentage point")
     return VERDICTS[verdicts[last]].format(
         within="" if answers.is_for_points else f", to within {within}",
-        best=max(seats, key=seats.__getitem__),
+        side="towards" if seats[furthest] > mean else "against",
+        seat=furthest.lower(),
     )

@@ -25,7 +25,9 @@ class Grids:
     def __init__(self, bench: Bench, act: Act) -> None:
         self.bench, self.act = bench, act
         tables = {words(name): name for name in bench.edition.tables}
-        self.choice = pn.widgets.Select(options=tables, visible=len(tables) > 1, **WIDE)
+        self.choice = pn.widgets.Select(
+            options=tables, visible=len(tables) > 1, css_classes=["table"], **WIDE
+        )
         self.choice.param.watch(lambda _: act(lambda: None), "value")
         self.file = pn.widgets.FileInput(
             accept=".csv,.tsv,.txt,.xlsx", margin=0, stylesheets=[STYLE]
@@ -43,7 +45,7 @@ class Grids:
         )
 
     def on_upload(self, event: Any) -> None:
-        if event.new is not None:
+        if event.new is not None and self.file.filename:
             name = str(self.file.filename)
             self.act(partial(self.bench.upload, self.table, name, event.new))
             self.file.clear()  # So that the same file can be chosen again, once it is edited.
@@ -54,7 +56,8 @@ class Grids:
     def set_cell(self, number: int, header: str, typed: object) -> None:
         name, kind = self.rows[number][NAME], self.columns[header]
         value = read_cell(str(typed or "").strip(), f"{name}, {header}", kind, "")
-        self.bench.settings = self.bench.settings.with_rule(f"{self.table}.{name}.{header}", value)
+        bench, key = self.bench, f"{self.table}.{name}.{header}"
+        bench.try_out(bench.edition.with_rule(bench.settings, key, value))
 
     def put_back(self) -> None:
         self.bench.settings = self.bench.settings.with_rule_of(self.bench.baseline, self.table)

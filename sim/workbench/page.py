@@ -1,6 +1,5 @@
 """One open page of the workbench: the controls on one side, and the answers on the other."""
 
-import itertools
 from asyncio import AbstractEventLoop
 from collections.abc import Callable
 from functools import partial
@@ -15,11 +14,14 @@ from sim.workbench.answer_tabs import AnswersTab, TriesTab
 from sim.workbench.bench import Bench, one_line
 from sim.workbench.controls import Controls, Side, bot_settings, rule_settings
 from sim.workbench.grids import Grids
-from sim.workbench.parts import CLOSE, TEMPLATES, UNVEIL, WIDE, bar, button, column, html, text
+from sim.workbench.parts import TEMPLATES, WIDE, bar, button, column, html, text
 from sim.workbench.runner import Runner
 from sim.workbench.watch_tab import WatchTab
 
 TABS = {"Answers": AnswersTab, "Keep a try": TriesTab, "Watch a game": WatchTab}
+# For the browser. With no server, the controls would move and the answers would stay.
+CLOSE = 'document.body.classList.add("closed")'
+WIDEN = 'document.body.classList.toggle("wide", cb_obj.labels[cb_obj.active] == "Tables")'
 TICK = 200  # Milliseconds between looks at the game's files, and at whether the page is open.
 
 
@@ -39,7 +41,6 @@ class Page:
             switch.param.watch(lambda _: self.act(lambda: None), "value")
         self.section, self.tab = column(), column(styles={"padding-top": "10px"})
         self.seen: object = None
-        self.refreshes = itertools.count()
         self.take_up_edition()
         self.refresh()
         self.layout = pn.Template((TEMPLATES / "page.html.jinja").read_text("utf-8"))
@@ -53,7 +54,7 @@ class Page:
         }
         for name, root in roots.items():
             self.layout.add_panel(name, root)
-        self.changes.jscallback(tags=UNVEIL)
+        self.section_bar.jscallback(value=WIDEN)
         document.js_on_event(ConnectionLost, CustomJS(code=CLOSE))
         document.add_periodic_callback(self.tick, TICK)
 
@@ -124,7 +125,7 @@ class Page:
         section = self.sections[self.section_bar.value]
         section.show(*(Side(s, self.edition.values(s)) for s in (bench.baseline, bench.settings)))
         put(section.layout, self.section)
-        self.seen, self.changes.tags = self.state(), [next(self.refreshes)]
+        self.seen = self.state()
 
     def ask(self, tab: Any) -> None:
         """Empty a tab and begin its work, unless it already shows what is asked of it."""

@@ -18,10 +18,7 @@ from sim.workbench import figures
 TEMPLATES = Path(__file__).with_name("templates")
 STYLE = (TEMPLATES / "parts.css").read_text("utf-8")
 WIDE: dict[str, Any] = {"sizing_mode": "stretch_width", "margin": 0}
-# The browser itself hides the answers from when a control moves until the page has been refreshed,
-# and for good once the server has gone.
-VEIL, UNVEIL = (f'document.body.classList.{verb}("veiled")' for verb in ("add", "remove"))
-CLOSE = 'document.body.classList.add("closed")'
+CLICK_DELAY = 60  # Panel holds typing back for 50 milliseconds, and a click must not overtake it.
 ACCENT = COLOURS[0]
 DASHES = "solid", "dashed", "dotdash", "dotted"  # So that curves differ by more than colour.
 
@@ -59,7 +56,12 @@ def text(contents: object = "", **options: Any) -> Any:
 
 def button(label: str, act: Callable[[], None], **options: Any) -> Any:
     options = {"margin": 0, "stylesheets": [STYLE]} | options
-    return pn.widgets.Button(label=label, on_click=lambda _: act(), **options)
+
+    def on_click(_: object) -> None:
+        document: Any = pn.state.curdoc
+        document.add_timeout_callback(act, CLICK_DELAY)
+
+    return pn.widgets.Button(label=label, on_click=on_click, **options)
 
 
 def bar(names: list[str]) -> Any:

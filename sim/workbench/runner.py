@@ -72,7 +72,7 @@ class Reporter(ProgressBar):
 
     @contextmanager
     def learning(self, work: int) -> Iterator[Callable[[int], None]]:
-        line, done = f"The bot {self.line}", 0
+        line, done = f"The bot {self.line} The answers will follow.", 0
 
         def on_work(more: int) -> None:
             nonlocal done

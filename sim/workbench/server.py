@@ -8,7 +8,6 @@ from functools import partial
 from typing import Any
 
 import panel as pn
-from tornado.ioloop import IOLoop
 
 from sim.errors import InputError
 from sim.system.threads import in_background
@@ -51,7 +50,6 @@ class Server:
                 port=port,
                 address=LOOPBACK,
                 prefix=self.secret,
-                loop=IOLoop.current(),
                 title=f"{self.bench.title}: the workbench",
                 websocket_max_message_size=MOST_MESSAGE_BYTES,
                 location=False,
