@@ -11,7 +11,7 @@ from sim.config.command_line import command_line
 from sim.config.experiment import rules_of
 from sim.errors import InputError, PlayError
 from sim.workbench.answers import Answers, Prices, columns_of
-from sim.workbench.bench import Bench, check_each
+from sim.workbench.bench import Bench
 from sim.workbench.controls import Act
 from sim.workbench.edition import words
 from sim.workbench.parts import (
@@ -74,11 +74,10 @@ class Figures:
         bench.column = picked = bench.column if bench.column in self.titles else "score"
         self.games.value, self.column.value = bench.games, picked
         self.report(Status("Playing…"))
-        options = bench.options_for(tries)
+        request = bench.asking(tries)
 
         def work() -> None:
-            check_each(edition, tries)
-            for stage in self.runner.stages(options):
+            for stage in self.runner.stages(request()):
                 answers = Answers(edition, stage, picked, self.titles[picked])
                 self.runner.show(self.show, answers, self.runner.slow_lines())
 

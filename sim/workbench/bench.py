@@ -7,9 +7,10 @@ import hashlib
 import itertools
 import os
 import tempfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Future
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -83,6 +84,11 @@ class Bench:
         variants = {name: settings.as_variant() for name, settings in tries.items()}
         shared = {"games": self.games, "seed": self.seed, "tolerance": self.tolerance}
         return shared | {"variants": variants}
+
+    def asking(self, tries: Mapping[str, Settings], **more: Any) -> Callable[[], Request]:
+        """Give a function that makes the request for some tries as they now are, in any thread."""
+        options = self.options_for(tries) | {"jobs": self.request.jobs} | more
+        return partial(request_for_tries, self.edition, tries, options)
 
     def try_out(self, settings: Settings) -> None:
         """Make some settings the try in hand, unless the game refuses one of them by itself."""
@@ -169,13 +175,19 @@ class Bench:
             self.news += " Settings that it no longer has or allows were dropped."
 
 
-def check_each(edition: Edition, tries: Mapping[str, Settings]) -> None:
-    for name, settings in tries.items():
-        try:
-            edition.check(settings)
-        except InputError as error:
-            is_kept = name not in (BASELINE, IN_HAND)
-            raise InputError(f"{quoted(name)}: {error}" if is_kept else error) from None
+def request_for_tries(
+    edition: Edition, tries: Mapping[str, Settings], options: Mapping[str, Any]
+) -> Request:
+    """Make the request for some tries, if it reads their tables as the page shows them."""
+    try:
+        request = checked_request(edition.game, edition.game.name, options)
+    except InputError:
+        edition.check(tries.get(IN_HAND, tries[BASELINE]))  # It says why, and names no variant.
+        raise
+    for condition, settings in zip(request.manifest.conditions, tries.values(), strict=True):
+        if request.manifest.experiment_in(condition).rules != edition.values(settings):
+            raise InputError("A table's file has changed. Play goes on once it is read again.")
+    return request
 
 
 def stamps_of(files: Iterable[Path]) -> Stamps:

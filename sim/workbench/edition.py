@@ -139,13 +139,8 @@ class Edition:
         return bot_choice(self.game, settings.bot_text(label)).knobs
 
     def check(self, settings: Settings) -> None:
-        """Raise unless the rules fit together, and a run would read them as the page shows them."""
-        experiment = experiment_of(self.game, **settings.as_variant())
-        if experiment.rules != self.values(settings):
-            raise InputError(
-                "A table's file has changed. Play goes on once the game is read again."
-            )
-        rules_of(self.game, experiment)
+        """Raise unless the rules fit together."""
+        rules_of(self.game, experiment_of(self.game, **settings.as_variant()))
 
     def changes(self, before: Settings, after: Settings) -> list[Change]:
         return [

@@ -117,11 +117,11 @@ class Page:
         if bench.edition is not self.edition:
             self.runner.close()
             self.take_up_edition()
+        self.ask(self.tabs[self.tab_bar.value])  # First, so that old answers go before all else.
         self.title.object = str(html.title(bench.title, self.edition.game.about))
         self.news.object = str(html.news(bench.news, bench.mistake))
         changes = self.edition.changes(bench.baseline, bench.settings)
         self.changes.object, self.reset.visible = str(html.in_hand(changes)), bool(changes)
-        self.ask(self.tabs[self.tab_bar.value])
         section = self.sections[self.section_bar.value]
         section.show(*(Side(s, self.edition.values(s)) for s in (bench.baseline, bench.settings)))
         put(section.layout, self.section)

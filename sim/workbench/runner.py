@@ -5,7 +5,7 @@ import shutil
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import partial
@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from sim.analysis.comparison import Comparison
 from sim.config.bots import ROLLOUT
-from sim.config.request import Request, checked_request
+from sim.config.request import Request
 from sim.engine.compiled_build import slow_lines
 from sim.engine.match import Stopped
 from sim.errors import InputError, PlayError
@@ -26,8 +26,8 @@ from sim.system.progress import ProgressBar
 from sim.system.threads import in_background
 from sim.workbench.bench import one_line
 
-FIRST_GAMES, FIRST_SEARCHED_GAMES = 100, 12
-SECONDS_A_STAGE, LEAST_GROWTH, MOST_GROWTH = 1.5, 1.5, 10
+FIRST_GAMES, FIRST_SEARCHED_GAMES = 50, 12
+SECONDS_A_STAGE, LEAST_GROWTH, MOST_GROWTH = 1.5, 2, 10
 RUNS_KEPT = 4
 Action = Callable[[], None]
 
@@ -93,7 +93,7 @@ class Runner:
     """
 
     def __init__(self, request: Request, scratch: str, post: Callable[[Action], Any]) -> None:
-        self.game, self.jobs, self.post = request.game, request.jobs, post
+        self.game, self.post = request.game, post
         self.held, self.reporter = ExitStack(), Reporter()
         self.executor = self.held.enter_context(executor_for(request, self.reporter))
         self.stop = self.executor.build_cache.stop
@@ -155,18 +155,15 @@ class Runner:
         lines = (line for own in builds for line in slow_lines(self.game.name, own.translation))
         return list(dict.fromkeys(lines))
 
-    def stages(
-        self, options: Mapping[str, Any], most_searched: int | None = None
-    ) -> Iterator[Stage]:
+    def stages(self, request: Request, most_searched: int | None = None) -> Iterator[Stage]:
         """Play a run as `sim.run` does, but give its results each time that it has grown."""
-        request = checked_request(self.game, self.game.name, {**options, "jobs": self.jobs})
         manifest = request.manifest
         folder, wanted = self.folder_for(request), manifest.experiment.games
         first = FIRST_GAMES
         if any(ROLLOUT in bot.knobs for bot in manifest.bots):
             first, wanted = FIRST_SEARCHED_GAMES, min(wanted, most_searched or wanted)
         games = min(max(self.played[folder], first), wanted)
-        while True:
+        while not self.stop[0]:
             began = time.monotonic()
             so_far = manifest.with_experiment(
                 manifest.experiment.model_copy(update={"games": games})
@@ -179,6 +176,7 @@ class Runner:
             if games == wanted:
                 return
             games = min(two_figures(games * max(growth, LEAST_GROWTH)), wanted)
+        raise Stopped
 
     def folder_for(self, request: Request) -> Path:
         """Give a run's folder, and remove all but the latest few."""

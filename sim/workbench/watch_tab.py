@@ -87,13 +87,12 @@ class WatchTab:
 
     def start(self) -> None:
         bench, runner, kind = self.bench, self.runner, self.kind
-        edition, settings = bench.edition, bench.settings
-        options = bench.options_for(bench.in_hand()) | {"games": min(bench.games, AMONG)}
+        settings = bench.settings
+        request = bench.asking(bench.in_hand(), games=min(bench.games, AMONG))
         self.report(Status("Looking for a game that is worth watching…"))
 
         def work() -> None:
-            edition.check(settings)
-            *_, stage = runner.stages(options, AMONG_SEARCHED)
+            *_, stage = runner.stages(request(), AMONG_SEARCHED)
             runner.show(self.show_game, watched := Watched(runner, stage, settings, kind))
             for chances, games in watched.curves():
                 runner.show(self.show_curve, watched, chances, games)

@@ -46,20 +46,23 @@ def test_cancelled_work_shows_nothing_even_if_it_is_already_on_its_way(bench_of)
 def test_intervals_narrow_as_games_come_in_and_end_as_those_of_a_plain_run(bench_of):
     bench = bench_of("pig", games=3000)
     bench.settings = bench.settings.with_rule("head_start", 9)
-    options = bench.options_for(bench.in_hand())
-    stages = [stage.results.summary()["conditions"] for stage in runner_for(bench).stages(options)]
+    options, request = bench.options_for(bench.in_hand()), bench.asking(bench.in_hand())()
+    stages = [stage.results.summary()["conditions"] for stage in runner_for(bench).stages(request)]
     widths = [each[1]["seats"][0]["high"] - each[1]["seats"][0]["low"] for each in stages]
     assert widths[2:] and widths == sorted(widths, reverse=True)
     assert stages[-1] == run(jobs=1, **options).summary()["conditions"]
 
 
-def test_a_learned_bot_says_that_it_adapts_and_the_saved_file_agrees(bench_of):
+def test_a_learned_bot_says_that_it_adapts_and_the_saved_file_agrees(bench_of, monkeypatch):
+    notes = {}  # In the place of the cache's, which may hold this training already.
+    monkeypatch.setattr("sim.learning.weights_cache.recall", notes.get)
+    monkeypatch.setattr("sim.learning.weights_cache.note", notes.__setitem__)
     bench, said = bench_of("pig", games=300, bots="learned:training=0.01"), []
     bench.settings = bench.settings.with_rule("target", 30)
     bench.keep("Short")
     runner = runner_for(bench)
     runner.reporter.report = said.append
-    *_, stage = runner.stages(bench.options_for(bench.side_by_side()))
+    *_, stage = runner.stages(bench.asking(bench.side_by_side())())
     assert any("learned is adapting" in status.line and status.share for status in said)
     assert (
         stage.results.summary()["conditions"] == run(bench.save(), jobs=1).summary()["conditions"]
@@ -69,7 +72,7 @@ def test_a_learned_bot_says_that_it_adapts_and_the_saved_file_agrees(bench_of):
 def test_a_seat_has_no_change_when_the_number_of_players_differs(bench_of):
     bench = bench_of("pig", games=100)
     bench.settings = replace(bench.settings, players=3).with_bot(0, "random")
-    *_, stage = runner_for(bench).stages(bench.options_for(bench.in_hand()))
+    *_, stage = runner_for(bench).stages(bench.asking(bench.in_hand())())
     answers = Answers(bench.edition, stage, "ending", "")
     seats, bots, _ = answers.figures
     assert [list(row) for row in seats.rows.values()] == [[0, 1], [0, 1], [1]]
@@ -90,7 +93,7 @@ def test_rounding_never_hides_that_a_change_is_clear():
 def test_the_watched_game_is_the_stored_one_and_its_curve_starts_at_the_exact_odds(bench_of):
     bench = bench_of("pig", games=100, bots="hold_at", rules={"target": 30, "head_start": 10})
     runner = runner_for(bench)
-    *_, stage = runner.stages(bench.options_for(bench.in_hand()))
+    *_, stage = runner.stages(bench.asking(bench.in_hand())())
     watched = Watched(runner, stage, bench.settings, "longest")
     games, seats = stage.results.games, stage.results.seats.set_index("game").loc[watched.number]
     assert watched.turns[-1].round == games["rounds"].max()
@@ -191,10 +194,10 @@ def test_a_table_is_never_played_otherwise_than_it_is_shown(bench_of, fair):
     Path("mine.csv").write_text("name,points,guild\nHam,12,bakers\n")
     assert bench.edition.values(bench.settings)["cards"][0]["points"] == 3
     with pytest.raises(sim.InputError, match="has changed"):
-        bench.edition.check(bench.settings)
+        bench.asking(bench.in_hand())()
     reloaded(bench)
     assert bench.edition.values(bench.settings)["cards"][0]["points"] == 12
-    bench.edition.check(bench.settings)
+    bench.asking(bench.in_hand())()
 
 
 def test_a_mistake_that_shows_only_in_play_leaves_the_last_good_game(bench_of, fair):

@@ -117,7 +117,7 @@ def test_a_designer_evens_out_pig_keeps_the_try_and_watches_a_game(open_page, un
 
     click(page, "Keep a try")
     keep(page, NASTY)
-    click(page, "Reset all")
+    head_start.get_by_role("button", name="Reset").click()
     expect(head_start.locator("input")).to_have_value("0")
     click(page, "Bots")
     type_in(page.locator(".control", has_text="Total").locator("input"), "5")
@@ -128,10 +128,17 @@ def test_a_designer_evens_out_pig_keeps_the_try_and_watches_a_game(open_page, un
     assert_the_saved_file_gives_the_figures(page, "pig-tries.toml")
     assert numbers(values(page, "Are the seats fair?"))[:2] == shown[:2]
 
+    named = page.locator("div.changes").first
     click(page, "Reset all")
-    expect(page.locator("div.changes").first).to_contain_text("This is the baseline")
+    expect(named).to_contain_text("This is the baseline")
+    page.locator(".kept").last.get_by_role("button", name="Remove").click()
+    expect(page.locator(".kept")).to_have_count(1)
+    click(page, "Go back to it")
+    expect(named).to_contain_text("Head start: 0 → 6")
+    click(page, "Make it the baseline")
+    expect(named).to_contain_text("This is the baseline")
     click(page, "Watch a game")
-    expect(page.locator(".turn pre")).to_have_text("Scores: 0, 0")
+    expect(page.locator(".turn pre")).to_have_text("Scores: 0, 6")
     settled(page)
     click(page, "Next")
     expect(page.locator(".turn .moves")).to_contain_text("Seat 1 (hold_at) rolls on 0")
@@ -146,12 +153,13 @@ def test_no_figure_is_shown_under_another_try_and_closing_the_page_stops_play(op
     page = open_page("pig", games="1000M", rules={"head_start": 50})
     expect(values(page, "Are the seats fair?")).to_have_count(2)
     page.evaluate(SPY)
-    for start in ("0", "99", "0", "99"):
+    for start in ("99", "0", "99", "0"):
         type_in(page.locator(".of-head_start input"), start)
         expect(page.locator("div.changes")).to_contain_text(f"50 → {start}")
         expect(values(page, "Are the seats fair?")).to_have_count(4)
     seen = [json.loads(text) for text in page.evaluate("[...window.seen]")]
-    drawn = {(named.split()[-1], float(rows[1].split("%")[0]) > 33) for named, rows in seen if rows}
+    tried = [(named.split()[-1], rows[1]) for named, rows in seen if rows and "→" in named]
+    drawn = {(start, float(rate.split("%")[0]) > 33) for start, rate in tried}
     assert drawn == {("0", True), ("99", False)}
 
     (runner,) = (each.runner for each in page.server.pages)
@@ -174,6 +182,11 @@ def test_a_designer_changes_their_own_cards_and_their_games_file(open_page, fair
     # With no swaps, each of four days gives the mean card, and half the time the bonus of 2.
     assert numbers(values(page, "Final score"))[1] == pytest.approx(4 * (26 / 4 + 1), abs=1.5)
     expect(values(page, "Who wins, by guild?")).to_have_count(4)
+
+    cell(page, 1, 2).click()
+    page.locator(".tabulator-edit-list-item", has_text="bakers").click()
+    settled(page, "Nail, guild: smiths → bakers")
+    expect(page.locator(".headline").nth(1)).to_contain_text("wins, by")
 
     edit_cell(page, 0, 1, "21")
     expect(page.locator(".refusal")).to_have_text("Bun, points must be from 0 to 20, not 21")
