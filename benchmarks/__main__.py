@@ -17,7 +17,7 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks import cards, cluster, learning, peers, plainly, search, timing, workbench
+from benchmarks import cards, cluster, learning, peers, plainly, search, timing, workbench, worth
 from benchmarks.learning import KEEP, SOLVED, Pupil
 from sim.config.options import GAMES
 from sim.execution.coach import ADAPTING, FIRST_WORK
@@ -251,6 +251,27 @@ def learned_on_default() -> None:
         show("  a game's time, against default's", pupil.playing / plain_seconds, "times", most=10)
 
 
+def planted_worths() -> None:
+    found, error = worth.planted()
+    show("Planted cards and pairs that worth finds, of 3", found, "", least=3)
+    show("  its worst error in a price", error, "coins", most=1)
+    alarms = sum(worth.has_false_alarm(seed, 3000) for seed in range(20))
+    show("  false alarms in 20 runs of a fair game", alarms, "runs", most=1)
+    few, many = (worth.seconds_for(cards) for cards in (15, 150))
+    show("  its time for 150 cards, against 15", many / few, "times", most=10)
+
+
+def deck_builders_prices() -> None:
+    summary = worth.summary_of(KEEP, players=2, price="cards.cost", jobs=2)
+    show("Pricing a deck-builder on two cores", summary["seconds"] / 60, "minutes", most=10)
+    tables = summary["items"], summary.get("proposal", summary)["items"]
+    before, after = map(worth.verdicts_in, tables)
+    is_right = before["Hag"] == "strong" != after["Hag"] and before["Gold"] != "dead"
+    show("  Hag is found and mended, and Gold is not called useless", is_right, "", least=1)
+    old, new = (sum(item["taken"] > 0.1 for item in items) for items in tables)
+    show("  more kinds of card that are bought", new - old, "kinds", least=1)
+
+
 def audits() -> None:
     for game in installed_games():
         cost = timing.python("-m", "sim", "audit", game, "--jobs", "2")
@@ -339,6 +360,7 @@ with tempfile.TemporaryDirectory() as scratch:
         (strengths, None),
         *((own, None) for own in (known_values, learned_deck_builder, learned_pig)),
         *((own, None) for own in (learned_from_scratch, learned_on_default, audits)),
+        *((own, None) for own in (planted_worths, deck_builders_prices)),
     ):
         if sys.argv[1:] and measure.__name__ not in sys.argv[1:]:
             continue

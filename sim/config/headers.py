@@ -8,7 +8,6 @@ from pathlib import Path
 
 from sim.config.grids import Grid, grids_in
 from sim.errors import InputError, plain, quoted
-from sim.system.files import read_bytes
 
 NAME_HEADER = "name"  # The usual header of the column of names.
 NAME_LIKE = re.compile(r"(.+_)?(name|title)")
@@ -22,10 +21,10 @@ def header_key(header: str) -> str:
 
 
 def table_in(
-    path: Path, columns: Collection[str], table: str, name_header: str = NAME_HEADER
+    contents: bytes, path: Path, columns: Collection[str], table: str, name_header: str
 ) -> Grid:
     """Give the grid that shows most of a table's headers, from its header row on."""
-    grids = [from_header(grid, columns) for grid in grids_in(read_bytes(path, "table"), path)]
+    grids = [from_header(grid, columns) for grid in grids_in(contents, path)]
     if any(grid.sheet for grid in grids):
         return sheet_for(grids, columns, table, name_header, quoted(path))
     return max(grids, key=lambda grid: headers_shown(grid, columns))

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -42,6 +42,7 @@ from sim.config.schema import Scalar
 from sim.config.source_text import declaration_of, words_in
 from sim.errors import InputError, plain, quoted
 from sim.records.declarations import Declared, declared
+from sim.system.files import read_bytes
 from sim.system.origins import PACKAGES
 
 Row = dict[str, Scalar]
@@ -129,8 +130,12 @@ def cure(row_type: type, lead: str, field: str, **options: Any) -> str:
 
 def find_table(path: Path, row_type: type, name_header: str = NAME_HEADER, name: str = "") -> Table:
     """Find the table of some name. `name_header` is the header that its names usually have."""
+    return table_of(read_bytes(path, "table"), path, row_type, name_header, name)
+
+
+def table_of(contents: bytes, path: Path, row_type: type, name_header: str, name: str) -> Table:
     headers = headers_of(row_type)
-    grid = table_in(path, headers.values(), name, name_header)
+    grid = table_in(contents, path, headers.values(), name, name_header)
     table = Table(row_type, place_of(path, grid), grid)
     if not headers_shown(grid, headers.values()):
         raise InputError(
@@ -239,7 +244,12 @@ def name_header_of(name: str, rule: Declared) -> str:
 def read_table(
     path: Path, row_type: type, name_header: str = NAME_HEADER, table: str = ""
 ) -> list[Row]:
-    return rows_of(find_table(path, row_type, name_header, table))
+    return list(map(dict, rows_in(read_bytes(path, "table"), path, row_type, name_header, table)))
+
+
+@lru_cache(32)  # Each condition of a run asks for its tables, as does each try of the workbench.
+def rows_in(contents: bytes, path: Path, row_type: type, name_header: str, name: str) -> list[Row]:
+    return rows_of(table_of(contents, path, row_type, name_header, name))
 
 
 def rows_of(table: Table) -> list[Row]:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sim.config.schema import Experiment
 from sim.config.seating import Seater
+from sim.engine.lineup import knowing_items
 from sim.engine.match import Stopped
 from sim.engine.narration import drawn, outcome, state_in_words
 from sim.interactive.playouts import Playouts, Position
@@ -63,6 +64,7 @@ class Recording(Table):
     @cached_property
     def _playouts(self) -> Playouts:
         players = [player.rollout or player for player in self._seats.players]
+        players = knowing_items(self._game, self._seats.rules, players)
         return Playouts(self._game, players, self._stop, self._on_compile)
 
     def _played_out(

@@ -14,7 +14,7 @@ from sim.config.options import SEED
 from sim.config.parse import whole
 from sim.config.schema import BotChoice, Experiment
 from sim.config.seating import filling_seats
-from sim.engine.lineup import OUTSIDER, Player
+from sim.engine.lineup import OUTSIDER, Player, knowing_items
 from sim.engine.narration import (
     drawn,
     in_public,
@@ -241,6 +241,7 @@ class Table:
         game, experiment, stop = self._game, self._seats.experiment, np.zeros(1, np.int64)
         bots = {text: ready(game, experiment, text, may_wait=True) for text in dict.fromkeys(typed)}
         players = players_of(game, [bots[text] for text in typed])
+        players = knowing_items(game, position.rules, players)
 
         def play() -> "pd.DataFrame":
             playouts = Playouts(game, players, stop, ProgressBar(shown=True).compiling)

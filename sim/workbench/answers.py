@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from sim.config.game_info import is_contest
-from sim.config.rules import is_stand_in
 from sim.config.schema import Manifest
 from sim.errors import InputError
 from sim.records.declarations import declared
+from sim.reporting.caveats import rests_on
 from sim.reporting.format import listed
 from sim.stats.estimate import Estimate
 from sim.workbench.edition import Edition, words
@@ -96,7 +96,9 @@ class Answers:
         self.own = declared(self.game.game_columns) | declared(self.game.seat_columns)
         length = self.measure("rounds", "How long is a game?", f"{self.game.round_name}s")
         length.directions = "Games are shorter", "Games are longer"
-        self.figures = [self.seats(), *self.factions(), *self.bots(), length]
+        self.sides = self.manifests[0].game_info.sides
+        sides = [self.wins_by(self.sides)] if self.sides else []
+        self.figures = [*sides, self.seats(), *self.factions(), *self.bots(), length]
         self.curves = list(self.price_curves()) if column == PRICES else []
         self.picked = self.picked_figure(column, title)
         self.cautions, self.notes = list(self.cautions_of()), [self.summary.get("training", "")]
@@ -157,6 +159,7 @@ class Answers:
 
     def factions(self) -> list[Figure]:
         columns = (n for n, column in declared(self.game.seat_columns).items() if column.choices)
+        columns = (name for name in columns if name != self.sides)
         figures = [
             self.wins_by(name) for name, _ in zip(columns, range(MOST_FACTIONS), strict=False)
         ]
@@ -169,7 +172,7 @@ class Answers:
             cell = Cell(Estimate(row["win"], row["low"], row["high"]), change)
             rows.setdefault(words(row[column]), {})[row["condition"]] = cell
         title = f"Who wins, by {words(column).lower()}?"
-        note = f"{self.own[column].help.rstrip('.')}. {CHOSEN}"
+        note = f"{self.own[column].help.rstrip('.')}." + f" {CHOSEN}" * (column != self.sides)
         return Figure(title, rows, "Games won", is_rate=True, directions=WINS, notes=[note])
 
     # Any column.
@@ -272,7 +275,7 @@ def by_round(market: pd.DataFrame, column: str) -> dict[int, Estimate]:
 
 def stand_ins(manifests: Sequence[Manifest]) -> Iterator[str]:
     rules = manifests[0].game_info.rules
-    if invented := [r.name for r in rules if any(is_stand_in(r, each) for each in manifests)]:
+    if invented := [r.name for r in rules if any(rests_on(r, each) for each in manifests)]:
         names = listed(name.replace("_", " ") for name in invented)
         yield f"Stand-ins, which we invented: {names}. The printed game may differ."
 

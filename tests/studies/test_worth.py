@@ -256,3 +256,5 @@ def test_a_table_keeps_to_a_ban_of_an_item():
     )
     assert table.is_over
     assert max(table.state.points) <= 50 * (1 + 4)
+    start = sim.Table("stalls", rules={"cards.Duck.points": 12, "turns": 50})
+    assert start.odds(50, ["thrifty:never=Duck", "thrifty"])["win"][0] == 0
