@@ -16,11 +16,11 @@ Key = TypeVar("Key")
 
 
 def estimates_of(
-    samples: Mapping[Key, pd.Series], family: int, *, has_copies: bool, upset: float = 1
+    samples: Mapping[Key, pd.Series], family: int, *, has_copies: bool
 ) -> dict[Key, Estimate]:
     """Estimate the mean of each sample, whose index holds the numbers of its games.
 
-    As in `differences`, each gets imagined games that went the other way, by `upset`. Three copies
+    As in `differences`, each gets imagined games that went the other way. Three copies
     alone say little of their spread, so each sample's is moderated by that of the others (Smyth,
     2004), as a multiple of the variance that the luck of the games explains.
     """
@@ -28,8 +28,7 @@ def estimates_of(
     for key, sample in samples.items():
         games, means[key] = len(sample), float(sample.mean())
         errors = (sample - means[key]) / games
-        variance = (errors**2).sum() * games / max(games - 1, 1)
-        variances[key] = variance + (z * upset / games) ** 2
+        variances[key] = (errors**2).sum() * games / max(games - 1, 1)
         by_copy = errors.groupby(copy_for(sample.index.to_numpy())).sum()
         spreads[key] = (by_copy**2).sum() * COPIES / (COPIES - 1)
     ratios = [spreads[key] / variance for key, variance in variances.items() if variance]
@@ -37,7 +36,8 @@ def estimates_of(
     borrowed = min(own * (len(samples) - 1), MOST_BORROWED)
 
     def estimate(key: Key) -> Estimate:
-        reach = t_for(max(len(samples[key]) - 1, 1), family) * math.sqrt(variances[key])
+        games = len(samples[key])
+        reach = t_for(max(games - 1, 1), family) * math.hypot(variances[key] ** 0.5, z / games)
         if has_copies:
             both = own * spreads[key] + borrowed * usual_ratio * variances[key]
             reach = max(reach, t_for(own + borrowed, family) * math.sqrt(both / (own + borrowed)))

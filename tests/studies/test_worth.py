@@ -124,6 +124,7 @@ def test_a_strong_faction_is_found_whatever_the_seats_edge():
     truth = np.mean([(1 + math.erf(lead / math.sqrt(2 * 20))) / 2 for lead in leads])
     masons, *others = found.factions.itertuples()
     assert (masons.faction, masons.verdict) == ("masons", "strong")
+    assert [other.verdict for other in others] == ["fine", "fine"]
     assert masons.win == pytest.approx(truth, abs=0.02)
     assert masons.ahead_of["bakers"][0] == pytest.approx(truth, abs=0.025)
     _, low, high = others[0].ahead_of[others[1].faction]

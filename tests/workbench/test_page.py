@@ -186,7 +186,7 @@ def test_a_designer_changes_their_own_cards_and_their_games_file(open_page, fair
     cell(page, 1, 2).click()
     page.locator(".tabulator-edit-list-item", has_text="bakers").click()
     settled(page, "Nail, guild: smiths → bakers")
-    expect(page.locator(".headline").nth(1)).to_contain_text("wins, by")
+    expect(page.locator(".headline").first).to_contain_text("wins, by")  # Its sides come first.
 
     edit_cell(page, 0, 1, "21")
     expect(page.locator(".refusal")).to_have_text("Bun, points must be from 0 to 20, not 21")

@@ -36,12 +36,13 @@ def writers(context: AuditContext) -> Iterator[Writer]:
             context, SHARE / (TRIALS_AN_ITEM * len(names) + OTHER_TRIALS), len(names)
         )
         subjects = {name: (number,) for number, name in enumerate(names)}
-        appraisal = Appraisal(writer.trials, writer.trials.base, subjects)
+        prices, trials = usual_prices(game, context.base, names), writer.trials
+        appraisal = Appraisal(trials, trials.base, subjects, prices.printed if prices else {})
         appraisal.weigh()
         appraisal.try_the_rest()
         appraisal.look_again()
         pairs = pairs_in(appraisal)
-        writer.items(appraisal, usual_prices(game, context.base, names))
+        writer.items(appraisal, prices)
         if any(pair.is_clear for pair in pairs):
             writer.pairs(pairs)
         yield writer

@@ -168,14 +168,13 @@ class Question:
 
     def of_items(self, writer: Writer, folder: Path) -> dict[str, Any]:
         trials = writer.trials
-        appraisal = Appraisal(trials, trials.base, self.subjects)
+        prices = self.prices or usual_prices(self.game, self.base, trials.item_names)
+        appraisal = Appraisal(trials, trials.base, self.subjects, prices.printed if prices else {})
         appraisal.weigh()
         appraisal.try_the_rest()
         appraisal.look_again()
         pairs = pairs_in(appraisal)
-        writer.items(
-            appraisal, self.prices or usual_prices(self.game, self.base, trials.item_names)
-        )
+        writer.items(appraisal, prices)
         found = {"items": worths_of(appraisal, {})}
         if self.prices:
             found = self.of_prices(writer, appraisal, self.prices, folder)

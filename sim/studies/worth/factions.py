@@ -17,7 +17,7 @@ Verdict = Literal["strong", "fine", "weak", "undecided"]
 
 class Standing(NamedTuple):
     result: Estimate  # Its win rate, or whatever else the gauge measures.
-    edge: Estimate  # Over the mean of all the factions.
+    edge: Estimate  # Over the median faction, which one strong faction does not move.
     verdict: Verdict
     ahead_of: dict[str, Estimate]
 
@@ -59,17 +59,17 @@ def seats_played(trials: Trials, factions: Factions) -> pd.DataFrame:
 
 
 def standings(trials: Trials, factions: Factions) -> dict[str, Standing]:
-    """Judge each faction against the mean of all, with the strongest first."""
+    """Judge each faction against the median one, with the strongest first."""
     seats = seats_played(trials, factions)
     # Each seat's edge is fitted beside the factions', since a faction may always have one seat.
     seats["result"] -= seat_edges(seats, "result", seats["faction"], seats["seat"])
     games = pd.Index(np.unique(seats["game"]))
     results = {str(name): by_game(rows, "result", games) for name, rows in seats.groupby("faction")}
-    mean = sum(results.values()) / len(results)
+    order = sorted(results, key=lambda name: -results[name].mean())
+    middle = (results[order[len(order) // 2]] + results[order[(len(order) - 1) // 2]]) / 2
     rates = trials.estimates(results, len(results))
-    edges = trials.estimates({name: each - mean for name, each in results.items()}, len(results))
+    edges = trials.estimates({name: each - middle for name, each in results.items()}, len(results))
     ahead = match_ups(trials, seats, games) if is_contest(trials.game, trials.base.players) else {}
-    order = sorted(results, key=lambda name: -rates[name].value)
     return {
         name: Standing(
             within_limits(rates[name]) if trials.gauge.column == "win" else rates[name],

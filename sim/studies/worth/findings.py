@@ -1,5 +1,6 @@
 """Puts the worth of items, pairs, prices and factions into sentences and figures."""
 
+import statistics
 from collections.abc import Iterator, Mapping, Sequence
 
 from sim.analysis.summary import tidy
@@ -13,7 +14,7 @@ from sim.storage.study_files import Finding, ItemWorth, StoredEstimate, StudyFig
 from sim.studies.worth.factions import Standing
 from sim.studies.worth.items import SELDOM, STRONG, Appraisal, Item
 from sim.studies.worth.pairs import Pair
-from sim.studies.worth.prices import Prices, confirms
+from sim.studies.worth.prices import Prices, confirms, in_doubt
 from sim.studies.worth.trials import Trials
 
 ITEMS, PAIRS, PRICES, FACTIONS = "items", "pairs", "prices", "factions"
@@ -137,7 +138,8 @@ class Writer:
         if usual := appraisal.usual_copy(item):
             times = appraisal.strength_of(item.worth.value) / item.taken / usual
             ratio = f"{times:.1f} times as much as" if times < 10 else "far more than"
-            words += f" Each copy does {ratio} a typical item that players take."
+            at_its_price = ", allowing for its price" * bool(appraisal.costs)
+            words += f" Each copy does {ratio} is typical for what players take{at_its_price}."
         return words
 
     def weakness_of(self, item: Item, count: int) -> str:
@@ -160,7 +162,7 @@ class Writer:
             for verdict in ("fine", "undecided", "dead", "strong")
         }
         if prices and all(item.name in prices.tags for item in ranked):
-            across = {name: tag.printed for name, tag in prices.tags.items()}
+            across = prices.printed
             title, axes = f"Worth against {prices.column}", [prices.column.capitalize(), lost]
             self.draw(ITEMS, title, axes, by_verdict, kind="scatter", across=across)
         else:
@@ -229,7 +231,7 @@ class Writer:
             for name, price in changes.items()
         ]
         is_confirmed = confirms(before, after)
-        unsure = [item for item in after.having("undecided") if self.may_be_strong(item, after)]
+        unsure = in_doubt(before, after)
         still = {
             "Too strong": after.having("strong"),
             "May still be too strong": unsure,
@@ -238,7 +240,7 @@ class Writer:
         left = [f"{what}: {names_of(items)}." for what, items in still.items() if items]
         players = ", among players that learned it from scratch" * self.trials.adapts
         result = {
-            True: "nothing then dominates",
+            True: "nothing is then seen to dominate",
             None: "that is neither confirmed nor refuted",
             False: "something still dominates",
         }[is_confirmed]
@@ -294,7 +296,7 @@ class Writer:
 
         def figure(name: str) -> str:
             standing = standings[name]
-            edge = f"{100 * standing.edge:+} {self.unit} on the mean {what}"
+            edge = f"{100 * standing.edge:+} {self.unit} on the middle {what}"
             return (
                 f"It wins {standing.result:.1%}, which is {edge}." if is_win else f"It is {edge}."
             )
@@ -336,8 +338,8 @@ class Writer:
     def draw_factions(self, factions: Factions, standings: Mapping[str, Standing]) -> None:
         what, rates = factions.name, {name: each.result for name, each in standings.items()}
         if self.trials.gauge.column == "win":
-            mean = sum(rate.value for rate in rates.values()) / len(rates)
-            label, line = "Win rate, with the seats' edge removed", (mean, "their mean")
+            middle = statistics.median(rate.value for rate in rates.values())
+            label, line = "Win rate, with the seats' edge removed", (middle, "the middle one")
             self.draw(
                 FACTIONS, f"Win rate by {what}", [label], {"": rates}, line=line, is_share=True
             )

@@ -29,7 +29,7 @@ CHECKED_GAMES = 360
 UNKNOWN = Estimate(0, -1, 1)
 
 
-@dataclass
+@dataclass(eq=False)
 class Item:
     """All that is known of one item. Shares and counts are of one seat's games."""
 
@@ -130,8 +130,13 @@ class Appraisal:
     """Judges some items under one set of rules. Games go only to the questions that are open."""
 
     def __init__(
-        self, trials: Trials, experiment: Experiment, subjects: Mapping[str, Members]
+        self,
+        trials: Trials,
+        experiment: Experiment,
+        subjects: Mapping[str, Members],
+        costs: Mapping[str, float],
     ) -> None:
+        self.costs = costs
         self.trials, self.experiment, self.gauge = trials, experiment, trials.gauge
         trial = Trial(experiment, as_usual, games=QUICK)
         self.usual = trials.carry_out("Counting what is taken.", {"": trial})[""]["games"]
@@ -164,9 +169,9 @@ class Appraisal:
             heading = "Adapting to each ban that hurts."
             self.ban(heading, missed, stage=1, games=effort, training=effort)
 
-    def try_the_rest(self) -> None:
+    def try_the_rest(self, games: float = 1) -> None:
         """Give a fair trial to what is not clearly wanted."""
-        self.try_out("Giving the others a fair trial.", self.items, stage=2, games=1)
+        self.try_out("Giving the others a fair trial.", self.items, stage=2, games=games)
 
     def look_again(self, only: Collection[str] | None = None) -> None:
         left = [item for item in self.having("undecided") if item.is_refusable]
@@ -271,14 +276,22 @@ class Appraisal:
         least = STRIKING * self.trials.tolerance * share * times / STRONG
         return max(least, self.loss_from(times * copies * self.usual_copy(item)))
 
-    def usual_copy(self, beside: Item | None = None) -> float:
-        """Give the median strength of one copy, among the other items that are regularly taken."""
+    def usual_copy(self, beside: Item) -> float:
+        """Give the median strength of one copy, among the other items that are regularly taken.
+
+        An item that costs more than those do is allowed to be stronger in proportion.
+        """
         peers = [
-            self.strength_of(item.worth.value) / item.taken
+            item
             for item in self.weighed
             if item is not beside and item.is_refusable and item.keenness >= MOSTLY
         ]
-        return max(statistics.median(peers), 0) if len(peers) >= FEWEST_PEERS else 0
+        if len(peers) < FEWEST_PEERS:
+            return 0
+        strength = statistics.median(self.strength_of(i.worth.value) / i.taken for i in peers)
+        usual_cost = statistics.median(self.costs.get(item.name, 0) for item in peers)
+        dearness = self.costs.get(beside.name, 0) / usual_cost if usual_cost > 0 else 1
+        return max(strength, 0) * max(dearness, 1)
 
     # A seat cannot lose more wins than it has, so copies add up in log-odds and not in points.
 

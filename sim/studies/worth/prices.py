@@ -15,12 +15,13 @@ from sim.errors import InputError, find, plain, quoted
 from sim.kernel.game import Game
 from sim.records.declarations import declared
 from sim.studies.worth.bench import Bench
-from sim.studies.worth.items import QUICK, SELDOM, Appraisal, Item, Members, best_use
+from sim.studies.worth.items import QUICK, SELDOM, STRONG, Appraisal, Item, Members, best_use
 from sim.studies.worth.trials import Gauge, Outcome, Trial, Trials
 
 STEPS = 32  # In which a price that is a fraction is searched.
 PRICING = 30  # The stage of the trials.
 RAISING_ROUNDS, MOST_ROUNDS = 3, 5  # The most tables that are tried with no price cut, and in all.
+REVIVED = 0.25  # Of the games that offer it: a hastily adapted player takes anything now and then.
 SURE = 2  # Standard errors.
 USUAL_COLUMNS = "cost", "price"
 
@@ -35,6 +36,10 @@ class Prices(NamedTuple):
     table: str
     column: str
     tags: dict[str, PriceTag]  # By item.
+
+    @property
+    def printed(self) -> dict[str, float]:
+        return {name: tag.printed for name, tag in self.tags.items()}
 
 
 def prices_in(game: Game, experiment: Experiment, typed: object, items: Sequence[str]) -> Prices:
@@ -179,24 +184,24 @@ def proposed(
 ) -> dict[str, float]:
     """Give new prices, by item. Dominant items go up first, since that may revive the others.
 
-    Each price moves half way to its limit, which closes in from both sides as in a bisection.
+    A price rises half way to its ceiling at a time. A dead item's is cut once, by at most half.
     """
     tags = {name: prices.tags[name] for name in break_even}
     now = {name: tag.printed for name, tag in tags.items()}
-    floors = {name: tag.allowed[0] for name, tag in tags.items()}
     ceilings = {name: max(now[name], break_even[name] or now[name]) for name in tags}
     were_dead = {item.name for item in first.having("dead")}
     latest, strong, dead = first, {item.name for item in first.having("strong")}, were_dead
     suspects, tried = set(strong), [(len(strong), len(dead), dict[str, float]())]
+    cut = set[str]()
     for number in range(MOST_ROUNDS):
         steps = {}
         for name in strong & set(tags):
-            floors[name] = now[name]
             steps[name] = half_way(tags[name], now[name], ceilings[name])
         if number >= RAISING_ROUNDS or all(now[name] == steps[name] for name in steps):
-            for name in dead & set(tags):
-                ceilings[name] = now[name]
-                steps[name] = half_way(tags[name], now[name], floors[name])
+            for name in dead & set(tags) - cut:
+                half = half_way(tags[name], now[name], tags[name].allowed[0])
+                steps[name] = max(half, break_even[name] or half)
+                cut.add(name)
         if now | steps == now:
             break
         now |= steps
@@ -204,7 +209,9 @@ def proposed(
         latest = appraised(first.trials, first, prices, changes, afresh=False)
         suspects |= {item.name for item in latest.having("strong")}
         strong = {i.name for i in latest.items if i.name in suspects and latest.seems_strong(i)}
-        dead = were_dead - {item.name for item in latest.in_use if item.worth.value > 0}
+        dead = were_dead - {
+            i.name for i in latest.items if i.keenness >= REVIVED and i.worth.value > 0
+        }
         of_use = {name: price for name, price in changes.items() if name not in dead}
         tried.append((len(strong), len(dead), of_use))
     return min(tried, key=lambda each: (*each[:2], len(each[2])))[2]
@@ -223,20 +230,36 @@ def appraised(
     experiment = trials.with_rules({prices.tags[name].key: p for name, p in changes.items()})
     experiment = trials.retrained(experiment, afresh=afresh)
     experiment = experiment.model_copy(update={"seed": (experiment.seed + afresh) % 2**63})
-    appraisal = Appraisal(trials, experiment, {item.name: item.members for item in first.items})
+    appraisal = Appraisal(
+        trials,
+        experiment,
+        {item.name: item.members for item in first.items},
+        {**prices.printed, **changes},
+    )
     for item, earlier in zip(appraisal.items, first.items, strict=True):
         item.with_partner = earlier.with_partner
     appraisal.weigh(1 if afresh else QUICK)
     if afresh:
-        appraisal.try_the_rest()
-        appraisal.look_again([item.name for item in first.having("strong")])
+        appraisal.try_the_rest(QUICK)
+        appraisal.look_again([item.name for item in in_doubt(first, appraisal)])
     return appraisal
+
+
+def in_doubt(before: Appraisal, after: Appraisal) -> list[Item]:
+    """List the undecided items that seem strong, or that were strong and may be so still."""
+    were_strong = {item.name for item in before.having("strong")}
+    return [
+        item
+        for item in after.having("undecided")
+        if after.seems_strong(item)
+        or (
+            item.name in were_strong
+            and item in after.in_use
+            and item.worth.high > after.bar(item, STRONG)
+        )
+    ]
 
 
 def confirms(before: Appraisal, after: Appraisal) -> bool | None:
     """Tell whether nothing dominates any more, or give None if that is not clear."""
-    if after.having("strong"):
-        return False
-    were_strong = {item.name for item in before.having("strong")}
-    is_unclear = (after.seems_strong(i) or i.name in were_strong for i in after.having("undecided"))
-    return None if any(is_unclear) else True
+    return False if after.having("strong") else None if in_doubt(before, after) else True

@@ -97,8 +97,10 @@ class Trials:
         left = [key for key in trials if not files[key].exists()]
 
         def tasks() -> Iterator[Task]:
+            experiment = None
             for number, trial in enumerate(trials[key] for key in left):
-                worker = self.executor.build_cache.worker(trial.experiment)
+                if trial.experiment is not experiment:
+                    worker = self.executor.build_cache.worker(experiment := trial.experiment)
                 work = partial(perform, trial.work, trial.arguments, trial.stage, self.training)
                 yield Task(work, worker, Chunk(number, 0, self.games_in(trial)))
 
