@@ -95,6 +95,8 @@ def knowing_items(game: Game, rules: Any, players: Sequence[Player]) -> list[Pla
     kinds = list(names_of(game.kinds))
 
     def knowing(player: Player) -> Player:
+        if set(player.never_items) <= set(items):
+            return player._replace(items=items, taken_by=taking_kinds(game))
         names = (part for text in player.never_items for part in parts_of(text, items))
         banned = tuple(
             find(name, [*kinds, *items], "kind of move or item", where) for name in names

@@ -86,6 +86,12 @@ def test_a_pair_that_works_only_together_is_found_and_neither_half_is_dead():
     assert alone["Lock"] == alone["Key"] == "dead"
 
 
+def test_a_pair_that_the_bot_already_uses_is_found_too():
+    """Each half gains a point alone, so this bot takes them, and both together gain 8 more."""
+    found = worth(rules={"cards.Lock.pair": 1, "cards.Key.pair": 2, "pair_points": 8})
+    assert found.findings.query("topic == 'pairs'")["answer"].iloc[0].startswith("Lock and Key")
+
+
 def test_a_fair_game_raises_no_alarm_in_19_runs_of_20():
     def has_alarm(seed):
         found = worth(seed=seed, games=300)

@@ -229,11 +229,14 @@ class Appraisal:
         return item.share_offered > 0 and item.is_refusable and not is_wanted
 
     def judge(self) -> None:
-        losses = {item.name: item.losses for item in self.weighed}
-        gains = {item.name: item.gains for item in self.items if len(item.gains)}
-        worths, trials = (self.trials.estimates(each, len(self.items)) for each in (losses, gains))
+        samples = {(item.name, "worth"): item.losses for item in self.weighed}
+        samples |= {(item.name, "trial"): item.gains for item in self.items if len(item.gains)}
+        estimates = self.trials.estimates(samples, len(self.items))
         for item in self.weighed:
-            item.worth, item.trial = worths[item.name], trials.get(item.name)
+            item.worth, item.trial = (
+                estimates[item.name, "worth"],
+                estimates.get((item.name, "trial")),
+            )
             if self.trials.adapts and not item.is_adapted and item.worth.low > 0:
                 # A player that adapted might make up this small loss.
                 item.worth = Estimate(item.worth.value, 0, item.worth.high)

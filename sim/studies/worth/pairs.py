@@ -14,7 +14,7 @@ from sim.studies.worth.items import Appraisal, Item, Members, log_odds
 from sim.studies.worth.trials import Gauge, Outcome, Trial
 
 SCREENS, FIRST_SCREEN, TEST = 4, 10, 20  # Trials that screen, and the stages of those and of tests.
-OWED = 0.2  # The share of the items that a screening seat must take.
+SHARE = 0.15  # Of the items, that a screening seat must take. It may not take as many more.
 PROMISING, MOST_TESTED = 3, 4  # Standard errors in the screen, and pairs.
 SIGNS = {"both": 1, "first": -1, "second": -1, "neither": 1}
 
@@ -28,15 +28,25 @@ class Pair(NamedTuple):
 
 
 def screen(bench: Bench, subjects: Sequence[Members], gauge: Gauge) -> Outcome:
-    """Have a seat take a random few of the items, which change every few games."""
+    """Have a seat take a random few of the items and shun a few more, drawn anew every few games.
+
+    The nudges show a pair that the bot has missed, and the bans one that it uses.
+    """
     size, rng = 2 * COPIES * bench.players, np.random.default_rng(bench.seed)
-    owed = rng.random((bench.games // size, len(subjects))) < max(OWED, min(2 / len(subjects), 0.5))
-    results = []
-    for batch, is_owed in enumerate(owed):
-        items = (item for at in np.flatnonzero(is_owed) for item in subjects[int(at)])
-        games = range(batch * size, (batch + 1) * size)
-        results.append(gauge.of(bench.play(bench.usual.owing(*items), games=games)).mean())
-    return {"owed": owed, "result": results}
+    share = max(SHARE, min(2 / len(subjects), 1 / 3))
+    shape = bench.games // size, len(subjects)
+    levels, results = rng.choice([1, -1, 0], shape, p=[share, share, 1 - 2 * share]), []
+    for batch, own in enumerate(levels):
+        owed, banned = (
+            [item for at in np.flatnonzero(own == level) for item in subjects[int(at)]]
+            for level in (1, -1)
+        )
+        tried, games = (
+            bench.usual.owing(*owed).without(*banned),
+            range(batch * size, (batch + 1) * size),
+        )
+        results.append(gauge.of(bench.play(tried, games=games)).mean())
+    return {"levels": levels, "result": results}
 
 
 def four_ways(bench: Bench, first: Members, second: Members, eagerness: float) -> Outcome:
@@ -60,7 +70,9 @@ def pairs_in(appraisal: Appraisal) -> list[Pair]:
     arguments = [item.members for item in items], gauge
     screens = {n: Trial(experiment, screen, arguments, FIRST_SCREEN + n) for n in range(SCREENS)}
     outcomes = trials.carry_out("Screening pairs.", screens).values()
-    chosen = promising(*(np.concatenate([o[key] for o in outcomes]) for key in ("owed", "result")))
+    chosen = promising(
+        *(np.concatenate([o[key] for o in outcomes]) for key in ("levels", "result"))
+    )
     tests = {}
     for one, other in chosen:
         eagerness = min(items[one].eagerness, items[other].eagerness)
@@ -85,10 +97,10 @@ def pairs_in(appraisal: Appraisal) -> list[Pair]:
     return sorted(pairs, key=lambda pair: -pair.extra.low)
 
 
-def promising(owed: Any, results: Any) -> list[tuple[int, int]]:
+def promising(levels: Any, results: Any) -> list[tuple[int, int]]:
     """Rank the pairs by their interaction in a factorial design, beyond the main effects."""
-    centred = owed - owed.mean(axis=0)
-    design = np.column_stack([np.ones(len(owed)), centred])
+    centred = levels - levels.mean(axis=0)
+    design = np.column_stack([np.ones(len(levels)), centred])
     rest = results - design @ np.linalg.lstsq(design, results)[0]
     products = np.einsum("g,gi,gj->ij", rest, centred, centred)
     errors = math.sqrt((rest**2).mean()) * np.sqrt((centred**2).T @ centred**2)
