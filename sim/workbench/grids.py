@@ -9,7 +9,8 @@ import pandas as pd
 import panel as pn
 import panel.models.tabulator  # So that a page loads the grid's script before it has a grid.
 
-from sim.config.spreadsheet import NAME, columns_of, read_cell
+from sim.config.cells import read_cell
+from sim.config.spreadsheet import NAME, columns_of
 from sim.records.declarations import Declared
 from sim.workbench.bench import Bench
 from sim.workbench.controls import Act, Side

@@ -35,11 +35,11 @@ from sim.studies.worth.items import Appraisal, Members
 from sim.studies.worth.pairs import pairs_in
 from sim.studies.worth.prices import (
     Prices,
-    appraised,
     break_evens,
     confirms,
     prices_in,
     proposed,
+    put_to_the_test,
     usual_prices,
 )
 from sim.studies.worth.trials import Trials, item_names
@@ -188,7 +188,7 @@ class Question:
         break_even = break_evens(appraisal, prices)
         found: dict[str, Any] = {"items": worths_of(appraisal, break_even), "has_prices": True}
         if changes := proposed(appraisal, prices, break_even):
-            confirmed = appraised(writer.trials, appraisal, prices, changes, afresh=True)
+            changes, confirmed = put_to_the_test(appraisal, prices, changes)
             cells = {prices.tags[name].key: price for name, price in changes.items()}
             file = folder / f"{prices.table}.csv"
             rules = {**self.given.get("rules", {}), **cells}

@@ -264,7 +264,7 @@ class Appraisal:
             return "dead"
         return "fine" if trial.low > -STRIKING * tolerance and is_not_strong else "undecided"
 
-    def bar(self, item: Item, times: int, *, as_one_copy: bool = False) -> float:
+    def bar(self, item: Item, times: float, *, as_one_copy: bool = False) -> float:
         """Give the worth of an item whose every copy is worth so many `times` what is usual.
 
         It is never less than a striking worth in the games in which the item is taken.
@@ -308,9 +308,9 @@ class Appraisal:
             return strength
         return self.level - 1 / (1 + math.exp(min(strength - log_odds(self.level), 50)))
 
-    def seems_strong(self, item: Item) -> bool:
-        """Tell whether it is more likely strong than not."""
-        is_over = item.keenness >= SELDOM and item.worth.value > self.bar(item, STRONG)
+    def seems_strong(self, item: Item, times: float = STRONG) -> bool:
+        """Tell whether it is more likely than not to be over the bar."""
+        is_over = item.keenness >= SELDOM and item.worth.value > self.bar(item, times)
         return item.verdict == "strong" or (is_over and item.is_refusable)
 
     def having(self, verdict: Verdict) -> list[Item]:

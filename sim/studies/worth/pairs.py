@@ -10,12 +10,13 @@ import pandas as pd
 from sim.stats.copies import COPIES
 from sim.stats.estimate import Estimate
 from sim.studies.worth.bench import Bench
-from sim.studies.worth.items import Appraisal, Item, Members, log_odds
+from sim.studies.worth.items import Appraisal, Item, Members
 from sim.studies.worth.trials import Gauge, Outcome, Trial
 
 SCREENS, FIRST_SCREEN, TEST = 4, 10, 20  # Trials that screen, and the stages of those and of tests.
 SHARE = 0.15  # Of the items, that a screening seat must take. It may not take as many more.
 PROMISING, MOST_TESTED = 3, 4  # Standard errors in the screen, and pairs.
+HOPELESS = 0.2  # Of a seat's usual wins.
 SIGNS = {"both": 1, "first": -1, "second": -1, "neither": 1}
 
 
@@ -78,7 +79,7 @@ def pairs_in(appraisal: Appraisal) -> list[Pair]:
         eagerness = min(items[one].eagerness, items[other].eagerness)
         both = items[one].members, items[other].members, eagerness
         tests[one, other] = Trial(experiment, four_ways, both, TEST, 0.5)
-    samples = {}
+    samples, floored = {}, set()
     for key, outcome in trials.carry_out("Testing pairs.", tests).items():
         arms = {name: gauge.of(played) for name, played in outcome.items()}
         samples[key, "extra"] = sum(sign * arms[name] for name, sign in SIGNS.items())
@@ -86,10 +87,17 @@ def pairs_in(appraisal: Appraisal) -> list[Pair]:
         # Two items that are each needed also seem to help each other, as wins cannot fall below 0.
         scaled = in_log_odds if gauge.column == "win" else lambda results: results
         samples[key, "odds"] = sum(sign * scaled(arms[name]) for name, sign in SIGNS.items())
+        alone = min(arms["first"].mean(), arms["second"].mean())
+        if (
+            gauge.column == "win"
+            and arms["neither"].mean() < 0.75 * alone
+            and alone < HOPELESS * appraisal.level
+        ):
+            floored.add(key)  # Each half helps alone, by more than such rare wins can show.
     estimates, pairs = trials.estimates(samples, max(len(tests), 1)), []
     for key in tests:
         extra, gain, odds = (estimates[key, name] for name in ("extra", "gain", "odds"))
-        is_clear = extra.low > trials.tolerance / 2 and odds.low > 0
+        is_clear = extra.low > trials.tolerance / 2 and odds.low > 0 and key not in floored
         pairs.append(pair := Pair(items[key[0]], items[key[1]], extra, gain, is_clear))
         for item in (pair.first, pair.second) * is_clear:
             item.with_partner = max(gain, item.with_partner or gain, key=lambda each: each.value)
@@ -112,5 +120,5 @@ def promising(levels: Any, results: Any) -> list[tuple[int, int]]:
 
 def in_log_odds(wins: pd.Series) -> pd.Series:
     """Give values whose mean is the log-odds of a win, with its error by the delta method."""
-    rate = min(max(wins.mean(), 0.01), 0.99)
-    return log_odds(rate) + (wins - wins.mean()) / (rate * (1 - rate))
+    rate = (wins.sum() + 0.5) / (len(wins) + 1)
+    return math.log(rate / (1 - rate)) + (wins - wins.mean()) / (rate * (1 - rate))

@@ -22,6 +22,7 @@ STEPS = 32  # In which a price that is a fraction is searched.
 PRICING = 30  # The stage of the trials.
 RAISING_ROUNDS, MOST_ROUNDS = 3, 5  # The most tables that are tried with no price cut, and in all.
 REVIVED = 0.25  # Of the games that offer it: a hastily adapted player takes anything now and then.
+WARY = 1.5  # Times a usual copy. Hasty trials overrate the staples, and so underrate the rest.
 SURE = 2  # Standard errors.
 USUAL_COLUMNS = "cost", "price"
 
@@ -206,9 +207,11 @@ def proposed(
             break
         now |= steps
         changes = {name: price for name, price in now.items() if price != tags[name].printed}
-        latest = appraised(first.trials, first, prices, changes, afresh=False)
+        latest = appraised(first.trials, first, prices, changes)
         suspects |= {item.name for item in latest.having("strong")}
-        strong = {i.name for i in latest.items if i.name in suspects and latest.seems_strong(i)}
+        strong = {
+            i.name for i in latest.items if i.name in suspects and latest.seems_strong(i, WARY)
+        }
         dead = were_dead - {
             i.name for i in latest.items if i.keenness >= REVIVED and i.worth.value > 0
         }
@@ -224,25 +227,37 @@ def half_way(tag: PriceTag, price: float, limit: float) -> float:
 
 
 def appraised(
-    trials: Trials, first: Appraisal, prices: Prices, changes: Mapping[str, float], *, afresh: bool
+    trials: Trials, first: Appraisal, prices: Prices, changes: Mapping[str, float], afresh: int = 0
 ) -> Appraisal:
-    """Weigh the same items at other prices. `afresh` takes new players, new games and more care."""
+    """Weigh the same items at other prices. `afresh` moves the seeds on, and takes more care."""
     experiment = trials.with_rules({prices.tags[name].key: p for name, p in changes.items()})
-    experiment = trials.retrained(experiment, afresh=afresh)
+    experiment = trials.retrained(experiment, afresh)
     experiment = experiment.model_copy(update={"seed": (experiment.seed + afresh) % 2**63})
-    appraisal = Appraisal(
-        trials,
-        experiment,
-        {item.name: item.members for item in first.items},
-        {**prices.printed, **changes},
-    )
+    subjects = {item.name: item.members for item in first.items}
+    appraisal = Appraisal(trials, experiment, subjects, {**prices.printed, **changes})
     for item, earlier in zip(appraisal.items, first.items, strict=True):
         item.with_partner = earlier.with_partner
     appraisal.weigh(1 if afresh else QUICK)
-    if afresh:
-        appraisal.try_the_rest(QUICK)
-        appraisal.look_again([item.name for item in in_doubt(first, appraisal)])
     return appraisal
+
+
+def put_to_the_test(
+    first: Appraisal, prices: Prices, changes: dict[str, float]
+) -> tuple[dict[str, float], Appraisal]:
+    """Judge a proposal with new players. What is still strong goes up a step, for a last try."""
+    after = appraised(first.trials, first, prices, changes, afresh=1)
+    steps = {
+        item.name: min(p for p in tag.allowed if p > price)
+        for item in after.having("strong")
+        if (tag := prices.tags.get(item.name))
+        and (price := changes.get(item.name, tag.printed)) < tag.allowed[-1]
+    }
+    if steps:
+        changes = {name: p for name, p in (changes | steps).items() if p != prices.printed[name]}
+        after = appraised(first.trials, first, prices, changes, afresh=2)
+    after.try_the_rest(QUICK)
+    after.look_again([item.name for item in in_doubt(first, after)])
+    return changes, after
 
 
 def in_doubt(before: Appraisal, after: Appraisal) -> list[Item]:

@@ -77,14 +77,16 @@ class Trials:
         rules = with_changes(self.game, self.base.players, self.base.rules, changes)
         return self.base.model_copy(update={"rules": rules})
 
-    def retrained(self, experiment: Experiment, *, afresh: bool) -> Experiment:
-        """Give an experiment a player that has adapted to it, or has learned it on another seed."""
+    def retrained(self, experiment: Experiment, afresh: int) -> Experiment:
+        """Give an experiment a player that has adapted to it, or learned it `afresh` seeds on."""
         coach = self.executor.build_cache.coach
         if not (self.adapts and coach):
             return experiment
         bot = self.bot.model_copy(update={"weights": ""})
         if afresh:
-            bot = bot.model_copy(update={"knobs": bot.knobs | {"seed": int(bot.knobs["seed"]) + 1}})
+            bot = bot.model_copy(
+                update={"knobs": bot.knobs | {"seed": int(bot.knobs["seed"]) + afresh}}
+            )
             digest = self.executor.wait_for(partial(coach.afresh, experiment, bot))
         else:
             train = partial(coach.adapted, self.bot.weights, experiment, bot, [])
