@@ -69,7 +69,7 @@ def test_the_tutorial_finds_its_games_flaw_with_no_bot_and_mends_it(undrawn, bri
     )
     assert abs(int(told) - int(found)) <= 1
     assert re.search(
-        "No faction is (clearly )?too strong", output_of(f"{audit} --only pieces", "20k")
+        "No faction is (clearly )?too strong", output_of(f"{audit} --only pieces", "100k")
     )
     Path("owls.py").write_text("\n\n".join([*game, own_bot]))
     assert "thrifty" in output_of(duel, "50")

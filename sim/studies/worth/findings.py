@@ -309,7 +309,7 @@ class Writer:
 
         is_effect = bool(factions.values or factions.can_deal)
         for verdict, names in (("strong", having("strong")), ("weak", having("weak")[::-1])):
-            if names:
+            if names and (verdict == "strong" or len(standings) > 2):  # Of two, it is one fact.
                 first, *others = names
                 headline = f"The {what} {first} {'is' if is_effect else 'may be'} too {verdict}"
                 gaps = [standings[first].edge - standings[other].edge for other in others]

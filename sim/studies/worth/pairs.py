@@ -9,7 +9,7 @@ import pandas as pd
 
 from sim.stats.copies import COPIES
 from sim.stats.estimate import Estimate
-from sim.studies.worth.bench import Bench
+from sim.studies.worth.bench import Bench, Seated
 from sim.studies.worth.items import Appraisal, Item, Members
 from sim.studies.worth.trials import Gauge, Outcome, Trial
 
@@ -50,13 +50,20 @@ def screen(bench: Bench, subjects: Sequence[Members], gauge: Gauge) -> Outcome:
     return {"levels": levels, "result": results}
 
 
-def four_ways(bench: Bench, first: Members, second: Members, eagerness: float) -> Outcome:
+def four_ways(
+    bench: Bench, first: Members, second: Members, eagerness: float, adapts: bool
+) -> Outcome:
     player = bench.practised(*first, *second, eagerness=eagerness)
+
+    def without(*items: int) -> Seated:
+        banned = player.without(*items)
+        return bench.adapted(banned, share=0.5) if adapts else banned
+
     arms = {
         "both": player.owing(*first, *second),
-        "first": player.owing(*first).without(*second),
-        "second": player.owing(*second).without(*first),
-        "neither": player.without(*first, *second),
+        "first": without(*second).owing(*first),
+        "second": without(*first).owing(*second),
+        "neither": without(*first, *second),
         "usual": player,
     }
     return {name: bench.play(tried, player) for name, tried in arms.items()}
@@ -77,7 +84,8 @@ def pairs_in(appraisal: Appraisal) -> list[Pair]:
     tests = {}
     for one, other in chosen:
         eagerness = min(items[one].eagerness, items[other].eagerness)
-        both = items[one].members, items[other].members, eagerness
+        is_missed = items[one].is_adapted or items[other].is_adapted
+        both = items[one].members, items[other].members, eagerness, is_missed
         tests[one, other] = Trial(experiment, four_ways, both, TEST, 0.5)
     samples, floored = {}, set()
     for key, outcome in trials.carry_out("Testing pairs.", tests).items():
