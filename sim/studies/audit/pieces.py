@@ -49,8 +49,9 @@ def writers(context: AuditContext) -> Iterator[Writer]:
     for factions in factions_by_name(game, context.base.players).values():
         factions = factions.dealt()
         writer = writer_for(context, FACTION_SHARE, len(factions.values) ** 2)
-        writer.factions(factions, standings(writer.trials, factions))
-        yield writer
+        if len(each := standings(writer.trials, factions)) > 1:
+            writer.factions(factions, each)
+            yield writer
 
 
 def writer_for(context: AuditContext, share: float, adaptations: int) -> Writer:
