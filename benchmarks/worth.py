@@ -2,8 +2,6 @@
 
 import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -21,16 +19,10 @@ PLANTED |= {
 TRUE_PRICES = {"Apple": 2, "Bread": 3, "Cheese": 4, "Duck": 5, "Eel": 6, "Fig": 4}
 
 
-@contextmanager
-def scratch() -> Iterator[Path]:
-    with tempfile.TemporaryDirectory() as folder:
-        yield Path(folder)
-
-
 def summary_of(game: Path, **options: Any) -> dict[str, Any]:
     """Give a study's summary, with the `seconds` that it took, and its `cpu_seconds`."""
     began, cpu_began = time.perf_counter(), time.process_time()
-    with scratch() as folder:
+    with tempfile.TemporaryDirectory() as folder:
         summary = sim.worth(game, out=folder, progress=False, report=False, **options).summary()
     times = {"seconds": time.perf_counter() - began, "cpu_seconds": time.process_time() - cpu_began}
     return summary | times
@@ -59,9 +51,7 @@ def has_false_alarm(seed: int, games: int) -> bool:
 
 def seconds_for(cards: int, **options: Any) -> float:
     """Time a market of so many cards, of which one in five is too dear."""
-    with scratch() as folder:
+    with tempfile.TemporaryDirectory() as folder:
         rows = (f"Card {n},{3 + 3 * (n % 5 == 0)},4,0" for n in range(cards))
-        (folder / "cards.csv").write_text("\n".join(["name,cost,points,pair", *rows]))
-        return float(
-            summary_of(STALLS, rules={"cards": folder / "cards.csv"}, **options)["cpu_seconds"]
-        )
+        (file := Path(folder, "cards.csv")).write_text("\n".join(["name,cost,points,pair", *rows]))
+        return float(summary_of(STALLS, rules={"cards": file}, **options)["cpu_seconds"])

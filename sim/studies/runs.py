@@ -1,7 +1,7 @@
 """The two ways in which a study plays games: as stored runs, and as trials in memory."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -12,7 +12,7 @@ import pandas as pd
 import pyarrow as pa
 
 from sim.analysis.comparison import Comparison
-from sim.analysis.summary import Summary
+from sim.analysis.summary import Summary, tidy
 from sim.config.command_line import command_line, options_of, variants_file
 from sim.config.request import Request
 from sim.config.schema import Experiment
@@ -24,6 +24,7 @@ from sim.stats.intervals import two_figures
 from sim.stats.sums import by_copy
 from sim.storage.chunks import Chunk
 from sim.storage.reader import plays_by_copies
+from sim.storage.study_files import Finding
 from sim.system.files import digest_of, save
 from sim.system.progress import ProgressBar
 from sim.system.threads import Result
@@ -60,6 +61,13 @@ def stored_run(
         replace(request, folder=folder, is_folder_chosen=False), bar, executor, is_alone=False
     )
     return Run(comparison, folder_of(comparison), command_line("run", what, options_of(manifest)))
+
+
+def finding_of(sentences: Sequence[str], estimate: Iterable[float], **facts: Any) -> Finding:
+    """Make a finding whose first sentence is its headline. Empty sentences are left out."""
+    size, low, high = map(tidy, estimate)
+    answer = " ".join(filter(None, sentences))
+    return Finding(answer=answer, headline=sentences[0], size=size, low=low, high=high, **facts)
 
 
 def estimates_in(groups: Mapping[str, Any], scale: float = 1) -> dict[str, Any]:

@@ -93,10 +93,7 @@ class Study:
         from sim.studies.runs import stored_run
         from sim.system.progress import ProgressBar
 
-        rules = overlaid(
-            *(named(source.get("rules"), "rules") for source in (self._shared, options))
-        )
-        request = checked_request(self._game, name, {**self._shared, **options, "rules": rules})
+        request = checked_request(self._game, name, self._with_shared(options))
         with closing(ProgressBar(shown=self._is_shown)) as bar:
             run = stored_run(request, self.out, file_name(name), bar)
         self._commands[run.folder] = run.command
@@ -109,12 +106,10 @@ class Study:
         from sim.system.progress import ProgressBar
 
         own = {key: options.pop(key, None) for key in ("price", "of", "only")}
-        rules = overlaid(*(named(each.get("rules"), "rules") for each in (self._shared, options)))
-        typed = {
-            key: value for key, value in self._shared.items() if key not in ("precision", "trace")
-        }
+        typed = self._with_shared(options)
+        typed = {key: value for key, value in typed.items() if key not in ("precision", "trace")}
         with closing(ProgressBar(shown=self._is_shown)) as bar:
-            asked = Question(self._game, {**typed, **options, "rules": rules}, **own)
+            asked = Question(self._game, typed, **own)
             found, folder = asked.answer(bar, self.out)
         topic, record = file_name(question), self._record
         told = {"topic": topic, "question": question, "verdict": "note"}
@@ -207,6 +202,11 @@ class Study:
         if self._is_reported:
             findings.report()
         return findings
+
+    def _with_shared(self, options: Mapping[str, Any]) -> dict[str, Any]:
+        """Lay one run's options over those of the whole study."""
+        rules = overlaid(*(named(each.get("rules"), "rules") for each in (self._shared, options)))
+        return {**self._shared, **options, "rules": rules}
 
 
 def run_script(

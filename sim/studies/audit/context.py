@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sim.analysis.summary import tidy
 from sim.config.bots import bot_choice, learner_in, usual_bots
 from sim.config.command_line import command_line, options_of
 from sim.config.game_info import is_contest
@@ -25,7 +24,7 @@ from sim.plugins.registry import DEFAULT
 from sim.reporting.format import change
 from sim.storage.study_files import Finding, StudyFigure, Verdict
 from sim.studies import habits
-from sim.studies.runs import Run, TrialRunner, estimates_in, games_for, stored_run
+from sim.studies.runs import Run, TrialRunner, estimates_in, finding_of, games_for, stored_run
 from sim.system.progress import ProgressBar
 
 QUESTIONS = {
@@ -252,17 +251,12 @@ class AuditContext:
 
         `command` repeats a run that shows the size. Without one, the audit's own is given.
         """
-        size, low, high = map(tidy, estimate)
-        sentences = [answer] if isinstance(answer, str) else answer
-        return Finding(
+        return finding_of(
+            [answer] if isinstance(answer, str) else answer,
+            estimate,
             topic=self.topic,
             question=QUESTIONS[self.topic],
-            answer=" ".join(sentences),
-            headline=sentences[0],
             verdict=verdict,
-            size=size,
-            low=low,
-            high=high,
             measure=measure,
             command=command or self.own_command([self.topic]),
         )

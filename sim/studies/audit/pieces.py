@@ -6,10 +6,9 @@ from sim.config.factions import factions_by_name
 from sim.plugins.registry import DEFAULT
 from sim.storage.study_files import Finding
 from sim.studies.audit.context import QUESTIONS, AuditContext
+from sim.studies.worth import judge_items, subjects_in
 from sim.studies.worth.factions import standings
 from sim.studies.worth.findings import Writer
-from sim.studies.worth.items import Appraisal
-from sim.studies.worth.pairs import pairs_in
 from sim.studies.worth.prices import usual_prices
 from sim.studies.worth.trials import Trials, item_names
 
@@ -35,14 +34,8 @@ def writers(context: AuditContext) -> Iterator[Writer]:
         writer = writer_for(
             context, SHARE / (TRIALS_AN_ITEM * len(names) + OTHER_TRIALS), len(names)
         )
-        subjects = {name: (number,) for number, name in enumerate(names)}
-        prices, trials = usual_prices(game, context.base, names), writer.trials
-        appraisal = Appraisal(trials, trials.base, subjects, prices.printed if prices else {})
-        appraisal.weigh()
-        appraisal.try_the_rest()
-        appraisal.look_again()
-        pairs = pairs_in(appraisal)
-        writer.items(appraisal, prices)
+        subjects = subjects_in(game, context.base, only=None)
+        _, pairs = judge_items(writer, subjects, usual_prices(game, context.base, names))
         if any(pair.is_clear for pair in pairs):
             writer.pairs(pairs)
         yield writer

@@ -32,7 +32,7 @@ from sim.studies.runs import TrialRunner, games_for
 from sim.studies.worth.factions import standings
 from sim.studies.worth.findings import Writer, stored, worths_of
 from sim.studies.worth.items import Appraisal, Members
-from sim.studies.worth.pairs import pairs_in
+from sim.studies.worth.pairs import Pair, pairs_in
 from sim.studies.worth.prices import (
     Prices,
     break_evens,
@@ -167,14 +167,8 @@ class Question:
         return {"factions": worths}
 
     def of_items(self, writer: Writer, folder: Path) -> dict[str, Any]:
-        trials = writer.trials
-        prices = self.prices or usual_prices(self.game, self.base, trials.item_names)
-        appraisal = Appraisal(trials, trials.base, self.subjects, prices.printed if prices else {})
-        appraisal.weigh()
-        appraisal.try_the_rest()
-        appraisal.look_again()
-        pairs = pairs_in(appraisal)
-        writer.items(appraisal, prices)
+        prices = self.prices or usual_prices(self.game, self.base, writer.trials.item_names)
+        appraisal, pairs = judge_items(writer, self.subjects, prices)
         found = {"items": worths_of(appraisal, {})}
         if self.prices:
             found = self.of_prices(writer, appraisal, self.prices, folder)
@@ -204,6 +198,20 @@ class Question:
             writer.no_proposal(appraisal, prices)
         writer.break_evens(prices, break_even)
         return found
+
+
+def judge_items(
+    writer: Writer, subjects: Mapping[str, Members], prices: Prices | None
+) -> tuple[Appraisal, list[Pair]]:
+    """Put some items through every trial, and write down the verdicts."""
+    trials = writer.trials
+    appraisal = Appraisal(trials, trials.base, subjects, prices.printed if prices else {})
+    appraisal.weigh()
+    appraisal.try_the_rest()
+    appraisal.look_again()
+    pairs = pairs_in(appraisal)
+    writer.items(appraisal, prices)
+    return appraisal, pairs
 
 
 def subjects_in(game: Game, experiment: Experiment, only: object) -> dict[str, Members]:

@@ -3,7 +3,6 @@
 import statistics
 from collections.abc import Iterator, Mapping, Sequence
 
-from sim.analysis.summary import tidy
 from sim.config.command_line import shell_join
 from sim.config.factions import Factions
 from sim.config.parse import value_of
@@ -11,6 +10,7 @@ from sim.engine.handicap import NO_ITEM
 from sim.reporting.format import counted, listed, number
 from sim.stats.estimate import Estimate
 from sim.storage.study_files import Finding, ItemWorth, StoredEstimate, StudyFigure, Verdict
+from sim.studies.runs import finding_of
 from sim.studies.worth.factions import Standing
 from sim.studies.worth.items import SELDOM, STRONG, Appraisal, Item
 from sim.studies.worth.pairs import Pair
@@ -47,20 +47,10 @@ class Writer:
         estimate: Estimate = NO_SIZE,
         measure: str = "",
     ) -> None:
-        size, low, high = map(tidy, estimate)
-        finding = Finding(
-            topic=topic,
-            question=QUESTIONS[topic],
-            answer=" ".join(filter(None, sentences)),
-            headline=sentences[0],
-            verdict=verdict,
-            size=size,
-            low=low,
-            high=high,
-            measure=measure,
-            command=self.command,
+        asked = {"topic": topic, "question": QUESTIONS[topic], "command": self.command}
+        self.findings.append(
+            finding_of(sentences, estimate, verdict=verdict, measure=measure, **asked)
         )
-        self.findings.append(finding)
 
     def draw(
         self,
