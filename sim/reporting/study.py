@@ -121,7 +121,7 @@ def trust_in(study: StudyRecord) -> list[str]:
     if bot.training and bot.training.is_used:
         return [
             f"The players taught themselves in {counted(bot.training.games, 'game')}, and adapted "
-            "to each trial. People may find a long plan that they missed."
+            "where a change hurt. People may find a long plan that they missed."
         ]
     return [f"It rests on the habits of the bot {DEFAULT if bot.training else bot.label}."]
 
