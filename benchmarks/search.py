@@ -49,7 +49,7 @@ class Ours:
         state.round = 1
         GAME.list_moves(state, rules, moves)
         options: Any = {"is_bot": True, "checked": False, "on_compile": lambda: None}
-        self.choose = build(choose, hooks.parts_of(GAME), {}, self.arguments, **options).call
+        self.choose = build(choose, hooks.parts_of(GAME), (), self.arguments, **options).call
 
     def action(self, scores: list[int], seat: int, turn_total: int) -> int:
         state = self.arguments[0]

@@ -13,24 +13,27 @@ from sim.engine.lineup import (
     OUTSIDER,
     Links,
     Player,
+    is_random,
     learns,
     line_up_of,
     records_of,
     searches,
     with_helpers,
 )
-from sim.engine.loop import OUTSIDE, LineUp
+from sim.engine.loop import OUTSIDE, LineUp, play_games, play_record_for
 from sim.engine.python_calls import ONE_AT_A_TIME, CheckedCalls
+from sim.engine.referee import NO_REFEREE
+from sim.engine.rows import Rows
 from sim.engine.watchdog import python_watched, watched
-from sim.jit import hooks
+from sim.jit import hooks, opaque
 from sim.jit.translate import heap
 from sim.jit.translate.bailing import Bail, Reason
 from sim.jit.translate.program import Program, program_of, programs_of
 from sim.kernel.chance import Rng
-from sim.kernel.game import Bot, Function, Game
+from sim.kernel.game import BaseRules, BaseState, Bot, Function, Game
 from sim.kernel.moves import Moves
 from sim.mistakes import CannotCompile, Mistake
-from sim.records.operations import new
+from sim.records.operations import layout, new
 from sim.records.packing import blank, pack, unpack
 from sim.records.slots import slot_of
 from sim.system.origins import is_shipped, unjitted
@@ -94,12 +97,23 @@ def one_line(why: Mistake) -> str:
     return f"{why.heading}. {why.cure}".strip()
 
 
-def ask_bot(state: Any, rules: Any, moves: Moves, knobs: Any, rng: Rng) -> Any:
-    return hooks.choose(state, rules, moves, knobs, rng)
+def compiler() -> Any:
+    from sim.jit import build  # numba is slow to import.
+
+    build.check_calling_convention()
+    return build
+
+
+def examples_of(parameters: Sequence[type]) -> list[Any]:
+    return [0 if kind is int else new(kind)[0] for kind in parameters]
 
 
 class CompiledBuild:
-    """The machine code of a game and its bots. It calls back to Python for a `slow` bot."""
+    """The machine code of a game and its bots. It calls back to Python for a `slow` bot.
+
+    The fast build of a shipped game is one whole, with its hooks inlined. Otherwise the hooks are
+    compiled *apart*, and the engine's code is the same for all games.
+    """
 
     def __init__(
         self,
@@ -111,10 +125,16 @@ class CompiledBuild:
         checked: bool = False,
         on_compile: Callable[[], None] = lambda: None,
     ) -> None:
-        self.game, self.records, self.translation = game, records_of(game, players), translation
+        self.game, self.translation = game, translation
+        self.is_apart = bool(translation.parts) or (checked and not translation.refusal)
+        self.is_opaque = self.is_apart and opaque.can_be_opaque(game)
+        self.position: tuple[type, type] = game.state, game.rules  # As the engine's code knows it.
+        if self.is_opaque:
+            self.position = opaque.opaque_state(game.state), BaseRules
+        self.records = records_of(game, players, self.position[0])
         self.stop, self.checked, self.on_compile = stop, checked, on_compile
         self.addresses: dict[Bot, int] = {OUTSIDER.bot: OUTSIDE}
-        self.calls: dict[Bot, Function] = {}
+        self.searches: dict[Bot, Function] = {}
         self.callbacks: list[object] = []  # An address is good only while its callback lives.
         self.raised: BaseException | None = None
         self.rules: Any = None  # As Python objects, for the slow bots.
@@ -122,9 +142,19 @@ class CompiledBuild:
         for bot in (bot for bot in self.records if bot is not OUTSIDER.bot):
             self.addresses[bot] = self.address_of(bot)
 
-    def compiled(self, entry: Function, examples: Sequence[Any], swaps: Any = None) -> Function:
+    def compiled(self, entry: Function, examples: Sequence[Any]) -> Function:
         """Compile one of the engine's loops for this game."""
-        return self.build(entry, examples, self.translation.parts, swaps or {}).call  # type: ignore[no-any-return]
+        has_referee = self.is_apart and entry is play_games
+        return self.engine(entry, examples, {} if has_referee else NO_REFEREE).call  # type: ignore[no-any-return]
+
+    def arguments(self, job: Any, rules: Any, line_up: LineUp, rows: Rows) -> tuple[Any, ...]:
+        """Give the arguments of `play_games`, with fresh room to play in."""
+        if self.is_opaque:
+            columns = map(opaque.as_words, (rows.game_columns, rows.seat_columns))
+            rows = rows._replace(game_columns=next(columns), seat_columns=next(columns))
+            rules = opaque.as_base_rules(rules)
+        play = new(play_record_for(self.position[0], self.game.players[1]))
+        return job, rules, line_up, play, self.knob_rows(line_up.seating.shape[1]), rows, self.stop
 
     def line_up(self, players: Sequence[Player]) -> LineUp:
         bridge = self.bridge if self.has_learner else 0
@@ -140,8 +170,8 @@ class CompiledBuild:
         """The address at which the learner reaches the game."""
         if self.translation.refusal:
             return self.python_bridge.address
-        examples = [new(record)[0] for record in bridge_records(self.game)]
-        return int(self.build(operate, examples, self.translation.parts, {}).address)
+        examples = examples_of([*self.position, *bridge_records(self.game)[2:]])
+        return int(self.engine(operate, examples, is_bot=True).address)
 
     @cached_property
     def python_bridge(self) -> PythonBridge:
@@ -152,30 +182,59 @@ class CompiledBuild:
         words = max(slot_of(record).words for record in self.records.values())
         return np.zeros((seats + 1, words), np.int64)
 
-    def build(self, entry: Function, examples: Sequence[Any], programs: Any, swaps: Any) -> Any:
-        from sim.jit.build import build, check_calling_convention  # numba is slow to import.
+    @cached_property
+    def table(self) -> list[int]:
+        """What `opaque` describes, for a game whose hooks are compiled apart."""
+        parameters, addresses = hooks.parameters_of(self.game), []
+        for hook, part in hooks.parts_of(self.game).items():
+            if hook in self.translation.parts:
+                addresses.append(self.users(self.translation.parts[hook]))
+            else:
+                addresses.append(
+                    0 if part is hook else self.shipped(part, parameters[hook]).address
+                )
+        return [*addresses, layout(self.game.state).itemsize]
 
-        check_calling_convention()
-        shipped = {
-            h: p for h, p in hooks.parts_of(self.game).items() if h not in self.translation.parts
-        }
-        is_bot = entry in (ask_bot, operate) or any(entry is bot.choose for bot in self.records)
-        options: Any = {"is_bot": is_bot, "checked": self.checked, "on_compile": self.on_compile}
-        return build(entry, shipped | swaps, programs, examples, **options)
+    def engine(
+        self,
+        entry: Function,
+        examples: Sequence[Any],
+        swaps: Any = NO_REFEREE,
+        is_bot: bool = False,
+    ) -> Any:
+        """Build generic code that calls the hooks. For a user's game, verify and run share it."""
+        if not self.is_apart:
+            return self.build(entry, hooks.parts_of(self.game) | swaps, (), examples, is_bot)
+        checked = self.checked and not self.translation.parts
+        return self.build(entry, swaps, self.table, examples, is_bot, checked=checked)
+
+    def shipped(self, function: Function, parameters: Sequence[type], is_bot: bool = False) -> Any:
+        return self.build(function, hooks.parts_of(self.game), (), examples_of(parameters), is_bot)
+
+    def users(self, program: Program) -> int:
+        return compiler().address_of(program, self.on_compile)  # type: ignore[no-any-return]
+
+    def build(self, *arguments: Any, checked: bool | None = None) -> Any:
+        *leading, is_bot = arguments
+        checked = self.checked if checked is None else checked
+        return compiler().build(
+            *leading, is_bot=is_bot, checked=checked, on_compile=self.on_compile
+        )
 
     def address_of(self, bot: Bot) -> int:
-        records = self.game.state, self.game.rules, Moves, self.records[bot], Rng
-        examples, translation = [new(record)[0] for record in records], self.translation
-        if bot in translation.bots and bot not in translation.slow:
-            try:
-                made = self.build(ask_bot, examples, {hooks.choose: translation.bots[bot]}, {})
-            except CannotCompile as refusal:
-                translation.slow[bot] = refusal.mistake
-        elif bot not in translation.slow:
-            made = self.build(bot.choose, examples, translation.parts, {})
-        if bot in translation.slow:
+        if bot in self.translation.slow:
             return self.call_back(bot)
-        self.calls[bot] = made.call
+        if bot in self.translation.bots:
+            return self.users(self.translation.bots[bot])
+        others = Moves, self.records[bot], Rng
+        if searches(bot):
+            made = self.engine(bot.choose, examples_of([*self.position, *others]), is_bot=True)
+            self.searches[bot] = made.call
+        elif is_random(bot) or learns(bot):  # It looks at no game, so one build serves them all.
+            examples = examples_of([BaseState, BaseRules, *others])
+            made = self.build(bot.choose, {}, (), examples, True, checked=False)
+        else:
+            made = self.shipped(bot.choose, [self.game.state, self.game.rules, *others], True)
         return made.address  # type: ignore[no-any-return]
 
     def call_back(self, bot: Bot) -> int:

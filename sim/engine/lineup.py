@@ -129,12 +129,12 @@ def record_of(player: Player) -> type:
     return learner_record(knobs, base) if learns(player.bot) else knobs
 
 
-def records_of(game: Game, players: Sequence[Player]) -> dict[Bot, type]:
+def records_of(game: Game, players: Sequence[Player], state: type | None = None) -> dict[Bot, type]:
     """Give the class of each bot's knobs. Most rollout bots fit one size, and so share a build."""
     sizes = [slot_of(record_of(player.rollout)).words for player in players if player.rollout]
     words, seats = max([FEWEST_ROLLOUT_WORDS, *sizes]), game.players[1]
     return {
-        player.bot: search_record(player.bot.knobs, game.state, words, seats)
+        player.bot: search_record(player.bot.knobs, state or game.state, words, seats)
         if player.rollout
         else record_of(player)
         for player in with_helpers(players)
@@ -152,7 +152,8 @@ def line_up_of(players: Sequence[Player], records: Mapping[Bot, type], links: Li
     bots = np.array([links.address_of(player.bot) for player in players], np.int64)
     copies = np.array([has_copies(player) for player in players])
     witnesses = np.array([is_witness(links.game, player) for player in players])
-    return LineUp(bots, padded, lengths, handicaps, copies, witnesses)
+    randoms = np.array([is_random(player.bot) and not player.has_handicap for player in players])
+    return LineUp(bots, padded, lengths, handicaps, copies, witnesses, randoms)
 
 
 def knob_words(player: Player, records: Mapping[Bot, type], links: Links) -> Any:

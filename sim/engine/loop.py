@@ -5,6 +5,7 @@ from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
+from sim.engine import referee
 from sim.engine.handicap import (
     ANYTHING,
     MAX_KINDS,
@@ -49,6 +50,7 @@ class Job:
     seed: int
     first: int
     traced: bool
+    is_refereed: bool
     repeats: int  # So many games in a row have the same deal, and differ only in the bots' luck.
     goods: int
     items: Items
@@ -69,6 +71,7 @@ class Seat:
     bot: int  # An address.
     words: int  # Of its knobs.
     rng: Rng
+    is_random: bool  # Its move is quicker made than asked for.
     overruled: int
     displaced: int
     is_witness: bool  # Its bot is told of every move.
@@ -92,7 +95,8 @@ class Play:
     trace: Trace
     probe: Probe
     nudge_rng: Rng
-    real_moves: Moves  # The rest is the referee's.
+    is_refereed: bool  # The rest is the referee's.
+    real_moves: Moves
     spare_moves: Moves
     spare_rng: Rng
     referee_rng: Rng
@@ -117,6 +121,7 @@ class LineUp(NamedTuple):
     handicaps: Any = None
     has_copies: Any = None  # The first word of such a bot's knobs says which copy plays.
     are_witnesses: Any = None
+    are_random: Any = None
     seating: Any = None  # The Python build needs only this.
 
 
@@ -135,7 +140,7 @@ def play_games(
 def play_game(
     play: Any, rules: Any, job: Job, line_up: LineUp, index: int, knobs: Any, rows: Rows
 ) -> None:
-    job.game = job.first + index
+    job.game, play.is_refereed = job.first + index, job.is_refereed
     seat_bots(play, line_up, index, knobs, job.game)
     begin(play, rules, job)
     advance(play, rules, job, knobs, rows)
@@ -168,6 +173,7 @@ def seat_bots(play: Any, line_up: LineUp, index: int, knobs: Any, game: int) -> 
         place.bot, place.words, place.overruled = line_up.addresses[bot], line_up.words[bot], 0
         place.displaced = NOT_NUDGED
         place.is_witness = line_up.are_witnesses[bot]
+        place.is_random = line_up.are_random[bot] and not play.is_refereed
         play.has_witness |= place.is_witness
         if place.handicap.is_set or line_up.handicaps[bot].is_set:
             copy_record(place.handicap, line_up.handicaps[bot])
@@ -188,7 +194,8 @@ def begin(play: Any, rules: Any, job: Job) -> None:
     clear(play.state)
     play.state.round, play.moves_made = 1, 0
     hooks.setup(play.state, rules, play.luck)
-    inspect(play, rules)
+    if play.is_refereed:
+        referee.inspect(play, rules)
 
 
 def advance(play: Any, rules: Any, job: Job, knobs: Any, rows: Rows) -> None:
@@ -219,7 +226,8 @@ def advance(play: Any, rules: Any, job: Job, knobs: Any, rows: Rows) -> None:
             notify(play, rules, knobs, move)
         hooks.play_move(state, rules, move, play.luck)
         play.moves_made += 1
-        inspect(play, rules)
+        if play.is_refereed:
+            referee.inspect(play, rules)
         if traced:
             if state.round != round:
                 write_round(play, rules, job, round, rows)
@@ -229,6 +237,8 @@ def advance(play: Any, rules: Any, job: Job, knobs: Any, rows: Rows) -> None:
 
 def choose(play: Any, rules: Any, knobs: Any) -> Any:
     seat, moves = play.seats[play.state.to_move], play.moves
+    if seat.is_random:
+        return moves.move[below(seat.rng, moves.count)]
     if seat.bot == OUTSIDE:
         given, play.given = play.given, WAIT
         return given
@@ -283,16 +293,12 @@ def notify(play: Any, rules: Any, knobs: Any, move: int) -> None:
             hooks.call_bot(seat.bot, play.state, rules, notice, knobs[number], seat.rng)
 
 
-# The checked build swaps these two for the referee's.
-
-
 def decide(play: Any, rules: Any, knobs: Any) -> Any:
+    if play.is_refereed:
+        return referee.decide(play, rules, knobs)
     mover = play.state.to_move
     seat = play.seats[mover]
     return hooks.call_bot(seat.bot, play.state, rules, play.moves, knobs[mover], seat.rng)
-
-
-def inspect(play: Any, rules: Any) -> None: ...
 
 
 def recall_knobs(knobs: Any, seat: int, kept: Any, words: int) -> None:

@@ -14,7 +14,7 @@ import numpy as np
 from sim.engine import loop
 from sim.engine.compiled_build import CompiledBuild, Translation
 from sim.engine.lineup import OUTSIDER, Player, knowing_items, taking_kinds, with_helpers
-from sim.engine.python_build import REFEREE, PythonBuild, python_rules
+from sim.engine.python_build import PythonBuild, python_rules
 from sim.engine.python_calls import ONE_AT_A_TIME
 from sim.engine.rows import MarketRow, RoundRow, Rows, blank_rows, rows_from
 from sim.errors import GameFault, PlayError
@@ -51,7 +51,7 @@ class Builds:
 
     @cached_property
     def python(self) -> PythonBuild:
-        return PythonBuild(self.game, self.players, self.stop, checked=self.checked)
+        return PythonBuild(self.game, self.players, self.stop)
 
     @cached_property
     def compiled(self) -> CompiledBuild:
@@ -140,8 +140,7 @@ class Match:
             seating = np.zeros((0, self.rules[0].players), np.int64)
             blank = self.job(0, 0, False), seating, self.blank(seating, False)
             examples = self.varied(self.rules, [OUTSIDER]).arguments(*blank)
-            swaps = REFEREE if builds.checked else {}
-            builds.loop = builds.compiled.compiled(loop.play_games, examples, swaps)
+            builds.loop = builds.compiled.compiled(loop.play_games, examples)
         except CannotCompile as refusal:
             if not translation.parts:
                 raise
@@ -149,7 +148,7 @@ class Match:
 
     def job(self, seed: int, first: int, traced: bool) -> Any:
         job = loop.new_job(seed, first, self.repeats)
-        job["traced"], job["goods"] = traced, self.goods
+        job["traced"], job["goods"], job["is_refereed"] = traced, self.goods, self.builds.checked
         job["items"] = self.items, taking_kinds(self.game)
         return job
 
@@ -167,8 +166,7 @@ class Match:
 
     def arguments(self, job: Any, seating: Any, rows: Rows) -> tuple[Any, ...]:
         line_up = self.line_up._replace(seating=seating)
-        knobs = self.builds.compiled.knob_rows(seating.shape[1])
-        return job, self.rules, line_up, new(loop.play_record(self.game)), knobs, rows, self.stop
+        return self.builds.compiled.arguments(job, self.rules, line_up, rows)
 
     def play(self, seed: int, first: int, seating: Any, *, traced: bool = False) -> Rows:
         """Play games `first`, `first + 1`, ... Each row of `seating` gives each seat's player."""
@@ -240,7 +238,7 @@ class Match:
 
     def located(self, job: Any, table: Any) -> Mistake | None:
         stop, seating = np.zeros(1, np.int64), np.array([table])
-        python = PythonBuild(self.game, self.players, stop, checked=self.builds.checked)
+        python = PythonBuild(self.game, self.players, stop)
         python.parts.is_wary = True
         patience = threading.Timer(SECONDS_TO_FIND_A_LINE, stop.fill, [1])
         patience.daemon = True

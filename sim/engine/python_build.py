@@ -36,8 +36,6 @@ from sim.records.packing import blank, packed, renew, slot_in, unpack
 from sim.records.slots import slot_of
 from sim.stats.copies import copy_for
 
-REFEREE: dict[Function, Function] = {loop.decide: referee.decide, loop.inspect: referee.inspect}
-
 
 def python_rules(game: Game, rules: Any) -> Any:
     """Make frozen Python objects of the rules, from an array of one NumPy record."""
@@ -62,7 +60,6 @@ class PythonBuild:
         players: Sequence[Player],
         stop: Any,
         *,
-        checked: bool = False,
         parts: CheckedCalls | None = None,
     ) -> None:
         self.game, self.stop, self.records = game, stop, records_of(game, players)
@@ -81,7 +78,7 @@ class PythonBuild:
             secret_choices.take_words: take_words,
             secret_choices.try_replay: self.try_replay,
         }
-        self.link = Linker(REFEREE if checked else {}, verbatim).link
+        self.link = Linker({}, verbatim).link
         self.calls = [self.caller(bot) for bot in self.bots]
         self.searches: dict[tuple[Bot, int, int], Any] = {}  # Their workspaces are slow to make.
         self.play = blank(loop.play_record(game))

@@ -1,13 +1,14 @@
-"""The checks that a checked build adds to the play loop. It plays the same games as a fast one."""
+"""The checks that the play loop makes in a refereed job. It plays the same games without them."""
 
 from typing import Any
 
 from sim.jit import hooks
-from sim.kernel.game import GAME_OVER
+from sim.kernel.game import GAME_OVER, Function, kept_apart
 from sim.kernel.moves import Moves
 from sim.records.operations import copy_record, copy_words, same
 
 
+@kept_apart
 def inspect(play: Any, rules: Any) -> None:
     """Raise if a position breaks the game's `check`, or if `list_moves` changes it."""
     state = play.state
@@ -21,6 +22,7 @@ def inspect(play: Any, rules: Any) -> None:
             raise ValueError("list_moves changed the state")
 
 
+@kept_apart
 def decide(play: Any, rules: Any, knobs: Any) -> Any:
     """Ask the bot for its move, and raise if it peeked or changed what it was shown."""
     state, mover = play.state, play.state.to_move
@@ -79,3 +81,16 @@ def same_moves(one: Moves, other: Moves) -> bool:
     for index in range(one.count):
         agree &= one.move[index] == other.move[index]
     return agree
+
+
+# A build that is never refereed swaps these in, and so compiles none of the above.
+
+
+def inspect_nothing(play: Any, rules: Any) -> None: ...
+
+
+def decide_nothing(play: Any, rules: Any, knobs: Any) -> Any:
+    return 0
+
+
+NO_REFEREE: dict[Function, Function] = {inspect: inspect_nothing, decide: decide_nothing}

@@ -144,7 +144,7 @@ class Stepper:
         workspace, stream = self.workspaces[seat], as_numpy(rng)
         self.build.keep_knobs(self.knobs, seat, words_of(workspace))
         with compiled_build.in_play(lambda: self.python_rules):
-            move = compiled_build.calls[player.bot](
+            move = compiled_build.searches[player.bot](
                 self.state, self.rules, as_numpy(moves), workspace[0], stream
             )
         self.build.recall_knobs(self.knobs, seat, words_of(workspace))

@@ -8,7 +8,6 @@ import functools
 import gc
 import hashlib
 import inspect
-import math
 import re
 import sys
 import warnings
@@ -18,47 +17,41 @@ from pathlib import Path
 from types import FunctionType
 from typing import Any
 
-import llvmlite
+import llvmlite.binding
 import numba
 import numpy as np
 
 from sim.errors import PlayError
-from sim.jit import intrinsics, link, numba_internals
-from sim.jit.link import Linker, survey
+from sim.jit import intrinsics, link, numba_internals, opaque
+from sim.jit.link import Linker, code_hash
 from sim.jit.numba_internals import Build
-from sim.jit.translate import heap, primitives, runtime
-from sim.jit.translate.bailing import Bail
-from sim.jit.translate.program import Program, functions_in
+from sim.jit.translate import heap, lowering, primitives, runtime
+from sim.jit.translate.lowering import lowered
+from sim.jit.translate.program import Program
 from sim.kernel.game import KEPT_APART, Function
 from sim.kernel.moves import Moves
 from sim.mistakes import CannotCompile, Mistake, Place, likeliest, place_of
 from sim.records.operations import new
 from sim.system import cache
 
+SOURCES = intrinsics, link, numba_internals, opaque, heap, lowering, primitives, runtime
 TOOLS = (
     sys.version,
     numba.__version__,
     llvmlite.__version__,
     np.__version__,
     numba.config.BOUNDSCHECK,  # The environment's setting wins over ours.
-    Path(__file__).read_bytes(),
     *(
-        Path(inspect.getfile(module)).read_bytes()
-        for module in (intrinsics, link, numba_internals, heap, primitives, runtime)
+        hashlib.sha256(Path(file).read_bytes()).hexdigest()
+        for file in (__file__, *map(inspect.getfile, SOURCES))
     ),
 )
 loaded: dict[str, Build] = {}  # Never emptied: an address is good only while its build lives.
+tables: dict[str, Any] = {}
+addresses: dict[str, int] = {}  # Of a user's functions.
 refused: dict[str, Mistake] = {}
 shared: dict[object, Any] = {}  # A game's bots and its search share most of their code.
-
-TYPES = {"i": primitives.INT, "f": primitives.FLOAT, "p": primitives.POINTER}
-TRANSLATED_OPTIONS = {
-    "error_model": "numpy",  # Each division is checked in the text.
-    "no_cfunc_wrapper": True,
-    "no_cpython_wrapper": True,
-    "_nrt": False,
-    "pipeline_class": numba_internals.ForPart,
-}
+llvmlite.binding.add_symbol(opaque.TABLE, id(tables))  # For a build that is never run unbound.
 
 CAN_DO = "Shipped code has numbers, records, lists of fixed length, math and plain functions."
 SIGNS_OF_ALLOCATING = "NRT required but not enabled|Only accept returning of array passed"
@@ -96,7 +89,7 @@ MEANINGS = {
 def build(
     entry: Function,
     swaps: Mapping[Function, Function],
-    programs: Mapping[Function, Program],
+    table: Sequence[int],
     examples: Sequence[Any],
     *,
     is_bot: bool,
@@ -105,29 +98,63 @@ def build(
 ) -> Build:
     """Compile `entry` for arguments like `examples`. Call `on_compile` before any real wait.
 
-    Shipped functions take the places that `swaps` gives them. A user's come as `programs`.
+    Functions take the places that `swaps` gives them. With a `table`, which `opaque` explains, the
+    hooks are called by address, and another table compiles nothing.
     """
     arguments = tuple(map(numba.typeof, examples))
     swaps = {**intrinsics.compiled_swaps(checked), **swaps}
-    machine = numba_internals.processor()
-    facts = code_key(entry, swaps, programs), [str(kind) for kind in arguments], is_bot
-    key = hashlib.sha256(repr((facts, checked, TOOLS, machine)).encode()).hexdigest()[:24]
+    facts = code_hash(entry, swaps), [str(kind) for kind in arguments], is_bot, checked
+    key = key_of(*facts, bool(table))
+    name = key_of(key, table) if table else key
+
+    def compile() -> bytes | None:
+        signature = numba.int64(*arguments) if is_bot else arguments
+        loaded[key] = compile_anew(key, entry, swaps, bool(table), signature, checked)
+        return loaded[key].as_bytes()
+
     with numba_internals.COMPILER_LOCK:
         if key in refused:
             raise CannotCompile(refused[key])
-        if key not in loaded and not load(key):
-            on_compile()
-            with cache.lock(key):
-                if not load(key):  # Another process may have compiled it meanwhile.
-                    signature = numba.int64(*arguments) if is_bot else arguments
-                    loaded[key] = compile_anew(key, entry, swaps, programs, signature, checked)
-    return loaded[key]
+        if name not in loaded:
+            payload = loaded[key].as_bytes() if key in loaded else cached(key, compile, on_compile)
+        if name not in loaded:
+            loaded[name] = Build.from_bytes(bound(payload, key, name, table) if table else payload)
+    return loaded[name]
 
 
-def load(key: str) -> bool:
+def bound(payload: bytes, key: str, name: str, table: Sequence[int]) -> bytes:
+    """Give a copy of a build that reads this table. All its symbols get names of their own."""
+    tables[name], symbol = np.array(table, np.int64), opaque.TABLE[: -len(name)] + name
+    llvmlite.binding.add_symbol(symbol, tables[name].ctypes.data)
+    return payload.replace(key.encode(), name.encode()).replace(
+        opaque.TABLE.encode(), symbol.encode()
+    )
+
+
+def address_of(program: Program, on_compile: Callable[[], None]) -> int:
+    """Compile one function of a user's, which needs nothing of numba's but its LLVM."""
+    key = key_of(program.key)
+    with numba_internals.COMPILER_LOCK:
+        if key not in addresses:
+            code = cached(key, lambda: numba_internals.object_code(lowered(program)), on_compile)
+            addresses[key] = numba_internals.load_object(code, program.symbol)
+    return addresses[key]
+
+
+def key_of(*facts: object) -> str:
+    digest = hashlib.sha256(repr((facts, TOOLS, numba_internals.processor())).encode())
+    return digest.hexdigest()[: opaque.KEY_LENGTH]
+
+
+def cached(key: str, compile: Callable[[], bytes | None], on_compile: Callable[[], None]) -> Any:
     if payload := cache.read(key):
-        loaded[key] = Build.from_bytes(payload)
-    return key in loaded
+        return payload
+    on_compile()
+    with cache.lock(key), no_collecting():
+        # Another process may have compiled it meanwhile.
+        if not (payload := cache.read(key)) and (payload := compile()):
+            cache.write(key, payload)
+    return payload
 
 
 @functools.cache
@@ -141,7 +168,7 @@ def check_calling_convention() -> None:
         argument["count"] = digit
     examples = [argument[0] for argument in arguments]
     options: Any = {"is_bot": True, "checked": False, "on_compile": lambda: None}
-    native = numba_internals.NATIVE_BOT(build(spell_out, {}, {}, examples, **options).address)
+    native = numba_internals.NATIVE_BOT(build(spell_out, {}, (), examples, **options).address)
     result, error = ctypes.c_int64(), ctypes.c_void_p()
     pointers = [argument.ctypes.data for argument in arguments]
     status = native(result, ctypes.addressof(error), *pointers)
@@ -162,13 +189,6 @@ def spell_out(first: Moves, second: Moves, third: Moves, fourth: Moves, fifth: M
     return 100 * leading + 10 * fourth.count + fifth.count
 
 
-def code_key(
-    function: Function, swaps: Mapping[Function, Function], programs: Mapping[Function, Program]
-) -> tuple[str, ...]:
-    code, reached = survey(function, swaps)
-    return code, *(programs[callee].key for callee in reached if callee in programs)
-
-
 @contextmanager
 def no_collecting() -> Iterator[None]:
     """Pause garbage collection, which finds little because numba keeps most of what it makes."""
@@ -185,7 +205,7 @@ def compile_anew(
     key: str,
     entry: Function,
     swaps: Mapping[Function, Function],
-    programs: Mapping[Function, Program],
+    has_table: bool,
     signature: Any,
     checked: bool,
 ) -> Build:
@@ -201,15 +221,14 @@ def compile_anew(
             **options, **inlining, no_cpython_wrapper=True, pipeline_class=numba_internals.ForPart
         )(copy)
         return shared.setdefault(
-            (code_key(original, swaps, programs), checked),
+            (code_hash(original, swaps), has_table, checked),
             numba_internals.once_for_all_constants(dispatcher),
         )
 
-    reached = [function for function in survey(entry, swaps)[1] if function in programs]
+    twins = intrinsics.TWINS | intrinsics.BY_ADDRESS if has_table else intrinsics.TWINS
     try:
-        with warnings.catch_warnings(action="ignore", category=numba.NumbaWarning), no_collecting():
-            translated = {hook: dispatcher_of(programs[hook]) for hook in reached}
-            Linker(swaps, intrinsics.TWINS | translated, jitted).link(entry)
+        with warnings.catch_warnings(action="ignore", category=numba.NumbaWarning):
+            Linker(swaps, twins, jitted).link(entry)
             dispatcher = numba.njit(**options, nogil=True, pipeline_class=numba_internals.ForWhole)(
                 copies[0]
             )
@@ -217,47 +236,9 @@ def compile_anew(
     except CannotCompile:
         raise
     except Exception as error:  # Not always numba's own: a misspelt field is a KeyError.
-        fallback = programs[reached[0]].origin[1] if reached else place_of(entry)
-        refused[key] = refusal_of(error, fallback)
+        refused[key] = refusal_of(error, place_of(entry))
         raise CannotCompile(refused[key]) from error
-    made = Build(*dispatcher.overloads.values())
-    if payload := made.as_bytes():
-        cache.write(key, payload)
-    return made
-
-
-# Compiling a user's translated code.
-
-
-@functools.cache
-def translated_scope() -> dict[str, Any]:
-    """Give the globals of all translated code, in which a shared function is compiled only once."""
-    names = vars(primitives) | vars(runtime) | {"math": math, "inf": math.inf, "nan": math.nan}
-    names["Bail"] = Bail
-    for name, function in vars(runtime).items():
-        if isinstance(function, FunctionType):
-            names[name] = jit_translated(FunctionType(function.__code__, names))
-    return names
-
-
-def jit_translated(function: Callable[..., Any]) -> Any:
-    return numba_internals.once_for_all_constants(numba.njit(**TRANSLATED_OPTIONS)(function))
-
-
-def dispatcher_of(program: Program) -> Any:
-    names = translated_scope()
-    names |= {name: np.frombuffer(words, np.int64) for name, words in program.images.items()}
-    for function in functions_in(program.entry):
-        if function.name not in names:
-            exec(function.text, names, made := dict[str, Any]())
-            dispatcher = jit_translated(made[function.name])
-            if function is not program.entry:
-                atoms = [TYPES[letter] for letter in function.result.atoms]
-                result = numba.types.Tuple(atoms) if atoms[1:] else (*atoms, numba.types.none)[0]
-                dispatcher.compile(result(*(TYPES[letter] for letter in function.parameters)))
-                dispatcher.disable_compile()
-            names[function.name] = dispatcher
-    return names[program.key]
+    return Build(*dispatcher.overloads.values())
 
 
 # Explaining why numba refused.

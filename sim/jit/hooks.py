@@ -1,7 +1,8 @@
 """The places where generic code calls a game, and what must hold after each call.
 
-`link` swaps the game's own functions in for the hooks. A function that a game leaves out keeps the
-empty body that it has here. The guards run both as Python and compiled.
+`link` swaps the game's own functions in for the hooks, or else calls to their addresses. A function
+that a game leaves out keeps the empty body that it has here. The guards run both as Python and
+compiled.
 """
 
 import ctypes
@@ -15,7 +16,7 @@ from sim.kernel.moves import KIND_MASK, MAX_MOVES, Moves
 from sim.kernel.scoring import TIE_BREAKS, Scores
 from sim.kernel.trace import Trace
 from sim.mistakes import Mistake, Mistaken
-from sim.records.slots import fields, is_enum
+from sim.records.slots import fields, is_enum, widened
 
 Guard = Callable[[Any, Any, Any], None]  # Of the state, the rules and a call's last argument.
 NEXT_SEAT = "Seats count from 0: the next is (state.to_move + 1) % rules.players."
@@ -33,13 +34,35 @@ def measure_seat(state: Any, rules: Any, seat: int, row: Any) -> None: ...
 def watch(state: Any, rules: Any, move: int, trace: Trace) -> None: ...
 
 
+HOOKS: tuple[Function, ...] = (
+    *(setup, list_moves, play_move, score, redeal),
+    *(check, measure_game, measure_seat, watch),
+)
+
+
 def choose(state: Any, rules: Any, moves: Moves, knobs: Any, rng: Rng) -> Any:
     """Stand in for a user's bot."""
 
 
 def parts_of(game: Game) -> dict[Function, Function]:
-    hooks = setup, list_moves, play_move, score, redeal, check, measure_game, measure_seat, watch
-    return {hook: getattr(game, hook.__name__) or hook for hook in hooks}
+    return {hook: getattr(game, hook.__name__) or hook for hook in HOOKS}
+
+
+def parameters_of(game: Game) -> dict[Function, tuple[type, ...]]:
+    """Give the classes of each hook's arguments in this game."""
+    luck, scores, trace = (widened(record, game.players[1]) for record in (Luck, Scores, Trace))
+    further: dict[Function, tuple[type, ...]] = {
+        setup: (luck,),
+        list_moves: (Moves,),
+        play_move: (int, luck),
+        score: (scores,),
+        redeal: (int, Rng),
+        check: (),
+        measure_game: (game.game_columns,),
+        measure_seat: (int, game.seat_columns),
+        watch: (int, trace),
+    }
+    return {hook: (game.state, game.rules, *others) for hook, others in further.items()}
 
 
 def call_bot(address: int, state: Any, rules: Any, moves: Moves, knobs: Any, rng: Rng) -> Any:

@@ -1,4 +1,4 @@
-"""The compiled twins of functions on records, random streams, moves and sets of bits."""
+"""The compiled twins of the hooks, and of functions on records, streams, moves and sets of bits."""
 
 from collections.abc import Callable
 from typing import Any
@@ -9,8 +9,9 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from sim.jit import hooks
+from sim.jit import hooks, opaque
 from sim.jit.numba_internals import call_at
+from sim.jit.translate import primitives
 from sim.kernel import bits, chance, moves
 from sim.kernel.chance import MOST_CHOICES, Rng
 from sim.records import operations
@@ -30,6 +31,43 @@ EACH_BYTE = np.uint64(0x0101010101010101)
 # Twins that are written for LLVM.
 
 
+def size_of(builder: Any, record: Any) -> Any:
+    """Give a record's size in bytes. Only the table knows that of an opaque state."""
+    return entry_of(builder, opaque.SIZE) if opaque.ROOM in record.fields else WORD(record.size)
+
+
+def entry_of(builder: Any, index: int) -> Any:
+    table = builder.module.globals.get(opaque.TABLE)
+    if table is None:
+        table = ir.GlobalVariable(builder.module, ir.ArrayType(WORD, opaque.SIZE + 1), opaque.TABLE)
+        table.global_constant = True
+    return builder.load(builder.gep(table, [WORD(0), WORD(index)]))
+
+
+def call_hook(hook: Callable[..., Any]) -> Any:
+    """Make the twin that calls a hook at its address in the table, unless the game has none."""
+
+    def typed(*given: Any) -> Typed:
+        def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+            kinds, arguments = list(signature.args), list(values)
+            if isinstance(kinds[-1], types.Array):  # A row of columns, as words.
+                arguments[-1] = context.make_array(kinds[-1])(context, builder, arguments[-1]).data
+                kinds[-1] = types.CPointer(types.int64)
+            address = entry_of(builder, hooks.HOOKS.index(hook))
+            with cgutils.if_likely(builder, cgutils.is_not_null(builder, address)):
+                call_at(context, builder, address, kinds, arguments)
+
+        kinds = (types.int64 if isinstance(kind, types.Integer) else kind for kind in given)
+        return types.none(*kinds), emit
+
+    typers = {
+        2: lambda _, state, rules: typed(state, rules),
+        3: lambda _, state, rules, one: typed(state, rules, one),
+        4: lambda _, state, rules, one, other: typed(state, rules, one, other),
+    }
+    return intrinsic(typers[hook.__code__.co_argcount])
+
+
 def call_bot(
     _: Any, address: Any, state: Any, rules: Any, moves: Any, knobs: Any, rng: Any
 ) -> Typed:
@@ -47,14 +85,14 @@ def call_bot(
 
 def clear(_: Any, record: Any) -> Typed:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        cgutils.memset(builder, values[0], WORD(record.size), 0)
+        cgutils.memset(builder, values[0], size_of(builder, record), 0)
 
     return types.none(record), emit
 
 
 def copy_record(_: Any, target: Any, source: Any) -> Typed:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        cgutils.raw_memmove(builder, values[0], values[1], WORD(source.size), 1)
+        cgutils.raw_memmove(builder, values[0], values[1], size_of(builder, source), 1)
 
     return (types.none(target, source), emit) if target == source else None
 
@@ -73,7 +111,7 @@ def same(_: Any, one: Any, other: Any) -> Typed:
         pointers = [builder.bitcast(value, cgutils.voidptr_t) for value in values]
         kind = ir.FunctionType(ir.IntType(32), [cgutils.voidptr_t, cgutils.voidptr_t, WORD])
         memcmp = cgutils.get_or_insert_function(builder.module, kind, "memcmp")
-        return cgutils.is_null(builder, builder.call(memcmp, [*pointers, WORD(one.size)]))
+        return cgutils.is_null(builder, builder.call(memcmp, [*pointers, size_of(builder, one)]))
 
     return (types.boolean(one, other), emit) if one == other else None
 
@@ -82,7 +120,7 @@ def digest(_: Any, record: Any) -> Typed:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         words = builder.bitcast(values[0], WORD.as_pointer())
         mixed = cgutils.alloca_once_value(builder, WORD(0))
-        with cgutils.for_range(builder, WORD(record.size // 8)) as loop:
+        with cgutils.for_range(builder, builder.lshr(size_of(builder, record), WORD(3))) as loop:
             so_far, word = builder.load(mixed), builder.load(builder.gep(words, [loop.index]))
             folded = builder.xor(so_far, builder.lshr(so_far, WORD(operations.DIGEST_SHIFT)))
             builder.store(
@@ -101,6 +139,20 @@ def is_raised(_: Any, flag: Any) -> Typed:
     return types.boolean(flag), emit
 
 
+@intrinsic  # type: ignore[untyped-decorator]
+def own_heap(_: Any) -> Typed:
+    """Give a pointer to this thread's scratch memory."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        writer = primitives.Writer(builder.block)
+        heap = primitives.own_heap.write(writer)
+        builder.position_at_end(writer.block)
+        return heap
+
+    return types.CPointer(types.int64)(), emit
+
+
+BY_ADDRESS = {hook: call_hook(hook) for hook in hooks.HOOKS}
 TWINS: dict[Callable[..., Any], Any] = {
     hooks.call_bot: intrinsic(call_bot),
     hooks.is_raised: intrinsic(is_raised),

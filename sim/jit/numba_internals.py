@@ -1,7 +1,7 @@
 """Every use of numba's private interfaces. They are the reason that its version is pinned.
 
-There are four: saving and loading a build, calling a function by its address, optimising a build
-once as a whole, and indexing a list directly. `docs/speed.md` says what the last two gain.
+There are four: saving and loading machine code, calling a function by its address, optimising a
+build once as a whole, and indexing a list directly. `docs/speed.md` says what the last two gain.
 """
 
 import ctypes
@@ -9,6 +9,7 @@ import pickle
 from typing import Any
 
 from llvmlite import binding as llvm
+from llvmlite import ir
 from numba.core import callconv, cgutils, serialize, types
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler, CompileResult
@@ -47,6 +48,24 @@ def processor() -> object:
     return cpu_target.target_context.codegen().magic_tuple()
 
 
+def object_code(module: ir.Module) -> bytes:
+    """Compile a module of our own, for the same processor."""
+    codegen = cpu_target.target_context.codegen()
+    module.triple, module.data_layout = llvm.get_process_triple(), codegen._data_layout
+    parsed = llvm.parse_assembly(str(module))
+    parsed.verify()
+    optimise(parsed, is_thorough=True)
+    return codegen._tm.emit_object(parsed)  # type: ignore[no-any-return]
+
+
+def load_object(code: bytes, symbol: str) -> int:
+    """Load what `object_code` made, for good, and give a function's address."""
+    engine = cpu_target.target_context.codegen()._engine._ee
+    engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+    engine.finalize_object()
+    return engine.get_function_address(symbol)  # type: ignore[no-any-return]
+
+
 # Calling by address. A function takes places for its result and for an error, and then its
 # arguments, of which every record is a pointer. It returns a status.
 
@@ -63,6 +82,38 @@ def call_at(context: Any, builder: Any, address: Any, kinds: Any, arguments: Any
     with cgutils.if_unlikely(builder, status.is_error):
         convention.return_status_propagate(builder, status)
     return result
+
+
+def error_constant(builder: Any, error: type[Exception], arguments: tuple[Any, ...]) -> Any:
+    """Give a pointer to an error, in the form in which numba's functions pass one on."""
+    described = cpu_target.target_context.call_conv.build_excinfo_struct(
+        error, arguments, None, None
+    )
+    return cpu_target.target_context.get_python_api(builder).serialize_object(described)
+
+
+def export(function: ir.Function, symbol: str) -> None:
+    """Make a function callable by address. It gives an error or null, and then any result."""
+    places = [
+        kind.as_pointer() for kind in (cgutils.intp_t, function.ftype.return_type.elements[0])
+    ]
+    kind = ir.FunctionType(callconv.errcode_t, [*places, *function.ftype.args])
+    outer = ir.Function(function.module, kind, symbol)
+    for argument in outer.args:
+        if isinstance(argument.type, ir.PointerType):
+            argument.add_attribute("noalias")
+    builder, (result_place, error_place, *arguments) = (
+        ir.IRBuilder(outer.append_basic_block()),
+        outer.args,
+    )
+    outcome = builder.call(function, arguments)
+    error = builder.extract_value(outcome, 0)
+    with cgutils.if_unlikely(builder, cgutils.is_not_null(builder, error)):
+        builder.store(error, error_place)
+        builder.ret(callconv.RETCODE_USEREXC)
+    if len(outcome.type) > 1:
+        builder.store(builder.extract_value(outcome, 1), result_place)
+    builder.ret(callconv.RETCODE_OK)
 
 
 # Optimising once. Left alone, numba optimises each function with all that it calls, and makes
@@ -98,11 +149,14 @@ class WholeLibrary(JITCodeLibrary):  # type: ignore[misc]
         for function in self._final_module.functions:
             if function.linkage == llvm.Linkage.linkonce_odr:
                 function.linkage = llvm.Linkage.internal
-        tuning = llvm.create_pipeline_tuning_options(speed_level=1 if self.is_checked else 3)
-        tuning.loop_unrolling = not self.is_checked
-        tuning.loop_vectorization = tuning.slp_vectorization = not self.is_checked
-        builder = llvm.create_pass_builder(self.codegen._tm, tuning)
-        builder.getModulePassManager().run(self._final_module, builder)
+        optimise(self._final_module, is_thorough=not self.is_checked)
+
+
+def optimise(module: Any, *, is_thorough: bool) -> None:
+    tuning = llvm.create_pipeline_tuning_options(speed_level=3 if is_thorough else 1)
+    tuning.loop_unrolling = tuning.loop_vectorization = tuning.slp_vectorization = is_thorough
+    builder = llvm.create_pass_builder(cpu_target.target_context.codegen()._tm, tuning)
+    builder.getModulePassManager().run(module, builder)
 
 
 class DirectPipeline(Compiler):  # type: ignore[misc]

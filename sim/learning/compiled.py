@@ -42,7 +42,7 @@ def compiled(entry: Function, on_compile: Callable[[], None] = lambda: None) -> 
         examples = [new(kind)[0] if isinstance(kind, type) else kind for kind in ARGUMENTS[entry]]
         options: Any = {"is_bot": entry is policy.choose, "checked": False}
         swaps: dict[Function, Function] = {note_taken: episodes.ask_taken}
-        builds[entry] = build(entry, swaps, {}, examples, on_compile=on_compile, **options)
+        builds[entry] = build(entry, swaps, (), examples, on_compile=on_compile, **options)
     return builds[entry]
 
 

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from sim.engine.bridge import NO_PICK, Learned, Operation
+from sim.jit.intrinsics import own_heap
 from sim.jit.translate import heap
-from sim.jit.translate.primitives import own_heap
 from sim.kernel.chance import Rng, below, keyed, next_bits, start, uniform
 from sim.kernel.game import GAME_OVER, kept_apart
 from sim.kernel.moves import Moves, is_offered, kind_of

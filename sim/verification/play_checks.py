@@ -89,15 +89,24 @@ class ExaminedCalls(CheckedCalls):
         copies = call.copies()
         with_seat_lists(copies[0], self.state, arguments[1].players)
         again = function(*copies)
-        if check:
+        is_alike = has_contents(copies, after := contents(arguments))
+        if check and not is_alike:  # The check may mend the copies, as it did the originals.
             check(copies, True)
-        if again != result or contents(copies) != contents(arguments):
+            is_alike = has_contents(copies, after)
+        if again != result or not is_alike:
             what = f"{function.__name__} does two things from one position and the same luck"
             cure = f"{STREAMS} Keep what changes in the state or the knobs."
             refuse(what, call.line_that_parts_from(call), cure)
         if hook is hooks.choose:
             examiner.examine_choice(call, result, blind)
         return result
+
+
+def has_contents(arguments: Sequence[Any], words: Sequence[bytes | None]) -> bool:
+    try:
+        return contents(arguments) == words
+    except Exception:  # One of them does not fit its declaration.
+        return False
 
 
 def refuse_meddling(call: Call, chance: object, fixed: Mapping[int, str]) -> None:
@@ -149,17 +158,33 @@ class Examiner(Stepper):
             self.parts.is_wary = self.play.moves_made < wary_moves
             move = self.choice()
             if self.parts.is_wary and self.game in self.subjects:
-                self.call(hooks.watch, self.play.state, move, self.play.trace)
+                self.try_watch(move)
                 self.try_words(move)
             self.make(move)
             self.inspect()
             self.game.outcome_in_words(self.state, self.rules, move)
         self.parts.is_wary = True
+        self.parts.fit([(self.play.trace, self.parts.trace, "trace")], 0, True)
         self.result()
 
     def call(self, hook: Function, state: Any, *others: Any) -> None:
         with self.build.watched():
             self.parts.hooks[hook](state, self.python_rules, *others)
+
+    def try_watch(self, move: int) -> None:
+        """Examine `watch`. A trace is slow to copy, so most calls can show a fault but no line."""
+        if not self.game.watch:
+            return
+        state, trace = self.play.state, self.play.trace
+        if self.is_thorough or self.play.moves_made % (2 * SELDOM) == 0:
+            self.parts.fit([(trace, self.parts.trace, "trace")], 0, True)
+            self.call(hooks.watch, state, move, trace)
+            return
+        words, chance = contents([state]), foreign_chance()
+        with self.parts.unwary():
+            self.call(hooks.watch, state, move, trace)
+        if not has_contents([state], words) or foreign_chance() != chance:
+            refuse("watch changes more than the trace", None, LOOK_ONLY)
 
     def blind_choice(self) -> Any:
         """Give the referee's answer, or None if the bot fails, which its real call will show."""

@@ -17,7 +17,7 @@ from sim.records.operations import new
 def compiled():
     def call(function, *arguments, checked=False):
         options = {"is_bot": False, "checked": checked, "on_compile": lambda: None}
-        return build(function, {}, {}, arguments, **options).call
+        return build(function, {}, (), arguments, **options).call
 
     return call
 

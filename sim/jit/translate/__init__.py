@@ -1,4 +1,4 @@
-"""Rewrites a user's Python as the few simple statements that numba runs just as CPython would.
+"""Rewrites a user's Python as the few simple statements that compile to just what CPython would do.
 
 Only what is known to mean the same is rewritten. Anything else is refused, with its line, and the
 game then plays as Python. Where only the values can tell, as with an overflow or any error, the
@@ -6,5 +6,5 @@ compiled code *bails out*, and that one game is played again as Python.
 
 The translator is a chain of classes, each of which adds a subject to the one before: `flow`,
 `memory`, `operators`, `calls`, `iteration`, `builtins`, `expressions` and `statements`. `program`
-drives it, and `sim.jit.build` compiles the result. Only `primitives` and `runtime` need numba.
+drives it, and `lowering` hands the result to LLVM, with its `primitives` and `runtime`.
 """

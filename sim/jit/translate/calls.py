@@ -7,6 +7,7 @@ that is given a generator or a lambda, is written out in its caller.
 import ast
 import hashlib
 import inspect
+import re
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -24,11 +25,12 @@ from sim.records.slots import is_record
 from sim.system.origins import is_generic_file, is_shipped_file
 
 MOST_PASSES, DEEPEST = 40, 40
+TAKES_HEAP = re.compile(r"(\w+)\(heap\b")
 Consumer = Callable[[Value], object]
 
 
 class Translated(NamedTuple):
-    """One function for numba. Its `name` ends with a hash of its text."""
+    """One function, ready to be lowered. Its `name` ends with a hash of its text."""
 
     name: str
     text: str
@@ -36,6 +38,7 @@ class Translated(NamedTuple):
     result: Kind
     calls: tuple["Translated", ...]
     has_effects: bool
+    uses_heap: bool
     origin: tuple[str, Place] | None  # The user's function that it is, or that it works for.
 
 
@@ -189,7 +192,15 @@ class Calls(Operators):
         name = f"{''.join(filter(str.isalpha, name.encode('ascii', 'ignore').decode()))}_{digest}"
         calls = tuple(self.called.values())
         source = f"def {name}{text}\n"
-        return Translated(name, source, letters, result, calls, self.effects > 0, origin)
+        return Translated(
+            name, source, letters, result, calls, self.effects > 0, self.uses_heap, origin
+        )
+
+    @property
+    def uses_heap(self) -> bool:
+        """Tell whether what has been written does more with the heap than pass it on."""
+        takers = set(TAKES_HEAP.findall("\n".join(text_of(self.lines))))
+        return any(name not in self.called or self.called[name].uses_heap for name in takers)
 
     def written_out(
         self,

@@ -136,7 +136,7 @@ class Flow:
 
     def bail(self, reason: Reason = Reason.ERROR) -> NoReturn:
         self.require("False", reason)
-        self.lines.append("raise Bail")  # For numba to see that nothing follows.
+        self.lines.append("raise Bail")  # Nothing follows.
         raise Unreachable
 
     @contextmanager

@@ -151,7 +151,7 @@ class Memory(Flow):
             halves = (slot.keys, list(constant)), (slot.values, list(constant.values()))
             keys, values = (self.lowered_as(*half) for half in halves)
             return Value(Dict(keys.kind, values.kind), keys.atoms + values.atoms)
-        start = f"start_of({self.unit.image_of(slot, constant)})"
+        start = self.unit.image_of(slot, constant)
         return Value(kind_of(slot, True), (start, *own_room(slot)))
 
     def offset(self, pointer: str, words: object) -> str:

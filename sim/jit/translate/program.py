@@ -11,13 +11,11 @@ from sim.jit.translate.flow import Unit, Unreachable
 from sim.jit.translate.kinds import INT, NONE, Refused, Slip, Value
 from sim.jit.translate.memory import kind_of
 from sim.jit.translate.statements import Translator
-from sim.kernel.chance import Luck, Rng
+from sim.kernel.chance import Rng
 from sim.kernel.game import BaseRules, Bot, Function, Game
 from sim.kernel.moves import Moves
-from sim.kernel.scoring import Scores
-from sim.kernel.trace import Trace
 from sim.mistakes import CannotCompile, Mistake, Mistaken, Place, place_of
-from sim.records.slots import slot_of, widened
+from sim.records.slots import slot_of
 from sim.system.origins import is_shipped, unjitted
 
 Origin = tuple[str, Place]
@@ -25,7 +23,7 @@ Origin = tuple[str, Place]
 
 @dataclass(frozen=True, eq=False)
 class Program:
-    """A user's function, translated. It takes the function's place and arguments in a build."""
+    """A user's function, translated. It takes the same arguments, with records as pointers."""
 
     entry: Translated
     images: Mapping[str, bytes]  # The words of its constants.
@@ -35,6 +33,11 @@ class Program:
     def key(self) -> str:
         """Give the entry's name, which holds a hash of its text and so of all that it calls."""
         return self.entry.name
+
+    @property
+    def symbol(self) -> str:
+        """Give the name by which its machine code is found."""
+        return f"playtest_{self.key}"
 
     def origins(self) -> dict[str, Origin]:
         """Map the hash in each function's name to the user's function that it works for."""
@@ -79,14 +82,13 @@ class Task:
         writer = Translator(self.unit, "entry")
         writer.frame = Frame(functions_in, frozenset(), writer.path)  # type: ignore[arg-type]
         names = [f"given{index}" for index in range(len(self.parameters))]
-        writer.lines.append("heap = begin()")
         arguments = []
         for name, cls in zip(names, self.parameters, strict=True):
             if cls is int:
                 arguments.append(Value(INT, (name,)))
             else:
                 kind = kind_of(slot_of(cls), issubclass(cls, BaseRules))
-                arguments.append(writer.compute(kind, f"address_of({name})"))
+                arguments.append(Value(kind, (name,)))
         with suppress(Unreachable):
             result = writer.call(self.function, *arguments)
             move = writer.whole(result).atom if self.is_bot else ""
@@ -97,7 +99,9 @@ class Task:
                 writer.call(self.guard, *arguments[:2], arguments[-1])
             writer.lines.append(f"return {move}")
         self.unit.changes += writer.is_stale
-        return writer.finished("entry", names, "", INT if self.is_bot else NONE, None)
+        writer.lines.insert(0, f"heap = {'begin' if writer.uses_heap else 'null'}()")
+        letters = "".join("i" if cls is int else "p" for cls in self.parameters)
+        return writer.finished("entry", names, letters, INT if self.is_bot else NONE, None)
 
 
 def functions_in(function: Translated) -> Iterator[Translated]:
@@ -133,22 +137,9 @@ def settled(tasks: Sequence[Task]) -> list[Program]:
 
 def programs_of(game: Game) -> dict[Function, Program]:
     """Translate each of the game's functions that is a user's."""
-    luck, scores, trace = (widened(record, game.players[1]) for record in (Luck, Scores, Trace))
-    further: dict[Function, tuple[type, ...]] = {
-        hooks.setup: (luck,),
-        hooks.list_moves: (Moves,),
-        hooks.play_move: (int, luck),
-        hooks.score: (scores,),
-        hooks.redeal: (int, Rng),
-        hooks.check: (),
-        hooks.measure_game: (game.game_columns,),
-        hooks.measure_seat: (int, game.seat_columns),
-        hooks.watch: (int, trace),
-    }
-    guards, changed = guards_of(game), set[type]()
-    position = game.state, game.rules
+    parameters, guards, changed = hooks.parameters_of(game), guards_of(game), set[type]()
     tasks = {
-        hook: Task(unjitted(part), (*position, *further[hook]), Unit(changed), guards.get(hook))
+        hook: Task(unjitted(part), parameters[hook], Unit(changed), guards.get(hook))
         for hook, part in hooks.parts_of(game).items()
         if not is_shipped(unjitted(part))
     }

@@ -1,4 +1,4 @@
-"""The functions that translated code calls. numba compiles them as they stand.
+"""The functions that translated code calls. `lowering` compiles them as they stand.
 
 A list is a pointer and a `room`. A negative room is a list of that fixed length, and the pointer
 leads to its items. A positive one is a pile with that much room, which starts with its size. A room
@@ -30,6 +30,8 @@ from sim.jit.translate.primitives import (
     compare_bytes,
     copy_words,
     find_bytes,
+    floored,
+    fmod,
     own_heap,
     pointer_word,
     require_error,
@@ -40,6 +42,7 @@ from sim.jit.translate.primitives import (
     shifted_down,
     text_table,
     to_int,
+    with_sign,
     wrapping_plus,
     wrapping_times,
 )
@@ -51,6 +54,7 @@ STEP, FIRST_FACTOR, SECOND_FACTOR = (
     for number in (chance.STEP, chance.FIRST_FACTOR, chance.SECOND_FACTOR)
 )
 SIZE, ITEMS, CAPACITY, HEADER_WORDS, FIRST_CAPACITY = 0, 1, 2, 3, 16
+LAST_BIT = 2.0**-53  # Of a float that is just under 1.
 IS_MARK = 32  # Added to a height.
 TEXT_PLACES, HASH_BITS = texts.PLACES, texts.HASH_BITS
 Pointer = Any
@@ -194,13 +198,33 @@ def below(rng: Pointer, n: int) -> int:
 
 
 def uniform(rng: Pointer) -> float:
-    return shifted_down(next_bits(rng), 11) * 2.0**-53  # type: ignore[no-any-return]
+    return shifted_down(next_bits(rng), 11) * LAST_BIT  # type: ignore[no-any-return]
 
 
 def exactly_whole(number: float) -> int:
     whole: int = to_int(number)
     require_fraction(whole == number)
     return whole
+
+
+def float_remainder(one: float, other: float) -> float:
+    """Give Python's `%`, whose result has the sign of `other`. C's has the sign of `one`."""
+    rest: float = fmod(one, other)
+    if rest == 0:
+        return with_sign(0.0, other)  # type: ignore[no-any-return]
+    return rest if (rest < 0) == (other < 0) else rest + other
+
+
+def float_quotient(one: float, other: float) -> float:
+    """Give Python's `//`. The division is of a whole multiple, so it is off only by rounding."""
+    rest = fmod(one, other)
+    times = (one - rest) / other
+    if rest != 0 and (rest < 0) != (other < 0):
+        times -= 1
+    if times == 0:
+        return with_sign(0.0, one / other)  # type: ignore[no-any-return]
+    whole: float = floored(times)
+    return whole + 1 if times - whole > 0.5 else whole
 
 
 def bytes_of(word: int) -> int:
