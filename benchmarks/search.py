@@ -59,6 +59,7 @@ class Ours:
 
 def imagine_games(state: Any, rules: Any, moves: Moves, knobs: Any, rng: Rng) -> int:
     """A search's playouts alone: each is redealt, played and ranked, under a tree of one node."""
+    knobs.workspace.edge_places = 2
     for _ in range(knobs.simulations):
         knobs.workspace.decision, knobs.workspace.edges_used = next_bits(rng), 0
         rollout(state, rules, knobs, moves.move[below(rng, moves.count)], next_bits(rng))

@@ -44,6 +44,7 @@ from sim.stats.copies import copy_for
 OUTSIDE = -1  # The address of a seat that Python plays.
 WAIT = -1  # Its move, until Python has given one.
 NO_MOVE = "the game is not over, but there is no legal move"
+ILLEGAL = "a bot chose a move that is not legal"
 
 
 class Job:
@@ -71,7 +72,6 @@ class Seat:
     bot: int  # An address.
     words: int  # Of its knobs.
     rng: Rng
-    is_random: bool  # Its move is quicker made than asked for.
     overruled: int
     displaced: int
     is_witness: bool  # Its bot is told of every move.
@@ -82,11 +82,13 @@ class Play:
     """All of one game in progress. `play_record` adds the game's `state`, and a `spare` one."""
 
     moves_made: int
+    round: int  # That of the move being made.
     given: int  # The move of a seat that Python plays.
     luck: Luck
     seats: PerSeat[Seat]
     moves: Moves
     struck: Moves
+    is_random: bool  # Every seat's bot is `random`, with no handicap.
     has_witness: bool
     notice: Moves
     choices: int
@@ -143,12 +145,15 @@ def play_game(
     job.game, play.is_refereed = job.first + index, job.is_refereed
     seat_bots(play, line_up, index, knobs, job.game)
     begin(play, rules, job)
-    advance(play, rules, job, knobs, rows)
+    if play.is_random and not (job.traced or job.is_refereed):
+        advance_at_random(play, rules)
+    else:
+        advance(play, rules, job, knobs, rows)
 
 
 def write_game(play: Any, rules: Any, job: Job, index: int, rows: Rows) -> None:
     if job.traced:
-        write_round(play, rules, job, play.state.round, rows)
+        write_round(play, rules, job, play.state.round, rows.rounds, rows.market)
         write_items(play, index, rows)
     write_result(play, rules, play.state.to_move == GAME_OVER, index, rows)
 
@@ -166,14 +171,14 @@ def forget_game(job: Job, rows: Rows) -> None:
 
 def seat_bots(play: Any, line_up: LineUp, index: int, knobs: Any, game: int) -> None:
     """Seat one game's bots. Each gets a fresh copy of its knobs, so no memory outlives a game."""
-    play.has_witness = False
+    play.is_random, play.has_witness = True, False
     for seat in range(line_up.seating.shape[1]):
         bot = line_up.seating[index, seat]
         place = play.seats[seat]
         place.bot, place.words, place.overruled = line_up.addresses[bot], line_up.words[bot], 0
         place.displaced = NOT_NUDGED
         place.is_witness = line_up.are_witnesses[bot]
-        place.is_random = line_up.are_random[bot] and not play.is_refereed
+        play.is_random &= line_up.are_random[bot]
         play.has_witness |= place.is_witness
         if place.handicap.is_set or line_up.handicaps[bot].is_set:
             copy_record(place.handicap, line_up.handicaps[bot])
@@ -203,8 +208,9 @@ def advance(play: Any, rules: Any, job: Job, knobs: Any, rows: Rows) -> None:
 
     Nobody is asked for a forced move.
     """
-    state, moves, traced, has_witness = play.state, play.moves, job.traced, play.has_witness
-    while state.to_move != GAME_OVER and play.moves_made < rules.max_moves:
+    state, moves, made, most = play.state, play.moves, play.moves_made, rules.max_moves
+    is_watched = job.traced or play.has_witness or play.is_refereed
+    while state.to_move != GAME_OVER and made < most:
         moves.count = 0
         hooks.list_moves(state, rules, moves)
         if moves.count > 1:
@@ -215,49 +221,82 @@ def advance(play: Any, rules: Any, job: Job, knobs: Any, rows: Rows) -> None:
             move = moves.move[0]
         else:
             raise ValueError(NO_MOVE)
-        round = state.round
-        if traced:
-            hooks.watch(state, rules, move, play.trace)
-            if job.items.kinds:
-                count_items(play, move, job.items)
-            if len(rows.kinds):
-                count_kinds(play, move, rows.kinds[job.game - job.first])
-        if has_witness:
-            notify(play, rules, knobs, move)
+        if is_watched:
+            before_move(play, rules, job, knobs, rows.kinds, move)
         hooks.play_move(state, rules, move, play.luck)
+        play.moves_made = made = made + 1
+        if is_watched:
+            after_move(play, rules, job, rows.rounds, rows.market, move)
+
+
+@kept_apart
+def advance_at_random(play: Any, rules: Any) -> None:
+    """Play the game that `advance` would. With no bot to call, the state can stay in registers."""
+    state, moves = play.state, play.moves
+    while state.to_move != GAME_OVER and play.moves_made < rules.max_moves:
+        moves.count = 0
+        hooks.list_moves(state, rules, moves)
+        if moves.count == 0:
+            raise ValueError(NO_MOVE)
+        pick = below(play.seats[state.to_move].rng, moves.count) if moves.count > 1 else 0
+        hooks.play_move(state, rules, moves.move[pick], play.luck)
         play.moves_made += 1
-        if play.is_refereed:
-            referee.inspect(play, rules)
-        if traced:
-            if state.round != round:
-                write_round(play, rules, job, round, rows)
-            if job.leaves_trail:
-                job.trail = keyed(job.trail, keyed(digest(state), move))
+
+
+@kept_apart
+def before_move(play: Any, rules: Any, job: Job, knobs: Any, kinds: Any, move: int) -> None:
+    play.round = play.state.round
+    if job.traced:
+        hooks.watch(play.state, rules, move, play.trace)
+        if job.items.kinds:
+            count_items(play, move, job.items)
+        if len(kinds):
+            count_kinds(play, move, kinds[job.game - job.first])
+    if play.has_witness:
+        notify(play, rules, knobs, move)
+
+
+@kept_apart
+def after_move(play: Any, rules: Any, job: Job, rounds: Any, market: Any, move: int) -> None:
+    if play.is_refereed:
+        referee.inspect(play, rules)
+    if job.traced:
+        if play.state.round != play.round:
+            write_round(play, rules, job, play.round, rounds, market)
+        if job.leaves_trail:
+            job.trail = keyed(job.trail, keyed(digest(play.state), move))
 
 
 def choose(play: Any, rules: Any, knobs: Any) -> Any:
     seat, moves = play.seats[play.state.to_move], play.moves
-    if seat.is_random:
-        return moves.move[below(seat.rng, moves.count)]
     if seat.bot == OUTSIDE:
         given, play.given = play.given, WAIT
         return given
     if seat.handicap.is_set:
-        strike(play.state, rules, moves, seat.handicap, play.struck, play.probe)
-        if moves.count == 1:
-            return moves.move[0]
-        if seat.handicap.slips > 0 and uniform(seat.rng) < seat.handicap.slips:
-            return moves.move[below(seat.rng, moves.count)]
+        return handicapped_choice(play, rules, knobs)
     move = decide(play, rules, knobs)
     if not is_offered(moves, move):
-        if not (seat.handicap.is_set and is_offered(play.struck, move)):
-            raise ValueError("a bot chose a move that is not legal")
+        raise ValueError(ILLEGAL)
+    return move
+
+
+@kept_apart
+def handicapped_choice(play: Any, rules: Any, knobs: Any) -> Any:
+    seat, moves = play.seats[play.state.to_move], play.moves
+    strike(play.state, rules, moves, seat.handicap, play.struck, play.probe)
+    if moves.count == 1:
+        return moves.move[0]
+    if seat.handicap.slips > 0 and uniform(seat.rng) < seat.handicap.slips:
+        return moves.move[below(seat.rng, moves.count)]
+    move = decide(play, rules, knobs)
+    if not is_offered(moves, move):
+        if not is_offered(play.struck, move):
+            raise ValueError(ILLEGAL)
         seat.overruled += 1
         move = moves.move[below(seat.rng, moves.count)]
     return nudged(play, rules, knobs, move) if seat.handicap.eagerness > 0 else move
 
 
-@kept_apart
 def nudged(play: Any, rules: Any, knobs: Any, move: int) -> Any:
     """Give the bot's move, or now and then its choice among those that take an item that it owes.
 
@@ -282,7 +321,6 @@ def nudged(play: Any, rules: Any, knobs: Any, move: int) -> Any:
     return move
 
 
-@kept_apart
 def notify(play: Any, rules: Any, knobs: Any, move: int) -> None:
     """Tell each search of the coming move, by an empty list with that move and its seat in it."""
     notice = play.notice

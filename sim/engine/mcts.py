@@ -20,12 +20,12 @@ from sim.engine.rows import SeatRow, take_scores
 from sim.engine.secret_choices import Past, Rewind, plan_for_secrets, try_replay, view_of, witness
 from sim.jit import hooks
 from sim.jit.hooks import is_raised
-from sim.kernel.chance import Luck, Rng, below, keyed, next_bits, start
-from sim.kernel.game import GAME_OVER
+from sim.kernel.chance import Luck, Rng, below, keyed, next_bits, scramble, start
+from sim.kernel.game import GAME_OVER, kept_apart
 from sim.kernel.moves import MAX_MOVES, Moves
 from sim.kernel.scoring import Scores, rank_seats
 from sim.records.declarations import knob
-from sim.records.operations import clear, copy_record
+from sim.records.operations import clear, copy_record, digest
 from sim.records.slots import PerSeat, slot_of, widened
 
 EDGES, DEEPEST = 1 << 14, 32
@@ -39,7 +39,8 @@ UPSET = 0.5  # The size of the imagined upset in `error_of`.
 CUT_SHORT = 0.5  # What a lead at the horizon is worth. At 1, a leader would be glad to stall.
 BEST_OUTLOOK = 1001
 GRACE = 100  # Moves past the horizon that it waits for every seat to have an outlook.
-MOST_EDGES = EDGES // 2
+LARGEST = 2**63 - 1
+NO_IMAGINED_MOVE = "a game that the search imagined is not over, but has no legal move"
 
 
 class Rest:
@@ -86,6 +87,7 @@ class Edge:
     """A move from a position in the tree."""
 
     key: np.uint64
+    move: int
     decision: np.uint64  # An edge of an earlier decision is an empty place.
     suggested: int
     visits: int
@@ -128,6 +130,8 @@ class Workspace:
     results: PerSeat[SeatRow]
 
     edges_used: int
+    edge_places: int  # Of `edges`, of which it fills at most half. Fewer stay in the cache.
+    tried: Annotated[list[int], MAX_MOVES]  # The places of one position's edges.
     depth: int
     has_tree: bool
     is_in_tree: bool
@@ -182,6 +186,9 @@ def sequential_halving(state: Any, rules: Any, moves: Moves, knobs: Any, rng: Rn
     workspace.decision = next_bits(rng)
     workspace.edges_used = workspace.worlds = workspace.outcomes = workspace.endless = 0
     workspace.lead_total = workspace.lead_squares = 0.0
+    workspace.edge_places = 2
+    while workspace.edge_places < min(3 * knobs.simulations, EDGES):
+        workspace.edge_places *= 2
     order_candidates(state, rules, moves, knobs, rng)
     workspace.has_outlooks = (
         knobs.is_learned and not knobs.seeks_points and outlook_in(knobs.memories[INSTINCT]) > 0
@@ -324,12 +331,15 @@ def rollout(state: Any, rules: Any, knobs: Any, move: int, world: Any) -> None:
     imagine(state, rules, knobs, world)
     workspace.depth, workspace.is_in_tree = 0, workspace.has_tree
     round, longest = imagined.round - 1, min(knobs.horizon, rules.max_moves)
+    key, is_random = keyed(world, 0), knobs.is_random and not knobs.handicap.is_set
     for step in range(longest + GRACE * workspace.has_outlooks):
         if step >= longest and all_have_outlooks(knobs, rules.players):
             break
         if imagined.round != round:
-            round, world = imagined.round, keyed(world, 0)
-            renew_luck(workspace, rules.players, world)
+            round, key = imagined.round, renew_luck(workspace, rules.players, key)
+        if step > 0 and is_random and not workspace.is_in_tree:
+            finish_at_random(rules, knobs, longest - step, key)
+            break
         if step > 0:
             move = next_move(rules, knobs, me)
         hooks.play_move(imagined, rules, move, workspace.luck)
@@ -347,6 +357,24 @@ def rollout(state: Any, rules: Any, knobs: Any, move: int, world: Any) -> None:
                 workspace.results[seat].win *= CUT_SHORT
     back_up(workspace, knobs.seeks_points)
     workspace.simulated += 1
+
+
+@kept_apart
+def finish_at_random(rules: Any, knobs: Any, steps: int, key: Any) -> None:
+    """Go on as `rollout` would. With no bot to call, the state can stay in registers."""
+    workspace, imagined, moves = knobs.workspace, knobs.state, knobs.workspace.moves
+    round = imagined.round
+    for _ in range(steps):
+        moves.count = 0
+        hooks.list_moves(imagined, rules, moves)
+        if moves.count == 0:
+            raise ValueError(NO_IMAGINED_MOVE)
+        pick = below(workspace.bot_rngs[imagined.to_move], moves.count) if moves.count > 1 else 0
+        hooks.play_move(imagined, rules, moves.move[pick], workspace.luck)
+        if imagined.to_move == GAME_OVER:
+            return
+        if imagined.round != round:
+            round, key = imagined.round, renew_luck(workspace, rules.players, key)
 
 
 def imagine(state: Any, rules: Any, knobs: Any, world: Any) -> None:
@@ -396,7 +424,7 @@ def next_move(rules: Any, knobs: Any, me: int) -> int:
     if knobs.handicap.is_set and seat == me:
         strike(knobs.state, rules, moves, knobs.handicap, workspace.struck, workspace.probe)
     if moves.count == 0:
-        raise ValueError("a game that the search imagined is not over, but has no legal move")
+        raise ValueError(NO_IMAGINED_MOVE)
     if moves.count == 1:
         return int(moves.move[0])
     move = ask(knobs.state, rules, moves, knobs, seat, workspace.bot_rngs[seat])
@@ -420,53 +448,59 @@ def lead_of(scores: Scores, players: int, me: int) -> tuple[float, bool]:
 def follow_tree(rules: Any, knobs: Any, suggestion: int) -> int:
     """Choose a move by the tree. A suggestion that is new here is played, and ends the walk."""
     workspace, seat = knobs.workspace, knobs.state.to_move
-    position = view_of(rules, knobs)
+    position = view_of(rules, knobs) if knobs.hides else digest(knobs.state)
 
-    key, move = keyed(position, suggestion), suggestion
+    key = key_of(position, suggestion)
     place = place_of(workspace, key)
     edge = workspace.edges[place]
     if edge.decision == workspace.decision:
         edge.suggested += 1
-        move = most_promising(workspace, position, knobs.exploration * workspace.scale)
-        place = place_of(workspace, keyed(position, move))
+        place = most_promising(workspace, position, knobs.exploration * workspace.scale)
         workspace.is_in_tree = workspace.depth + 1 < DEEPEST
     else:
         workspace.is_in_tree = False
-        if workspace.edges_used == MOST_EDGES:
+        if 2 * workspace.edges_used == workspace.edge_places:
             return suggestion
         clear(edge)
-        edge.key, edge.decision, edge.suggested = key, workspace.decision, 1
+        edge.key, edge.move, edge.decision, edge.suggested = key, suggestion, workspace.decision, 1
         workspace.edges_used += 1
     workspace.edges[place].visits += 1
     workspace.path[workspace.depth].edge, workspace.path[workspace.depth].seat = place, seat
     workspace.depth += 1
-    return move
+    return int(workspace.edges[place].move)
+
+
+def key_of(position: Any, move: int) -> Any:
+    return scramble(position ^ np.uint64(move & LARGEST))
 
 
 def place_of(workspace: Workspace, key: Any) -> int:
     """Find where an edge is in the hash table, or where it would go."""
-    place = int(np.int64(key & np.uint64(EDGES - 1)))
+    last = workspace.edge_places - 1
+    place = int(np.int64(key & np.uint64(last)))
     while (
         workspace.edges[place].decision == workspace.decision and workspace.edges[place].key != key
     ):
-        place = (place + 1) % EDGES
+        place = (place + 1) & last
     return place
 
 
 def most_promising(workspace: Workspace, position: Any, exploration: float) -> int:
-    """Choose by Rosin's PUCT, with a move's share of the suggestions as its prior."""
-    visits = 0
+    """Give an edge's place, by Rosin's PUCT, with its share of the suggestions as its prior."""
+    count = visits = 0
     for index in range(workspace.moves.count):
-        edge = workspace.edges[place_of(workspace, keyed(position, workspace.moves.move[index]))]
-        visits += edge.visits if edge.decision == workspace.decision else 0
-    best, most = workspace.moves.move[0], -np.inf
-    for index in range(workspace.moves.count):
-        edge = workspace.edges[place_of(workspace, keyed(position, workspace.moves.move[index]))]
-        if edge.decision == workspace.decision:
-            bonus = exploration * edge.suggested / math.sqrt(visits) / (1 + edge.visits)
-            promise = edge.worth / edge.visits + bonus
-            if promise > most:
-                best, most = workspace.moves.move[index], promise
+        place = workspace.tried[count] = place_of(
+            workspace, key_of(position, workspace.moves.move[index])
+        )
+        if workspace.edges[place].decision == workspace.decision:
+            count, visits = count + 1, visits + workspace.edges[place].visits
+    if count == 1:
+        return workspace.tried[0]
+    best, most, weight = workspace.tried[0], -np.inf, exploration / math.sqrt(visits)
+    for index in range(count):
+        edge = workspace.edges[workspace.tried[index]]
+        promise = edge.worth / edge.visits + weight * edge.suggested / (1 + edge.visits)
+        best, most = workspace.tried[index] if promise > most else best, max(promise, most)
     return best
 
 

@@ -2,11 +2,9 @@
 
 from typing import Any
 
-import numpy as np
-
 from sim.engine.bridge import Notes
 from sim.jit import hooks
-from sim.kernel.chance import Rng, below, next_bits, scramble, start
+from sim.kernel.chance import Rng, below, following, next_bits
 from sim.kernel.moves import Moves, is_offered
 from sim.records.operations import copy_words
 from sim.records.slots import MOST_SEATS, slot_of
@@ -34,12 +32,21 @@ def recall(knobs: Any, seat: int, memory: int) -> None:
     copy_words(knobs.memories[seat], knobs.memories[memory], knobs.rollout_words)
 
 
-def renew_luck(workspace: Any, players: int, key: Any) -> None:
-    """Start a round's streams, so that a move that takes one more draw shifts no later dice."""
-    start(workspace.luck.table, key)
+def renew_luck(workspace: Any, players: int, key: Any) -> Any:
+    """Start a round's streams, so that a move that takes one more draw shifts no later dice.
+
+    Give the key for the next round's.
+    """
+    key = restart(workspace.luck.table, key)
     for seat in range(players):
-        start(workspace.luck.seat[seat], scramble(np.add(key, np.uint64(2 * seat + 1))))
-        start(workspace.bot_rngs[seat], scramble(np.add(key, np.uint64(2 * seat + 2))))
+        key = restart(workspace.luck.seat[seat], key)
+        key = restart(workspace.bot_rngs[seat], key)
+    return key
+
+
+def restart(rng: Rng, key: Any) -> Any:
+    rng.counter = rng.ready = key = following(key)
+    return key
 
 
 # A learned bot's notes are the first words of its memory. The Python build swaps these two.

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from sim.engine.handicap import NO_ITEM, Items, row_taken
 from sim.jit import hooks
-from sim.kernel.game import Game
+from sim.kernel.game import Game, kept_apart
 from sim.kernel.moves import kind_of
 from sim.kernel.scoring import rank_seats
 from sim.kernel.trace import Pick
@@ -82,22 +82,23 @@ def take_scores(play: Any, rules: Any) -> None:
     hooks.score(play.state, rules, play.scores)
 
 
-def write_round(play: Any, rules: Any, job: Any, round: int, rows: Rows) -> None:
+@kept_apart
+def write_round(play: Any, rules: Any, job: Any, round: int, rounds: Any, market: Any) -> None:
     """Write a round's rows. Any that do not fit are counted, so that the caller can make room."""
     if round < 1:
         return
     take_scores(play, rules)
     for seat in range(rules.players):
-        if job.round_rows < len(rows.rounds):
-            row = rows.rounds[job.round_rows]
+        if job.round_rows < len(rounds):
+            row = rounds[job.round_rows]
             row.game, row.round, row.seat = job.game, round, seat + 1
             row.score = play.scores.points[seat]
         job.round_rows += 1
     for good in range(job.goods):
         quote = play.trace.market[good]
         if quote.is_quoted:
-            if job.market_rows < len(rows.market):
-                price = rows.market[job.market_rows]
+            if job.market_rows < len(market):
+                price = market[job.market_rows]
                 price.game, price.round, price.good = job.game, round, good
                 price.price, price.value, price.traded = quote.price, quote.value, quote.traded
             job.market_rows += 1

@@ -20,7 +20,7 @@ Typed = tuple[Any, Callable[..., Any]] | None
 WORD = ir.IntType(64)
 
 STEP, FIRST_FACTOR = np.uint64(chance.STEP), np.uint64(chance.FIRST_FACTOR)
-SECOND_FACTOR = np.uint64(chance.SECOND_FACTOR)
+SECOND_FACTOR, LEHMER_FACTOR = np.uint64(chance.SECOND_FACTOR), np.uint64(chance.LEHMER_FACTOR)
 ONE = np.uint64(1)
 LOW_OF_TWO = np.uint64(0x5555555555555555)
 LOW_OF_FOUR = np.uint64(0x3333333333333333)
@@ -118,15 +118,18 @@ def same(_: Any, one: Any, other: Any) -> Typed:
 
 def digest(_: Any, record: Any) -> Typed:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        words = builder.bitcast(values[0], WORD.as_pointer())
-        mixed = cgutils.alloca_once_value(builder, WORD(0))
+        listed = operations.digest_factors(record.size // 8).tobytes()
+        factors = cgutils.global_constant(builder, "factors", cgutils.make_bytearray(listed))
+        factors.align = 8
+        total = cgutils.alloca_once_value(builder, WORD(0))
         with cgutils.for_range(builder, builder.lshr(size_of(builder, record), WORD(3))) as loop:
-            so_far, word = builder.load(mixed), builder.load(builder.gep(words, [loop.index]))
-            folded = builder.xor(so_far, builder.lshr(so_far, WORD(operations.DIGEST_SHIFT)))
-            builder.store(
-                builder.mul(builder.xor(folded, word), WORD(operations.DIGEST_FACTOR)), mixed
+            word, factor = (
+                builder.load(builder.gep(builder.bitcast(start, WORD.as_pointer()), [loop.index]))
+                for start in (values[0], factors)
             )
-        return builder.load(mixed)
+            folded = builder.xor(word, builder.lshr(word, WORD(operations.DIGEST_SHIFT)))
+            builder.store(builder.add(builder.load(total), builder.mul(folded, factor)), total)
+        return builder.load(total)
 
     return types.uint64(record), emit
 
@@ -175,6 +178,10 @@ def wrapping_scramble(z: Any) -> Any:
 
 def wrapping_keyed(key: Any, part: Any) -> Any:
     return wrapping_scramble(wrapping_scramble(key + STEP) + np.uint64(part))
+
+
+def wrapping_following(key: Any) -> Any:
+    return (key | ONE) * LEHMER_FACTOR
 
 
 def wrapping_next_bits(rng: Rng) -> np.uint64:
@@ -250,6 +257,7 @@ def compiled_swaps(checked: bool) -> dict[Callable[..., Any], Callable[..., Any]
     return {
         chance.scramble: wrapping_scramble,
         chance.keyed: wrapping_keyed,
+        chance.following: wrapping_following,
         chance.next_bits: wrapping_next_bits,
         chance.below: checked_below if checked else wrapping_below,
         chance.uniform: wrapping_uniform,

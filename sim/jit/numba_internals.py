@@ -6,6 +6,7 @@ build once as a whole, and indexing a list directly. `docs/speed.md` says what t
 
 import ctypes
 import pickle
+from collections.abc import Sequence
 from typing import Any
 
 from llvmlite import binding as llvm
@@ -15,6 +16,7 @@ from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler, CompileResult
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.compiler_machinery import register_pass
+from numba.core.ir import SetAttr
 from numba.core.lowering import Lower
 from numba.core.registry import cpu_target
 from numba.core.typed_passes import NativeLowering
@@ -84,35 +86,26 @@ def call_at(context: Any, builder: Any, address: Any, kinds: Any, arguments: Any
     return result
 
 
-def error_constant(builder: Any, error: type[Exception], arguments: tuple[Any, ...]) -> Any:
-    """Give a pointer to an error, in the form in which numba's functions pass one on."""
-    described = cpu_target.target_context.call_conv.build_excinfo_struct(
-        error, arguments, None, None
-    )
-    return cpu_target.target_context.get_python_api(builder).serialize_object(described)
-
-
-def export(function: ir.Function, symbol: str) -> None:
-    """Make a function callable by address. It gives an error or null, and then any result."""
-    places = [
-        kind.as_pointer() for kind in (cgutils.intp_t, function.ftype.return_type.elements[0])
-    ]
-    kind = ir.FunctionType(callconv.errcode_t, [*places, *function.ftype.args])
-    outer = ir.Function(function.module, kind, symbol)
+def export(function: ir.Function, symbol: str, errors: Sequence[Exception]) -> None:
+    """Make a function callable by address. It gives an error's number or 0, and then any result."""
+    context, places = cpu_target.target_context, (cgutils.intp_t, callconv.excinfo_ptr_t)
+    arguments = [*(kind.as_pointer() for kind in places), *function.ftype.args]
+    outer = ir.Function(function.module, ir.FunctionType(callconv.errcode_t, arguments), symbol)
     for argument in outer.args:
         if isinstance(argument.type, ir.PointerType):
             argument.add_attribute("noalias")
-    builder, (result_place, error_place, *arguments) = (
-        ir.IRBuilder(outer.append_basic_block()),
-        outer.args,
-    )
-    outcome = builder.call(function, arguments)
-    error = builder.extract_value(outcome, 0)
-    with cgutils.if_unlikely(builder, cgutils.is_not_null(builder, error)):
-        builder.store(error, error_place)
+    builder = ir.IRBuilder(outer.append_basic_block())
+    outcome = builder.call(function, outer.args[2:])
+    number = builder.extract_value(outcome, 0)
+    with cgutils.if_unlikely(builder, cgutils.is_not_null(builder, number)):
+        python = context.get_python_api(builder)
+        pickled = [python.serialize_object((type(error), error.args, None)) for error in errors]
+        listed = ir.Constant.literal_array([callconv.excinfo_ptr_t(None), *pickled])
+        table = cgutils.global_constant(builder, "errors", listed)
+        builder.store(builder.load(builder.gep(table, [number.type(0), number])), outer.args[1])
         builder.ret(callconv.RETCODE_USEREXC)
     if len(outcome.type) > 1:
-        builder.store(builder.extract_value(outcome, 1), result_place)
+        builder.store(builder.extract_value(outcome, 1), outer.args[0])
     builder.ret(callconv.RETCODE_OK)
 
 
@@ -198,10 +191,43 @@ def once_for_all_constants(dispatcher: Any) -> Any:
 
 
 # Indexing directly. numba tests every index for counting from the end. Shipped code does that only
-# with a constant, which the checked build enforces.
+# with a constant, which the checked build enforces. LLVM is also told that a record's number lies
+# apart from those of other names and from any list's items, so that it need not read it again.
 
 
 class DirectIndexing(Lower):  # type: ignore[misc]
+    def lower_expr(self, result: Any, expr: Any) -> Any:
+        if expr.op == "getattr" and (kind := self.number_in(expr.value, expr.attr)):
+            number = self.tagged(self.builder.load(self.field_of(expr.value, expr.attr)), expr.attr)
+            return self.context.cast(self.builder, number, kind, result)
+        return super().lower_expr(result, expr)
+
+    def lower_inst(self, inst: Any) -> Any:
+        if isinstance(inst, SetAttr) and (kind := self.number_in(inst.target, inst.attr)):
+            field = self.field_of(inst.target, inst.attr)
+            return self.tagged(self.builder.store(self.value(inst.value, kind), field), inst.attr)
+        return super().lower_inst(inst)
+
+    def number_in(self, record: Any, name: str) -> Any:
+        """Give the type of a record's field if it is a number, and otherwise None."""
+        kind = self.typeof(record.name)
+        is_field = isinstance(kind, types.Record) and name in kind.fields
+        return kind.typeof(name) if is_field and is_number(kind.typeof(name)) else None
+
+    def field_of(self, record: Any, name: str) -> Any:
+        kind, start = self.typeof(record.name), self.loadvar(record.name)
+        held = self.context.get_data_type(kind.typeof(name))
+        return cgutils.get_record_member(self.builder, start, kind.offset(name), held)
+
+    def tagged(self, access: Any, name: str) -> Any:
+        node, zero = self.module.add_metadata, cgutils.intp_t(0)
+        kind = node([name, node(["records"]), zero])
+        access.set_metadata("tbaa", node([kind, kind, zero]))
+        return access
+
+    def item_of(self, access: Any, kind: Any) -> Any:
+        return self.tagged(access, "an item") if isinstance(kind, types.NestedArray) else access
+
     def lower_getitem(self, result: Any, expr: Any, items: Any, index: Any, signature: Any) -> Any:
         kind = self.typeof(items.name)
         if not (isinstance(kind, types.Array) and is_index(self.typeof(index.name))):
@@ -209,7 +235,7 @@ class DirectIndexing(Lower):  # type: ignore[misc]
         if is_plain_list(kind) and isinstance(kind.dtype, types.Record):
             return self.place_in(items, index)
         if is_plain_list(kind) and is_number(kind.dtype):
-            item = self.builder.load(self.place_in(items, index))
+            item = self.item_of(self.builder.load(self.place_in(items, index)), kind)
             return self.context.cast(self.builder, item, kind.dtype, result)
         unsigned = signature.replace(args=(signature.args[0], types.uintp))
         return super().lower_getitem(result, expr, items, index, unsigned)
@@ -217,7 +243,8 @@ class DirectIndexing(Lower):  # type: ignore[misc]
     def lower_setitem(self, items: Any, index: Any, value: Any, signature: Any) -> Any:
         kind = self.typeof(items.name)
         if is_plain_list(kind) and is_number(kind.dtype) and is_index(self.typeof(index.name)):
-            return self.builder.store(self.value(value, kind.dtype), self.place_in(items, index))
+            place = self.place_in(items, index)
+            return self.item_of(self.builder.store(self.value(value, kind.dtype), place), kind)
         return super().lower_setitem(items, index, value, signature)
 
     def value(self, variable: Any, kind: Any) -> Any:

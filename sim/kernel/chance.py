@@ -15,6 +15,7 @@ from sim.records.slots import PerSeat
 
 TABLE_STREAM, SEAT_STREAMS, BOT_STREAMS, REFEREE_STREAM, SEATING_STREAM = 0, 100, 200, 300, 400
 STEP, FIRST_FACTOR, SECOND_FACTOR = 0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB
+LEHMER_FACTOR = 0xF1357AEA2E62A9C5  # From Steele and Vigna (2022).
 MASK, MOST_CHOICES = 2**64 - 1, 2**32
 
 
@@ -45,6 +46,11 @@ def scramble(key: Any) -> Any:
 def keyed(key: Any, part: Any) -> Any:
     """Derive the key of one part of what `key` stands for: a seed's game, or a game's stream."""
     return scramble(scramble(unsigned(key) + STEP) + unsigned(part))
+
+
+def following(key: Any) -> Any:
+    """Give the next key of a Lehmer generator: quick, and good enough for imagined games."""
+    return (int(key) | 1) * LEHMER_FACTOR & MASK
 
 
 def start(rng: Rng, key: Any) -> None:

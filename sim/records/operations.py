@@ -4,6 +4,7 @@ Every number is 64 bits wide, switches and enums included, so that nothing wraps
 The functions here take a record in either form: NumPy's (`views`), or a Python object (`packing`).
 """
 
+import hashlib
 from functools import cache
 from typing import Any
 
@@ -13,7 +14,7 @@ from sim.records.packing import blank, fill, is_numpy, packed, slot_in, unpack
 from sim.records.slots import slot_of
 from sim.records.views import dtype_of, words_of
 
-DIGEST_SHIFT, DIGEST_FACTOR = 29, 0x2545F4914F6CDD1D
+DIGEST_SHIFT = 32
 
 
 @cache
@@ -66,8 +67,12 @@ def same(one: Any, other: Any) -> bool:
 
 
 def digest(record: Any) -> Any:
-    """Hash all that a record holds."""
-    mixed = 0
-    for word in memoryview(packed(record)).cast("Q"):
-        mixed = (mixed ^ mixed >> DIGEST_SHIFT ^ word) * DIGEST_FACTOR & 0xFFFFFFFFFFFFFFFF
-    return mixed
+    """Hash all that a record holds. Each word is folded, since floats differ in their high bits."""
+    words = np.frombuffer(packed(record), np.uint64)
+    return int((words ^ words >> DIGEST_SHIFT) @ digest_factors(len(words)))
+
+
+@cache
+def digest_factors(words: int) -> Any:
+    """Give a random odd number for each word. A longer list starts with a shorter one."""
+    return np.frombuffer(hashlib.shake_128().digest(8 * words), np.uint64) | 1

@@ -349,7 +349,7 @@ class Builtins(Iteration):
             self.require(step.atom)
         if all(end.is_constant for end in (*ends, step)) and step.constant:
             return known(range(ends[0].constant, ends[1].constant, step.constant))
-        return Value(Range(not self.frame.is_library), tuple(end.atom for end in (*ends, step)))
+        return Value(Range(not self.frame.is_generic), tuple(end.atom for end in (*ends, step)))
 
     @handles(zip)
     def zip(self, _: Any, *iterables: Value, strict: Value = FALSE) -> Value:

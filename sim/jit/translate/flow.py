@@ -35,8 +35,6 @@ from sim.jit.translate.kinds import (
     value_of,
 )
 from sim.mistakes import Place
-from sim.records.packing import pack
-from sim.records.slots import Slot
 from sim.records.texts import word_of
 
 ZEROS = {"i": "0", "f": "0.0", "p": "null()"}
@@ -71,8 +69,7 @@ class Unit(Inference):
         self.changes += fact not in facts
         facts.add(fact)
 
-    def image_of(self, slot: Slot, value: Any) -> str:
-        words = pack(slot, value)
+    def image_of(self, words: bytes) -> str:
         self.images[name := f"image_{hashlib.sha256(words).hexdigest()[:16]}"] = words
         return name
 

@@ -7,7 +7,7 @@ from enum import EnumType
 
 from sim.jit.translate import library
 from sim.jit.translate.calls import Calls, Consumer
-from sim.jit.translate.code import Label
+from sim.jit.translate.code import If, Label
 from sim.jit.translate.flow import known
 from sim.jit.translate.kinds import (
     INT,
@@ -28,6 +28,7 @@ from sim.jit.translate.kinds import (
 )
 from sim.jit.translate.operators import flavour_of, own_method, parts_of
 
+BRIEF = 16  # A range whose ends are no further apart needs no look at the watchdog's flag.
 SORT_IT = "Write sorted(...) round it."
 
 
@@ -92,6 +93,8 @@ class Iteration(Calls):
     def each_number(self, numbers: Value, consumer: Consumer) -> None:
         start, stop, stride = split(numbers, (INT,) * 3)
         counter = self.compute(INT, start.atom)
+        span = f"wrapping_plus(wrapping_plus({stop.atom}, ~{start.atom}), {BRIEF + 1})"
+        is_long = self.compute(INT, f"shifted_down({span}, {(2 * BRIEF).bit_length() - 1})")
 
         def step(label: Label) -> None:
             number = self.compute(INT, counter.atom)
@@ -104,7 +107,7 @@ class Iteration(Calls):
             else:
                 self.lines.append(f"{counter.atom} = {self.binary(ast.Add, number, stride).atom}")
             if numbers.kind.may_be_long:
-                self.lines.append("poll(heap)")
+                self.lines.append(If(is_long.atom, ["poll(heap)"], []))
             consumer(number)
 
         with self.at("numbers"):

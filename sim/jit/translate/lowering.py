@@ -1,8 +1,8 @@
 """Lowers translated code, and the `runtime` that it calls, to LLVM's language.
 
 Every value's type is plain from its statement, so nothing need be inferred. That makes this many
-times quicker than numba. A value is a word, a float or a pointer to words. Each function returns an
-error, which is null unless it has bailed out, and then its results.
+times quicker than numba. A value is a word, a float or a pointer to words. Each function returns
+the number of an error, which is 0 unless it has bailed out, and then its results.
 """
 
 import ast
@@ -24,7 +24,7 @@ TYPES = {"i": WORD, "f": REAL, "p": POINTER}
 LETTERS = {"int": "i", "float": "f", "Pointer": "p", "None": "", "tuple[Pointer, int]": "pi"}
 NAMES = vars(primitives) | vars(runtime) | {"inf": math.inf, "nan": math.nan}
 QUICK_MATH = {"sqrt": "llvm.sqrt.f64", "fabs": "llvm.fabs.f64"}  # The rest are C's own.
-NO_ERROR = POINTER(None)
+NO_ERROR = WORD(0)
 
 OF_WORDS: dict[type, Callable[..., Any]] = {
     ast.Add: lambda w, one, other: w.add(one, other, flags=["nsw"]),
@@ -49,9 +49,15 @@ OF_FLOATS: dict[type, Callable[..., Any]] = {
 SIGNS = {ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
 
 
-def lowered(program: Program) -> ir.Module:
+class Module(ir.Module):  # type: ignore[misc]
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.errors: list[Bail] = []  # Numbered from 1.
+
+
+def lowered(program: Program) -> Module:
     """Give a module whose one public function is the program, called as numba calls its own."""
-    module = ir.Module(program.key)
+    module = Module(program.key)
     for name, words in program.images.items():
         contents = ir.ArrayType(ir.IntType(8), len(words))(bytearray(words))
         image = ir.GlobalVariable(module, contents.type, name)
@@ -60,12 +66,12 @@ def lowered(program: Program) -> ir.Module:
     for function in functions_in(program.entry):
         (definition,) = ast.parse(function.text).body
         made = define(module, definition, function.parameters, function.result.atoms)
-    numba_internals.export(made, program.symbol)
+    numba_internals.export(made, program.symbol, module.errors)
     return module
 
 
 def define(module: ir.Module, definition: Any, parameters: str, results: str) -> ir.Function:
-    result = ir.LiteralStructType([POINTER, *(TYPES[letter] for letter in results)])
+    result = ir.LiteralStructType([WORD, *(TYPES[letter] for letter in results)])
     kind = ir.FunctionType(result, [TYPES[letter] for letter in parameters])
     function = ir.Function(module, kind, definition.name)
     function.linkage = "internal"
@@ -107,9 +113,8 @@ class Lowering(Writer):
         if reason not in self.bails:
             self.bails[reason] = self.append_basic_block()
             with self.goto_block(self.bails[reason]):
-                digest = self.function.name.rpartition("_")[2]
-                error = numba_internals.error_constant(self, Bail, (reason.name, digest))
-                self.give(self.bitcast(error, POINTER))
+                self.module.errors.append(Bail(reason.name, self.function.name.rpartition("_")[2]))
+                self.give(WORD(len(self.module.errors)))
         rest = self.append_basic_block()
         self.cbranch(test, self.bails[reason], rest).set_weights([1, 10_000])
         self.position_at_end(rest)
@@ -118,8 +123,11 @@ class Lowering(Writer):
         callee = self.module.globals.get(name) or define_runtime(self.module, NAMES[name])
         result = self.call(callee, values)
         error, *results = (self.extract_value(result, index) for index in range(len(result.type)))
-        with self.if_then(self.icmp_unsigned("!=", error, NO_ERROR), likely=False):
+        failed, rest = self.append_basic_block(), self.append_basic_block()
+        self.cbranch(self.is_zero(error), rest, failed).set_weights([10_000, 1])
+        with self.goto_block(failed):
             self.give(error)
+        self.position_at_end(rest)
         return results[0] if len(results) == 1 else results
 
     # Statements.

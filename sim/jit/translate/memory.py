@@ -6,6 +6,7 @@ list stay one list, and a name outlives its field's replacement. When the call e
 what was forwarded into place, and bails out if it meets anything twice.
 """
 
+from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
@@ -39,6 +40,7 @@ from sim.jit.translate.kinds import (
     tuple_of,
 )
 from sim.records.frozen import is_shareable
+from sim.records.packing import pack
 from sim.records.slots import (
     Fields,
     ListSlot,
@@ -109,8 +111,13 @@ def width_of(items: Value) -> int:
 
 def room_of(items: Value) -> int | None:
     """Give a list's room, or None if it is not known before play."""
-    room = items.atoms[1].strip("()")
-    return int(room) if room.lstrip("-").isdigit() else None
+    return literal(items.atoms[1])
+
+
+def literal(atom: str) -> int | None:
+    """Give the whole number that an atom spells out, or None."""
+    number = atom.strip("()")
+    return int(number) if number.lstrip("-").isdigit() else None
 
 
 class Memory(Flow):
@@ -151,7 +158,7 @@ class Memory(Flow):
             halves = (slot.keys, list(constant)), (slot.values, list(constant.values()))
             keys, values = (self.lowered_as(*half) for half in halves)
             return Value(Dict(keys.kind, values.kind), keys.atoms + values.atoms)
-        start = self.unit.image_of(slot, constant)
+        start = self.unit.image_of(pack(slot, constant))
         return Value(kind_of(slot, True), (start, *own_room(slot)))
 
     def offset(self, pointer: str, words: object) -> str:
@@ -276,11 +283,23 @@ class Memory(Flow):
 
     # Lists.
 
-    def new_list(self, items: Any = (), flavour: str = "list") -> Value:
-        cell = self.unit.memo.setdefault((self.path, "cell"), Cell(NEVER))
-        items = list(map(self.lowered, items))
+    def cell_for(self, items: Sequence[Value]) -> Cell:
+        cell: Cell = self.unit.memo.setdefault((self.path, "cell"), Cell(NEVER))
         for item in items:
             self.unit.widen(cell, item.kind)
+        return cell
+
+    def listed(self, parts: Sequence[Value]) -> Value:
+        """Give a tuple's parts as a list that never changes. Plain numbers are a constant."""
+        cell = self.cell_for(items := list(map(self.lowered, parts)))
+        numbers = [literal(atom) for item in items for atom in item.atoms]
+        if not numbers or None in numbers or any(item.kind != cell.root.item for item in items):
+            return self.new_list(items, "tuple")
+        image = self.unit.image_of(np.array(numbers, np.int64).tobytes())
+        return Value(List(cell, "tuple"), (image, known(-len(items)).atom))
+
+    def new_list(self, items: Any = (), flavour: str = "list") -> Value:
+        cell = self.cell_for(items := list(map(self.lowered, items)))
         width = max(len(cell.root.item.atoms), 1)
         start = self.compute(POINTER, f"new_list(heap, {len(items)}, {width})").atom
         made = Value(List(cell, flavour), (start, "0"))

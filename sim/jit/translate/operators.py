@@ -141,7 +141,7 @@ class Operators(Memory):
         value = self.present(value)
         if isinstance(value.kind, Tuple) and flavour_of(value):
             with self.at(("as list", value.kind)):
-                return self.new_list(parts_of(value), "tuple")
+                return self.listed(parts_of(value))
         return value
 
     def real(self, value: Value) -> str:
