@@ -36,9 +36,9 @@ WIN, MEAN = ["win", "low", "high"], ["mean", "low", "high"]
 MOST_ROWS, MOST_PANELS = 40, 6
 
 
-def as_png(figure: Chart) -> bytes:
+def as_png(figure: Chart, dpi: int = 120) -> bytes:
     image = io.BytesIO()
-    figure.savefig(image, format="png", dpi=120)
+    figure.savefig(image, format="png", dpi=dpi)
     return image.getvalue()
 
 

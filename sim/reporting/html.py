@@ -1,11 +1,11 @@
 """The report: one HTML page that needs no script, network or other file; and its parts as files."""
 
 import base64
-import io
 import re
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
 import matplotlib
@@ -15,9 +15,10 @@ from markupsafe import Markup, escape
 from sim.config.parse import is_table, value_of
 from sim.config.rules import is_changed, is_stand_in, own_file, rules_from
 from sim.reporting.caveats import SEATINGS, is_unused, what_is_hidden
-from sim.reporting.charts import Chart
+from sim.reporting.charts import Chart, as_png
 from sim.reporting.document import Document
 from sim.reporting.format import number
+from sim.reporting.svg import DPI, as_svg
 from sim.system.files import file_name, save
 
 INTERVAL = re.compile(r"\([\d.]+–[\d.]+\)|[+-]?[\d.,]*\d%? ± [\d.,]*\d")
@@ -36,6 +37,7 @@ def write_files(make: Callable[[], Document], folder: Path) -> list[Path]:
     return [folder / name for name in exported]
 
 
+@cache
 def templates() -> Environment:
     pages = Environment(
         loader=FileSystemLoader(Path(__file__).with_name("templates")),
@@ -45,7 +47,7 @@ def templates() -> Environment:
         lstrip_blocks=True,
     )
     pages.filters["unbroken"] = unbroken
-    helpers = link_to, picture, title_of, saved_as, number, value_of, is_table, what_is_hidden
+    helpers = link_to, as_svg, title_of, saved_as, number, value_of, is_table, what_is_hidden
     about_rules = rules_from, own_file, is_stand_in, is_unused, is_changed
     pages.globals |= {function.__name__: function for function in (*helpers, *about_rules)}
     return pages
@@ -89,7 +91,7 @@ def files(make: Callable[[], Document]) -> dict[str, bytes]:
         for section in document.sections:
             for chart in section.charts:
                 name = f"{section.topic}-{saved_as(title_of(chart))}"
-                keep(name, svg=picture(chart, "svg"), png=picture(chart, "png"))
+                keep(name, svg=as_svg(chart), png=as_png(chart, DPI))
             for table in section.tables:
                 keep(f"{section.topic}-{saved_as(table.caption)}", csv=table.as_csv())
     for table in document.components.values():
@@ -119,13 +121,6 @@ def title_of(chart: Chart) -> str:
 
 def saved_as(title: str) -> str:
     return file_name(title.replace("'", ""), 80)
-
-
-def picture(chart: Chart, kind: str) -> bytes:
-    image = io.BytesIO()
-    undated = {"Date": None, "Creator": None} if kind == "svg" else None
-    chart.savefig(image, format=kind, dpi=200, metadata=undated)
-    return image.getvalue()
 
 
 def link_to(contents: bytes, kind: str) -> str:
