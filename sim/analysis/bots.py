@@ -95,10 +95,7 @@ def unbeaten_mix(edge: Any) -> Any:
 
 def reachable(steps: Any) -> Any:
     """Tell, for each pair of nodes, whether some steps lead from the first to the second."""
-    from scipy.sparse.csgraph import dijkstra  # Slow to import.
-
-    # `shortest_path` may pick Floyd-Warshall, which gives wrong answers for a transposed array.
-    return np.isfinite(dijkstra(steps, unweighted=True))
+    return np.linalg.matrix_power(steps | np.eye(len(steps), dtype=bool), len(steps))
 
 
 def cycle(meetings: pd.DataFrame, labels: list[str]) -> list[str]:

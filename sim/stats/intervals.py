@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import lru_cache
 from statistics import NormalDist
 from typing import Any, NamedTuple
 
@@ -19,17 +20,41 @@ Arrays = dict[str, Any]
 FIRST_GAMES, FEWEST_GAMES = 1000, 20
 LEAST_GROWTH, MOST_GROWTH, SPARE = 1.05, 30, 1.02
 
+# Fisher and Cornish's (1960) series for t in powers of 1 / freedom: for each, the factors of z,
+# z**3 and so on, and their divisor. From this many degrees of freedom, it is right to eight digits.
+FREEDOM_FOR_SERIES = 100
+T_SERIES = (
+    ((1, 1), 4),
+    ((3, 16, 5), 96),
+    ((-15, 17, 19, 3), 384),
+    ((-945, -1920, 1482, 776, 79), 92160),
+    ((17955, -765, -1782, 930, 339, 27), 368640),
+)
+
 
 def z_for(family: int = 1) -> float:
     """Give the normal multiplier, with Bonferroni's correction for a family of intervals."""
     return NormalDist().inv_cdf(1 - ALPHA / 2 / max(family, 1))
 
 
+@np.errstate(invalid="ignore")
 def t_for(freedom: Any, family: Any = 1) -> Any:
     """Give Student's multiplier, with Bonferroni's correction for a family of intervals."""
-    from scipy.special import stdtrit  # Slow to import, and a bad command should fail quickly.
+    return np.vectorize(one_t, [float])(freedom, family)[()]
 
-    return stdtrit(freedom, 1 - ALPHA / 2 / np.maximum(family, 1))
+
+@lru_cache(4096)
+def one_t(freedom: float, family: int) -> float:
+    if freedom < FREEDOM_FOR_SERIES:
+        from scipy.special import stdtrit  # Slow to import, which the series spares most runs.
+
+        return float(stdtrit(freedom, 1 - ALPHA / 2 / max(family, 1)))
+    z = z_for(family)
+    return z + sum(
+        factor * z ** (2 * n + 1) / divisor / freedom**order
+        for order, (factors, divisor) in enumerate(T_SERIES, 1)
+        for n, factor in enumerate(factors)
+    )
 
 
 def arrays(sums: pd.DataFrame) -> Arrays:

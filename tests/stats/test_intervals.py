@@ -18,6 +18,13 @@ def rows(values, games=None, **columns):
     return pd.DataFrame({"game": games, "x": values, **columns})
 
 
+def test_students_multiplier_is_scipys_for_few_games_and_for_many():
+    freedom = np.array([1, 2.5, 30, 99, 100, 350.5, 10**4, 10**12, np.inf, np.nan])
+    family = np.array([[1], [7], [10**6]])
+    expected = stats.t.isf(0.025 / family, freedom)
+    assert intervals.t_for(freedom, family) == pytest.approx(expected, rel=1e-8, nan_ok=True)
+
+
 def test_a_mean_has_students_interval():
     values = [3, 1, 4, 1, 5, 9, 2, 6]
     found = intervals.means(sums(rows(values), ["x"])).iloc[0]
