@@ -73,8 +73,8 @@ def install(monkeypatch):
             SimpleNamespace(**{f"part{n}": p for n, p in enumerate(parts)}),
             *installed_modules(),
         ]
-        monkeypatch.setattr(registry, "installed_games", lambda: games)
-        monkeypatch.setattr(registry, "installed_modules", lambda: modules)
+        monkeypatch.setattr(registry, "installed_games", lambda *_: games)
+        monkeypatch.setattr(registry, "installed_modules", lambda *_: modules)
         monkeypatch.setattr("sim.execution.worker.quick_check", lambda *_: None)
 
     return add

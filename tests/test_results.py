@@ -173,7 +173,7 @@ def test_a_cooperative_or_solo_game_has_a_win_rate_and_no_verdict(
     players, monkeypatch, brief_training
 ):
     game = guess_with(score=together, cooperative=True)
-    monkeypatch.setattr(registry, "installed_games", lambda: {"guess": game})
+    monkeypatch.setattr(registry, "installed_games", lambda *_: {"guess": game})
     results = run("guess", players=players, games=20_000, report=True)
     found = condition(results)
     assert found["verdict"] is None

@@ -130,7 +130,8 @@ def file_of(what: object, registry: Registry) -> Path | None:
     """
     if isinstance(what, Game):
         return None
-    ready, games, text = ready_experiments(), registry.games(), str(what)
+    text = str(what)
+    ready, games = ready_experiments(), registry.games(text)
     is_name = isinstance(what, str) and plain(text) in map(plain, [*games, *ready])
     is_path = text.lower().endswith((".toml", ".py")) or os.path.isfile(text)  # noqa: PTH113 - Never raises.
     if not is_name and (is_path or isinstance(what, os.PathLike)):
@@ -138,6 +139,7 @@ def file_of(what: object, registry: Registry) -> Path | None:
     for file in (f"{text}.toml", f"{text}.py"):
         if not is_name and os.path.isfile(file):  # noqa: PTH113
             raise InputError(f"no game {quoted(text)}. Did you mean the file {quoted(file)}?")
+    games = games if is_name else registry.games()  # For the nearest name.
     name = find(text, [*games, *ready], "game or experiment")
     return None if name in games else ready[name]
 
@@ -158,7 +160,7 @@ def options_in(
         registry.load(placed(plugin))
     if is_python_file(options.get("game")):
         options["game"] = registry.game_in(placed(options["game"]))
-    known = {plain(name): game for name, game in registry.games().items()}
+    known = {plain(name): game for name, game in registry.games(str(options.get("game"))).items()}
     for table in ("rules", "sweep"):
         options[table] = flattened(options.get(table), table)
         refuse_misplaced(options[table], table, known.get(plain(options.get("game"))))

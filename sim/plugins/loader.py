@@ -7,7 +7,7 @@ import linecache
 import pkgutil
 import sys
 import warnings
-from collections.abc import Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from importlib.metadata import EntryPoint
@@ -16,7 +16,7 @@ from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
 
-from sim.errors import InputError, quoted
+from sim.errors import InputError, plain, quoted
 from sim.jit.translate.sources import remember
 from sim.kernel.game import Game
 from sim.mistakes import mistake_of
@@ -35,23 +35,33 @@ class CannotLoad(InputError):
 # Installed packages.
 
 
-def modules_of(entry: EntryPoint) -> list[ModuleType]:
-    """Import an advertised module and, if it is a package, the modules directly inside it."""
+def modules_of(entry: EntryPoint, game: str | None = None) -> list[ModuleType]:
+    """Import an advertised module and, if it is a package, the modules directly inside it.
 
-    def load() -> list[ModuleType]:
+    Given a game's name, it leaves out the other shipped games and their bots, which are in modules
+    that are named for them.
+    """
+
+    def load(left_out: Container[str] = ()) -> list[ModuleType]:
         top = importlib.import_module(entry.module)
-        inside = pkgutil.iter_modules(getattr(top, "__path__", ()), f"{top.__name__}.")
-        return [top, *(importlib.import_module(module.name) for module in inside)]
+        inside = names_in(getattr(top, "__path__", ()))
+        names = (f"{top.__name__}.{name}" for name in inside if name not in left_out)
+        return [top, *map(importlib.import_module, names)]
 
     if entry.dist and entry.dist.name.replace("_", "-") == "playtest-sim":
+        shipped = names_in([str(HOME / "sim" / "games")])
         with unhidden():
-            return load()
+            return load(() if game is None else set(shipped) - {plain(game)})
     try:
         return load()
     except Exception as error:
         fault = mistake_of(error).heading
         warnings.warn(f"the installed plug-in {entry.name} is left out: {fault}", stacklevel=1)
         return []
+
+
+def names_in(folders: Iterable[str]) -> list[str]:
+    return [module.name for module in pkgutil.iter_modules(folders)]
 
 
 @contextmanager

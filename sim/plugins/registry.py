@@ -59,16 +59,20 @@ class Registry:
         in_files = (part for parts in self.files.values() for part in parts)
         return [*self.given, *in_files, *parts_in(open_modules())]
 
-    def games(self) -> dict[str, Game]:
-        """Give all games by name. A user's takes the place of an installed one of its name."""
-        installed = installed_games()
+    def games(self, wanted: str | None = None) -> dict[str, Game]:
+        """Give all games by name. A user's takes the place of an installed one of its name.
+
+        If only one is `wanted`, other shipped games are not imported, and may be missing.
+        """
+        installed = installed_games(wanted)
         users = (p for p in self.parts() if isinstance(p, Game) and p not in installed.values())
         return dict(sorted((installed | games_among(users)).items()))
 
     def game_in(self, typed: object) -> str:
         """Give the name of the one game that a file defines, or else that its bots play."""
-        parts, installed = self.load(typed), installed_games().values()
-        names = {p.name for p in parts if isinstance(p, Game) and p not in installed}
+        parts = self.load(typed)
+        games = (part for part in parts if isinstance(part, Game))
+        names = {game.name for game in games if game not in installed_games(game.name).values()}
         names = names or {p.game_name for p in parts if isinstance(p, Bot) and p.game_name}
         if len(names) != 1:
             held = "several games" if names else "no game"
@@ -82,9 +86,11 @@ class Registry:
         if is_python_file(what):
             what = self.game_in(what)
         if not isinstance(what, Game):
-            known = self.games()
-            if plain(what) not in map(plain, known) and os.path.isfile(f"{what}.py"):  # noqa: PTH113
-                raise InputError(f"no game {quoted(what)}. Did you mean {quoted(f'{what}.py')}?")
+            known = self.games(str(what))
+            if plain(what) not in map(plain, known):
+                if os.path.isfile(file := f"{what}.py"):  # noqa: PTH113
+                    raise InputError(f"no game {quoted(what)}. Did you mean {quoted(file)}?")
+                known = self.games()
             what = known[find(what, known, "game")]
         for module in open_modules():
             resolve_annotations(module)
@@ -124,8 +130,8 @@ def bot_of(function: FunctionType) -> Bot:
 
 
 @cache
-def installed_modules() -> list[ModuleType]:
-    return [module for entry in advertised() for module in modules_of(entry)]
+def installed_modules(game: str | None = None) -> list[ModuleType]:
+    return [module for entry in advertised() for module in modules_of(entry, game)]
 
 
 def parts_in(modules: Iterable[object]) -> Iterator[Plugin]:
@@ -153,8 +159,8 @@ def games_among(parts: Iterable[Plugin]) -> dict[str, Game]:
     return games
 
 
-def installed_games() -> dict[str, Game]:
-    return dict(sorted(games_among(parts_in(installed_modules())).items()))
+def installed_games(wanted: str | None = None) -> dict[str, Game]:
+    return dict(sorted(games_among(parts_in(installed_modules(wanted))).items()))
 
 
 def find_game(what: object, plugins: object = None, bots: object = None) -> LoadedGame:
@@ -175,7 +181,8 @@ def bots_for(game: Game, plugins: Iterable[Plugin]) -> dict[str, Bot]:
     def precedence(bot: Bot) -> tuple[bool, bool]:
         return is_shipped(bot.choose), is_shipped(bot.choose) and bot.game is None
 
-    theirs, installed = bots_among(plugins, game), bots_among(parts_in(installed_modules()), game)
+    theirs = bots_among(plugins, game)
+    installed = bots_among(parts_in(installed_modules(game.name)), game)
     taken = {plain(bot.name) for bot in theirs}
     refuse_namesakes(bot for bot in installed if plain(bot.name) not in taken)
     named: dict[str, Bot] = {}

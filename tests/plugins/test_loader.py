@@ -12,7 +12,14 @@ import pytest
 from support import RACE, assert_same_rows, playtest, run
 
 import sim
-from sim.plugins.registry import Registry, find_game, installed_games
+from sim.plugins.registry import (
+    Registry,
+    bots_among,
+    find_game,
+    installed_games,
+    installed_modules,
+    parts_in,
+)
 
 pytestmark = pytest.mark.xdist_group("plugins")
 ROLLER = """
@@ -173,6 +180,13 @@ def test_the_starting_bot_is_under_20_lines_and_plays_any_shipped_game(game):
     assert len(path.read_text().splitlines()) < 20
     table = sim.Table(game, plugins=path, bots=["mine"], rules={"max_moves": 60})
     assert table.is_over
+
+
+@pytest.mark.parametrize("name", installed_games())
+def test_a_shipped_game_and_its_bots_are_in_modules_named_for_it(name):
+    game = installed_games(name)[name]
+    alone, among_all = (parts_in(installed_modules(wanted)) for wanted in (name, None))
+    assert bots_among(alone, game) == bots_among(among_all, game)
 
 
 SLOW = """

@@ -163,7 +163,7 @@ def test_a_folder_with_results_of_other_code_is_refused(monkeypatch):
 def test_an_edit_to_derive_is_other_code_too(monkeypatch):
     run(out="run", games=10)
     edited = replace(installed_games()["pig"], derive=lambda rules: setattr(rules, "sides", 8))
-    monkeypatch.setattr(registry, "installed_games", lambda: {"pig": edited})
+    monkeypatch.setattr(registry, "installed_games", lambda *_: {"pig": edited})
     with pytest.raises(sim.InputError, match="differs in code"):
         run(out="run", games=10)
 
@@ -208,7 +208,7 @@ def test_a_table_too_large_for_memory_says_how_to_read_a_part(monkeypatch):
 
 def test_stored_results_open_without_the_games_code(monkeypatch):
     out = run("tulpenmania", games=40).out
-    monkeypatch.setattr(registry, "installed_modules", list)
+    monkeypatch.setattr(registry, "installed_modules", lambda *_: [])
     assert "Semper Augustus" in sim.report(out).read_text("utf-8")
 
 
