@@ -80,14 +80,14 @@ def test_bad_input_gets_one_line_and_status_2(arguments, monkeypatch):
 
 PLUGIN = """
 from sim.kernel import bot
-
+log = open("log.txt", "w"); log.write("never closed")
 @bot()
 def quitter(state, rules, moves, knobs, rng):
     raise RuntimeError("I give up")
 """
 
 
-def test_an_installed_bot_is_found_and_its_fault_gets_status_1():
+def test_an_installed_bot_is_found_its_fault_gets_status_1_and_its_open_file_is_saved():
     Path("mine.py").write_text(PLUGIN)
     Path("mine-1.dist-info").mkdir()
     Path("mine-1.dist-info/METADATA").write_text("Name: mine\nVersion: 1\n")
@@ -96,10 +96,13 @@ def test_an_installed_bot_is_found_and_its_fault_gets_status_1():
     assert (done.returncode, done.stdout) == (1, "")
     assert all(words in done.stderr for words in ("game 0", "mine.py, line 6: I give up"))
     assert "Traceback" not in done.stderr
+    assert Path("log.txt").read_text() == "never closed"
 
     Path("mine.py").write_text(PLUGIN + "(")
-    done = playtest_process("games")
+    Path("other.py").write_text(PLUGIN.replace("log.txt", "other.txt"))
+    done = playtest_process("games", "--plugin", "other.py")
     assert done.returncode == 0
+    assert Path("other.txt").read_text() == "never closed"
     assert "the installed plug-in mine is left out: mine.py, line 7" in done.stderr
 
 
@@ -111,7 +114,8 @@ def test_a_terminal_without_unicode_still_gets_its_summary():
     assert (done.returncode, done.stdout) == (0, usual.encode("ascii", "replace").decode())
 
 
-def test_heavy_libraries_wait_until_they_are_needed():
+def test_heavy_libraries_and_other_games_wait_until_they_are_needed():
     script = "import sys, sim.cli; sim.describe('tulpenmania'); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert not {"numba", "pandas", "matplotlib", "scipy"} & set(loaded)
+    assert not {"numba", "pandas", "matplotlib", "scipy", "strategies.pig"} & set(loaded)
+    assert all(getattr(sim, name).__name__ == name for name in sim.__all__)

@@ -6,8 +6,6 @@ import textwrap
 from collections.abc import Callable, Collection, Iterable
 from typing import TYPE_CHECKING, Any
 
-from tabulate import simple_separated_format, tabulate
-
 from sim.config.parse import value_of
 from sim.stats.estimate import VAST, give_or_take, places_for
 
@@ -118,6 +116,8 @@ def wrap(text: str, indent: int = 0) -> str:
 
 def grid(cells: list[list[str]], gap: str = " ", left: int = 1) -> list[str]:
     """Lay out cells as lines of text, with so many columns flush `left` and the rest right."""
+    from tabulate import simple_separated_format, tabulate  # Slow to import.
+
     sides = ["left"] * left + ["right"] * (len(cells[0]) - left)
     style = simple_separated_format(gap)
     return str(tabulate(cells, tablefmt=style, colalign=sides, disable_numparse=True)).split("\n")

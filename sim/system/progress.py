@@ -9,7 +9,6 @@ from html import escape
 from typing import Any
 
 from rich.console import Console
-from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
 
 from sim.errors import without_control_codes
 
@@ -124,6 +123,8 @@ class Lines(Gauge):
 
 class TerminalBar(Gauge):
     def __init__(self, console: Console) -> None:
+        from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
+
         super().__init__(console)
         self.bar = Progress(
             TextColumn("{task.description}"),
