@@ -173,8 +173,13 @@ def values_read_by(functions: Iterable[Function], records: Iterable[type]) -> li
 def names_in(code: CodeType, *operations: str) -> list[Any]:
     """List the arguments of these bytecode operations, in the code and any functions inside it."""
     inner = (names_in(item, *operations) for item in code.co_consts if isinstance(item, CodeType))
-    names = {step.argval for step in dis.get_instructions(code) if step.opname in operations}
+    names = {step.argval for step in instructions_of(code) if step.opname in operations}
     return sorted(names.union(*inner))
+
+
+@cache
+def instructions_of(code: CodeType) -> list[dis.Instruction]:
+    return list(dis.get_instructions(code))
 
 
 # Fingerprints of values and of code.
@@ -245,7 +250,7 @@ def steps_of(code: CodeType) -> tuple[str, tuple[object, ...]]:
 
     A docstring is a constant that no instruction uses, but it moves the others along.
     """
-    steps, constants, listed = [], [], list(dis.get_instructions(code))
+    steps, constants, listed = [], [], instructions_of(code)
     for step, after in zip_longest(listed, listed[1:]):
         is_constant = step.opcode in dis.hasconst
         steps.append((step.opname, None if is_constant else step.arg))

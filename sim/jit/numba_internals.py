@@ -152,14 +152,23 @@ def optimise(module: Any, *, is_thorough: bool) -> None:
     builder.getModulePassManager().run(module, builder)
 
 
+# These are for `with`, closures, literals, array expressions and parallel loops. We have none.
+NEEDLESS_PASSES = {
+    *("with_lifting", "inline_closure_likes", "make_function_op_code_to_jit_function"),
+    *("inline_inlinables", "find_literally", "literal_unroll", "LiteralPropagation"),
+    *("nopython_rewrites", "annotate_types", "dump_parfor_diagnostics"),
+}
+
+
 class DirectPipeline(Compiler):  # type: ignore[misc]
-    """numba's own passes, with lists indexed directly."""
+    """Those of numba's own passes that we need, with lists indexed directly."""
 
     def define_pipelines(self) -> list[Any]:
         (pipeline,) = super().define_pipelines()
         pipeline.passes = [
             (DirectLowering if step is NativeLowering else step, about)
             for step, about in pipeline.passes
+            if step.name() not in NEEDLESS_PASSES
         ]
         return [pipeline]
 

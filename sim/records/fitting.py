@@ -9,7 +9,7 @@ import numbers
 import sys
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from collections.abc import Callable, Iterator, Sequence, Set
 from functools import cache
 from itertools import count
 from typing import Any, NoReturn
@@ -26,7 +26,7 @@ from sim.records.frozen import (
     frozen_class,
     is_shareable,
 )
-from sim.records.packing import class_of, is_fixed, members_of
+from sim.records.packing import block, class_of, is_fixed, members_of
 from sim.records.slots import Fields, ListSlot, MapSlot, OptionSlot, RecordSlot, Scalar, Slot
 
 QuickTest = Callable[[Any, int, list[int]], bool]
@@ -127,11 +127,6 @@ class TestWriter:
 
 def letter_of(slot: Scalar) -> str:
     return "s" if slot.kind is str else slot.format
-
-
-def block(heading: str, body: Iterable[str]) -> Iterator[str]:
-    yield heading
-    yield from (f" {line}" for line in body)
 
 
 class Fitter:

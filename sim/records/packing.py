@@ -1,10 +1,9 @@
 """Converts records between Python objects and the 64-bit words that compiled code plays on."""
 
 import math
-from array import array
-from collections.abc import Callable, Sequence
+import struct
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from functools import cache, partial
-from operator import index
 from typing import Any
 
 from sim.records.declarations import is_declared
@@ -23,14 +22,14 @@ from sim.records.texts import text_of, word_of
 
 Words = dict[str, Any]  # Views of one buffer, one for each letter of `Slot.format`.
 Reader = Callable[[Words, int], Any]  # It reads the value that starts at a given word.
-Writer = Callable[[Words, int, Any], None]  # It writes a value over zeros.
 SWITCHES = {0: False, 1: True}
 
 
 def pack(slot: Slot, value: Any) -> bytes:
-    memory = bytearray(8 * slot.words)
-    writer(slot)(words_in(memory), 0, value)
-    return bytes(memory)
+    try:
+        return packer(slot)(value)
+    except struct.error as error:
+        raise ValueError(str(error)) from None
 
 
 def unpack(slot: Slot, memory: Any) -> Any:
@@ -182,36 +181,59 @@ def fields_reader(slot: Fields) -> Reader:
 
 
 @cache
-def writer(slot: Slot) -> Writer:
+def packer(slot: Slot) -> Callable[[Any], bytes]:
+    """Generate a function that gathers a value's numbers in one list, for C to pack all at once."""
+    scope = {"pack": struct.Struct(slot.format).pack, "padding": padding}
+    scope |= {convert.__name__: convert for convert in NUMBER_FOR.values()}
+    body = ["numbers = []", *gathering(slot, "value", 0), "return pack(*numbers)"]
+    exec("\n".join(block("def packed(value):", body)), scope)
+    return scope["packed"]  # type: ignore[return-value]
+
+
+def gathering(slot: Slot, value: str, depth: int) -> Iterator[str]:
+    """Write the lines that add the numbers of the expression `value` to the list."""
     if isinstance(slot, Scalar):
-        letter, number_for = slot.format, NUMBER_FOR.get(slot.kind, index)
-
-        def write_scalar(words: Words, at: int, value: Any) -> None:
-            words[letter][at] = number_for(value)
-
-        return write_scalar
+        convert = NUMBER_FOR.get(slot.kind)
+        yield f"numbers.append({convert.__name__ if convert else ''}({value}))"
+        return
+    yield f"{(local := f'v{depth}')} = {value}"
     if isinstance(slot, ListSlot):
-        return list_writer(slot)
-    parts = [writer(inner) for inner in slot.inner]
+        yield from gathering_items(slot, local, depth + 1)
+    elif isinstance(slot, MapSlot):
+        yield from gathering(slot.keys, f"{local}.keys()", depth + 1)
+        yield from gathering(slot.values, f"{local}.values()", depth + 1)
+    elif isinstance(slot, OptionSlot):
+        yield f"numbers += [0] * {slot.words} if {local} is None else [1]"
+        yield from block(f"if {local} is not None:", gathering(slot.item, local, depth + 1))
+    elif isinstance(slot, Fields):
+        if slot.cls is tuple:
+            yield f"numbers += padding({local}, {len(slot.items)}, False, 0)"
+        for place, (name, item) in enumerate(zip(slot.names, slot.items, strict=True)):
+            member = f"{local}[{place}]" if slot.cls is tuple else f"getattr({local}, {name!r})"
+            yield from gathering(item, member, depth + 1)
+        yield from ["numbers.append(0)"] * (not slot.items)
 
-    def write_map(words: Words, at: int, value: Any) -> None:
-        parts[0](words, at, value.keys())
-        parts[1](words, at + slot.inner[0].words, value.values())
 
-    def write_option(words: Words, at: int, value: Any) -> None:
-        if value is not None:
-            words["q"][at] = 1
-            parts[0](words, at + 1, value)
+def gathering_items(slot: ListSlot, items: str, depth: int) -> Iterator[str]:
+    yield from [f"numbers.append(len({items}))"] * slot.is_pile
+    if isinstance(slot.item, Scalar) and slot.item.kind not in NUMBER_FOR:
+        yield f"numbers.extend({items})"
+    else:
+        each = f"v{depth}"
+        yield from block(f"for {each} in {items}:", gathering(slot.item, each, depth))
+    zeros = f"padding({items}, {slot.length}, {slot.is_pile}, {slot.item.words})"
+    yield f"if len({items}) != {slot.length}: numbers += {zeros}"
 
-    if not isinstance(slot, Fields):
-        return write_map if isinstance(slot, MapSlot) else write_option
-    gaps = [gap for gap, _ in slot.places.values()]
 
-    def write_fields(words: Words, at: int, value: Any) -> None:
-        for part, gap, member in zip(parts, gaps, members_of(slot, value), strict=True):
-            part(words, at + gap, member)
+def padding(items: Sized, room: int, is_pile: bool, words_each: int) -> list[int]:
+    if len(items) > room or (len(items) < room and not is_pile):
+        raise ValueError(f"a list of {len(items)} is put in a field that holds {room}")
+    return [0] * (words_each * (room - len(items)))
 
-    return write_fields
+
+def block(heading: str, body: Iterable[str]) -> Iterator[str]:
+    yield heading
+    yield from (f" {line}" for line in body)
 
 
 def plain_float(number: Any) -> Any:
@@ -224,27 +246,6 @@ NUMBER_FOR: dict[Any, Callable[[Any], Any]] = {str: word_of, float: plain_float}
 
 def members_of(slot: Any, value: Any) -> Sequence[Any]:
     return value if slot.cls is tuple else [getattr(value, name) for name in slot.names]
-
-
-def list_writer(slot: ListSlot) -> Writer:
-    item, step, letter = writer(slot.item), slot.item.words, slot.item.format
-    is_flat = isinstance(slot.item, Scalar)
-    number_for = NUMBER_FOR.get(getattr(slot.item, "kind", None))
-
-    def write(words: Words, at: int, value: Any) -> None:
-        length = len(value)
-        if length > slot.length or (length < slot.length and not slot.is_pile):
-            raise ValueError(f"a list of {length} is put in a field that holds {slot.length}")
-        if slot.is_pile:
-            words["q"][at], at = length, at + 1
-        if not is_flat:
-            for place, each in enumerate(value):
-                item(words, at + place * step, each)
-        elif length:
-            numbers = list(map(number_for, value) if number_for else value)
-            words[letter][at : at + length] = array(letter, numbers)
-
-    return write
 
 
 def fill(target: Any, source: Any, slot: Slot) -> None:
