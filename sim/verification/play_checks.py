@@ -14,7 +14,7 @@ from sim.jit import hooks
 from sim.kernel.game import Function, Game
 from sim.kernel.moves import is_offered
 from sim.mistakes import STREAMS, Mistake, Mistaken, Place, place_of
-from sim.records.packing import copied, packed
+from sim.records.packing import copied, packed, renew
 from sim.records.slots import ListSlot, RecordSlot, Slot
 from sim.system.origins import unjitted
 
@@ -147,6 +147,7 @@ class Examiner(Stepper):
             if error.mistake.place:
                 raise
             self.is_thorough = True
+            renew(self.play.trace)
             self.play_through(seed, number, self.play.moves_made + 1)
             raise
 

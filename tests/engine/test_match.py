@@ -64,7 +64,7 @@ def unchecked(monkeypatch):
     monkeypatch.setenv("PLAYTEST_PATIENCE", "1")
 
 
-@pytest.mark.parametrize(("fault", "what"), enumerate(RARE.values(), 1), ids=RARE.values())
+@pytest.mark.parametrize(("fault", "what"), list(enumerate(RARE.values(), 1)), ids=RARE.values())
 def test_a_rare_mistake_stops_a_long_run_with_its_line_and_game(fault, what, unchecked):
     line = write_rare_race() + 2 * fault
     with pytest.raises(sim.PlayError) as raised:

@@ -13,7 +13,7 @@ from support import near, play, player, rules_for, run, same_rows, words
 import sim
 from sim.engine.match import Match, Stopped
 from sim.games.pig import GAME as PIG
-from sim.kernel import GAME_OVER, offer
+from sim.kernel import GAME_OVER, below, offer
 
 with_the_orchard = pytest.mark.xdist_group("orchard")
 
@@ -130,3 +130,17 @@ def test_a_forbidden_pick_becomes_a_random_move_and_is_counted(install):
 def test_a_bad_knob_is_refused(bot, message):
     with pytest.raises(sim.InputError, match=message):
         run(bots=bot)
+
+
+@sim.kernel.bot()
+def asked_at_random(state, rules, moves, knobs, rng):
+    return moves.move[below(rng, moves.count)]
+
+
+def test_the_loops_for_random_play_give_the_games_of_a_bot_that_is_asked():
+    rules = {"target": 30}
+    quick, asked = (play(PIG, [bot] * 3, 50, rules=rules) for bot in ("random", asked_at_random))
+    assert same_rows(quick, asked)
+    search = player(PIG, "mcts", simulations=20, rollout="random")
+    asking = search._replace(rollout=player(PIG, asked_at_random))
+    assert same_rows(*(play(PIG, [bot] * 2, 20, rules=rules) for bot in (search, asking)))

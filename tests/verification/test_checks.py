@@ -36,6 +36,14 @@ def play_with(old, new):
     return PLAY, PLAY.replace(old, new).replace("luck):", "luck):  #")
 
 
+def watching(*lines):
+    body = "".join(f"    {line}\n" for line in lines)
+    return (
+        "GAME = Game(",
+        f"def watch(state, rules, move, trace):\n{body}\n\nGAME = Game(watch=watch,",
+    )
+
+
 MISTAKES = {
     "field read": (in_play("seat += state.spaec[0]  #"), 'no field "spaec"', 'mean "space"'),
     "field set": (in_play("state.next_dei = 1  #"), 'no field "next_dei"', 'mean "next_die"'),
@@ -78,6 +86,16 @@ MISTAKES = {
         ),
         "does two things",
         "roll, below",
+    ),
+    "restless watch": (
+        watching("if state.space[0] == 3:", "    state.space[1] += 1  #"),
+        "watch changes the state",
+        "Only setup",
+    ),
+    "float in trace": (
+        watching("if state.space[0] == 3:", "    trace.picks[0][0].taken = 0.5  #"),
+        "0.5 is put in trace.picks",
+        "with //",
     ),
     "illegal": (in_bot("if state.space[0] > 5:", "    return 2  #"), "returns 2", r"0 \(walk\)"),
     "no return": (("    return choice", "    choice += 0  #"), "returns None", "Return one of"),
