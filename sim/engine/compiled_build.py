@@ -126,7 +126,8 @@ class CompiledBuild:
         on_compile: Callable[[], None] = lambda: None,
     ) -> None:
         self.game, self.translation = game, translation
-        self.is_apart = bool(translation.parts) or (checked and not translation.refusal)
+        self.is_users = bool(translation.parts)
+        self.is_apart = self.is_users or (checked and not translation.refusal)
         self.is_opaque = self.is_apart and opaque.can_be_opaque(game)
         self.position: tuple[type, type] = game.state, game.rules  # As the engine's code knows it.
         if self.is_opaque:
@@ -144,14 +145,13 @@ class CompiledBuild:
 
     def compiled(self, entry: Function, examples: Sequence[Any]) -> Function:
         """Compile one of the engine's loops for this game."""
-        has_referee = self.is_apart and entry is play_games
-        return self.engine(entry, examples, {} if has_referee else NO_REFEREE).call  # type: ignore[no-any-return]
+        return self.engine(entry, examples).call  # type: ignore[no-any-return]
 
     def arguments(self, job: Any, rules: Any, line_up: LineUp, rows: Rows) -> tuple[Any, ...]:
         """Give the arguments of `play_games`, with fresh room to play in."""
         if self.is_opaque:
-            columns = map(opaque.as_words, (rows.game_columns, rows.seat_columns))
-            rows = rows._replace(game_columns=next(columns), seat_columns=next(columns))
+            of_game, of_seats = map(opaque.as_words, (rows.game_columns, rows.seat_columns))
+            rows = rows._replace(game_columns=of_game, seat_columns=of_seats)
             rules = opaque.as_base_rules(rules)
         play = new(play_record_for(self.position[0], self.game.players[1]))
         return job, rules, line_up, play, self.knob_rows(line_up.seating.shape[1]), rows, self.stop
@@ -185,41 +185,13 @@ class CompiledBuild:
     @cached_property
     def table(self) -> list[int]:
         """What `opaque` describes, for a game whose hooks are compiled apart."""
-        parameters, addresses = hooks.parameters_of(self.game), []
-        for hook, part in hooks.parts_of(self.game).items():
-            if hook in self.translation.parts:
-                addresses.append(self.users(self.translation.parts[hook]))
-            else:
-                addresses.append(
-                    0 if part is hook else self.shipped(part, parameters[hook]).address
-                )
-        return [*addresses, layout(self.game.state).itemsize]
+        return [*map(self.address_of_hook, hooks.HOOKS), layout(self.game.state).itemsize]
 
-    def engine(
-        self,
-        entry: Function,
-        examples: Sequence[Any],
-        swaps: Any = NO_REFEREE,
-        is_bot: bool = False,
-    ) -> Any:
-        """Build generic code that calls the hooks. For a user's game, verify and run share it."""
-        if not self.is_apart:
-            return self.build(entry, hooks.parts_of(self.game) | swaps, (), examples, is_bot)
-        checked = self.checked and not self.translation.parts
-        return self.build(entry, swaps, self.table, examples, is_bot, checked=checked)
-
-    def shipped(self, function: Function, parameters: Sequence[type], is_bot: bool = False) -> Any:
-        return self.build(function, hooks.parts_of(self.game), (), examples_of(parameters), is_bot)
-
-    def users(self, program: Program) -> int:
-        return compiler().address_of(program, self.on_compile)  # type: ignore[no-any-return]
-
-    def build(self, *arguments: Any, checked: bool | None = None) -> Any:
-        *leading, is_bot = arguments
-        checked = self.checked if checked is None else checked
-        return compiler().build(
-            *leading, is_bot=is_bot, checked=checked, on_compile=self.on_compile
-        )
+    def address_of_hook(self, hook: Function) -> int:
+        if hook in self.translation.parts:
+            return self.users(self.translation.parts[hook])
+        part = hooks.parts_of(self.game)[hook]
+        return 0 if part is hook else self.shipped(part, hooks.parameters_of(self.game)[hook])
 
     def address_of(self, bot: Bot) -> int:
         if bot in self.translation.slow:
@@ -230,12 +202,27 @@ class CompiledBuild:
         if searches(bot):
             made = self.engine(bot.choose, examples_of([*self.position, *others]), is_bot=True)
             self.searches[bot] = made.call
-        elif is_random(bot) or learns(bot):  # It looks at no game, so one build serves them all.
-            examples = examples_of([BaseState, BaseRules, *others])
-            made = self.build(bot.choose, {}, (), examples, True, checked=False)
-        else:
-            made = self.shipped(bot.choose, [self.game.state, self.game.rules, *others], True)
-        return made.address  # type: ignore[no-any-return]
+            return int(made.address)
+        is_blind = is_random(bot) or learns(bot)  # It reads no field, so one build serves all.
+        position = (BaseState, BaseRules) if is_blind else (self.game.state, self.game.rules)
+        return self.shipped(bot.choose, [*position, *others], is_bot=True)
+
+    def users(self, program: Program) -> int:
+        return int(compiler().address_of(program, self.on_compile))
+
+    def shipped(self, function: Function, parameters: Sequence[type], is_bot: bool = False) -> int:
+        swaps, examples = hooks.parts_of(self.game), examples_of(parameters)
+        checked = self.checked and BaseState not in parameters
+        options = {"is_bot": is_bot, "checked": checked, "on_compile": self.on_compile}
+        return int(compiler().build(function, swaps, (), examples, **options).address)
+
+    def engine(self, entry: Function, examples: Sequence[Any], is_bot: bool = False) -> Any:
+        """Build generic code that calls the hooks. For a user's game, verify and run share it."""
+        swaps = {} if self.is_apart else hooks.parts_of(self.game)
+        swaps |= {} if self.is_apart and entry is play_games else NO_REFEREE
+        table, checked = self.table if self.is_apart else (), self.checked and not self.is_users
+        options = {"is_bot": is_bot, "checked": checked, "on_compile": self.on_compile}
+        return compiler().build(entry, swaps, table, examples, **options)
 
     def call_back(self, bot: Bot) -> int:
         from sim.jit.numba_internals import DONE, NATIVE_BOT, RAISED

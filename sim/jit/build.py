@@ -32,10 +32,11 @@ from sim.jit.translate.program import Program
 from sim.kernel.game import KEPT_APART, Function
 from sim.kernel.moves import Moves
 from sim.mistakes import CannotCompile, Mistake, Place, likeliest, place_of
+from sim.records import operations
 from sim.records.operations import new
 from sim.system import cache
 
-SOURCES = intrinsics, link, numba_internals, opaque, heap, lowering, primitives, runtime
+SOURCES = intrinsics, link, numba_internals, opaque, operations, heap, lowering, primitives, runtime
 TOOLS = (
     sys.version,
     numba.__version__,
@@ -52,7 +53,7 @@ tables: dict[str, Any] = {}
 addresses: dict[str, int] = {}  # Of a user's functions.
 refused: dict[str, Mistake] = {}
 shared: dict[object, Any] = {}  # A game's bots and its search share most of their code.
-llvmlite.binding.add_symbol(opaque.TABLE, id(tables))  # For a build that is never run unbound.
+llvmlite.binding.add_symbol(opaque.TABLE, id(tables))  # No build is run until it is `bound`.
 
 CAN_DO = "Shipped code has numbers, records, lists of fixed length, math and plain functions."
 SIGNS_OF_ALLOCATING = "NRT required but not enabled|Only accept returning of array passed"
@@ -117,9 +118,13 @@ def build(
         if key in refused:
             raise CannotCompile(refused[key])
         if name not in loaded:
-            payload = loaded[key].as_bytes() if key in loaded else cached(key, compile, on_compile)
-        if name not in loaded:
-            loaded[name] = Build.from_bytes(bound(payload, key, name, table) if table else payload)
+            code: Any = (
+                loaded[key].as_bytes() if key in loaded else cached(key, compile, on_compile)
+            )
+            if table:
+                loaded[name] = Build.from_bytes(bound(code, key, name, table))
+            elif key not in loaded:
+                loaded[key] = Build.from_bytes(code)
     return loaded[name]
 
 
@@ -127,9 +132,8 @@ def bound(payload: bytes, key: str, name: str, table: Sequence[int]) -> bytes:
     """Give a copy of a build that reads this table. All its symbols get names of their own."""
     tables[name], symbol = np.array(table, np.int64), opaque.TABLE[: -len(name)] + name
     llvmlite.binding.add_symbol(symbol, tables[name].ctypes.data)
-    return payload.replace(key.encode(), name.encode()).replace(
-        opaque.TABLE.encode(), symbol.encode()
-    )
+    renamed = payload.replace(key.encode(), name.encode())
+    return renamed.replace(opaque.TABLE.encode(), symbol.encode())
 
 
 def address_of(program: Program, on_compile: Callable[[], None]) -> int:

@@ -22,7 +22,7 @@ from sim.jit.translate.sources import definition_of
 
 TYPES = {"i": WORD, "f": REAL, "p": POINTER}
 LETTERS = {"int": "i", "float": "f", "Pointer": "p", "None": "", "tuple[Pointer, int]": "pi"}
-NAMES = vars(primitives) | vars(runtime) | {"inf": math.inf, "nan": math.nan}
+NAMES: dict[str, Any] = vars(primitives) | vars(runtime) | {"inf": math.inf, "nan": math.nan}
 QUICK_MATH = {"sqrt": "llvm.sqrt.f64", "fabs": "llvm.fabs.f64"}  # The rest are C's own.
 NO_ERROR = WORD(0)
 
