@@ -1,11 +1,13 @@
 """Time our own work: in this process where start-up is no part of the figure, else in a new one."""
 
+import compileall
 import os
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,6 +18,7 @@ from sim.config.experiment import experiment_of, rules_of
 from sim.config.seating import Seater
 from sim.engine.match import Match
 from sim.plugins.registry import find_game
+from sim.system.origins import HOME
 
 
 class Cost(NamedTuple):
@@ -69,12 +72,20 @@ def stored_run(game: str, games: int, jobs: int, **options: Any) -> Cost:
         return Cost(time.process_time() - cpu, time.perf_counter() - wall)
 
 
-def python(*arguments: str) -> Cost:
-    """A new Python, in an empty folder."""
+def compile_to_bytecode(source: Path = HOME) -> None:
+    """As an install does. The libraries have theirs."""
+    for package in ("sim", "strategies"):
+        compileall.compile_dir(source / package, quiet=1)
+
+
+def python(*arguments: str, **settings: str) -> Cost:
+    """A new Python, in an empty folder, with these `settings` added to its environment."""
     with tempfile.TemporaryDirectory() as folder:
         began, quiet = time.perf_counter(), subprocess.DEVNULL
         command = [sys.executable, *arguments]
-        child = subprocess.Popen(command, cwd=folder, stdout=quiet, stderr=quiet)
+        child = subprocess.Popen(
+            command, cwd=folder, env=os.environ | settings, stdout=quiet, stderr=quiet
+        )
         _, status, usage = os.wait4(child.pid, 0)
         child.returncode = os.waitstatus_to_exitcode(status)
         if child.returncode:
