@@ -25,7 +25,7 @@ def decisive_move(state: State, rules: Rules, moves: Moves, knobs: Knobs) -> int
         if player.spaces + advance_from(player, rules, pool, own, other) == rules.spaces:
             return move
         if blocks(state, rules, knobs.danger, move):
-            worth = own_worth(state, rules, knobs, move)
+            worth = own_worth(rules, knobs, state.to_move, move)
             if worth > best_worth:
                 best, best_worth = move, worth
     return best

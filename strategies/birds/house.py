@@ -2,14 +2,7 @@
 
 from sim.games.birds import GAME
 from sim.games.birds.rules import Rules
-from sim.games.birds.state import (
-    Move,
-    State,
-    advance_from,
-    gain_from,
-    next_privileged,
-    pair_of,
-)
+from sim.games.birds.state import Move, State, next_privileged, pair_of, spaces_to_go
 from sim.kernel import Moves, Rng, bot, knob
 from strategies.birds.shopping import ORDER_HELP, Order, has_all_dice, spend
 
@@ -87,16 +80,15 @@ def best_pair(state: State, rules: Rules, moves: Moves, space: float, qualm: flo
     """By the influence that it brings, with a `space` worth so much, and less a `qualm` for using
     a rival's die. Passing is worth nothing, and a winning pair is always taken."""
     player = state.players[state.to_move]
-    best, best_worth = moves.move[0], -2 * NEVER
-    for index in range(moves.count):
-        move, worth = moves.move[index], 0.0
-        if move != Move.PASS:
-            pool, own, owner, other = pair_of(move)
-            spaces = advance_from(player, rules, pool, own, other)
-            worth = gain_from(rules, own, other) + space * spaces
-            worth -= 0.0 if owner == state.to_move else other + qualm
-            if player.spaces + spaces == rules.spaces:
-                return move
-        if worth > best_worth:
-            best, best_worth = move, worth
+    may_pass = moves.move[0] == Move.PASS  # It is listed first.
+    best, best_worth = moves.move[0], 0.0 if may_pass else -2 * NEVER
+    for index in range(int(may_pass), moves.count):
+        move = moves.move[index]
+        pool, own, owner, other = pair_of(move)
+        spaces = min(rules.step[own][other], spaces_to_go(player, rules, pool))
+        if spaces == rules.spaces - player.spaces:
+            return move
+        worth = rules.gain[own][other] + space * spaces
+        worth -= 0.0 if owner == state.to_move else other + qualm
+        best, best_worth = move if worth > best_worth else best, max(best_worth, worth)
     return best

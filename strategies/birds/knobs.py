@@ -11,11 +11,15 @@ from sim.games.birds.state import SEATS, Roll
 from sim.kernel import knob
 from strategies.birds.shopping import ORDER_HELP, Order
 
+BOTH, HIGH, LOW = 0, 1, 2  # The ways to use its dice in a pool: together, or one with a rival's.
+
 
 class Outlook:
     """How one player's race looks."""
 
     rounds: float  # Until they finish.
+    to_go: Annotated[list[float], POOLS]  # The spaces left on each track.
+    speed: Annotated[list[float], POOLS]  # In spaces a round.
     finishes: Annotated[list[float], POOLS]  # The rounds until each track is done.
     share: Annotated[list[float], POOLS]  # The chance that each track is what holds them up.
     space: Annotated[list[float], POOLS]  # The worth of a space on each.
@@ -23,18 +27,30 @@ class Outlook:
     threat: float  # How much a round that they save costs the bot.
 
 
+class Wealth:
+    """Everyone's influence at this turn, and what follows from it whichever pair the bot takes."""
+
+    own: float
+    rivals: Annotated[list[float], SEATS]  # It counts as 0 here itself.
+    richest_rival: float
+    most: float  # The top of the track.
+    tie: float  # What being level with that rival counts as.
+    chance: float  # That it ends the round richest,
+    stake: float  # and the worth of doing so.
+    goal: float  # The price of its next dice.
+
+
 class Choice:
-    move: int
+    index: int  # In the list of moves.
     worth: float
 
 
 class Options:
     """The best move for each way to use the bot's dice in one pool."""
 
-    both: Choice
-    high: Choice  # With a rival's die.
-    low: Choice
-    other_gains: int  # From its own pairs in the other pools.
+    ways: Annotated[list[Choice], LOW + 1]
+    other_gains: float  # From its own pairs in the other pools.
+    would_buy: float  # 1 if those alone would bring it its next dice.
 
 
 class Danger:
@@ -83,5 +99,5 @@ class Knobs:
     weighed_in: int
     outlooks: Annotated[list[Outlook], SEATS]
     options: Annotated[list[Options], POOLS]
+    wealth: Wealth
     danger: Danger
-    goal: int  # The price of its next dice.

@@ -17,18 +17,24 @@ def weigh_up(state: State, rules: Rules, knobs: Knobs) -> None:
 
 
 def look_ahead(player: Player, rules: Rules, knobs: Knobs, outlook: Outlook) -> None:
-    """Only the slowest track counts, so each is worth its chance of being that one."""
+    """Only the slowest track counts, so each is worth its chance of being that one.
+
+    Each loop takes one step for all four tracks, which the processor can do at once.
+    """
     income = forecast(player, rules, knobs, outlook)
+    doubt = doubt_in(knobs, outlook.rounds)
+    for pool in range(POOLS):
+        share = closeness(outlook.rounds - outlook.finishes[pool], doubt)
+        outlook.share[pool] = share * (outlook.to_go[pool] > 0)
     shares = 0.0
     for pool in range(POOLS):
-        share = closeness(knobs, outlook.rounds - outlook.finishes[pool], outlook.rounds)
-        outlook.share[pool] = share if spaces_to_go(player, rules, pool) > 0 else 0.0
         shares += outlook.share[pool]
-    waiting = 0.0  # The chance that the slowest track is one whose dice are still in stock.
     for pool in range(POOLS):
         outlook.share[pool] /= shares
-        outlook.space[pool] = outlook.share[pool] / (knobs.pace * rules.dice[pool].usual_move)
-        waiting += 0.0 if player.owns[pool] else outlook.share[pool]
+        outlook.space[pool] = outlook.share[pool] / outlook.speed[pool]
+    waiting = 0.0  # The chance that the slowest track is one whose dice are still in stock.
+    for pool in range(POOLS):
+        waiting += outlook.share[pool] * (1 - player.owns[pool])
     spare = knobs.spare * (1 - knobs.plenty * player.influence / rules.most_influence)
     outlook.influence = knobs.thrift * waiting / income + spare
 
@@ -37,9 +43,11 @@ def forecast(player: Player, rules: Rules, knobs: Knobs, outlook: Outlook) -> fl
     """When each track will be done, with dice bought in the bot's order. Gives today's income."""
     income = 0.0
     for pool in range(POOLS):
-        speed = knobs.pace * rules.dice[pool].usual_move
-        outlook.finishes[pool] = spaces_to_go(player, rules, pool) / speed
+        outlook.to_go[pool] = spaces_to_go(player, rules, pool)
+        outlook.speed[pool] = knobs.pace * rules.dice[pool].usual_move
         income += knobs.income * rules.dice[pool].usual_income * player.owns[pool]
+    for pool in range(POOLS):
+        outlook.finishes[pool] = outlook.to_go[pool] / outlook.speed[pool]
     wait, savings, later_income = 0.0, player.influence, income
     for pool in SAVES_FOR[knobs.order]:
         if not player.owns[pool]:
@@ -58,7 +66,7 @@ def weigh_threats(state: State, rules: Rules, knobs: Knobs) -> None:
     soonest, threats = soonest_rival(state, rules, knobs), 0.0
     for seat in range(rules.players):
         outlook = knobs.outlooks[seat]
-        threat = closeness(knobs, outlook.rounds - soonest, soonest)
+        threat = closeness(outlook.rounds - soonest, doubt_in(knobs, soonest))
         outlook.threat = 0.0 if seat == state.to_move else threat
         threats += outlook.threat
     for seat in range(rules.players):
@@ -73,7 +81,10 @@ def soonest_rival(state: State, rules: Rules, knobs: Knobs) -> float:
     return soonest
 
 
-def closeness(knobs: Knobs, gap: float, rounds: float) -> float:
+def doubt_in(knobs: Knobs, rounds: float) -> float:
+    return knobs.doubt + knobs.far_doubt * rounds
+
+
+def closeness(gap: float, doubt: float) -> float:
     """1 for two forecasts that are level, falling as their `gap` outgrows the doubt in them."""
-    doubt = knobs.doubt + knobs.far_doubt * rounds
     return doubt * doubt / (doubt * doubt + gap * gap)

@@ -1,62 +1,86 @@
-"""What a pair of dice is worth to the `default` bot, in rounds saved."""
+"""What a pair of dice is worth to the `default` bot, in rounds saved.
 
-from sim.games.birds.rules import Rules
-from sim.games.birds.state import State, pair_of, spaces_to_go
-from strategies.birds.knobs import Knobs
+It prices a dozen pairs at each turn. So this works in floats throughout, and has no `if` whose
+answer the processor could not guess.
+"""
+
+from sim.games.birds.rules import POOLS, Rules
+from sim.games.birds.state import SEATS, State, pair_of, spaces_to_go
+from strategies.birds.knobs import Knobs, Wealth
+from strategies.birds.shopping import NO_DICE, next_dice
 
 NARROW_LEAD = 2  # In influence. It expects so small a lead to last three times in four.
+OUT_OF_REACH = 1 << 30
 
 
-def own_worth(state: State, rules: Rules, knobs: Knobs, move: int) -> float:
+def count_wealth(state: State, rules: Rules, knobs: Knobs) -> None:
+    """Before it prices any pair."""
+    player, wealth = state.players[state.to_move], knobs.wealth
+    for seat in range(SEATS):
+        wealth.rivals[seat] = state.players[seat].influence
+    wealth.own, wealth.rivals[state.to_move] = player.influence, 0
+    wealth.richest_rival, wealth.most = 0, rules.most_influence
+    for seat in range(SEATS):
+        wealth.richest_rival = max(wealth.richest_rival, wealth.rivals[seat])
+    wealth.tie = 0.5 if state.token_holder == state.to_move else -0.5
+    wealth.chance = chance_of_keeping(wealth.own - wealth.richest_rival + wealth.tie)
+    wealth.stake = knobs.richest * (1 - state.token_is_on_board)
+    planned = next_dice(player, knobs.order)
+    wealth.goal = OUT_OF_REACH if planned == NO_DICE else rules.dice[planned].price
+
+
+def count_gains(state: State, rules: Rules, knobs: Knobs) -> None:
     """Its pairs in the other pools count towards affording the next dice."""
+    rolls, gains = state.players[state.to_move].rolls, 0.0
+    for pool in range(POOLS):
+        gains += rules.gain[rolls[pool].high][rolls[pool].low]
+    for pool in range(POOLS):
+        others = gains - rules.gain[rolls[pool].high][rolls[pool].low]
+        knobs.options[pool].other_gains = others
+        knobs.options[pool].would_buy = can_buy(knobs.wealth, knobs.wealth.own + others, others)
+
+
+def own_worth(rules: Rules, knobs: Knobs, seat: int, move: int) -> float:
     pool, own, owner, other = pair_of(move)
-    player, outlook = state.players[state.to_move], knobs.outlooks[state.to_move]
-    to_go, gain = spaces_to_go(player, rules, pool), rules.gain[own][other]
-    spaces, price = min(rules.step[own][other], to_go), other * (owner != state.to_move)
-    influence = min(player.influence - price + gain, rules.most_influence)
-    sights = spaces == to_go  # A finished track has no share, so it earns nothing by this.
-    other_gains = knobs.options[pool].other_gains
-    buys = can_buy(influence + other_gains, gain + other_gains, knobs.goal)
-    would_buy = can_buy(player.influence + other_gains, other_gains, knobs.goal)
+    outlook, options, wealth = knobs.outlooks[seat], knobs.options[pool], knobs.wealth
+    gain, spaces = rules.gain[own][other], min(rules.step[own][other], outlook.to_go[pool])
+    price = float(other * (owner != seat))
+    influence = min(wealth.own - price + gain, wealth.most)
+    sights = spaces == outlook.to_go[pool]  # A finished track has no share, so it earns nothing.
+    buys = can_buy(wealth, influence + options.other_gains, gain + options.other_gains)
     return (
         outlook.space[pool] * spaces
-        + outlook.influence * (influence - player.influence)
+        + outlook.influence * (influence - wealth.own)
         + knobs.sighting * outlook.share[pool] * sights
-        + knobs.purchase * (buys - would_buy)
-        + knobs.richest * privilege_gained(state, rules, influence, owner, price)
+        + knobs.purchase * (buys - options.would_buy)
+        + wealth.stake * privilege_gained(wealth, influence, owner, price)
     )
 
 
-def privilege_gained(state: State, rules: Rules, influence: int, owner: int, price: int) -> float:
+def privilege_gained(wealth: Wealth, influence: float, owner: int, price: float) -> float:
     """What a pair adds to its chance of ending the round richest, and so of having privilege."""
-    if state.token_is_on_board:
-        return 0.0
-    before = after = 0
-    for seat in range(rules.players):
-        if seat != state.to_move:
-            theirs = state.players[seat].influence
-            before = max(before, theirs)
-            after = max(after, min(theirs + price * (seat == owner), rules.most_influence))
-    tie = 0.5 if state.token_holder == state.to_move else -0.5
-    now = state.players[state.to_move].influence
-    return chance_of_keeping(influence - after + tie) - chance_of_keeping(now - before + tie)
+    richest_rival = max(wealth.richest_rival, min(wealth.rivals[owner] + price, wealth.most))
+    return chance_of_keeping(influence - richest_rival + wealth.tie) - wealth.chance
 
 
 def chance_of_keeping(lead: float) -> float:
     return (1 + lead / (abs(lead) + NARROW_LEAD)) / 2
 
 
-def can_buy(influence: int, gains: int, price: int) -> int:
-    """1 or 0. It takes a gain as well as the price."""
-    return int((gains > 0) & (influence >= price))
+def can_buy(wealth: Wealth, influence: float, gains: float) -> float:
+    """1 or 0. It takes a gain of at least 1, as well as the price."""
+    return 1.0 if min(gains - 1, influence - wealth.goal) >= 0 else 0.0
 
 
 def rivals_worth(state: State, rules: Rules, knobs: Knobs, move: int) -> float:
-    """What the bot minds of a rival's being paid for a die, less their loss of a pair."""
+    """What the bot minds of a rival's being paid for a die, less their loss of a pair.
+
+    This is 0 for its own two dice, since it is no threat to itself.
+    """
     pool, _, owner, price = pair_of(move)
     rival, outlook = state.players[owner], knobs.outlooks[owner]
     high, low = rival.rolls[pool].high, rival.rolls[pool].low
-    room = rules.most_influence - rival.influence
+    room = knobs.wealth.most - knobs.wealth.rivals[owner]
     spaces = min(rules.step[high][low], spaces_to_go(rival, rules, pool))
     pair = outlook.space[pool] * spaces + outlook.influence * min(rules.gain[high][low], room)
     return outlook.threat * (outlook.influence * min(price, room) - knobs.denial * pair)

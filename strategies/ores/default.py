@@ -5,7 +5,14 @@ from sim.games.ores.rules import Ability, Level, Rules
 from sim.games.ores.state import Phase, State, blocks_of, room_for_cards
 from sim.kernel import Moves, Rng, bot, uniform
 from strategies.ores.building import build
-from strategies.ores.feuding import grudge_of, mine_to_stall, stalls_to_keep, usual_cover, war_chest
+from strategies.ores.feuding import (
+    grudge_of,
+    mine_to_stall,
+    stalls_to_keep,
+    usual_cover,
+    war_chest,
+    weigh_rivals,
+)
 from strategies.ores.knobs import Knobs
 from strategies.ores.sense import (
     ANY_PRICE,
@@ -64,6 +71,7 @@ def make_plans(state: State, rules: Rules, knobs: Knobs, rng: Rng) -> None:
         rank_players(state, rules, knobs)
         knobs.stack_level = level_that_pays(state, rules, knobs)
         knobs.grudge = grudge_of(state, rules, knobs)
+        weigh_rivals(state, rules, knobs)
         knobs.stalls_wanted = stalls_to_keep(state, rules, knobs)
         knobs.blocks_wanted = usual_cover(state, knobs) + cover_for_stack(state, rules, knobs)
 
@@ -98,16 +106,15 @@ def shortfall(rules: Rules, wanted: float, held: int) -> float:
 def use_card(state: State, rules: Rules, moves: Moves, knobs: Knobs, rng: Rng) -> int:
     """Defences must come before the stack that they cover. Stalls can wait for the last word."""
     player = state.players[state.to_move]
-    own = best_mine(state, rules) if count_of(player, Ability.EQUIPMENT) > 0 else NO_MINE
     if knobs.timed_in != state.round:
         knobs.timed_in = state.round
-        knobs.cashes_in = is_time_to_cash_in(state, rules, knobs, own)
+        knobs.cashes_in = is_time_to_cash_in(state, rules, knobs)
     for ability in (Ability.DEFENCE, Ability.EQUIPMENT, Ability.STALL):
         mine, wanted = 0, float(count_of(player, ability))
         if wanted == 0:
             continue
         if ability == Ability.EQUIPMENT:
-            mine = own if knobs.cashes_in else NO_MINE
+            mine = best_mine(state, rules) if knobs.cashes_in else NO_MINE
         elif ability == Ability.STALL:
             mine, wanted = mine_to_stall(state, rules, knobs, rng), 1.0
         elif not knobs.cashes_in:

@@ -1,16 +1,7 @@
 """Whom `default` stalls, and how many stalls and defences it keeps."""
 
 from sim.games.ores.rules import Ability, Level, Rules
-from sim.games.ores.state import (
-    TENTHS,
-    Mine,
-    Phase,
-    State,
-    blocks_of,
-    rivals_mines,
-    room_for_cards,
-    stack_on,
-)
+from sim.games.ores.state import TENTHS, Mine, Phase, State, blocks_of, room_for_cards, stack_on
 from sim.kernel import Rng, below
 from sim.kernel.bits import includes, lowest, without_lowest
 from strategies.ores.knobs import Knobs
@@ -33,28 +24,51 @@ def grudge_of(state: State, rules: Rules, knobs: Knobs) -> float:
 
 
 def weigh_rivals(state: State, rules: Rules, knobs: Knobs) -> None:
-    """Each of a rival's mines bears its share of the cards that their defences would swallow."""
-    price = rules.levels[Level.LOW].price
     for seat in range(rules.players):
-        rival, spite = state.players[seat], knobs.grudge * knobs.standing[seat]
-        toll = price * blocks_of(rival, rules) / rival.mines
-        knobs.harm_weight[seat] = spite / TENTHS * (seat != state.to_move)
-        knobs.stall_cost[seat] = price + max(1 - spite, 0.0) * toll
+        spite = knobs.grudge * knobs.standing[seat]
+        knobs.harm_weight[seat], knobs.toll_weight[seat] = spite / TENTHS, max(1 - spite, 0.0)
+    knobs.harm_weight[state.to_move] = 0
+    find_targets(state, rules, knobs)
 
 
-def gain_from_stall(state: State, knobs: Knobs, mine: Mine) -> float:
-    """Below 0 for its own mines, and for those that are stalled already."""
-    harm = mine.output * state.price[mine.ore] * (mine.stalled == 0)
-    return knobs.harm_weight[mine.owner] * harm - knobs.stall_cost[mine.owner]
+def find_targets(state: State, rules: Rules, knobs: Knobs) -> None:
+    """Most mines are never worth a stall's price, so it need not look at them on every go."""
+    targets = 0
+    for index in range(state.mine_count):
+        is_target = harm_from_stall(state, knobs, state.mines[index]) >= stall_price(rules)
+        targets |= is_target << index
+    knobs.targets, knobs.growth_seen = targets, growth_so_far(state, rules)
+
+
+def growth_so_far(state: State, rules: Rules) -> int:
+    """Mines founded and equipment played. Within a turn, nothing else makes a new target."""
+    growth = state.mine_count
+    for seat in range(rules.players):
+        growth += state.players[seat].ledger.cards_used[Ability.EQUIPMENT]
+    return growth
+
+
+def stall_price(rules: Rules) -> int:
+    return rules.levels[Level.LOW].price
+
+
+def harm_from_stall(state: State, knobs: Knobs, mine: Mine) -> float:
+    return knobs.harm_weight[mine.owner] * (mine.output * state.price[mine.ore])
+
+
+def gain_from_stall(state: State, rules: Rules, knobs: Knobs, mine: Mine) -> float:
+    """Each of a rival's mines bears its share of the cards that their defences would swallow."""
+    rival, price = state.players[mine.owner], stall_price(rules)
+    toll = price * blocks_of(rival, rules) / rival.mines
+    return harm_from_stall(state, knobs, mine) - (price + knobs.toll_weight[mine.owner] * toll)
 
 
 def stalls_to_keep(state: State, rules: Rules, knobs: Knobs) -> float:
     """For this turn's targets and their defences, and for each big hand that may be a stack."""
-    weigh_rivals(state, rules, knobs)
-    stalls, victims = 0.0, 0
-    for index in range(state.mine_count):
-        mine = state.mines[index]
-        is_target = gain_from_stall(state, knobs, mine) > 0
+    stalls, victims, mines = 0.0, 0, knobs.targets
+    while mines:
+        mine, mines = state.mines[lowest(mines)], without_lowest(mines)
+        is_target = (mine.stalled == 0) & (gain_from_stall(state, rules, knobs, mine) > 0)
         stalls += is_target
         victims |= is_target << mine.owner
     arsenal, share = 0.0, knobs.own_arsenal / (rules.players - 1)
@@ -75,7 +89,7 @@ def stalls_to_keep(state: State, rules: Rules, knobs: Knobs) -> float:
 def war_chest(state: State, rules: Rules, knobs: Knobs) -> float:
     """At a small table, a player who cannot pay for stalls may never produce again."""
     lacking = knobs.stalls_wanted - count_of(state.players[state.to_move], Ability.STALL)
-    price = min(max(lacking, 0.0), room_for_cards(state, rules)) * rules.levels[Level.LOW].price
+    price = min(max(lacking, 0.0), room_for_cards(state, rules)) * stall_price(rules)
     return price if rules.players - 1 <= knobs.chest else 0.0
 
 
@@ -96,19 +110,18 @@ def mines_of_stackers(state: State, rules: Rules) -> int:
 
 def mine_to_stall(state: State, rules: Rules, knobs: Knobs, rng: Rng) -> int:
     """None while a rival is still stacking and it is sure to be asked again."""
-    weigh_rivals(state, rules, knobs)
-    mines = watched = mines_of_stackers(state, rules)
-    others = rivals_mines(state)
-    while others:
-        index, others = lowest(others), without_lowest(others)
-        mines |= int(gain_from_stall(state, knobs, state.mines[index]) >= 0) << index
-    best, most, ties = NO_MINE, 0.0, 0
+    if knobs.growth_seen != growth_so_far(state, rules):
+        find_targets(state, rules, knobs)
+    watched = mines_of_stackers(state, rules)
+    best, most, ties, mines = NO_MINE, 0.0, 0, knobs.targets | watched
     while mines:
         index, mines = lowest(mines), without_lowest(mines)
         mine = state.mines[index]
-        if includes(watched, index) and stack_on(mine) > 0 and mine.stalled == 0:
+        if mine.stalled > 0:
+            continue
+        if includes(watched, index) and stack_on(mine) > 0:
             return NO_MINE
-        gain = gain_from_stall(state, knobs, mine)
+        gain = gain_from_stall(state, rules, knobs, mine)
         if 0 < state.players[mine.owner].hand_size < TALL:
             gain *= knobs.armed  # They may stall the others, but never themselves.
         if gain >= most:

@@ -35,12 +35,14 @@ class Knobs(Builder):
     # Memory.
     own_arsenal: float
     own_guard: float
-    planned_in: int  # The turn for which the next four hold.
+    planned_in: int  # The turn for which the next six hold.
     grudge: float
     stalls_wanted: float
     blocks_wanted: float
     stack_level: int  # The highest at which equipment would pay, or NO_LEVEL.
+    harm_weight: PerSeat[float]  # What each seat's loss of a tenth of a coin is worth to it.
+    toll_weight: PerSeat[float]  # How much it minds the stalls that their defences swallow.
+    targets: int  # The mines that would be worth a stall, but for defences,
+    growth_seen: int  # until a mine is founded or equipped.
     timed_in: int  # The turn for which the next one holds.
     cashes_in: bool
-    harm_weight: PerSeat[float]  # These two are for one decision.
-    stall_cost: PerSeat[float]

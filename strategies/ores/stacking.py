@@ -2,10 +2,12 @@
 
 from sim.games.ores.rules import LEVELS, TALLEST_RECKONED, Ability, CardEffects, Level, Rules
 from sim.games.ores.state import State, blocks_of, room_for_cards, stack_on, worth_of
+from sim.kernel.bits import lowest, without_lowest
 from strategies.ores.knobs import Knobs
 from strategies.ores.sense import (
     NO_MINE,
     at_stake,
+    best_mine,
     count_of,
     harvests_left,
 )
@@ -32,11 +34,11 @@ def level_that_pays(state: State, rules: Rules, knobs: Knobs) -> int:
         if state.players[seat].hand_size > knobs.awe * max(player.hand_size, TALL):
             return NO_LEVEL
     cards = min(rules.cards_a_turn * harvests, rules.hand_limit - player.hand_size)
-    stake = 0.0
-    for index in range(state.mine_count):
-        mine = state.mines[index]
-        if mine.owner == state.to_move:  # A stall will pass, unless this is the last harvest.
-            later = worth_of(state, mine.ore, mine.output) * (harvests > mine.stalled)
+    stake, mines = 0.0, player.owned
+    while mines:
+        mine, mines = state.mines[lowest(mines)], without_lowest(mines)
+        if harvests > mine.stalled:  # A stall will pass, unless this is the last harvest.
+            later = worth_of(state, mine.ore, mine.output)
             stake = max(stake, at_stake(state, rules, mine), later)
     stake *= knobs.hope * growth_in_hand(state, rules)
     best = NO_LEVEL
@@ -80,10 +82,11 @@ def cover_for_stack(state: State, rules: Rules, knobs: Knobs) -> float:
     return cover if cards >= TALL else 0.0
 
 
-def is_time_to_cash_in(state: State, rules: Rules, knobs: Knobs, mine: int) -> bool:
+def is_time_to_cash_in(state: State, rules: Rules, knobs: Knobs) -> bool:
     """At the last harvest; with a full hand; or to pay for a taller stack of better cards."""
     player, harvests = state.players[state.to_move], harvests_left(state, rules)
-    if mine == NO_MINE or count_of(player, Ability.EQUIPMENT) == 0:
+    mine = best_mine(state, rules) if count_of(player, Ability.EQUIPMENT) > 0 else NO_MINE
+    if mine == NO_MINE:
         return False
     if harvests == 1 or rules.card_effects == CardEffects.LASTING:
         return True

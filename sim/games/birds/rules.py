@@ -83,5 +83,5 @@ class Rules(BaseRules):
     spaces: int  # Of all four tracks.
     most_sides: int
     # What two dice gain and how far they move, for bots to look up. 0 stands for no die.
-    gain: Annotated[list[list[int]], MOST_SIDES + 1, MOST_SIDES + 1]
-    step: Annotated[list[list[int]], MOST_SIDES + 1, MOST_SIDES + 1]
+    gain: Annotated[list[list[float]], MOST_SIDES + 1, MOST_SIDES + 1]
+    step: Annotated[list[list[float]], MOST_SIDES + 1, MOST_SIDES + 1]

@@ -103,6 +103,14 @@ def spaces_to_go(player: Player, rules: Rules, pool: int) -> int:
     return rules.tracks[pool].length - player.marker[pool]
 
 
+def pools_in_play(player: Player) -> int:
+    """The set of those in which a player has a die left."""
+    pools = 0
+    for pool in range(POOLS):
+        pools |= (player.rolls[pool].high != NO_DIE) << pool
+    return pools
+
+
 def next_privileged(state: State, rules: Rules) -> int:
     """Who would have privilege if a round began now. Ruling: any tie for most influence leaves
     the token where it is, even with a player outside the tie."""

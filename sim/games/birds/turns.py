@@ -9,13 +9,10 @@ from sim.games.birds.actions import (
     use_pair,
 )
 from sim.games.birds.rounds import begin_round, end_turn
-from sim.games.birds.rules import POOLS, Pool, Rules
-from sim.games.birds.state import (
-    NO_DIE,
-    Move,
-    State,
-)
+from sim.games.birds.rules import Pool, Rules
+from sim.games.birds.state import Move, State, pools_in_play
 from sim.kernel import GAME_OVER, Luck, Moves, Scores, detail_of, kind_of, offer_if
+from sim.kernel.bits import lowest, without_lowest
 
 
 def setup(state: State, rules: Rules, luck: Luck) -> None:
@@ -32,9 +29,10 @@ def list_moves(state: State, rules: Rules, moves: Moves) -> None:
         list_purchases(state, rules, moves)
         return
     offer_if(may_pass(player, rules), moves, Move.PASS)
-    for pool in range(POOLS):
-        if player.rolls[pool].high != NO_DIE:
-            list_pairs(state, rules, pool, moves)
+    pools = pools_in_play(player)
+    while pools:
+        list_pairs(state, rules, lowest(pools), moves)
+        pools = without_lowest(pools)
 
 
 def play_move(state: State, rules: Rules, move: int, luck: Luck) -> None:

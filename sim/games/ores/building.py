@@ -92,10 +92,10 @@ def build_road(state: State, rules: Rules, segment: int) -> None:
 def link_to_towns(player: Player, rules: Rules) -> None:
     before = 0
     while player.linked != before:
-        before = player.linked
-        for segment in range(rules.roads_count):
-            if includes(player.roads, segment) and rules.roads[segment].ends & before != 0:
-                player.linked |= rules.roads[segment].ends
+        before, roads = player.linked, player.roads
+        while roads:
+            ends, roads = rules.roads[lowest(roads)].ends, without_lowest(roads)
+            player.linked |= ends if ends & player.linked != 0 else 0
 
 
 def fetch_stranded_ore(state: State) -> None:

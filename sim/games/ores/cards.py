@@ -13,6 +13,7 @@ from sim.games.ores.state import (
     most_cards,
     purchase_of,
     rivals_mines,
+    room_for_cards,
     use_of,
 )
 from sim.kernel import Moves, offer, offer_if
@@ -21,6 +22,8 @@ from sim.kernel.bits import lowest, without_lowest
 
 def list_purchases(state: State, rules: Rules, moves: Moves) -> None:
     """One card, which can be repeated, or as many of it as the player may have."""
+    if room_for_cards(state, rules) == 0:
+        return
     for level in range(LEVELS):
         most = most_cards(state, rules, level)
         if most > 0:

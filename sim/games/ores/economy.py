@@ -48,7 +48,8 @@ def play_sale(state: State, move: int) -> bool:
 
 def sell_out(state: State, player: Player, first: int, stop: int) -> None:
     for ore in range(first, stop):
-        sell(state, player, ore, player.ore[ore])
+        if player.ore[ore] > 0:
+            sell(state, player, ore, player.ore[ore])
 
 
 def sell(state: State, player: Player, ore: int, tenths: float) -> None:
