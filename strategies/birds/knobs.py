@@ -18,6 +18,7 @@ class Outlook:
     """How one player's race looks."""
 
     rounds: float  # Until they finish.
+    income: float  # In influence a round.
     to_go: Annotated[list[float], POOLS]  # The spaces left on each track.
     speed: Annotated[list[float], POOLS]  # In spaces a round.
     finishes: Annotated[list[float], POOLS]  # The rounds until each track is done.
@@ -30,14 +31,13 @@ class Outlook:
 class Wealth:
     """Everyone's influence at this turn, and what follows from it whichever pair the bot takes."""
 
-    own: float
-    rivals: Annotated[list[float], SEATS]  # It counts as 0 here itself.
-    richest_rival: float
-    most: float  # The top of the track.
-    tie: float  # What being level with that rival counts as.
+    own: int
+    rivals: Annotated[list[int], SEATS]  # It counts as 0 here itself.
+    richest_rival: int
+    wins_ties: bool  # It holds the token.
     chance: float  # That it ends the round richest,
     stake: float  # and the worth of doing so.
-    goal: float  # The price of its next dice.
+    goal: int  # The price of its next dice.
 
 
 class Choice:
@@ -49,8 +49,8 @@ class Options:
     """The best move for each way to use the bot's dice in one pool."""
 
     ways: Annotated[list[Choice], LOW + 1]
-    other_gains: float  # From its own pairs in the other pools.
-    would_buy: float  # 1 if those alone would bring it its next dice.
+    other_gains: int  # From its own pairs in the other pools.
+    would_buy: int  # 1 if those alone would bring it its next dice.
 
 
 class Danger:

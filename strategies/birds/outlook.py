@@ -7,40 +7,24 @@ from strategies.birds.shopping import SAVES_FOR
 
 
 def weigh_up(state: State, rules: Rules, knobs: Knobs) -> None:
+    """Each step is taken for all seats and tracks in turn, so the processor can overlap them."""
     is_new_round = knobs.weighed_in != state.round
-    for seat in range(rules.players):
-        if is_new_round or seat == state.to_move:
-            look_ahead(state.players[seat], rules, knobs, knobs.outlooks[seat])
+    first, stop = (0, rules.players) if is_new_round else (state.to_move, state.to_move + 1)
+    for seat in range(first, stop):
+        forecast(state.players[seat], rules, knobs, knobs.outlooks[seat])
+    for seat in range(first, stop):
+        find_slowest(knobs, knobs.outlooks[seat])
+    for seat in range(first, stop):
+        price_spaces(knobs.outlooks[seat])
+    for seat in range(first, stop):
+        price_influence(state.players[seat], rules, knobs, knobs.outlooks[seat])
     if is_new_round:
         weigh_threats(state, rules, knobs)
     knobs.weighed_in = state.round
 
 
-def look_ahead(player: Player, rules: Rules, knobs: Knobs, outlook: Outlook) -> None:
-    """Only the slowest track counts, so each is worth its chance of being that one.
-
-    Each loop takes one step for all four tracks, which the processor can do at once.
-    """
-    income = forecast(player, rules, knobs, outlook)
-    doubt = doubt_in(knobs, outlook.rounds)
-    for pool in range(POOLS):
-        share = closeness(outlook.rounds - outlook.finishes[pool], doubt)
-        outlook.share[pool] = share * (outlook.to_go[pool] > 0)
-    shares = 0.0
-    for pool in range(POOLS):
-        shares += outlook.share[pool]
-    for pool in range(POOLS):
-        outlook.share[pool] /= shares
-        outlook.space[pool] = outlook.share[pool] / outlook.speed[pool]
-    waiting = 0.0  # The chance that the slowest track is one whose dice are still in stock.
-    for pool in range(POOLS):
-        waiting += outlook.share[pool] * (1 - player.owns[pool])
-    spare = knobs.spare * (1 - knobs.plenty * player.influence / rules.most_influence)
-    outlook.influence = knobs.thrift * waiting / income + spare
-
-
-def forecast(player: Player, rules: Rules, knobs: Knobs, outlook: Outlook) -> float:
-    """When each track will be done, with dice bought in the bot's order. Gives today's income."""
+def forecast(player: Player, rules: Rules, knobs: Knobs, outlook: Outlook) -> None:
+    """When each track will be done, with dice bought in the bot's order."""
     income = 0.0
     for pool in range(POOLS):
         outlook.to_go[pool] = spaces_to_go(player, rules, pool)
@@ -55,10 +39,36 @@ def forecast(player: Player, rules: Rules, knobs: Knobs, outlook: Outlook) -> fl
             savings = max(savings - rules.dice[pool].price, 0)
             later_income += knobs.income * rules.dice[pool].usual_income
             outlook.finishes[pool] += wait + 1
-    outlook.rounds = 0.0
+    outlook.income = income
+
+
+def find_slowest(knobs: Knobs, outlook: Outlook) -> None:
+    """How near each track that is not yet done comes to being the last."""
+    rounds = 0.0
     for pool in range(POOLS):
-        outlook.rounds = max(outlook.rounds, outlook.finishes[pool])
-    return income
+        rounds = max(rounds, outlook.finishes[pool])
+    doubt, outlook.rounds = doubt_in(knobs, rounds), rounds
+    for pool in range(POOLS):
+        share = closeness(rounds - outlook.finishes[pool], doubt)
+        outlook.share[pool] = share if outlook.to_go[pool] > 0 else 0.0
+
+
+def price_spaces(outlook: Outlook) -> None:
+    """Only the slowest track counts, so each is worth its chance of being that one."""
+    shares = 0.0
+    for pool in range(POOLS):
+        shares += outlook.share[pool]
+    for pool in range(POOLS):
+        outlook.share[pool] /= shares
+        outlook.space[pool] = outlook.share[pool] / outlook.speed[pool]
+
+
+def price_influence(player: Player, rules: Rules, knobs: Knobs, outlook: Outlook) -> None:
+    waiting = 0.0  # The chance that the slowest track is one whose dice are still in stock.
+    for pool in range(POOLS):
+        waiting += outlook.share[pool] * (1 - player.owns[pool])
+    spare = knobs.spare * (1 - knobs.plenty * player.influence / rules.most_influence)
+    outlook.influence = knobs.thrift * waiting / outlook.income + spare
 
 
 def weigh_threats(state: State, rules: Rules, knobs: Knobs) -> None:

@@ -6,18 +6,19 @@ chosen by sweeps at four seats under the printed rules, where small changes make
 
 from typing import Annotated
 
-from sim.games.diced_veggies.rules import CROPS, MOST_DICE
+from sim.games.diced_veggies.rules import CROPS, LOT_SIZE, MOST_DICE, Coins
 from sim.kernel import knob
 from strategies.diced_veggies.sense import Memory
 
 DEPTH = 5  # Dice of one crop. It sees no use for more when it drafts.
+WAYS = 16  # More than can be grown.
 
 
 class Outlook:
     """The coins that a garden would make of so many dice of one crop."""
 
-    alone: Annotated[list[float], DEPTH + 1]
-    with_sellers: Annotated[list[float], DEPTH + 1]
+    useful: int  # More dice than this add nothing.
+    coins: Annotated[list[Coins], LOT_SIZE + 3]  # For the largest lot, and two dice to spare.
 
 
 class Prospects:
@@ -34,8 +35,7 @@ class Options:
 
     most: int
     worth: Annotated[list[float], MOST_DICE + 1]
-    planting: Annotated[list[int], MOST_DICE + 1]
-    growing: Annotated[list[int], MOST_DICE + 1]
+    way: Annotated[list[int], MOST_DICE + 1]  # The number planted times WAYS, plus that grown.
 
 
 class Plan:

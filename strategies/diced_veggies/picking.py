@@ -1,9 +1,9 @@
 """How `default` drafts: it prices each die for its own garden, and for the neighbour's."""
 
 from sim.games.diced_veggies.moves import pick_of
-from sim.games.diced_veggies.rules import CROPS, MOST_DICE, Face, Rules
+from sim.games.diced_veggies.rules import CROPS, FACES, MOST_DICE, Face, Rules
 from sim.games.diced_veggies.state import Player, State, is_own_pick, tray_held_by
-from sim.kernel import Moves, Rng, below, detail_of, is_offered
+from sim.kernel import Moves, Rng, below, is_offered
 from strategies.diced_veggies.knobs import Knobs
 from strategies.diced_veggies.prospects import bring_up_to_date, crop_worth, harvester_worth
 from strategies.diced_veggies.sense import held, pick_by_liking
@@ -18,9 +18,11 @@ def choose_pick(state: State, rules: Rules, moves: Moves, knobs: Knobs, rng: Rng
     plain = plain_pick(state, rules, knobs, rng)
     if plain >= 0 and is_offered(moves, plain):
         return plain
+    for face in range(FACES):
+        knobs.liking[face] = 0
     for turn in range(1 if is_own_pick(state) or knobs.spite == 0 else 2):
         owner = state.to_move if turn == 0 else tray_held_by(state, rules, state.to_move)
-        price_dice(state, rules, moves, knobs, owner)
+        price_dice(state, rules, knobs, owner)
     return pick_by_liking(state, moves, knobs, rng)
 
 
@@ -47,29 +49,49 @@ def is_spare(rules: Rules, knobs: Knobs, player: Player, labourer: int) -> bool:
     return held(player, labourer) > 1 or sowing_worth(rules, knobs, player, labourer) == 0
 
 
-def price_dice(state: State, rules: Rules, moves: Moves, knobs: Knobs, seat: int) -> None:
+def price_dice(state: State, rules: Rules, knobs: Knobs, seat: int) -> None:
     """It likes a die for what it adds to its own tray, and for what it would add to a rival's."""
     player, is_own = state.players[seat], seat == state.to_move
-    prospects = knobs.prospects[int(is_own)]
+    prospects, weight = knobs.prospects[int(is_own)], 1.0 if is_own else knobs.spite
     bring_up_to_date(state, rules, knobs, prospects, seat)
-    has_hope = state.picks_made < knobs.hope
-    helped = int(held(player, Face.HARVESTER) > 0 or has_hope)
-    for index in range(moves.count):
-        face = detail_of(moves.move[index])
-        others = player.tray[face] if is_own_pick(state) else held(player, face) - is_own
-        if face < CROPS:
-            worth = crop_worth(prospects, player, helped, face, others) + CROP_FIRST
-        elif is_own and not hires(knobs, face):
-            worth = 0.0
-        elif face == Face.SELLER:
-            worth = seller_worth(rules, others)
-        elif others > 0:
-            worth = 0.0
-        elif face == Face.HARVESTER:
-            worth = 0.0 if is_own and has_hope else harvester_worth(prospects, player)
-        else:
-            worth = sowing_worth(rules, knobs, player, face)
-        knobs.liking[face] = worth if is_own else knobs.liking[face] + knobs.spite * worth
+    helped = int((held(player, Face.HARVESTER) > 0) | (state.picks_made < knobs.hope))
+    worths = (  # All four at once, rolled or not, since they share most of the work.
+        crop_worth(prospects, player, helped, 0, beside(state, seat, 0)),
+        crop_worth(prospects, player, helped, 1, beside(state, seat, 1)),
+        crop_worth(prospects, player, helped, 2, beside(state, seat, 2)),
+        crop_worth(prospects, player, helped, 3, beside(state, seat, 3)),
+    )
+    for crop in range(CROPS):
+        knobs.liking[crop] += weight * (worths[crop] + CROP_FIRST)
+    for face in range(CROPS, FACES):
+        if state.players[state.to_move].rolled[face] > 0:
+            knobs.liking[face] += weight * labourer_worth(state, rules, knobs, seat, face)
+
+
+def beside(state: State, seat: int, face: int) -> int:
+    """The dice of its face that the one picked would join in a seat's tray."""
+    player = state.players[seat]
+    to_come = max(player.rolled[face] - (seat == state.to_move), 0)
+    return player.tray[face] + (0 if is_own_pick(state) else to_come)
+
+
+def labourer_worth(state: State, rules: Rules, knobs: Knobs, seat: int, labourer: int) -> float:
+    player, is_own, others = (
+        state.players[seat],
+        seat == state.to_move,
+        beside(state, seat, labourer),
+    )
+    if is_own and not hires(knobs, labourer):
+        return 0.0
+    if labourer == Face.SELLER:
+        return seller_worth(rules, others)
+    if others > 0:
+        return 0.0
+    if labourer != Face.HARVESTER:
+        return sowing_worth(rules, knobs, player, labourer)
+    if is_own and state.picks_made < knobs.hope:
+        return 0.0
+    return harvester_worth(knobs.prospects[int(is_own)], player)
 
 
 def die_worth(rules: Rules, knobs: Knobs) -> float:
@@ -90,8 +112,9 @@ def seller_worth(rules: Rules, others: int) -> float:
 def sowing_worth(rules: Rules, knobs: Knobs, player: Player, labourer: int) -> float:
     """A Planter or Grower finds a use for the dice of a crop that one pair of hands cannot."""
     idle = 0
-    for crop in range(knobs.crops):
+    for crop in range(CROPS):
         by_hand = 3 if player.grown[crop] > 0 else 2
-        idle = max(idle, held(player, crop) - by_hand)
+        if crop < knobs.crops:
+            idle = max(idle, held(player, crop) - by_hand)
     worth = idle * die_worth(rules, knobs) - rules.wage[labourer]
     return max(worth, 0.0) * hires(knobs, labourer)

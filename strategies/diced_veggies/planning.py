@@ -4,7 +4,7 @@ from sim.games.diced_veggies.garden import may_hire, plants_ready, seeds_ready
 from sim.games.diced_veggies.moves import count_in, handful_of, next_handful
 from sim.games.diced_veggies.rules import CROPS, MOST_DICE, Face, Rules
 from sim.games.diced_veggies.state import Phase, Player, State, labourer_for
-from strategies.diced_veggies.knobs import Knobs
+from strategies.diced_veggies.knobs import WAYS, Knobs, Options
 from strategies.diced_veggies.sense import HAIR, NEVER
 from strategies.diced_veggies.worth import Rates, bed_worth, hires, rates_for
 
@@ -42,8 +42,8 @@ def make_plan(state: State, rules: Rules, knobs: Knobs) -> None:
     plan.planting, plan.growing = state.turn.just_planted, state.turn.just_grown
     for crop in range(CROPS):
         options, plants = knobs.options[crop], count_in(plan.harvesting, crop)
-        plan.planting += handful_of(crop, options.planting[plants])
-        plan.growing += handful_of(crop, options.growing[plants])
+        plan.planting += handful_of(crop, options.way[plants] // WAYS)
+        plan.growing += handful_of(crop, options.way[plants] % WAYS)
 
 
 def reach(state: State, rules: Rules, knobs: Knobs, phase: int) -> int:
@@ -60,28 +60,32 @@ def weigh_options(
     player, options = state.players[state.to_move], knobs.options[crop]
     dice = player.tray[crop] if crop < knobs.crops else 0
     may_plant, may_grow, may_harvest = reaches
-    options.most = 0
+    week, is_tray_ending, same_week = state.round, state.is_tray_ending, rules.same_week
+    old_seeds, sprouting = player.seeds[crop], seeds_ready(state, rules, crop)
+    old_grown, ripe, most = player.grown[crop], plants_ready(state, rules, crop), 0
     for plants in range(MOST_DICE + 1):
-        options.worth[plants] = NEVER
+        options.worth[plants], options.way[plants] = NEVER, 0
     for planting in range(min(dice, may_plant, player.open_plots) + 1):
-        sprouting = seeds_ready(state, rules, crop) + planting * rules.same_week
-        for growing in range(min(dice - planting, may_grow, sprouting) + 1):
-            ripe = plants_ready(state, rules, crop) + growing * rules.same_week
-            left = dice - planting - growing
-            for plants in range(min(left, may_harvest, ripe) + 1):
-                seeds = player.seeds[crop] + planting - growing
-                grown = player.grown[crop] + growing - plants
-                if state.is_tray_ending:
-                    worth = bed_worth(state, rules, rates, seeds, grown)
+        for growing in range(min(dice - planting, may_grow, sprouting + planting * same_week) + 1):
+            seeds, left = old_seeds + planting - growing, dice - planting - growing
+            limit = min(left, may_harvest, ripe + growing * same_week)
+            for plants in range(limit + 1):
+                grown = old_grown + growing - plants
+                if is_tray_ending:
+                    worth = bed_worth(rules, week, rates, seeds, grown)
                 else:
-                    worth = worth_with_dice(state, rules, rates, seeds, grown, left - plants)
+                    worth = worth_with_dice(rules, week, rates, seeds, grown, left - plants)
                     worth *= 1 + HAIR * (planting + growing)  # Why put it off?
                 worth -= wages_for(rules, planting, growing, plants)
-                is_better = worth > options.worth[plants]
-                options.worth[plants] = max(worth, options.worth[plants])
-                options.planting[plants] = planting if is_better else options.planting[plants]
-                options.growing[plants] = growing if is_better else options.growing[plants]
-                options.most = max(options.most, plants)
+                consider(options, plants, planting * WAYS + growing, worth)
+            most = max(most, limit)
+    options.most = most
+
+
+def consider(options: Options, plants: int, way: int, worth: float) -> None:
+    """Ways come in rising order, so `max` can stand for an `if` that is hard to predict."""
+    options.way[plants] = max(options.way[plants], way * (worth > options.worth[plants]))
+    options.worth[plants] = max(worth, options.worth[plants])
 
 
 def wages_for(rules: Rules, planting: int, growing: int, harvesting: int) -> int:
@@ -90,7 +94,7 @@ def wages_for(rules: Rules, planting: int, growing: int, harvesting: int) -> int
 
 
 def worth_with_dice(
-    state: State, rules: Rules, rates: Rates, seeds: int, grown: int, dice: int
+    rules: Rules, week: int, rates: Rates, seeds: int, grown: int, dice: int
 ) -> float:
     """Of a crop's bed, and of its dice that stay in the tray for the rest of the month."""
     finished = 0
@@ -101,7 +105,7 @@ def worth_with_dice(
             seeds, grown = seeds - 1, 1
         else:
             seeds = 1
-    return DELAY * rates[0] * finished + bed_worth(state, rules, rates, seeds, grown)
+    return DELAY * rates[0] * finished + bed_worth(rules, week, rates, seeds, grown)
 
 
 def best_harvest(rules: Rules, knobs: Knobs, player: Player) -> int:

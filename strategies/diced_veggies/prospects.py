@@ -4,12 +4,11 @@ It is rougher than the plan of a turn: each crop goes to market by itself, no Pl
 hired, and the Sellers go with whichever crop gains most by them.
 """
 
-from sim.games.diced_veggies.rules import CROPS, LOT_SIZE, Face, Rules
+from sim.games.diced_veggies.rules import CROPS, LOT_SIZE, Coins, Face, Rules
 from sim.games.diced_veggies.state import Player, State
-from sim.kernel import copy_record
 from strategies.diced_veggies.knobs import DEPTH, Knobs, Outlook, Prospects
 from strategies.diced_veggies.sense import NEVER, held
-from strategies.diced_veggies.worth import Rates, bed_worth, hires, rates_for
+from strategies.diced_veggies.worth import Rates, hires, rates_for
 
 NO_CROP = -1
 Tally = tuple[float, float, float]  # Coins without Sellers, and the two best gains from them.
@@ -32,16 +31,16 @@ def harvester_worth(prospects: Prospects, player: Player) -> float:
 def tally_without(prospects: Prospects, player: Player, helped: int, left_out: int) -> Tally:
     tally = 0.0, 0.0, 0.0
     for crop in range(CROPS):
-        dice = held(player, crop) * (crop != left_out)
-        tally = with_crop(tally, prospects.crops[crop][helped], dice)
+        if crop != left_out:
+            tally = with_crop(tally, prospects.crops[crop][helped], held(player, crop))
     return tally
 
 
 def with_crop(tally: Tally, outlook: Outlook, dice: int) -> Tally:
     coins, best, second = tally
-    alone = outlook.alone[min(dice, DEPTH)]
-    gain = outlook.with_sellers[min(dice, DEPTH)] - alone
-    return coins + alone, max(best, gain), max(second, min(best, gain))
+    own = outlook.coins[min(dice, outlook.useful)]
+    gain = own.with_sellers - own.alone
+    return coins + own.alone, max(best, gain), max(second, min(best, gain))
 
 
 def coins_of(prospects: Prospects, tally: Tally) -> float:
@@ -60,53 +59,58 @@ def bring_up_to_date(
     prospects.week, prospects.seat, prospects.sellers = state.round, seat, sellers
     rates = rates_for(state, rules, knobs, player)
     most = LOT_SIZE if is_rival or hires(knobs, Face.HARVESTER) else 1
+    week, takings, same_week = state.round, rules.takings[sellers], rules.same_week
+    may_plant = player.open_plots > 0
     for crop in range(CROPS if is_rival else knobs.crops):
         by_hand, helped = prospects.crops[crop][0], prospects.crops[crop][1]
-        for dice in range(DEPTH + 1):
-            by_hand.alone[dice] = by_hand.with_sellers[dice] = NEVER
-        for plants in range(min(player.grown[crop] + rules.same_week, most) + 1):
-            beds = beds_after(state, rules, rates, player, crop, plants)
-            alone, with_sellers = takings(rules, plants, sellers)
-            note(helped if plants > 1 else by_hand, plants, beds, alone, with_sellers)
+        seeds, grown = player.seeds[crop], player.grown[crop]
+        for dice in range(2):
+            by_hand.coins[dice].alone = by_hand.coins[dice].with_sellers = NEVER
+            helped.coins[dice].alone = helped.coins[dice].with_sellers = NEVER
+        for plants in range(min(grown + same_week, most) + 1):
+            beds = beds_after(rules, week, rates, may_plant, seeds, grown, plants)
+            note(helped, plants, beds, takings[plants])
             if plants <= 1:
-                copy_record(helped, by_hand)
-
-
-def takings(rules: Rules, plants: int, sellers: int) -> tuple[float, float]:
-    """From so many plants of a crop, less any Harvester's wage: alone, and with the Sellers."""
-    sales = rules.best_sale[rules.lots]
-    sale, wage = sales[rules.with_pile[0][plants]], rules.harvester_wage * (plants > 1)
-    alone, with_sellers = sale[0], sale[sellers] - sales[0][sellers]
-    return rules.dry_chance * alone - wage, rules.dry_chance * with_sellers - wage
+                note(by_hand, plants, beds, takings[plants])
 
 
 def beds_after(
-    state: State, rules: Rules, rates: Rates, player: Player, crop: int, plants: int
+    rules: Rules, week: int, rates: Rates, may_plant: bool, seeds: int, grown: int, plants: int
 ) -> Beds:
-    """The best that is left after harvesting so many, with up to 0, 1 and 2 other dice to spend."""
-    seeds, left = player.seeds[crop], player.grown[crop] - plants
+    """The best that is left after harvesting so many, with up to 0, 1 and 2 other dice to spend.
+
+    This is `bed_worth`, but for the charge for the plots that are full now, which no die changes.
+    """
+    later, ripe, plot = rates
+    to_come, left, freed = rules.plants_to_come[week], grown - plants, plot * plants
     none = one = two = NEVER
+    after_growing = freed + ripe if left >= 0 else freed  # Or else that plant is harvested too.
     if left >= 0:
-        none = one = bed_worth(state, rules, rates, seeds, left)
-        if player.open_plots > 0:
-            one = max(one, bed_worth(state, rules, rates, seeds + 1, left))
+        as_it_is = freed + ripe * min(left, 1)
+        none = one = as_it_is + later * to_come[seeds][left]
+        if may_plant:
+            one = max(one, as_it_is - plot + later * to_come[seeds + 1][left])
     if seeds > 0:
-        one = max(one, bed_worth(state, rules, rates, seeds - 1, left + 1))
-    if player.open_plots > 0 and seeds + rules.same_week > 0:
-        two = bed_worth(state, rules, rates, seeds, left + 1)
+        one = max(one, after_growing + later * to_come[seeds - 1][left + 1])
+    if may_plant and seeds + rules.same_week > 0:
+        two = after_growing - plot + later * to_come[seeds][left + 1]
     return none, one, max(one, two)
 
 
-def note(
-    outlook: Outlook,
-    plants: int,
-    beds: Beds,
-    alone: float,
-    with_sellers: float,
-) -> None:
-    """Keeps this harvest for each number of dice at which it is the best so far."""
-    for dice in range(DEPTH + 1):
-        spare = dice - plants
-        bed = NEVER if spare < 0 else beds[0] if spare == 0 else beds[1] if spare == 1 else beds[2]
-        outlook.alone[dice] = max(outlook.alone[dice], bed + alone)
-        outlook.with_sellers[dice] = max(outlook.with_sellers[dice], bed + with_sellers)
+def note(outlook: Outlook, plants: int, beds: Beds, takings: Coins) -> None:
+    """Keeps this harvest for each number of dice at which it is the best so far.
+
+    Harvests come in rising order, so the one before had no use for the last of these dice.
+    """
+    coins = outlook.coins
+    improve(coins[plants + 2], coins[plants + 1], beds[2], takings)
+    improve(coins[plants + 1], coins[plants + 1], beds[1], takings)
+    improve(coins[plants], coins[plants], beds[0], takings)
+    outlook.useful = min(plants + 2, DEPTH)
+
+
+def improve(coins: Coins, before: Coins, bed: float, takings: Coins) -> None:
+    coins.alone, coins.with_sellers = (
+        max(before.alone, bed + takings.alone),
+        max(before.with_sellers, bed + takings.with_sellers),
+    )

@@ -25,8 +25,8 @@ def rates_for(state: State, rules: Rules, knobs: Knobs, player: Player) -> Rates
     return plant_worth(rules) * knobs.later, fading * knobs.ripe, plot
 
 
-def bed_worth(state: State, rules: Rules, rates: Rates, seeds: int, grown: int) -> float:
+def bed_worth(rules: Rules, week: int, rates: Rates, seeds: int, grown: int) -> float:
     """Of the seeds and grown plants of one crop that stand at the end of this week's turn."""
     later, ripe, plot = rates
-    to_come = rules.plants_to_come[state.round][seeds][grown]
-    return later * to_come + ripe * (grown > 0) - plot * (seeds + grown)
+    to_come = rules.plants_to_come[week][seeds][grown]
+    return later * to_come + ripe * min(grown, 1) - plot * (seeds + grown)

@@ -6,12 +6,12 @@ from sim.games.ores.state import Phase, State, blocks_of, room_for_cards
 from sim.kernel import Moves, Rng, bot, uniform
 from strategies.ores.building import build
 from strategies.ores.feuding import (
+    find_targets,
     grudge_of,
     mine_to_stall,
     stalls_to_keep,
     usual_cover,
     war_chest,
-    weigh_rivals,
 )
 from strategies.ores.knobs import Knobs
 from strategies.ores.sense import (
@@ -71,7 +71,7 @@ def make_plans(state: State, rules: Rules, knobs: Knobs, rng: Rng) -> None:
         rank_players(state, rules, knobs)
         knobs.stack_level = level_that_pays(state, rules, knobs)
         knobs.grudge = grudge_of(state, rules, knobs)
-        weigh_rivals(state, rules, knobs)
+        find_targets(state, rules, knobs)
         knobs.stalls_wanted = stalls_to_keep(state, rules, knobs)
         knobs.blocks_wanted = usual_cover(state, knobs) + cover_for_stack(state, rules, knobs)
 

@@ -1,8 +1,17 @@
 """Whom `default` stalls, and how many stalls and defences it keeps."""
 
 from sim.games.ores.rules import Ability, Level, Rules
-from sim.games.ores.state import TENTHS, Mine, Phase, State, blocks_of, room_for_cards, stack_on
-from sim.kernel import Rng, below
+from sim.games.ores.state import (
+    TENTHS,
+    Mine,
+    Phase,
+    State,
+    blocks_of,
+    rivals_mines,
+    room_for_cards,
+    stack_on,
+)
+from sim.kernel import Rng, below, left_of
 from sim.kernel.bits import includes, lowest, without_lowest
 from strategies.ores.knobs import Knobs
 from strategies.ores.sense import NO_MINE, count_of, harvests_left
@@ -23,29 +32,45 @@ def grudge_of(state: State, rules: Rules, knobs: Knobs) -> float:
     return knobs.spite / (1 + dilution * (rivals - 1)) * rivals / standings
 
 
-def weigh_rivals(state: State, rules: Rules, knobs: Knobs) -> None:
-    for seat in range(rules.players):
-        spite = knobs.grudge * knobs.standing[seat]
-        knobs.harm_weight[seat], knobs.toll_weight[seat] = spite / TENTHS, max(1 - spite, 0.0)
-    knobs.harm_weight[state.to_move] = 0
-    find_targets(state, rules, knobs)
-
-
 def find_targets(state: State, rules: Rules, knobs: Knobs) -> None:
-    """Most mines are never worth a stall's price, so it need not look at them on every go."""
-    targets = 0
-    for index in range(state.mine_count):
-        is_target = harm_from_stall(state, knobs, state.mines[index]) >= stall_price(rules)
-        targets |= is_target << index
+    """Most mines are not worth a stall's price, so it need not look at them on every go.
+
+    Each of a rival's mines bears its share of the cards that their defences would swallow.
+    """
+    seat, price, targets = state.to_move, stall_price(rules), 0
+    for _ in range(rules.players - 1):
+        seat = left_of(rules, seat)
+        rival, spite = knobs.rivals[seat], knobs.grudge * knobs.standing[seat]
+        rival.harm_weight, rival.most_harm = spite / TENTHS, 0
+        rival.toll = max(1 - spite, 0.0) * price / state.players[seat].mines
+    mines = rivals_mines(state)
+    while mines:
+        index, mines = lowest(mines), without_lowest(mines)
+        mine = state.mines[index]
+        rival, harm = knobs.rivals[mine.owner], harm_from_stall(state, knobs, mine)
+        rival.most_harm = max(rival.most_harm, harm)
+        targets |= (harm >= price) << index
     knobs.targets, knobs.growth_seen = targets, growth_so_far(state, rules)
 
 
 def growth_so_far(state: State, rules: Rules) -> int:
-    """Mines founded and equipment played. Within a turn, nothing else makes a new target."""
-    growth = state.mine_count
-    for seat in range(rules.players):
+    """Mines founded, and rivals' equipment played. Within a turn, nothing else makes a target."""
+    seat, growth = state.to_move, state.mine_count
+    for _ in range(rules.players - 1):
+        seat = left_of(rules, seat)
         growth += state.players[seat].ledger.cards_used[Ability.EQUIPMENT]
     return growth
+
+
+def price_stalls(state: State, rules: Rules, knobs: Knobs) -> int:
+    """Gives the targets whose owners have any mine that is worth a stall, defences and all."""
+    seat, mines = state.to_move, 0
+    for _ in range(rules.players - 1):
+        seat = left_of(rules, seat)
+        player, rival = state.players[seat], knobs.rivals[seat]
+        rival.stall_cost = stall_price(rules) + rival.toll * blocks_of(player, rules)
+        mines |= player.owned & -int(rival.most_harm >= rival.stall_cost)
+    return mines & knobs.targets
 
 
 def stall_price(rules: Rules) -> int:
@@ -53,22 +78,19 @@ def stall_price(rules: Rules) -> int:
 
 
 def harm_from_stall(state: State, knobs: Knobs, mine: Mine) -> float:
-    return knobs.harm_weight[mine.owner] * (mine.output * state.price[mine.ore])
+    return knobs.rivals[mine.owner].harm_weight * (mine.output * state.price[mine.ore])
 
 
-def gain_from_stall(state: State, rules: Rules, knobs: Knobs, mine: Mine) -> float:
-    """Each of a rival's mines bears its share of the cards that their defences would swallow."""
-    rival, price = state.players[mine.owner], stall_price(rules)
-    toll = price * blocks_of(rival, rules) / rival.mines
-    return harm_from_stall(state, knobs, mine) - (price + knobs.toll_weight[mine.owner] * toll)
+def gain_from_stall(state: State, knobs: Knobs, mine: Mine) -> float:
+    return harm_from_stall(state, knobs, mine) - knobs.rivals[mine.owner].stall_cost
 
 
 def stalls_to_keep(state: State, rules: Rules, knobs: Knobs) -> float:
     """For this turn's targets and their defences, and for each big hand that may be a stack."""
-    stalls, victims, mines = 0.0, 0, knobs.targets
+    stalls, victims, mines = 0.0, 0, price_stalls(state, rules, knobs)
     while mines:
         mine, mines = state.mines[lowest(mines)], without_lowest(mines)
-        is_target = (mine.stalled == 0) & (gain_from_stall(state, rules, knobs, mine) > 0)
+        is_target = (mine.stalled == 0) & (gain_from_stall(state, knobs, mine) > 0)
         stalls += is_target
         victims |= is_target << mine.owner
     arsenal, share = 0.0, knobs.own_arsenal / (rules.players - 1)
@@ -100,10 +122,11 @@ def usual_cover(state: State, knobs: Knobs) -> float:
 
 def mines_of_stackers(state: State, rules: Rules) -> int:
     """Of the rivals who have just played equipment, and may go on."""
-    mines = 0
-    for seat in range(rules.players if state.card_was_played else 0):
+    seat, mines = state.to_move, 0
+    for _ in range(rules.players - 1 if state.card_was_played else 0):
+        seat = left_of(rules, seat)
         rival = state.players[seat]
-        may_go_on = (seat != state.to_move) & (rival.hand_size > 0) & (not rival.has_passed)
+        may_go_on = (rival.hand_size > 0) & (not rival.has_passed)
         mines |= rival.owned * (may_go_on & (rival.ledger.last_used == Ability.EQUIPMENT))
     return mines
 
@@ -113,15 +136,16 @@ def mine_to_stall(state: State, rules: Rules, knobs: Knobs, rng: Rng) -> int:
     if knobs.growth_seen != growth_so_far(state, rules):
         find_targets(state, rules, knobs)
     watched = mines_of_stackers(state, rules)
-    best, most, ties, mines = NO_MINE, 0.0, 0, knobs.targets | watched
+    best, most, ties, mines = NO_MINE, 0.0, 0, price_stalls(state, rules, knobs) | watched
     while mines:
         index, mines = lowest(mines), without_lowest(mines)
         mine = state.mines[index]
         if mine.stalled > 0:
+            knobs.targets &= ~(1 << index)
             continue
         if includes(watched, index) and stack_on(mine) > 0:
             return NO_MINE
-        gain = gain_from_stall(state, rules, knobs, mine)
+        gain = gain_from_stall(state, knobs, mine)
         if 0 < state.players[mine.owner].hand_size < TALL:
             gain *= knobs.armed  # They may stall the others, but never themselves.
         if gain >= most:

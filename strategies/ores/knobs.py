@@ -8,6 +8,15 @@ from sim.kernel import PerSeat, knob
 from strategies.ores.building import Builder
 
 
+class Rival:
+    """What stalling one of a player's mines would gain the bot, and cost it."""
+
+    harm_weight: float  # For a tenth of a coin that they lose.
+    most_harm: float
+    toll: float  # For each block on their field.
+    stall_cost: float  # This is for one decision.
+
+
 class Knobs(Builder):
     bargain: int = knob(200, "It keeps ore at or under this price, near the floor", 0, 2000)
     purse: int = knob(20_000, "With less money than this, it keeps no ore", 0, 200_000)
@@ -35,14 +44,13 @@ class Knobs(Builder):
     # Memory.
     own_arsenal: float
     own_guard: float
-    planned_in: int  # The turn for which the next six hold.
+    planned_in: int  # The turn for which the next four hold.
     grudge: float
     stalls_wanted: float
     blocks_wanted: float
     stack_level: int  # The highest at which equipment would pay, or NO_LEVEL.
-    harm_weight: PerSeat[float]  # What each seat's loss of a tenth of a coin is worth to it.
-    toll_weight: PerSeat[float]  # How much it minds the stalls that their defences swallow.
-    targets: int  # The mines that would be worth a stall, but for defences,
-    growth_seen: int  # until a mine is founded or equipped.
     timed_in: int  # The turn for which the next one holds.
     cashes_in: bool
+    growth_seen: int  # The mines founded and equipped, for which the next two hold in this turn.
+    targets: int  # The mines that would be worth a stall, but for defences.
+    rivals: PerSeat[Rival]

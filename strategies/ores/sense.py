@@ -59,8 +59,8 @@ def sell_above(state: State, rules: Rules, moves: Moves, low_price: int) -> int:
 def buy_up_to(
     state: State, rules: Rules, moves: Moves, ability: int, level: int, wanted: float
 ) -> int:
-    most = most_cards(state, rules, level)
-    if wanted < 1 or most < 1:
+    most = most_cards(state, rules, level) if wanted >= 1 else 0
+    if most < 1:
         return NO_MOVE
     return if_listed(moves, purchase_of(ability, level, most if wanted >= most else 1))
 
@@ -108,7 +108,8 @@ def rank_players(state: State, rules: Rules, memory: Standings) -> None:
         for ore in range(ORES):
             tenths_worth += player.ore[ore] * state.price[ore]
         memory.standing[seat] = 1 + player.money + tenths_worth / TENTHS
+    harvests = harvests_left(state, rules)
     for index in range(state.mine_count):
         mine = state.mines[index]
-        harvests = max(harvests_left(state, rules) - mine.stalled, 0)
-        memory.standing[mine.owner] += harvests * worth_of(state, mine.ore, mine.output)
+        income = worth_of(state, mine.ore, mine.output)
+        memory.standing[mine.owner] += max(harvests - mine.stalled, 0) * income

@@ -1,12 +1,13 @@
 """How the `default` bot bids: it prices every total that it could make, and takes the best."""
 
+import math
+
 from sim.games.tulpenmania.rules import Rules, TokensLeave
 from sim.games.tulpenmania.state import SEATS, Move, State
 from sim.kernel import Moves, Rng, below, detail_of
 from strategies.tulpenmania.knobs import Knobs
 from strategies.tulpenmania.sense import (
     cheapest_place,
-    cost_of_bid,
     is_worth_a_bid,
     later_chances,
     own_bid,
@@ -25,6 +26,7 @@ def choose_bid(state: State, rules: Rules, moves: Moves, knobs: Knobs, rng: Rng)
     if knobs.is_sober:
         return cheapest_place(state, rules, moves, pick + knobs.side_worth)
 
+    survey_rivals(state, rules, knobs)
     chances_to_come = later_chances(state)
     latecomers = rivals_to_come(state, rules, chances_to_come)
     claim = knobs.early * chances_to_come * (pick + knobs.side_worth > 0)
@@ -35,7 +37,7 @@ def choose_bid(state: State, rules: Rules, moves: Moves, knobs: Knobs, rng: Rng)
         tokens = detail_of(moves.move[index])
         if own + tokens > highest:
             break
-        gain = gain_from_bid(state, rules, knobs, own + tokens, pick, latecomers)
+        gain = gain_from_bid(rules, knobs, float(own + tokens), pick, latecomers)
         gain += claim - knobs.token * tokens
         gain *= 1 + knobs.whim * (index == fancy)
         if gain > best_gain:
@@ -61,37 +63,42 @@ def rivals_to_come(state: State, rules: Rules, chances_to_come: int) -> int:
     return count
 
 
-def gain_from_bid(
-    state: State, rules: Rules, knobs: Knobs, bid: int, pick: float, latecomers: int
-) -> float:
+def survey_rivals(state: State, rules: Rules, knobs: Knobs) -> None:
+    """What each has bid, and the tokens that each must pay for besides this bot's."""
+    bids, theirs = state.line[state.turn.bidding_on].bids, knobs.theirs
+    own, pays_everyone = float(own_bid(state)), rules.tokens_leave == TokensLeave.AT_WEEK_END
+    for seat in range(SEATS):
+        tokens = float(bids[seat])
+        theirs[seat] = tokens if tokens != own else 0.0  # No two bids are alike.
+    for rival in range(SEATS):
+        owed = 0.0
+        for other in range(SEATS):
+            if other != rival:
+                owed += theirs[other] if pays_everyone or theirs[other] < theirs[rival] else 0.0
+        knobs.owed[rival] = owed
+
+
+def gain_from_bid(rules: Rules, knobs: Knobs, bid: float, pick: float, latecomers: int) -> float:
     """What those above would pay, and what the turn would leave after paying those below.
 
-    `&` and `*` stand for `and` and `if` here, since the processor could not guess the answers.
+    Tokens are floats here, since the processor can choose between floats without guessing.
     """
-    bids, above, beneath, gain = state.line[state.turn.bidding_on].bids, 0.0, 0, 0.0
+    gain = above = beneath = tokens = 0.0
     pays_everyone = rules.tokens_leave == TokensLeave.AT_WEEK_END
+    is_owed_above, owes_below = (0.0, math.inf) if pays_everyone else (bid, bid)
     for rival in range(SEATS):
-        theirs = bids[rival] * (rival != state.to_move)
-        asked = (bid + owed_to_others(state, rival, pays_everyone)) * rules.token_price
+        theirs, asked = knobs.theirs[rival], (bid + knobs.owed[rival]) * rules.token_price
         pays = min(max(0.5 + (knobs.bearable - asked) * (1 / knobs.doubt), 0.0), 1.0)
-        owes = (theirs > bid) | (pays_everyone & (theirs > 0))
-        gain += owes * (pays * bid * rules.token_price + (1 - pays) * knobs.blocking)
-        above += pays * (theirs > bid)
-        beneath += (theirs > 0) & (theirs < bid)
+        income = pays * bid * rules.token_price + (1 - pays) * knobs.blocking
+        gain += income if theirs > is_owed_above else 0.0
+        above += pays if theirs > bid else 0.0
+        beneath += min(theirs, 1.0) if theirs < bid else 0.0
+        tokens += theirs if theirs < owes_below else 0.0
 
     late_below = min(latecomers, bid - 1 - beneath)  # Latecomers take the free totals beneath it.
     late_above = latecomers - late_below
-    cost = cost_of_bid(state, rules, bid) + knobs.undercut * late_below * (bid - 1)
+    cost = tokens * rules.token_price + knobs.undercut * late_below * (bid - 1)
     dice_left = max(1 - knobs.crowding * (above + late_above), 0.0)
     worth = knobs.optimism * (pick * dice_left + knobs.side_worth)
     gain += (worth > 0) * (late_above * min(bid, SEATS) + knobs.initiative * (beneath + late_below))
     return gain + worth * worth / (worth + cost + 1)  # Never a loss: it can always walk away.
-
-
-def owed_to_others(state: State, rival: int, pays_everyone: bool) -> int:
-    """The tokens that a rival must pay for, besides this bot's."""
-    bids, tokens = state.line[state.turn.bidding_on].bids, 0
-    for other in range(SEATS):
-        is_third_party = (other != state.to_move) & (other != rival)
-        tokens += bids[other] * (is_third_party & (pays_everyone | (bids[other] < bids[rival])))
-    return tokens

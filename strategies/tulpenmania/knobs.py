@@ -4,6 +4,9 @@ They were tuned at two to four seats, against the house bots and against itself,
 does. So they suit the shipped stand-ins, and some only make sense together.
 """
 
+from typing import Annotated
+
+from sim.games.tulpenmania.state import SEATS
 from sim.kernel import knob
 from strategies.tulpenmania.sense import Memory
 
@@ -47,3 +50,6 @@ class Knobs(Memory):
     share_gained: float
     side_worth: float
     weeks_on_last_card: int
+    # For one bid: each rival's tokens on the contract, and those of others that they must pay for.
+    theirs: Annotated[list[float], SEATS]
+    owed: Annotated[list[float], SEATS]

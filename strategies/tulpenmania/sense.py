@@ -75,8 +75,8 @@ def own_bid(state: State) -> int:
 
 def top_rival_bid(state: State, place: int) -> int:
     top = 0
-    for seat in range(SEATS):
-        top = max(top, state.line[place].bids[seat] * (seat != state.to_move))
+    for step in range(1, SEATS):
+        top = max(top, state.line[place].bids[(state.to_move + step) % SEATS])
     return top
 
 
@@ -84,8 +84,9 @@ def cost_of_bid(state: State, rules: Rules, bid: int) -> int:
     """What a total on the contract on offer would cost, if the others' bids stay as they are."""
     bids, tokens = state.line[state.turn.bidding_on].bids, 0
     pays_everyone = rules.tokens_leave == TokensLeave.AT_WEEK_END
-    for seat in range(SEATS):
-        tokens += bids[seat] * ((seat != state.to_move) & (pays_everyone | (bids[seat] < bid)))
+    for step in range(1, SEATS):
+        theirs = bids[(state.to_move + step) % SEATS]
+        tokens += theirs * (pays_everyone | (theirs < bid))
     return tokens * rules.token_price
 
 

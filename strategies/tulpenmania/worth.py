@@ -34,8 +34,8 @@ def card_profit(state: State, rules: Rules, knobs: Knobs) -> float:
         margin = knobs.margin * max(1 - knobs.weeks_on_last_card / knobs.standoff, 0.0)
         return max(knobs.closing * (gain_from_ending(state, rules, knobs) - margin), 0.0)
     weeks = weeks_left(state, rules) + knobs.linger * (state.last_week == 0)
-    ample = weeks / (knobs.weeks_a_card * (player.hand_size + 1))
-    chance = 1 - 0.7 / (1 + ample * ample)
+    needed = knobs.weeks_a_card * (player.hand_size + 1)
+    chance = 1 - 0.7 * needed * needed / (needed * needed + weeks * weeks)
     profit = chance * knobs.fetched * rules.usual_price[state.top_back] - cost
     if state.cards_left <= LAST_FEW:
         profit += knobs.hurry * gain_from_ending(state, rules, knobs) - knobs.reluctance
@@ -56,7 +56,7 @@ def gain_from_ending(state: State, rules: Rules, knobs: Knobs) -> float:
             rival_soon, rival_later = max(rival_soon, soon), max(rival_later, later)
     own_soon += knobs.last_card * rules.usual_price[state.top_back] - cost_of_card(state, rules)
     swing = 1 + knobs.risk * math.sqrt(cards / rules.players)
-    return odds((own_soon - rival_soon) / SWING) - odds((own_later - rival_later) / swing)
+    return odds(own_soon - rival_soon, SWING) - odds(own_later - rival_later, swing)
 
 
 def prospects(state: State, rules: Rules, knobs: Knobs, seat: int) -> tuple[float, float]:
@@ -72,6 +72,6 @@ def prospects(state: State, rules: Rules, knobs: Knobs, seat: int) -> tuple[floa
     return player.money + soon, player.money + planted + knobs.slow * hand
 
 
-def odds(lead: float) -> float:
+def odds(lead: float, swing: float) -> float:
     """An S-curve from 0 to 1. A square root, unlike `exp`, is the same on every machine."""
-    return 0.5 + 0.5 * lead / math.sqrt(1 + lead * lead)
+    return 0.5 + 0.5 * lead / math.sqrt(swing * swing + lead * lead)

@@ -1,6 +1,6 @@
 """Step 3: select a pair of dice, and either gain and spend influence or move a marker."""
 
-from sim.games.birds.rounds import can_pay, has_own_pair
+from sim.games.birds.rounds import has_own_pair, within_means
 from sim.games.birds.rules import POOLS, MayPass, Rules
 from sim.games.birds.state import (
     NO_DIE,
@@ -12,10 +12,12 @@ from sim.games.birds.state import (
     gain_from,
     is_mixed,
     pair_of,
+    source_of,
     spaces_to_go,
     taking,
 )
 from sim.kernel import Moves, left_of, move_of, offer, offer_if
+from sim.kernel.bits import includes
 
 
 def may_pass(player: Player, rules: Rules) -> bool:
@@ -30,13 +32,14 @@ def list_pairs(state: State, rules: Rules, pool: int, moves: Moves) -> None:
     own = player.rolls[pool]
     offer_if(own.low != NO_DIE, moves, taking(pool, own.high, state.to_move, own.low, False))
     high, low = own.high, unlike_die(own)
+    for_high = within_means(player)
+    for_low = 0 if low == NO_DIE else for_high
     for _ in range(rules.players - 1):
         rival = left_of(rules, rival)
-        theirs = state.players[rival].rolls[pool]
+        theirs, source = state.players[rival].rolls[pool], source_of(pool, rival)
         for other in (theirs.high, unlike_die(theirs)):
-            is_open = can_pay(player, other)
-            offer_if(is_open, moves, taking(pool, high, rival, other, True))
-            offer_if(is_open & (low != NO_DIE), moves, taking(pool, low, rival, other, True))
+            offer_if(includes(for_high, other), moves, rules.paying[high][other] | source)
+            offer_if(includes(for_low, other), moves, rules.paying[low][other] | source)
 
 
 def unlike_die(dice: Roll) -> int:

@@ -4,7 +4,7 @@ from itertools import product
 from statistics import fmean
 
 from sim.games.birds.rules import Pool, Rules
-from sim.games.birds.state import gain_from, is_mixed
+from sim.games.birds.state import gain_from, is_mixed, taking
 from sim.kernel import InputError
 
 
@@ -15,6 +15,7 @@ def derive(rules: Rules) -> None:
     for one, other in pairs_of(rules.most_sides):
         rules.gain[one][other] = gain_from(rules, one, other)
         rules.step[one][other] = min(one, other) * is_mixed(one, other)
+        rules.paying[one][other] = taking(0, one, 0, other, True)
     for dice in rules.dice:
         pairs = pairs_of(dice.sides)
         dice.usual_move = fmean(min(pair) for pair in pairs if is_mixed(*pair))

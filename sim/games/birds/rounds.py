@@ -1,8 +1,9 @@
 """The first two steps of a round, and whose turn it is."""
 
-from sim.games.birds.rules import POOLS, PrivilegeLasts, Rules
-from sim.games.birds.state import NO_DIE, Player, State, next_privileged
+from sim.games.birds.rules import MOST_SIDES, POOLS, PrivilegeLasts, Rules
+from sim.games.birds.state import NO_DIE, Player, State, next_privileged, pools_in_play
 from sim.kernel import Luck, Rng, left_of, roll
+from sim.kernel.bits import lowest, without_lowest
 
 
 def begin_round(state: State, rules: Rules, luck: Luck) -> None:
@@ -42,14 +43,14 @@ def can_act(state: State, rules: Rules) -> bool:
     player = state.players[state.to_move]
     if has_own_pair(player):
         return True
-    for pool in range(POOLS):
-        if player.rolls[pool].high != NO_DIE:
-            for seat in range(rules.players):
-                dice = state.players[seat].rolls[pool]
-                cheapest = dice.high if dice.low == NO_DIE else dice.low
-                if seat != state.to_move and can_pay(player, cheapest):
-                    return True
-    return False
+    pools, on_offer = pools_in_play(player), 0
+    while pools:
+        pool, pools, rival = lowest(pools), without_lowest(pools), state.to_move
+        for _ in range(rules.players - 1):
+            rival = left_of(rules, rival)
+            dice = state.players[rival].rolls[pool]
+            on_offer |= 1 << dice.high | 1 << dice.low
+    return on_offer & within_means(player) != 0
 
 
 def has_own_pair(player: Player) -> bool:
@@ -59,5 +60,6 @@ def has_own_pair(player: Player) -> bool:
     return pairs > 0
 
 
-def can_pay(player: Player, die: int) -> bool:
-    return (die != NO_DIE) & (die <= player.influence)
+def within_means(player: Player) -> int:
+    """The set of the numbers on a rival's die that a player can pay."""
+    return (1 << min(player.influence, MOST_SIDES)) - 1 << 1

@@ -9,6 +9,7 @@ from sim.kernel import BaseRules, PerSeat, column, printed, ruling, stand_in
 DATA = Path(__file__).parent / "data"
 POOLS = 4  # Each type of dice has a pool on the table, and a bird track on every board.
 MOST_SIDES = 30
+MOST_INFLUENCE = 1000
 
 
 class Pool(IntEnum):
@@ -71,7 +72,7 @@ class Rules(BaseRules):
         "The lengths of the four bird tracks, in the order of the dice. They were chosen so that "
         "four players take about 20 minutes",
     )
-    most_influence: int = stand_in(30, "The top of the influence track", 1, 1000)
+    most_influence: int = stand_in(30, "The top of the influence track", 1, MOST_INFLUENCE)
     seconds_an_action: float = stand_in(
         8, "The time that people take over a pair of dice. It only sets the column minutes", 0, 600
     )
@@ -83,5 +84,7 @@ class Rules(BaseRules):
     spaces: int  # Of all four tracks.
     most_sides: int
     # What two dice gain and how far they move, for bots to look up. 0 stands for no die.
-    gain: Annotated[list[list[float]], MOST_SIDES + 1, MOST_SIDES + 1]
+    gain: Annotated[list[list[int]], MOST_SIDES + 1, MOST_SIDES + 1]
     step: Annotated[list[list[float]], MOST_SIDES + 1, MOST_SIDES + 1]
+    # The move that pays for the second of them, but for its pool and owner.
+    paying: Annotated[list[list[int]], MOST_SIDES + 1, MOST_SIDES + 1]

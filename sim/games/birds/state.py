@@ -74,7 +74,12 @@ def taking(pool: int, own: int, owner: int, other: int, is_paid: bool) -> int:
     gains = Move.PAY_TO_GAIN if is_paid else Move.GAIN
     advances = Move.PAY_TO_ADVANCE if is_paid else Move.ADVANCE
     kind = advances if is_mixed(own, other) else gains
-    return move_of(kind, pool | owner << 2 | own << 5 | other << 10)
+    return move_of(kind, own << 5 | other << 10) | source_of(pool, owner)
+
+
+def source_of(pool: int, owner: int) -> int:
+    """The part of such a move that says where the other die comes from."""
+    return move_of(0, pool | owner << 2)
 
 
 def pair_of(move: int) -> tuple[int, int, int, int]:

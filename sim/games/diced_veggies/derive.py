@@ -45,11 +45,22 @@ def derive(rules: Rules) -> None:
 
     rules.with_pile[:] = pile_additions()
     rules.best_sale[:] = best_sales(same, different, rules.seller_wage, rules.seller_only_lots)
+    reckon_takings(rules)
     for week in range(1, rules.weeks + 1):
         weeks_left = rules.weeks - week
         dice = int(weeks_left // rules.weeks_a_tray * rules.crop_dice)
         steps = 3 if rules.same_week else min(weeks_left, 3)
         rules.plants_to_come[week] = plants_from(dice, steps)
+
+
+def reckon_takings(rules: Rules) -> None:
+    sales = np.asarray(rules.best_sale[rules.lots])
+    for plants in range(LOT_SIZE + 1):
+        sale, wage = sales[number_of([0, 0, 0, plants])], rules.harvester_wage * (plants > 1)
+        for sellers in range(MOST_DICE + 1):
+            coins = rules.takings[sellers][plants]
+            coins.alone = rules.dry_chance * sale[0] - wage
+            coins.with_sellers = rules.dry_chance * (sale[sellers] - sales[0][sellers]) - wage
 
 
 def number_of(piles: list[int]) -> int:

@@ -10,17 +10,21 @@ def begin_draft(state: State, rules: Rules, luck: Luck) -> None:
     for die in range(rules.tray_size):
         first_face = Face.CORN if die < rules.crop_dice else Face.PLANTER
         for seat in range(rules.players):
-            player, face = state.players[seat], first_face + below(luck.seat[seat], CROPS)
-            player.rolled[face] += 1
-            player.ledger.sellers_rolled += face == Face.SELLER
+            state.players[seat].rolled[first_face + below(luck.seat[seat], CROPS)] += 1
+    for seat in range(rules.players):
+        state.players[seat].ledger.sellers_rolled += state.players[seat].rolled[Face.SELLER]
     state.phase, state.picks_made = Phase.DRAFTING, 0
     state.drafts += 1
 
 
 def list_picks(state: State, moves: Moves) -> None:
-    rolled, is_kept = state.players[state.to_move].rolled, is_own_pick(state)
-    for face in range(FACES):
-        offer_if(rolled[face] > 0, moves, pick_of(face, is_kept))
+    rolled = state.players[state.to_move].rolled
+    if is_own_pick(state):
+        for face in range(FACES):
+            offer_if(rolled[face] > 0, moves, pick_of(face, True))
+    else:
+        for face in range(FACES):
+            offer_if(rolled[face] > 0, moves, pick_of(face, False))
 
 
 def fill_trays(state: State, rules: Rules) -> None:

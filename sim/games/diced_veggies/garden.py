@@ -1,6 +1,7 @@
 """Growing a garden: a turn is one planting, one growing and one harvest, each of a handful."""
 
 from sim.games.diced_veggies.moves import (
+    Move,
     count_in,
     handful_of,
     next_handful,
@@ -10,7 +11,7 @@ from sim.games.diced_veggies.moves import (
 )
 from sim.games.diced_veggies.rules import CROPS, MOST_DICE, Face, Rules
 from sim.games.diced_veggies.state import Phase, Player, State, labourer_for
-from sim.kernel import Moves, offer_if
+from sim.kernel import Moves, offer, offer_if
 
 
 def seeds_ready(state: State, rules: Rules, crop: int) -> int:
@@ -46,12 +47,12 @@ def list_work(state: State, rules: Rules, moves: Moves) -> None:
     player, labourer = state.players[state.to_move], labourer_for(state.phase)
     room = player.open_plots if labourer == Face.PLANTER else MOST_DICE
     most, handful = most_work(state, rules), 0
-    while True:
-        is_paid_for = wages_in(handful) * rules.wage[labourer] <= player.coins
-        offer_if(is_paid_for & (size_of(handful) <= room), moves, work_of(labourer, handful))
-        if handful == most:
-            return
+    wage, coins = rules.wage[labourer], player.coins
+    offer(moves, Move.PASS)
+    while handful != most:
         handful = next_handful(handful, most)
+        is_paid_for = wages_in(handful) * wage <= coins
+        offer_if(is_paid_for & (size_of(handful) <= room), moves, work_of(labourer, handful))
 
 
 def work(state: State, rules: Rules, handful: int) -> None:

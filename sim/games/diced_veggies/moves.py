@@ -10,7 +10,6 @@ from sim.kernel import detail_of, move_of
 from sim.kernel.bits import lowest, size
 
 BITS = 4  # For each count in a handful.
-EVERY_CROP = (1 << BITS * CROPS) - 1
 ONE_OF_EACH = sum(1 << BITS * crop for crop in range(CROPS))
 MIXED = 1 << BITS * (CROPS + 1)  # Marks a lot that is sold as different crops.
 
@@ -47,10 +46,8 @@ def count_in(handful: int, crop: int) -> int:
 
 
 def size_of(handful: int) -> int:
-    dice = 0
-    for crop in range(CROPS):
-        dice += count_in(handful, crop)
-    return dice
+    """Multiplying adds up all the counts in the last one's place."""
+    return count_in(handful * ONE_OF_EACH, CROPS - 1)
 
 
 def kinds_in(handful: int) -> int:
@@ -62,9 +59,9 @@ def kinds_in(handful: int) -> int:
 
 def next_handful(handful: int, most: int) -> int:
     """Counts up to `most` as an odometer does: the first wheel that can turns, and those before it
-    go back to 0."""
-    wheel = lowest(handful ^ most | EVERY_CROP + 1) // BITS * BITS
-    return (handful >> wheel) + 1 << wheel & EVERY_CROP
+    go back to 0. The handful must be short of `most`."""
+    wheel = lowest(handful ^ most) // BITS * BITS
+    return (handful >> wheel) + 1 << wheel
 
 
 def wages_in(handful: int) -> int:

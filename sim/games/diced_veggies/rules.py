@@ -32,6 +32,13 @@ class Draft(IntEnum):
     MONTHLY = 1
 
 
+class Coins:
+    """What some plants of one crop can be expected to bring in."""
+
+    alone: float
+    with_sellers: float  # Less what those would clear by themselves.
+
+
 class Rules(BaseRules):
     months: int = printed(3, "Months in the game", 1, MOST_MONTHS)
     weeks_a_month: int = printed(4, "Weeks in a month", 1, MOST_WEEKS_A_MONTH)
@@ -77,6 +84,8 @@ class Rules(BaseRules):
     with_pile: Annotated[list[list[int]], HARVESTS, MOST_DICE + 1]
     # [lots][harvest][Sellers]: the most coins that they can clear.
     best_sale: Annotated[list[list[list[int]]], MOST_LOTS + 1, HARVESTS, MOST_DICE + 1]
+    # [Sellers][plants]: from a harvest of one crop, allowing for rain and any Harvester's wage.
+    takings: Annotated[list[list[Coins]], MOST_DICE + 1, LOT_SIZE + 1]
     # [week][seeds][grown]: the plants of one crop that a player's later rolls should bring in.
     plants_to_come: Annotated[
         list[list[list[float]]],

@@ -22,14 +22,19 @@ from sim.kernel.bits import lowest, without_lowest
 
 def list_purchases(state: State, rules: Rules, moves: Moves) -> None:
     """One card, which can be repeated, or as many of it as the player may have."""
-    if room_for_cards(state, rules) == 0:
+    money, room = state.players[state.to_move].money, room_for_cards(state, rules)
+    if room == 0:
         return
     for level in range(LEVELS):
-        most = most_cards(state, rules, level)
-        if most > 0:
+        price = rules.levels[level].price
+        if room > 1 and money >= 2 * price:
+            most = most_cards(state, rules, level)
             for ability in range(ABILITIES):
                 offer(moves, purchase_of(ability, level, 1))
-                offer_if(most > 1, moves, purchase_of(ability, level, most))
+                offer(moves, purchase_of(ability, level, most))
+        elif money >= price:
+            for ability in range(ABILITIES):
+                offer(moves, purchase_of(ability, level, 1))
 
 
 def buy_cards(state: State, rules: Rules, purchase: int) -> None:

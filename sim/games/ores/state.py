@@ -152,9 +152,8 @@ def room_for_cards(state: State, rules: Rules) -> int:
 
 def most_cards(state: State, rules: Rules, level: int) -> int:
     """How many of one level the player to move may buy and can pay for."""
-    money, price = state.players[state.to_move].money, rules.levels[level].price
-    room = room_for_cards(state, rules)
-    return room if money >= room * price else int(money / price)
+    affordable = state.players[state.to_move].money / rules.levels[level].price
+    return int(min(affordable, room_for_cards(state, rules)))
 
 
 def blocks_of(player: Player, rules: Rules) -> int:

@@ -3,8 +3,19 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.games.tulpenmania.rules import BACKS, FACES, KINDS, LINE, MOST_CARDS, Contract, Rules
+from sim.games.tulpenmania.rules import (
+    BACKS,
+    COLOURS,
+    FACES,
+    KINDS,
+    LINE,
+    MOST_CARDS,
+    MOST_DICE,
+    Contract,
+    Rules,
+)
 from sim.kernel import InputError
+from sim.kernel.bits import set_of
 
 
 def derive(rules: Rules) -> None:
@@ -14,7 +25,15 @@ def derive(rules: Rules) -> None:
     for die in rules.dice:
         die.side[:] = [face for face in range(FACES) for _ in range(die.shows[face])]
     for card in range(rules.futures_count):
-        rules.chance[card][:] = chances_of(rules, rules.futures[card]).tolist()
+        contract = rules.futures[card]
+        colours = [colour for colour in range(COLOURS) for _ in range(contract.dice[colour])]
+        contract.count, contract.colours[: len(colours)] = len(colours), colours
+        rules.chance[card][:] = chances_of(rules, contract).tolist()
+    needs = [list(tulip.needs) for tulip in rules.tulips]
+    for face in range(FACES):
+        for count in range(MOST_DICE + 1):
+            kinds = (kind for kind in range(KINDS) if count >= needs[kind][face])
+            rules.has_enough[face][count] = set_of(kinds)
     first_prices = np.array([tulip.price[0] for tulip in rules.tulips])
     for back in range(BACKS):
         rules.usual_price[back] = first_prices @ copies[:, back] / max(copies[:, back].sum(), 1)

@@ -5,12 +5,9 @@ from sim.games.tulpenmania.state import State
 
 
 def survey_pool(state: State, rules: Rules) -> None:
-    will_grow = 0
-    for kind in range(KINDS):
-        enough = True
-        for face in range(FACES):
-            enough &= state.pool[face] >= rules.tulips[kind].needs[face]
-        will_grow |= enough << kind
+    will_grow = (1 << KINDS) - 1
+    for face in range(FACES):
+        will_grow &= rules.has_enough[face][state.pool[face]]
     state.will_grow = will_grow
 
 

@@ -10,6 +10,7 @@ DATA = Path(__file__).parent / "data"
 FACE_NAMES = "r", "y", "b", "w", "br", "m"
 FACES = len(FACE_NAMES)  # The regular tulips.
 COLOURS = 3  # Of dice.
+MOST_DICE = 4 * COLOURS  # On a contract.
 KINDS = 8  # Of exotic tulip.
 BACKS = 4
 STEPS = 4  # Of an exotic tulip's price.
@@ -63,6 +64,8 @@ class Contract:
     dice: Annotated[list[int], COLOURS] = column(
         "Dice to roll", 0, 4, headers=("black", "white", "gray")
     )
+    count: int  # Derived: how many that makes,
+    colours: Annotated[list[int], MOST_DICE]  # and the colour of each.
 
 
 class Rules(BaseRules):
@@ -104,4 +107,5 @@ class Rules(BaseRules):
     # Derived. A set of exotic tulips is a number with a bit for each kind.
     cards: int
     chance: Annotated[list[list[float]], MOST_FUTURES, 1 << KINDS]  # That one of a set will grow.
+    has_enough: Annotated[list[list[int]], FACES, MOST_DICE + 1]  # The set that so many satisfy.
     usual_price: Annotated[list[float], BACKS]  # The mean first price of a back's cards.

@@ -134,21 +134,21 @@ def cost_of_card(state: State, rules: Rules) -> int:
     return rules.backs[state.top_back].cost
 
 
-def kinds_in_hand(state: State, seat: int) -> int:
+def kinds_in(cards: list[int]) -> int:
     kinds = 0
     for kind in range(KINDS):
-        kinds |= (state.players[seat].hand[kind] > 0) << kind
+        kinds |= (cards[kind] > 0) << kind
     return kinds
 
 
 def plantable(state: State) -> int:
     """The kinds that the player to move holds and that the pool will grow."""
-    return kinds_in_hand(state, state.to_move) & state.will_grow
+    return kinds_in(state.players[state.to_move].hand) & state.will_grow
 
 
 def first_pick_value(state: State, rules: Rules, seat: int, card: int) -> float:
     """The expected price, over a contract's roll, of the best card that a seat could then plant."""
-    held, chance, value = kinds_in_hand(state, seat), rules.chance[card], 0.0
+    held, chance, value = kinds_in(state.players[seat].hand), rules.chance[card], 0.0
     for kind in range(KINDS):
         better = held & state.dearer[kind]
         chance_of_being_best = chance[better | (held & 1 << kind)] - chance[better]

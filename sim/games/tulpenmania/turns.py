@@ -19,6 +19,7 @@ from sim.games.tulpenmania.state import (
     batch_of,
     cost_of_card,
     cost_of_turn,
+    kinds_in,
     plantable,
     sale_of,
 )
@@ -39,12 +40,13 @@ from sim.kernel import (
     detail_of,
     draw_from,
     kind_of,
+    left_of,
     move_of,
     offer,
+    offer_each,
     offer_if,
-    total,
 )
-from sim.kernel.bits import includes
+from sim.kernel.bits import lowest, without_lowest
 
 
 def setup(state: State, rules: Rules, luck: Luck) -> None:
@@ -98,13 +100,12 @@ def list_actions(state: State, rules: Rules, moves: Moves) -> None:
     player, turn = state.players[state.to_move], state.turn
     offer(moves, Move.END_TURN)
     if not turn.has_planted:
-        kinds = plantable(state)
-        for kind in range(KINDS):
-            offer_if(includes(kinds, kind), moves, move_of(Move.PLANT, kind))
-    if not turn.has_sold and total(player.planted) > 0:
-        for kind in range(KINDS):
-            for count in range(1, player.planted[kind] + 1):
-                offer(moves, sale_of(kind, count))
+        offer_each(moves, Move.PLANT, plantable(state))
+    for_sale = 0 if turn.has_sold else kinds_in(player.planted)
+    while for_sale:
+        kind, for_sale = lowest(for_sale), without_lowest(for_sale)
+        for count in range(1, player.planted[kind] + 1):
+            offer(moves, sale_of(kind, count))
     if not turn.has_drawn and state.cards_left > 0 and cost_of_card(state, rules) <= player.money:
         offer(moves, Move.DRAW)
 
@@ -148,14 +149,14 @@ def place_tokens(state: State, tokens: int) -> bool:
 
 
 def pay_rivals(state: State, rules: Rules) -> None:
-    payer = state.players[state.to_move]
-    for seat in range(rules.players):
-        if seat != state.to_move:
-            due, rival = state.line[MATURE].bids[seat] * rules.token_price, state.players[seat]
-            payer.money -= due
-            rival.money += due
-            payer.ledger.paid_to_rivals += due
-            rival.ledger.paid_by_rivals += due
+    payer, seat = state.players[state.to_move], state.to_move
+    for _ in range(rules.players - 1):
+        seat = left_of(rules, seat)
+        due, rival = state.line[MATURE].bids[seat] * rules.token_price, state.players[seat]
+        payer.money -= due
+        rival.money += due
+        payer.ledger.paid_to_rivals += due
+        rival.ledger.paid_by_rivals += due
     payer.ledger.turns_paid += 1
     state.phase = Phase.ACTING
 

@@ -1,7 +1,7 @@
 """The weeks, and the end of the game."""
 
 from sim.games.tulpenmania.market import survey_pool
-from sim.games.tulpenmania.rules import COLOURS, FACES, LINE, OpeningWeek, Rules
+from sim.games.tulpenmania.rules import FACES, LINE, OpeningWeek, Rules
 from sim.games.tulpenmania.state import MATURE, SEATS, Ending, Phase, State
 from sim.kernel import GAME_OVER, Rng, below, copy_record, draw_from, left_of, total
 
@@ -34,9 +34,8 @@ def roll_dice(state: State, rules: Rules, rng: Rng) -> None:
     for face in range(FACES):
         state.pool[face] = 0
     contract = rules.futures[state.line[MATURE].card]
-    for colour in range(COLOURS):
-        for _ in range(contract.dice[colour]):
-            state.pool[rules.dice[colour].side[below(rng, 6)]] += 1
+    for die in range(contract.count):
+        state.pool[rules.dice[contract.colours[die]].side[below(rng, 6)]] += 1
     survey_pool(state, rules)
 
 
