@@ -12,13 +12,14 @@ from strategies.birds.knobs import Knobs, Wealth
 from strategies.birds.shopping import NO_DICE, next_dice
 
 NARROW_LEAD = 2  # In influence. It expects so small a lead to last three times in four.
+OUT_OF_REACH = 1 << 30
+# Every lead that there can be, with a tie counted as half, and the chance that each one lasts.
 LEADS = [lead - 0.5 for lead in range(-MOST_INFLUENCE, MOST_INFLUENCE + 2)]
 KEEPING = np.array([(1 + lead / (abs(lead) + NARROW_LEAD)) / 2 for lead in LEADS])
-OUT_OF_REACH = 1 << 30
 
 
 def count_wealth(state: State, rules: Rules, knobs: Knobs) -> None:
-    """Before it prices any pair."""
+    """Note everyone's influence, before it prices any pair."""
     player, wealth = state.players[state.to_move], knobs.wealth
     for seat in range(SEATS):
         wealth.rivals[seat] = state.players[seat].influence
@@ -67,7 +68,6 @@ def privilege_gained(rules: Rules, wealth: Wealth, influence: int, owner: int, p
 
 
 def chance_of_keeping(wealth: Wealth, lead: int) -> float:
-    """Whoever would win a tie counts half an influence more."""
     return float(KEEPING[MOST_INFLUENCE + lead + wealth.wins_ties])
 
 

@@ -22,10 +22,9 @@ class Outlook:
 
 
 class Prospects:
-    """A player's outlook for each crop, without a Harvester and with one."""
+    """Its outlook for each crop, without a Harvester and with one."""
 
     week: int
-    seat: int
     sellers: int
     crops: Annotated[list[list[Outlook]], CROPS, 2]
 
@@ -59,9 +58,9 @@ class Knobs(Memory):
     ripe: float = knob(0.08, "The extra worth of having a grown plant of a crop", -0.5, 0.5)
     crowding: float = knob(0.08, "What it charges itself for a plot in a full garden", 0, 1)
     fade: float = knob(3.0, "The last weeks, over which those two fade to nothing", 1, 12)
-    hope: int = knob(6, "The picks during which it counts on being given a Harvester", 0, 12)
+    hope: int = knob(4, "The picks during which it counts on being given a Harvester", 0, 12)
 
     refused: int  # A bit for each labourer whom it has found that it may not hire.
-    prospects: Annotated[list[Prospects], 2]  # A neighbour's, and its own.
+    prospects: Prospects
     options: Annotated[list[Options], CROPS]
     plan: Plan

@@ -1,43 +1,65 @@
 """How `default` drafts: it prices each die for its own garden, and for the neighbour's."""
 
 from sim.games.diced_veggies.moves import pick_of
-from sim.games.diced_veggies.rules import CROPS, FACES, MOST_DICE, Face, Rules
+from sim.games.diced_veggies.rules import CROPS, FACES, MOST_DICE, MOST_PLOTS, Face, Rules
 from sim.games.diced_veggies.state import Player, State, is_own_pick, tray_held_by
 from sim.kernel import Moves, Rng, below, is_offered
 from strategies.diced_veggies.knobs import Knobs
+from strategies.diced_veggies.neighbours import BY_HAND, crop_gift, harvester_gift
 from strategies.diced_veggies.prospects import bring_up_to_date, crop_worth, harvester_worth
 from strategies.diced_veggies.sense import held, pick_by_liking
 from strategies.diced_veggies.worth import hires, plant_worth
 
 DICE_A_PLANT = 3
 USUAL_HARVESTS = 3
+LAST_DICE = 3  # With so few left, it weighs which to keep.
 CROP_FIRST = 0.01  # Other things equal, a crop die is more use than a labourer.
 
 
 def choose_pick(state: State, rules: Rules, moves: Moves, knobs: Knobs, rng: Rng) -> int:
-    plain = plain_pick(state, rules, knobs, rng)
+    player = state.players[state.to_move]
+    if is_own_pick(state):
+        plain = plain_keep(state, rules, knobs, rng)
+    else:
+        plain = plain_gift(rules, knobs, player, rng)
     if plain >= 0 and is_offered(moves, plain):
         return plain
-    for face in range(FACES):
-        knobs.liking[face] = 0
-    for turn in range(1 if is_own_pick(state) or knobs.spite == 0 else 2):
-        owner = state.to_move if turn == 0 else tray_held_by(state, rules, state.to_move)
-        price_dice(state, rules, knobs, owner)
+    price_own_dice(state, rules, knobs, player)
+    if not is_own_pick(state):
+        price_gifts(state, rules, knobs, state.players[tray_held_by(state, rules, state.to_move)])
     return pick_by_liking(state, moves, knobs, rng)
 
 
-def plain_pick(state: State, rules: Rules, knobs: Knobs, rng: Rng) -> int:
-    """What needs no thought, or -1: keep a Seller that is worth two crop dice, and give an idle
-    Planter or Grower away.
+def plain_keep(state: State, rules: Rules, knobs: Knobs, rng: Rng) -> int:
+    """What needs no thought, or -1: a Seller worth two crop dice or, with no Seller, a crop die.
 
     That leaves the close choices for last, when it has seen most of its own gifts.
     """
     player = state.players[state.to_move]
-    if is_own_pick(state):
-        if player.rolled[Face.SELLER] == 0 or not hires(knobs, Face.SELLER):
-            return -1
-        is_prize = seller_worth(rules, player.tray[Face.SELLER]) > 2 * die_worth(rules, knobs)
-        return pick_of(Face.SELLER, True) if is_prize else -1
+    if player.rolled[Face.SELLER] > 0 and hires(knobs, Face.SELLER):
+        if seller_worth(rules, player.tray[Face.SELLER]) > 2 * die_worth(rules, knobs):
+            return pick_of(Face.SELLER, True)
+        return -1
+    if rules.tray_size - state.picks_made <= LAST_DICE:
+        return -1
+    crop = commonest_crop(knobs, player, rng)
+    return pick_of(crop, True) if player.rolled[crop] > 0 and crop < knobs.crops else -1
+
+
+def commonest_crop(knobs: Knobs, player: Player, rng: Rng) -> int:
+    """Of its rolled dice, since keeping one of those leaves most choice of what to give.
+
+    Ties go to the crop with most plants grown, and then by lot.
+    """
+    best, lot = 0, below(rng, CROPS)
+    for crop in range(CROPS):
+        claim = player.rolled[crop] * (MOST_PLOTS + 1) + player.grown[crop]
+        best = max(best, (claim * CROPS + (crop ^ lot)) * (crop < knobs.crops))
+    return best % CROPS ^ lot
+
+
+def plain_gift(rules: Rules, knobs: Knobs, player: Player, rng: Rng) -> int:
+    """An idle Planter or Grower, or -1."""
     planter = player.rolled[Face.PLANTER] > 0 and is_spare(rules, knobs, player, Face.PLANTER)
     grower = player.rolled[Face.GROWER] > 0 and is_spare(rules, knobs, player, Face.GROWER)
     if planter and grower:
@@ -49,49 +71,58 @@ def is_spare(rules: Rules, knobs: Knobs, player: Player, labourer: int) -> bool:
     return held(player, labourer) > 1 or sowing_worth(rules, knobs, player, labourer) == 0
 
 
-def price_dice(state: State, rules: Rules, knobs: Knobs, seat: int) -> None:
-    """It likes a die for what it adds to its own tray, and for what it would add to a rival's."""
-    player, is_own = state.players[seat], seat == state.to_move
-    prospects, weight = knobs.prospects[int(is_own)], 1.0 if is_own else knobs.spite
-    bring_up_to_date(state, rules, knobs, prospects, seat)
-    helped = int((held(player, Face.HARVESTER) > 0) | (state.picks_made < knobs.hope))
+def price_own_dice(state: State, rules: Rules, knobs: Knobs, player: Player) -> None:
+    """It likes a die for what it adds to its own tray."""
+    bring_up_to_date(state, rules, knobs)
+    prospects, helped = knobs.prospects, int(expects_harvester(state, knobs, player))
     worths = (  # All four at once, rolled or not, since they share most of the work.
-        crop_worth(prospects, player, helped, 0, beside(state, seat, 0)),
-        crop_worth(prospects, player, helped, 1, beside(state, seat, 1)),
-        crop_worth(prospects, player, helped, 2, beside(state, seat, 2)),
-        crop_worth(prospects, player, helped, 3, beside(state, seat, 3)),
+        crop_worth(prospects, player, helped, 0, beside(state, player, 0)),
+        crop_worth(prospects, player, helped, 1, beside(state, player, 1)),
+        crop_worth(prospects, player, helped, 2, beside(state, player, 2)),
+        crop_worth(prospects, player, helped, 3, beside(state, player, 3)),
     )
     for crop in range(CROPS):
-        knobs.liking[crop] += weight * (worths[crop] + CROP_FIRST)
-    for face in range(CROPS, FACES):
-        if state.players[state.to_move].rolled[face] > 0:
-            knobs.liking[face] += weight * labourer_worth(state, rules, knobs, seat, face)
+        knobs.liking[crop] = worths[crop] + CROP_FIRST
+    for labourer in range(CROPS, FACES):
+        others, worth = beside(state, player, labourer), 0.0
+        if player.rolled[labourer] > 0 and hires(knobs, labourer):
+            if labourer != Face.HARVESTER:
+                worth = labourer_worth(rules, knobs, player, labourer, others)
+            elif others == 0 and state.picks_made >= knobs.hope:
+                worth = harvester_worth(prospects, player)
+        knobs.liking[labourer] = worth
 
 
-def beside(state: State, seat: int, face: int) -> int:
-    """The dice of its face that the one picked would join in a seat's tray."""
-    player = state.players[seat]
-    to_come = max(player.rolled[face] - (seat == state.to_move), 0)
-    return player.tray[face] + (0 if is_own_pick(state) else to_come)
+def price_gifts(state: State, rules: Rules, knobs: Knobs, rival: Player) -> None:
+    """It also likes to keep a die that would serve the neighbour whose tray it holds."""
+    is_helped = expects_harvester(state, knobs, rival)
+    for crop in range(CROPS):
+        worth = crop_gift(state, rules, knobs, rival, is_helped, crop) + CROP_FIRST
+        knobs.liking[crop] += knobs.spite * worth
+    for labourer in range(CROPS, FACES):
+        others, worth = held(rival, labourer), 0.0
+        if state.players[state.to_move].rolled[labourer] > 0:
+            if labourer != Face.HARVESTER:
+                worth = labourer_worth(rules, knobs, rival, labourer, others)
+            elif others == 0:
+                worth = harvester_gift(state, rules, knobs, rival)
+        knobs.liking[labourer] += knobs.spite * worth
 
 
-def labourer_worth(state: State, rules: Rules, knobs: Knobs, seat: int, labourer: int) -> float:
-    player, is_own, others = (
-        state.players[seat],
-        seat == state.to_move,
-        beside(state, seat, labourer),
-    )
-    if is_own and not hires(knobs, labourer):
-        return 0.0
+def expects_harvester(state: State, knobs: Knobs, player: Player) -> bool:
+    return (held(player, Face.HARVESTER) > 0) | (state.picks_made < knobs.hope)
+
+
+def beside(state: State, player: Player, face: int) -> int:
+    """The dice of its face that the one picked would join in the picker's own tray."""
+    return player.tray[face] + (0 if is_own_pick(state) else max(player.rolled[face] - 1, 0))
+
+
+def labourer_worth(rules: Rules, knobs: Knobs, player: Player, labourer: int, others: int) -> float:
+    """Of a Seller, Planter or Grower, beside so many others of its trade."""
     if labourer == Face.SELLER:
         return seller_worth(rules, others)
-    if others > 0:
-        return 0.0
-    if labourer != Face.HARVESTER:
-        return sowing_worth(rules, knobs, player, labourer)
-    if is_own and state.picks_made < knobs.hope:
-        return 0.0
-    return harvester_worth(knobs.prospects[int(is_own)], player)
+    return sowing_worth(rules, knobs, player, labourer) if others == 0 else 0.0
 
 
 def die_worth(rules: Rules, knobs: Knobs) -> float:
@@ -113,7 +144,7 @@ def sowing_worth(rules: Rules, knobs: Knobs, player: Player, labourer: int) -> f
     """A Planter or Grower finds a use for the dice of a crop that one pair of hands cannot."""
     idle = 0
     for crop in range(CROPS):
-        by_hand = 3 if player.grown[crop] > 0 else 2
+        by_hand = BY_HAND + (player.grown[crop] > 0)
         if crop < knobs.crops:
             idle = max(idle, held(player, crop) - by_hand)
     worth = idle * die_worth(rules, knobs) - rules.wage[labourer]

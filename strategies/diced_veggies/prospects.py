@@ -1,4 +1,4 @@
-"""What `default` thinks a tray would earn a player this week, worked out once for a draft.
+"""What `default` thinks its tray would earn it this week, worked out once for a draft.
 
 It is rougher than the plan of a turn: each crop goes to market by itself, no Planter or Grower is
 hired, and the Sellers go with whichever crop gains most by them.
@@ -48,20 +48,17 @@ def coins_of(prospects: Prospects, tally: Tally) -> float:
     return coins + best + second * (prospects.sellers == 2)  # Two Sellers make two pairs.
 
 
-def bring_up_to_date(
-    state: State, rules: Rules, knobs: Knobs, prospects: Prospects, seat: int
-) -> None:
-    """It expects its neighbours to grow every crop and hire anyone."""
-    player, is_rival = state.players[seat], seat != state.to_move
-    sellers = held(player, Face.SELLER) * (is_rival or hires(knobs, Face.SELLER))
-    if prospects.week == state.round and prospects.seat == seat and prospects.sellers == sellers:
+def bring_up_to_date(state: State, rules: Rules, knobs: Knobs) -> None:
+    player, prospects = state.players[state.to_move], knobs.prospects
+    sellers = held(player, Face.SELLER) * hires(knobs, Face.SELLER)
+    if prospects.week == state.round and prospects.sellers == sellers:
         return
-    prospects.week, prospects.seat, prospects.sellers = state.round, seat, sellers
+    prospects.week, prospects.sellers = state.round, sellers
     rates = rates_for(state, rules, knobs, player)
-    most = LOT_SIZE if is_rival or hires(knobs, Face.HARVESTER) else 1
+    most = LOT_SIZE if hires(knobs, Face.HARVESTER) else 1
     week, takings, same_week = state.round, rules.takings[sellers], rules.same_week
     may_plant = player.open_plots > 0
-    for crop in range(CROPS if is_rival else knobs.crops):
+    for crop in range(knobs.crops):
         by_hand, helped = prospects.crops[crop][0], prospects.crops[crop][1]
         seeds, grown = player.seeds[crop], player.grown[crop]
         for dice in range(2):

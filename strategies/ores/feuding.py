@@ -69,7 +69,7 @@ def price_stalls(state: State, rules: Rules, knobs: Knobs) -> int:
         seat = left_of(rules, seat)
         player, rival = state.players[seat], knobs.rivals[seat]
         rival.stall_cost = stall_price(rules) + rival.toll * blocks_of(player, rules)
-        mines |= player.owned & -int(rival.most_harm >= rival.stall_cost)
+        mines |= player.owned * (rival.most_harm >= rival.stall_cost)
     return mines & knobs.targets
 
 

@@ -108,8 +108,7 @@ def rank_players(state: State, rules: Rules, memory: Standings) -> None:
         for ore in range(ORES):
             tenths_worth += player.ore[ore] * state.price[ore]
         memory.standing[seat] = 1 + player.money + tenths_worth / TENTHS
-    harvests = harvests_left(state, rules)
     for index in range(state.mine_count):
         mine = state.mines[index]
-        income = worth_of(state, mine.ore, mine.output)
-        memory.standing[mine.owner] += max(harvests - mine.stalled, 0) * income
+        harvests = max(harvests_left(state, rules) - mine.stalled, 0)
+        memory.standing[mine.owner] += harvests * worth_of(state, mine.ore, mine.output)

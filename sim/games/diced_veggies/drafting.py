@@ -18,13 +18,9 @@ def begin_draft(state: State, rules: Rules, luck: Luck) -> None:
 
 
 def list_picks(state: State, moves: Moves) -> None:
-    rolled = state.players[state.to_move].rolled
-    if is_own_pick(state):
-        for face in range(FACES):
-            offer_if(rolled[face] > 0, moves, pick_of(face, True))
-    else:
-        for face in range(FACES):
-            offer_if(rolled[face] > 0, moves, pick_of(face, False))
+    rolled, is_kept = state.players[state.to_move].rolled, is_own_pick(state)
+    for face in range(FACES):
+        offer_if(rolled[face] > 0, moves, pick_of(face, is_kept))
 
 
 def fill_trays(state: State, rules: Rules) -> None:

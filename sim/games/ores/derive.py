@@ -1,5 +1,6 @@
 """What follows from the component tables. This is ordinary Python, run once for a set of rules."""
 
+import heapq
 import itertools
 import math
 from collections.abc import Iterable, Sequence
@@ -21,7 +22,7 @@ from sim.games.ores.rules import (
 )
 from sim.games.ores.state import TENTHS
 from sim.kernel import InputError
-from sim.kernel.bits import includes
+from sim.kernel.bits import includes, lowest, members, set_of
 
 MOST_DIGITS = 130  # Of a stack's growth. A float holds 308, and the statistics square each score.
 
@@ -66,39 +67,40 @@ def survey_places(rules: Rules) -> None:
 
 
 def survey_roads(rules: Rules) -> None:
-    numbers = {place.name: index for index, place in enumerate(rules.places[: rules.places_count])}
-    roads = rules.roads[: rules.roads_count]
+    places, roads = rules.places[: rules.places_count], rules.roads[: rules.roads_count]
+    numbers = {place.name: index for index, place in enumerate(places)}
     for index, road in enumerate(roads):
         ends = road.name.split(" - ")
         if len(ends) != 2 or ends[0] == ends[1] or not set(ends) <= set(numbers):
             raise InputError(f'roads: "{road.name}" must name two rows of places, as in "A - B"')
-        one, other = (rules.places[numbers[end]] for end in ends)
+        one, other = (places[numbers[end]] for end in ends)
         if one.land != other.land:
             raise InputError(f'roads: "{road.name}" would cross an ocean')
         one.roads |= 1 << index
         other.roads |= 1 << index
         road.ends = sum(1 << numbers[end] for end in ends)
         road.price = rules.long_road_price if road.length == Length.LONG else rules.short_road_price
-    for road in roads:
-        road.adjoining = sum(1 << n for n, other in enumerate(roads) if other.ends & road.ends)
+    ends_of = [int(road.ends) for road in roads]
+    for road, own in zip(roads, ends_of, strict=True):
+        road.adjoining = set_of(segment for segment, other in enumerate(ends_of) if other & own)
 
 
 def find_routes(rules: Rules) -> None:
     """Outwards from the towns, the cheapest place first: Dijkstra's method."""
-    places, reached = rules.places[: rules.places_count], int(rules.towns)
-    while steps := [
-        (place.route_price + road.price, place.route | 1 << segment, int(road.ends) & ~reached)
-        for index, place in enumerate(places)
-        if includes(reached, index)
-        for segment, road in enumerate(rules.roads[: rules.roads_count])
-        if includes(road.ends, index) and road.ends & ~reached
-    ]:
-        price, route, far_end = min(steps)
-        place = places[far_end.bit_length() - 1]
-        place.route_price, place.route = price, route
-        reached |= far_end
+    places = rules.places[: rules.places_count]
+    roads = [(int(road.ends), int(road.price)) for road in rules.roads[: rules.roads_count]]
+    steps, reached = [(0, 0, town) for town in members(int(rules.towns))], set[int]()
+    while steps:
+        price, route, index = heapq.heappop(steps)
+        if index not in reached:
+            reached.add(index)
+            places[index].route_price, places[index].route = price, route
+            for segment, (ends, cost) in enumerate(roads):
+                if includes(ends, index):
+                    far_end = lowest(ends ^ 1 << index)
+                    heapq.heappush(steps, (price + cost, route | 1 << segment, far_end))
     for index, place in enumerate(places):
-        if not includes(reached, index):
+        if index not in reached:
             raise InputError(f'roads: there is no way from "{place.name}" to a town')
 
 
@@ -113,7 +115,7 @@ def reckon_growth(rules: Rules) -> None:
             "be counted. Lower turns, cards_a_turn or the cards' strength"
         )
     for level in range(LEVELS):
-        growth = rules.growth[level]
-        growth[0] = 1
-        for cards in range(TALLEST_RECKONED):
-            growth[cards + 1] = growth[cards] * (100 + strength[level]) / 100
+        growth, factor = [1.0], 100 + int(strength[level])
+        for _ in range(TALLEST_RECKONED):
+            growth.append(growth[-1] * factor / 100)
+        rules.growth[level][:] = growth

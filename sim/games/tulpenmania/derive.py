@@ -1,7 +1,8 @@
 """What follows from the component tables. This is ordinary Python, run once for a set of rules."""
 
+from functools import lru_cache
+
 import numpy as np
-from numpy.typing import NDArray
 
 from sim.games.tulpenmania.rules import (
     BACKS,
@@ -11,11 +12,12 @@ from sim.games.tulpenmania.rules import (
     LINE,
     MOST_CARDS,
     MOST_DICE,
-    Contract,
     Rules,
 )
 from sim.kernel import InputError
 from sim.kernel.bits import set_of
+
+Rows = tuple[tuple[int, ...], ...]  # The dice that each tulip needs, or the sides of each die.
 
 
 def derive(rules: Rules) -> None:
@@ -24,16 +26,16 @@ def derive(rules: Rules) -> None:
     refuse_unplayable(rules)
     for die in rules.dice:
         die.side[:] = [face for face in range(FACES) for _ in range(die.shows[face])]
-    for card in range(rules.futures_count):
-        contract = rules.futures[card]
-        colours = [colour for colour in range(COLOURS) for _ in range(contract.dice[colour])]
-        contract.count, contract.colours[: len(colours)] = len(colours), colours
-        rules.chance[card][:] = chances_of(rules, contract).tolist()
-    needs = [list(tulip.needs) for tulip in rules.tulips]
+    needs = tuple(tuple(map(int, tulip.needs)) for tulip in rules.tulips)
     for face in range(FACES):
         for count in range(MOST_DICE + 1):
             kinds = (kind for kind in range(KINDS) if count >= needs[kind][face])
             rules.has_enough[face][count] = set_of(kinds)
+    sides = [tuple(map(int, die.side)) for die in rules.dice]
+    for card, contract in enumerate(rules.futures[: rules.futures_count]):
+        colours = [colour for colour in range(COLOURS) for _ in range(contract.dice[colour])]
+        contract.count, contract.colours[: len(colours)] = len(colours), colours
+        rules.chance[card][:] = chances_of(needs, tuple(sides[colour] for colour in colours))
     first_prices = np.array([tulip.price[0] for tulip in rules.tulips])
     for back in range(BACKS):
         rules.usual_price[back] = first_prices @ copies[:, back] / max(copies[:, back].sum(), 1)
@@ -53,9 +55,10 @@ def refuse_unplayable(rules: Rules) -> None:
             raise InputError(f'dice: "{die.name}" has {sum(die.shows)} sides, and needs 6')
 
 
-def chances_of(rules: Rules, contract: Contract) -> NDArray[np.float64]:
+@lru_cache
+def chances_of(tulips: Rows, dice: Rows) -> list[float]:
     """For each set of exotic tulips, the exact chance that the roll lets one of them be planted."""
-    needs = np.array([tulip.needs for tulip in rules.tulips])
+    needs = np.array(tulips)
     enough = needs.max(axis=0)
     pools = np.indices(tuple(enough + 1)).reshape(FACES, -1)  # More than enough counts as enough.
     with_one_more = [
@@ -64,13 +67,10 @@ def chances_of(rules: Rules, contract: Contract) -> NDArray[np.float64]:
     ]
     ways = np.zeros(pools.shape[1])  # Whole numbers up to 6**12, which floats hold exactly.
     ways[0] = 1
-    for die, count in zip(rules.dice, contract.dice, strict=True):
-        for _ in range(count):
-            ways = np.sum(
-                [np.bincount(with_one_more[f], ways, len(ways)) for f in die.side], axis=0
-            )
+    for sides in dice:
+        ways = np.sum([np.bincount(with_one_more[f], ways, len(ways)) for f in sides], axis=0)
 
     will_grow = (pools[None] >= needs[:, :, None]).all(axis=1).T @ (1 << np.arange(KINDS))
     sets = np.arange(1 << KINDS)
     ways_by_set = np.bincount(will_grow, ways, len(sets))
-    return np.asarray(((sets[:, None] & sets) != 0) @ ways_by_set / ways.sum())
+    return list(((sets[:, None] & sets) != 0) @ ways_by_set / ways.sum())

@@ -45,6 +45,12 @@ def test_default_keeps_a_seller_first_unless_it_is_too_dear(wage, kept):
     assert table.choice_of("default") == pick_of(kept, True)
 
 
+def test_default_keeps_one_of_several_like_dice_while_it_has_many_left():
+    table = Table(rainy_faces=2)
+    table.hold(rolled="CTSSA pggh", grown="C")
+    assert table.choice_of("default") == pick_of(Face.SQUASH, True)
+
+
 def test_default_gives_the_die_that_the_neighbour_cannot_use():
     """In the last week, a die is of use only to someone with a plant to harvest."""
     for ripe, gift in (("C", Face.TOMATOES), ("T", Face.CORN)):

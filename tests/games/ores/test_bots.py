@@ -44,6 +44,22 @@ def test_equal_targets_are_equally_likely(bot):
     assert near(sum(table.choice_of(bot) == first for _ in range(tries)) / tries, 0.5, tries)
 
 
+def test_default_stalls_a_mine_that_equipment_has_made_worth_it_within_the_turn():
+    """A tenth of 5,000 is less than a stall's 1,000. Eight low cards more than double the ore."""
+    table, (bot, knobs, *_) = (
+        holding([(STALL,)], [(EQUIPMENT, LOW, 8)]),
+        player(GAME, "default", spite=0.1),
+    )
+
+    def choice():
+        return bot.choose(table.state, table.rules, table.listed(), knobs[0], table.luck.table)
+
+    assert choice() == Move.PASS
+    table.play(Move.PASS)
+    table.use(EQUIPMENT, mine=1, run=True)
+    assert choice() == use_of(STALL, LOW, 1, False)
+
+
 @pytest.mark.parametrize("bot", ["default", *HOUSE])
 def test_no_bot_buys_what_cannot_repay_in_the_last_turn(bot):
     table = Table(rules=always(5), turns=3, starting_money=50_000).settle().end_turn(2)
