@@ -115,8 +115,9 @@ class TestFirstWeek:
 
 class TestWeeks:
     def test_the_dice_rolled_are_those_of_the_mature_contract(self):
-        table = week_one(1, 2)
-        table.rules.futures[table.state.line[0].card].dice[:] = 4, 0, 1
+        dice = {"futures.F7.black": 4, "futures.F7.white": 0, "futures.F7.gray": 1}
+        table = week_one(1, 2, **dice)
+        table.state.line[0].card = 6  # That is F7.
         seen, rolls = np.zeros(6), 2000
         for _ in range(rolls):
             weeks.roll_dice(table.state, table.rules, table.luck.table)
