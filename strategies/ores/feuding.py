@@ -69,8 +69,9 @@ def price_stalls(state: State, rules: Rules, knobs: Knobs) -> int:
         seat = left_of(rules, seat)
         player, rival = state.players[seat], knobs.rivals[seat]
         rival.stall_cost = stall_price(rules) + rival.toll * blocks_of(player, rules)
-        mines |= player.owned * (rival.most_harm >= rival.stall_cost)
-    return mines & knobs.targets
+        theirs = player.owned & knobs.targets
+        mines |= theirs if rival.most_harm >= rival.stall_cost else 0
+    return mines
 
 
 def stall_price(rules: Rules) -> int:
@@ -135,8 +136,9 @@ def mine_to_stall(state: State, rules: Rules, knobs: Knobs, rng: Rng) -> int:
     """None while a rival is still stacking and it is sure to be asked again."""
     if knobs.growth_seen != growth_so_far(state, rules):
         find_targets(state, rules, knobs)
-    watched = mines_of_stackers(state, rules)
-    best, most, ties, mines = NO_MINE, 0.0, 0, price_stalls(state, rules, knobs) | watched
+    targets = price_stalls(state, rules, knobs) if knobs.targets else 0
+    watched = mines_of_stackers(state, rules) if targets else 0
+    best, most, ties, mines = NO_MINE, 0.0, 0, targets | watched
     while mines:
         index, mines = lowest(mines), without_lowest(mines)
         mine = state.mines[index]

@@ -102,13 +102,13 @@ def rank_players(state: State, rules: Rules, memory: Standings) -> None:
     """Once a turn."""
     if memory.ranked_in == state.round:
         return
-    memory.ranked_in = state.round
+    memory.ranked_in, harvests = state.round, harvests_left(state, rules)
     for seat in range(rules.players):
         player, tenths_worth = state.players[seat], 0.0
         for ore in range(ORES):
             tenths_worth += player.ore[ore] * state.price[ore]
+        mines = player.owned
+        while mines:
+            mine, mines = state.mines[lowest(mines)], without_lowest(mines)
+            tenths_worth += mine.output * (max(harvests - mine.stalled, 0) * state.price[mine.ore])
         memory.standing[seat] = 1 + player.money + tenths_worth / TENTHS
-    for index in range(state.mine_count):
-        mine = state.mines[index]
-        harvests = max(harvests_left(state, rules) - mine.stalled, 0)
-        memory.standing[mine.owner] += harvests * worth_of(state, mine.ore, mine.output)
