@@ -11,11 +11,16 @@ from sim.games.birds.state import SEATS, Roll
 from sim.kernel import knob
 from strategies.birds.shopping import ORDER_HELP, Order
 
+BOTH, HIGH, LOW = 0, 1, 2  # The ways to use its dice in a pool: together, or one with a rival's.
+
 
 class Outlook:
     """How one player's race looks."""
 
     rounds: float  # Until they finish.
+    income: float  # In influence a round.
+    to_go: Annotated[list[float], POOLS]  # The spaces left on each track.
+    speed: Annotated[list[float], POOLS]  # In spaces a round.
     finishes: Annotated[list[float], POOLS]  # The rounds until each track is done.
     share: Annotated[list[float], POOLS]  # The chance that each track is what holds them up.
     space: Annotated[list[float], POOLS]  # The worth of a space on each.
@@ -23,18 +28,29 @@ class Outlook:
     threat: float  # How much a round that they save costs the bot.
 
 
+class Wealth:
+    """Everyone's influence at this turn, and what follows from it whichever pair the bot takes."""
+
+    own: int
+    rivals: Annotated[list[int], SEATS]  # It counts as 0 here itself.
+    richest_rival: int
+    wins_ties: bool  # It holds the token.
+    chance: float  # That it ends the round richest,
+    stake: float  # and the worth of doing so.
+    goal: int  # The price of its next dice.
+
+
 class Choice:
-    move: int
+    index: int  # In the list of moves.
     worth: float
 
 
 class Options:
     """The best move for each way to use the bot's dice in one pool."""
 
-    both: Choice
-    high: Choice  # With a rival's die.
-    low: Choice
+    ways: Annotated[list[Choice], LOW + 1]
     other_gains: int  # From its own pairs in the other pools.
+    would_buy: int  # 1 if those alone would bring it its next dice.
 
 
 class Danger:
@@ -83,5 +99,5 @@ class Knobs:
     weighed_in: int
     outlooks: Annotated[list[Outlook], SEATS]
     options: Annotated[list[Options], POOLS]
+    wealth: Wealth
     danger: Danger
-    goal: int  # The price of its next dice.

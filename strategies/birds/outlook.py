@@ -7,39 +7,31 @@ from strategies.birds.shopping import SAVES_FOR
 
 
 def weigh_up(state: State, rules: Rules, knobs: Knobs) -> None:
+    """Each step is taken for all seats and tracks in turn, so the processor can overlap them."""
     is_new_round = knobs.weighed_in != state.round
-    for seat in range(rules.players):
-        if is_new_round or seat == state.to_move:
-            look_ahead(state.players[seat], rules, knobs, knobs.outlooks[seat])
+    first, stop = (0, rules.players) if is_new_round else (state.to_move, state.to_move + 1)
+    for seat in range(first, stop):
+        forecast(state.players[seat], rules, knobs, knobs.outlooks[seat])
+    for seat in range(first, stop):
+        find_slowest(knobs, knobs.outlooks[seat])
+    for seat in range(first, stop):
+        price_spaces(knobs.outlooks[seat])
+    for seat in range(first, stop):
+        price_influence(state.players[seat], rules, knobs, knobs.outlooks[seat])
     if is_new_round:
         weigh_threats(state, rules, knobs)
     knobs.weighed_in = state.round
 
 
-def look_ahead(player: Player, rules: Rules, knobs: Knobs, outlook: Outlook) -> None:
-    """Only the slowest track counts, so each is worth its chance of being that one."""
-    income = forecast(player, rules, knobs, outlook)
-    shares = 0.0
-    for pool in range(POOLS):
-        share = closeness(knobs, outlook.rounds - outlook.finishes[pool], outlook.rounds)
-        outlook.share[pool] = share if spaces_to_go(player, rules, pool) > 0 else 0.0
-        shares += outlook.share[pool]
-    waiting = 0.0  # The chance that the slowest track is one whose dice are still in stock.
-    for pool in range(POOLS):
-        outlook.share[pool] /= shares
-        outlook.space[pool] = outlook.share[pool] / (knobs.pace * rules.dice[pool].usual_move)
-        waiting += 0.0 if player.owns[pool] else outlook.share[pool]
-    spare = knobs.spare * (1 - knobs.plenty * player.influence / rules.most_influence)
-    outlook.influence = knobs.thrift * waiting / income + spare
-
-
-def forecast(player: Player, rules: Rules, knobs: Knobs, outlook: Outlook) -> float:
-    """When each track will be done, with dice bought in the bot's order. Gives today's income."""
+def forecast(player: Player, rules: Rules, knobs: Knobs, outlook: Outlook) -> None:
+    """When each track will be done, with dice bought in the bot's order."""
     income = 0.0
     for pool in range(POOLS):
-        speed = knobs.pace * rules.dice[pool].usual_move
-        outlook.finishes[pool] = spaces_to_go(player, rules, pool) / speed
+        outlook.to_go[pool] = spaces_to_go(player, rules, pool)
+        outlook.speed[pool] = knobs.pace * rules.dice[pool].usual_move
         income += knobs.income * rules.dice[pool].usual_income * player.owns[pool]
+    for pool in range(POOLS):
+        outlook.finishes[pool] = outlook.to_go[pool] / outlook.speed[pool]
     wait, savings, later_income = 0.0, player.influence, income
     for pool in SAVES_FOR[knobs.order]:
         if not player.owns[pool]:
@@ -47,10 +39,36 @@ def forecast(player: Player, rules: Rules, knobs: Knobs, outlook: Outlook) -> fl
             savings = max(savings - rules.dice[pool].price, 0)
             later_income += knobs.income * rules.dice[pool].usual_income
             outlook.finishes[pool] += wait + 1
-    outlook.rounds = 0.0
+    outlook.income = income
+
+
+def find_slowest(knobs: Knobs, outlook: Outlook) -> None:
+    """How near each track that is not yet done comes to being the last."""
+    rounds = 0.0
     for pool in range(POOLS):
-        outlook.rounds = max(outlook.rounds, outlook.finishes[pool])
-    return income
+        rounds = max(rounds, outlook.finishes[pool])
+    doubt, outlook.rounds = doubt_in(knobs, rounds), rounds
+    for pool in range(POOLS):
+        share = closeness(rounds - outlook.finishes[pool], doubt)
+        outlook.share[pool] = share if outlook.to_go[pool] > 0 else 0.0
+
+
+def price_spaces(outlook: Outlook) -> None:
+    """Only the slowest track counts, so each is worth its chance of being that one."""
+    shares = 0.0
+    for pool in range(POOLS):
+        shares += outlook.share[pool]
+    for pool in range(POOLS):
+        outlook.share[pool] /= shares
+        outlook.space[pool] = outlook.share[pool] / outlook.speed[pool]
+
+
+def price_influence(player: Player, rules: Rules, knobs: Knobs, outlook: Outlook) -> None:
+    waiting = 0.0  # The chance that the slowest track is one whose dice are still in stock.
+    for pool in range(POOLS):
+        waiting += outlook.share[pool] * (1 - player.owns[pool])
+    spare = knobs.spare * (1 - knobs.plenty * player.influence / rules.most_influence)
+    outlook.influence = knobs.thrift * waiting / outlook.income + spare
 
 
 def weigh_threats(state: State, rules: Rules, knobs: Knobs) -> None:
@@ -58,7 +76,7 @@ def weigh_threats(state: State, rules: Rules, knobs: Knobs) -> None:
     soonest, threats = soonest_rival(state, rules, knobs), 0.0
     for seat in range(rules.players):
         outlook = knobs.outlooks[seat]
-        threat = closeness(knobs, outlook.rounds - soonest, soonest)
+        threat = closeness(outlook.rounds - soonest, doubt_in(knobs, soonest))
         outlook.threat = 0.0 if seat == state.to_move else threat
         threats += outlook.threat
     for seat in range(rules.players):
@@ -73,7 +91,10 @@ def soonest_rival(state: State, rules: Rules, knobs: Knobs) -> float:
     return soonest
 
 
-def closeness(knobs: Knobs, gap: float, rounds: float) -> float:
+def doubt_in(knobs: Knobs, rounds: float) -> float:
+    return knobs.doubt + knobs.far_doubt * rounds
+
+
+def closeness(gap: float, doubt: float) -> float:
     """1 for two forecasts that are level, falling as their `gap` outgrows the doubt in them."""
-    doubt = knobs.doubt + knobs.far_doubt * rounds
     return doubt * doubt / (doubt * doubt + gap * gap)

@@ -6,25 +6,25 @@ chosen by sweeps at four seats under the printed rules, where small changes make
 
 from typing import Annotated
 
-from sim.games.diced_veggies.rules import CROPS, MOST_DICE
+from sim.games.diced_veggies.rules import CROPS, LOT_SIZE, MOST_DICE, Coins
 from sim.kernel import knob
 from strategies.diced_veggies.sense import Memory
 
 DEPTH = 5  # Dice of one crop. It sees no use for more when it drafts.
+WAYS = 16  # More than can be grown.
 
 
 class Outlook:
     """The coins that a garden would make of so many dice of one crop."""
 
-    alone: Annotated[list[float], DEPTH + 1]
-    with_sellers: Annotated[list[float], DEPTH + 1]
+    useful: int  # More dice than this add nothing.
+    coins: Annotated[list[Coins], LOT_SIZE + 3]  # For the largest lot, and two dice to spare.
 
 
 class Prospects:
-    """A player's outlook for each crop, without a Harvester and with one."""
+    """Its outlook for each crop, without a Harvester and with one."""
 
     week: int
-    seat: int
     sellers: int
     crops: Annotated[list[list[Outlook]], CROPS, 2]
 
@@ -34,8 +34,7 @@ class Options:
 
     most: int
     worth: Annotated[list[float], MOST_DICE + 1]
-    planting: Annotated[list[int], MOST_DICE + 1]
-    growing: Annotated[list[int], MOST_DICE + 1]
+    way: Annotated[list[int], MOST_DICE + 1]  # The number planted times WAYS, plus that grown.
 
 
 class Plan:
@@ -59,9 +58,9 @@ class Knobs(Memory):
     ripe: float = knob(0.08, "The extra worth of having a grown plant of a crop", -0.5, 0.5)
     crowding: float = knob(0.08, "What it charges itself for a plot in a full garden", 0, 1)
     fade: float = knob(3.0, "The last weeks, over which those two fade to nothing", 1, 12)
-    hope: int = knob(6, "The picks during which it counts on being given a Harvester", 0, 12)
+    hope: int = knob(4, "The picks during which it counts on being given a Harvester", 0, 12)
 
     refused: int  # A bit for each labourer whom it has found that it may not hire.
-    prospects: Annotated[list[Prospects], 2]  # A neighbour's, and its own.
+    prospects: Prospects
     options: Annotated[list[Options], CROPS]
     plan: Plan

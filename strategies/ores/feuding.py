@@ -11,7 +11,7 @@ from sim.games.ores.state import (
     room_for_cards,
     stack_on,
 )
-from sim.kernel import Rng, below
+from sim.kernel import Rng, below, left_of
 from sim.kernel.bits import includes, lowest, without_lowest
 from strategies.ores.knobs import Knobs
 from strategies.ores.sense import NO_MINE, count_of, harvests_left
@@ -32,29 +32,66 @@ def grudge_of(state: State, rules: Rules, knobs: Knobs) -> float:
     return knobs.spite / (1 + dilution * (rivals - 1)) * rivals / standings
 
 
-def weigh_rivals(state: State, rules: Rules, knobs: Knobs) -> None:
-    """Each of a rival's mines bears its share of the cards that their defences would swallow."""
-    price = rules.levels[Level.LOW].price
-    for seat in range(rules.players):
-        rival, spite = state.players[seat], knobs.grudge * knobs.standing[seat]
-        toll = price * blocks_of(rival, rules) / rival.mines
-        knobs.harm_weight[seat] = spite / TENTHS * (seat != state.to_move)
-        knobs.stall_cost[seat] = price + max(1 - spite, 0.0) * toll
+def find_targets(state: State, rules: Rules, knobs: Knobs) -> None:
+    """Most mines are not worth a stall's price, so it need not look at them on every go.
+
+    Each of a rival's mines bears its share of the cards that their defences would swallow.
+    """
+    seat, price, targets = state.to_move, stall_price(rules), 0
+    for _ in range(rules.players - 1):
+        seat = left_of(rules, seat)
+        rival, spite = knobs.rivals[seat], knobs.grudge * knobs.standing[seat]
+        rival.harm_weight, rival.most_harm = spite / TENTHS, 0
+        rival.toll = max(1 - spite, 0.0) * price / state.players[seat].mines
+    mines = rivals_mines(state)
+    while mines:
+        index, mines = lowest(mines), without_lowest(mines)
+        mine = state.mines[index]
+        rival, harm = knobs.rivals[mine.owner], harm_from_stall(state, knobs, mine)
+        rival.most_harm = max(rival.most_harm, harm)
+        targets |= (harm >= price) << index
+    knobs.targets, knobs.growth_seen = targets, growth_so_far(state, rules)
+
+
+def growth_so_far(state: State, rules: Rules) -> int:
+    """Mines founded, and rivals' equipment played. Within a turn, nothing else makes a target."""
+    seat, growth = state.to_move, state.mine_count
+    for _ in range(rules.players - 1):
+        seat = left_of(rules, seat)
+        growth += state.players[seat].ledger.cards_used[Ability.EQUIPMENT]
+    return growth
+
+
+def price_stalls(state: State, rules: Rules, knobs: Knobs) -> int:
+    """Gives the targets whose owners have any mine that is worth a stall, defences and all."""
+    seat, mines = state.to_move, 0
+    for _ in range(rules.players - 1):
+        seat = left_of(rules, seat)
+        player, rival = state.players[seat], knobs.rivals[seat]
+        rival.stall_cost = stall_price(rules) + rival.toll * blocks_of(player, rules)
+        theirs = player.owned & knobs.targets
+        mines |= theirs if rival.most_harm >= rival.stall_cost else 0
+    return mines
+
+
+def stall_price(rules: Rules) -> int:
+    return rules.levels[Level.LOW].price
+
+
+def harm_from_stall(state: State, knobs: Knobs, mine: Mine) -> float:
+    return knobs.rivals[mine.owner].harm_weight * (mine.output * state.price[mine.ore])
 
 
 def gain_from_stall(state: State, knobs: Knobs, mine: Mine) -> float:
-    """Below 0 for its own mines, and for those that are stalled already."""
-    harm = mine.output * state.price[mine.ore] * (mine.stalled == 0)
-    return knobs.harm_weight[mine.owner] * harm - knobs.stall_cost[mine.owner]
+    return harm_from_stall(state, knobs, mine) - knobs.rivals[mine.owner].stall_cost
 
 
 def stalls_to_keep(state: State, rules: Rules, knobs: Knobs) -> float:
     """For this turn's targets and their defences, and for each big hand that may be a stack."""
-    weigh_rivals(state, rules, knobs)
-    stalls, victims = 0.0, 0
-    for index in range(state.mine_count):
-        mine = state.mines[index]
-        is_target = gain_from_stall(state, knobs, mine) > 0
+    stalls, victims, mines = 0.0, 0, price_stalls(state, rules, knobs)
+    while mines:
+        mine, mines = state.mines[lowest(mines)], without_lowest(mines)
+        is_target = (mine.stalled == 0) & (gain_from_stall(state, knobs, mine) > 0)
         stalls += is_target
         victims |= is_target << mine.owner
     arsenal, share = 0.0, knobs.own_arsenal / (rules.players - 1)
@@ -75,7 +112,7 @@ def stalls_to_keep(state: State, rules: Rules, knobs: Knobs) -> float:
 def war_chest(state: State, rules: Rules, knobs: Knobs) -> float:
     """At a small table, a player who cannot pay for stalls may never produce again."""
     lacking = knobs.stalls_wanted - count_of(state.players[state.to_move], Ability.STALL)
-    price = min(max(lacking, 0.0), room_for_cards(state, rules)) * rules.levels[Level.LOW].price
+    price = min(max(lacking, 0.0), room_for_cards(state, rules)) * stall_price(rules)
     return price if rules.players - 1 <= knobs.chest else 0.0
 
 
@@ -86,27 +123,29 @@ def usual_cover(state: State, knobs: Knobs) -> float:
 
 def mines_of_stackers(state: State, rules: Rules) -> int:
     """Of the rivals who have just played equipment, and may go on."""
-    mines = 0
-    for seat in range(rules.players if state.card_was_played else 0):
+    seat, mines = state.to_move, 0
+    for _ in range(rules.players - 1 if state.card_was_played else 0):
+        seat = left_of(rules, seat)
         rival = state.players[seat]
-        may_go_on = (seat != state.to_move) & (rival.hand_size > 0) & (not rival.has_passed)
+        may_go_on = (rival.hand_size > 0) & (not rival.has_passed)
         mines |= rival.owned * (may_go_on & (rival.ledger.last_used == Ability.EQUIPMENT))
     return mines
 
 
 def mine_to_stall(state: State, rules: Rules, knobs: Knobs, rng: Rng) -> int:
     """None while a rival is still stacking and it is sure to be asked again."""
-    weigh_rivals(state, rules, knobs)
-    mines = watched = mines_of_stackers(state, rules)
-    others = rivals_mines(state)
-    while others:
-        index, others = lowest(others), without_lowest(others)
-        mines |= int(gain_from_stall(state, knobs, state.mines[index]) >= 0) << index
-    best, most, ties = NO_MINE, 0.0, 0
+    if knobs.growth_seen != growth_so_far(state, rules):
+        find_targets(state, rules, knobs)
+    targets = price_stalls(state, rules, knobs) if knobs.targets else 0
+    watched = mines_of_stackers(state, rules) if targets else 0
+    best, most, ties, mines = NO_MINE, 0.0, 0, targets | watched
     while mines:
         index, mines = lowest(mines), without_lowest(mines)
         mine = state.mines[index]
-        if includes(watched, index) and stack_on(mine) > 0 and mine.stalled == 0:
+        if mine.stalled > 0:
+            knobs.targets &= ~(1 << index)
+            continue
+        if includes(watched, index) and stack_on(mine) > 0:
             return NO_MINE
         gain = gain_from_stall(state, knobs, mine)
         if 0 < state.players[mine.owner].hand_size < TALL:

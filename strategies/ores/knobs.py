@@ -8,6 +8,15 @@ from sim.kernel import PerSeat, knob
 from strategies.ores.building import Builder
 
 
+class Rival:
+    """What stalling one of a player's mines would gain the bot, and cost it."""
+
+    harm_weight: float  # For a tenth of a coin that they lose.
+    most_harm: float
+    toll: float  # For each block on their field.
+    stall_cost: float  # This is for one decision.
+
+
 class Knobs(Builder):
     bargain: int = knob(200, "It keeps ore at or under this price, near the floor", 0, 2000)
     purse: int = knob(20_000, "With less money than this, it keeps no ore", 0, 200_000)
@@ -42,5 +51,6 @@ class Knobs(Builder):
     stack_level: int  # The highest at which equipment would pay, or NO_LEVEL.
     timed_in: int  # The turn for which the next one holds.
     cashes_in: bool
-    harm_weight: PerSeat[float]  # These two are for one decision.
-    stall_cost: PerSeat[float]
+    growth_seen: int  # The mines founded and equipped, for which the next two hold in this turn.
+    targets: int  # The mines that would be worth a stall, but for defences.
+    rivals: PerSeat[Rival]

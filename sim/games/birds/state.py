@@ -74,7 +74,12 @@ def taking(pool: int, own: int, owner: int, other: int, is_paid: bool) -> int:
     gains = Move.PAY_TO_GAIN if is_paid else Move.GAIN
     advances = Move.PAY_TO_ADVANCE if is_paid else Move.ADVANCE
     kind = advances if is_mixed(own, other) else gains
-    return move_of(kind, pool | owner << 2 | own << 5 | other << 10)
+    return move_of(kind, own << 5 | other << 10) | source_of(pool, owner)
+
+
+def source_of(pool: int, owner: int) -> int:
+    """The part of such a move that says where the other die comes from."""
+    return move_of(0, pool | owner << 2)
 
 
 def pair_of(move: int) -> tuple[int, int, int, int]:
@@ -101,6 +106,14 @@ def advance_from(player: Player, rules: Rules, pool: int, one: int, other: int) 
 
 def spaces_to_go(player: Player, rules: Rules, pool: int) -> int:
     return rules.tracks[pool].length - player.marker[pool]
+
+
+def pools_in_play(player: Player) -> int:
+    """The set of those in which a player has a die left."""
+    pools = 0
+    for pool in range(POOLS):
+        pools |= (player.rolls[pool].high != NO_DIE) << pool
+    return pools
 
 
 def next_privileged(state: State, rules: Rules) -> int:
