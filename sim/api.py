@@ -359,7 +359,7 @@ def replay(
     `picture` names an SVG file in which to draw the last position. If the game fails, the
     `PlayError` has the `story` up to that move.
     """
-    from sim.analysis.notable_games import NOTABLE_KINDS, notable_games
+    from sim.analysis.notable_games import NOTABLE_KINDS
     from sim.errors import without_control_codes
     from sim.execution.replay import replay_story
     from sim.storage.store import Store
@@ -374,7 +374,7 @@ def replay(
     which = whole(condition or 0, "the condition", 0, len(store.manifest.conditions) - 1)
     if str(number).isalpha():
         kind = find(number, NOTABLE_KINDS, "kind of game")
-        if not (game := notable_games(opened(store, None, {which}).first).get(kind)):
+        if not (game := opened(store, None, {which}).first.notable_games.get(kind)):
             raise InputError(f'{quoted(folder)} has no game to tell as "{kind}"')
         number = game.game
     last = store.manifest.experiment.games - 1

@@ -10,22 +10,15 @@ import pandas as pd
 from sim.analysis.line_ups import bots_by_game
 from sim.stats.intervals import of_shares, with_family
 from sim.stats.sums import MEASURE, Tallies, sums
-from sim.storage.reader import Part, Sample, add_up
+from sim.storage.reader import Part
 
 AHEAD = "ahead"
 
 
-def head_to_head_in(sample: Sample) -> pd.DataFrame:
-    def tally(part: Part) -> Tallies:
-        seats = part.read("seats", ["game", "seat", "bot", "rank"])
-        finished = part.read("games", ["game", "finished"])["finished"].to_numpy()
-        return {"meetings": tally_meetings(seats, finished)}
-
-    return head_to_head(add_up(sample, tally)["meetings"])
-
-
-def tally_meetings(seats: pd.DataFrame, finished: Any) -> pd.DataFrame:
+def tally_meetings(part: Part) -> Tallies:
     """Tally every pair of seats with different bots. A tie or an unfinished game counts half."""
+    seats = part.read("seats", ["game", "seat", "bot", "rank"])
+    finished = part.read("games", ["game", "finished"])["finished"].to_numpy()
     bots, labels = bots_by_game(seats), seats["bot"].cat.categories
     ranks = seats["rank"].to_numpy().reshape(bots.shape) * finished[:, None]
     left, right = np.triu_indices(bots.shape[1], 1)
@@ -38,7 +31,7 @@ def tally_meetings(seats: pd.DataFrame, finished: Any) -> pd.DataFrame:
         "rival": pd.Categorical.from_codes(np.maximum(one, other), labels),
         AHEAD: 0.5 + np.where(one < other, lead, -lead) / 2,
     }
-    return sums(pd.DataFrame(meetings), [AHEAD], ["bot", "rival"])
+    return {"meetings": sums(meetings, [AHEAD], ["bot", "rival"])}
 
 
 def head_to_head(tally: pd.DataFrame) -> pd.DataFrame:

@@ -1,6 +1,7 @@
 """A game's own figures: one column against another, or the spread of one."""
 
-from typing import NamedTuple
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -8,11 +9,10 @@ import pyarrow as pa
 
 from sim.analysis.line_ups import NOBODY, SOLE_BOT, with_sole_bot
 from sim.analysis.outcomes import Outcomes
-from sim.analysis.summary import Summary
 from sim.config.schema import FigureInfo
 from sim.stats import intervals
 from sim.stats.sums import MEASURE, Tallies, sums, where
-from sim.storage.reader import Part, add_up
+from sim.storage.reader import Part
 
 BY, OF = "(by)", "(of)"
 
@@ -30,40 +30,42 @@ class BreakdownTables(NamedTuple):
     is_of_seats: bool
 
 
-def breakdowns(summary: Summary) -> list[BreakdownTables]:
-    """Work out each figure that the game declares.
+def is_of_seats(figure: FigureInfo, of_games: Collection[str]) -> bool:
+    return not {figure.by, figure.of or figure.by} <= set(of_games)
+
+
+def tally_figures(part: Part, *, figures: Sequence[FigureInfo]) -> Tallies:
+    games, seats = part.read("games"), with_sole_bot(part.read("seats"))
+    players, of_games = len(seats) // len(games), list(games)
+    games[SOLE_BOT] = seats[SOLE_BOT].array[::players]
+    for name in {name for f in figures for name in (f.by, f.of)} & set(games) - set(seats):
+        seats[name] = games[name].array.repeat(players)
+    return {
+        str(number): tally_of(seats if is_of_seats(figure, of_games) else games, figure)
+        for number, figure in enumerate(figures)
+    }
+
+
+def breakdowns(
+    tallies: Tallies, outcomes: Outcomes, kinds: Mapping[str, Any], of_games: Collection[str]
+) -> list[BreakdownTables]:
+    """Work out each figure that the game declares. `kinds` has the type of each column.
 
     Unequal bots would confound a figure, so games between equal bots and mixed tables are kept
     apart.
     """
-    figures, kinds = summary.manifest.game_info.figures, summary.columns
-    of_games = summary.sample.store.read("games", None, None).column_names
-
-    def is_of_seats(figure: FigureInfo) -> bool:
-        return not {figure.by, figure.of or figure.by} <= set(of_games)
-
-    def tally(part: Part) -> Tallies:
-        games, seats = part.read("games"), with_sole_bot(part.read("seats"))
-        players = len(seats) // len(games)
-        games[SOLE_BOT] = seats[SOLE_BOT].array[::players]
-        for name in {name for f in figures for name in (f.by, f.of)} & set(games) - set(seats):
-            seats[name] = games[name].array.repeat(players)
-        return {
-            str(number): tally_of(seats if is_of_seats(figure) else games, figure)
-            for number, figure in enumerate(figures)
-        }
-
-    tallies, results = add_up(summary.sample, tally) if figures else {}, []
-    companies = {f"all {bot}": bot for bot in summary.outcomes.sole_bots[:1]}
-    for figure, summed in zip(figures, tallies.values(), strict=True):
+    companies, results = {f"all {bot}": bot for bot in outcomes.sole_bots[:1]}, []
+    for figure, summed in zip(outcomes.manifest.game_info.figures, tallies.values(), strict=True):
         is_named = not pa.types.is_integer(kinds[figure.by]) and kinds[figure.by] != pa.float64()
         is_rate = figure.of in ("", "win") or kinds[figure.of] == pa.bool_()
         tables = {
-            name: estimates(rows.droplevel(SOLE_BOT), figure, is_named, is_rate, summary.outcomes)
+            name: estimates(rows.droplevel(SOLE_BOT), figure, is_named, is_rate, outcomes)
             for name, bot in (companies | {"mixed tables": NOBODY}).items()
             if len(rows := where(summed, **{SOLE_BOT: bot}))
         }
-        results.append(BreakdownTables(figure, tables, is_named, is_rate, is_of_seats(figure)))
+        results.append(
+            BreakdownTables(figure, tables, is_named, is_rate, is_of_seats(figure, of_games))
+        )
     return results
 
 

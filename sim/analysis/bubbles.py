@@ -13,7 +13,8 @@ from sim.analysis.line_ups import LINE_UP, MIXED, SOLE_BOT, company, line_ups, w
 from sim.stats import distributions, intervals
 from sim.stats.differences import paired_sums, stratified_differences
 from sim.stats.sums import MEASURE, Tallies, pool, sums, where
-from sim.storage.reader import Part, Sample, add_up
+from sim.storage.reader import Part, Sample
+from sim.storage.totals import add_up
 
 PERIODS, RATIO = 3, 1.5
 SIZES = ["rad", "rd", "amplitude", "boom", "turnover"]
@@ -168,7 +169,7 @@ def bubbles_per_game(sample: Sample, periods: int, ratio: float) -> pd.DataFrame
         seats = part.read("seats", ["game", "seat", "bot"])
         return with_line_up(measure_bubbles(marked), seats)
 
-    rows = list(sample.map(measured, traced=True)) or [measured(sample.parts[0])]
+    rows = list(sample.map(measured, traced=True)) or [measured(sample.first_part)]
     return pd.concat(rows, ignore_index=True)
 
 

@@ -15,7 +15,8 @@ from sim.analysis.pairing import (
     MARKET_COLUMNS,
     SHAPE_COLUMNS,
     TRACED_RATES,
-    column_viewer,
+    Viewer,
+    column_views,
     is_by_fair_share,
     item_views,
     summary_views,
@@ -95,20 +96,21 @@ class Comparison:
         """Tell whether seats and bots are compared by their points, and not by their wins."""
         return all(summary.is_for_points for summary in self.summaries)
 
+    def viewer(self, before: Summary, after: Summary) -> Viewer:
+        """Give the viewer of all that the summary has a difference for."""
+        have_sides = bool(before.sides and after.sides)
+        return partial(
+            summary_views,
+            with_no_winner=any(
+                s.is_contest and s.outcomes.no_winner["count"] for s in (before, after)
+            ),
+            with_sides=have_sides and not is_by_fair_share(before, after),
+            by_points=self.is_for_points,
+        )
+
     @cached_property
     def sums(self) -> pd.DataFrame:
-        def tally(before: Summary, after: Summary) -> Tallies:
-            is_unwon = any(s.is_contest and s.outcomes.no_winner["count"] for s in (before, after))
-            viewer = partial(
-                summary_views,
-                with_no_winner=is_unwon,
-                with_sides=bool(before.sides and after.sides)
-                and not is_by_fair_share(before, after),
-                by_points=self.is_for_points,
-            )
-            return tally_pair(before, after, viewer)
-
-        return self.by_kind(tally)
+        return self.by_kind(lambda was, now: tally_pair(was, now, self.viewer(was, now)))
 
     @cached_property
     def traced_sums(self) -> pd.DataFrame:
@@ -189,7 +191,7 @@ class Comparison:
                 views = tally_pair(before, after, traced_views, traced=True)
                 views = {name: t.loc[[column]] for name, t in views.items() if column in t.index}
             else:
-                views = tally_pair(before, after, column_viewer(column, by))
+                views = tally_pair(before, after, partial(column_views, column=column, by=by))
             for summed in views.values():
                 if only is not None:
                     summed = summed[summed.index.get_level_values(-1) == only]

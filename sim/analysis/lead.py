@@ -4,7 +4,7 @@ The leader is whoever has the most points at the end of a round.
 """
 
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,8 @@ import pandas as pd
 from sim.analysis.line_ups import SOLE_BOT, with_sole_bot
 from sim.stats import distributions, intervals
 from sim.stats.sums import MEASURE, Tallies, sums, without_copies
-from sim.storage.reader import Part, Sample, add_up
+from sim.storage.reader import Part, Sample
+from sim.storage.totals import add_up
 
 STAGES = range(10, 100, 10)  # Percent of a game's own rounds.
 LEAD_MEASURES = ["lead_changes", "margin", "settled"]
@@ -43,20 +44,20 @@ def shapes_in(part: Part, bot: str | None = None, *, in_teams: bool = False) -> 
     return rows[rows["game"].isin(seats["game"][seats[SOLE_BOT] == bot])] if bot else rows
 
 
+def tally_shapes(part: Part, *, bot: str | None, in_teams: bool) -> Tallies:
+    rows = shapes_in(part, bot, in_teams=in_teams)
+    if rows.empty:
+        return {}
+    leads = [*LEADER_WINS.values(), *CLEAR_LEADER_WINS.values()]
+    return {
+        "sums": sums(rows, [*LEAD_MEASURES, *leads, BLIND]),
+        "counts": distributions.counts(rows, LEAD_MEASURES),
+    }
+
+
 def shape_of(sample: Sample, bot: str | None, *, in_teams: bool, has_copies: bool) -> Shape | None:
     """Summarise the fight for the lead, or give None if no traced game was won."""
-    leads = [*LEADER_WINS.values(), *CLEAR_LEADER_WINS.values()]
-
-    def tally(part: Part) -> Tallies:
-        rows = shapes_in(part, bot, in_teams=in_teams)
-        if rows.empty:
-            return {}
-        return {
-            "sums": sums(rows, [*LEAD_MEASURES, *leads, BLIND]),
-            "counts": distributions.counts(rows, LEAD_MEASURES),
-        }
-
-    tallies = add_up(sample, tally, traced=True)
+    tallies = add_up(sample, partial(tally_shapes, bot=bot, in_teams=in_teams), traced=True)
     if not tallies:
         return None
     summed, counts = tallies["sums"], tallies["counts"]
@@ -135,9 +136,8 @@ def is_won_outright(wins: Any) -> Any:
 
 def winners_lead(scores: Any, wins: Any) -> Any:
     """Give the winners' lead on the losers. It goes seat by seat: NumPy is slow on a short axis."""
-    winner, loser = (
-        reduce(np.maximum, np.where(side, scores, -np.inf).T) for side in (wins > 0, wins == 0)
-    )
+    ceilings = ((wins > 0) - 0.5) * np.inf  # Far quicker than `where`, which must guess who won.
+    winner, loser = (reduce(np.maximum, np.minimum(scores, own).T) for own in (ceilings, -ceilings))
     return winner - loser
 
 

@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sim.stats.sums import Columns, array_of
-from sim.storage.reader import Part, columns_in
+from sim.stats.sums import Columns, Tallies, array_of, sums
+from sim.storage.reader import Part, categories_of, columns_in
 
 SOLE_BOT, MIXED, LINE_UP, SEATING = "sole_bot", "mixed", "line_up", "seating"
+MOST_SEATINGS = 2000  # That a report lists.
 NOBODY = ""  # The sole bot of a mixed table. No label is empty.
 
 
@@ -29,7 +30,7 @@ def sole_bot_columns(seats: Columns) -> dict[str, Any]:
     for seat in range(1, bots.shape[1]):
         mixed |= bots[:, seat] != bots[:, 0]
     codes = np.where(mixed, len(labels), bots[:, 0]).repeat(bots.shape[1])
-    sole = pd.Categorical.from_codes(codes, [*labels, NOBODY], validate=False)
+    sole = pd.Categorical.from_codes(codes, dtype=categories_of((*labels, NOBODY)), validate=False)
     return {SOLE_BOT: sole, MIXED: mixed.repeat(bots.shape[1])}
 
 
@@ -62,6 +63,16 @@ def seatings(seats: pd.DataFrame) -> pd.Categorical:
     seated = zip(*np.unravel_index(tables, places), strict=True)
     names = pd.Categorical([" | ".join(labels[bot] for bot in table) for table in seated])
     return names.take(which.repeat(bots.shape[1]))
+
+
+def tally_wins(part: Part, *, by: list[str]) -> Tallies:
+    """Tally the wins by some columns of `seats` or `games`, or by seating."""
+    rows = part.read("seats")
+    if SEATING in by and SEATING not in rows:
+        rows[SEATING] = seatings(rows)
+    if not set(by) <= set(rows):
+        rows = rows.merge(part.read("games"))
+    return {"wins": sums(rows, ["win"], by)}
 
 
 def seats_in(part: Part) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property, partial, reduce
+from functools import cached_property, reduce
 from itertools import combinations
 from typing import Any
 
@@ -27,7 +27,7 @@ from sim.stats.sums import (
     where,
     without_copies,
 )
-from sim.storage.reader import Part, Sample, add_up, columns_in, plays_by_copies
+from sim.storage.reader import Part, columns_in, plays_by_copies
 from sim.storage.tables import OVERRULED, UNFINISHED
 
 NOT_MEASURES = "condition", "game", "seat", "rank", "win", "finished", MIXED
@@ -228,11 +228,6 @@ class Outcomes:
         return self.how_often(NO_WINNER)
 
 
-def outcomes(sample: Sample, manifest: Manifest, switches: list[str]) -> Outcomes:
-    tally_part = partial(tally, with_points=manifest.game_info.goal == POINTS)
-    return Outcomes(add_up(sample, tally_part), manifest, switches)
-
-
 def in_any_seat(holds: Any) -> Any:
     """Tell whether it holds in any seat. It goes seat by seat: NumPy is slow on a short axis."""
     return reduce(np.logical_or, holds.T)
@@ -246,12 +241,12 @@ def facts_of(wins: Any, ranks: Any) -> dict[str, Any]:
     return {
         DRAWN: in_any_seat((wins > 0) & (wins < 1)),
         NO_WINNER: ~in_any_seat(wins > 0),
-        TEAM_WON: np.einsum("ij->i", wins) > 1 + 1e-9,
+        TEAM_WON: reduce(np.add, wins.T) > 1 + 1e-9,
         RANK_SHARED: rank_shared,
     }
 
 
-def tally(part: Part, *, with_points: bool) -> Tallies:
+def tally_outcomes(part: Part, *, with_points: bool) -> Tallies:
     games, seats = columns_in(part, "games"), seats_in(part)
     of_game, of_seat = measures_in(games), measures_in(seats)
     wins = seats["win"].reshape(len(part.games), -1)

@@ -1,6 +1,7 @@
 """Pairs the games of two conditions, and adds them up into the sums that give their differences."""
 
 from collections.abc import Callable, Collection, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -17,8 +18,8 @@ from sim.errors import plain
 from sim.stats.differences import paired_sums
 from sim.stats.intervals import arrays
 from sim.stats.sums import MEASURE, Columns, Tallies, by_copy, only, total_of
-from sim.storage.reader import Part, columns_in, side_by_side
-from sim.system.threads import in_threads
+from sim.storage.reader import Part, columns_in
+from sim.storage.totals import Tally, Total
 
 SHAPE_COLUMNS = [*LEAD_MEASURES, *LEADER_WINS.values()]
 MARKET_COLUMNS = ["bubble", *SIZES]
@@ -40,7 +41,37 @@ class View(NamedTuple):
         return "win" in self.values or FAIR_POINTS in self.rows
 
 
-Viewer = Callable[[Summary, Part], dict[str, View]]
+class Basis(NamedTuple):
+    """All that the views of a condition's games take from its summary."""
+
+    players: int
+    is_contest: bool
+    has_teams: bool
+    judged_bot: str | None  # That held every seat in the games that the verdict rests on.
+    bots_in_company: list[str]
+    sides: str  # Their column, if there are any.
+    has_copies: bool
+    verdict_has_copies: bool
+
+    @classmethod
+    def of(cls, summary: Summary) -> "Basis":
+        outcomes, bot = summary.outcomes, summary.outcomes.fairness.bot
+        return cls(
+            players=summary.condition.players,
+            is_contest=summary.is_contest,
+            has_teams=outcomes.has_teams,
+            judged_bot=bot,
+            bots_in_company=sorted(outcomes.bots_in_company),
+            sides=summary.sides[0].column if summary.sides else "",
+            has_copies=summary.sample.has_copies,
+            verdict_has_copies=outcomes.has_copies(bot),
+        )
+
+    def has_copies_in(self, view: View) -> bool:
+        return self.verdict_has_copies if view.is_of_verdict else self.has_copies
+
+
+Viewer = Callable[[Basis, Part], dict[str, View]]  # Of the kind that a `Tally` may hold.
 
 
 def is_paired(before: Summary, after: Summary) -> bool:
@@ -56,34 +87,40 @@ def is_by_fair_share(before: Summary, after: Summary) -> bool:
     return before.condition.players != after.condition.players
 
 
+def totals_of(
+    before: Summary, after: Summary, viewer: Viewer, *, traced: bool = False
+) -> list[Total]:
+    """Give what adds up to two conditions' paired sums: their shared games, or else each one's."""
+    samples, bases = (before.sample, after.sample), (Basis.of(before), Basis.of(after))
+    return [
+        Total(
+            Tally(partial(tally_views, viewer, bases, sides)), [samples[n] for n in sides], traced
+        )
+        for sides in ([(0, 1)] if is_paired(before, after) else [(0,), (1,)])
+    ]
+
+
 def tally_pair(before: Summary, after: Summary, viewer: Viewer, *, traced: bool = False) -> Tallies:
-    pairs: Sequence[tuple[Part | None, Part | None]]
-    if is_paired(before, after):
-        pairs = list(side_by_side(before.sample, after.sample))
-    else:
-        pairs = [(p, None) for p in before.sample.parts] + [(None, p) for p in after.sample.parts]
-    pairs = [pair for pair in pairs if not traced or all(p.is_traced for p in pair if p)]
-
-    def tally(pair: tuple[Part | None, Part | None]) -> Tallies:
-        was, now = (viewer(s, p) if p else {} for s, p in zip((before, after), pair, strict=True))
-        if is_by_fair_share(before, after):
-            was = {name: view for name, view in was.items() if not view.has_fair_share}
-            was |= {name: fair_shares(view) for name, view in now.items() if view.has_fair_share}
-        tallies = {}
-        for name, view in (was | now).items():
-            old, new = (side.get(name) or emptied(view) for side in (was, now))
-            if values := [value for value in new.values if value in old.values]:
-                with by_copy(any(has_copies(summary, view) for summary in (before, after))):
-                    tallies[name] = paired_sums(old.rows, new.rows, values, view.by)
-        return tallies
-
-    summed = total_of(in_threads(tally, pairs, after.sample.jobs))
+    summed = total_of(total.added_up() for total in totals_of(before, after, viewer, traced=traced))
     return {name: on_both_sides(rows) for name, rows in summed.items()}
 
 
-def has_copies(summary: Summary, view: View) -> bool:
-    bot = summary.outcomes.fairness.bot if view.is_of_verdict else None
-    return summary.sample.has_copies and summary.outcomes.has_copies(bot)
+def tally_views(
+    viewer: Viewer, bases: Sequence[Basis], sides: Sequence[int], *parts: Part
+) -> Tallies:
+    """Tally a part of each of these `sides`, where 0 is before the change and 1 is after it."""
+    views = {side: viewer(bases[side], part) for side, part in zip(sides, parts, strict=True)}
+    was, now = views.get(0, {}), views.get(1, {})
+    if bases[0].players != bases[1].players:
+        was = {name: view for name, view in was.items() if not view.has_fair_share}
+        was |= {name: fair_shares(view) for name, view in now.items() if view.has_fair_share}
+    tallies = {}
+    for name, view in (was | now).items():
+        old, new = (side.get(name) or emptied(view) for side in (was, now))
+        if values := [value for value in new.values if value in old.values]:
+            with by_copy(any(basis.has_copies_in(view) for basis in bases)):
+                tallies[name] = paired_sums(old.rows, new.rows, values, view.by)
+    return tallies
 
 
 def emptied(view: View) -> View:
@@ -108,15 +145,12 @@ def seats_of(part: Part) -> Columns:
     return seats | {"(share)": (np.einsum("ij->i", wins) / wins.shape[1]).repeat(wins.shape[1])}
 
 
-def counted_for(
-    by: Sequence[str], summary: Summary, seats: Columns, column: str = "win"
-) -> Columns:
+def counted_for(by: Sequence[str], basis: Basis, seats: Columns, column: str = "win") -> Columns:
     """Blank the values that the summary leaves out of its figures by seat alone or by bot alone."""
-    outcomes = summary.outcomes
-    if list(by) == ["seat"] and outcomes.fairness.bot:
-        counts = seats[SOLE_BOT] == outcomes.fairness.bot
+    if list(by) == ["seat"] and basis.judged_bot:
+        counts = seats[SOLE_BOT] == basis.judged_bot
     elif list(by) == ["bot"]:
-        is_alone = [bot not in outcomes.bots_in_company for bot in seats["bot"].categories.tolist()]
+        is_alone = [bot not in basis.bots_in_company for bot in seats["bot"].categories.tolist()]
         counts = seats[MIXED] | np.array(is_alone)[seats["bot"].codes]
     else:
         return seats
@@ -124,7 +158,7 @@ def counted_for(
 
 
 def summary_views(
-    summary: Summary, part: Part, *, with_no_winner: bool, with_sides: bool, by_points: bool
+    basis: Basis, part: Part, *, with_no_winner: bool, with_sides: bool, by_points: bool
 ) -> dict[str, View]:
     """Give a view of all that the summary has a difference for, and if asked of unwon games.
 
@@ -137,23 +171,23 @@ def summary_views(
     if by_points:
         column, rows = "score", {**seats, FAIR_POINTS: seats["score"] - edges_and_gaps(seats)[EDGE]}
     views = {
-        by: View(counted_for([by], summary, rows, column), [column], [by], by == "seat")
+        by: View(counted_for([by], basis, rows, column), [column], [by], by == "seat")
         for by in ("seat", "bot")
     }
     if with_sides:
-        views[SIDE] = sides_view(summary, seats, by_points=by_points)
+        views[SIDE] = sides_view(basis, seats, by_points=by_points)
     return views | {
         "games": View(games, [*measures_in(games), *[NO_WINNER] * with_no_winner]),
         "seats": View(seats, measures_in(seats)),
     }
 
 
-def sides_view(summary: Summary, seats: Columns, *, by_points: bool) -> View:
-    rows = side_rows(seats, summary.sides[0].column, by_points=by_points)
-    return View(counted_for(["seat"], summary, rows, RESULT), [RESULT], [SIDE], is_of_verdict=True)
+def sides_view(basis: Basis, seats: Columns, *, by_points: bool) -> View:
+    rows = side_rows(seats, basis.sides, by_points=by_points)
+    return View(counted_for(["seat"], basis, rows, RESULT), [RESULT], [SIDE], is_of_verdict=True)
 
 
-def item_views(summary: Summary, part: Part, names: Collection[str]) -> dict[str, View]:
+def item_views(basis: Basis, part: Part, names: Collection[str]) -> dict[str, View]:
     """Give a view of how often a seat takes each of the items that have these names."""
     if not names:
         return {}
@@ -165,11 +199,10 @@ def item_views(summary: Summary, part: Part, names: Collection[str]) -> dict[str
     return {ITEM: View({name: column[kept] for name, column in rows.items()}, ["taken"], [ITEM])}
 
 
-def traced_views(summary: Summary, part: Part) -> dict[str, View]:
+def traced_views(basis: Basis, part: Part) -> dict[str, View]:
     views = {}
-    if summary.is_contest:
-        outcomes = summary.outcomes
-        rows = shapes_in(part, outcomes.fairness.bot, in_teams=outcomes.has_teams)
+    if basis.is_contest:
+        rows = shapes_in(part, basis.judged_bot, in_teams=basis.has_teams)
         views["shape"] = View(rows, SHAPE_COLUMNS, is_of_verdict=True)
     if part.arrow("market", ["game", "value"])["value"].is_valid().to_numpy().any():
         rows = measure_bubbles(mark_bubbles(part.read("market")))
@@ -177,19 +210,14 @@ def traced_views(summary: Summary, part: Part) -> dict[str, View]:
     return views
 
 
-def column_viewer(column: str, by: Sequence[str]) -> Viewer:
-    """Make a viewer for a column of `games` or `seats`. A column of names gives their shares."""
-
-    def views(summary: Summary, part: Part) -> dict[str, View]:
-        rows: Columns = columns_in(part, "games")
-        if not {column, *by} <= set(rows):
-            players = summary.condition.players
-            of_games = {name: rows[name].repeat(players) for name in {column, *by} & set(rows)}
-            rows = {**of_games, **seats_of(part)}
-            rows = counted_for(by, summary, rows) if column == "win" else rows
-        if not isinstance(rows[column], pd.Categorical):
-            return {MEASURE: View(rows, [column], by, column == "win" and list(by) == ["seat"])}
-        shares = {f"{column}={name}": rows[column] == name for name in rows[column].categories}
-        return {MEASURE: View({**rows, **shares}, list(shares), by)}
-
-    return views
+def column_views(basis: Basis, part: Part, column: str, by: Sequence[str] = ()) -> dict[str, View]:
+    """Give a view of a column of `games` or `seats`. A column of names gives their shares."""
+    rows: Columns = columns_in(part, "games")
+    if not {column, *by} <= set(rows):
+        of_games = {name: rows[name].repeat(basis.players) for name in {column, *by} & set(rows)}
+        rows = {**of_games, **seats_of(part)}
+        rows = counted_for(by, basis, rows) if column == "win" else rows
+    if not isinstance(rows[column], pd.Categorical):
+        return {MEASURE: View(rows, [column], by, column == "win" and list(by) == ["seat"])}
+    shares = {f"{column}={name}": rows[column] == name for name in rows[column].categories}
+    return {MEASURE: View({**rows, **shares}, list(shares), by)}

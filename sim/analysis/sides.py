@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from sim.analysis.line_ups import SOLE_BOT, seats_in
 from sim.analysis.outcomes import Outcomes, in_any_seat
@@ -13,7 +14,7 @@ from sim.analysis.points import EDGE, GAP, edges_and_gaps
 from sim.analysis.seats import Verdict, undisputed_verdict
 from sim.stats.intervals import copies_differ, of_means, of_wins, with_family
 from sim.stats.sums import MEASURE, Columns, Tallies, each_copy, only, pool, sums, where
-from sim.storage.reader import Part, Sample, add_up
+from sim.storage.reader import Part
 
 SIDE, RESULT = "side", "(result)"
 SURELY_SEATED = 20  # Games for each seat, in which a side that moves round would have sat there.
@@ -64,19 +65,23 @@ def side_rows(seats: Columns, column: str, *, by_points: bool) -> Columns:
     return keys | {n: np.where(counts.repeat(players), v, np.nan) for n, v in values.items()}
 
 
-def sides_of(sample: Sample, outcomes: Outcomes, column: str) -> list[Sides]:
-    """Judge the sides at each sole bot's tables, starting with those of the verdict on seats."""
-    by_points = bool(outcomes.points)
-
-    def tally(part: Part) -> Tallies:
-        rows = side_rows(seats_in(part), column, by_points=by_points)
-        return {
-            "sides": sums(rows, [RESULT], [SOLE_BOT, SIDE]),
-            "tables": sums(rows, [GAP if by_points else RESULT], [SOLE_BOT]),
-            "seats": sums(rows, [RESULT], [SIDE, "seat"]),
+def tally_sides(part: Part, *, by_points: bool) -> Tallies:
+    """Tally each of the game's columns of names. Which holds the sides is known only after play."""
+    fields, tallies = part.arrow("seats").schema, {}
+    columns = [f.name for f in fields if pa.types.is_dictionary(f.type) and f.name != "bot"]
+    seats = seats_in(part) if columns else {}
+    for column in columns:
+        rows = side_rows(seats, column, by_points=by_points)
+        tallies |= {
+            f"{column} sides": sums(rows, [RESULT], [SOLE_BOT, SIDE]),
+            f"{column} tables": sums(rows, [GAP if by_points else RESULT], [SOLE_BOT]),
+            f"{column} seats": sums(rows, [RESULT], [SIDE, "seat"]),
         }
+    return tallies
 
-    tallies = add_up(sample, tally)
+
+def sides_of(tallies: Tallies, outcomes: Outcomes, column: str) -> list[Sides]:
+    """Judge the sides at each sole bot's tables, starting with those of the verdict on seats."""
     bots: list[str | None] = [*outcomes.sole_bots] or [None]
     first, *others = (judged(tallies, outcomes, column, bot) for bot in bots)
     return [first, *filter(None, others)] if first else []
@@ -84,7 +89,7 @@ def sides_of(sample: Sample, outcomes: Outcomes, column: str) -> list[Sides]:
 
 def judged(tallies: Tallies, outcomes: Outcomes, column: str, bot: str | None) -> Sides | None:
     def own(name: str) -> pd.DataFrame:
-        tally = outcomes.as_played_by(bot, tallies[name])
+        tally = outcomes.as_played_by(bot, tallies[f"{column} {name}"])
         return tally if bot is None else where(tally, **{SOLE_BOT: bot})
 
     by_side, by_points = met(pool(own("sides"), [SIDE])), bool(outcomes.points)
@@ -119,7 +124,9 @@ def judged(tallies: Tallies, outcomes: Outcomes, column: str, bot: str | None) -
         copies=copies,
         copies_differ=copies_differ(by_side),
         are_opposed=are_opposed,
-        keep_their_seats=keep_their_seats(tallies["seats"], outcomes.manifest.experiment.players),
+        keep_their_seats=keep_their_seats(
+            tallies[f"{column} seats"], outcomes.manifest.experiment.players
+        ),
         verdict=verdict if bot else None,
     )
 

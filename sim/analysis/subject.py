@@ -1,7 +1,7 @@
 """What a report leads with: what was asked about, or else what changed most."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import pandas as pd
@@ -14,11 +14,13 @@ from sim.analysis.pairing import (
     MARKET_COLUMNS,
     SHAPE_COLUMNS,
     TRACED_RATES,
+    Basis,
     View,
-    column_viewer,
-    has_copies,
+    Viewer,
+    column_views,
     item_views,
     tally_pair,
+    totals_of,
     traced_views,
 )
 from sim.analysis.sides import SIDE
@@ -27,8 +29,9 @@ from sim.config.schema import BOTS, SEATS, WIN
 from sim.stats import intervals
 from sim.stats.differences import is_clear
 from sim.stats.sums import MEASURE, Tallies, by_copy, sums
-from sim.storage.reader import Part, add_up
+from sim.storage.reader import Part
 from sim.storage.tables import OVERRULED
+from sim.storage.totals import Tally, Total
 
 
 @dataclass
@@ -55,15 +58,15 @@ class Subject:
         rates = NO_WINNER, *TRACED_RATES, *self.comparison.first.outcomes.switches
         return self.has_names or (self.kind != ITEM and self.name in rates)
 
-    def views(self, summary: Summary, part: Part) -> dict[str, View]:
+    @property
+    def viewer(self) -> Viewer:
         if self.kind == ITEM:
-            return item_views(summary, part, [self.name])
-        if self.kind == MEASURE:
-            return column_viewer(self.name, [])(summary, part)
-        for view in traced_views(summary, part).values():
-            if self.name in view.values:
-                return {TRACED: view._replace(values=[self.name])}
-        return {}
+            return partial(item_views, names=[self.name])
+        return partial(column_views if self.kind == MEASURE else traced_view, column=self.name)
+
+    def total_in(self, summary: Summary) -> Total:
+        tally = Tally(partial(tally_view, self.viewer, Basis.of(summary)))
+        return Total(tally, [summary.sample], self.is_traced)
 
     @cached_property
     def means(self) -> dict[int, pd.DataFrame]:
@@ -77,14 +80,7 @@ class Subject:
             return outcomes.no_winner.rename({"share": "mean"}).to_frame(self.name).T
         if self.kind == MEASURE and not self.has_names:
             return outcomes.measures[outcomes.measures.index == self.name]
-
-        def tally(part: Part) -> Tallies:
-            for view in self.views(summary, part).values():
-                with by_copy(has_copies(summary, view)):
-                    return {self.kind: sums(view.rows, view.values, view.by)}
-            return {}
-
-        summed = add_up(summary.sample, tally, traced=self.is_traced).get(self.kind)
+        summed = self.total_in(summary).added_up().get(MEASURE)
         if summed is None:
             return pd.DataFrame()
         summed = summed[summed["n"] > 0]
@@ -99,11 +95,36 @@ class Subject:
             rows = comparison.changes
             return rows[(rows["kind"] == self.kind) & (rows["name"] == self.name)]
         summed = comparison.by_kind(
-            lambda before, after: tally_pair(before, after, self.views, traced=self.is_traced)
+            lambda before, after: tally_pair(before, after, self.viewer, traced=self.is_traced)
         )
         summed = summed.assign(is_rate=np.maximum(summed["is_rate"], self.is_rate))
         rows = summed[KEYS].join(comparison.estimates(summed, np.zeros(len(summed))))
         return rows.assign(clear=is_clear(rows) & ~rows["swamped"])
+
+
+def traced_view(basis: Basis, part: Part, column: str) -> dict[str, View]:
+    for view in traced_views(basis, part).values():
+        if column in view.values:
+            return {TRACED: view._replace(values=[column])}
+    return {}
+
+
+def tally_view(viewer: Viewer, basis: Basis, part: Part) -> Tallies:
+    for view in viewer(basis, part).values():
+        with by_copy(basis.has_copies_in(view)):
+            return {MEASURE: sums(view.rows, view.values, view.by)}
+    return {}
+
+
+def further_totals(comparison: Comparison) -> list[Total]:
+    """List what a report adds up over all games once it knows each condition's usual tallies."""
+    totals = [t for pair in comparison.pairs for t in totals_of(*pair, comparison.viewer(*pair))]
+    first, ask = comparison.first, comparison.ask
+    if first.has(ask) and ask not in (WIN, first.manifest.game_info.sides):
+        asked = Subject(comparison, MEASURE, ask)
+        totals += [total for pair in comparison.pairs for total in totals_of(*pair, asked.viewer)]
+        totals += map(asked.total_in, comparison.summaries if asked.has_names else ())
+    return totals
 
 
 def subject_of(comparison: Comparison) -> Subject | None:

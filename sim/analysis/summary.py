@@ -2,26 +2,30 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import pandas as pd
 import pyarrow as pa
 
-from sim.analysis.bots import head_to_head_in, ranking
+from sim.analysis.bots import head_to_head, ranking, tally_meetings
+from sim.analysis.breakdowns import BreakdownTables, breakdowns
 from sim.analysis.bubbles import Markets, markets
 from sim.analysis.lead import Shape, shape_of
-from sim.analysis.line_ups import SEATING, seatings
-from sim.analysis.outcomes import Outcomes, outcomes
+from sim.analysis.line_ups import SEATING, tally_wins
+from sim.analysis.notable_games import Notable, notable_games
+from sim.analysis.outcomes import Outcomes
 from sim.analysis.picks import pick_rates, tally_picks_in
 from sim.analysis.points import POINTS
 from sim.analysis.seats import SeatRates
 from sim.analysis.sides import Sides, sides_of
+from sim.analysis.usual_tallies import Topics, of_topic, topics_of, usual_tally
 from sim.config.game_info import is_contest
 from sim.config.schema import Condition, Experiment, Manifest
 from sim.stats import intervals
-from sim.stats.sums import MEASURE, Tallies, sums
-from sim.storage.reader import Part, Sample, add_up
+from sim.stats.sums import MEASURE, Tallies
+from sim.storage.reader import Sample
+from sim.storage.totals import Total, add_up, keeps_tallies
 
 
 @dataclass
@@ -65,15 +69,46 @@ class Summary:
         return column in self.columns
 
     @cached_property
+    def topics(self) -> Topics:
+        return topics_of(self.manifest)
+
+    @property
+    def usual_total(self) -> Total:
+        return Total(usual_tally(self.manifest), [self.sample])
+
+    @cached_property
+    def usual_tallies(self) -> Tallies:
+        return self.usual_total.added_up()
+
+    def tallies(self, topic: str) -> Tallies:
+        """Add up a topic. A large run keeps all its topics together, and a small one reads each."""
+        if keeps_tallies(self.experiment.games):
+            return of_topic(topic, self.usual_tallies)
+        return add_up(self.sample, self.topics[topic])
+
+    @cached_property
     def outcomes(self) -> Outcomes:
         switches = [name for name, kind in self.columns.items() if pa.types.is_boolean(kind)]
-        return outcomes(self.sample, self.manifest, switches)
+        return Outcomes(self.tallies("outcomes"), self.manifest, switches)
 
     @cached_property
     def sides(self) -> list[Sides]:
         """Give how the sides fare with each sole bot, if the game has sides that compete."""
         column = self.manifest.game_info.sides
-        return sides_of(self.sample, self.outcomes, column) if column and self.is_contest else []
+        if not (column and self.is_contest):
+            return []
+        return sides_of(self.tallies("sides"), self.outcomes, column)
+
+    @cached_property
+    def breakdowns(self) -> list[BreakdownTables]:
+        if "figures" not in self.topics:
+            return []
+        of_games = self.sample.store.read("games", None, None).column_names
+        return breakdowns(self.tallies("figures"), self.outcomes, self.columns, of_games)
+
+    @cached_property
+    def notable_games(self) -> dict[str, Notable]:
+        return notable_games(self.tallies("notable"))
 
     @cached_property
     def markets(self) -> Markets | None:
@@ -82,7 +117,7 @@ class Summary:
     @cached_property
     def pick_sums(self) -> pd.DataFrame:
         tallies = add_up(self.sample, tally_picks_in, traced=True)
-        return (tallies or tally_picks_in(self.sample.parts[0]))["picks"]
+        return (tallies or tally_picks_in(self.sample.first_part))["picks"]
 
     @cached_property
     def picks(self) -> pd.DataFrame:
@@ -90,7 +125,9 @@ class Summary:
 
     @cached_property
     def head_to_head(self) -> pd.DataFrame:
-        return head_to_head_in(self.sample)
+        if "meetings" in self.topics:
+            return head_to_head(self.tallies("meetings")["meetings"])
+        return head_to_head(tally_meetings(self.sample.first_part)["meetings"])  # There are none.
 
     @cached_property
     def ranking(self) -> pd.DataFrame:
@@ -113,15 +150,9 @@ class Summary:
         return rates.droplevel(MEASURE) if by else rates
 
     def win_sums(self, by: list[str]) -> pd.DataFrame:
-        def tally(part: Part) -> Tallies:
-            rows = part.read("seats")
-            if SEATING in by and SEATING not in rows:
-                rows[SEATING] = seatings(rows)
-            if not set(by) <= set(rows):
-                rows = rows.merge(part.read("games"))
-            return {"wins": sums(rows, ["win"], by)}
-
-        return add_up(self.sample, tally)["wins"]
+        if by == [SEATING, "seat"] and "seatings" in self.topics:
+            return self.tallies("seatings")["wins"]
+        return add_up(self.sample, partial(tally_wins, by=by))["wins"]
 
     def as_json(self) -> dict[str, Any]:
         outcomes, judged = self.outcomes, self.outcomes.fairness

@@ -41,6 +41,8 @@ class DaskExecutor(Executor):
     `scheduler` is an address, the file in which a scheduler wrote its own, or a client.
     """
 
+    handling = 0.004  # About twice what a task costs the scheduler, or this process.
+
     def __init__(
         self, build_cache: BuildCache, jobs: int, scheduler: Any, bar: ProgressBar
     ) -> None:

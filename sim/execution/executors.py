@@ -29,6 +29,8 @@ build_caches: dict[str, BuildCache] = {}  # In a process that plays for others, 
 class Executor:
     """Plays tasks on this machine, in `jobs` threads. As many threads later read the results."""
 
+    handling = 0.0  # The seconds to allow for handing out a task, which only a cluster needs.
+
     def __init__(self, build_cache: BuildCache, jobs: int) -> None:
         self.build_cache, self.jobs = build_cache, jobs
         self.processes = Processes(build_cache, jobs)

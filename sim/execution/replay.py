@@ -29,7 +29,7 @@ from sim.learning import weights_cache
 from sim.mistakes import mistake_of
 from sim.plugins.registry import LoadedGame, Registry, is_shipped_game
 from sim.storage.chunks import Chunk, by_condition
-from sim.storage.reader import Part, parts_of
+from sim.storage.reader import StoredPart, parts_of
 from sim.storage.store import EVERY_GAME, Store
 from sim.storage.tables import tables_of
 from sim.system.files import digest_of, save
@@ -115,7 +115,7 @@ def plugin_options(manifest: Manifest) -> str:
     return " ".join(f"--plugin {quoted(file)}" for file in manifest.experiment.plugins)
 
 
-def stored_part(store: Store, game: Chunk) -> Part | None:
+def stored_part(store: Store, game: Chunk) -> StoredPart | None:
     """Give a game's stored rows, or None if it failed or a partial run has not reached it."""
     chunks = (chunk for chunk in store.files(game.numbers) if chunk.condition == game.condition)
     parts = (parts_of(store, chunk, game.numbers) for chunk in filter(store.is_whole, chunks))
@@ -185,7 +185,7 @@ def refuse_stale(store: Store, build_cache: BuildCache) -> None:
                 )
 
 
-def plays_alike(worker: Worker, parts: Iterable[Part], seconds: float) -> bool:
+def plays_alike(worker: Worker, parts: Iterable[StoredPart], seconds: float) -> bool:
     played, deadline = 0, time.monotonic() + seconds
     for part in parts:
         left = part.games
@@ -201,7 +201,7 @@ def plays_alike(worker: Worker, parts: Iterable[Part], seconds: float) -> bool:
     return True
 
 
-def has_rows(stored: Part, tables: Mapping[str, pa.Table]) -> bool:
+def has_rows(stored: StoredPart, tables: Mapping[str, pa.Table]) -> bool:
     """Compare stored games with the tables of the same games, in the columns that both have."""
     for name, table in tables.items():
         rows = stored.arrow(name)

@@ -1,13 +1,15 @@
 """Plays the games that a run still lacks, until it has its number or its precision."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from sim.analysis.comparison import Comparison, comparison_of
+from sim.analysis.subject import further_totals
+from sim.analysis.usual_tallies import usual_tally
 from sim.config.bots import has_ban
 from sim.config.command_line import replay_line
 from sim.config.experiment import rules_of
@@ -22,8 +24,10 @@ from sim.execution.worker import BuildCache, Task, Worker, in_condition
 from sim.learning import weights_cache
 from sim.stats.intervals import first_stop, next_stop
 from sim.storage.chunks import Chunk, by_condition, gaps, overlap, split
-from sim.storage.locks import lock_run
+from sim.storage.drafts import ChunkFiles, Drafts
+from sim.storage.locks import Claim, lock_run
 from sim.storage.store import ALL_GAMES, MANIFEST, Store
+from sim.storage.totals import Span, Total, keeps_tallies
 from sim.system.files import cannot_write, usual_folder
 from sim.system.machine import cores
 from sim.system.progress import ProgressBar
@@ -103,7 +107,8 @@ def play_in(
     """Lock a folder and fill it. A run that `is_alone`, in no study, also notes what is hidden."""
     manifest, shard = request.manifest, request.shard
     claimed = shard.share_of(manifest.experiment.games) if shard else ALL_GAMES
-    with lock_run(folder, manifest, claimed) as store:
+    with lock_run(folder, manifest, claimed) as claim:
+        store = claim.store
         try:
             weights_cache.store_in(folder, (bot.weights for bot in manifest.bots))
             executor.wait_for(lambda: refuse_stale(store, executor.build_cache))
@@ -111,7 +116,7 @@ def play_in(
                 executor.wait_for(lambda: note_hidden(store, executor.build_cache))
             if shard:
                 executor.wait_for(lambda: note_first_games(store, executor.build_cache))
-            return fill(store, claimed, executor, bar)
+            return fill(claim, executor, bar)
         except GameFault as fault:
             line = replay_line(manifest, folder, fault.number, fault.condition)
             raise PlayError(f"{fault}\n  To see that game: {line}") from fault
@@ -128,15 +133,19 @@ def note_hidden(store: Store, build_cache: BuildCache) -> None:
     store.manifest = manifest.model_copy(update={"game_info": info})
 
 
-def fill(store: Store, claimed: range, executor: Executor, bar: ProgressBar) -> Comparison:
-    runner, most = Runner(store, claimed, executor, bar), store.manifest.experiment.games
+def fill(claim: Claim, executor: Executor, bar: ProgressBar) -> Comparison:
+    store, runner = claim.store, Runner(claim, executor, bar)
+    most = store.manifest.experiment.games
     precision = (store.manifest.experiment.precision or 0) / 100
     games: int | None = first_stop(precision, most) if precision else most
     while games:
         store.aim_at(games)
-        runner.complete(overlap(range(games), claimed))
+        runner.complete(overlap(range(games), claim.games))
         executor.wait_for(lambda: note_sides(store, runner.stored, executor.build_cache.game))
         comparison = comparison_of(store, runner.stored, range(games), executor.jobs)
+        if keeps_tallies(games):
+            runner.add_up([summary.usual_total for summary in comparison.summaries])
+            runner.add_up(further_totals(comparison))
         games = next_stop(games, comparison.widest, precision, most) if precision else None
         if games:
             bar.going_on(comparison.reach, games)
@@ -144,11 +153,12 @@ def fill(store: Store, claimed: range, executor: Executor, bar: ProgressBar) -> 
 
 
 class Runner:
-    """Fills the games of a store that this run has `claimed`."""
+    """Fills the games of a store that this run has claimed."""
 
-    def __init__(self, store: Store, claimed: range, executor: Executor, bar: ProgressBar) -> None:
-        self.store, self.executor, self.bar = store, executor, bar
-        self.stored, self.has_bans = store.tidied(claimed), any(map(has_ban, store.manifest.bots))
+    def __init__(self, claim: Claim, executor: Executor, bar: ProgressBar) -> None:
+        self.claim, self.store, self.executor, self.bar = claim, claim.store, executor, bar
+        self.stored = self.store.tidied(claim.games)
+        self.has_bans = any(map(has_ban, self.store.manifest.bots))
 
     def worker(self, condition: int, games: int) -> Worker:
         """Give a condition's worker. `games` is how many are still to play in all conditions."""
@@ -171,20 +181,45 @@ class Runner:
 
     def plan(self, missing: list[Chunk], total: int) -> Iterator[Task]:
         """Give a task for each chunk. Workers are made as needed, so few are in memory at once."""
-        work = partial(Worker.files, has_bans=self.has_bans)
         left = sum(gap.games for gap in missing)
         for condition, its_gaps in by_condition(missing).items():
             with in_condition(condition):
                 worker = self.worker(condition, left)
-                sizes = worker.sizes(total, self.executor.cores())
+                sizes = worker.sizes(total, self.executor.cores(), self.executor.handling)
+            tally = usual_tally(self.store.manifest.with_experiment(worker.experiment))
+            work = partial(
+                Worker.store,
+                has_bans=self.has_bans,
+                tally=tally if keeps_tallies(worker.experiment.games) else None,
+                drafts=self.claim.drafts,
+            )
             left -= sum(gap.games for gap in its_gaps)
             for gap in its_gaps:
                 for chunk in split(gap, worker.experiment.trace, sizes):
                     yield Task(work, worker, chunk)
 
-    def keep(self, task: Task, files: dict[str, bytes]) -> None:
+    def keep(self, task: Task, files: ChunkFiles | None) -> None:
         if self.executor.build_cache.stop[0]:  # The claim may be over.
             raise Stopped
-        self.store.write(task.chunk, files)
+        self.claim.write(files)
         self.stored.append(task.chunk)
         self.bar.played(task.chunk.games)
+
+    def add_up(self, totals: Sequence[Total]) -> None:
+        """Have these totals kept: by a cluster's workers if they can, and otherwise from here."""
+
+        def left() -> list[Span]:
+            return [span for total in totals for span in total.spans() if not span.is_done]
+
+        if self.executor.handling and (spans := left()):
+            worker = self.executor.wait_for(lambda: self.worker(0, 0))
+            work = partial(add_up_within_reach, self.claim.drafts)
+            tasks = (Task(partial(work, span), worker, span.chunk) for span in spans)
+            self.executor.carry_out(tasks, lambda *_: None)
+        for span in left():
+            span.added_up()
+
+
+def add_up_within_reach(drafts: Drafts, span: Span, *_: object) -> None:
+    if drafts.folder.exists():
+        span.added_up()

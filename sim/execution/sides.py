@@ -61,10 +61,9 @@ def column_of_sides(store: Store, chunks: Sequence[Chunk], game: Game) -> str:
 
 
 def first_seats(sample: Sample, columns: list[str], games: int) -> pd.DataFrame:
-    first = sample.parts[0].games.start
+    first = sample.chunks[0].first
     wanted = range(first, max(min(first + MOST_SEARCHED, games), first + 1))
-    parts = (part.within(wanted) for part in sample.parts)
-    return pd.concat(part.read("seats", ["game", *columns]) for part in parts if part.games)
+    return pd.concat(part.read("seats", ["game", *columns]) for part in sample.within(wanted).parts)
 
 
 def dealt_columns(game: Game, experiment: Experiment, rows: pd.DataFrame, count: int) -> list[str]:

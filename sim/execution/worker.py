@@ -4,7 +4,7 @@ import hashlib
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -22,10 +22,15 @@ from sim.errors import GameFault
 from sim.execution.coach import Coach
 from sim.mistakes import Mistake
 from sim.plugins.registry import LoadedGame
+from sim.stats.sums import Tallies, total_of
 from sim.storage import chunks
 from sim.storage.chunks import Chunk
+from sim.storage.drafts import ChunkFiles, Drafts
+from sim.storage.reader import Played
 from sim.storage.store import encoded, tables_in
 from sim.storage.tables import tables_of, with_overruled
+from sim.storage.tally_files import packed
+from sim.storage.totals import Tally
 from sim.system import cache
 from sim.system.progress import ProgressBar
 from sim.verification.checks import quick_check
@@ -40,6 +45,10 @@ CPU_TICK = 1 / 64  # In seconds: the step in which Windows counts a thread's tim
 SLOWNESS = 100  # A move by a bot that runs as Python costs this many compiled moves.
 LEARNED_COST = 10  # The fewest moves that one of a learned bot counts for.
 WORK_A_MOVE = 100  # The learner's work that takes about as long as a compiled move.
+
+# glibc keeps as much freed memory as twice the largest block so far, up to a limit just above this.
+# Otherwise it would give back each piece's arrays, and the next piece would fault them in again.
+np.empty(30_000_000, np.uint8)
 
 
 class Worker:
@@ -62,24 +71,48 @@ class Worker:
         tables = tables_of(match.game, match.rules[0], labels, chunk, seating, rows)
         return with_overruled(tables, rows) if has_bans else tables
 
-    def files(self, chunk: Chunk, has_bans: bool) -> dict[str, bytes]:
-        trace, kept = self.experiment.trace, tables_in(chunk, self.experiment.trace)
-        pieces = [chunk] if chunk.first < trace else chunks.pieces(chunk, self.experiment.players)
-        played = (self.tables(piece, chunk.first < trace, has_bans) for piece in pieces)
-        with in_condition(chunk.condition):
-            return encoded({name: tables[name] for name in kept} for tables in played)
+    def files(self, chunk: Chunk, has_bans: bool, tally: Tally | None) -> ChunkFiles:
+        """Play a chunk a piece at a time, and encode and `tally` each piece while it is at hand."""
+        trace, tallies = self.experiment.trace, list[Tallies]()
+        is_traced, kept = chunk.first < trace, tables_in(chunk, trace)
 
-    def sizes(self, games: int, cores: int) -> tuple[int, int]:
-        """Give the sizes of a traced and an untraced chunk, for a run of so many `games`."""
+        def played(piece: Chunk) -> dict[str, Any]:
+            tables = self.tables(piece, is_traced, has_bans)
+            tables = {name: tables[name] for name in kept}
+            if tally:
+                tallies.append(tally(Played(tables, piece.numbers)))
+            return tables
+
+        pieces = [chunk] if is_traced else chunks.pieces(chunk, self.experiment.players)
+        with in_condition(chunk.condition):
+            tables = encoded(map(played, pieces))
+        summed = (tally.key([chunk.condition]), packed(total_of(tallies))) if tally else None
+        return ChunkFiles(chunk, tables, summed)
+
+    def store(
+        self, chunk: Chunk, has_bans: bool, tally: Tally | None, drafts: Drafts
+    ) -> ChunkFiles | None:
+        """Play a chunk and store it. If that cannot be done from here, give its files instead."""
+        files = self.files(chunk, has_bans, tally)
+        with suppress(OSError):
+            drafts.store(files)
+            return None
+        return files
+
+    def sizes(self, games: int, cores: int, handling: float = 0) -> tuple[int, int]:
+        """Give the sizes of a traced and an untraced chunk, for a run of so many `games`.
+
+        `handling` is the seconds that it takes to hand out a chunk.
+        """
         match, seed, seats = self.match, self.experiment.seed, self.experiment.players
 
         rounds, _, cost = pilot(match, seed, self.first_tables(PILOT_GAMES))
         match.rounds_expected, size = 1.25 * rounds, chunks.wanted_size(games, cores, cost)
-        if size * cost > SURELY_BRIEF or not match.is_quick:
+        if size * cost > SURELY_BRIEF or not match.is_quick or handling:
             seconds = seconds_a_game(match, seed, self.first_tables(PILOT_GAMES))
             if seconds * LONGER_PILOT < 0.1 and match.is_quick:
                 seconds = seconds_a_game(match, seed, self.first_tables(LONGER_PILOT))
-            size = min(size, chunks.MOST_SECONDS / seconds)
+            size = chunks.timed_size(size, games, cores, seconds, handling)
         traced_rows = rounds * (seats + match.goods) + seats * match.items
         traced = min(size, chunks.MOST_TRACED_ROWS / traced_rows, chunks.MOST_SEAT_ROWS / seats)
         return max(int(traced), 1), max(int(size), 1)

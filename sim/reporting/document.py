@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field, replace
 
-from sim.analysis.breakdowns import breakdowns
 from sim.analysis.comparison import BOT, WHO_WINS, Comparison
 from sim.analysis.sides import SIDE
 from sim.analysis.subject import has_rivals
@@ -179,7 +178,7 @@ def sections_of(summary: Summary) -> list[Section]:
     if len(summary.picks):
         sections.append(picks_section(summary, summary.picks))
     told = [(sides.column, "win") for sides in summary.sides[:1] if not summary.is_for_points]
-    own = (each for each in breakdowns(summary) if (each.figure.by, each.figure.of) not in told)
+    own = (each for each in summary.breakdowns if (each.figure.by, each.figure.of) not in told)
     if drawn := [breakdown for breakdown in own if any(map(len, breakdown.tables.values()))]:
         sections.append(breakdowns_section(summary, drawn))
     return [*sections, notable_games_section(summary)]

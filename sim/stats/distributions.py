@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sim.stats.sums import MEASURE, Columns, keys_of, names_of
+from sim.stats.sums import FEW, MEASURE, Columns, keys_of, names_of
 
 FIGURES = 4  # Significant figures kept of a value that is not a whole number.
 SWAMPING = 100  # Times the 95th percentile.
@@ -29,6 +29,11 @@ def counts(rows: Columns, values: Sequence[str]) -> pd.DataFrame:
 
 
 def count_values(values: Any) -> tuple[Any, Any]:
+    if len(values) and (low := values.min()) > -FEW and values.max() < FEW:
+        whole = values.astype(np.int64, copy=False)
+        if whole is values or (whole == values).all():
+            times = np.bincount(whole - int(low))
+            return np.flatnonzero(times) + int(low), times[times > 0]
     values = values[np.isfinite(values)]
     if values.dtype.kind == "f" and (fractions := values != np.rint(values)).any():
         scale = 10.0 ** (FIGURES - 1 - np.floor(np.log10(np.abs(values[fractions]).clip(1e-30))))

@@ -7,16 +7,18 @@ Sums of different games add up, which is how a run is summarised a chunk at a ti
 Where a learned bot played, a tally also has each sum for each of its copies, in further columns.
 """
 
+import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from sim.stats.copies import COPIES, copy_for
+from sim.stats.keys import Keys, Level, index_of
 
 
 def of_copy(name: str, copy: int) -> str:
@@ -36,8 +38,11 @@ Tallies = dict[str, pd.DataFrame]
 MOST_WAITING = 32
 
 MEASURE = "measure"
+MERIT = "merit"
+BEST = pd.Index([MERIT, "game"])  # The columns of a tally that keeps the best game for each key.
 ALL = slice(None)
 FEW = 4096  # So few values that an array with a place for each is quicker than hashing.
+WIDEST = 16  # Rows of one game, in a `Grid`.
 
 # A DataFrame, or a dict of arrays and Categoricals: on a small table, pandas' own steps cost far
 # more than the arithmetic.
@@ -58,7 +63,7 @@ def sums(
     rows: Columns, values: Sequence[str], by: Sequence[str] = (), weight: str | None = None
 ) -> pd.DataFrame:
     """Give the sums for each measure and group. With a `weight`, n totals that column, not rows."""
-    cells = Cells(rows, by)
+    cells = Grid(rows, by, width) if (width := width_of(rows, by)) else Cells(rows, by)
     weights = None if weight is None else np.asarray(rows[weight], float)
 
     def counts(n: Any) -> list[Any]:
@@ -71,7 +76,8 @@ def sums(
     blocks, counts_of_all = [], counts(n_of_all)
     for name in values:
         value, n, counted = np.asarray(rows[name], float), n_of_all, counts_of_all
-        if (missing := np.isnan(value)).any():
+        if np.isnan(value.max(initial=0)):
+            missing = np.isnan(value)
             value = np.where(missing, 0, value)
             n = cells.gather(~missing * (1 if weights is None else weights))
             counted = counts(n)
@@ -81,7 +87,7 @@ def sums(
             columns += [*counts(n * is_own), *amounts(x * is_own, n)]
         blocks.append(np.column_stack(columns))
     names = SUMS_BY_COPY if copies else SUMS
-    return pd.DataFrame(np.vstack(blocks), cells.index(values), names, dtype=float)
+    return pd.DataFrame(np.vstack(blocks, dtype=float), cells.index(values), names, copy=False)
 
 
 def has_copies(sums: Any) -> bool:
@@ -107,11 +113,22 @@ def add(tallies: Iterable[pd.DataFrame]) -> pd.DataFrame:
     first, *others = tallies
     if not others:
         return first
-    if all(first.index.equals(other.index) for other in others) and first.index.is_unique:
+    if MERIT in first.columns:
+        return best_of([first, *others])
+    are_alike = all(
+        first.index is other.index or first.index.equals(other.index) for other in others
+    )
+    if are_alike and first.index.is_unique:
         total = sum((other.to_numpy() for other in others), first.to_numpy())
         return pd.DataFrame(total, first.index, first.columns)
     joined = pd.concat([first, *others])
     return pool(joined, list(joined.index.names))
+
+
+def best_of(tallies: Sequence[pd.DataFrame]) -> pd.DataFrame:
+    """Give each key's row with the most merit, or the first game among equals."""
+    ranked = pd.concat(tallies).sort_values([MERIT, "game"], ascending=[False, True])
+    return ranked[~ranked.index.duplicated()]
 
 
 def total_of(each: Iterable[Tallies]) -> Tallies:
@@ -153,14 +170,15 @@ class Cells:
 
     def __init__(self, rows: Columns, by: Sequence[str]) -> None:
         game = np.asarray(rows["game"])
-        self.game, self.by, self.levels = game, list(by), []
+        self.game, self.by, self.levels = game, list(by), list[Level]()
         self.codes: list[Any] = []  # For each key, each group's place in its level.
         group, self.groups = np.zeros(len(game), np.int64), min(len(game), 1)
         for name in by:
             codes, level = numbered(rows[name])
-            group, seen = compact(group * len(level) + codes, self.groups * len(level))
-            self.codes = [places[seen // len(level)] for places in self.codes]
-            self.codes.append(seen % max(len(level), 1))
+            count = len(level.values)
+            group, seen = compact(group * count + codes, self.groups * count)
+            self.codes = [places[seen // count] for places in self.codes]
+            self.codes.append(seen % max(count, 1))
             self.levels.append(level)
             self.groups = len(seen)
 
@@ -191,18 +209,52 @@ class Cells:
 
     def index(self, measures: Sequence[str]) -> pd.Index:
         """Give an index that pairs each measure with each group."""
-        names, places = names_of(tuple(measures)), np.arange(len(measures)).repeat(self.groups)
         if not self.by:
-            return names.take(places)
-        codes = [places, *(np.tile(key_codes, len(measures)) for key_codes in self.codes)]
-        return pd.MultiIndex(
-            [names, *self.levels], codes, names=[MEASURE, *self.by], verify_integrity=False
-        )
+            return names_of(tuple(measures) * self.groups)
+        of_measures = tuple(np.arange(len(measures)).repeat(self.groups).tolist())
+        codes = of_measures, *(tuple(places.tolist()) * len(measures) for places in self.codes)
+        levels = Level(tuple(measures), "str"), *self.levels
+        return index_of(Keys((MEASURE, *self.by), levels, codes))
+
+
+class Grid(Cells):
+    """The cells of games that each have `width` rows with the same keys, which need no sorting.
+
+    Its arrays have a row for each group, and a column for each game or else one for all alike.
+    """
+
+    def __init__(self, rows: Columns, by: Sequence[str], width: int) -> None:
+        super().__init__({name: array_of(rows[name])[:width] for name in ("game", *by)}, by)
+        self.game, self.width = np.asarray(rows["game"]), width
+
+    def gather(self, amounts: Any, rows: slice = ALL) -> Any:
+        if amounts is None:
+            return super().gather(None)[:, None]
+        by_place = np.asarray(amounts, float).reshape(-1, self.width).T
+        if self.cell.tolist() == list(range(self.width)):
+            return np.ascontiguousarray(by_place)
+        places = (np.flatnonzero(self.cell == group) for group in range(self.groups))
+        return np.array([reduce(np.add, (by_place[at] for at in own)) for own in places])
+
+    def total(self, *factors: Any) -> Any:
+        fixed = math.prod(factor[:, 0] for factor in factors if factor.shape[1] == 1)
+        varying = [factor for factor in factors if factor.shape[1] > 1]
+        return fixed * (super().total(*varying) if varying else len(self.game) // self.width)
+
+
+def width_of(rows: Columns, by: Sequence[str]) -> int:
+    """Give the rows that each game has, if many games in a row have the same keys. Else give 0."""
+    game = np.asarray(rows["game"])
+    width = int((game[:WIDEST] != game[:1]).argmax()) if len(game) > FEW else 0
+    if not width or len(game) % width or (game[width:] - game[:-width] != 1).any():
+        return 0
+    keys = (getattr(key, "codes", key) for key in (array_of(rows[name]) for name in by))
+    return width if all(np.array_equal(key[width:], key[:-width]) for key in keys) else 0
 
 
 @lru_cache(256)
 def names_of(measures: tuple[str, ...]) -> pd.Index:
-    return pd.Index(measures, name=MEASURE)
+    return pd.Index(measures, "str", name=MEASURE)
 
 
 def array_of(column: Any) -> Any:
@@ -221,17 +273,17 @@ def joined(one: Any, other: Any) -> Any:
     return pd.concat([pd.Series(one), pd.Series(other)], ignore_index=True)
 
 
-def numbered(column: Any) -> tuple[Any, pd.Index]:
+def numbered(column: Any) -> tuple[Any, Level]:
     """Give each row's place among the column's distinct values, and those values in order."""
     if isinstance(values := array_of(column), pd.Categorical) and values.codes.min(initial=0) == 0:
-        every = pd.Categorical.from_codes(np.arange(len(values.categories)), dtype=values.dtype)
-        return values.codes, pd.CategoricalIndex(every)
+        names = tuple(values.categories.tolist())
+        return values.codes, Level(names, names)
     if column.dtype.kind in "bi" and len(column):
         whole = np.asarray(column, np.int64)
         if (high := whole.max()) - (low := whole.min()) < FEW:
-            return whole - low, pd.Index(np.arange(low, high + 1).astype(column.dtype))
+            return whole - low, Level(tuple(range(low, high + 1)), str(column.dtype))
     codes, level = pd.factorize(pd.Series(column), sort=True, use_na_sentinel=False)
-    return codes, level
+    return codes, Level.of(level)
 
 
 def compact(numbers: Any, limit: int) -> tuple[Any, Any]:

@@ -1,13 +1,16 @@
 """A chunk is a range of one condition's games: the unit of work, and of storage."""
 
+import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
 from typing import NamedTuple
 
 from sim.config.schema import Manifest
 
 # A chunk is worth a file, leaves every core something to do, and is little to lose.
-FEWEST_MOVES, FEWEST_CHUNKS, CHUNKS_A_CORE, MOST_SECONDS = 2e6, 48, 8, 15
+FEWEST_MOVES, CHUNKS_A_CORE, MOST_SECONDS = 2e6, 8, 15
+STEPS, SECONDS_A_STEP = 48, 1  # Progress shows in so many steps, unless they would be shorter.
 # It is played, stored and read in pieces that fit in memory many times over.
 MOST_SEAT_ROWS, MOST_TRACED_ROWS = 2**17, 2**19
 
@@ -32,7 +35,28 @@ def overlap(one: range, other: range) -> range:
 
 def wanted_size(games: int, cores: int, moves: float) -> float:
     """Give the number of games for a chunk, from the run's games and the moves in one game."""
-    return max(games / max(FEWEST_CHUNKS, CHUNKS_A_CORE * cores), FEWEST_MOVES / max(moves, 1))
+    return max(games / (CHUNKS_A_CORE * cores), FEWEST_MOVES / max(moves, 1))
+
+
+def timed_size(wanted: float, games: int, cores: int, seconds: float, handling: float) -> float:
+    """Fit a chunk's size to the `seconds` that a game takes, and the `handling` that a chunk does.
+
+    Chunks that last `cores * handling` are handed out fast enough to keep every core busy. A run
+    that is too short for that ends soonest if handing them all out takes as long as playing one.
+    """
+    most_seconds = min(max(games * seconds / STEPS, SECONDS_A_STEP), MOST_SECONDS)
+    fewest_seconds = min(cores * handling, math.sqrt(games * seconds * handling))
+    return max(min(wanted, most_seconds / seconds), fewest_seconds / seconds)
+
+
+def shared(lists: Sequence[Sequence[range]]) -> Iterator[tuple[range, tuple[int, ...]]]:
+    """Give the games that are in a range of every ordered list, with the places of those ranges."""
+    places = [0] * len(lists)
+    while all(place < len(own) for place, own in zip(places, lists, strict=True)):
+        ranges = [own[place] for place, own in zip(places, lists, strict=True)]
+        if games := reduce(overlap, ranges):
+            yield games, tuple(places)
+        places[[own.stop for own in ranges].index(games.stop)] += 1
 
 
 def pieces(chunk: Chunk, players: int) -> Iterator[Chunk]:

@@ -7,12 +7,14 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 from filelock import Timeout
 
 from sim.config.schema import Manifest
-from sim.errors import InputError, quoted
+from sim.errors import InputError, PlayError, quoted
 from sim.storage.chunks import overlap
+from sim.storage.drafts import ChunkFiles, Drafts, drafts_in, shut_out_earlier_writers
 from sim.storage.store import ALL_GAMES, MANIFEST, Store
 from sim.storage.study_files import FILES, SearchResult
 from sim.system.files import LEASE, cannot_write, locked
@@ -25,8 +27,27 @@ SECONDS_AT_THE_GATE = 600
 ADVICE = "Choose another --out"
 
 
+class Claim(NamedTuple):
+    """A writer's hold on some games of a store."""
+
+    store: Store
+    games: range
+    drafts: Drafts
+    is_held: Callable[[], bool]  # A writer can lose its lease.
+
+    def write(self, files: ChunkFiles | None) -> None:
+        """Store a chunk, or None for one that its worker has stored. Raise if the hold is lost."""
+        if not self.is_held():
+            raise PlayError(
+                f"this run has lost its lock on {quoted(self.store.as_typed)}, perhaps to another "
+                "run while it was suspended. The same command goes on from here"
+            )
+        if files:
+            self.drafts.store(files)
+
+
 @contextmanager
-def lock_run(folder: Path, manifest: Manifest, games: range = ALL_GAMES) -> Iterator[Store]:
+def lock_run(folder: Path, manifest: Manifest, games: range = ALL_GAMES) -> Iterator[Claim]:
     """Lock some games in a folder, which must be new or hold results of the same experiment."""
     store, lock = Store(folder, manifest), folder.absolute() / f".lock-{games.start}-{games.stop}"
     with ExitStack() as held:
@@ -37,12 +58,15 @@ def lock_run(folder: Path, manifest: Manifest, games: range = ALL_GAMES) -> Iter
             with holding(folder / GATE, SECONDS_AT_THE_GATE):
                 is_same = holds_the_same(folder, manifest)  # Again, now that nothing can change.
                 refuse_other_writers(folder, games if is_same else ALL_GAMES)
-                store.is_claimed = held.enter_context(holding(lock))
+                is_held = held.enter_context(holding(lock))
+                shut_out_earlier_writers(folder, games if is_same else ALL_GAMES)
+                drafts = held.enter_context(drafts_in(store.folder, games))
                 if not is_same:
+                    holds_the_same(folder, manifest)  # Their workers may just have stored a chunk.
                     store.write_manifest()
         except OSError as error:
             raise cannot_write(folder, error) from None
-        yield store
+        yield Claim(store, games, drafts, is_held)
 
 
 @contextmanager

@@ -1,16 +1,21 @@
 """Joins runs of one experiment, such as the shards of a job array. Each game is taken once."""
 
+import shutil
 from collections.abc import Sequence
+from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 
 from sim.config.schema import Manifest
 from sim.errors import InputError, quoted
 from sim.learning import weights_cache
 from sim.storage.chunks import Chunk, by_condition, gaps
+from sim.storage.drafts import ChunkFiles
 from sim.storage.locks import difference_between, lock_run
 from sim.storage.reader import parts_of
 from sim.storage.store import ALL_GAMES, EVERY_GAME, TRACED, Store, encoded
-from sim.system.files import cannot_write
+from sim.storage.tally_files import tally_files_in
+from sim.system.files import cannot_write, replacing
 
 
 def joint_manifest(sources: Sequence[Store]) -> Manifest:
@@ -33,7 +38,8 @@ def merge_stores(sources: Sequence[Store], manifest: Manifest, folder: Path) -> 
     held = [source.chunks() for source in sources]
     if not any(held):
         raise InputError("none of those folders holds any games yet")
-    with lock_run(folder, manifest) as store:
+    with lock_run(folder, manifest) as claim:
+        store = claim.store
         try:
             stored = by_condition(store.tidied(ALL_GAMES))
             store.aim_at(manifest.experiment.games)
@@ -45,11 +51,21 @@ def merge_stores(sources: Sequence[Store], manifest: Manifest, folder: Path) -> 
                     store.write_schemas(empty)
                 for chunk in chunks:
                     for gap in list(gaps(stored[chunk.condition], chunk.condition, chunk.numbers)):
-                        store.write(gap, files_of(source, chunk, gap))
+                        claim.write(ChunkFiles(gap, files_of(source, chunk, gap)))
                         stored[gap.condition].append(gap)
+                copy_tallies(source.folder, store.folder)
         except OSError as error:
             raise cannot_write(folder, error) from None
     return Store.open(folder)
+
+
+def copy_tallies(source: Path, run: Path) -> None:
+    """Copy all that the run lacks. Any whose games it holds in other files will not be used."""
+    for file in chain.from_iterable(tally_files_in(source).values()):
+        if not (path := file.path_in(run)).exists():
+            path.parent.mkdir(exist_ok=True)
+            with suppress(FileNotFoundError), replacing(path) as draft:  # A reader may delete it.
+                shutil.copyfile(file.path_in(source), draft)
 
 
 def files_of(source: Store, chunk: Chunk, wanted: Chunk) -> dict[str, bytes]:

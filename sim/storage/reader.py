@@ -1,8 +1,10 @@
 """Reads a condition's stored games a chunk at a time, so that memory use stays level."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from abc import ABC, abstractmethod
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from typing import Any
 
 import pandas as pd
@@ -10,14 +12,49 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from sim.config.schema import BotChoice
-from sim.stats.sums import Tallies, by_copy, total_of
-from sim.storage.chunks import Chunk, overlap
-from sim.storage.store import Store
+from sim.stats.sums import by_copy
+from sim.storage.chunks import Chunk, overlap, shared
+from sim.storage.store import EVERY_GAME, TRACED, Store
 from sim.system.threads import Result, in_threads
 
 
+class Part(ABC):
+    """The rows of some games, which are few enough to hold in memory."""
+
+    games: range
+
+    @property
+    @abstractmethod
+    def is_traced(self) -> bool: ...
+    @abstractmethod
+    def arrow(self, table: str, columns: Sequence[str] | None = None) -> pa.Table: ...
+
+    def read(self, table: str, columns: Sequence[str] | None = None) -> pd.DataFrame:
+        return self.arrow(table, columns).to_pandas(use_threads=False, split_blocks=True)
+
+    def in_memory(self) -> "Played":
+        """Read every table now, for work that would read them several times."""
+        names = EVERY_GAME + TRACED * self.is_traced
+        return Played({name: self.arrow(name) for name in names}, self.games)
+
+
 @dataclass(frozen=True)
-class Part:
+class Played(Part):
+    """Games whose tables are in memory."""
+
+    tables: Mapping[str, pa.Table]
+    games: range
+
+    @property
+    def is_traced(self) -> bool:
+        return TRACED[0] in self.tables
+
+    def arrow(self, table: str, columns: Sequence[str] | None = None) -> pa.Table:
+        return self.tables[table].select(columns) if columns else self.tables[table]
+
+
+@dataclass(frozen=True)
+class StoredPart(Part):
     """The wanted games of one piece of a chunk."""
 
     store: Store
@@ -30,8 +67,8 @@ class Part:
     def is_traced(self) -> bool:
         return self.games.start < self.store.manifest.experiment.trace
 
-    def within(self, games: range) -> "Part":
-        return Part(self.store, self.chunk, self.piece, self.held, overlap(self.games, games))
+    def within(self, games: range) -> "StoredPart":
+        return replace(self, games=overlap(self.games, games))
 
     def arrow(self, table: str, columns: Sequence[str] | None = None) -> pa.Table:
         if table not in self.store.tables_in(self.chunk):
@@ -44,15 +81,12 @@ class Part:
             pc.and_(pc.greater_equal(number, self.games.start), pc.less(number, self.games.stop))
         )
 
-    def read(self, table: str, columns: Sequence[str] | None = None) -> pd.DataFrame:
-        return self.arrow(table, columns).to_pandas(use_threads=False, split_blocks=True)
 
-
-def parts_of(store: Store, chunk: Chunk, games: range) -> Iterator[Part]:
+def parts_of(store: Store, chunk: Chunk, games: range) -> Iterator[StoredPart]:
     pieces = store.pieces(chunk) if overlap(chunk.numbers, games) else []
     for number, held in enumerate(pieces):
         if wanted := overlap(held, games):
-            yield Part(store, chunk, number if pieces[1:] else None, held, wanted)
+            yield StoredPart(store, chunk, number if pieces[1:] else None, held, wanted)
 
 
 def plays_by_copies(bot: BotChoice) -> bool:
@@ -61,14 +95,35 @@ def plays_by_copies(bot: BotChoice) -> bool:
 
 
 class Sample:
+    """The `wanted` games among some chunks, which are those of one condition in their order."""
+
     def __init__(self, store: Store, chunks: Sequence[Chunk], games: range, jobs: int) -> None:
         self.store, self.wanted, self.jobs = store, games, jobs
-        self.parts = [part for chunk in chunks for part in parts_of(store, chunk, games)]
-        self.games = sum(len(part.games) for part in self.parts)
-        self.traced = sum(len(part.games) for part in self.parts if part.is_traced)
-        manifest = store.manifest
-        own_bots = manifest.conditions[chunks[0].condition].bots if chunks else None
+        first = bisect_right(chunks, games.start, key=lambda chunk: chunk.stop)
+        self.chunks = chunks[first : bisect_left(chunks, games.stop, key=lambda chunk: chunk.first)]
+        self.stretches = [overlap(chunk.numbers, games) for chunk in self.chunks]
+        manifest, self.condition = store.manifest, chunks[0].condition if chunks else 0
+        self.games = sum(map(len, self.stretches))
+        self.traced = sum(
+            len(own) for own in self.stretches if own.start < manifest.experiment.trace
+        )
+        own_bots = manifest.conditions[self.condition].bots
         self.has_copies = any(map(plays_by_copies, own_bots or manifest.experiment.bots))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A cluster's worker reads with the one thread that it has for a task."""
+        return Sample, (self.store, self.chunks, self.wanted, 1)
+
+    @cached_property
+    def parts(self) -> list[StoredPart]:
+        return [part for chunk in self.chunks for part in parts_of(self.store, chunk, self.wanted)]
+
+    @property
+    def first_part(self) -> StoredPart:
+        return next(parts_of(self.store, self.chunks[0], self.wanted))
+
+    def within(self, games: range) -> "Sample":
+        return Sample(self.store, self.chunks, overlap(self.wanted, games), self.jobs)
 
     @property
     def is_shortened(self) -> bool:
@@ -84,33 +139,29 @@ class Sample:
             with by_copy(self.has_copies):
                 return work(part)
 
-        parts = [part for part in self.parts if part.is_traced or not traced]
-        return in_threads(work_on, parts, self.jobs)
+        sample = self.within(range(self.store.manifest.experiment.trace)) if traced else self
+        return in_threads(work_on, sample.parts, self.jobs)
 
     def size_of(self, table: str) -> float:
         """Estimate how many bytes the whole table would take in memory."""
-        schema, chunks = self.store.read(table, None, None).schema, Counter[Chunk]()
-        for part in self.parts:
-            chunks[part.chunk] += len(part.games)
-        rows = sum(self.store.rows(table, c) * games / c.games for c, games in chunks.items())
+        schema, held = (
+            self.store.read(table, None, None).schema,
+            zip(self.chunks, self.stretches, strict=True),
+        )
+        rows = sum(self.store.rows(table, chunk) * len(own) / chunk.games for chunk, own in held)
         return float(rows * sum(field.type.bit_width for field in schema) / 8)
 
     def whole(self, table: str) -> pa.Table:
         pieces = [piece for piece in self.map(lambda part: part.arrow(table)) if len(piece)]
-        return pa.concat_tables(pieces) if pieces else self.store.read(table, None, None)
+        # The files of an earlier release allow nulls in every column.
+        pieces = pieces or [self.store.read(table, None, None)]
+        return pa.concat_tables(pieces, promote_options="default")
 
 
-def side_by_side(one: Sample, other: Sample) -> Iterator[tuple[Part, Part]]:
-    """Give the games that both samples have, as pairs of parts with the same game numbers."""
-    ours, theirs = iter(one.parts), iter(other.parts)
-    left, right = next(ours, None), next(theirs, None)
-    while left and right:
-        if (shared := left.within(right.games)).games:
-            yield shared, right.within(shared.games)
-        if left.games.stop <= right.games.stop:
-            left = next(ours, None)
-        else:
-            right = next(theirs, None)
+def side_by_side(samples: Sequence[Sample]) -> Iterator[list[StoredPart]]:
+    """Give the games that the samples all have, as a part of each with the same game numbers."""
+    for games, places in shared([[part.games for part in sample.parts] for sample in samples]):
+        yield [sample.parts[at].within(games) for sample, at in zip(samples, places, strict=True)]
 
 
 def columns_in(part: Part, table: str) -> dict[str, Any]:
@@ -120,11 +171,13 @@ def columns_in(part: Part, table: str) -> dict[str, Any]:
         if not pa.types.is_dictionary(column.type):
             return column.to_numpy()
         names = column.combine_chunks()
-        return pd.Categorical.from_codes(names.indices.to_numpy(), names.dictionary.to_pylist())
+        kind = categories_of(tuple(names.dictionary.to_pylist()))
+        return pd.Categorical.from_codes(names.indices.to_numpy(), dtype=kind, validate=False)
 
     rows = part.arrow(table)
     return dict(zip(rows.column_names, map(array, rows.columns), strict=True))
 
 
-def add_up(sample: Sample, tally: Callable[[Part], Tallies], *, traced: bool = False) -> Tallies:
-    return total_of(sample.map(tally, traced=traced))
+@lru_cache(256)
+def categories_of(names: tuple[str, ...]) -> pd.CategoricalDtype:
+    return pd.CategoricalDtype(list(names))

@@ -1,29 +1,30 @@
 """A run's folder: a manifest, and for each table a folder with a Parquet file for each chunk.
 
-A file is written under a name that starts with a dot, which pandas passes over, and then renamed.
-So what is on disk is always whole.
+A file is written under another name and then renamed, so what is on disk is always whole.
 """
 
 import itertools
 import json
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 from pydantic import ValidationError
 
 from sim.config.schema import FORMAT, Manifest
-from sim.errors import InputError, PlayError, quoted
-from sim.storage.chunks import Chunk, overlap
+from sim.errors import InputError, quoted
+from sim.storage.chunks import MOST_SEAT_ROWS, Chunk, overlap
 from sim.system.files import replacing
 
 MANIFEST = "manifest.json"
 EMPTY = "schema.parquet"  # So that a table with no rows still opens, with its columns.
 EVERY_GAME, TRACED = ("games", "seats"), ("rounds", "market", "items")
-COUNTERS = "condition", "game", "round", "seat"  # Stored as their steps, which are mostly alike.
+# How columns are encoded, if not by a dictionary. Either way is quick, and leaves these tiny.
+ENCODINGS = {"condition": "PLAIN", "seat": "PLAIN"}
+ENCODINGS |= dict.fromkeys(["game", "round"], "DELTA_BINARY_PACKED")
 CHUNK_FILE = re.compile(r"c(\d{5})-(\d{13})-(\d{13})\.parquet")
 ALL_GAMES = range(10**13)
 
@@ -33,7 +34,9 @@ class Store:
         self.as_typed, self.manifest = folder, manifest
         self.folder = folder.absolute()  # A notebook may move to another folder.
         self.groups: dict[Chunk, list[int]] = {}
-        self.is_claimed: Callable[[], bool] = lambda: True  # A writer can lose its lease.
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Store, (self.folder, self.manifest)
 
     @classmethod
     def open(cls, folder: Path) -> "Store":
@@ -64,8 +67,7 @@ class Store:
             draft.write_text(self.manifest.model_dump_json(indent=1), encoding="utf-8")
 
     def path(self, table: str, chunk: Chunk) -> Path:
-        name = f"c{chunk.condition:05}-{chunk.first:013}-{chunk.stop:013}.parquet"
-        return self.folder / table / name
+        return path_of(self.folder, table, chunk)
 
     def tables_in(self, chunk: Chunk) -> tuple[str, ...]:
         return tables_in(chunk, self.manifest.experiment.trace)
@@ -126,17 +128,6 @@ class Store:
         except (OSError, pa.ArrowException):
             raise damaged(path) from None
 
-    def write(self, chunk: Chunk, files: Mapping[str, bytes]) -> None:
-        """Write a chunk's files. They take their names together, once all are written."""
-        if not self.is_claimed():
-            raise PlayError(
-                f"this run has lost its lock on {quoted(self.as_typed)}, perhaps to another run "
-                "while it was suspended. The same command goes on from here"
-            )
-        with ExitStack() as drafts:
-            for name in self.tables_in(chunk):
-                drafts.enter_context(replacing(self.path(name, chunk))).write_bytes(files[name])
-
     def has_schemas(self) -> bool:
         try:
             return all(pq.read_schema(self.folder / t / EMPTY) for t in EVERY_GAME + TRACED)
@@ -152,13 +143,13 @@ class Store:
     def tidied(self, games: range) -> list[Chunk]:
         """Remove what a killed run left unfinished among these games, and list the whole chunks."""
         whole = self.chunks(games)
-        for table in EVERY_GAME + TRACED:
-            for draft in (self.folder / table).glob(".c*"):
-                if (chunk := chunk_named(draft.stem[1:])) and overlap(chunk.numbers, games):
-                    draft.unlink(missing_ok=True)
         for chunk, table in itertools.product(self.files(games) - set(whole), EVERY_GAME + TRACED):
             self.path(table, chunk).unlink(missing_ok=True)
         return whole
+
+
+def path_of(run: Path, table: str, chunk: Chunk) -> Path:
+    return run / table / f"c{chunk.condition:05}-{chunk.first:013}-{chunk.stop:013}.parquet"
 
 
 def damaged(path: Path) -> InputError:
@@ -186,10 +177,12 @@ def writer_for(sink: pa.BufferOutputStream, schema: pa.Schema) -> pq.ParquetWrit
         sink,
         schema,
         compression="zstd",
-        use_dictionary=[name for name in schema.names if name not in COUNTERS],
-        column_encoding={name: "DELTA_BINARY_PACKED" for name in COUNTERS if name in schema.names},
+        use_dictionary=[name for name in schema.names if name not in ENCODINGS],
+        column_encoding={name: ENCODINGS[name] for name in schema.names if name in ENCODINGS},
         write_statistics=["condition", "game"],
         write_page_checksum=True,
+        write_batch_size=MOST_SEAT_ROWS,
+        max_rows_per_page=MOST_SEAT_ROWS,
     )
 
 

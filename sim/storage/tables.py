@@ -22,6 +22,7 @@ def tables_of(
 ) -> dict[str, pa.Table]:
     numbers = np.arange(chunk.first, chunk.stop)
     seats = np.arange(1, seating.shape[1] + 1, dtype=np.int32)
+    results = rows.seats.ravel()
     tables = {
         "games": with_own(games_table(game, numbers, rows), game.game_columns, rows.game_columns),
         "seats": with_own(
@@ -29,9 +30,9 @@ def tables_of(
                 "game": numbers.repeat(len(seats)),
                 "seat": np.tile(seats, len(numbers)),
                 "bot": named(seating, labels),
-                "score": rows.seats["score"].ravel(),
-                "rank": rows.seats["rank"].astype(np.int32).ravel(),
-                "win": rows.seats["win"].ravel(),
+                "score": results["score"],
+                "rank": results["rank"].astype(np.int32),
+                "win": results["win"],
             },
             game.seat_columns,
             rows.seat_columns,
@@ -53,9 +54,19 @@ def tables_of(
         "items": items_table(chunk.first, game.items(rules), rows.items),
     }
     return {
-        name: pa.table({"condition": np.full(len(t["game"]), chunk.condition, np.int32), **t})
+        name: table_of({"condition": np.full(len(t["game"]), chunk.condition, np.int32), **t})
         for name, t in tables.items()
     }
+
+
+def table_of(columns: Columns) -> pa.Table:
+    """Make a table in which only a good's value may be null. That makes it quicker to encode."""
+    arrays = {
+        name: values if isinstance(values, pa.Array) else pa.array(np.ascontiguousarray(values))
+        for name, values in columns.items()
+    }
+    schema = [pa.field(name, array.type, name == "value") for name, array in arrays.items()]
+    return pa.Table.from_arrays(list(arrays.values()), schema=pa.schema(schema))
 
 
 def with_overruled(tables: dict[str, pa.Table], rows: Rows) -> dict[str, pa.Table]:
@@ -99,9 +110,9 @@ def with_own(columns: Columns, record: type, rows: Any) -> Columns:
 
 
 def members(values: Any, names: Mapping[str, int]) -> pa.Array:
-    codes = np.full(len(values), -1)
+    codes = np.full(len(values), -1, np.int32)
     for code, value in enumerate(names.values()):
-        codes[values == value] = code
+        np.putmask(codes, values == value, code)
     if (codes < 0).any():
         raise PlayError(f"a game stored {values[codes < 0][0]} where one of {list(names)} belongs")
     return named(codes, list(names))
@@ -109,5 +120,5 @@ def members(values: Any, names: Mapping[str, int]) -> pa.Array:
 
 def named(codes: Any, names: Sequence[str]) -> pa.Array:
     return pa.DictionaryArray.from_arrays(
-        codes.astype(np.int32).ravel(), pa.array(names, pa.string())
+        codes.astype(np.int32, copy=False).ravel(), pa.array(names, pa.string())
     )

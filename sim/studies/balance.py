@@ -35,11 +35,11 @@ from sim.reporting.topics.seats import seat_rates_in_words
 from sim.reporting.topics.training import what_would_settle
 from sim.stats import intervals
 from sim.stats.sums import MEASURE, add, sums, without_copies
+from sim.storage.reader import Played
 from sim.storage.study_files import SearchResult
 from sim.storage.tables import UNFINISHED
 from sim.studies.optimise import Range, Values, Vary, range_for, ranges_in, texts_in
 from sim.studies.parameter_search import ParameterSearch, range_text
-from sim.studies.runs import Played
 
 SEATS, FAIR = "seats", "fair"
 

@@ -2,14 +2,13 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from sim.analysis.comparison import Comparison
 from sim.analysis.summary import Summary, tidy
@@ -23,7 +22,7 @@ from sim.kernel.chance import keyed
 from sim.stats.intervals import two_figures
 from sim.stats.sums import by_copy
 from sim.storage.chunks import Chunk
-from sim.storage.reader import plays_by_copies
+from sim.storage.reader import Played, plays_by_copies
 from sim.storage.study_files import Finding
 from sim.system.files import digest_of, save
 from sim.system.progress import ProgressBar
@@ -83,17 +82,6 @@ def estimates_in(groups: Mapping[str, Any], scale: float = 1) -> dict[str, Any]:
 # Trials in memory.
 
 
-@dataclass(frozen=True)
-class Played:
-    """A chunk's tables, read as a stored part's are."""
-
-    tables: dict[str, pa.Table]
-
-    def read(self, table: str, columns: Sequence[str] | None = None) -> pd.DataFrame:
-        rows = self.tables[table]
-        return (rows.select(columns) if columns else rows).to_pandas(use_threads=False)
-
-
 class TrialRunner:
     def __init__(self, executor: Executor) -> None:
         self.executor = executor
@@ -146,7 +134,7 @@ class TrialRunner:
         """Play an experiment in memory, and give what `work` makes of each chunk."""
 
         def play_chunk(worker: Worker, chunk: Chunk) -> Result:
-            return work(Played(worker.tables(chunk, traced)))
+            return work(Played(worker.tables(chunk, traced), chunk.numbers))
 
         return self.each_chunk(self.worker(experiment), cost, play_chunk, traced=traced)
 

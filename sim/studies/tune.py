@@ -24,10 +24,10 @@ from sim.records.declarations import declared
 from sim.reporting.format import change, listed, mean, percent, points, rate
 from sim.stats.differences import differences, is_clear, paired_sums
 from sim.stats.sums import add, by_copy
+from sim.storage.reader import Played
 from sim.storage.study_files import SearchResult
 from sim.studies.optimise import Range, Values, Vary, range_for, ranges_in
 from sim.studies.parameter_search import ParameterSearch, range_text
-from sim.studies.runs import Played
 
 TUNED = "tuned"
 BUDGETS = "simulations", "horizon"  # Of a search. More is always better, and only costs time.

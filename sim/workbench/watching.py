@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.analysis.notable_games import notable_games
 from sim.config.bots import ROLLOUT
 from sim.config.game_info import is_contest
 from sim.interactive.recording import Recording
@@ -44,7 +43,7 @@ class Watched:
 
     def __init__(self, runner: Runner, stage: Stage, settings: Settings, kind: str) -> None:
         summary, self.runner = stage.comparison.summaries[-1], runner
-        numbers = {name: game.game for name, game in notable_games(summary).items()} | {"first": 0}
+        numbers = {name: game.game for name, game in summary.notable_games.items()} | {"first": 0}
         self.kinds, self.among = [name for name in KINDS if name in numbers], stage.games
         self.kind = kind if kind in numbers else self.kinds[0]
         self.number, game, experiment = numbers[self.kind], runner.game, summary.experiment

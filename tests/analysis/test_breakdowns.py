@@ -4,7 +4,6 @@ import pytest
 from support import run
 
 import sim
-from sim.analysis.breakdowns import breakdowns
 from sim.games import pig
 from sim.kernel import Breakdown
 
@@ -24,7 +23,7 @@ def test_a_games_own_figures_match_its_rows_and_reach_the_page(install):
     rows = results.seats.merge(results.games)
     company = rows.groupby("game")["bot"].transform(lambda bots: "+".join(sorted(set(bots))))
     alone, mixed = rows[company == "default"], rows[company == "default+hold_at"]
-    wins, scores, endings, finishes, lengths, _ = breakdowns(results._comparison.first)
+    wins, scores, endings, finishes, lengths, _ = results._comparison.first.breakdowns
 
     expected = alone.groupby("rounds")["win"].mean().to_dict()
     assert wins.tables["all default"]["mean"].to_dict() == pytest.approx(expected)

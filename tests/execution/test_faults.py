@@ -33,7 +33,7 @@ GAMES, LONG = 80_000, {"rules": {"target": 3000}, "trace": 9}  # Time enough to 
 
 def test_a_run_that_is_stopped_or_killed_again_and_again_resumes_and_extends():
     command = *PLAYTEST, "run", "pig", "--games", GAMES, "--set=target=3000", "--trace=9"
-    for sent, jobs in ((signal.SIGKILL, 2), (signal.SIGINT, 1), (signal.SIGTERM, 2)):
+    for sent, jobs in ((signal.SIGINT, 1), (signal.SIGTERM, 6), (signal.SIGKILL, 6)):
         before = chunks_in("run")
         with started(*command, "--out=run", "--jobs", jobs) as job:
             wait_until(lambda before=before: chunks_in("run") > before + 1)
@@ -44,10 +44,9 @@ def test_a_run_that_is_stopped_or_killed_again_and_again_resumes_and_extends():
     with pytest.warns(UserWarning, match="partial"):
         assert sim.load("run").games["game"].is_unique
 
-    draft = Path("run/seats/.c00000-0000000070000-0000000070009.parquet.0f0f")
-    draft.write_bytes(b"PAR1")
+    (drafts,) = Path("run").glob(".drafts-*")
     assert_same_rows(*(run(games=GAMES + 99, out=out, **LONG).out for out in ("run", "whole")))
-    assert not draft.exists()
+    assert not drafts.exists()
 
 
 def test_a_search_that_would_take_days_stops_when_told():
@@ -71,7 +70,7 @@ def test_a_full_disk_is_a_clear_fault_and_the_run_resumes():
     )
     assert done.returncode == 1
     assert done.stderr.endswith("Once that is mended, the same command goes on from here\n")
-    assert not list(Path("run").glob("*/.c*"))
+    assert not list(Path("run").glob(".drafts-*"))
     assert_same_rows(*(run(out=out, games=60_000, trace=10).out for out in ("run", "whole")))
 
 

@@ -8,7 +8,6 @@ import pytest
 from support import playtest, run
 
 import sim
-from sim.analysis.notable_games import notable_games
 from sim.games import pig
 from sim.jit import build
 
@@ -153,7 +152,7 @@ def test_the_games_worth_reading_are_those_that_pandas_finds():
         "comeback": (sides[0] - sides[1]).idxmax()[0],
         "unfinished": games["finished"].idxmin(),
     }
-    found = notable_games(results._comparison.first)
+    found = results._comparison.first.notable_games
     assert {kind: own.game for kind, own in found.items()} == expected
     page = (results.out / "report.html").read_text("utf-8")
     for kind, game in expected.items():

@@ -12,6 +12,7 @@ from support import assert_same_rows, run, wait_until
 import sim
 from sim.config.request import request_of
 from sim.storage.chunks import Chunk
+from sim.storage.drafts import ChunkFiles
 from sim.storage.locks import lock_run
 from sim.system import cache, files
 from sim.system.files import locked
@@ -77,11 +78,11 @@ def test_a_living_writer_keeps_its_games_where_flock_fails(monkeypatch):
 
 def test_a_writer_that_has_lost_its_lease_writes_no_more(monkeypatch):
     break_flock(monkeypatch)
-    with lock_run(Path("run"), request_of("pig", {}).manifest, range(30)) as store:
+    with lock_run(Path("run"), request_of("pig", {}).manifest, range(30)) as claim:
         Path("run/.lock-0-30.lease").unlink()
-        wait_until(lambda: not store.is_claimed(), 30)
+        wait_until(lambda: not claim.is_held(), 30)
         with pytest.raises(sim.PlayError, match="lost its lock"):
-            store.write(Chunk(0, 0, 30), {})
+            claim.write(ChunkFiles(Chunk(0, 0, 30), {}))
 
 
 def test_a_compile_that_was_killed_on_another_machine_holds_up_no_other(monkeypatch):

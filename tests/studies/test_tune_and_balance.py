@@ -12,8 +12,9 @@ from hypothesis import strategies as st
 from support import run, words
 
 import sim
+from sim.storage.reader import Played
 from sim.studies.optimise import Optimiser, Range
-from sim.studies.runs import Played, TrialRunner
+from sim.studies.runs import TrialRunner
 from sim.studies.tune import totals_of
 from sim.system.progress import ProgressBar
 
@@ -201,7 +202,7 @@ def test_bad_input_is_refused_before_anything_is_written(study, options, message
 def test_a_fortune_never_outweighs_a_win():
     def total(win, score):
         seats = pa.table({"game": [0], "bot": ["a"], "win": [win], "score": [score]})
-        return totals_of("a", False, Played({"seats": seats}))[0]
+        return totals_of("a", False, Played({"seats": seats}, range(1)))[0]
 
     assert total(0.5, 0.0) > total(0.0, 1e300) > total(0.0, 5.0) > total(0.0, -5.0)
 

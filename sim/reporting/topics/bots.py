@@ -7,7 +7,7 @@ import pandas as pd
 
 from sim.analysis.bots import AHEAD, cycle, meeting_matrix
 from sim.analysis.comparison import BOT, Comparison
-from sim.analysis.line_ups import SEATING
+from sim.analysis.line_ups import MOST_SEATINGS, SEATING
 from sim.analysis.summary import Summary
 from sim.config.seating import Seater
 from sim.reporting import charts
@@ -38,7 +38,7 @@ from sim.reporting.format import (
     teller,
 )
 
-MOST_SEATINGS, MOST_NAMED = 2000, 5
+MOST_NAMED = 5
 
 
 # One condition.

@@ -1,6 +1,6 @@
 """Which games are worth reading?"""
 
-from sim.analysis.notable_games import BUBBLE, CLOSEST, COMEBACK, LONGEST, UNFINISHED, notable_games
+from sim.analysis.notable_games import BUBBLE, CLOSEST, COMEBACK, LONGEST, UNFINISHED
 from sim.analysis.summary import Summary
 from sim.config.command_line import replay_line
 from sim.reporting.blocks import DataTable, Section
@@ -16,7 +16,7 @@ def notable_games_section(summary: Summary) -> Section:
 
 def worth_reading(summary: Summary) -> tuple[DataTable, str]:
     store, info, rows, lines = summary.sample.store, summary.manifest.game_info, [], []
-    for kind, (game, size) in notable_games(summary).items():
+    for kind, (game, size) in summary.notable_games.items():
         name, why = {
             LONGEST: ("The longest", counted(size, info.round_name)),
             CLOSEST: ("The closest", f"Won by {number(size) if size else 'a tie-break'}"),
