@@ -1,6 +1,5 @@
 """A Dask cluster of our own on loopback, and what a chunk costs those who hand it out."""
 
-import os
 import signal
 import subprocess
 import sys
@@ -10,18 +9,17 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
+from unittest import mock
 
-from sim.config.request import checked_request
-from sim.execution.runner import executor_for
-from sim.execution.worker import Task, Worker
-from sim.plugins.registry import find_game
-from sim.storage import chunks
-from sim.storage.chunks import Chunk
-from sim.storage.store import Store
-from sim.system.progress import ProgressBar
+import sim
+from sim.execution.worker import Worker
+from sim.storage import totals
+from sim.storage.chunks import timed_size
 
 LOOPBACK = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
 QUIET: Any = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+THREADS = 10_000  # The cluster that chunks are cut for.
+SPAN = 8 * THREADS // totals.MOST_SPANS  # The chunks in a span, if each thread has played eight.
 
 
 class Feeding(NamedTuple):
@@ -54,50 +52,40 @@ def two_workers() -> Iterator[Any]:
             yield client
 
 
-def spent(client: Any, game: str, count: int, size: int, padding: int = 0) -> Feeding:
-    """On each of `count` chunks of `size` games, with so many more bytes sent back and written."""
-    marks: list[Feeding] = []
+def spent(client: Any, game: str, count: int, size: int) -> Feeding:
+    """On each of `count` chunks of `size` games, in a whole run that keeps tallies."""
 
-    def clocks(megabytes: float) -> Feeding:
-        workers, scheduler = (
-            client.run(time.process_time),
-            client.run_on_scheduler(time.process_time),
-        )
-        return Feeding(sum(workers.values()), scheduler, time.process_time(), megabytes)
+    def clocks() -> tuple[float, float, float]:
+        workers = sum(client.run(time.process_time).values())
+        return workers, client.run_on_scheduler(time.process_time), time.process_time()
 
-    def files(worker: Worker, chunk: Chunk) -> dict[str, bytes]:
-        own = worker.files(chunk, has_bans=False)
-        return own | {"seats": own["seats"] + os.urandom(padding)}
-
-    request = checked_request(find_game(game), game, {"trace": 0, "scheduler": client})
     with (
         tempfile.TemporaryDirectory() as out,
-        executor_for(request, ProgressBar(shown=False)) as executor,
+        mock.patch.object(Worker, "sizes", lambda *_: (size, size)),
+        mock.patch.object(totals, "FEWEST_KEPT", 1),
+        mock.patch.object(totals, "SHORTEST_SPAN", SPAN * size),
+        mock.patch("sim.execution.dask.TASKS_A_THREAD", count),
     ):
-        store, worker = (
-            Store(Path(out), request.manifest),
-            executor.build_cache.worker(request.manifest.experiment),
-        )
-        store.write_schemas(worker.tables(Chunk(0, 0, 0), traced=True))
-        tasks = [Task(files, worker, Chunk(0, n * size, (n + 1) * size)) for n in range(count)]
-        executor.carry_out(
-            [task._replace(chunk=Chunk(0, 0, 1)) for task in tasks[:8]], lambda *_: None
-        )
-        marks.append(clocks(0))
-        executor.carry_out(tasks, lambda task, result: store.write(task.chunk, result))
-        marks.append(clocks(megabytes_in(Path(out))))
-    return Feeding(*((after - before) / count for before, after in zip(*marks, strict=True)))
+        before, options = clocks(), {"trace": 0, "progress": False, "report": False}
+        sim.run(game, games=count * size, out=out, scheduler=client, **options).summary()
+        seconds = [now - then for then, now in zip(before, clocks(), strict=True)]
+        return Feeding(*(total / count for total in (*seconds, megabytes_in(Path(out)))))
 
 
 def feeding(client: Any, game: str, games: int) -> Feeding:
-    """A chunk of the longest kind. A few of `games` games each show how many bytes it has.
+    """A chunk of a long run on 10,000 threads. A few of `games` games each show its bytes.
 
-    Then quick chunks, padded to that size, come fast enough to drown what an idle scheduler spends.
+    Workers store those themselves. So chunks of a few games cost the scheduler and the run as much,
+    and come fast enough to keep down what they spend in idleness.
     """
+    from sim.execution.dask import DaskExecutor
+
+    spent(client, game, 4, 8)  # The workers load their builds.
     real = spent(client, game, 4, games)
-    megabytes = real.megabytes * chunks.MOST_SECONDS / real.worker
-    padded = spent(client, game, min(int(1000 / megabytes), 500), 8, int(megabytes * 1e6))
-    return Feeding(chunks.MOST_SECONDS, padded.scheduler, padded.run, megabytes)
+    a_game, endless = real.worker / games, 10**13
+    seconds = a_game * timed_size(endless, endless, THREADS, a_game, DaskExecutor.handling)
+    quick = spent(client, game, 400, 8)
+    return Feeding(seconds, quick.scheduler, quick.run, real.megabytes * seconds / real.worker)
 
 
 def megabytes_in(folder: Path) -> float:

@@ -1,4 +1,4 @@
-"""What our speeds are stated against. Each gives the CPU seconds of one game of random Pig."""
+"""What our speeds are stated against. Each gives the CPU seconds of one game of random moves."""
 
 import subprocess
 import time
@@ -15,11 +15,11 @@ def yardstick(program: Path) -> float:
     return 1 / float(subprocess.check_output([program]).split()[0])
 
 
-def open_spiel(games: int = 100_000) -> float:
+def open_spiel(games: int = 100_000, name: str = "pig") -> float:
     """One simulation of its search is one evaluation, which is this many playouts, all in C++."""
     import pyspiel
 
-    game = pyspiel.load_game("pig", {"winscore": 100, "horizon": 100_000})
+    game = pyspiel.load_game(name, {"winscore": 100, "horizon": 100_000} if name == "pig" else {})
     evaluator = pyspiel.RandomRolloutEvaluator(games, 1)
     search = pyspiel.MCTSBot(game, evaluator, 2.0, 1, 1000, False, 1, False)
     began = time.process_time()

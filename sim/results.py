@@ -23,7 +23,7 @@ from sim.reporting.caveats import cautions_on_figures
 from sim.reporting.study import study_text
 from sim.reporting.text import summary_text
 from sim.reporting.topics.training import training_in_words
-from sim.stats.copies import HAS_COPIES
+from sim.stats.copies import with_copies_marked
 from sim.stats.sums import MEASURE, by_copy
 from sim.storage.store import TRACED
 from sim.storage.study_files import Finding, SearchResult, StudyRecord
@@ -143,7 +143,7 @@ class Results:
             columns = ["game", *SHAPE_COLUMNS]
             return pd.concat(rows)[columns] if rows else pd.DataFrame(columns=columns)
 
-        return self._for_each(shapes)
+        return self._by_game(self._for_each(shapes))
 
     def bubbles(
         self, periods: int = PERIODS, ratio: float = RATIO, *, by: str | None = None
@@ -161,7 +161,8 @@ class Results:
             with by_copy(summary.sample.has_copies):
                 return bubble_table(tally_series(rows, [key]), [key]).reset_index() if key else rows
 
-        return self._for_each(measured)
+        table = self._for_each(measured)
+        return table if key else self._by_game(table)
 
     def pick_rates(self) -> pd.DataFrame:
         """Give how often each item is taken when it is offered, and how often its takers win."""
@@ -234,9 +235,12 @@ class Results:
         rows = pa.concat_tables(tables, promote_options="permissive").to_pandas()
         numbers = pd.Series([s.condition.condition for s in self._summaries], dtype="int32")
         rows["condition"] = numbers.repeat(list(map(len, tables))).to_numpy()
-        rows = self._with_settings(rows)
-        rows.attrs[HAS_COPIES] = any(summary.sample.has_copies for summary in self._summaries)
-        return rows
+        return self._by_game(self._with_settings(rows))
+
+    def _by_game(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """Ready a table that has the column `game` for an `Estimate`."""
+        has_copies = any(summary.sample.has_copies for summary in self._summaries)
+        return with_copies_marked(rows) if has_copies else rows
 
     def _refuse_too_large(self, name: str) -> None:
         needed, room = COPIES * sum(s.sample.size_of(name) for s in self._summaries), memory()

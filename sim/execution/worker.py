@@ -80,7 +80,7 @@ class Worker:
             tables = self.tables(piece, is_traced, has_bans)
             tables = {name: tables[name] for name in kept}
             if tally:
-                tallies.append(tally(Played(tables, piece.numbers)))
+                tallies.append(tally(Played(tables, piece.numbers, is_traced)))
             return tables
 
         pieces = [chunk] if is_traced else chunks.pieces(chunk, self.experiment.players)

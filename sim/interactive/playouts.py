@@ -17,7 +17,7 @@ from sim.jit import hooks
 from sim.kernel.game import GAME_OVER, Function, Game
 from sim.mistakes import blaming
 from sim.records.operations import copy_record, new
-from sim.stats.copies import HAS_COPIES
+from sim.stats.copies import with_copies_marked
 from sim.stats.estimate import Estimate
 from sim.system.threads import in_threads
 
@@ -101,7 +101,7 @@ class Playouts:
         play = partial(self.wins_in, position, seed)
         wins = np.concatenate(list(in_threads(play, chunks, jobs)))
         rows = pd.DataFrame({"game": range(games)})
-        rows.attrs[HAS_COPIES] = any(map(has_copies, self.players))
+        rows = with_copies_marked(rows) if any(map(has_copies, self.players)) else rows
         return odds_table([Estimate.of(rows, of_seat) for of_seat in wins.T])
 
     def wins_in(self, position: Position, seed: int, games: range) -> Any:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from sim.errors import InputError, find, quoted
-from sim.stats.copies import HAS_COPIES, copy_for
+from sim.stats.copies import are_copies_marked, copy_for
 
 VAST = 1e13  # From here on, a number is written as 1e+13.
 
@@ -102,7 +102,7 @@ class Estimate:
         mean, freedom = float(x.sum() / n.sum()), len(games) - 1
         is_rate = bool(((amounts >= 0) & (amounts <= weights)).all())
         errors = (x - mean * n) / n.sum() * math.sqrt(len(games) / max(freedom, 1))
-        upset, has_copies = is_rate / len(games), bool(rows.attrs.get(HAS_COPIES))
+        upset, has_copies = is_rate / len(games), are_copies_marked(rows)
         influence = Influence(
             pd.Series(errors, games), upset, freedom or math.nan, family, has_copies
         )

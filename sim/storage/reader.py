@@ -22,10 +22,8 @@ class Part(ABC):
     """The rows of some games, which are few enough to hold in memory."""
 
     games: range
+    is_traced: bool
 
-    @property
-    @abstractmethod
-    def is_traced(self) -> bool: ...
     @abstractmethod
     def arrow(self, table: str, columns: Sequence[str] | None = None) -> pa.Table: ...
 
@@ -35,7 +33,7 @@ class Part(ABC):
     def in_memory(self) -> "Played":
         """Read every table now, for work that would read them several times."""
         names = EVERY_GAME + TRACED * self.is_traced
-        return Played({name: self.arrow(name) for name in names}, self.games)
+        return Played({name: self.arrow(name) for name in names}, self.games, self.is_traced)
 
 
 @dataclass(frozen=True)
@@ -44,10 +42,7 @@ class Played(Part):
 
     tables: Mapping[str, pa.Table]
     games: range
-
-    @property
-    def is_traced(self) -> bool:
-        return TRACED[0] in self.tables
+    is_traced: bool = False
 
     def arrow(self, table: str, columns: Sequence[str] | None = None) -> pa.Table:
         return self.tables[table].select(columns) if columns else self.tables[table]
@@ -62,10 +57,7 @@ class StoredPart(Part):
     piece: int | None  # None for a chunk that is all one piece.
     held: range
     games: range
-
-    @property
-    def is_traced(self) -> bool:
-        return self.games.start < self.store.manifest.experiment.trace
+    is_traced: bool
 
     def within(self, games: range) -> "StoredPart":
         return replace(self, games=overlap(self.games, games))
@@ -84,9 +76,10 @@ class StoredPart(Part):
 
 def parts_of(store: Store, chunk: Chunk, games: range) -> Iterator[StoredPart]:
     pieces = store.pieces(chunk) if overlap(chunk.numbers, games) else []
+    is_traced = chunk.first < store.manifest.experiment.trace
     for number, held in enumerate(pieces):
         if wanted := overlap(held, games):
-            yield StoredPart(store, chunk, number if pieces[1:] else None, held, wanted)
+            yield StoredPart(store, chunk, number if pieces[1:] else None, held, wanted, is_traced)
 
 
 def plays_by_copies(bot: BotChoice) -> bool:

@@ -4,7 +4,6 @@ They hold all that its report needs without the game's code, and the trials of a
 """
 
 import json
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal, TypeVar
@@ -185,17 +184,16 @@ class Journal:
                 with suppress(ValueError, TypeError):  # A line that was cut short.
                     self.losses.update(json.loads(line))
 
-    def recalled(self, trial: object, measure: Callable[[], list[float]]) -> list[float]:
-        """Give a trial's recorded loss, or else measure it and record it."""
-        key = json.dumps(trial)
-        if key not in self.losses:
-            self.losses[key] = measure()
-            try:
-                with self.path.open("a", encoding="ascii") as file:
-                    file.write(f"\n{json.dumps({key: self.losses[key]})}")
-            except OSError as error:
-                raise cannot_write(self.path.parent, error) from None
-        return self.losses[key]
+    def recalled(self, trial: object) -> list[float] | None:
+        return self.losses.get(json.dumps(trial))
+
+    def record(self, trial: object, loss: list[float]) -> None:
+        self.losses[key := json.dumps(trial)] = loss
+        try:
+            with self.path.open("a", encoding="ascii") as file:
+                file.write(f"\n{json.dumps({key: loss})}")
+        except OSError as error:
+            raise cannot_write(self.path.parent, error) from None
 
     def discard(self) -> None:
         self.path.unlink(missing_ok=True)

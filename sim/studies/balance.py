@@ -35,11 +35,12 @@ from sim.reporting.topics.seats import seat_rates_in_words
 from sim.reporting.topics.training import what_would_settle
 from sim.stats import intervals
 from sim.stats.sums import MEASURE, add, sums, without_copies
-from sim.storage.reader import Played
+from sim.storage.reader import Part
 from sim.storage.study_files import SearchResult
 from sim.storage.tables import UNFINISHED
 from sim.studies.optimise import Range, Values, Vary, range_for, ranges_in, texts_in
 from sim.studies.parameter_search import ParameterSearch, range_text
+from sim.studies.runs import Play
 
 SEATS, FAIR = "seats", "fair"
 
@@ -72,7 +73,7 @@ class Goal:
         """Give what the tolerance is a share of: 1 for a rate, and otherwise the target."""
         return 1.0 if self.is_rate else abs(self.target or 1)
 
-    def tally(self, part: Any, rules: Mapping[str, Any]) -> pd.DataFrame:
+    def tally(self, part: Part, rules: Mapping[str, Any]) -> pd.DataFrame:
         """Tally the goal's column in a stored part, or in one that is in memory."""
         if self.table == "shape":
             seats = part.read("seats")
@@ -95,7 +96,7 @@ class Goal:
             rows = rows.assign(**{self.column: rows[self.column].where(is_counted)})
         return sums(rows, [self.column], by)
 
-    def faction_of(self, seats: pd.DataFrame, part: Any, rules: Mapping[str, Any]) -> Any:
+    def faction_of(self, seats: pd.DataFrame, part: Part, rules: Mapping[str, Any]) -> Any:
         assert self.factions
         name, table = self.factions.name, self.factions.table
         if table == "games":
@@ -131,12 +132,16 @@ class Goal:
         return [float(end) for end in np.concatenate([reach + miss, reach - miss]) / self.scale]
 
 
-def tally_endings(part: Any) -> pd.DataFrame:
+def tally_endings(part: Part) -> pd.DataFrame:
     """Tally the games that were `unfinished`, and those that were `unwon`."""
     games, seats = part.read("games", ["game", "finished"]), part.read("seats", ["game", "win"])
     is_won = seats["win"].to_numpy().reshape(len(games), -1).any(axis=1)
     facts = {"unfinished": ~games["finished"], "unwon": ~is_won}
     return sums(games.assign(**facts), list(facts))
+
+
+def tally_goals(goals: list[Goal], rules: Mapping[str, Any], part: Part) -> list[pd.DataFrame]:
+    return [tally_endings(part), *(goal.tally(part, rules) for goal in goals)]
 
 
 def goals_in(typed: object, game: Game, experiment: Experiment) -> list[Goal]:
@@ -286,21 +291,20 @@ class Balancing(ParameterSearch):
         goals = [goal.name for goal in self.goals]
         return {"vary": list(map(range_text, self.ranges)), "goal": goals}
 
-    def loss(self, experiment: Experiment) -> list[float]:
-        """Give each miss that the confirming run may expect. All must be within the tolerance."""
-        goals, tolerance = self.goals, self.base.tolerance / 100
-
-        def tally(played: Played, rules: Mapping[str, Any]) -> list[pd.DataFrame]:
-            return [tally_endings(played), *(goal.tally(played, rules) for goal in goals)]
-
-        parts, games = [], math.ceil(experiment.games / len(self.tables))
+    def plays(self, experiment: Experiment) -> list[Play]:
+        plays, games = [], math.ceil(experiment.games / len(self.tables))
         for table in self.tables:
             rules = with_changes(self.game, experiment.players, experiment.rules, table)
             seated = experiment.model_copy(update={"rules": rules, "games": games})
-            work = partial(tally, rules=rules)
-            parts += self.trial_runner.play(seated, self.cost, work, traced=self.is_traced)
-        endings, *tallies = (add(chunks) for chunks in zip(*parts, strict=True))
-        narrowing, shares = math.sqrt(experiment.games / self.games), endings["x"] / endings["n"]
+            worker, work = self.trial_runner.worker(seated), partial(tally_goals, self.goals, rules)
+            plays.append(Play.of_tables(worker, work, traced=self.is_traced))
+        return plays
+
+    def loss(self, games: int, results: list[Any]) -> list[float]:
+        """Give each miss that the confirming run may expect. All must be within the tolerance."""
+        goals, tolerance = self.goals, self.base.tolerance / 100
+        endings, *tallies = (add(chunks) for chunks in zip(*results, strict=True))
+        narrowing, shares = math.sqrt(games / self.games), endings["x"] / endings["n"]
         misses = [float(shares[name]) - limit + tolerance for name, limit in self.limits.items()]
         for goal, summed in zip(goals, tallies, strict=True):
             misses += goal.misses(summed, len(goals), narrowing)

@@ -2,14 +2,17 @@
 
 Short trials survey the ranges, all on the same luck. A search for goals then homes in on them, with
 new luck for each trial. The best meet in a play-off, on new luck again.
+
+Trials are chosen a batch at a time, so that a cluster can play a whole batch at once. The size of a
+batch depends only on the search, and so the answer is the same on any number of cores.
 """
 
 import itertools
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -27,13 +30,25 @@ Point = tuple[float, ...]  # A number from each range.
 
 FEWEST_TRIALS, TRIALS_A_RANGE, MOST_TRIALS = 60, 12, 100_000
 MANY = 4  # Ranges. From here on CMA-ES feels its way from the start, and TPE's survey gives way.
+SURVEY_BATCHES, HOMING_BATCHES, MOST_GENERATIONS = 8, 10, 50
+AT_RANDOM = 10  # TPE's first trials.
 TRIAL_SHARE = 0.1  # Of the confirming run's games.
 PLAY_OFF = (8, 0.5), (4, 1.0), (2, 2.0)  # How many are left in, and their share of those games.
 REFUSED = 1e30  # The loss of values that the game does not allow together.
 
 Values = dict[str, Scalar]
-# Of some values, over so many games of a stage. Where it has several parts, the worst one counts.
-Loss = Callable[[Values, int, int], float | Sequence[float]]
+
+
+class Trial(NamedTuple):
+    """So many games with some values. The trials of one stage have the same luck."""
+
+    values: Values
+    games: int
+    stage: int
+
+
+# Gives each trial's loss, or why the game refuses it. Of a loss's parts, the worst one counts.
+Losses = Callable[[Sequence[Trial]], Sequence[Sequence[float] | InputError]]
 
 NEIGHBOURS = 5  # Trials in the fit, for each of its coefficients.
 CANDIDATES, STEPS = 200, (1, 0.5, 0.2, 0.05, 0.01)  # Steps are shares of the model's reach.
@@ -141,9 +156,14 @@ def named_values(text: str) -> tuple[str, object]:
 
 class Optimiser:
     def __init__(
-        self, ranges: Sequence[Range], loss: Loss, games: int, trials: int | None, bar: ProgressBar
+        self,
+        ranges: Sequence[Range],
+        losses: Losses,
+        games: int,
+        trials: int | None,
+        bar: ProgressBar,
     ) -> None:
-        self.ranges, self.loss, self.games, self.bar = ranges, loss, games, bar
+        self.ranges, self.losses, self.games, self.bar = ranges, losses, games, bar
         self.size = math.prod(span.size for span in ranges)
         wanted = trials or max(FEWEST_TRIALS, TRIALS_A_RANGE * len(ranges))
         self.trials = int(min(wanted, self.size))
@@ -163,8 +183,9 @@ class Optimiser:
         self.bar.starting(0, total)
         modelled = []
         if self.tries_all:
-            for point in itertools.product(*(np.arange(r.low, r.high + 1) for r in self.ranges)):
-                self.trial(point)
+            self.try_out(
+                list(itertools.product(*(np.arange(r.low, r.high + 1) for r in self.ranges)))
+            )
         else:
             homing = self.trials // 2 * has_goals
             self.survey(seed, self.trials - homing)
@@ -183,22 +204,27 @@ class Optimiser:
     def values(self, point: Point) -> Values:
         return {span.name: span.value_of(at) for span, at in zip(self.ranges, point, strict=True)}
 
-    def measure(self, point: Point, games: int, stage: int) -> Any:
-        try:
-            parts = np.atleast_1d(self.loss(self.values(point), games, stage))
-        except InputError as error:
-            self.refusal, parts = error, np.array([REFUSED])
-        self.bar.played(games)
-        return parts if np.isfinite(parts).all() else np.array([REFUSED / 2])
+    def measure(self, stages: Mapping[Point, int], games: int) -> dict[Point, Any]:
+        """Give the parts of each point's loss, over so many games of its stage."""
+        trials = [Trial(self.values(point), games, stage) for point, stage in stages.items()]
+        measured = {}
+        for point, loss in zip(stages, self.losses(trials), strict=True):
+            if isinstance(loss, InputError):
+                self.refusal, measured[point] = loss, np.array([REFUSED])
+            else:
+                measured[point] = np.array(loss if np.isfinite(loss).all() else [REFUSED / 2])
+        return measured
 
-    def trial(self, point: Point, stage: int = 0) -> float:
-        """Give a point's loss. If it was tried before, spend the games on its nearest new one."""
-        fresh = next((near for near in self.outwards(point) if near not in self.tried), None)
-        if fresh is None:  # Even a fraction has only so many values, once it is rounded.
-            self.bar.played(self.share(TRIAL_SHARE))
-        else:
-            self.tried[fresh] = self.measure(fresh, self.share(TRIAL_SHARE), stage)
-        return float(self.tried[point].max())
+    def try_out(self, points: Sequence[Point], stages: Iterable[int] = ()) -> None:
+        """Try some points. The games of one that was tried before go to its nearest new one."""
+        batch: dict[Point, int] = {}
+        for point, stage in zip(points, stages or [0] * len(points), strict=False):
+            untried = (p for p in self.outwards(point) if p not in self.tried and p not in batch)
+            if fresh := next(untried, None):
+                batch[fresh] = stage
+            else:  # Even a fraction has only so many values, once it is rounded.
+                self.bar.played(self.share(TRIAL_SHARE))
+        self.tried |= self.measure(batch, self.share(TRIAL_SHARE))
 
     def outwards(self, point: Point) -> Iterator[Point]:
         seen, waiting = {point}, [point]
@@ -212,20 +238,29 @@ class Optimiser:
                     waiting.append(there)
 
     def survey(self, seed: int, trials: int) -> None:
+        is_local = len(self.ranges) >= MANY
+
+        def point_of(asked: Any) -> Point:
+            shares = (share_of(r, asked.params[r.name], is_local=is_local) for r in self.ranges)
+            return tuple(map(Range.number_at, self.ranges, shares))
+
         with quiet_optuna() as optuna:
-            is_local = len(self.ranges) >= MANY
-            sampler = optuna.samplers.CmaEsSampler if is_local else optuna.samplers.TPESampler
-            study = optuna.create_study(sampler=sampler(seed=seed % 2**32))
+            if is_local:  # After one trial at random, a batch is a generation.
+                usual = 4 + int(3 * math.log(len(self.ranges)))
+                first, size = 1, max(usual, trials // MOST_GENERATIONS)
+                sampler = optuna.samplers.CmaEsSampler(seed=seed % 2**32, popsize=size)
+            else:  # A constant liar keeps the trials of a batch apart.
+                size = math.ceil(trials / SURVEY_BATCHES)
+                first = max(AT_RANDOM, size)
+                sampler = optuna.samplers.TPESampler(seed=seed % 2**32, constant_liar=True)
+            study = optuna.create_study(sampler=sampler)
             space = {r.name: optuna.distributions.FloatDistribution(-1, 1) for r in self.ranges}
-            self.trial(self.start)
-            for _ in range(trials - 1):
-                asked = study.ask(space)
-                shares = (
-                    share_of(span, asked.params[span.name], is_local=is_local)
-                    for span in self.ranges
-                )
-                point = tuple(map(Range.number_at, self.ranges, shares))
-                study.tell(asked, self.trial(point))
+            for begun, stop in itertools.pairwise([0, *range(first, trials - 1, size), trials - 1]):
+                asked = [study.ask(space) for _ in range(begun, stop)]
+                points = list(map(point_of, asked))
+                self.try_out(points if begun else [self.start, *points])
+                for each, point in zip(asked, points, strict=True):
+                    study.tell(each, float(self.tried[point].max()))
 
     def home_in(self, seed: int, trials: int) -> list[Point]:
         """Try what a model of the misses suggests, and give its last suggestion, if it has one."""
@@ -236,9 +271,14 @@ class Optimiser:
             refused = [point for point in self.tried if point not in misses]
             return [most_promising(self.ranges, misses, refused, rng)] if misses else []
 
-        for number in range(trials):
+        def guess() -> Point:
             anywhere = tuple(span.number_at(rng.random()) for span in self.ranges)
-            self.trial(next(iter(suggestion()), anywhere), len(PLAY_OFF) + 1 + number)
+            return next(iter(suggestion()), anywhere)
+
+        size = math.ceil(trials / HOMING_BATCHES) or 1
+        for first in range(0, trials, size):
+            points = [guess() for _ in range(min(size, trials - first))]
+            self.try_out(points, itertools.count(len(PLAY_OFF) + 1 + first))
         return suggestion() if trials else []
 
     def play_off(
@@ -258,7 +298,8 @@ class Optimiser:
 
         for stage, (left, games) in enumerate(rounds, 1):
             kept = sorted(totals, key=worst)[:left]
-            totals = {p: totals[p] + games * self.measure(p, games, stage) for p in kept}
+            measured = self.measure(dict.fromkeys(kept, stage), games)
+            totals = {point: totals[point] + games * measured[point] for point in kept}
         return min(totals, key=worst)
 
 

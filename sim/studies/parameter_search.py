@@ -1,7 +1,7 @@
 """What `tune` and `balance` share: search, then play the best on a seed that is new to it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
@@ -12,13 +12,14 @@ from sim.config.options import GAMES
 from sim.config.parse import value_of, whole
 from sim.config.request import Request, checked_request
 from sim.config.schema import Experiment
+from sim.errors import InputError
 from sim.execution.replay import first_games_hash
 from sim.execution.runner import executor_for, play_request
 from sim.reporting.format import counted
 from sim.storage.locks import lock_study
 from sim.storage.study_files import Journal, SearchResult, earlier_study_file, write_study_file
-from sim.studies.optimise import MOST_TRIALS, Optimiser, Range, Values
-from sim.studies.runs import TrialRunner, games_for, seed_for
+from sim.studies.optimise import MOST_TRIALS, Optimiser, Range, Trial, Values
+from sim.studies.runs import Play, TrialRunner, games_for, seed_for
 from sim.system.files import digest_of, usual_folder
 from sim.system.progress import ProgressBar
 
@@ -38,7 +39,13 @@ class ParameterSearch(ABC):
         self.trials = None if trials is None else whole(trials, "trials", 1, MOST_TRIALS)
 
     @abstractmethod
-    def loss(self, experiment: Experiment) -> list[float]: ...
+    def plays(self, experiment: Experiment) -> list[Play]:
+        """Give what to play in a trial of an experiment."""
+
+    @abstractmethod
+    def loss(self, games: int, results: list[Any]) -> list[float]:
+        """Give the parts of a trial's loss, from the results of all its plays' chunks."""
+
     @abstractmethod
     def experiment_with(self, values: Values) -> Experiment: ...
     @abstractmethod
@@ -63,7 +70,7 @@ class ParameterSearch(ABC):
             with lock_study(folder):
                 self.trial_runner = TrialRunner(executor)
                 self.journal = Journal(folder, digest_of(asked))
-                self.optimiser = Optimiser(self.ranges, self.loss_of, self.games, self.trials, bar)
+                self.optimiser = Optimiser(self.ranges, self.losses, self.games, self.trials, bar)
                 result = self.search(folder, digest_of(asked))
                 bar.step("Confirming the best on a seed that the search never saw.")
                 options = {**self.options, "games": self.games, **self.options_with(result.best)}
@@ -91,10 +98,34 @@ class ParameterSearch(ABC):
         is_given = self.options.get("games") is not None
         return self.base.games if is_given else games_for(USUAL_MOVES, self.cost, GAMES)
 
-    def loss_of(self, values: Values, games: int, stage: int) -> list[float]:
-        trial = {"games": games, "seed": seed_for(self.base.seed, stage)}
-        experiment = self.experiment_with(values).model_copy(update=trial)
-        return self.journal.recalled({"values": values, **trial}, lambda: self.loss(experiment))
+    def losses(self, trials: Sequence[Trial]) -> list[list[float] | InputError]:
+        """Play at once all the trials that the journal lacks, and record each as it ends."""
+        budgets = [{"games": t.games, "seed": seed_for(self.base.seed, t.stage)} for t in trials]
+        entries = [{"values": t.values, **own} for t, own in zip(trials, budgets, strict=True)]
+        losses: dict[int, list[float] | InputError] = {}
+
+        def note(number: int, loss: list[float] | InputError) -> None:
+            losses[number] = loss
+            self.optimiser.bar.played(trials[number].games)
+
+        def planned() -> Iterator[tuple[int, list[Play]]]:
+            for number, trial in enumerate(trials):
+                if loss := self.journal.recalled(entries[number]):
+                    note(number, loss)
+                    continue
+                try:
+                    experiment = self.experiment_with(trial.values)
+                    yield number, self.plays(experiment.model_copy(update=budgets[number]))
+                except InputError as error:
+                    note(number, error)
+
+        def done(number: int, results: list[Any]) -> None:
+            loss = self.loss(trials[number].games, results)
+            self.journal.record(entries[number], loss)
+            note(number, loss)
+
+        self.trial_runner.carry_out(planned(), self.cost, done)
+        return [losses[number] for number in range(len(trials))]
 
     def how_it_was_found(self) -> str:
         tried = self.optimiser.trials

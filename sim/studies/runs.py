@@ -1,11 +1,12 @@
 """The two ways in which a study plays games: as stored runs, and as trials in memory."""
 
+import itertools
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 import pandas as pd
@@ -28,9 +29,11 @@ from sim.system.files import digest_of, save
 from sim.system.progress import ProgressBar
 from sim.system.threads import Result
 
-MOVES_A_CHUNK, MOST_GAMES_A_CHUNK, MOST_TRACED_A_CHUNK = 5e5, 50_000, 2000
+FEWEST_MOVES, USUAL_CHUNKS, MOST_MOVES = 5e5, 64, 2e7  # For the chunks of a trial.
+MOST_GAMES_A_CHUNK, MOST_TRACED_A_CHUNK = 50_000, 2000
 FEWEST_GAMES = 12
 SEARCHED_PILOT_GAMES, MOST_PILOT_MOVES = 16, 1e8
+Key = TypeVar("Key")
 
 
 # Stored runs.
@@ -82,6 +85,30 @@ def estimates_in(groups: Mapping[str, Any], scale: float = 1) -> dict[str, Any]:
 # Trials in memory.
 
 
+class Play(NamedTuple):
+    """All of a worker's games, with the work to do on each chunk of them.
+
+    That may be sent to a cluster, so it should hold nothing large.
+    """
+
+    worker: Worker
+    work: Callable[[Worker, Chunk], Any]
+    traced: bool
+
+    @classmethod
+    def of_tables(
+        cls, worker: Worker, work: Callable[[Played], Any], *, traced: bool = False
+    ) -> "Play":
+        return cls(worker, partial(on_tables, work, traced), traced)
+
+    def chunks(self, cost: float, number: int) -> list[Chunk]:
+        """Cut the games without regard to the cores, so that sums are always added alike."""
+        games = self.worker.experiment.games
+        wanted = max(FEWEST_MOVES / cost, min(games / USUAL_CHUNKS, MOST_MOVES / cost))
+        size = min(math.ceil(wanted), MOST_TRACED_A_CHUNK if self.traced else MOST_GAMES_A_CHUNK)
+        return [Chunk(number, first, min(first + size, games)) for first in range(0, games, size)]
+
+
 class TrialRunner:
     def __init__(self, executor: Executor) -> None:
         self.executor = executor
@@ -105,38 +132,51 @@ class TrialRunner:
 
         return float(max(self.executor.wait_for(measure), 1))
 
+    def carry_out(
+        self,
+        trials: Iterable[tuple[Key, Sequence[Play]]],
+        cost: float,
+        done: Callable[[Key, list[Any]], None],
+    ) -> None:
+        """Play many trials at once. As each ends, `done` gets its chunks' results, in order."""
+        numbers = itertools.count()
+        under_way: dict[int, tuple[Key, int, dict[Chunk, Any]]] = {}  # By the number of a play.
+
+        def tasks() -> Iterator[Task]:
+            for key, plays in trials:
+                own: list[Task] = []
+                for play in plays:
+                    work = partial(keeping_copies, play.work)
+                    own += (Task(work, play.worker, c) for c in play.chunks(cost, next(numbers)))
+                under_way.update(
+                    dict.fromkeys((t.chunk.condition for t in own), (key, len(own), {}))
+                )
+                yield from own
+
+        def keep(task: Task, result: object) -> None:
+            key, count, results = under_way[task.chunk.condition]
+            results[task.chunk] = result
+            if len(results) == count:
+                done(key, [results.pop(chunk) for chunk in sorted(results)])
+
+        self.executor.carry_out(tasks(), keep)
+
+    def results_of(self, plays: Sequence[Play], cost: float) -> list[list[Any]]:
+        """Give the results of each play's chunks, in order."""
+        results: dict[int, list[Any]] = {}
+        self.carry_out(enumerate([play] for play in plays), cost, results.__setitem__)
+        return [results[number] for number in range(len(plays))]
+
     def each_chunk(
         self, worker: Worker, cost: float, work: Callable[[Worker, Chunk], Result], *, traced: bool
     ) -> list[Result]:
-        """Give the result of `work` on each chunk of a worker's games, in order.
+        return self.results_of([Play(worker, work, traced)], cost)[0]
 
-        Chunks are cut without regard to the cores, so that sums are always added alike. `work` may
-        be sent to a cluster, so it should hold nothing large.
-        """
-        games = worker.experiment.games
-        most = MOST_TRACED_A_CHUNK if traced else MOST_GAMES_A_CHUNK
-        size = min(math.ceil(max(MOVES_A_CHUNK / cost, games / 64)), most)
-        chunks = [Chunk(0, first, min(first + size, games)) for first in range(0, games, size)]
-        results: dict[Chunk, Result] = {}
-        work = partial(keeping_copies, work)
-        tasks = (Task(work, worker, chunk) for chunk in chunks)
-        self.executor.carry_out(tasks, lambda task, result: results.update({task.chunk: result}))
-        return [results[chunk] for chunk in chunks]
 
-    def play(
-        self,
-        experiment: Experiment,
-        cost: float,
-        work: Callable[[Played], Result],
-        *,
-        traced: bool = False,
-    ) -> list[Result]:
-        """Play an experiment in memory, and give what `work` makes of each chunk."""
-
-        def play_chunk(worker: Worker, chunk: Chunk) -> Result:
-            return work(Played(worker.tables(chunk, traced), chunk.numbers))
-
-        return self.each_chunk(self.worker(experiment), cost, play_chunk, traced=traced)
+def on_tables(
+    work: Callable[[Played], Result], traced: bool, worker: Worker, chunk: Chunk
+) -> Result:
+    return work(Played(worker.tables(chunk, traced), chunk.numbers, traced))
 
 
 def keeping_copies(work: Callable[[Worker, Chunk], Result], worker: Worker, chunk: Chunk) -> Result:

@@ -28,6 +28,7 @@ from sim.storage.reader import Played
 from sim.storage.study_files import SearchResult
 from sim.studies.optimise import Range, Values, Vary, range_for, ranges_in
 from sim.studies.parameter_search import ParameterSearch, range_text
+from sim.studies.runs import Play
 
 TUNED = "tuned"
 BUDGETS = "simulations", "horizon"  # Of a search. More is always better, and only costs time.
@@ -100,22 +101,20 @@ class Tuning(ParameterSearch):
         usual = ranges_in(tunable(self.game, self.bot.name), self.range_of)
         return {"vary": [] if self.ranges == usual else list(map(range_text, self.ranges))}
 
-    def loss(self, experiment: Experiment) -> list[float]:
+    def plays(self, experiment: Experiment) -> list[Play]:
         work = partial(totals_of, self.bot.label, self.game.goal == POINTS)
-        totals = self.trial_runner.play(experiment, self.cost, work)
-        won, seats = map(sum, zip(*totals, strict=True))
+        return [Play.of_tables(self.trial_runner.worker(experiment), work)]
+
+    def loss(self, games: int, results: list[Any]) -> list[float]:
+        won, seats = map(sum, zip(*results, strict=True))
         return [float(-won / max(seats, 1))]
 
     def gain(self, best: Values, confirmed: Summary) -> pd.Series:
         """Give the best knobs' gain in wins or points on the start, over the confirming games."""
-        start, tuned = (
-            self.trial_runner.play(
-                self.experiment_with(values).model_copy(update={"games": self.games}),
-                self.cost,
-                partial(seats_of, self.bot.label),
-            )
-            for values in ({}, best)
-        )
+        runner, work = self.trial_runner, partial(seats_of, self.bot.label)
+        each = (self.experiment_with(values) for values in ({}, best))
+        workers = (runner.worker(own.model_copy(update={"games": self.games})) for own in each)
+        start, tuned = runner.results_of([Play.of_tables(w, work) for w in workers], self.cost)
         is_rate, is_same = not confirmed.is_for_points, self.bot_with(best) == self.bot
         with by_copy(confirmed.sample.has_copies):
             columns = ["win" if is_rate else "score"]

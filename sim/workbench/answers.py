@@ -187,7 +187,6 @@ class Answers:
         if column in self.own or column in OF_EVERY_GAME:
             return self.measure(column, title, self.game.score_unit if column == "score" else "")
         table = self.results.shape() if column in OF_THE_LEAD else self.results.bubbles()
-        table.attrs = self.results.games.attrs  # They say whether a learned bot's copies played.
         changes = self.changes(column)
         cells = {
             number: Cell(Estimate.of(rows, column), changes.get((number, column)))

@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+from collections import Counter
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
@@ -12,6 +13,8 @@ import pytest
 from support import PLAYTEST, RACE, assert_same_rows, chunks_in, free_port, run, started, wait_until
 
 import sim
+from sim.storage.drafts import Drafts
+from sim.storage.totals import Tally
 from sim.system.origins import HOME, PACKAGES
 from sim.system.threads import in_background
 
@@ -87,6 +90,28 @@ def test_a_run_has_the_same_rows_on_a_cluster(client):
         there = run(out="there", scheduler=client.scheduler.address, **options)
     assert there.summary() == run(out="here", **options).summary() | {"out": "there"}
     assert_same_rows("here", "there")
+
+
+def test_workers_store_and_sum_up_what_they_play_or_else_send_it(client, monkeypatch):
+    monkeypatch.setattr("sim.storage.totals.FEWEST_KEPT", 1)
+    options = {"games": 3000, "trace": 9, "bots": "hold_at", "sweep": {"sides": [6, 8]}}
+    expected, done_here = run(out="here", **options).summary()["conditions"], Counter()
+
+    def count_calls(kind, name):
+        real = getattr(kind, name)
+        monkeypatch.setattr(kind, name, lambda *given: done_here.update([name]) or real(*given))
+
+    count_calls(Drafts, "store")
+    count_calls(Tally, "__call__")
+    assert run(out="near", scheduler=client, **options).summary()["conditions"] == expected
+    assert not done_here
+
+    with monkeypatch.context() as unshared:
+        unshared.setattr(Drafts, "__reduce__", lambda _: (Drafts, (Path("unmounted/drafts"),)))
+        assert run(out="far", scheduler=client, **options).summary()["conditions"] == expected
+    assert done_here["store"] == chunks_in("far")
+    for out in ("near", "far"):
+        assert_same_rows("here", out)
 
 
 def test_plugins_and_tables_are_sent_to_the_workers(client):

@@ -90,8 +90,8 @@ def test_a_search_resumes_from_its_last_trial(monkeypatch):
     options = {"bots": "hold_at", "vary": "total=10..29", "games": 2000, "report": False}
     losses, real = [], Tuning.loss
 
-    def loss(self, experiment):
-        losses.append(real(self, experiment))
+    def loss(self, games, results):
+        losses.append(real(self, games, results))
         if len(losses) == stop_at:
             raise KeyboardInterrupt
         return losses[-1]

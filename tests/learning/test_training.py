@@ -40,7 +40,7 @@ def test_it_bluffs_for_chips_as_kuhn_found():
 @pytest.mark.parametrize("table", [{"players": 1}, {}, {"players": 4, "rules": {"teams": True}}])
 def test_a_network_reads_a_pile_of_names(quiz, table):
     results = run(quiz, bots=BRIEF, games=300, **table)
-    assert results.seats.attrs["has_copies"]
+    assert set(results.seats["learned_copy"]) == {1, 2, 3}
     assert training_of(results)["method"] != "table"
     assert results.seats["right"].mean() > 7.7  # Of 8, where guessing gets 4.
 

@@ -1,5 +1,6 @@
 """sim.Estimate, against scipy, arithmetic and repeated sampling. No game is played."""
 
+import io
 import math
 
 import numpy as np
@@ -8,6 +9,7 @@ import pytest
 from scipy import stats
 
 from sim import Estimate, InputError
+from sim.stats.copies import with_copies_marked
 
 SAMPLES = 600
 FEWEST_HITS = stats.binom.ppf(0.001, SAMPLES, 0.95)  # A true 95% interval has fewer 1 time in 1000.
@@ -216,7 +218,31 @@ def test_bad_input_is_named(rows, mistake, message):
 def test_an_interval_covers_the_spread_of_a_learned_bots_copies():
     rows = pd.DataFrame({"game": range(600), "score": [10, 10, 12, 12, 17, 17] * 100})
     assert Estimate.of(rows, "score").reach < 0.3
-    rows.attrs["has_copies"] = True
+    rows = with_copies_marked(rows)
     score = Estimate.of(rows.query("score > 0"), "score")
     assert score.reach == pytest.approx(4.303 * np.std([10, 12, 17], ddof=1) / 3**0.5, rel=0.002)
     assert (score - score).reach == 0
+
+
+MINE = pd.DataFrame({"game": range(600), "seat": 1, "note": 0})
+
+
+@pytest.mark.parametrize(
+    "reshaped",
+    [
+        lambda rows: rows.merge(MINE),
+        lambda rows: MINE.merge(rows),
+        lambda rows: MINE.merge(rows.merge(rows, on=["game", "score"])),
+        lambda rows: rows[["game", "score"]].merge(MINE),
+        lambda rows: MINE[["seat"]][:1].merge(rows[["game", "seat", "score"]]),
+        lambda rows: pd.concat([MINE[:0], rows[["game", "score"]]]),
+        lambda rows: rows.pivot_table("score", "game").reset_index(),
+        lambda rows: rows.groupby("game", as_index=False)["score"].max(),
+        lambda rows: pd.read_csv(io.StringIO(rows.to_csv())),
+    ],
+)
+def test_the_copies_are_still_covered_once_a_table_is_reshaped(reshaped):
+    rows = pd.DataFrame({"game": range(600), "seat": 1, "score": [10, 10, 12, 12, 17, 17] * 100})
+    assert Estimate.of(reshaped(rows), "score").reach < 0.3
+    reach = Estimate.of(reshaped(with_copies_marked(rows)), "score").reach
+    assert reach == pytest.approx(4.303 * np.std([10, 12, 17], ddof=1) / 3**0.5, rel=0.002)

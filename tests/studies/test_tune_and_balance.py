@@ -13,8 +13,8 @@ from support import run, words
 
 import sim
 from sim.storage.reader import Played
+from sim.studies.balance import Balancing
 from sim.studies.optimise import Optimiser, Range
-from sim.studies.runs import TrialRunner
 from sim.studies.tune import totals_of
 from sim.system.progress import ProgressBar
 
@@ -61,6 +61,16 @@ def test_a_search_that_fails_claims_only_what_it_tried():
     assert "None of the 9 settings tried was good enough" in words(results)
 
 
+def one_by_one(loss):
+    def loss_or_refusal(trial):
+        try:
+            return loss(*trial)
+        except sim.InputError as error:
+            return error
+
+    return lambda trials: list(map(loss_or_refusal, trials))
+
+
 def search_for(misses, ranges, seed):
     """Each miss has the noise of a rate, over its games."""
 
@@ -69,7 +79,7 @@ def search_for(misses, ranges, seed):
         signed = np.array(misses(**values)) + noise
         return [*signed, *-signed]
 
-    search = Optimiser(ranges, loss, 30_000, None, ProgressBar(shown=False))
+    search = Optimiser(ranges, one_by_one(loss), 30_000, None, ProgressBar(shown=False))
     return search.best(seed, has_goals=True)
 
 
@@ -82,6 +92,20 @@ def test_a_search_follows_a_narrow_curved_valley_past_values_that_are_refused(se
 
     ranges = [Range("x", 900, 1, 1000, True), Range("y", 500, 1, 1000, True)]
     assert np.abs(misses(**search_for(misses, ranges, seed))).max() < 0.02
+
+
+@pytest.mark.parametrize(("ranges", "has_goals"), [(2, False), (2, True), (5, False)])
+def test_a_search_hands_out_its_trials_in_few_batches(ranges, has_goals):
+    batches = []
+
+    def losses(trials):
+        batches.append(len(trials))
+        return [[sum(trial.values.values())] for trial in trials]
+
+    spans = [Range(f"x{n}", 500, 0, 1000, True) for n in range(ranges)]
+    Optimiser(spans, losses, 100, None, ProgressBar(shown=False)).best(1, has_goals=has_goals)
+    assert (sum(batches[:-3]), batches[-3:]) == (60, [8, 4, 2])
+    assert len(batches) <= 20
 
 
 def test_a_search_ranks_by_the_worst_miss():
@@ -103,12 +127,8 @@ def test_values_that_the_game_refuses_are_passed_over():
 
 
 def test_the_search_never_sees_the_seed_that_confirms_it(monkeypatch):
-    seeds, play = set(), TrialRunner.play
-    monkeypatch.setattr(
-        TrialRunner,
-        "play",
-        lambda own, e, *rest, **more: seeds.add(e.seed) or play(own, e, *rest, **more),
-    )
+    seeds, plays = set(), Balancing.plays
+    monkeypatch.setattr(Balancing, "plays", lambda own, e: seeds.add(e.seed) or plays(own, e))
     results = sim.balance("pig", vary="head_start=0..3", games=500, seed=7, **QUIET)
     assert len(seeds) == 4
     assert 7 not in seeds
@@ -209,5 +229,7 @@ def test_a_fortune_never_outweighs_a_win():
 
 def test_a_search_may_have_more_trials_than_a_fraction_has_values():
     ranges, quiet = [Range("x", 0.3, 0, 1, False)], ProgressBar(shown=False)
-    search = Optimiser(ranges, lambda values, *_: abs(values["x"] - 0.62), 100, 130, quiet)
+    search = Optimiser(
+        ranges, one_by_one(lambda values, *_: [abs(values["x"] - 0.62)]), 100, 130, quiet
+    )
     assert search.best(1) == {"x": 0.62}

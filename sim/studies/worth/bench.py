@@ -33,10 +33,14 @@ class Seated(NamedTuple):
 
 
 class Bench:
-    """Trials of one `stage` have the same luck, so they can be compared game by game."""
+    """Trials of one `stage` have the same luck, so they can be compared game by game.
 
-    def __init__(self, worker: Worker, stage: int, games: int, training: float) -> None:
-        self.match, self.players, self.games = worker.match, worker.experiment.players, games
+    `numbers` are those of all the trial's games, or of a part of them if it is divisible.
+    """
+
+    def __init__(self, worker: Worker, stage: int, numbers: range, training: float) -> None:
+        self.match, self.players = worker.match, worker.experiment.players
+        self.numbers, self.games = numbers, len(numbers)
         self.seed = key_of(worker.experiment.seed, stage) >> 1
         game, (bot,), (player,) = self.match.game, worker.experiment.bots, self.match.players
         self.is_contest = is_contest(game, self.players)
@@ -76,12 +80,13 @@ class Bench:
         `taken` have a count for each item.
         """
         match = self.match.varied(self.match.rules, [tried.player, (field or self.usual).player])
-        numbers = np.array(games or range(self.games))
+        numbers = np.array(self.numbers if games is None else games, int)
         counts = [(name, np.int32, (match.items * traced,)) for name in ("offered", "taken")]
         of_seat = [("win", float), ("score", float), ("displaced", int), ("overruled", int)]
         played: Any = np.zeros(len(numbers), [("game", int), *of_seat, *counts])
         played["game"] = numbers
-        for part in np.split(played, range(GAMES_AT_ONCE, len(played), GAMES_AT_ONCE)):
+        for first in range(0, len(played), GAMES_AT_ONCE):
+            part = played[first : first + GAMES_AT_ONCE]
             is_own = rotating_seat(part["game"], self.players)
             rows = match.play(self.seed, part["game"][0], ~is_own & self.is_contest, traced=traced)
             for name, _ in of_seat:

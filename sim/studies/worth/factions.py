@@ -25,7 +25,7 @@ class Standing(NamedTuple):
 def whole_table(bench: Bench, table: str, column: str, adapts: bool) -> Outcome:
     player = bench.adapted(bench.usual, in_every_seat=True, share=0.5) if adapts else bench.usual
     match = bench.match.varied(bench.match.rules, [player.player])
-    rows = match.play(bench.seed, 0, np.zeros((bench.games, bench.players), int))
+    rows = match.play(bench.seed, bench.numbers.start, np.zeros((bench.games, bench.players), int))
     if not table:
         return {"seats": rows.seats}
     own = rows.seat_columns if table == "seats" else rows.game_columns[:, None]
@@ -37,13 +37,13 @@ def seats_played(trials: Trials, factions: Factions) -> pd.DataFrame:
     tables, planned = factions.tables(trials.game, trials.base), {}
     for number, changes in enumerate(tables):
         experiment = trials.with_rules(changes)
-        arguments = (
-            factions.table,
-            factions.name,
-            experiment.rules != trials.base.rules or bool(tables[1:]),
+        is_new = experiment.rules != trials.base.rules or bool(tables[1:])
+        arguments, is_divisible = (
+            (factions.table, factions.name, is_new),
+            not (is_new and trials.adapts),
         )
         games = max(ALL_TABLES, 2 * len(factions.values)) / len(tables)
-        planned[number] = Trial(experiment, whole_table, arguments, MATCH_UPS, games)
+        planned[number] = Trial(experiment, whole_table, arguments, MATCH_UPS, games, is_divisible)
     parts = []
     for number, outcome in trials.carry_out(f"Playing each {factions.name}.", planned).items():
         seats = outcome["seats"]

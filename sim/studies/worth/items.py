@@ -12,6 +12,7 @@ import pandas as pd
 from sim.config.schema import Experiment
 from sim.engine.handicap import NO_ITEM, NOT_NUDGED
 from sim.stats.estimate import Estimate
+from sim.storage.chunks import overlap
 from sim.studies.worth.bench import Bench, Seated
 from sim.studies.worth.trials import Gauge, Outcome, Trial, Trials, as_usual
 
@@ -69,7 +70,7 @@ class Item:
 def without(bench: Bench, members: Members, training: float) -> Outcome:
     tried = bench.usual.without(*members)
     tried = bench.adapted(tried, share=training) if training else tried
-    checked = bench.play(tried, games=range(min(CHECKED_GAMES, bench.games)), traced=True)
+    checked = bench.play(tried, games=overlap(bench.numbers, range(CHECKED_GAMES)), traced=True)
     return {"games": bench.play(tried), "taken": checked["taken"][:, list(members)].sum(axis=1)}
 
 
@@ -105,7 +106,7 @@ def best_use(
         nudged, free = both_ways(others, eagerness=eagerness)
         gains = gauge.of(nudged) - gauge.of(free)
         in_place_of = best_displaced(gains, nudged["displaced"], prefers_items)
-    nudged, free = both_ways(range(bench.games), in_place_of=in_place_of)
+    nudged, free = both_ways(bench.numbers, in_place_of=in_place_of)
     return {"nudged": nudged, "free": free, "in_place_of": in_place_of}
 
 
@@ -138,7 +139,7 @@ class Appraisal:
     ) -> None:
         self.costs = costs
         self.trials, self.experiment, self.gauge = trials, experiment, trials.gauge
-        trial = Trial(experiment, as_usual, games=QUICK)
+        trial = Trial(experiment, as_usual, games=QUICK, is_divisible=True)
         self.usual = trials.carry_out("Counting what is taken.", {"": trial})[""]["games"]
         self.level = float(self.gauge.of(self.usual).mean())
         self.items = [self.counted(*subject) for subject in subjects.items()]
@@ -191,7 +192,7 @@ class Appraisal:
             return
         sizes = {item.members: games if item.keenness >= SELDOM else BRIEF for item in items}
         bans = {
-            members: Trial(self.experiment, without, (members, training), stage, size)
+            members: Trial(self.experiment, without, (members, training), stage, size, not training)
             for members, size in {(): games, **sizes}.items()
         }
         outcomes, adapts = self.trials.carry_out(heading, bans), training > 0
@@ -212,6 +213,7 @@ class Appraisal:
                 (item.members, item.eagerness, self.gauge, item.in_place_of),
                 stage,
                 games,
+                is_divisible=not self.trials.adapts and item.in_place_of is not None,
             )
             for item in items
             if self.needs_trial(item)

@@ -86,7 +86,7 @@ def pairs_in(appraisal: Appraisal) -> list[Pair]:
         eagerness = min(items[one].eagerness, items[other].eagerness)
         is_missed = items[one].is_adapted or items[other].is_adapted
         both = items[one].members, items[other].members, eagerness, is_missed
-        tests[one, other] = Trial(experiment, four_ways, both, TEST, 0.5)
+        tests[one, other] = Trial(experiment, four_ways, both, TEST, 0.5, not trials.adapts)
     samples, floored = {}, set()
     for key, outcome in trials.carry_out("Testing pairs.", tests).items():
         arms = {name: gauge.of(played) for name, played in outcome.items()}

@@ -2,8 +2,10 @@
 
 import io
 import math
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property, partial
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -23,7 +25,7 @@ from sim.stats.copies import COPIES
 from sim.stats.estimate import Estimate
 from sim.stats.families import estimates_of
 from sim.storage.chunks import Chunk
-from sim.studies.runs import TrialRunner
+from sim.studies.runs import FEWEST_MOVES, TrialRunner
 from sim.studies.worth.bench import Bench
 from sim.system.files import digest_of, save
 from sim.system.progress import ProgressBar
@@ -35,13 +37,17 @@ Key = TypeVar("Key")
 
 
 class Trial(NamedTuple):
-    """A call of `work(bench, *arguments)`, with so many times the usual `games`."""
+    """A call of `work(bench, *arguments)`, with so many times the usual `games`.
+
+    It `is_divisible` if it trains nothing and gives a row for each game, so cores can share it.
+    """
 
     experiment: Experiment
     work: Callable[..., Outcome]
     arguments: tuple[Any, ...] = ()
     stage: int = 0
     games: float = 1
+    is_divisible: bool = False
 
 
 class Gauge(NamedTuple):
@@ -67,6 +73,7 @@ class Trials:
         games: int,
         training: float = 1,
     ) -> None:
+        self.runner = runner
         self.executor, self.game = runner.executor, runner.executor.build_cache.game
         self.base, self.folder, self.bar = base, folder / FOLDER, bar
         self.games, self.training, self.tolerance = games, training, base.tolerance / 100
@@ -97,17 +104,22 @@ class Trials:
         """Give each trial's outcome. Only those that the folder lacks are played."""
         files = {key: self.file_for(trial) for key, trial in trials.items()}
         left = [key for key in trials if not files[key].exists()]
+        parts: dict[int, dict[Chunk, bytes]] = defaultdict(dict)
 
         def tasks() -> Iterator[Task]:
-            experiment = None
+            experiment, cores = None, math.ceil(self.executor.cores() / len(left))
             for number, trial in enumerate(trials[key] for key in left):
                 if trial.experiment is not experiment:
                     worker = self.executor.build_cache.worker(experiment := trial.experiment)
                 work = partial(perform, trial.work, trial.arguments, trial.stage, self.training)
-                yield Task(work, worker, Chunk(number, 0, self.games_in(trial)))
+                for first, stop in pairwise(self.cuts(trial, cores)):
+                    yield Task(work, worker, Chunk(number, first, stop))
 
         def keep(task: Task, contents: bytes) -> None:
-            save(files[left[task.chunk.condition]], contents)
+            key, own = left[task.chunk.condition], parts[task.chunk.condition]
+            own[task.chunk] = contents
+            if sum(chunk.games for chunk in own) == self.games_in(trials[key]):
+                save(files[key], joined([own.pop(chunk) for chunk in sorted(own)]))
             self.bar.played(task.chunk.games)
 
         if left:
@@ -117,6 +129,17 @@ class Trials:
             self.folder.mkdir(exist_ok=True)
             self.executor.carry_out(tasks(), keep)
         return {key: read(file) for key, file in files.items()}
+
+    def cuts(self, trial: Trial, cores: int) -> list[int]:
+        """Give the games at which to cut a trial for so many cores. Any cuts give one outcome."""
+        games, count = self.games_in(trial), 1
+        if trial.is_divisible and cores > 1:
+            count = min(cores, games, math.ceil(games * self.cost / FEWEST_MOVES))
+        return [games * part // count for part in range(count + 1)]
+
+    @cached_property
+    def cost(self) -> float:
+        return self.runner.cost(self.base)
 
     def games_in(self, trial: Trial) -> int:
         """Give a number of games in which each copy has each seat equally often."""
@@ -131,7 +154,7 @@ class Trials:
 
     @cached_property
     def gauge(self) -> Gauge:
-        trial = Trial(self.base, as_usual, games=0.25)
+        trial = Trial(self.base, as_usual, games=0.25, is_divisible=True)
         played = self.carry_out("Playing as usual.", {"": trial})[""]["games"]
         if self.game.goal == "points" and is_contest(self.game, self.base.players):
             return Gauge("score", played["score"].std() or 1, "percent of the spread of scores")
@@ -164,13 +187,30 @@ def perform(
     worker: Worker,
     chunk: Chunk,
 ) -> bytes:
-    bench = Bench(worker, stage, chunk.games, training)
+    bench = Bench(worker, stage, chunk.numbers, training)
     if bench.work:
         compile_all(lambda: None)
-    np.savez_compressed(file := io.BytesIO(), **work(bench, *arguments))
+    return packed(work(bench, *arguments))
+
+
+def joined(parts: list[bytes]) -> bytes:
+    """Join the outcomes of a trial's parts. What is not a row for each game is alike in all."""
+    if not parts[1:]:
+        return parts[0]
+    outcomes = [read(io.BytesIO(part)) for part in parts]
+    return packed(
+        {
+            name: np.concatenate([outcome[name] for outcome in outcomes]) if first.ndim else first
+            for name, first in outcomes[0].items()
+        }
+    )
+
+
+def packed(outcome: Outcome) -> bytes:
+    np.savez_compressed(file := io.BytesIO(), **outcome)
     return file.getvalue()
 
 
-def read(file: Path) -> Outcome:
+def read(file: Path | io.BytesIO) -> Outcome:
     with np.load(file) as arrays:
         return dict(arrays)
