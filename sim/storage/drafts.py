@@ -40,7 +40,9 @@ class Drafts(NamedTuple):
             if files.tally:
                 key, tallies = files.tally
                 file = TallyFile(key, files.chunk.numbers)
-                drafts.enter_context(self.draft(file.path_in(run), file.contents(stamps, tallies)))
+                drafts.enter_context(
+                    self.draft(file.make_room(run), file.contents(stamps, tallies))
+                )
 
     @contextmanager
     def draft(self, path: Path, contents: bytes) -> Iterator[Path]:
@@ -48,7 +50,6 @@ class Drafts(NamedTuple):
         try:
             draft.write_bytes(contents)
             yield draft
-            path.parent.mkdir(exist_ok=True)
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)

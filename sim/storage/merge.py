@@ -3,7 +3,6 @@
 import shutil
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import chain
 from pathlib import Path
 
 from sim.config.schema import Manifest
@@ -60,11 +59,13 @@ def merge_stores(sources: Sequence[Store], manifest: Manifest, folder: Path) -> 
 
 
 def copy_tallies(source: Path, run: Path) -> None:
-    """Copy all that the run lacks. Any whose games it holds in other files will not be used."""
-    for file in chain.from_iterable(tally_files_in(source).values()):
-        if not (path := file.path_in(run)).exists():
-            path.parent.mkdir(exist_ok=True)
-            with suppress(FileNotFoundError), replacing(path) as draft:  # A reader may delete it.
+    """Copy all that the run lacks. Any whose games it holds in other files will not be used.
+
+    A reader of the source may delete one meanwhile.
+    """
+    for file in tally_files_in(source):
+        if not file.path_in(run).exists():
+            with suppress(FileNotFoundError), replacing(file.make_room(run)) as draft:
                 shutil.copyfile(file.path_in(source), draft)
 
 

@@ -9,8 +9,7 @@ import hashlib
 import json
 import re
 import zlib
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -22,7 +21,7 @@ from sim.stats.sums import Tallies
 from sim.system.origins import HOME
 
 FOLDER = ".tallies"
-NAME = re.compile(r"([0-9a-f]+)-(\d+)-(\d+)")
+NAME = re.compile(r"(\d+)-(\d+)")
 SOURCES = "errors.py", "analysis/*.py", "stats/*.py", "storage/*.py"  # All that shapes a tally.
 
 
@@ -63,10 +62,16 @@ class TallyFile(NamedTuple):
 
     @property
     def name(self) -> str:
-        return f"{self.key}-{self.games.start}-{self.games.stop}"
+        return f"{self.key}/{self.games.start}-{self.games.stop}"
 
     def path_in(self, run: Path) -> Path:
         return run / FOLDER / self.name
+
+    def make_room(self, run: Path) -> Path:
+        """Make its folders and give its path. A run that has been deleted is not brought back."""
+        for folder in (run / FOLDER, run / FOLDER / self.key):
+            folder.mkdir(exist_ok=True)
+        return self.path_in(run)
 
     def contents(self, stamps: Sequence[Stamp], tallies: bytes) -> bytes:
         """Give the file's bytes, for tallies that are already `packed`."""
@@ -84,14 +89,14 @@ class TallyFile(NamedTuple):
         return None
 
 
-def tally_files_in(run: Path) -> Mapping[str, list[TallyFile]]:
-    """List a run's files by key, in the order of their first games and with the longest first."""
-    names = filter(None, (NAME.fullmatch(path.name) for path in (run / FOLDER).glob("*")))
-    files = (TallyFile(name[1], range(int(name[2]), int(name[3]))) for name in names)
-    by_key = defaultdict(list)
-    for file in sorted(files, key=lambda file: (file.games.start, -file.games.stop)):
-        by_key[file.key].append(file)
-    return by_key
+def tally_files_in(run: Path, key: str = "*") -> list[TallyFile]:
+    """List a run's files in the order of their first games, with the longest first."""
+    files = (
+        TallyFile(path.parent.name, range(*map(int, ends.groups())))
+        for path in (run / FOLDER).glob(f"{key}/*")
+        if (ends := NAME.fullmatch(path.name))
+    )
+    return sorted(files, key=lambda file: (file.games.start, -file.games.stop))
 
 
 # Tallies as bytes. zlib's own checksum finds any damage.

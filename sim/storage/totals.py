@@ -103,7 +103,7 @@ class Total:
         if not stretches:
             return
         key = self.tally.key([sample.condition for sample in self.samples])
-        kept = apart(tally_files_in(self.store.folder)[key], stretches[0].start, stretches[-1].stop)
+        kept = apart(tally_files_in(self.store.folder, key), stretches[0].start, stretches[-1].stop)
         starts = [file.games.start for file in kept]
         first, size = stretches[0].start, max(SHORTEST_SPAN, sum(map(len, stretches)) / MOST_SPANS)
         for here, after in pairwise([*stretches, range(0)]):
@@ -139,7 +139,8 @@ class Span:
 
     @property
     def is_done(self) -> bool:
-        return list(self.kept) == [self.file]
+        """Tell whether this code has kept its total. That may still be of other rows."""
+        return self.file in self.kept and bool(self.file.read(self.total.store.folder))
 
     def added_up(self, *, keeps: bool = True) -> Tallies:
         run, games = self.total.store.folder, self.file.games
@@ -150,10 +151,9 @@ class Span:
                 each += [self.from_rows(range(first, file.games.start)), tallies]
                 first = file.games.stop
         tallies = total_of([*each, self.from_rows(range(first, games.stop))])
-        if keeps and not (self.is_done and old_stamps == self.stamps(games)):
+        if keeps and not (self.file in self.kept and old_stamps == self.stamps(games)):
             with suppress(OSError):  # A folder that cannot be written to is only slower to read.
-                self.file.path_in(run).parent.mkdir(exist_ok=True)
-                with replacing(self.file.path_in(run)) as draft:
+                with replacing(self.file.make_room(run)) as draft:
                     draft.write_bytes(self.file.contents(self.stamps(games), packed(tallies)))
                 for file in set(self.kept) - {self.file}:
                     file.path_in(run).unlink(missing_ok=True)

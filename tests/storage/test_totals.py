@@ -55,7 +55,7 @@ def from_rows(out, **part):
 
 
 def tallies_in(out):
-    return sorted(Path(out, ".tallies").iterdir())
+    return sorted(Path(out, ".tallies").glob("*/*"))
 
 
 def test_a_run_and_its_report_read_no_untraced_rows_again(rows_read, monkeypatch):
@@ -127,7 +127,7 @@ def change_a_byte(path, at=-20):
         lambda first, last: change_a_byte(last, 5),  # In the digest of the code.
         lambda first, last: shutil.copy(first, last),
         lambda first, last: shutil.copy(
-            run(out="other", seed=2, **PLAIN).out / ".tallies" / last.name, last
+            tallies_in(run(out="other", seed=2, **PLAIN).out)[-1], last
         ),
     ],
 )

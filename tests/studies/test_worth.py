@@ -185,6 +185,20 @@ def test_it_resumes_where_it_stopped_and_repeats_on_any_number_of_cores(monkeypa
         worth(games=200, out="cut", seed=2)
 
 
+def test_trials_that_train_nothing_are_shared_among_many_cores_with_the_same_outcome(monkeypatch):
+    firsts, perform = set(), trials.perform
+    monkeypatch.setattr(
+        trials, "perform", lambda *given: firsts.add(given[-1].first) or perform(*given)
+    )
+    monkeypatch.setattr(trials, "FEWEST_MOVES", 1)
+    for jobs in (1, 20):
+        worth(games=500, rules=PLANTED | PAIR, jobs=jobs, out=str(jobs))
+        assert (firsts == {0}) == (jobs == 1)
+    for file in Path("1/trials").iterdir():
+        whole, joined = trials.read(file), trials.read(Path("20/trials", file.name))
+        assert all(np.array_equal(rows, joined[name]) for name, rows in whole.items())
+
+
 def test_its_command_repeats_it():
     found = worth(games=200, only=["duck+eel", "Fig"], rules=PLANTED)
     assert list(found.items["item"]) == ["Duck+Eel", "Fig"]
