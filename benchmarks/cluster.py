@@ -11,6 +11,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from unittest import mock
 
+import numpy as np
+
 import sim
 from sim.execution.worker import Worker
 from sim.storage import totals
@@ -18,6 +20,7 @@ from sim.storage.chunks import timed_size
 
 LOOPBACK = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
 QUIET: Any = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+IDLE_SECONDS = 3
 THREADS = 10_000  # The cluster that chunks are cut for.
 SPAN = 8 * THREADS // totals.MOST_SPANS  # The chunks in a span, if each thread has played eight.
 
@@ -53,30 +56,36 @@ def two_workers() -> Iterator[Any]:
 
 
 def spent(client: Any, game: str, count: int, size: int) -> Feeding:
-    """On each of `count` chunks of `size` games, in a whole run that keeps tallies."""
+    """On each of `count` chunks of `size` games, in a whole run that keeps tallies.
 
-    def clocks() -> tuple[float, float, float]:
+    What Dask spends in as long a time with nothing to do is left out.
+    """
+
+    def clocks() -> Any:
         workers = sum(client.run(time.process_time).values())
-        return workers, client.run_on_scheduler(time.process_time), time.process_time()
+        own = client.run_on_scheduler(time.process_time), time.process_time()
+        return np.array([workers, *own, time.perf_counter()])
 
+    before = clocks()
+    time.sleep(IDLE_SECONDS)
+    idle = clocks() - before
     with (
         tempfile.TemporaryDirectory() as out,
         mock.patch.object(Worker, "sizes", lambda *_: (size, size)),
         mock.patch.object(totals, "FEWEST_KEPT", 1),
         mock.patch.object(totals, "SHORTEST_SPAN", SPAN * size),
-        mock.patch("sim.execution.dask.TASKS_A_THREAD", count),
     ):
         before, options = clocks(), {"trace": 0, "progress": False, "report": False}
         sim.run(game, games=count * size, out=out, scheduler=client, **options).summary()
-        seconds = [now - then for then, now in zip(before, clocks(), strict=True)]
+        busy = clocks() - before
+        seconds = (busy - idle * busy[-1] / idle[-1])[:-1].tolist()
         return Feeding(*(total / count for total in (*seconds, megabytes_in(Path(out)))))
 
 
 def feeding(client: Any, game: str, games: int) -> Feeding:
     """A chunk of a long run on 10,000 threads. A few of `games` games each show its bytes.
 
-    Workers store those themselves. So chunks of a few games cost the scheduler and the run as much,
-    and come fast enough to keep down what they spend in idleness.
+    Workers store those themselves. So chunks of a few games cost the scheduler and the run as much.
     """
     from sim.execution.dask import DaskExecutor
 
@@ -84,7 +93,7 @@ def feeding(client: Any, game: str, games: int) -> Feeding:
     real = spent(client, game, 4, games)
     a_game, endless = real.worker / games, 10**13
     seconds = a_game * timed_size(endless, endless, THREADS, a_game, DaskExecutor.handling)
-    quick = spent(client, game, 400, 8)
+    quick = spent(client, game, 300, 8)
     return Feeding(seconds, quick.scheduler, quick.run, real.megabytes * seconds / real.worker)
 
 

@@ -9,7 +9,7 @@ import time
 from collections.abc import Generator, Iterable, Mapping
 from concurrent.futures import CancelledError, wait
 from contextlib import suppress
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -41,7 +41,7 @@ class DaskExecutor(Executor):
     `scheduler` is an address, the file in which a scheduler wrote its own, or a client.
     """
 
-    handling = 0.004  # About twice what a task costs the scheduler, or this process.
+    handling = 0.006  # Well over what a task costs the scheduler, or this process.
 
     def __init__(
         self, build_cache: BuildCache, jobs: int, scheduler: Any, bar: ProgressBar
@@ -89,22 +89,21 @@ class DaskExecutor(Executor):
         try:
             while not self.build_cache.stop[0]:
                 room = max(TASKS_A_THREAD * self.cores() + 1 - len(self.running), 0)
-                for task in itertools.islice(waiting, room):
-                    finished.add(self.submit(task, 0))
+                finished.update(self.submit(list(itertools.islice(waiting, room)), 0))
                 if not self.running:
                     return
-                future, result = next(finished)
-                task, deaths = self.running.pop(future)
-                if future.status == "error" and isinstance(result[1], KilledWorker):
-                    finished.add(self.submit(task, deaths + 1))
-                elif future.status == "error":
-                    if not isinstance(result[1], InputError | PlayError):
-                        self.look_over()  # One that joined late may lack this package.
-                    raise result[1]
-                elif isinstance(result, BaseException):
-                    raise CancelledError
-                else:
-                    yield task, result
+                for future, result in finished.next_batch():
+                    task, deaths = self.running.pop(future)
+                    if future.status == "error" and isinstance(result[1], KilledWorker):
+                        finished.update(self.submit([task], deaths + 1))
+                    elif future.status == "error":
+                        if not isinstance(result[1], InputError | PlayError):
+                            self.look_over()  # One that joined late may lack this package.
+                        raise result[1]
+                    elif isinstance(result, BaseException):
+                        raise CancelledError
+                    else:
+                        yield task, result
         except (OSError, CancelledError) as error:
             raise self.lost() from error
         except Exception as error:
@@ -112,22 +111,28 @@ class DaskExecutor(Executor):
                 raise
             raise self.lost() from error
 
-    def submit(self, task: Task, deaths: int) -> Any:
-        """Submit a task, unless workers have died on it too often.
+    def submit(self, tasks: list[Task], deaths: int) -> list[Any]:
+        """Submit tasks in one message, unless workers have died on them too often.
 
         Dask itself retries a task when its worker dies. Each of these `deaths` is a time that it
         gave up.
         """
+        if not tasks:
+            return []
         if deaths == MOST_DEATHS:
+            chunk = tasks[0].chunk
             raise PlayError(
-                f"workers keep dying in games {task.chunk.first:,} to {task.chunk.stop - 1:,}. "
+                f"workers keep dying in games {chunk.first:,} to {chunk.stop - 1:,}. "
                 "Have they too little memory? playtest verify finds a crash in a plug-in"
             )
-        order, key = self.order_for(task.work, task.worker), f"playtest-{self.token}"
-        arguments = self.token, facts(), self.game, order, task.chunk
-        future = self.client.submit(play_on_worker, *arguments, key=(key, next(self.numbers)))
-        self.running[future] = task, deaths
-        return future
+        play = partial(play_on_worker, self.token, facts(), self.game)
+        orders = [self.order_for(task.work, task.worker) for task in tasks]
+        keys = [(f"playtest-{self.token}", next(self.numbers)) for _ in tasks]
+        futures: list[Any] = self.client.map(play, orders, [t.chunk for t in tasks], key=keys)
+        self.running |= {
+            future: (task, deaths) for future, task in zip(futures, tasks, strict=True)
+        }
+        return futures
 
     def lost(self) -> PlayError:
         return PlayError(

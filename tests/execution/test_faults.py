@@ -88,6 +88,7 @@ def test_shards_start_together_in_one_folder_on_an_empty_or_unwritable_cache(cac
 
 def test_a_search_resumes_from_its_last_trial(monkeypatch):
     options = {"bots": "hold_at", "vary": "total=10..29", "games": 2000, "report": False}
+    options["jobs"] = 1
     losses, real = [], Tuning.loss
 
     def loss(self, games, results):
