@@ -75,7 +75,8 @@ def spent(client: Any, game: str, count: int, size: int) -> Feeding:
         mock.patch.object(totals, "FEWEST_KEPT", 1),
         mock.patch.object(totals, "SHORTEST_SPAN", SPAN * size),
     ):
-        before, options = clocks(), {"trace": 0, "progress": False, "report": False}
+        options: Any = {"trace": 0, "progress": False, "report": False}
+        before = clocks()
         sim.run(game, games=count * size, out=out, scheduler=client, **options).summary()
         busy = clocks() - before
         seconds = (busy - idle * busy[-1] / idle[-1])[:-1].tolist()

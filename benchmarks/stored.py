@@ -44,10 +44,10 @@ def random_run(case: Case, games: int | None = None) -> Cost:
         fill(*arguments, **keywords)
         in_the_loop.append(time.thread_time() - began)
 
-    options = {"bots": "random", "rules": case.rules, "jobs": 1, "progress": False, "report": False}
+    options: Any = {"bots": "random", "jobs": 1, "progress": False, "report": False}
     with tempfile.TemporaryDirectory() as out, mock.patch.object(Match, "fill", timed):
         began = time.process_time()
-        sim.run(case.game, games=games, out=out, **options).summary()
+        sim.run(case.game, games=games, rules=case.rules, out=out, **options).summary()
         seconds = time.process_time() - began
     return Cost(seconds / games, (seconds - sum(in_the_loop)) / games)
 

@@ -67,7 +67,7 @@ def side_rows(seats: Columns, column: str, *, by_points: bool) -> Columns:
 
 def tally_sides(part: Part, *, by_points: bool) -> Tallies:
     """Tally each of the game's columns of names. Which holds the sides is known only after play."""
-    fields, tallies = part.arrow("seats").schema, {}
+    fields, tallies = part.arrow("seats").schema, Tallies()
     columns = [f.name for f in fields if pa.types.is_dictionary(f.type) and f.name != "bot"]
     seats = seats_in(part) if columns else {}
     for column in columns:

@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -15,7 +15,7 @@ from sim.config.command_line import replay_line
 from sim.config.experiment import rules_of
 from sim.config.request import Request
 from sim.engine.match import Stopped
-from sim.errors import GameFault, PlayError, quoted
+from sim.errors import GameFault, InputError, PlayError, quoted
 from sim.execution.coach import Coach
 from sim.execution.executors import Executor
 from sim.execution.replay import StaleResults, note_first_games, refuse_stale
@@ -222,4 +222,5 @@ class Runner:
 
 def add_up_within_reach(drafts: Drafts, span: Span, *_: object) -> None:
     if drafts.folder.exists():
-        span.added_up()
+        with suppress(InputError):  # A shared disk may be slow to show another worker's files.
+            span.added_up()

@@ -46,10 +46,6 @@ SLOWNESS = 100  # A move by a bot that runs as Python costs this many compiled m
 LEARNED_COST = 10  # The fewest moves that one of a learned bot counts for.
 WORK_A_MOVE = 100  # The learner's work that takes about as long as a compiled move.
 
-# glibc keeps as much freed memory as twice the largest block so far, up to a limit just above this.
-# Otherwise it would give back each piece's arrays, and the next piece would fault them in again.
-np.empty(30_000_000, np.uint8)
-
 
 class Worker:
     """Turns a chunk into its tables: a pure function of the experiment, safe to repeat anywhere."""

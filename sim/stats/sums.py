@@ -115,10 +115,8 @@ def add(tallies: Iterable[pd.DataFrame]) -> pd.DataFrame:
         return first
     if MERIT in first.columns:
         return best_of([first, *others])
-    are_alike = all(
-        first.index is other.index or first.index.equals(other.index) for other in others
-    )
-    if are_alike and first.index.is_unique:
+    is_alike = (first.index is other.index or first.index.equals(other.index) for other in others)
+    if all(is_alike) and first.index.is_unique:
         total = sum((other.to_numpy() for other in others), first.to_numpy())
         return pd.DataFrame(total, first.index, first.columns)
     joined = pd.concat([first, *others])

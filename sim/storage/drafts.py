@@ -69,9 +69,8 @@ def drafts_in(run: Path, games: range) -> Iterator[Drafts]:
 
 def shut_out_earlier_writers(run: Path, games: range) -> None:
     for folder in run.glob(".drafts-*"):
-        if (ends := NAME.fullmatch(folder.name)) and overlap(
-            range(*map(int, ends.groups())), games
-        ):
+        ends = NAME.fullmatch(folder.name)
+        if ends and overlap(range(*map(int, ends.groups())), games):
             take_away(folder)
 
 

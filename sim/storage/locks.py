@@ -60,10 +60,10 @@ def lock_run(folder: Path, manifest: Manifest, games: range = ALL_GAMES) -> Iter
                 refuse_other_writers(folder, games if is_same else ALL_GAMES)
                 is_held = held.enter_context(holding(lock))
                 shut_out_earlier_writers(folder, games if is_same else ALL_GAMES)
-                drafts = held.enter_context(drafts_in(store.folder, games))
                 if not is_same:
                     holds_the_same(folder, manifest)  # Their workers may just have stored a chunk.
                     store.write_manifest()
+                drafts = held.enter_context(drafts_in(store.folder, games))
         except OSError as error:
             raise cannot_write(folder, error) from None
         yield Claim(store, games, drafts, is_held)

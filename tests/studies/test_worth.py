@@ -185,14 +185,15 @@ def test_it_resumes_where_it_stopped_and_repeats_on_any_number_of_cores(monkeypa
         worth(games=200, out="cut", seed=2)
 
 
-def test_trials_that_train_nothing_are_shared_among_many_cores_with_the_same_outcome(monkeypatch):
+@pytest.mark.parametrize("options", [{"rules": PLANTED | PAIR}, {"of": "guild"}])
+def test_cores_share_the_trials_that_train_nothing_with_the_same_outcome(options, monkeypatch):
     firsts, perform = set(), trials.perform
     monkeypatch.setattr(
         trials, "perform", lambda *given: firsts.add(given[-1].first) or perform(*given)
     )
     monkeypatch.setattr(trials, "FEWEST_MOVES", 1)
     for jobs in (1, 20):
-        worth(games=500, rules=PLANTED | PAIR, jobs=jobs, out=str(jobs))
+        worth(games=500, jobs=jobs, out=str(jobs), **options)
         assert (firsts == {0}) == (jobs == 1)
     for file in Path("1/trials").iterdir():
         whole, joined = trials.read(file), trials.read(Path("20/trials", file.name))
