@@ -1,6 +1,5 @@
 """Plays chunks, in this process or on a cluster, and keeps the builds and estimates the costs."""
 
-import hashlib
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -37,7 +36,8 @@ from sim.verification.checks import quick_check
 from sim.verification.trials import refuse_unlike_builds
 
 SURELY_BRIEF, LONGER_PILOT = 1e7, 4096  # A chunk's moves, and the games that time a quick game.
-COMPILING_SECONDS, LOADING_SECONDS = 6, 1.5  # Roughly, for a user's game.
+COMPILING_SECONDS, LOADING_SECONDS = 5, 1  # Roughly, for a user's game: without `BUILT`, and with.
+BUILT = "engine-built"  # A key in the cache. Asking for the engine's build would import numba.
 COMPARED_GAMES, COMPARED_MOVES, BAIL_SECONDS = 2, 500, 1
 
 PILOT_GAMES, SLOW_PILOT_GAMES = 64, 4
@@ -171,7 +171,7 @@ class BuildCache:
         worker.needs_processes = not match.is_compiled
         self.tell_what_is_slow(match)
         if bar and match.is_compiled and match.builds.translation.programs:
-            cache.write(built_key(match), b"built")
+            cache.write(BUILT, b"built")
             rules = match.rules.copy()
             rules["max_moves"] = min(rules[0].max_moves, COMPARED_MOVES)
             quick = match.varied(rules, [player.rollout or player for player in match.players])
@@ -202,14 +202,8 @@ def is_brief(worker: Worker, games: int) -> bool:
     if games:
         seating = worker.first_tables(PILOT_GAMES)
         seconds += games * seconds_a_game(match, worker.experiment.seed, seating)
-    is_built = not match.builds.translation.refusal and cache.read(built_key(match))
+    is_built = not match.builds.translation.refusal and cache.read(BUILT)
     return seconds < (LOADING_SECONDS if is_built else COMPILING_SECONDS)
-
-
-def built_key(match: Match) -> str:
-    """Give the cache key that marks a match as built. Asking for its builds would import numba."""
-    keys = [match.game.name, *(program.key for program in match.builds.translation.programs)]
-    return f"built-{hashlib.sha256(repr(keys).encode()).hexdigest()[:24]}"
 
 
 @contextmanager
