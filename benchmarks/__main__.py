@@ -1,7 +1,7 @@
 """Measure each target beside what it is stated against, and print one table.
 
 A machine's speed drifts, so the two sides of a ratio are timed in turn, and the median is shown.
-Names of this file's measures, as arguments, pick those alone.
+Names of this file's measures, as arguments, pick those alone, and `quick` picks the headlines.
 """
 
 import os
@@ -10,6 +10,7 @@ import statistics
 import sys
 import tempfile
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
@@ -17,7 +18,20 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks import cards, cluster, learning, peers, plainly, search, timing, workbench, worth
+from benchmarks import (
+    cards,
+    cluster,
+    compiling,
+    learning,
+    network,
+    peers,
+    plainly,
+    search,
+    stored,
+    timing,
+    workbench,
+    worth,
+)
 from benchmarks.learning import KEEP, SOLVED, Pupil
 from sim.config.options import GAMES
 from sim.execution.coach import ADAPTING, FIRST_WORK
@@ -25,7 +39,8 @@ from sim.plugins.registry import find_game, installed_games
 from sim.system import cache
 from sim.system.machine import cores
 
-REPEATS = 5
+IS_QUICK = sys.argv[1:] == ["quick"]
+REPEATS = 3 if IS_QUICK else 5
 SEEDS = range(1, 6)  # Of training. The worst of them is shown.
 OLD_SEARCH = "mcts:simulations=48,rollout=random"
 CORRECTED = {
@@ -33,20 +48,21 @@ CORRECTED = {
     "tulpenmania": 30,
 }  # The least that `learned` should win among `default`s.
 SEARCHED_GAMES = {"pig": 10_000}
+SPARE = 0.8  # Of a limit, which the whole command must also keep on a busier machine.
 YARDSTICK_GAMES = {
-    "tulpenmania": 80,
-    "quacks": 150,
-    "birds": 80,
-    "busy-bees": 200,
-    "diced-veggies": 80,
-    "ores": 150,
-    "century": 400,
-    "century-postal": 400,
-    "isle-of-skye": 1000,
-    "mombasa": 600,
-    "time-stories": 200,
+    "tulpenmania": 80 * SPARE,
+    "quacks": 75,
+    "birds": 80 * SPARE,
+    "busy-bees": 200 * SPARE,
+    "diced-veggies": 80 * SPARE,
+    "ores": 150 * SPARE,
+    "century": 200,
+    "century-postal": 400 * SPARE,
+    "isle-of-skye": 1000 * SPARE,
+    "mombasa": 600 * SPARE,
+    "time-stories": 200 * SPARE,
 }  # The most that one game of the default run may take.
-HALVED = "isle-of-skye", "mombasa", "century", "quacks"  # These aim at half of that too.
+PACKED = "isle-of-skye", "mombasa", "century", "quacks"  # These use vectors and packed integers.
 
 
 def show(
@@ -58,7 +74,7 @@ def show(
     is_met = (least is None or value >= least) and (most is None or value <= most)
     outcome = "" if not target else "met" if is_met else "MISSED"
     print(
-        f"{measure:<52}{float(f'{value:.3g}'):>8g} {unit:<16}{target:<15}{outcome}".rstrip(),
+        f"{measure:<56}{float(f'{value:.3g}'):>8g} {unit:<16}{target:<15}{outcome}".rstrip(),
         flush=True,
     )
 
@@ -91,34 +107,50 @@ def conditions() -> None:
     show("  and in peak memory", many.megabytes / few.megabytes, "times", most=10)
 
 
+def waits() -> None:
+    ours, releases = compiling.waits(), compiling.releases_waits()
+    show("The wait for a new deck-builder, checked and compiled", ours.first, "CPU s")
+    show("  against the release's", ours.first / releases.first, "times", most=0.5)
+    show("  after an edit to one function", ours.edit, "CPU s")
+    show("  against the release's", ours.edit / releases.edit, "times", most=0.2)
+
+
 def start_up() -> None:
     imports = "import numba, pandas, matplotlib.pyplot"
+    timing.compile_to_bytecode()
+    timing.playtest_run("pig", "1")
     ratio = median(lambda: timing.playtest_run("pig", "10k").cpu / timing.python("-c", imports).cpu)
-    show("10,000 games of Pig and the report, against imports", ratio, "times", most=3)
+    show("10,000 games of Pig and the report, against imports", ratio, "times", most=1.8)
 
 
-def speeds() -> None:
-    program = peers.build_yardstick(cache.folder())
-    show("A yardstick game", 1e6 * median(lambda: peers.yardstick(program)), "µs")
-    ratio = median(lambda: peers.yardstick(program) / timing.random_pig())
+def play_loop() -> None:
+    program = peers.build_c("yardstick", cache.folder())
+    show("A yardstick game", 1e6 * median(lambda: peers.in_c(program)), "µs")
+    ratio = median(lambda: peers.in_c(program) / timing.random_pig())
     show("Speed of random Pig, against the yardstick", ratio, "times", least=0.3)
-    ratio = median(lambda: peers.yardstick(program) / search.playout())
+    ratio = median(lambda: peers.in_c(program) / search.playout())
     show("  as a search imagines it", ratio, "times", least=0.7)
+
+
+def shipped_games() -> None:
+    """The quick form times one run of each, on all cores."""
+    program = peers.build_c("yardstick", cache.folder())
+    with ThreadPoolExecutor(cores()) as pool:
+        list(pool.map(lambda game: timing.playtest_run(game, "1"), YARDSTICK_GAMES))
     for game, most in YARDSTICK_GAMES.items():
         timing.stored_run(game, 1, 1)
 
         def cost(game: str = game) -> float:
-            return timing.stored_run(game, GAMES, 1).cpu / GAMES / peers.yardstick(program)
+            run = timing.stored_run(game, GAMES, cores() if IS_QUICK else 1)
+            return run.cpu / GAMES / peers.in_c(program)
 
-        taken = median(cost)
+        taken = cost() if IS_QUICK else median(cost)
         show(f"A game of {game}'s default run, stored", taken, "yardstick games", most=most)
-        if game in HALVED:
-            show("  against the further aim", taken, "yardstick games", most=most / 2)
 
 
 def deck_builder() -> None:
-    program, fast = peers.build_yardstick(cache.folder()), cards.keep(20_000, compiled=True)
-    ratio = median(lambda: fast() / peers.yardstick(program))
+    program, fast = peers.build_c("yardstick", cache.folder()), cards.keep(20_000, compiled=True)
+    ratio = median(lambda: fast() / peers.in_c(program))
     show("A designer's deck-builder, compiled", ratio, "yardstick games", most=70)
     python = cards.keep(500, compiled=False)
     ratio = median(lambda: python() / cards.pyminion())
@@ -127,7 +159,7 @@ def deck_builder() -> None:
 
 
 def vectors() -> None:
-    for game in HALVED:
+    for game in PACKED:
         fast = timing.default_games(game)
         with plainly.building():
             plain = timing.default_games(game)
@@ -136,18 +168,39 @@ def vectors() -> None:
 
 
 def against_open_spiel() -> None:
-    ratio = median(lambda: peers.open_spiel() / timing.random_pig())
-    show("Speed of random Pig, against OpenSpiel's C++", ratio, "times", least=4)
-    ratio = median(lambda: peers.open_spiel() / search.playout())
-    show("  as a search imagines it", ratio, "times", least=8)
+    plain = peers.build_c("inarow", cache.folder())
+    for name, least in ("Pig", 8), ("Connect Four", 5), ("tic-tac-toe", 3):
+        case = stored.CASES[name]
+        stored.random_run(case, 300_000)
+        ratios = [stored.against_open_spiel(case) for _ in range(REPEATS)]
+        whole, in_the_loop = np.median(ratios, axis=0)
+        show(f"Random {name}, stored, against OpenSpiel", whole, "times", least=least)
+        show("  the play loop alone", in_the_loop, "times")
+        if case.rules:
+            ratio = peers.open_spiel(name=case.open_spiels_name) / peers.in_c(plain, case.rules)
+            show("  the same rules in plain C, unchecked", ratio, "times")
 
 
 def search_against_open_spiel() -> None:
-    speed = search.duel(20, search.THEIR_SIMULATIONS).speed
-    found = search.duel(400, int(speed * search.THEIR_SIMULATIONS))
-    show("mcts's simulations a second, against OpenSpiel's", found.speed, "times", least=3)
-    show("  its wins in 400 games against it", 100 * found.wins, "%", least=50)
+    speed, games = search.duel(20, 5 * search.THEIR_SIMULATIONS).speed, 100 if IS_QUICK else 400
+    found = search.duel(games, int(speed * search.THEIR_SIMULATIONS))
+    show("mcts's simulations a second, against OpenSpiel's", found.speed, "times", least=6)
+    show(f"  its wins in {games} games against it", 100 * found.wins, "%", least=50)
     show("  with this share of its thinking time", found.time, "times", most=1)
+    ratio = median(lambda: peers.open_spiel() / search.playout())
+    show("  its playouts alone", ratio, "times", least=8)
+
+
+def against_pytorch() -> None:
+    for case in network.CASES:
+        speeds = network.against_pytorch(case)
+        show(f"The network for {case}, against PyTorch", speeds.play, "times", least=5)
+        show("  in training", speeds.training, "times", least=2)
+        show("  its share of the processor's peak", 100 * speeds.share, "%")
+
+
+def learners_scaling() -> None:
+    show("The learner on two cores against one", network.two_cores(), "times", least=1.8)
 
 
 def strengths() -> None:
@@ -289,8 +342,8 @@ def scaling() -> None:
 
 
 def batches() -> None:
-    program = peers.build_yardstick(cache.folder())
-    ratio = median(lambda: peers.yardstick(program) / timing.batch_move())
+    program = peers.build_c("yardstick", cache.folder())
+    ratio = median(lambda: peers.in_c(program) / timing.batch_move())
     show("Moves of a Batch of Pig in one yardstick game", ratio, "moves", least=10)
 
 
@@ -321,6 +374,23 @@ def large_run() -> None:
         show("  a game on disk", sum(path.stat().st_size for path in files) / 1e8, "bytes", most=10)
 
 
+def large_report() -> None:
+    small, large = stored.report_seconds("1000M")
+    show("The report on a billion games of Pig", large, "CPU s", most=10)
+    show("  against that on 10,000", large / small, "times")
+
+
+def feeding() -> None:
+    with cluster.two_workers() as client:
+        for game, games in ("tulpenmania", 20_000), ("pig", 1_000_000):
+            cost = cluster.feeding(client, game, games)
+            show(f"A {cost.worker:.0f} s chunk of {game}", cost.megabytes, "MB")
+            show("  costs the scheduler", 1000 * cost.scheduler, "CPU ms")
+            show("  and the run's own process", 1000 * cost.run, "CPU ms")
+            fed = cost.worker / max(cost.scheduler, cost.run)
+            show("  so one run can feed", round(fed, -1), "threads", least=10_000)
+
+
 def dask() -> None:
     with cluster.two_workers() as client:
 
@@ -330,41 +400,45 @@ def dask() -> None:
         wall(client)
         ratio = median(lambda: wall(None) / wall(client))
         show("Two Dask workers against two local cores", ratio, "times", least=0.85)
-        for game, games, least in (("tulpenmania", 20_000, 1000), ("pig", 1_000_000, None)):
-            cost = cluster.feeding(client, game, games)
-            show(f"A {cost.worker:g} s chunk of {game}", cost.megabytes, "MB")
-            show("  costs the scheduler", 1000 * cost.scheduler, "CPU ms")
-            show("  and the run's own process", 1000 * cost.run, "CPU ms")
-            fed = cost.worker / max(cost.scheduler, cost.run)
-            show("  so one run can feed", round(fed, -1), "threads", least=least)
         seconds = cluster.seconds_to_stop(f"--scheduler={client.scheduler.address}")
         show("From SIGTERM to the end of a search on Dask", seconds, "s", most=2)
     show("  and of one on this machine", cluster.seconds_to_stop(), "s", most=2)
 
 
+HEADLINES = (
+    *(waits, start_up, play_loop, against_open_spiel, search_against_open_spiel),
+    *(shipped_games, against_pytorch, learners_scaling, feeding),
+)
+OTHERS = (
+    *(large_report, deck_builder, vectors, batches, scaling, dask, first_figures, strengths),
+    *(known_values, learned_deck_builder, learned_pig, learned_from_scratch, learned_on_default),
+    *(audits, planted_worths, deck_builders_prices),
+)
+MEASURES = first_compiles, memory, large_run, conditions, *HEADLINES, *OTHERS
+NEEDS = {  # Whether each thing is here, and the measures that need it.
+    "a C compiler": (
+        shutil.which("cc"),
+        [play_loop, shipped_games, deck_builder, batches, against_open_spiel],
+    ),
+    "the release in git": (compiling.has_release(), [waits]),
+    "OpenSpiel": (find_spec("pyspiel"), [against_open_spiel, search_against_open_spiel]),
+    "pyminion": (find_spec("pyminion"), [deck_builder]),
+    "PyTorch": (find_spec("torch"), [against_pytorch]),
+    "a second core": (cores() > 1, [scaling, learners_scaling]),
+    "Dask": (find_spec("distributed"), [feeding, dask]),
+    "Chromium": (shutil.which("chromium"), [first_figures]),
+}
+
+named = {measure.__name__: measure for measure in MEASURES}
+if unknown := set(sys.argv[1:]) - {*named, *["quick"] * IS_QUICK}:
+    sys.exit(f"No measure {', '.join(unknown)}. Give quick alone, or any of: {', '.join(named)}")
+chosen = HEADLINES if IS_QUICK else [named[name] for name in sys.argv[1:] or named]
 with tempfile.TemporaryDirectory() as scratch:
-    if not sys.argv[1:] or "first_compiles" in sys.argv:
+    if first_compiles in chosen:
         os.environ["PLAYTEST_CACHE"] = scratch
     cache.folder().mkdir(parents=True, exist_ok=True)
-    for measure, lacking in (
-        *((own, None) for own in (first_compiles, start_up, memory, large_run, conditions)),
-        (speeds, not shutil.which("cc") and "a C compiler"),
-        (deck_builder, not (shutil.which("cc") and find_spec("pyminion")) and "cc and pyminion"),
-        (vectors, None),
-        (batches, not shutil.which("cc") and "a C compiler"),
-        (against_open_spiel, not find_spec("pyspiel") and "OpenSpiel"),
-        (search_against_open_spiel, not find_spec("pyspiel") and "OpenSpiel"),
-        (scaling, cores() < 2 and "a second core"),
-        (dask, not find_spec("distributed") and "Dask"),
-        (first_figures, not shutil.which("chromium") and "Chromium"),
-        (strengths, None),
-        *((own, None) for own in (known_values, learned_deck_builder, learned_pig)),
-        *((own, None) for own in (learned_from_scratch, learned_on_default, audits)),
-        *((own, None) for own in (planted_worths, deck_builders_prices)),
-    ):
-        if sys.argv[1:] and measure.__name__ not in sys.argv[1:]:
-            continue
-        if lacking:
-            print(f"Not measured: what needs {lacking}.")
+    for measure in chosen:
+        if lacking := [n for n, (is_here, of) in NEEDS.items() if measure in of and not is_here]:
+            print(f"Not measured: {measure.__name__}, which needs {' and '.join(lacking)}.")
         else:
             measure()

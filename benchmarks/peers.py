@@ -2,17 +2,19 @@
 
 import subprocess
 import time
+from collections.abc import Mapping
 from pathlib import Path
 
 
-def build_yardstick(folder: Path) -> Path:
-    program, source = folder / "yardstick", Path(__file__).with_name("yardstick.c")
+def build_c(name: str, folder: Path) -> Path:
+    program, source = folder / name, Path(__file__).with_name(f"{name}.c")
     subprocess.run(["cc", "-O3", "-march=native", source, "-o", program], check=True)
     return program
 
 
-def yardstick(program: Path) -> float:
-    return 1 / float(subprocess.check_output([program]).split()[0])
+def in_c(program: Path, rules: Mapping[str, int] | None = None) -> float:
+    numbers = map(str, (rules or {}).values())
+    return 1 / float(subprocess.check_output([program, *numbers]).split()[0])
 
 
 def open_spiel(games: int = 100_000, name: str = "pig") -> float:

@@ -12,6 +12,7 @@ from sim.engine.match import Match
 
 IN_A_ROW = Path(__file__).parent / "solved/inarow.py"
 CONNECT_FOUR = {"wide": 7, "high": 6, "need": 4, "drop": 1}
+TIC_TAC_TOE = {"wide": 3, "high": 3, "need": 3, "drop": 0}
 
 
 class Case(NamedTuple):
@@ -24,7 +25,7 @@ class Case(NamedTuple):
 CASES = {
     "Pig": Case("pig", {}, 4_000_000, "pig"),
     "Connect Four": Case(IN_A_ROW, CONNECT_FOUR, 2_000_000, "connect_four"),
-    "tic-tac-toe": Case(IN_A_ROW, {}, 4_000_000, "tic_tac_toe"),
+    "tic-tac-toe": Case(IN_A_ROW, TIC_TAC_TOE, 4_000_000, "tic_tac_toe"),
 }
 
 
@@ -52,9 +53,10 @@ def random_run(case: Case, games: int | None = None) -> Cost:
     return Cost(seconds / games, (seconds - sum(in_the_loop)) / games)
 
 
-def against_open_spiel(case: Case) -> float:
-    """How many times as fast such a run is as OpenSpiel's playouts, which store nothing."""
-    return peers.open_spiel(name=case.open_spiels_name) / random_run(case).whole
+def against_open_spiel(case: Case) -> tuple[float, float]:
+    """How many times as fast as OpenSpiel's playouts such a run is, and its play loop alone."""
+    theirs, ours = peers.open_spiel(name=case.open_spiels_name), random_run(case)
+    return theirs / ours.whole, theirs / (ours.whole - ours.outside_the_loop)
 
 
 def report_seconds(games: str = "1000M", *options: str) -> tuple[float, float]:
