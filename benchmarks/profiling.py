@@ -40,7 +40,7 @@ def stacks(found: Counter[int], scratch: Path) -> Iterator[tuple[Stack, int]]:
 
     for key, build in loaded.items():
         file, name = scratch / "build.o", build.result.fndesc.llvm_func_name
-        _, (_, _, (machine_code, _)), *_ = pickle.loads(cache.read(key) or b"")
+        (_, _, (machine_code, _)), *_ = pickle.loads(cache.read(key) or b"")
         file.write_bytes(machine_code)
         symbols = subprocess.check_output(["nm", "-S", file], text=True).splitlines()
         code = [line.split() for line in symbols if re.match(r"\w+ \w+ [tT] ", line)]
@@ -57,7 +57,7 @@ def stacks(found: Counter[int], scratch: Path) -> Iterator[tuple[Stack, int]]:
 
 def frame_of(frame: dict[str, str]) -> tuple[str, str]:
     place = "/".join(Path(frame["FileName"]).parts[-2:])
-    name = re.search(r"linking\d+(\w+?)_\d+(_[0-9a-f]{24}|$)", frame["FunctionName"])
+    name = re.search(r"link\d+(\w+?)_\d+(_[0-9a-f]{24}|$)", frame["FunctionName"])
     return f"{place} {name[1] if name else ''}", f"{place}:{frame['Line']}"
 
 
