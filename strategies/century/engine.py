@@ -3,14 +3,14 @@
 from sim.games.century.cards import Play
 from sim.games.century.cubes import COLOURS, count, held, missing
 from sim.games.century.rules import SharedRules
-from sim.kernel.bits import lowest, without_lowest
+from sim.kernel.bits import includes, lowest, without_lowest
 from strategies.century.knobs import Knobs
 
 
 def survey_hand(knobs: Knobs, rules: SharedRules, owned: int) -> None:
     if owned == knobs.surveyed:
         return
-    knobs.surveyed = owned
+    knobs.surveyed, knobs.yields_known = owned, 0
     survey_cubes(knobs, rules, owned)
     cards, total, squares = owned, 0.0, 0.0
     while cards:
@@ -47,11 +47,19 @@ def survey_cubes(knobs: Knobs, rules: SharedRules, cards: int) -> None:
 
 
 def yield_of(knobs: Knobs, rules: SharedRules, number: int) -> float:
+    """It is worked out once for each hand."""
+    if not includes(knobs.yields_known, number):
+        knobs.yields[number] = work_out_yield(knobs, rules, number)
+        knobs.yields_known |= 1 << number
+    return knobs.yields[number]
+
+
+def work_out_yield(knobs: Knobs, rules: SharedRules, number: int) -> float:
     """Never quite nothing, so that a hand's yields can be shared out."""
     card, pay = rules.cards[number], int(rules.pay[number])
     if card.kind == Play.UPGRADE:
         return max(knobs.upgrading * card.gain, 0.1)
-    get, times = int(card.get), 1.0
+    get, times = int(card.get), knobs.gathering
     if card.kind == Play.TRADE:
         times = rules.caravan_limit / max(count(pay), count(get))
         for colour in range(COLOURS):

@@ -1,4 +1,4 @@
-"""The house bots plan as `default` does, less far ahead, and prize other things."""
+"""The house bots plan as `default` does, along fewer lines, and prize other things."""
 
 from sim.games.century import GAME
 from sim.kernel import bot_with, preset
@@ -6,8 +6,8 @@ from strategies.century.default import Plans, take_turn
 
 
 class House(Plans):
-    depth: int = preset(Plans.depth, 3)
     width: int = preset(Plans.width, 2)
+    narrowing: float = preset(Plans.narrowing, 1)
 
 
 class Rushing(House):

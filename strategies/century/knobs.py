@@ -1,13 +1,13 @@
 """The knobs and the memory that the bots of both games share.
 
-Worths are roughly in points. The defaults are the face-to-face bot's. They come from `playtest
-tune` at four seats, against the bot as it last stood, and some only make sense together.
+Worths are roughly in points. The defaults are the face-to-face bot's. They were tuned by
+self-play at tables of two to five, and some only make sense together.
 """
 
 from typing import Annotated
 
 from sim.games.century.cubes import COLOURS
-from sim.games.century.rules import MOST_CARDS, POINT_ROW
+from sim.games.century.rules import MOST_CARDS, Payable
 from sim.kernel import knob
 
 WIDEST = 8
@@ -15,21 +15,31 @@ MOST_TRIES = 64
 PLACES = 8  # Room for the row of point cards, in whole vectors.
 
 
-class Target:
-    """A point card in the row."""
+class Targets:
+    """The point cards in the row. Each field is a list by place, so that vectors work on all."""
 
-    points: int  # With its coin.
-    profit: float  # Of claiming it with the game in full swing,
-    ending: float  # and what it adds to that, if this would end the game.
-    safety: float  # The chance that it is still there a turn later.
-    prize: float  # In the turn being imagined: what claiming it is worth,
-    drift: float  # how much more that would be at the very end,
-    pull: float  # and what having the cubes for it is worth.
+    count: int
+    cost: Annotated[list[int], PLACES]
+    payable: Payable
+    points: Annotated[list[int], PLACES]  # With its coin.
+    profit: Annotated[list[float], PLACES]  # Of claiming it with the game in full swing,
+    last_profit: Annotated[list[float], PLACES]  # and at the very end.
+    outlay: Annotated[list[float], PLACES]  # The worth of its cubes in full swing,
+    last_outlay: Annotated[list[float], PLACES]  # and at the very end.
+    lacking: Annotated[list[int], PLACES]  # The fewest cubes that any rival lacks for it.
+    safety: Annotated[list[float], PLACES]  # The chance that it is still there a turn later.
+
+    # In the turn being imagined:
+    chance: Annotated[list[float], PLACES]  # that it is still there,
+    prize: Annotated[list[float], PLACES]  # what claiming it is worth,
+    drift: Annotated[list[float], PLACES]  # how much more that would be at the very end,
+    remoteness: Annotated[list[float], PLACES]  # and 1 over what having its cubes is worth.
 
 
 class Line:
     """A few imagined turns, and where they lead."""
 
+    slot: int  # Its place among the lines of its turn.
     value: float
     banked: float
     drift: float  # How much more `banked` will be at the very end than in full swing.
@@ -65,38 +75,39 @@ class Tries:
 
 class Knobs:
     depth: int = knob(3, "The turns that it looks ahead", 1, 12)
-    width: int = knob(4, "The lines of play that it follows from each turn to the next", 1, WIDEST)
+    width: int = knob(3, "The lines of play that it follows from each turn to the next", 1, WIDEST)
 
-    level: float = knob(0.97, "The worth of each level of a cube, from yellow's 1 to 4", 0, 3)
-    bulk: float = knob(0.15, "The worth of any cube, on top of that", -1, 1)
+    level: float = knob(1.43, "The worth of each level of a cube, from yellow's 1 to 4", 0, 3)
+    bulk: float = knob(0.18, "The worth of any cube, on top of that", -1, 1)
     fuel: float = knob(
-        0.37, "The share of its best trade's gain that it credits to the cubes", 0, 1
+        0.36, "The share of its best trade's gain that it credits to the cubes", 0, 1
     )
     ample: float = knob(26.5, "The levels of cubes that it can readily use", 4, 50)
-    glut: float = knob(0.52, "The share of their worth that it gives to cubes beyond those", 0, 1)
-    fade: float = knob(2.43, "The last turns, over which cubes sink to what they score", 1, 10)
-    pull: float = knob(0.6, "The share of a claim's profit that having its cubes is worth", 0, 1)
-    distance: float = knob(0.26, "How quickly that falls with the cubes that are missing", 0, 2)
-    outlay: float = knob(0.8, "The share of its cubes' levels that it sets against a card", 0, 2)
-    per_card: float = knob(-0.1, "What it adds to every point card's points", -10, 30)
-    haste: float = knob(0.079, "The share of a claim's profit lost by waiting a turn", 0, 0.9)
-    threat: float = knob(0.34, "The chance that a rival with the cubes claims a card", 0, 1)
-    tiredness: float = knob(3.4, "What it minds having played all its cards", 0, 12)
-    closing: float = knob(2.6, "The worth of ending the game when it is ahead", 0, 30)
-    reluctance: float = knob(5.8, "The cost of ending it when it is behind", 0, 30)
-    caution: float = knob(0.0, "What it expects a rival to add before the game ends", -5, 20)
-    pace: float = knob(8.3, "The turns that it expects a point card to take", 1, 12)
+    glut: float = knob(0.49, "The share of their worth that it gives to cubes beyond those", 0, 1)
+    fade: float = knob(3.4, "The last turns, over which cubes sink to what they score", 1, 10)
+    pull: float = knob(0.59, "The share of a claim's profit that having its cubes is worth", 0, 1)
+    distance: float = knob(0.38, "How quickly that falls with the cubes that are missing", 0, 2)
+    outlay: float = knob(0.81, "The share of its cubes' levels that it sets against a card", 0, 2)
+    per_card: float = knob(1.47, "What it adds to every point card's points", -10, 30)
+    haste: float = knob(0.064, "The share of a claim's profit lost by waiting a turn", 0, 0.9)
+    threat: float = knob(0.26, "The chance that a rival with the cubes claims a card", 0, 1)
+    tiredness: float = knob(4.7, "What it minds having played all its cards", 0, 12)
+    closing: float = knob(6.4, "The worth of ending the game when it is ahead", 0, 30)
+    reluctance: float = knob(2.5, "The cost of ending it when it is behind", 0, 30)
+    caution: float = knob(-4.6, "What it expects a rival to add before the game ends", -10, 20)
+    pace: float = knob(8.1, "The turns that it expects a point card to take", 1, 12)
     build_for: int = knob(0, "The first rounds, in which it claims nothing", 0, 30)
 
-    stock: float = knob(4.1, "The yellows that it expects to have for a trade", 0, 20)
-    scarcity: float = knob(0.61, "The same for each dearer colour, as a share of the last", 0, 1.5)
-    supply: float = knob(0.42, "What it adds for each cube that its own cards make", 0, 2)
-    crowding: float = knob(0.22, "How much its other trades compete for those cubes", 0, 1)
-    upgrading: float = knob(1.25, "The yield of a step of an upgrade card", 0, 3)
-    feeding: float = knob(0.31, "The yield of a cube that its own trades are short of", 0, 2)
-    growing: float = knob(0.0, "The yield of each cube by which a card fills the caravan", -1, 1)
-    par: float = knob(0.57, "The share of its own cards' yield that a new one must beat", 0, 1.5)
-    engine: float = knob(0.4, "The weight of what a new card will yield beyond that", 0, 5)
+    stock: float = knob(5.4, "The yellows that it expects to have for a trade", 0, 20)
+    scarcity: float = knob(0.74, "The same for each dearer colour, as a share of the last", 0, 1.5)
+    supply: float = knob(0.49, "What it adds for each cube that its own cards make", 0, 2)
+    crowding: float = knob(0.43, "How much its other trades compete for those cubes", 0, 1)
+    gathering: float = knob(1.56, "The weight of the yield of a spice card", 0, 3)
+    upgrading: float = knob(1.61, "The yield of a step of an upgrade card", 0, 3)
+    feeding: float = knob(0.16, "The yield of a cube that its own trades are short of", 0, 2)
+    growing: float = knob(-0.06, "The yield of each cube by which a card fills the caravan", -1, 1)
+    par: float = knob(0.6, "The share of its own cards' yield that a new one must beat", 0, 1.5)
+    engine: float = knob(0.33, "The weight of what a new card will yield beyond that", 0, 5)
 
     # Memory: its hand, surveyed whenever that gains a card,
     surveyed: int
@@ -106,14 +117,15 @@ class Knobs:
     usual_yield: float
     hand_size: int
     wear: Annotated[list[float], MOST_CARDS]
+    yields: Annotated[list[float], MOST_CARDS]
+    yields_known: int  # A set of cards.
     # the table, sized up for each decision,
-    targets: Annotated[list[Target], POINT_ROW]
-    costs: Annotated[list[int], PLACES]
-    target_count: int
+    targets: Targets
     turns_left: float  # With this one.
     claims: int
     claimed_in: int  # The round in which it last saw that number change.
     is_stuck: bool
+    would_end: bool  # Its next claim would end the game.
     in_play: Annotated[list[float], COLOURS]  # A cube's worth with the game in full swing.
     limit: int
     cube_points: int
@@ -125,15 +137,12 @@ class Knobs:
     plenty: float
     glut_loss: float
     # and the search.
-    is_postal: bool
-    keeps_last_played: bool
     discards_before_claim: bool
-    fee_rise: int
-    fee_weight: float
-    fee_limit: int
+    has_many_tries: bool
     lines: Annotated[list[list[Line]], 2, 2 * WIDEST]  # By turns, this turn's and the last's.
     tries: Tries
     horizon: int
+    chosen: Annotated[list[int], WIDEST]  # For each new line, the try that is to fill it, or NONE.
     room: int
     kept: int
     worst: int

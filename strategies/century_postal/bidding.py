@@ -30,7 +30,9 @@ def value_lots(state: State, rules: Rules, knobs: Plans) -> None:
         if lot == -1 and pot == 0:
             knobs.pot_worth = 0.0
             continue
-        best = best_turn(knobs, rules, cubes + pot if lot == -1 else cubes, cards, open)
+        start = cubes + pot if lot == -1 else cubes
+        best = best_ending(knobs, start, open) if lot < 0 else without
+        best = best_play(knobs, rules, start, cards, open, best)
         if lot == -2:
             without = best
         elif lot == -1:
@@ -38,7 +40,7 @@ def value_lots(state: State, rules: Rules, knobs: Plans) -> None:
         else:
             gain = yield_of(knobs, rules, row.cards[lot])
             later = lasting_worth(knobs, gain) + knobs.freshness * knobs.future * gain
-            knobs.card_worth[lot] = knobs.at_once * max(best - without, 0.0) + later
+            knobs.card_worth[lot] = knobs.at_once * (best - without) + later
     knobs.unspecified_profit = unspecified_worth(state, rules, knobs) - rules.unspecified_price
     knobs.valued_in = state.round
 
@@ -52,15 +54,16 @@ def after_first_choice(state: State, rules: Rules, knobs: Plans) -> tuple[int, i
     if is_play(choice.play):
         cubes, played = after_play(rules, cubes, choice.play), 1 << way_of(rules, choice.play).card
     if choice.claim != NONE:
-        cubes, open = cubes - knobs.costs[choice.claim], open - (1 << choice.claim)
+        cubes, open = cubes - knobs.targets.cost[choice.claim], open - (1 << choice.claim)
     if orders.rests:
         hand, played = hand | state.players[seat].played, played * knobs.keeps_last_played
     return int(cubes - choice.discards), int(hand - played), int(open)
 
 
-def best_turn(knobs: Plans, rules: SharedRules, start: int, cards: int, open: int) -> float:
-    """With one of these cards or none, and any Claim."""
-    best = best_ending(knobs, start, open)
+def best_play(
+    knobs: Plans, rules: SharedRules, start: int, cards: int, open: int, best: float
+) -> float:
+    """With one of these cards and any Claim, or else the `best` that is known."""
     while cards:
         card, cards = rules.cards[lowest(cards)], without_lowest(cards)
         for way in range(card.first_way, card.first_partial_way):
@@ -77,7 +80,7 @@ def best_ending(knobs: Plans, cubes: int, open: int) -> float:
     while places:
         place, places = lowest(places), without_lowest(places)
         left = trimmed(after_claim(knobs, cubes, place), int(knobs.limit))
-        best = max(best, knobs.targets[place].prize + appraise(knobs, left, open - (1 << place)))
+        best = max(best, knobs.targets.prize[place] + appraise(knobs, left, open - (1 << place)))
     return best
 
 

@@ -15,18 +15,18 @@ from sim.games.century_postal.state import (
 )
 from sim.kernel import Moves, Rng, bot_with, copy_record, detail_of, is_offered, kind_of, move_of
 from strategies.century.engine import survey_hand
-from strategies.century.outlook import all_targets, imagine_turn, size_up, spare_cube
-from strategies.century.planning import (
-    EVERY_CARD,
-    best_line,
-    extend_lines,
-    first_line,
-    listed_cards,
-    set_horizon,
+from strategies.century.outlook import (
+    all_targets,
+    imagine_turn,
+    size_up,
+    size_up_targets,
+    spare_cube,
 )
+from strategies.century.planning import best_line, first_line, is_settled, set_horizon
 from strategies.century.sifting import sift
 from strategies.century_postal.bidding import bid_for_card, bid_for_pot, value_lots
 from strategies.century_postal.knobs import Plans
+from strategies.century_postal.planning import EVERY_CARD, extend_lines, listed_cards
 
 FALLBACK_DEPTH = 2  # Turns. Most fallbacks are never used.
 
@@ -38,6 +38,7 @@ def write_orders(state: State, rules: Rules, moves: Moves, knobs: Plans, rng: Rn
         survey_hand(knobs, rules, int(hand_to_play(state, seat) | state.players[seat].played))
         size_up(knobs, state, rules, rules.last_turn - state.round + 1)
         knobs.cube_points *= will_cubes_score(state, rules, knobs)
+        size_up_targets(knobs, state, rules)
     if is_new_turn or (phase == Phase.PLAYING and not is_plan_current(state, moves, knobs)):
         make_plan(state, rules, moves, knobs)
 
@@ -92,8 +93,10 @@ def make_plan(state: State, rules: Rules, moves: Moves, knobs: Plans) -> None:
     cards = listed_cards(rules, moves) if is_playing else EVERY_CARD
     set_horizon(knobs, min(knobs.depth, FALLBACK_DEPTH) if choice else knobs.depth)
     for turn in range(knobs.horizon):
-        extend_lines(knobs, rules, turn, EVERY_CARD if turn else cards, True)
+        extend_lines(knobs, rules, turn, EVERY_CARD if turn else cards)
         sift(knobs)
+        if turn > 0 and is_settled(knobs):  # The second turn decides on a paid Rest.
+            break
     copy_record(knobs.plan, best_line(knobs))
     if choice == 0:
         knobs.will_rest = knobs.plan.rests
@@ -104,9 +107,7 @@ def start_lines(state: State, rules: Rules, knobs: Plans, gone: int) -> None:
     """One pays for its new card in points, and one in yellows as far as they go."""
     seat = state.to_move
     player, post, cubes = state.players[seat], state.post[seat], cubes_to_play(state, seat)
-    knobs.is_postal, knobs.keeps_last_played = True, not rules.rest_recovers_play
-    knobs.fee_rise, knobs.fee_weight = rules.rest_fee_rise, knobs.fee_dread
-    knobs.fee_limit = knobs.dearest_rest
+    knobs.has_many_tries, knobs.keeps_last_played = True, not rules.rest_recovers_play
     knobs.discards_before_claim = rules.limit_applies == LimitApplies.AFTER_EACH_GAIN
     hand, open = hand_to_play(state, seat), all_targets(knobs) & ~gone
     line = first_line(knobs, cubes, hand, int(player.played), open, rules.goal - player.claims)
@@ -115,6 +116,7 @@ def start_lines(state: State, rules: Rules, knobs: Plans, gone: int) -> None:
     if state.draft.phase == Phase.PAYING and yellows > 0:
         other = knobs.lines[0][1]
         copy_record(other, line)
+        other.slot = 1
         other.cubes = other.start = cubes - yellows * cube(YELLOW)
         other.banked = yellows * (1 + knobs.thrift)
         knobs.kept = 2
@@ -122,7 +124,7 @@ def start_lines(state: State, rules: Rules, knobs: Plans, gone: int) -> None:
 
 def discard_for_claim(state: State, knobs: Plans) -> int:
     """The cheapest cube that the planned Claim does not need."""
-    spare, colour = missing(knobs.costs[knobs.plan.claim], state.draft.cubes), YELLOW
+    spare, colour = missing(knobs.targets.cost[knobs.plan.claim], state.draft.cubes), YELLOW
     while colour < BROWN and held(spare, colour) == 0:
         colour += 1
     return move_of(Move.DISCARD, colour)
@@ -139,8 +141,8 @@ def choose_claim(state: State, moves: Moves, knobs: Plans) -> int:
     best, most = moves.move[moves.count - 1], 0
     for index in range(moves.count):
         move = moves.move[index]
-        if kind_of(move) == Move.CLAIM and knobs.targets[detail_of(move)].points > most:
-            best, most = move, knobs.targets[detail_of(move)].points
+        if kind_of(move) == Move.CLAIM and knobs.targets.points[detail_of(move)] > most:
+            best, most = move, knobs.targets.points[detail_of(move)]
     return best
 
 

@@ -1,7 +1,7 @@
 """A postal planner's knobs, beside those that it shares with the face-to-face one.
 
-They were tuned in the same way. Cubes come out at far more than they score, since trades multiply
-them: so it nearly always pays in points.
+They come from `playtest tune` at four seats. Cubes come out at far more than they score, since
+trades multiply them: so it nearly always pays in points.
 """
 
 from typing import Annotated
@@ -17,6 +17,7 @@ class Plans(Knobs):
     a merchant by what that adds to its hand, and for the pot by what that adds to its caravan.
     """
 
+    width: int = preset(Knobs.width, 4)
     level: float = preset(Knobs.level, 1.9)
     bulk: float = preset(Knobs.bulk, 0.01)
     fuel: float = preset(Knobs.fuel, 0.21)
@@ -38,6 +39,7 @@ class Plans(Knobs):
     scarcity: float = preset(Knobs.scarcity, 0.92)
     supply: float = preset(Knobs.supply, 0.79)
     crowding: float = preset(Knobs.crowding, 0.45)
+    gathering: float = preset(Knobs.gathering, 1.0)
     upgrading: float = preset(Knobs.upgrading, 1.57)
     feeding: float = preset(Knobs.feeding, 0.06)
     growing: float = preset(Knobs.growing, -0.02)
@@ -62,6 +64,7 @@ class Plans(Knobs):
     planned_in: int  # A turn,
     planned_choice: int  # and a choice of its orders.
     plan: Line
+    keeps_last_played: bool
     will_rest: bool
     valued_in: int
     card_worth: Annotated[list[float], MERCHANT_ROW]

@@ -5,8 +5,8 @@ A set of cards, such as a hand or a deck, is a number with a bit for each.
 
 from enum import IntEnum
 
-from sim.games.century.cubes import can_pay
-from sim.games.century.rules import MOST_CARDS, MOST_WAYS, SharedRules, Way
+from sim.games.century.cubes import COLOURS, can_pay, held
+from sim.games.century.rules import MOST_OF_A_COLOUR, MOST_WAYS, Payable, SharedRules, Way
 from sim.kernel import Moves, Rng, below, detail_of, kind_of, move_of, offer, offer_if
 from sim.kernel.bits import includes, lowest, without_lowest
 
@@ -50,17 +50,17 @@ def after_play(rules: SharedRules, cubes: int, play: int) -> int:
     return cubes + times_of(play) * (way.get - way.pay)
 
 
-def affordable(rules: SharedRules, cubes: int) -> int:
-    """Of all the cards, those that these cubes can pay for. The loop compiles to vectors."""
-    cards, prices = 0, rules.pay
-    for card in range(MOST_CARDS):
-        cards |= int(can_pay(cubes, int(prices[card]))) << card
+def affordable(payable: Payable, cubes: int) -> int:
+    """The set of the cards that these cubes can pay for."""
+    cards = -1
+    for colour in range(COLOURS):
+        cards &= payable[colour][min(held(cubes, colour), MOST_OF_A_COLOUR)]
     return cards
 
 
 def list_plays(rules: SharedRules, hand: int, cubes: int, moves: Moves) -> None:
     """Rulings: an upgrade may make no step, but a trade is made at least once."""
-    cards = hand & affordable(rules, int(cubes))
+    cards = hand & affordable(rules.payable, int(cubes))
     while cards:
         card, cards = rules.cards[lowest(cards)], without_lowest(cards)
         if card.kind == Play.TRADE:

@@ -6,13 +6,16 @@ compares all four colours: the top bit of a lane is a guard, which a shortfall k
 
 from collections.abc import Iterable
 
+from sim.kernel.bits import shifted_down
+
 COLOURS = 4
 YELLOW, RED, GREEN, BROWN = range(COLOURS)  # Turmeric, saffron, cardamom and cinnamon.
 LETTERS = "YRGB"
 
 LANE = 15
 ONE_LANE, TWO_LANES = (1 << LANE) - 1, (1 << 2 * LANE) - 1
-GUARDS = sum(1 << LANE * colour + LANE - 1 for colour in range(COLOURS))
+ONE_OF_EACH = sum(1 << LANE * colour for colour in range(COLOURS))
+GUARDS = ONE_OF_EACH << LANE - 1
 
 
 def packed(counts: Iterable[int]) -> int:
@@ -56,20 +59,20 @@ def worth(cubes: int) -> int:
     return weigh(cubes, 1, 2, 3, 4)
 
 
+def trimmed(cubes: int, limit: int) -> int:
+    """What is left when the least valuable go, down to the limit.
+
+    Each lane first counts its own colour and all dearer ones, and none of those may pass the limit.
+    """
+    totals = cubes + shifted_down(cubes, 2 * LANE)
+    totals += shifted_down(totals, LANE)
+    totals -= missing(max(limit, 0) * ONE_OF_EACH, totals)
+    return totals - shifted_down(totals, LANE)
+
+
 def cheapest(cubes: int, number: int) -> int:
     """So many of the least valuable cubes, or all if there are fewer."""
-    chosen = 0
-    for colour in range(COLOURS):
-        taken = max(min(held(cubes, colour), number), 0)
-        chosen += taken * cube(colour)
-        number -= taken
-    return chosen
-
-
-def trimmed(cubes: int, limit: int) -> int:
-    """What is left when the least valuable go, down to the limit."""
-    excess = count(cubes) - limit
-    return cubes - cheapest(cubes, excess) if excess > 0 else cubes
+    return cubes - trimmed(cubes, count(cubes) - number)
 
 
 def is_heap(cubes: int) -> bool:

@@ -3,9 +3,17 @@
 from itertools import product
 
 from sim.games.century.cards import Play
-from sim.games.century.cubes import count, packed, worth
-from sim.games.century.rules import MERCHANT_ROW, MOST_WAYS, POINT_ROW, Merchant, SharedRules
+from sim.games.century.cubes import COLOURS, count, packed, worth
+from sim.games.century.rules import (
+    MERCHANT_ROW,
+    MOST_OF_A_COLOUR,
+    MOST_WAYS,
+    POINT_ROW,
+    Merchant,
+    SharedRules,
+)
 from sim.kernel import MAX_MOVES, InputError
+from sim.kernel.bits import set_of
 
 FEW = 3  # Players.
 
@@ -19,6 +27,10 @@ def derive(rules: SharedRules) -> None:
     rules.first_hand = (1 << int(rules.starting_cards_count)) - 1 << int(rules.merchant_cards_count)
     refuse_unplayable(rules)
     number_ways(rules)
+    cards = all_cards(rules)
+    for colour, cubes in product(range(COLOURS), range(MOST_OF_A_COLOUR + 1)):
+        payable = (number for number, card in enumerate(cards) if card.pay[colour] <= cubes)
+        rules.payable[colour][cubes] = set_of(payable)
 
 
 def all_cards(rules: SharedRules) -> list[Merchant]:

@@ -12,7 +12,10 @@ MOST_MERCHANTS, MOST_STARTING_CARDS, MOST_POINT_CARDS = 56, 4, 60
 MOST_CARDS = MOST_MERCHANTS + MOST_STARTING_CARDS  # A set of cards must fit in one integer.
 MOST_WAYS = 256
 MERCHANT_ROW, POINT_ROW = 8, 6  # The longest that they may be.
+LARGEST_CARAVAN, MOST_OF_A_COLOUR = 20, 6  # The second is on any one card.
 HEADERS = "y", "r", "g", "b"
+# By a colour and a number of its cubes, the set of the cards that ask for no more than that.
+Payable = Annotated[list[list[int]], COLOURS, MOST_OF_A_COLOUR + 1]
 
 
 class Merchant:
@@ -20,17 +23,19 @@ class Merchant:
 
     name: str
     pay: Annotated[list[int], COLOURS] = column(
-        "Cubes given up", 0, 6, headers=("pay_y", "pay_r", "pay_g", "pay_b")
+        "Cubes given up", 0, MOST_OF_A_COLOUR, headers=("pay_y", "pay_r", "pay_g", "pay_b")
     )
     get: Annotated[list[int], COLOURS] = column(
-        "Cubes gained", 0, 6, headers=("get_y", "get_r", "get_g", "get_b")
+        "Cubes gained", 0, MOST_OF_A_COLOUR, headers=("get_y", "get_r", "get_g", "get_b")
     )
     upgrades: int = column("Steps by which it raises cubes", 0, 4)
 
 
 class PointCard:
     name: str
-    cost: Annotated[list[int], COLOURS] = column("Cubes to claim it", 0, 6, headers=HEADERS)
+    cost: Annotated[list[int], COLOURS] = column(
+        "Cubes to claim it", 0, MOST_OF_A_COLOUR, headers=HEADERS
+    )
     points: int = column("What it scores", 0, 100)
 
 
@@ -78,7 +83,7 @@ class SharedRules(BaseRules):
 
     merchant_row: int = printed(6, "Merchant cards face up", 1, MERCHANT_ROW)
     point_row: int = printed(5, "Point cards face up", 1, POINT_ROW)
-    caravan_limit: int = printed(10, "Cubes that a caravan keeps", 1, 20)
+    caravan_limit: int = printed(10, "Cubes that a caravan keeps", 1, LARGEST_CARAVAN)
     coins_a_player: int = printed(2, "Gold coins for each player, and as many silver", 0, 10)
     gold_points: int = printed(3, "What a gold coin scores", 0, 20)
     silver_points: int = printed(1, "What a silver coin scores", 0, 20)
@@ -95,7 +100,8 @@ class SharedRules(BaseRules):
     # Derived. Cards are numbered from 0, the starting cards last, and cubes are packed.
     goal: int  # Point cards that end the game at this table.
     cards: Annotated[list[Card], MOST_CARDS]
-    pay: Annotated[list[int], MOST_CARDS]  # Side by side, for `affordable`.
+    pay: Annotated[list[int], MOST_CARDS]
+    payable: Payable
     ways: Annotated[list[Way], MOST_WAYS]
     cost: Annotated[list[int], MOST_POINT_CARDS]
     first_hand: int

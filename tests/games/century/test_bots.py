@@ -7,7 +7,7 @@ from support import run
 import sim
 from sim.games import century, century_postal
 from sim.games.century.state import Move
-from sim.kernel import move_of
+from sim.kernel import kind_of, move_of
 
 HOUSE = ["rusher", "builder", "scavenger"]
 face_to_face, by_post = (pytest.mark.xdist_group(name) for name in ("century", "century-postal"))
@@ -58,6 +58,16 @@ def test_it_ends_the_game_only_when_that_wins(rival_points, claims):
     table.give(0, "YYRR")
     table.players["card_points"], table.players["claims"] = (50, rival_points), (5, 3)
     assert (table.choice_of("default") == move_of(Move.CLAIM, 2)) == claims
+
+
+@pytest.mark.parametrize(("rival_claims", "acquires"), [(0, True), (5, False)])
+def test_it_takes_no_merchant_once_a_rival_is_about_to_end_the_game(rival_claims, acquires):
+    table = FaceToFace(2)
+    table.lay_points("GGGG", "BBBB")
+    table.lay_merchants("get YYYY")
+    table.give(1, "GGGG")
+    table.players["claims"] = 0, rival_claims
+    assert (kind_of(table.choice_of("default")) == Move.ACQUIRE) == acquires
 
 
 def test_it_discards_what_its_point_card_does_not_need():

@@ -51,6 +51,13 @@ def test_packed_cubes_add_up_as_counts_do():
     assert cubes.trimmed(heap("YYRRGB"), 3) == heap("RGB")
 
 
+@pytest.mark.parametrize("text", ["", "BB", "YYGB", "YYYRRGGGGB"])
+def test_the_cheapest_cubes_are_the_first_to_go(text):
+    for number in range(len(text) + 2):
+        assert cubes.cheapest(heap(text), number) == heap(text[:number])
+        assert cubes.trimmed(heap(text), len(text) - number) == heap(text[number:])
+
+
 def test_the_merchant_deck_has_8_spice_cards_1_upgrade_and_34_trades_all_different():
     spices = MERCHANTS[~MERCHANTS["pay"].any(axis=1) & (MERCHANTS["upgrades"] == 0)]
     assert (len(MERCHANTS), len(spices), len(TRADES)) == (43, 8, 34)
