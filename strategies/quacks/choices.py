@@ -2,17 +2,18 @@
 
 from sim.games.quacks.books.black import NO_DISTANCE, distance
 from sim.games.quacks.books.yellow import doubled
-from sim.games.quacks.chips import Chip, Colour, chips_of, colour_of, value_of
+from sim.games.quacks.chips import Chip, Colour, colour_of, value_of
 from sim.games.quacks.evaluation import RUBY_PRICE
 from sim.games.quacks.pieces import mover, upgraded
 from sim.games.quacks.rules import ROUNDS, Book, Rules
-from sim.games.quacks.shop import is_purchase, on_sale
+from sim.games.quacks.shop import is_purchase
 from sim.games.quacks.state import Card, Move, Phase, Question, State
-from sim.kernel import Moves, detail_of, kind_of
-from sim.kernel.bits import lowest, only, without_lowest
+from sim.kernel import Moves, detail_of, kept_apart, kind_of, move_of
+from sim.kernel.bits import only, size
 from strategies.quacks.brewing import room_left
 from strategies.quacks.knobs import Knobs
 from strategies.quacks.outlook import ending_on, for_last_chips, size_up_rivals
+from strategies.quacks.shopping import best_purchase
 from strategies.quacks.worth import owned, points_for
 
 WITHOUT_A_WHITE = 1.5  # The spaces that losing a white 1 gains in each round.
@@ -20,35 +21,27 @@ PURPLE_KEPT = 0.6  # The share of its worth that a purple has if Set 2 does not 
 NEXT_ROUND_GAIN = 0.4  # A kept red is sure to count next round. One in the bag is so much less so.
 
 
+@kept_apart
 def best_answer(state: State, rules: Rules, moves: Moves, knobs: Knobs) -> int:
-    listed = 0
+    best, best_worth, listed = moves.move[0], -1e9, 0
     if state.question == Question.SHOP:
         listed = chips_among(moves.move, moves.count)
         # A bot that may not buy a colour does not brew for the coins to buy it.
-        knobs.barred = (knobs.barred | chips_among(state.options, state.option_count)) & ~listed
+        if moves.count < state.option_count:
+            knobs.barred |= chips_among(state.options, state.option_count)
+        knobs.barred &= ~listed
+        if listed:
+            chip, spaces = best_purchase(state, knobs, listed)
+            best = move_of(colour_of(chip), chip)
+            best_worth = knobs.drawn * knobs.space_later * spaces
     elif Phase.REVEAL < state.phase < Phase.GREEN:
         size_up_rivals(state, rules, knobs)
-    best, best_worth = moves.move[0], -1e9
-    for index in range(moves.count):
+    for index in range(size(listed), moves.count):  # The purchases come first.
         move = moves.move[index]
-        if is_purchase(move):
-            worth = purchase(state, knobs, detail_of(move), listed)
-        else:
-            worth = worth_of(state, rules, knobs, kind_of(move), detail_of(move))
-        if worth > best_worth or (worth == best_worth and move == Move.PASS):
-            best, best_worth = move, worth
+        worth = worth_of(state, rules, knobs, kind_of(move), detail_of(move))
+        is_better = (worth > best_worth) | ((worth == best_worth) & (move == Move.PASS))
+        best, best_worth = move if is_better else best, max(best_worth, worth)
     return best
-
-
-def purchase(state: State, knobs: Knobs, chip: int, listed: int) -> float:
-    """A chip, and the best second one that the change would buy."""
-    second = 0.0
-    if state.colour_bought == Colour.NONE:
-        others = listed & on_sale(state, state.coins - state.price[chip])
-        others &= ~chips_of(colour_of(chip))
-        while others:
-            second, others = max(second, knobs.worth[lowest(others)]), without_lowest(others)
-    return knobs.drawn * knobs.space_later * (knobs.worth[chip] + second)
 
 
 def chips_among(moves: list[int], count: int) -> int:
@@ -167,7 +160,7 @@ def going_on(state: State, rules: Rules, knobs: Knobs, kind: int, detail: int) -
         cost = NEXT_ROUND_GAIN * knobs.space_now * (state.round < ROUNDS)
     no_die = pot.has_exploded != 0 or state.phase >= Phase.GREEN
     gets_both = not pot.has_exploded or pot.was_covered != 0
-    alone = ending_on(state, rules, knobs, pot.tip + spaces, no_die, gets_both)
-    with_rest = ending_on(state, rules, knobs, pot.tip + spaces + more, no_die, gets_both)
+    alone = ending_on(rules, knobs, pot.tip + spaces, no_die, gets_both)
+    with_rest = ending_on(rules, knobs, pot.tip + spaces + more, no_die, gets_both)
     worth += max(alone, with_rest - cost * more) - cost * spaces
-    return worth - ending_on(state, rules, knobs, pot.tip, no_die, gets_both) + 1e-3 * spaces
+    return worth - ending_on(rules, knobs, pot.tip, no_die, gets_both) + 1e-3 * spaces

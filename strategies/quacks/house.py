@@ -11,7 +11,14 @@ from sim.games.quacks.pieces import mover
 from sim.games.quacks.rules import Rules
 from sim.games.quacks.state import Move, Question, State
 from sim.kernel import Moves, Rng, bot, knob
-from strategies.quacks.brewing import has, kinds_listed, risk_of, room_left, second_thoughts
+from strategies.quacks.brewing import (
+    has,
+    is_sure_to_draw,
+    kinds_listed,
+    risk_of,
+    room_left,
+    second_thoughts,
+)
 from strategies.quacks.choices import best_answer
 from strategies.quacks.knobs import Knobs, read_books
 from strategies.quacks.worth import take_stock
@@ -70,7 +77,10 @@ def by_habit(state: State, rules: Rules, moves: Moves, knobs: Knobs, risk: float
     take_stock(state, rules, knobs)
     if state.question != Question.BREW:
         return best_answer(state, rules, moves, knobs)
-    kinds, room = kinds_listed(moves), room_left(state, rules)
+    room = room_left(state, rules)
+    if is_sure_to_draw(state, moves, room):
+        return Move.DRAW
+    kinds = kinds_listed(moves)
     move = second_thoughts(state, knobs, kinds, room)
     if move == Move.PASS:
         dares = has(kinds, Move.DRAW) and risk_of(mover(state), room) <= risk

@@ -21,6 +21,7 @@ from strategies.quacks.tuned import PAIRING, STEPS, TUNED_PLAYERS, Shifts, Worth
 WORTHS_FILE = Path(__file__).parent / "data" / "worths.csv"
 RICHEST = 40  # More coins than this buy it nothing better.
 BLACK_AMONG_FOUR = -0.5  # What wins the race among three overshoots among four.
+MOST_ALIKE = 24  # More chips of a colour than this crowd it no further.
 HORIZON = 10  # The spaces that it looks ahead.
 
 
@@ -47,29 +48,59 @@ def read_worths(path: Path) -> NDArray[np.float64]:
 WORTHS = read_worths(WORTHS_FILE)
 
 
+class Counted:
+    """What the worth of a chip depends on."""
+
+    round: int
+    rats: int
+    chips: Annotated[list[int], COLOURS]  # Its own, wherever they are.
+    blacks_beside: Annotated[list[int], 2]  # Those of its two neighbours.
+
+
+class Ware:
+    """A chip on sale."""
+
+    chip: int
+    price: int
+    worth: float
+    partners: int  # So many wares lie before the first of its colour, and may be bought with it.
+
+
 class Memory:
     """All of it is worked out from the position, so a bot can start anywhere with none."""
 
     has_read_books: bool
     tuned: Shifts
     taste: Annotated[list[Taste], COLOURS]
+    shares: Annotated[list[list[float]], COLOURS, MOST_ALIKE + 1]  # See `share_out`.
     barred: int  # The set of chips that were on sale but were kept off its list of moves.
 
     weighed_at: int
+    counted: Counted
+    weight: Annotated[list[float], COLOURS]  # Of the action of one more of each colour.
     worth: Annotated[list[float], CHIPS + 1]  # Of one more of each chip, in spaces.
+    action: Annotated[list[float], CHIPS + 1]  # The part of that which drawing it brings.
     spare_pumpkin: float  # The worth of a pumpkin that no blue is waiting for.
 
     # In victory points.
     space_now: float
     space_later: float  # Of a space in every round still to come: one step of the droplet.
     ruby: float
+    ruby_space: float  # Of a ruby on the scoring space, with this round's card.
     basket: Annotated[list[float], RICHEST + 2]  # The best that so many coins buy, and a spare.
     die: float
 
+    shelf: Annotated[list[Ware], CHIPS]
+
     to_beat: float  # The space on which it expects the best rival pot to end,
-    doubt: float  # give or take so many.
+    certainty: float  # and what each space beyond that adds to its chance of the die.
     needed: float  # The points that its pot must bring to win, in the last round.
     spread: float  # The lead at which it feels three times as likely to win as not.
+
+    ones: int  # The coloured chips in its bag, by value,
+    twos: int
+    fours: int
+    actions: float  # and the sum of their actions.
 
     # For each of the next few spaces, the worth of
     safe: Annotated[list[float], HORIZON + 1]  # stopping there,

@@ -4,9 +4,10 @@ from sim.games.quacks.brewing import limit_of
 from sim.games.quacks.chips import Chip, Colour, colour_of, value_of
 from sim.games.quacks.evaluation import RUBY_PRICE
 from sim.games.quacks.pieces import among_last, from_end, mover
-from sim.games.quacks.rules import LAST_SPACE, ROUNDS, Book, Rules
+from sim.games.quacks.rules import LAST_SPACE, ROUNDS, Book, Rules, Space
 from sim.games.quacks.shop import COINS_A_POINT
 from sim.games.quacks.state import Bag, Card, Player, Pot, State
+from sim.kernel import left_of
 from strategies.quacks.knobs import RICHEST, Knobs
 from strategies.quacks.worth import points_for
 
@@ -27,31 +28,31 @@ def spaces_to_come(bag: Bag, room: int, extra_white: int) -> float:
     if white_value <= max(room, 0):
         return coloured + white_value
     used = max(room - SPARE_ROOM, 0.0)
-    return used + used * whites / white_value * coloured / (whites + 1)
+    return used + used * whites * coloured / (white_value * (whites + 1))
 
 
 def size_up_rivals(state: State, rules: Rules, knobs: Knobs) -> None:
     """Note where the best rival pot should end, and what its own must score to win the game."""
-    knobs.to_beat = knobs.needed = knobs.doubt = 0.0
-    for seat in range(rules.players):
-        if seat != state.to_move:
-            rival = state.players[seat]
-            pot, further = rival.pot, 0.0
-            if not pot.has_stopped:
-                further = spaces_to_come(rival.bag, limit_of(state, rules, pot) - pot.whites, 0)
-            reds = rival.reds_drawn.value + rival.reds_kept.value
-            tip = min(pot.tip + further + reds, LAST_SPACE)
-            if not pot.has_exploded:
-                knobs.to_beat = max(knobs.to_beat, tip)
-                knobs.doubt = max(knobs.doubt, DOUBT * further)
+    to_beat = needed = doubt = 0.0
+    seat = state.to_move
+    for _ in range(rules.players - 1):
+        seat = left_of(rules, seat)
+        rival = state.players[seat]
+        pot = rival.pot
+        further = spaces_to_come(rival.bag, limit_of(state, rules, pot) - pot.whites, 0)
+        further *= not pot.has_stopped
+        reds = rival.reds_drawn.value + rival.reds_kept.value
+        tip = min(pot.tip + further + reds, LAST_SPACE)
+        to_beat = max(to_beat, tip * (not pot.has_exploded))
+        doubt = max(doubt, DOUBT * further * (not pot.has_exploded))
+        if state.round == ROUNDS:
             space = rules.track[int(tip) + 1]
             coins = 0 if pot.has_exploded else space.coins // COINS_A_POINT
-            score = banked(state, rival) + space.points + coins
-            knobs.needed = max(knobs.needed, score)
-    knobs.needed -= banked(state, mover(state))
-    knobs.spread = 1.5 + knobs.swing * min(knobs.doubt / 2, 1.0)
-    die = (4 + knobs.ruby + knobs.space_later + points_for(knobs, Chip.ORANGE_1)) / 6
-    knobs.die = die * (2 if state.card == Card.THE_POT_IS_FULL else 1)
+            needed = max(needed, banked(state, rival) + space.points + coins)
+    knobs.to_beat, knobs.certainty = to_beat + doubt / 2, 1 / (1 + 3 * doubt)
+    if state.round == ROUNDS:
+        knobs.needed = needed - banked(state, mover(state))
+        knobs.spread = 1.5 + knobs.swing * min(doubt / 2, 1.0)
 
 
 def banked(state: State, player: Player) -> float:
@@ -62,20 +63,21 @@ def banked(state: State, player: Player) -> float:
     return player.points + player.rubies / RUBY_PRICE + each_purple * purples
 
 
-def ending_on(
-    state: State, rules: Rules, knobs: Knobs, tip: int, explodes: bool, gets_both: bool
-) -> float:
+def ending_on(rules: Rules, knobs: Knobs, tip: int, explodes: bool, gets_both: bool) -> float:
     """The worth in points of the scoring space after `tip`, with the chance of the bonus die."""
     tip = min(tip, LAST_SPACE)
     space = rules.track[tip + 1]
-    coins = knobs.basket[min(space.coins, RICHEST)]
+    coins = coins_on(knobs, space)
     worth = space.points + coins if gets_both else max(float(space.points), coins)
-    ruby = knobs.ruby * (2 if state.card == Card.ITS_SHINING_EXTRA_BRIGHT else 1)
-    worth += space.rubies * (ruby + 2 * (state.card == Card.LUCKY_DEVIL))
+    worth += space.rubies * knobs.ruby_space
     if explodes:
         return worth
-    chance = 0.5 + (tip + 0.5 - knobs.to_beat - knobs.doubt / 2) / (1 + 3 * knobs.doubt)
+    chance = 0.5 + (tip + 0.5 - knobs.to_beat) * knobs.certainty
     return worth + knobs.die * min(max(chance, 0.0), 1.0)
+
+
+def coins_on(knobs: Knobs, space: Space) -> float:
+    return knobs.basket[min(space.coins, RICHEST)]
 
 
 def for_exact_limit(state: State, knobs: Knobs, pot: Pot) -> float:

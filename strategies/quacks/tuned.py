@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from sim.games.quacks.chips import COLOURS, Colour
 from sim.games.quacks.rules import BOOKS, Book
 from sim.games.quacks.state import State
+from sim.kernel.bits import lowest, only, size, without_lowest
 
 TUNED_FILE = Path(__file__).parent / "data" / "tuned.csv"
 TUNED_PLAYERS = 3
@@ -65,13 +66,13 @@ def look_up(state: State, worths: int, shifts: Shifts) -> None:
     """A special colour's knobs come from its own row, and the rest from the mean of those rows."""
     if worths == Worths.UNTUNED:
         return
+    special = 0
+    for colour in range(Colour.GREEN, COLOURS):
+        special |= int(is_special(state, colour, worths)) << colour
     for place in range(PLACES):
-        total, rows = 0.0, 0
-        for colour in range(Colour.GREEN, COLOURS):
-            if is_special(state, colour, worths):
-                shift = TUNED[int(colour == worths), colour, state.book[colour], place]
-                total, rows = total + shift, rows + 1
-                if colour == place % COLOURS:
-                    total, rows = shift, 1
-                    break
+        colours = special & only(place % COLOURS) or special
+        total, rows = 0.0, size(colours)
+        while colours:
+            colour, colours = lowest(colours), without_lowest(colours)
+            total += TUNED[int(colour == worths), colour, state.book[colour], place]
         shifts[place] = total / rows if rows else TUNED[0, Colour.WHITE, Book.NONE, place]

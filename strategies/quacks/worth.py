@@ -1,15 +1,15 @@
-"""What things are worth to a bot: a chip, a space, a ruby and a purse of coins."""
+"""What things are worth to a bot: a chip, a space and a ruby."""
 
 import math
 
-from sim.games.quacks.chips import COLOURS, Chip, Colour, chips_of, colour_of, value_of
+from sim.games.quacks.chips import CHIPS, COLOURS, FIRST_OF, Chip, Colour, colour_of, value_of
 from sim.games.quacks.evaluation import RUBY_PRICE
 from sim.games.quacks.pieces import mover
 from sim.games.quacks.rules import ROUNDS, Book, Rules
-from sim.games.quacks.shop import COINS_A_POINT, on_sale
-from sim.games.quacks.state import Phase, Player, State
-from sim.kernel.bits import lowest, without_lowest
-from strategies.quacks.knobs import RICHEST, Knobs, read_books
+from sim.games.quacks.state import Card, Phase, Player, State
+from sim.kernel import kept_apart, left_of
+from strategies.quacks.knobs import MOST_ALIKE, Counted, Knobs, read_books
+from strategies.quacks.shopping import fill_baskets
 
 POINTS_A_SPACE, COINS_A_SPACE = 0.32, 0.55  # Roughly, along the printed track.
 USUAL_PURSE = 16
@@ -23,15 +23,28 @@ HEAD_TO_HEAD = 1.45
 def take_stock(state: State, rules: Rules, knobs: Knobs) -> None:
     """Bring the memory up to date: for the card, for brewing, and for what follows it."""
     moment = 3 * state.round + (state.phase > Phase.FORTUNE) + (state.phase >= Phase.GREEN)
-    if knobs.weighed_at == moment:
-        return
-    knobs.weighed_at = moment
+    if knobs.weighed_at != moment:
+        knobs.weighed_at = moment
+        weigh_everything(state, rules, knobs)
+
+
+@kept_apart
+def weigh_everything(state: State, rules: Rules, knobs: Knobs) -> None:
     if not knobs.has_read_books:
         read_books(state, rules, knobs)
+    if knobs.counted.round == 0:
+        share_out(knobs)
     left = ROUNDS - state.round + (state.phase == Phase.FORTUNE)
     knobs.space_later = knobs.space * left * (1 + knobs.growth * (left - 1))
     knobs.ruby = max(1.0, knobs.space_later) / RUBY_PRICE
-    weigh_chips(state, rules, knobs)
+    rubies = 2 if state.card == Card.ITS_SHINING_EXTRA_BRIGHT else 1
+    knobs.ruby_space = knobs.ruby * rubies + 2 * (state.card == Card.LUCKY_DEVIL)
+    if count_chips(state, rules, knobs):
+        weigh_chips(state, rules, knobs)
+    die = (4 + knobs.ruby + knobs.space_later + points_for(knobs, Chip.ORANGE_1)) / 6
+    knobs.die = die * (2 if state.card == Card.THE_POT_IS_FULL else 1)
+    if state.phase == Phase.FORTUNE and state.card != Card.A_GOOD_START:
+        return  # No other card asks what a space is worth.
     if state.phase < Phase.GREEN or knobs.space_now == 0:
         fill_baskets(state, knobs)
         coin = knobs.basket[USUAL_PURSE] / USUAL_PURSE
@@ -43,32 +56,57 @@ def points_for(knobs: Knobs, chip: int) -> float:
     return knobs.drawn * knobs.space_later * knobs.worth[chip]
 
 
+def count_chips(state: State, rules: Rules, knobs: Knobs) -> bool:
+    """Note all that a chip's worth depends on, and tell whether any of it has changed."""
+    player, seen = mover(state), knobs.counted
+    has_changed = (seen.round != state.round) | (seen.rats != player.rats)
+    seen.round, seen.rats = state.round, player.rats
+    for colour in range(Colour.ORANGE, COLOURS):
+        chips = owned(player, FIRST_OF[colour], FIRST_OF[colour + 1] - 1)
+        has_changed |= seen.chips[colour] != chips
+        seen.chips[colour] = chips
+    neighbours = left_of(rules, state.to_move), (state.to_move or rules.players) - 1
+    for side in range(2):
+        blacks = owned(state.players[neighbours[side]], Chip.BLACK, Chip.BLACK)
+        has_changed |= seen.blacks_beside[side] != blacks
+        seen.blacks_beside[side] = blacks
+    return has_changed
+
+
 def weigh_chips(state: State, rules: Rules, knobs: Knobs) -> None:
     """A chip is worth its value and its action. A pumpkin's action is to serve the other chips."""
-    player = mover(state)
-    pumpkins = owned(player, Chip.ORANGE_1, Chip.ORANGE_6)
+    seen = knobs.counted
+    closeness, pumpkins = closeness_of_race(rules, seen), seen.chips[Colour.ORANGE]
     paired = pairs(pumpkins)
     one_more = pairs(pumpkins + 1) - paired
-    knobs.worth[Chip.ORANGE_1] = knobs.spare_pumpkin = 1 + knobs.taste[Colour.ORANGE].worth
-    first = int(Chip.GREEN_1)
+    pumpkin = spare_pumpkin = 1 + knobs.taste[Colour.ORANGE].worth
     for colour in range(Colour.GREEN, COLOURS):
-        taste = knobs.taste[colour]
-        last = first + 2 if colour <= Colour.YELLOW else first
-        weight, served = max(1 + taste.late * (state.round - MIDDLE_ROUND), 0.0), 0.0
+        taste, chips = knobs.taste[colour], min(seen.chips[colour], MOST_ALIKE)
+        weight = max(1 + taste.late * (seen.round - MIDDLE_ROUND), 0.0)
         if colour == Colour.BLACK and state.book[colour] == Book.OFFICIAL:
-            weight *= closeness_of_race(state, rules)
+            weight *= closeness
         if colour == Colour.LOCOWEED and state.book[colour] == Book.SET5:
-            weight *= 0.7 + 0.2 * min(player.rats, 3)  # Whoever trails now will often trail later.
-        for _ in range(owned(player, first, last)):
-            served += weight * taste.per_pumpkin * one_more
-            weight *= 1 - taste.crowding
-        for chip in range(first, last + 1):
-            action = taste.worth + taste.step * (value_of(chip) - 1) + taste.per_pumpkin * paired
-            knobs.worth[chip] = value_of(chip) + weight * action
-        knobs.worth[Chip.ORANGE_1] += served
-        knobs.spare_pumpkin += served * (colour != Colour.BLUE)
-        first = last + 1
-    knobs.worth[Chip.ORANGE_6] = knobs.worth[Chip.ORANGE_1] + value_of(Chip.ORANGE_6) - 1
+            weight *= 0.7 + 0.2 * min(seen.rats, 3)  # Whoever trails now will often trail later.
+        shares = knobs.shares[colour]
+        served = weight * taste.per_pumpkin * one_more * shares[chips]
+        pumpkin, spare_pumpkin = pumpkin + served, spare_pumpkin + served * (colour != Colour.BLUE)
+        knobs.weight[colour] = weight * (1 - taste.crowding * shares[chips])
+    for chip in range(Chip.GREEN_1, CHIPS):
+        taste, value = knobs.taste[colour_of(chip)], value_of(chip)
+        action = taste.worth + taste.step * (value - 1) + taste.per_pumpkin * paired
+        knobs.worth[chip] = value + knobs.weight[colour_of(chip)] * action
+    for chip in range(Chip.BLUE_1, Chip.BLACK + 1):  # The others' are worked out exactly.
+        knobs.action[chip] = knobs.promise * max(knobs.worth[chip] - value_of(chip), 0.0)
+    knobs.worth[Chip.ORANGE_1], knobs.spare_pumpkin = pumpkin, spare_pumpkin
+    knobs.worth[Chip.ORANGE_6] = pumpkin + value_of(Chip.ORANGE_6) - 1
+
+
+def share_out(knobs: Knobs) -> None:
+    """Each chip of a colour counts for less than the last. Add up the shares of so many."""
+    for chips in range(MOST_ALIKE):
+        for colour in range(Colour.GREEN, COLOURS):
+            shares = knobs.shares[colour]
+            shares[chips + 1] = 1 + (1 - knobs.taste[colour].crowding) * shares[chips]
 
 
 def pairs(pumpkins: int) -> float:
@@ -84,39 +122,16 @@ def owned(player: Player, first: int, last: int) -> int:
     return count
 
 
-def closeness_of_race(state: State, rules: Rules) -> float:
+def closeness_of_race(rules: Rules, seen: Counted) -> float:
     """How often one more black would change a comparison with a neighbour: about 1 at the start.
 
     That falls with the gap, and as the blacks grow many. Catching up also takes a prize from the
     neighbour, which counts for more at a smaller table.
     """
-    own, closeness = owned(mover(state), Chip.BLACK, Chip.BLACK), 0.0
-    for side in (1, rules.players - 1):
-        neighbour = state.players[(state.to_move + side) % rules.players]
-        theirs = owned(neighbour, Chip.BLACK, Chip.BLACK)
+    own, closeness = seen.chips[Colour.BLACK], 0.0
+    for side in range(2):
+        theirs = seen.blacks_beside[side]
         spread = 1 + RACE_SPREAD * (own + theirs)
         gap = own - theirs + CATCHING_UP[rules.players - 2]
-        closeness += 0.5 / math.sqrt(spread) / (1 + gap * gap / spread)
+        closeness += 0.5 * math.sqrt(spread) / (spread + gap * gap)
     return closeness * (HEAD_TO_HEAD if rules.players == 2 else 1.0)
-
-
-def fill_baskets(state: State, knobs: Knobs) -> None:
-    """For each purse, the best one or two chips on sale."""
-    basket = knobs.basket
-    for coins in range(RICHEST + 1):
-        basket[coins] = coins // COINS_A_POINT if state.round == ROUNDS else 0.0
-    if state.round == ROUNDS:
-        return
-    chips = on_sale(state, RICHEST) & ~int(knobs.barred)
-    while chips:
-        chip, chips = lowest(chips), without_lowest(chips)
-        price, others = state.price[chip], chips & ~chips_of(colour_of(chip))
-        basket[price] = max(basket[price], knobs.worth[chip])
-        while others:
-            other, others = lowest(others), without_lowest(others)
-            both = min(price + state.price[other], RICHEST + 1)
-            basket[both] = max(basket[both], knobs.worth[chip] + knobs.worth[other])
-    best = 0.0
-    for coins in range(RICHEST + 1):
-        best = max(best, basket[coins])
-        basket[coins] = knobs.drawn * knobs.space_later * best

@@ -10,6 +10,7 @@ from sim.games.quacks.state import BAG_WORDS, LANES, Bag
 from sim.kernel import Rng, below
 from sim.kernel.bits import size
 
+CHIP_BITS = CHIPS.bit_length()
 LANE = 15  # Bits, of which the top one is a guard.
 ONES = 1 << LANE * np.arange(LANES)
 EACH_LANE = int(ONES.sum())
@@ -42,11 +43,15 @@ def chip_at(bag: Bag, place: int) -> int:
 
 def reveal(bag: Bag, count: int, rng: Rng) -> tuple[int, int]:
     """Look at up to `count` chips and put them back. Gives the set of them and their total."""
-    count, seen, value, drawn = min(count, bag.size), 0, 0, 0
-    for _ in range(count):
-        drawn = drawn * CHIPS + draw(bag, rng)
-    for _ in range(count):
-        drawn, chip = drawn // CHIPS, drawn % CHIPS
+    count, drawn = min(count, bag.size), 0
+    if count == 0:
+        return 0, 0
+    for _ in range(count - 1):
+        drawn = drawn << CHIP_BITS | draw(bag, rng)
+    chip = chip_at(bag, below(rng, bag.size))  # The last need not leave the bag.
+    seen, value = 1 << chip, value_of(chip)
+    for _ in range(count - 1):
+        drawn, chip = drawn >> CHIP_BITS, drawn & (1 << CHIP_BITS) - 1
         add(bag, chip, 1)
         seen |= 1 << chip
         value += value_of(chip)

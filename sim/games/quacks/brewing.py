@@ -15,8 +15,10 @@ def list_choices(state: State, moves: Moves) -> None:
     """Whatever can be undone of the last draw is offered along with the next."""
     player = mover(state)
     pot = player.pot
-    offer_if(may_draw(player), moves, Move.DRAW)
-    offer_if(may_stop(player), moves, Move.STOP)
+    if may_draw(player):
+        offer(moves, Move.DRAW)
+    if may_stop(player):
+        offer(moves, Move.STOP)
     offer_if(pot.white_is_fresh & player.has_flask, moves, Move.USE_FLASK)
     offer_if(pot.may_decline, moves, Move.DECLINE)
     if state.card == Card.WELL_STIRRED and pot.white_is_fresh and pot.whites_drawn == 1:
@@ -72,7 +74,8 @@ def play_chip(state: State, rules: Rules, chip: int, rng: Rng) -> None:
     pot.has_drawn = True
     pot.white_is_fresh = pot.may_decline = False
     pot.extra_spaces, pot.pushes_before = 0, pot.pushes
-    pot.was_covered, pot.cover = pot.cover > 0, max(pot.cover - 1, 0)
+    if pot.cover > 0 or pot.was_covered:
+        pot.was_covered, pot.cover = pot.cover > 0, max(pot.cover - 1, 0)
     if red.is_set_aside(state, chip):
         add(player.reds_drawn, chip, 1)
         return
@@ -81,17 +84,21 @@ def play_chip(state: State, rules: Rules, chip: int, rng: Rng) -> None:
     place(pot, chip, acts_as, spaces_for(state, player, acts_as))
     pot.doubles_next = False
     pot.placed += 1
-    pot.may_restart &= pot.placed <= SECOND_CHANCE_AFTER
+    if pot.may_restart:
+        pot.may_restart = pot.placed <= SECOND_CHANCE_AFTER
 
+    # The commonest colours take no branch, since the processor cannot guess a chip.
     colour, value = colour_of(acts_as), value_of(acts_as)
-    if colour == Colour.WHITE:
-        pot.whites_drawn += 1
-        pot.has_exploded = pot.whites > limit_of(state, rules, pot)
-        pot.white_is_fresh = not pot.has_exploded
-        if pot.has_exploded and not pot.may_restart:
+    is_white = colour == Colour.WHITE
+    explodes = is_white & (pot.whites > limit_of(state, rules, pot))
+    pot.whites_drawn += is_white
+    pot.white_is_fresh = is_white & (not explodes)
+    if pot.pushes > 0:
+        pot.pushes -= colour == Colour.ORANGE
+    if explodes:
+        pot.has_exploded = True
+        if not pot.may_restart:
             stop(state, rules)
-    elif colour == Colour.ORANGE:
-        pot.pushes = max(pot.pushes - 1, 0)
     elif colour == Colour.BLUE:
         blue.act(state, rules, value, rng)
     elif colour == Colour.RED:

@@ -50,7 +50,9 @@ COLOURS = int(Colour.NONE)
 CHIPS = int(Chip.NONE)
 COLOUR_OF = np.array([Colour[chip.name.partition("_")[0]] for chip in Chip], np.int64)
 CHIPS_OF = np.array([set_of(np.flatnonzero(colour == COLOUR_OF).tolist()) for colour in Colour])
+FIRST_OF = np.array([COLOUR_OF.tolist().index(colour) for colour in Colour])
 VALUE_OF = np.array([int(chip.name.partition("_")[2] or 1) for chip in Chip], np.int64)
+WHITE_VALUE_OF = VALUE_OF * (COLOUR_OF == Colour.WHITE)
 
 
 # Only these four colours come in values that cards and books can hand out or upgrade.
@@ -70,3 +72,8 @@ def chips_of(colour: int) -> int:
 def value_of(chip: int) -> int:
     """The printed value. Locoweed has none, and counts as 1."""
     return int(VALUE_OF[chip])
+
+
+def white_value_of(chip: int) -> int:
+    """What it adds to the whites in a pot."""
+    return int(WHITE_VALUE_OF[chip])

@@ -1,7 +1,7 @@
 """Handling the pot and the supply, and putting a question to a player."""
 
 from sim.games.quacks.bags import add
-from sim.games.quacks.chips import Chip, Colour, colour_of, value_of
+from sim.games.quacks.chips import Chip, colour_of, white_value_of
 from sim.games.quacks.rules import LAST_SPACE, Rules, Space
 from sim.games.quacks.state import Bag, Move, Player, Pot, Question, State
 from sim.kernel import move_of
@@ -25,8 +25,7 @@ def place(pot: Pot, chip: int, acts_as: int, spaces: int) -> None:
     placed.chip, placed.acts_as, placed.space = chip, acts_as, pot.tip
     pot.size += 1
     pot.count[colour_of(acts_as)] += 1
-    if colour_of(chip) == Colour.WHITE:
-        pot.whites += value_of(chip)
+    pot.whites += white_value_of(chip)
 
 
 def go_further(pot: Pot, spaces: int) -> None:
@@ -41,8 +40,7 @@ def lift(pot: Pot, index: int) -> int:
     """Take a chip out of the pot. The others, and the scoring space, stay where they are."""
     chip = pot.chips[index].chip
     pot.count[colour_of(pot.chips[index].acts_as)] -= 1
-    if colour_of(chip) == Colour.WHITE:
-        pot.whites -= value_of(chip)
+    pot.whites -= white_value_of(chip)
     pot.size -= 1
     for later in range(index, pot.size):
         here, after = pot.chips[later], pot.chips[later + 1]

@@ -6,8 +6,9 @@ from sim.games.quacks.books import black, blue, green, purple, red, yellow
 from sim.games.quacks.chips import CHIPS, COLOURS, Chip, Colour, colour_of
 from sim.games.quacks.pieces import allow, gain, mover
 from sim.games.quacks.rules import ROUNDS, Book, Rules
-from sim.games.quacks.state import CARDS, Card, Move, Phase, Question, State
+from sim.games.quacks.state import CARDS, SEATS, Card, Move, Phase, Question, State
 from sim.kernel import GAME_OVER, Luck, Moves, Scores, below, draw_from, offer
+from sim.kernel.bits import lowest, without_lowest
 
 YELLOW_ROUND, PURPLE_ROUND, EXTRA_WHITE_ROUND = 2, 3, 6
 
@@ -69,9 +70,8 @@ def play_move(state: State, rules: Rules, move: int, luck: Luck) -> None:
     """Answer the question, and play on until there is another."""
     answer(state, rules, move, luck)
     while state.question == Question.NONE and state.to_move != GAME_OVER:
-        if state.in_hand != Chip.NONE:
-            chip, state.in_hand = state.in_hand, Chip.NONE
-            brewing.play_chip(state, rules, chip, luck.seat[state.to_move])
+        if state.phase == Phase.CHOOSE or state.phase == Phase.REVEAL:
+            brew_on(state, rules, luck)
         elif state.turns_taken < rules.players:
             take_turn(state, rules, luck)
         else:
@@ -103,19 +103,58 @@ def answer(state: State, rules: Rules, move: int, luck: Luck) -> None:
         cards.reward_the_lowest(state, rules, luck)
 
 
-def take_turn(state: State, rules: Rules, luck: Luck) -> None:
-    """The next player's part in this phase."""
-    seat = state.start_player + state.turns_taken
+def begin_turn(state: State, rules: Rules, turn: int) -> None:
+    """Turns are counted from the start player's, which is 0."""
+    seat = state.start_player + turn
     state.to_move = seat if seat < rules.players else seat - rules.players
-    state.turns_taken += 1
+    state.turns_taken = turn + 1
+
+
+def brew_on(state: State, rules: Rules, luck: Luck) -> None:
+    """Those who have not stopped each choose to draw or stop, and then all reveal their choices."""
+    everyone = still_brewing(state, rules)
+    turns = everyone & -1 << state.turns_taken
+    if state.phase == Phase.CHOOSE and turns == 0:
+        state.phase, turns = Phase.REVEAL, everyone
+    if state.phase == Phase.REVEAL:
+        reveal_choices(state, rules, turns, luck)
+        if state.question != Question.NONE:
+            return
+        turns = still_brewing(state, rules)
+        state.phase, state.turns_taken = Phase.CHOOSE if turns else Phase.PLACE_REDS, 0
+    if turns:
+        begin_turn(state, rules, lowest(turns))
+        state.question = Question.BREW
+
+
+def reveal_choices(state: State, rules: Rules, turns: int, luck: Luck) -> None:
+    """Take these turns, unless one raises a question. Its answer may put another chip in hand."""
+    while state.question == Question.NONE:
+        if state.in_hand == Chip.NONE:
+            if turns == 0:
+                return
+            begin_turn(state, rules, lowest(turns))
+            turns = without_lowest(turns)
+            brewing.reveal_choice(state, rules, luck.seat[state.to_move])
+        if state.in_hand != Chip.NONE:
+            chip, state.in_hand = state.in_hand, Chip.NONE
+            brewing.play_chip(state, rules, chip, luck.seat[state.to_move])
+
+
+def still_brewing(state: State, rules: Rules) -> int:
+    """The set of the turns of those who have not stopped."""
+    seats, everyone = 0, (1 << rules.players) - 1
+    for seat in range(SEATS):
+        seats |= int(not state.players[seat].pot.has_stopped) << seat
+    seats &= everyone
+    return (seats | seats << rules.players) >> state.start_player & everyone
+
+
+def take_turn(state: State, rules: Rules, luck: Luck) -> None:
+    """The next player's part in any other phase."""
+    begin_turn(state, rules, state.turns_taken)
     player, phase, rng = mover(state), state.phase, luck.seat[state.to_move]
-    if phase == Phase.CHOOSE:
-        if not player.pot.has_stopped:
-            state.question = Question.BREW
-    elif phase == Phase.REVEAL:
-        if not player.pot.has_stopped:
-            brewing.reveal_choice(state, rules, rng)
-    elif phase == Phase.FORTUNE:
+    if phase == Phase.FORTUNE:
         cards.act(state, rng)
     elif phase == Phase.PLACE_REDS:
         pour(player.reds_drawn, player.reds_kept)
@@ -141,11 +180,7 @@ def take_turn(state: State, rules: Rules, luck: Luck) -> None:
 def next_phase(state: State, rules: Rules, luck: Luck) -> None:
     ended = state.phase
     state.phase, state.turns_taken = ended + 1, 0
-    if ended == Phase.REVEAL:
-        for seat in range(rules.players):
-            if not state.players[seat].pot.has_stopped:
-                state.phase = Phase.CHOOSE
-    elif ended == Phase.FORTUNE:
+    if ended == Phase.FORTUNE:
         cards.settle_rats(state, rules)
         brewing.begin(state, rules)
     elif ended == Phase.STRONG_INGREDIENT:

@@ -63,7 +63,7 @@ class Table(Position):
             assert self.state.option_count == 0
             assert not self.players[seat].pot.has_stopped
             self.state.to_move, self.state.question = seat, Question.NONE
-            self.state.phase, self.state.turns_taken = Phase.CHOOSE, 0
+            self.state.phase, self.state.turns_taken = Phase.REVEAL, len(self.players)
             self.state.in_hand = chip
             self.carry_on()
         return self

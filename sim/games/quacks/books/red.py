@@ -25,9 +25,9 @@ def act(state: State, rules: Rules, value: int) -> None:
 
 def extra_space(state: State, pot: Pot, chip: int) -> int:
     """For a later chip: a white 1 with Set 4, and a pumpkin with the pumpkin book."""
-    if chip == Chip.WHITE_1:
-        return int(state.book[Colour.RED] == Book.SET4 and pot.count[Colour.RED] > 0)
-    return int(colour_of(chip) == Colour.ORANGE and pot.pushes > 0)
+    if state.book[Colour.RED] == Book.SET4:
+        return int((chip == Chip.WHITE_1) & (pot.count[Colour.RED] > 0))
+    return int((colour_of(chip) == Colour.ORANGE) & (pot.pushes > 0))
 
 
 def is_set_aside(state: State, chip: int) -> bool:
