@@ -23,7 +23,6 @@ import numpy as np
 
 from sim.errors import PlayError
 from sim.jit import intrinsics, link, numba_internals, opaque
-from sim.jit.hooks import HOOKS
 from sim.jit.link import Linker, code_hash
 from sim.jit.numba_internals import Build
 from sim.jit.translate import heap, lowering, primitives, runtime
@@ -221,13 +220,12 @@ def compile_anew(
     def jitted(copy: FunctionType, original: FunctionType) -> Any:
         copies.append(copy)
         copy.__qualname__ += f"_{key}"  # Builds cached apart must not share a symbol.
-        is_hook = any(original is swaps.get(hook) for hook in HOOKS)  # LLVM inlines a small one.
-        inlining = {"forceinline": not (checked or is_hook or original in KEPT_APART)}
+        inlining = {"forceinline": not checked and original not in KEPT_APART}
         dispatcher = numba.njit(
             **options, **inlining, no_cpython_wrapper=True, pipeline_class=numba_internals.ForPart
         )(copy)
         return shared.setdefault(
-            (code_hash(original, swaps), has_table, checked, is_hook),
+            (code_hash(original, swaps), has_table, checked),
             numba_internals.once_for_all_constants(dispatcher),
         )
 
