@@ -77,6 +77,7 @@ class Candidate:
     suggested: int
     win: float  # In the latest world.
     lead: float
+    worlds: int  # That it was tried in. The learner reads this and `gain`.
     gain: float
     squares: float
     merit: float
@@ -250,6 +251,7 @@ def try_all(state: Any, rules: Any, knobs: Any, rivals: int, world: Any) -> None
     for index in range(rivals + 1):
         candidate = workspace.candidates[index]
         rollout(state, rules, knobs, candidate.move, world)
+        candidate.worlds += 1
         candidate.win = workspace.results[me].win
         candidate.lead, is_contest = lead_of(knobs.scores, rules.players, me)
         if knobs.seeks_points:

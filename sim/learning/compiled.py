@@ -11,7 +11,7 @@ from sim.jit.build import build
 from sim.kernel.chance import Rng
 from sim.kernel.game import Function
 from sim.kernel.moves import Moves
-from sim.learning import episodes, network, policy, self_play, tabular
+from sim.learning import episodes, network, optimiser, policy, self_play, tabular, teacher
 from sim.learning.model import Model
 from sim.records.operations import new
 
@@ -25,11 +25,12 @@ def derive_all(model: Model, states: Any) -> None:
 
 ARGUMENTS: dict[Function, tuple[Any, ...]] = {
     policy.choose: (Rng, Rng, Moves, Learned, Rng),
+    teacher.estimate: (Rng, Rng, Moves, Learned, Rng),
     derive_all: (Model, WORDS),
     episodes.survey: (Model, episodes.Episodes, episodes.Sample, WORDS, WORDS),
-    self_play.play_lane: (Model, self_play.Lane, self_play.Schedule, 0, 0),
-    self_play.update: (Model, self_play.Optimiser, 0.0),
-    self_play.rebuild: (Model, self_play.Optimiser),
+    self_play.play_lane: (0, 0, 0, 0, 0),
+    optimiser.update: (0, 0, 0.0),
+    optimiser.rebuild: (0, 0),
     tabular.play_table: (Model, tabular.Table, 0, 0),
 }
 
@@ -40,7 +41,7 @@ builds: dict[Function, Any] = {}
 def compiled(entry: Function, on_compile: Callable[[], None] = lambda: None) -> Any:
     if entry not in builds:
         examples = [new(kind)[0] if isinstance(kind, type) else kind for kind in ARGUMENTS[entry]]
-        options: Any = {"is_bot": entry is policy.choose, "checked": False}
+        options: Any = {"is_bot": entry in (policy.choose, teacher.estimate), "checked": False}
         swaps: dict[Function, Function] = {note_taken: episodes.ask_taken}
         builds[entry] = build(entry, swaps, {}, examples, on_compile=on_compile, **options)
     return builds[entry]

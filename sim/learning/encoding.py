@@ -227,7 +227,7 @@ def install(model: Any, parts: Parts) -> None:
         model.channels[index] = spec.reading, spec.usual, spec.gap, *knots, row
         model.usual[index], row = spec.usual, row + spec.rows
         for viewer, word in enumerate(part.words if part else ()):
-            model.sources[viewer, index] = word, spec.shift, spec.mask
+            model.sources[viewer, index] = word, spec.shift, spec.mask, spec.reading
     for number, word in enumerate(encoding.names, 1):
         place = (word * 0x2545F4914F6CDD1D >> 32) % NAME_PLACES
         while model.name_words[place]:

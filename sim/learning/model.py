@@ -3,6 +3,7 @@
 Every list has its greatest length. The memory that a small game leaves unused costs nothing.
 """
 
+import mmap
 from enum import IntEnum
 from typing import Annotated, Any
 
@@ -18,6 +19,7 @@ from sim.records.slots import MOST_SEATS
 MOST_WORDS = 1 << 16  # Of a state, with the words that are derived from it.
 MOST_CHANNELS, MOST_ROWS, MOST_DERIVED, NAME_PLACES = 1 << 13, 1 << 16, 1 << 13, 1 << 12
 MOST_VIEWS, MOST_CHANCES = 1 << 17, 1 << 20  # In a table: positions as a seat sees them; and moves.
+CACHE_LINE = 64  # Bytes. A vector that straddles two is slow to read.
 DRAWS = 6  # Tries of a move that uses luck.
 
 # The rows of weights. The first WIDTH rows are the second layer's, and the channels' come last.
@@ -44,6 +46,7 @@ class Method(IntEnum):
     VALUE = 2  # A network scores the position after each move.
     BRANCHES = 3  # As POLICY, but fitted to what other moves gain on the base bot's.
     BASE = 4  # Nothing that was learned beat the base bot, which plays alone.
+    SEARCH = 5  # As VALUE, but also fitted to what `mcts` finds that moves gain on each other.
 
 
 class Reading(IntEnum):
@@ -70,6 +73,7 @@ class Source:
     word: int
     shift: int
     mask: int
+    reading: Reading
 
 
 class Derivation(IntEnum):
@@ -92,6 +96,7 @@ class Derived:
 
 class Model:
     rows: Annotated[list[Vector], MOST_ROWS]
+    transposed: Annotated[list[Vector], WIDTH]  # The second layer's rows.
     method: Method
     players: int
     state_words: int
@@ -121,9 +126,21 @@ class Model:
     chances: Annotated[list[int], MOST_CHANCES]
 
 
+class Gradient:
+    rows: Annotated[list[Vector], MOST_ROWS]
+    is_used: Annotated[list[bool], MOST_ROWS]  # A game has no use for most rows.
+
+
 class Input:
     row: int
     amount: float
+
+
+class Sight:
+    """The first layer's sum for the last position that a seat saw, and its channels' values."""
+
+    total: Vector
+    values: Annotated[list[int], MOST_CHANNELS]
 
 
 class Look:
@@ -133,6 +150,7 @@ class Look:
     upper: Vector
     win: float
     lead: float
+    padding: Annotated[list[int], CACHE_LINE // 8 - 2]
 
 
 class Option:
@@ -152,13 +170,13 @@ class Streams:
 
 
 class Workspace:
-    seen: Vector  # The first layer's sum for `world`.
-    both: Vector
+    sight: Sight
     look: Look
     bridge: int  # An address, as are the rules.
     rules: int
     work: int  # A count of what has been done, in about nanoseconds, by which budgets are kept.
     call_cost: int
+    move_cost: int  # Of one that a search imagines.
     rng: Rng
     luck: Streams
     lucks: Annotated[list[Streams], DRAWS]
@@ -169,7 +187,6 @@ class Workspace:
     world: Annotated[list[int], MOST_WORDS]  # The position, with all that is hidden dealt afresh.
     after: Annotated[list[int], MOST_WORDS]
     values: Annotated[list[int], MOST_CHANNELS]
-    after_values: Annotated[list[int], MOST_CHANNELS]
     input_count: int
     inputs: Annotated[list[Input], 4 * MOST_CHANNELS + 8]
 
@@ -178,10 +195,10 @@ model_at, workspace_at = record_at(Model), record_at(Workspace)
 
 
 def aligned(record: type) -> Any:
-    """Make one blank record that starts on a cache line, so that no vector straddles two."""
+    """Make one blank record that starts on a cache line."""
     dtype = layout(record)
-    memory = np.zeros(dtype.itemsize + 64, np.uint8)
-    return np.frombuffer(memory, dtype, 1, -memory.ctypes.data % 64)
+    # NumPy would ask for huge pages, which take longer to clear than a brief training does.
+    return np.frombuffer(mmap.mmap(-1, dtype.itemsize, access=mmap.ACCESS_COPY), dtype)
 
 
 def as_matrix(vectors: Any) -> Any:

@@ -1,13 +1,14 @@
 """The network: a position's words become inputs, and those become a win, a lead and logits.
 
 The first layer is a sum of rows, with one or two for each channel that is not at its usual value.
-So a position costs only as much as is unusual in it, and a move only as much as it changes.
+So a position costs only as much as differs from the last one that was seen. The second layer adds
+only the rows of the units that are not 0.
 """
 
 from typing import Any
 
 from sim.engine.bridge import NO_PICK
-from sim.kernel.bits import lowest, without_lowest
+from sim.kernel.bits import lowest, only, without_lowest
 from sim.kernel.game import kept_apart
 from sim.kernel.moves import detail_of, kind_of
 from sim.learning.model import (
@@ -27,27 +28,33 @@ from sim.learning.model import (
     WIN_HEAD,
     Channel,
     Derivation,
+    Gradient,
     Look,
     Model,
     Option,
     Reading,
+    Sight,
     Workspace,
 )
 from sim.learning.vectors import (
     Vector,
-    add_scaled,
     add_to_unit,
+    address_of,
     as_float,
+    copy_memory,
+    differences,
     dot,
     exp,
-    keep_where_positive,
+    plus,
     positive_units,
+    read,
     unit,
+    where_positive,
+    write,
 )
-from sim.records.operations import clear, copy_record
 
 LARGEST = 1 << 40  # Of a value that a channel reads, so that no difference overflows.
-ROW_COST, LAYER_COST = 5, 200  # Of work.
+ROW_COST, INPUT_COST, MOVE_COST, LAYER_COST = 4, 7, 40, 100  # Of work.
 
 
 def hashed(number: int, size: int) -> int:
@@ -85,88 +92,106 @@ def derive(model: Model, words: Any) -> None:
                     words[rule.target + place] += 1
 
 
+def forget(model: Model, sight: Sight) -> None:
+    """Make a sight that of the position in which every channel is at its usual value."""
+    write(sight.total, read(model.rows[FIRST_BIAS]))
+    copy_memory(address_of(sight.values), address_of(model.usual), model.channel_count)
+
+
+def see(model: Model, space: Workspace, sight: Sight, viewer: int, words: Any) -> None:
+    """Move a sight on to a position. The inputs that it took are left in `space`."""
+    list_inputs(model, space, sight, viewer, words)
+    write(sight.total, summed(model, space, sight))
+    copy_memory(address_of(sight.values), address_of(space.values), model.channel_count)
+
+
 @kept_apart
-def list_inputs(
-    model: Model, space: Workspace, viewer: int, words: Any, values: Any, reference: Any
-) -> None:
-    """Read each channel into `values`, and list the inputs that differ from `reference`."""
+def list_inputs(model: Model, space: Workspace, sight: Sight, viewer: int, words: Any) -> None:
+    """Read each channel into `space.values`, and list the inputs that lead there from `sight`."""
     derive(model, words)
-    sources, space.input_count = model.sources[viewer], 0
+    sources, players, count = model.sources[viewer], model.players, 0
     for index in range(model.channel_count):
-        source, channel = sources[index], model.channels[index]
+        source = sources[index]
         value = words[source.word] >> source.shift & source.mask
-        if channel.reading == Reading.SEAT:
-            is_seat = 0 <= value < model.players
-            value = value - viewer + model.players * (value < viewer) if is_seat else model.players
-        elif channel.reading == Reading.NAME:
+        if source.reading == Reading.SEAT:
+            value = value - viewer + players * (value < viewer) if 0 <= value < players else players
+        elif source.reading == Reading.NAME:
             value = name_number(model, value)
-        values[index] = value
-        if value != reference[index]:
-            add_inputs(space, channel, value, 1.0)
-            add_inputs(space, channel, reference[index], -1.0)
-    space.work += 2 * model.channel_count + 2 * model.derived_count + 12 * space.input_count
+        space.values[index] = value
+    now, before = address_of(space.values), address_of(sight.values)
+    for first in range(0, model.channel_count, 64):
+        changed = differences(now + 8 * first, before + 8 * first)
+        if model.channel_count - first < 64:
+            changed &= only(model.channel_count - first) - 1
+        while changed:
+            index, changed = first + lowest(changed), without_lowest(changed)
+            channel = model.channels[index]
+            count = add_inputs(space, count, channel, space.values[index], 1.0)
+            if sight.values[index] != channel.usual:
+                count = add_inputs(space, count, channel, sight.values[index], -1.0)
+    space.input_count = count
+    space.work += model.channel_count + 2 * model.derived_count + INPUT_COST * count
 
 
-def add_inputs(space: Workspace, channel: Channel, value: int, sign: float) -> None:
-    """A value that lies between two knots takes a share of the row of each."""
+def add_inputs(space: Workspace, count: int, channel: Channel, value: int, sign: float) -> int:
+    """Add to `count` inputs, and give their new count.
+
+    A value that lies between two knots takes a share of the row of each. An input may add nothing,
+    since that is quicker than waiting to find out.
+    """
     distance = min(max(value, -LARGEST), LARGEST) - channel.usual
-    if distance == 0:
-        return
-    knots = channel.above if distance > 0 else channel.below
-    before = channel.row + (0 if distance > 0 else channel.above)
-    knot, over = abs(distance), 0.0
+    before = channel.row + channel.above * (distance < 0)
+    knots = channel.above + (channel.below - channel.above) * (distance < 0)
+    knot, over, first = abs(distance), 0.0, space.inputs[count]
     if channel.gap > 1:
-        position = knot / channel.gap
-        knot = int(position)
-        over = position - knot
-    if knot >= knots:
-        is_known = knot == knots or channel.reading == Reading.AMOUNT
-        knot, over = knots * is_known, 0.0
-    if knot > 0:
-        add_input(space, before + knot, sign * (1 - over))
-    if over > 0:
-        add_input(space, before + knot + 1, sign * over)
+        position, second = knot / channel.gap, space.inputs[count + 1]
+        knot, count = int(position), count + 1
+        over = (position - knot) * (knot < knots)
+        second.row, second.amount = before + min(knot + 1, knots), sign * over
+    is_known = (knot <= knots) | (channel.reading == Reading.AMOUNT)
+    knot = min(knot, knots)
+    first.row, first.amount = before + knot, sign * (1 - over) * (is_known & (knot > 0))
+    return count + 1
 
 
-def add_input(space: Workspace, row: int, amount: float) -> None:
-    space.inputs[space.input_count].row = row
-    space.inputs[space.input_count].amount = amount
-    space.input_count += 1
-
-
-def add_pick(space: Workspace, pick: int) -> None:
-    """Show the network what the base bot would play."""
-    if pick != NO_PICK:
-        add_input(space, PICK_ROWS + kind_of(pick) % KINDS, 1.0)
-        add_input(space, PICK_ROWS + KINDS + hashed(pick, HASHED), 1.0)
-
-
-def sum_inputs(model: Model, space: Workspace, start: Vector, total: Vector) -> None:
-    copy_record(total, start)
+def summed(model: Model, space: Workspace, sight: Sight) -> Any:
+    total = read(sight.total)
     for index in range(space.input_count):
-        add_scaled(total, space.inputs[index].amount, model.rows[space.inputs[index].row])
+        total = plus(total, space.inputs[index].amount, read(model.rows[space.inputs[index].row]))
+    return total
+
+
+def pick_rows(pick: int) -> tuple[int, int]:
+    """Give the inputs that show the network what the base bot would play."""
+    return PICK_ROWS + kind_of(pick) % KINDS, PICK_ROWS + KINDS + hashed(pick, HASHED)
+
+
+def weighted(total: Any, rows: Any, factors: Vector, places: int) -> Any:
+    """Give `total` plus the rows at a set of places, each times the factor at its place."""
+    while places:
+        total = plus(total, unit(factors, lowest(places)), read(rows[lowest(places)]))
+        places = without_lowest(places)
+    return total
 
 
 @kept_apart
-def forward(model: Model, space: Workspace, look: Look) -> None:
-    """Go on from the first layer's sum, in `look.lower`. It leaves both layers in `space.both`."""
-    keep_where_positive(look.lower, look.lower)
-    copy_record(look.upper, model.rows[SECOND_BIAS])
-    active = positive_units(look.lower)
-    while active:
-        add_scaled(look.upper, unit(look.lower, lowest(active)), model.rows[lowest(active)])
-        active = without_lowest(active)
-    keep_where_positive(look.upper, look.upper)
-    add_layers(look, space.both)
-    biases = model.rows[HEAD_BIASES]
-    look.win = 1 / (1 + exp(-dot(look.upper, model.rows[WIN_HEAD]) - unit(biases, 0)))
-    look.lead = dot(look.upper, model.rows[LEAD_HEAD]) + unit(biases, 1)
+def forward(model: Model, space: Workspace, total: Vector, pick: int, look: Look) -> None:
+    """Go on from the first layer's sum."""
+    lower = read(total)
+    if pick != NO_PICK:
+        for row in pick_rows(pick):
+            lower = plus(lower, 1.0, read(model.rows[row]))
+    write(look.lower, where_positive(lower, lower))
+    upper = weighted(read(model.rows[SECOND_BIAS]), model.rows, look.lower, positive_units(lower))
+    upper, biases = where_positive(upper, upper), model.rows[HEAD_BIASES]
+    write(look.upper, upper)
+    look.win = 1 / (1 + exp(-dot(upper, read(model.rows[WIN_HEAD])) - unit(biases, 0)))
+    look.lead = dot(upper, read(model.rows[LEAD_HEAD])) + unit(biases, 1)
     space.work += LAYER_COST
 
 
-def add_layers(look: Look, both: Vector) -> None:
-    copy_record(both, look.lower)
-    add_scaled(both, 1.0, look.upper)
+def both_layers(look: Look) -> Any:
+    return plus(read(look.lower), 1.0, read(look.upper))
 
 
 def describe(option: Option, move: int, pick: int) -> None:
@@ -184,44 +209,70 @@ def rows_of_a_move(pick: int) -> int:
     return 3 if pick == NO_PICK else 4
 
 
-def liking(model: Model, both: Vector, option: Option, pick: int) -> float:
+def liking(model: Model, both: Any, option: Option, pick: int) -> float:
     total = 0.0
     for index in range(rows_of_a_move(pick)):
-        total += dot(both, model.rows[option.rows[index]])
+        total += dot(both, read(model.rows[option.rows[index]]))
     return total
 
 
+def add_to(gradient: Gradient, row: int, factor: float, units: Any) -> None:
+    write(gradient.rows[row], plus(read(gradient.rows[row]), factor, units))
+    gradient.is_used[row] = True
+
+
+@kept_apart
 def backward_from_move(
-    model: Model, gradient: Any, option: Option, pick: int, pull: float, both: Vector, slope: Vector
+    model: Model,
+    gradient: Gradient,
+    look: Look,
+    option: Option,
+    pick: int,
+    pull: float,
+    slope: Vector,
 ) -> None:
     """Add what raises a move's logit by `pull`: to its rows' gradient, and to `slope`."""
+    both = both_layers(look)
     for index in range(rows_of_a_move(pick)):
-        add_scaled(gradient[option.rows[index]], pull, both)
-        add_scaled(slope, pull, model.rows[option.rows[index]])
+        add_to(gradient, option.rows[index], pull, both)
+    total = read(slope)
+    for index in range(rows_of_a_move(pick)):
+        total = plus(total, pull, read(model.rows[option.rows[index]]))
+    write(slope, total)
 
 
 @kept_apart
 def backward(
-    model: Model, gradient: Any, look: Look, win: float, lead: float, slope: Vector, spare: Vector
+    model: Model, gradient: Gradient, look: Look, pick: int, win: float, lead: float, slope: Vector
 ) -> None:
-    """Add the gradient of the upper layers, and leave in `slope` that of the first layer's sum.
+    """Add the gradient of all but the channels, and leave in `slope` that of the first layer's sum.
 
     `win` and `lead` are the pulls on the heads. `slope` starts as the moves' pull on both layers.
+    It uses `look` up.
     """
-    add_scaled(gradient[WIN_HEAD], win, look.upper)
-    add_scaled(gradient[LEAD_HEAD], lead, look.upper)
-    add_to_unit(gradient[HEAD_BIASES], 0, win)
-    add_to_unit(gradient[HEAD_BIASES], 1, lead)
-    copy_record(spare, slope)
-    add_scaled(spare, win, model.rows[WIN_HEAD])
-    add_scaled(spare, lead, model.rows[LEAD_HEAD])
-    keep_where_positive(spare, look.upper)
-    add_scaled(gradient[SECOND_BIAS], 1.0, spare)
-    active = positive_units(look.lower)
-    while active:
-        place, active = lowest(active), without_lowest(active)
-        add_scaled(gradient[place], unit(look.lower, place), spare)
-        add_to_unit(slope, place, dot(spare, model.rows[place]))
-    keep_where_positive(slope, look.lower)
-    add_scaled(gradient[FIRST_BIAS], 1.0, slope)
-    clear(spare)
+    upper = read(look.upper)
+    add_to(gradient, WIN_HEAD, win, upper)
+    add_to(gradient, LEAD_HEAD, lead, upper)
+    add_to_unit(gradient.rows[HEAD_BIASES], 0, win)
+    add_to_unit(gradient.rows[HEAD_BIASES], 1, lead)
+    gradient.is_used[HEAD_BIASES] = True
+    pulls = plus(
+        plus(read(slope), win, read(model.rows[WIN_HEAD])), lead, read(model.rows[LEAD_HEAD])
+    )
+    pulls, uppers, lowers = (
+        where_positive(pulls, upper),
+        positive_units(upper),
+        positive_units(read(look.lower)),
+    )
+    write(look.upper, pulls)
+    add_to(gradient, SECOND_BIAS, 1.0, pulls)
+    while lowers:
+        add_to(gradient, lowest(lowers), unit(look.lower, lowest(lowers)), pulls)
+        lowers = without_lowest(lowers)
+    total = weighted(read(slope), model.transposed, look.upper, uppers)
+    total = where_positive(total, read(look.lower))
+    write(slope, total)
+    add_to(gradient, FIRST_BIAS, 1.0, total)
+    if pick != NO_PICK:
+        for row in pick_rows(pick):
+            add_to(gradient, row, 1.0, total)

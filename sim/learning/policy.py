@@ -12,8 +12,8 @@ from sim.kernel.chance import Rng, below, keyed, next_bits, start, uniform
 from sim.kernel.game import GAME_OVER, kept_apart
 from sim.kernel.moves import Moves, is_offered, kind_of
 from sim.learning.model import (
+    CACHE_LINE,
     DRAWS,
-    FIRST_BIAS,
     LAST_KIND,
     LEADS,
     POINTS,
@@ -21,21 +21,24 @@ from sim.learning.model import (
     Look,
     Method,
     Model,
+    Sight,
     Streams,
     Workspace,
     model_at,
     workspace_at,
 )
 from sim.learning.network import (
-    ROW_COST,
-    add_pick,
+    MOVE_COST,
+    both_layers,
     describe,
+    forget,
     forward,
     liking,
     list_inputs,
-    sum_inputs,
+    see,
+    summed,
 )
-from sim.learning.vectors import address_of, call, copy_memory, exp
+from sim.learning.vectors import address_of, call, copy_memory, exp, write
 from sim.records.operations import copy_record
 
 PICK_BONUS = 2.0  # The base bot's head start, in logits, between two moves.
@@ -48,10 +51,18 @@ RESTLESS = 0.3  # The chance of a random move, once a game has stalled.
 UNKNOWN, FAINT = -1, 1e-12  # A position that a table lacks, and the chance of a move that it shuns.
 
 
+def own_workspace() -> Workspace:
+    """Give the room in which this thread's learned bots think."""
+    space: Workspace = workspace_at(
+        (address_of(own_heap()) + 8 * heap.WORDS + CACHE_LINE) & -CACHE_LINE
+    )
+    return space
+
+
 def choose(state: Rng, rules: Rng, moves: Moves, knobs: Learned, rng: Rng) -> int:
     """Choose as a bot does. The state and rules may be any game's, so their class is a dummy."""
     model, pick = model_at(knobs.models[knobs.notes.copy]), knobs.notes.pick
-    space = workspace_at(address_of(own_heap()) + 8 * heap.WORDS)
+    space = own_workspace()
     space.bridge, space.rules = knobs.bridge, address_of(rules)
     knobs.notes.decisions += 1
     # It draws nothing from the seat's stream, which is the base bot's.
@@ -64,7 +75,9 @@ def choose(state: Rng, rules: Rng, moves: Moves, knobs: Learned, rng: Rng) -> in
     if model.method == Method.TABLE:
         look_up(model, space, moves)
     else:
-        weigh(model, space, pick, space.look)
+        forget(model, space.sight)  # So its choice owes nothing to an earlier one's rounding.
+        observe(model, space, space.sight, viewer, space.world, 0)
+        weigh(model, space, space.sight, pick, space.look)
         soften(space, COLD if model.method == Method.BRANCHES else 1.0 if model.hides else COOL)
         trim(space)
     chosen = sample(space)
@@ -155,36 +168,43 @@ def worth(model: Model, win: float, lead: float) -> float:
 
 
 @kept_apart
-def look_at(model: Model, space: Workspace, viewer: int, words: Any, pick: int, look: Look) -> None:
-    """Run the network on a state that has been scored. Its inputs are left in `space`."""
-    list_inputs(model, space, viewer, words, space.values, model.usual)
-    add_pick(space, pick)
-    sum_inputs(model, space, model.rows[FIRST_BIAS], space.seen)
-    copy_record(look.lower, space.seen)
-    forward(model, space, look)
+def observe(
+    model: Model, space: Workspace, sight: Sight, viewer: int, words: Any, last_move: int
+) -> None:
+    add_scores(model, space, viewer, words, last_move)
+    see(model, space, sight, viewer, words)
+
+
+def look_at(
+    model: Model, space: Workspace, sight: Sight, viewer: int, pick: int, look: Look
+) -> None:
+    """Run the network on the state that was last observed."""
+    forward(model, space, sight.total, pick, look)
     look.lead += lead_of(model, space, viewer)  # The network need only learn what is to come.
 
 
+def looks_ahead(model: Model) -> bool:
+    return model.method == Method.VALUE or model.method == Method.SEARCH
+
+
 @kept_apart
-def weigh(model: Model, space: Workspace, pick: int, look: Look) -> None:
-    """Give each legal move in `space.world` its logit, and what the network expects of it."""
+def weigh(model: Model, space: Workspace, sight: Sight, pick: int, look: Look) -> None:
+    """Give each move in `space.world`, which was last observed, its logit and its expectations."""
     viewer, moves = space.world[0], space.moves
-    add_scores(model, space, viewer, space.world, 0)
-    look_at(
-        model, space, viewer, space.world, NO_PICK if model.method == Method.VALUE else pick, look
-    )
-    if model.method == Method.VALUE:
+    if looks_ahead(model):
         stratify(model, space)
+    else:
+        look_at(model, space, sight, viewer, pick, look)
     for place in range(moves.count):
         option, move = space.options[place], moves.move[place]
-        if model.method == Method.VALUE:
-            try_move(model, space, viewer, place)
+        if looks_ahead(model):
+            try_move(model, space, sight, viewer, place)
             option.logit = model.sharpness * worth(model, option.win, option.lead)
         else:
             describe(option, move, pick)
             option.win, option.lead = look.win, look.lead
-            option.logit = liking(model, space.both, option, pick)
-            space.work += 6 * ROW_COST
+            option.logit = liking(model, both_layers(look), option, pick)
+            space.work += MOVE_COST
         if move == pick:  # Its head start grows about as the logarithm of the number of rivals.
             option.logit += model.trust * (
                 PICK_BONUS + 3 * math.sqrt(math.sqrt(moves.count - 1)) - 3
@@ -208,23 +228,28 @@ def has_drawn(model: Model, luck: Streams, before: Streams) -> bool:
     return is_changed
 
 
-def try_move(model: Model, space: Workspace, viewer: int, place: int) -> None:
+def imagine_move(model: Model, space: Workspace, move: int, draw: int) -> None:
+    """Put in `space.after` the position that a move leads to, on one draw of luck."""
+    copy_state(model, space.after, space.world)
+    copy_record(space.luck, space.lucks[draw])
+    space.work += model.state_words // 8
+    operate(space, Operation.PLAY, move, space.after, space.luck)
+
+
+def try_move(model: Model, space: Workspace, sight: Sight, viewer: int, place: int) -> None:
     """Average the network's view of the position after a move, over its luck if it uses any."""
     move, look, win, lead, tries = space.moves.move[place], space.look, 0.0, 0.0, 0
     while tries < DRAWS:
-        copy_state(model, space.after, space.world)
-        copy_record(space.luck, space.lucks[tries])
-        space.work += model.state_words // 8
-        operate(space, Operation.PLAY, move, space.after, space.luck)
+        imagine_move(model, space, move, tries)
         is_lucky, tries = has_drawn(model, space.luck, space.lucks[tries]), tries + 1
         add_scores(model, space, viewer, space.after, move)
         lead += lead_of(model, space, viewer)
         if space.after[0] == GAME_OVER:
             win += space.order.wins[viewer]
         else:
-            list_inputs(model, space, viewer, space.after, space.after_values, space.values)
-            sum_inputs(model, space, space.seen, look.lower)
-            forward(model, space, look)
+            list_inputs(model, space, sight, viewer, space.after)
+            write(look.lower, summed(model, space, sight))
+            forward(model, space, look.lower, NO_PICK, look)
             win, lead = win + look.win, lead + look.lead
         if not is_lucky:
             break

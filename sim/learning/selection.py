@@ -14,7 +14,6 @@ import numpy as np
 
 from sim.engine.lineup import Player
 from sim.learning.model import KIND_ROWS, PICK_ROWS, Method
-from sim.learning.self_play import LANES
 from sim.learning.trainer import Trainer, key_of
 from sim.learning.weights import Copy, Weights
 from sim.stats.copies import COPIES
@@ -23,7 +22,12 @@ from sim.stats.copies import COPIES
 TRIAL, JUDGING, GATE = 0.035, 0.02, 0.2
 TRIAL_ENDS, RESUMES_AT = 0.15, 0.3  # Places in the schedule of training.
 COVERED, HOPEFUL = 20, 3  # Visits to each node of a table: enough to need no network, and to try.
-TRUSTS = {Method.VALUE: (1.0, 0.4), Method.BRANCHES: (0.15, 0.4, 0.05), Method.TABLE: (0.0,)}
+TRUSTS = {
+    Method.VALUE: (1.0, 0.4),
+    Method.BRANCHES: (0.15, 0.4, 0.05),
+    Method.SEARCH: (1.0, 0.4),
+    Method.TABLE: (0.0,),
+}
 PREDICTABLE = 0.08  # What VALUE, which never bluffs, must win by where things are hidden.
 DOUBT = 0.3  # What is left of a policy's logits when it starts to adapt.
 SURE = 2  # Standard errors by which a correction must gain.
@@ -170,8 +174,9 @@ def reconsidered(trainer: Trainer, weights: Weights, seed: int, work: int) -> We
 
 
 def together(trainer: Trainer, tasks: Sequence[Callable[[], Result]]) -> list[Result]:
-    """Run tasks side by side. The trainer lets only as many play at once as it has cores."""
-    trainer.lane_threads = min(math.ceil(trainer.jobs / len(tasks)), LANES)
+    """Run tasks side by side, so that one has games for the cores while another takes its step."""
+    if trainer.jobs == 1:
+        return [task() for task in tasks]
     with ThreadPoolExecutor(len(tasks)) as pool:
         return [future.result() for future in [pool.submit(task) for task in tasks]]
 
@@ -203,8 +208,12 @@ def results(
     seating = np.where(is_own, 0, 1 + (numbers + seats) % max(len(field), 1))
     rules = trainer.rules.copy()
     rules["max_moves"] = min(rules[0].max_moves, 2 * longest)
-    with trainer.cores:
-        rows = trainer.match.varied(rules, [player, *field]).play(seed >> 1, 0, seating).seats
+    match, size = trainer.match.varied(rules, [player, *field]), math.ceil(games / trainer.jobs)
+
+    def part(first: int) -> Any:
+        return match.play(seed >> 1, first, seating[first : first + size]).seats
+
+    rows = np.concatenate(trainer.on_cores(part, range(0, games, size)))
     worths = rows["score"] if game.goal == "points" else rows["win"]
     if not trainer.is_contest and game.goal != "points":
         worths = worths + 1e-3 * np.sign(rows["score"]) * np.sqrt(np.abs(rows["score"]))

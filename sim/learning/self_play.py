@@ -2,11 +2,11 @@
 
 POLICY is an actor-critic with generalised advantages (Schulman and others, 2016). VALUE is TD(λ) on
 afterstates (Tesauro, 1995). BRANCHES plays the base bot's games, tries another move now and then on
-the same luck, and fits the gap between two logits to the gap between the two results.
+the same luck, and fits the gap between two logits to the gap between the two results. SEARCH is
+VALUE, but now and then `mcts` tries its likeliest moves, and it fits their worths to those gains.
 """
 
-import math
-from typing import Annotated
+from typing import Annotated, Any
 
 from sim.engine.bridge import NO_PICK
 from sim.kernel.chance import below, uniform
@@ -25,34 +25,47 @@ from sim.learning.episodes import (
     score,
 )
 from sim.learning.model import (
-    CHANNEL_ROWS,
-    FIRST_BIAS,
+    DRAWS,
     MOST_CHANNELS,
-    MOST_ROWS,
+    Gradient,
     Input,
     Look,
     Method,
     Model,
     Option,
+    Sight,
+    model_at,
 )
-from sim.learning.network import LAYER_COST, ROW_COST, add_layers, backward, backward_from_move
-from sim.learning.policy import add_scores, imagine, look_at, sample, soften, weigh, worth
-from sim.learning.vectors import (
-    MEMORY,
-    MOMENTUM,
-    Vector,
-    adam_step,
-    add_scaled,
-    address_of,
-    record_at,
+from sim.learning.network import (
+    LAYER_COST,
+    MOVE_COST,
+    ROW_COST,
+    add_to,
+    backward,
+    backward_from_move,
+    forget,
 )
-from sim.records.operations import clear, copy_record
+from sim.learning.policy import (
+    imagine,
+    imagine_move,
+    look_at,
+    looks_ahead,
+    observe,
+    sample,
+    soften,
+    weigh,
+    worth,
+)
+from sim.learning.teacher import RIVALS, Teacher, candidate_of, consult
+from sim.learning.vectors import Vector, address_of, copy_memory, plus, read, record_at, write
+from sim.records.operations import clear
+from sim.records.slots import MOST_SEATS, slot_of
 
-LANES = 4  # A round's games are played in so many parts, however many cores there are.
 MOST_STEPS, MOST_INPUTS, MOST_OPTIONS = 1 << 12, 1 << 21, 1 << 17  # In one game.
 GAIN, BRANCH_GAIN = 10.0, 5.0  # Factors on an advantage, and on a branch's gain.
 SHRINKING = 1.5  # And on a branch's logits.
 BRANCHING = 0.06  # The share of decisions at which another move is tried.
+INPUT_WORDS, OPTION_WORDS = slot_of(Input).words, slot_of(Option).words
 SLIGHT = 1e-4  # A pull that is not worth following.
 
 
@@ -64,14 +77,17 @@ class Schedule:
     entropy: float
     floor: float  # A pull towards even chances. Unlike entropy, it can revive a dead move.
     slips: float
+    searching: float
+    heeding: float
+    td: float
 
 
 class Step:
-    """One decision of the game in play, with all that its gradient needs."""
+    """One position of the game in play, with all that its gradient needs."""
 
     look: Look
     seat: int
-    first_input: int
+    first_input: int  # Of those that moved its seat's sight on from that seat's last step.
     end_input: int
     first_option: int
     count: int
@@ -80,49 +96,40 @@ class Step:
     pick_place: int
     win: float  # In VALUE, what its mover expected. In BRANCHES, what the other move got.
     lead: float
+    is_over: bool  # Its move ended the game, which needs no network to judge.
+    is_searched: bool  # Its move was only tried by the search.
+    padding: Annotated[list[int], 3]  # To a whole number of cache lines.
+    error: float  # What the search found that move to gain, beyond what was expected.
 
 
 class Lane:
-    gradient: Annotated[list[Vector], MOST_ROWS]
+    gradient: Gradient
+    sights: Annotated[list[Sight], MOST_SEATS]
+    later_slopes: Annotated[list[Vector], MOST_SEATS]
     slope: Vector
-    spare: Vector
+    steps: Annotated[list[Step], MOST_STEPS]
     run: Episodes
     branch: Position
+    teacher: Teacher
     step_count: int
     input_count: int
     option_count: int
-    steps: Annotated[list[Step], MOST_STEPS]
     inputs: Annotated[list[Input], MOST_INPUTS]
     options: Annotated[list[Option], MOST_OPTIONS]
 
 
-class Optimiser:
-    """A channel's weights are the steps between its knots, and the model's rows are their sums.
-
-    So one weight serves every value beyond its knot. The steps are also centred, by their `share`.
-    """
-
-    weights: Annotated[list[Vector], MOST_ROWS]
-    means: Annotated[list[Vector], MOST_ROWS]
-    squares: Annotated[list[Vector], MOST_ROWS]
-    row_count: int
-    parent: Annotated[list[int], MOST_ROWS]  # The knot one step nearer to the usual value.
-    share: Annotated[list[float], MOST_ROWS]  # Of positions, that lie beyond a knot.
-    scale: Annotated[list[float], MOST_ROWS]
-    lanes: Annotated[list[int], LANES]  # Their addresses.
-    momentum_left: float
-    memory_left: float
+lane_at, schedule_at = record_at(Lane), record_at(Schedule)
 
 
-lane_at = record_at(Lane)
-
-
-def play_lane(model: Model, lane: Lane, schedule: Schedule, decisions: int, work: int) -> None:
+def play_lane(
+    model_address: int, lane_address: int, settings: int, decisions: int, work: int
+) -> None:
     """Play and learn, until the lane has made so many decisions or done so much work."""
+    model, lane, schedule = model_at(model_address), lane_at(lane_address), schedule_at(settings)
     run = lane.run
     while run.decisions < decisions and run.space.work < work:
-        lane.step_count = lane.input_count = lane.option_count = 0
         begin(model, run)
+        begin_steps(model, lane)
         while has_room(lane) and reach_choice(model, run, run.game):
             move = ask(run, run.game)
             if not is_learners_turn(run):
@@ -137,60 +144,102 @@ def play_lane(model: Model, lane: Lane, schedule: Schedule, decisions: int, work
             learn_from(model, lane, schedule, lane.steps[index])
 
 
+def begin_steps(model: Model, lane: Lane) -> None:
+    lane.step_count = lane.input_count = lane.option_count = 0
+    for seat in range(model.players):
+        forget(model, lane.sights[seat])
+        clear(lane.later_slopes[seat])
+
+
 def has_room(lane: Lane) -> bool:
-    has_inputs = lane.input_count < MOST_INPUTS - 4 * MOST_CHANNELS
+    """Tell whether there is room for all the steps of one more decision."""
+    has_inputs = lane.input_count < MOST_INPUTS - 4 * MOST_CHANNELS * (RIVALS + 3)
     has_options = lane.option_count < MOST_OPTIONS - MAX_MOVES
-    return lane.step_count < MOST_STEPS and has_inputs and has_options
-
-
-def decide(model: Model, lane: Lane, schedule: Schedule, pick: int) -> None:
-    run, space, step = lane.run, lane.run.space, lane.steps[lane.step_count]
-    imagine(model, space, address_of(run.game.state))
-    weigh(model, space, pick, step.look)
-    soften(space, 1.0)
-    step.seat, step.chosen, step.pick = space.world[0], sample(space), pick
-    step.win = step.lead = 0.0
-    for place in range(space.moves.count):
-        step.win += space.options[place].chance * space.options[place].win
-        step.lead += space.options[place].chance * space.options[place].lead
-    if model.method == Method.POLICY:
-        keep(lane, step, space.moves.count)
-        play(run, run.game, space.moves.move[step.chosen])
-        return
-    is_slip = uniform(space.rng) < schedule.slips
-    move = space.moves.move[below(space.rng, space.moves.count) if is_slip else step.chosen]
-    play(run, run.game, move)
-    add_scores(model, space, step.seat, run.game.state, move)
-    look_at(model, space, step.seat, run.game.state, NO_PICK, step.look)
-    step.pick_place = run.game.state[0] == GAME_OVER
-    keep(lane, step, 0)
+    return lane.step_count < MOST_STEPS - RIVALS - 1 and has_inputs and has_options
 
 
 @kept_apart
-def keep(lane: Lane, step: Step, options: int) -> None:
+def note(model: Model, lane: Lane, seat: int, words: Any, last_move: int) -> None:
+    """Have a seat observe a position, and keep the inputs for its next step."""
     space = lane.run.space
-    step.first_input, step.first_option, step.count = lane.input_count, lane.option_count, options
-    for index in range(space.input_count):
-        copy_record(lane.inputs[lane.input_count + index], space.inputs[index])
-    for place in range(options):
-        copy_record(lane.options[lane.option_count + place], space.options[place])
+    observe(model, space, lane.sights[seat], seat, words, last_move)
+    kept = address_of(lane.inputs[lane.input_count])
+    copy_memory(kept, address_of(space.inputs), INPUT_WORDS * space.input_count)
     lane.input_count += space.input_count
-    lane.option_count += options
-    lane.step_count, step.end_input = lane.step_count + 1, lane.input_count
+
+
+@kept_apart
+def weigh_moves(model: Model, lane: Lane, pick: int) -> None:
+    run, space, seat = lane.run, lane.run.space, lane.run.game.state[0]
+    imagine(model, space, address_of(run.game.state))
+    note(model, lane, seat, space.world, 0)
+    weigh(model, space, lane.sights[seat], pick, lane.steps[lane.step_count].look)
+
+
+@kept_apart
+def add_step(lane: Lane, pick: int, options: int) -> Step:
+    """Close the step whose look and inputs have been filled in, with some of the options."""
+    space, step = lane.run.space, lane.steps[lane.step_count]
+    step.first_input = lane.steps[lane.step_count - 1].end_input if lane.step_count else 0
+    step.end_input, step.first_option, step.count = lane.input_count, lane.option_count, options
+    step.seat, step.pick, step.is_over, step.is_searched = space.world[0], pick, False, False
+    kept = address_of(lane.options[lane.option_count])
+    copy_memory(kept, address_of(space.options), OPTION_WORDS * options)
+    lane.step_count, lane.option_count = lane.step_count + 1, lane.option_count + options
+    return step
+
+
+def add_step_after(model: Model, lane: Lane, words: Any, move: int) -> Step:
+    """Add a step for the position that one of the moves has led to."""
+    space, seat = lane.run.space, lane.run.space.world[0]
+    note(model, lane, seat, words, move)
+    look_at(model, space, lane.sights[seat], seat, NO_PICK, lane.steps[lane.step_count].look)
+    step = add_step(lane, NO_PICK, 0)
+    step.is_over = words[0] == GAME_OVER
+    return step
+
+
+def decide(model: Model, lane: Lane, schedule: Schedule, pick: int) -> None:
+    run, space, win, lead = lane.run, lane.run.space, 0.0, 0.0
+    weigh_moves(model, lane, pick)
+    if lane.teacher.address and uniform(space.rng) < schedule.searching:
+        add_searched_steps(model, lane, pick)
+    soften(space, 1.0)
+    chosen = sample(space)
+    for place in range(space.moves.count):
+        win += space.options[place].chance * space.options[place].win
+        lead += space.options[place].chance * space.options[place].lead
+    if looks_ahead(model) and uniform(space.rng) < schedule.slips:
+        chosen = below(space.rng, space.moves.count)
+    play(run, run.game, space.moves.move[chosen])
+    if looks_ahead(model):
+        step = add_step_after(model, lane, run.game.state, space.moves.move[chosen])
+    else:
+        step = add_step(lane, pick, space.moves.count)
+    step.chosen, step.win, step.lead = chosen, win, lead
+
+
+def add_searched_steps(model: Model, lane: Lane, pick: int) -> None:
+    space, teacher = lane.run.space, lane.teacher
+    draw = below(space.rng, DRAWS)
+    for index in range(consult(model, teacher, lane.run, pick)):
+        move = candidate_of(teacher, index).move
+        imagine_move(model, space, move, draw)
+        step = add_step_after(model, lane, space.after, move)
+        step.is_searched, step.error = True, teacher.errors[index]
 
 
 def branch(model: Model, lane: Lane, pick: int) -> None:
     """Make the base bot's move. Now and then, first play the game out after another."""
-    run, space, step = lane.run, lane.run.space, lane.steps[lane.step_count]
+    run, space = lane.run, lane.run.space
     if uniform(space.rng) < BRANCHING:
-        imagine(model, space, address_of(run.game.state))
-        weigh(model, space, pick, step.look)
+        weigh_moves(model, lane, pick)
         soften(space, 1.0)
+        step = add_step(lane, pick, space.moves.count)
         for place in range(space.moves.count):
             if space.moves.move[place] == pick:
                 step.pick_place, space.options[place].chance = place, 0.0
-        step.seat, step.chosen, step.pick = space.world[0], sample(space), pick
-        keep(lane, step, space.moves.count)
+        step.chosen = sample(space)
         copy_position(model, run, lane.branch, run.game)
         play(run, lane.branch, space.moves.move[step.chosen])
         while reach_choice(model, run, lane.branch):
@@ -203,23 +252,34 @@ def branch(model: Model, lane: Lane, pick: int) -> None:
 @kept_apart
 def learn_from(model: Model, lane: Lane, schedule: Schedule, step: Step) -> None:
     """Add a step's gradient. Steps come last first, and each leaves its return for the next."""
-    run, space, look = lane.run, lane.run.space, step.look
+    run, look = lane.run, step.look
     win, lead = run.wins[step.seat] - look.win, run.leads[step.seat] - look.lead
-    add_layers(look, space.both)
     clear(lane.slope)
-    if model.method == Method.BRANCHES:
-        pull_branch(model, lane, step)
-    elif model.method == Method.POLICY:
-        pull_policy(model, lane, schedule, step, worth(model, win, lead))
-    elif step.pick_place:  # The move ended the game, which needs no network to judge.
+    if step.is_over:
         win = lead = 0.0
-    if model.method != Method.BRANCHES:
+    if step.is_searched:
+        pull = schedule.heeding * step.error * (not step.is_over)
+        win, lead = pull * look.win * (1 - look.win) / 2, pull * model.lead_share
+    elif model.method == Method.BRANCHES:
+        pull_branch(model, lane, step)
+    else:
+        if model.method == Method.POLICY:
+            pull_policy(model, lane, schedule, step, worth(model, win, lead))
         run.wins[step.seat] = step.win + schedule.decay * win
         run.leads[step.seat] = step.lead + schedule.decay * lead
-    backward(model, lane.gradient, look, 2 * model.win_share * win, lead, lane.slope, lane.spare)
+        win, lead = win * schedule.td, lead * schedule.td
+    backward(model, lane.gradient, look, step.pick, 2 * model.win_share * win, lead, lane.slope)
+    pull_inputs(lane, step)
+
+
+def pull_inputs(lane: Lane, step: Step) -> None:
+    """An input stays in its seat's sight, so it takes the slopes of all that seat's later steps."""
+    slope = plus(read(lane.later_slopes[step.seat]), 1.0, read(lane.slope))
+    write(lane.later_slopes[step.seat], slope)
     for index in range(step.first_input, step.end_input):
-        add_scaled(lane.gradient[lane.inputs[index].row], lane.inputs[index].amount, lane.slope)
-    space.work += 2 * LAYER_COST + ROW_COST * (step.end_input - step.first_input + 8 * step.count)
+        add_to(lane.gradient, lane.inputs[index].row, lane.inputs[index].amount, slope)
+    inputs = step.end_input - step.first_input
+    lane.run.space.work += 2 * LAYER_COST + ROW_COST * inputs + MOVE_COST * step.count
 
 
 def pull_policy(model: Model, lane: Lane, schedule: Schedule, step: Step, advantage: float) -> None:
@@ -246,45 +306,6 @@ def pull_branch(model: Model, lane: Lane, step: Step) -> None:
     pull_move(model, lane, step, step.pick_place, -pull)
 
 
-@kept_apart
 def pull_move(model: Model, lane: Lane, step: Step, place: int, pull: float) -> None:
-    option, both = lane.options[step.first_option + place], lane.run.space.both
-    backward_from_move(model, lane.gradient, option, step.pick, pull, both, lane.slope)
-
-
-def update(model: Model, optimiser: Optimiser, rate: float) -> None:
-    """Add the lanes' gradients up in order, take one step of Adam, and rebuild the model's rows."""
-    gradient = lane_at(optimiser.lanes[0]).gradient
-    for index in range(1, LANES):
-        other = lane_at(optimiser.lanes[index]).gradient
-        for row in range(optimiser.row_count):
-            add_scaled(gradient[row], 1.0, other[row])
-            clear(other[row])
-    optimiser.momentum_left *= MOMENTUM
-    optimiser.memory_left *= MEMORY
-    rate *= math.sqrt(1 - optimiser.memory_left) / (1 - optimiser.momentum_left)
-    for row in range(optimiser.row_count - 1, -1, -1):
-        if row >= CHANNEL_ROWS and optimiser.parent[row] != row:
-            add_scaled(gradient[optimiser.parent[row]], 1.0, gradient[row])
-            add_scaled(gradient[row], -optimiser.share[row], gradient[FIRST_BIAS])
-        if row < CHANNEL_ROWS or optimiser.parent[row] != row:
-            weight, mean, square = (
-                optimiser.weights[row],
-                optimiser.means[row],
-                optimiser.squares[row],
-            )
-            adam_step(weight, mean, square, gradient[row], rate)
-        clear(gradient[row])
-    rebuild(model, optimiser)
-
-
-@kept_apart
-def rebuild(model: Model, optimiser: Optimiser) -> None:
-    for row in range(CHANNEL_ROWS):
-        copy_record(model.rows[row], optimiser.weights[row])
-    for row in range(CHANNEL_ROWS, optimiser.row_count):
-        if optimiser.parent[row] != row:
-            weight, scale = optimiser.weights[row], optimiser.scale[row]
-            copy_record(model.rows[row], model.rows[optimiser.parent[row]])
-            add_scaled(model.rows[row], scale, weight)
-            add_scaled(model.rows[FIRST_BIAS], -scale * optimiser.share[row], weight)
+    option = lane.options[step.first_option + place]
+    backward_from_move(model, lane.gradient, step.look, option, step.pick, pull, lane.slope)

@@ -6,19 +6,20 @@ plays. No clock is read, and the games of a round are split in the same way on a
 
 import hashlib
 import math
-import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
 import numpy as np
 
+from sim.engine.bridge import Brain
 from sim.engine.lineup import Player, handicap_of, knowing_items
 from sim.engine.loop import LineUp
 from sim.engine.match import Match, Stopped
 from sim.jit.translate.bailing import Bail
-from sim.learning import episodes, self_play, tabular
+from sim.learning import episodes, self_play, tabular, teacher
 from sim.learning.compiled import compiled, derive_all
 from sim.learning.encoding import Encoding, Parts, new_channels, with_vocabulary
 from sim.learning.model import (
@@ -31,23 +32,29 @@ from sim.learning.model import (
     aligned,
     as_matrix,
 )
-from sim.learning.self_play import LANES
+from sim.learning.optimiser import LANES, Optimiser, rebuild, update
 from sim.learning.vectors import WIDTH
 from sim.learning.weights import LEAD_SHARE, Copy, Settings, Weights, brain_of, model_of
 from sim.records.operations import copy_record, new
 from sim.records.slots import slot_of
+from sim.stats.copies import COPIES
 
 SECOND = 10**9  # Of work. It takes about a second of one core.
 POSITIONS, SURVEYED_WORDS, SURVEY_WORK = 6000, 10**7, SECOND // 2
 LONGEST, PATIENCE = 5000, 3  # Moves in a survey's game; and times its longest, in training.
-BATCHES = {Method.POLICY: 2000, Method.VALUE: 1000, Method.BRANCHES: 400}  # Decisions to an update.
-DECAYS = {Method.POLICY: 0.93, Method.VALUE: 0.7, Method.BRANCHES: 0.0}
+# Decisions to an update.
+BATCHES = {Method.POLICY: 2000, Method.VALUE: 1000, Method.BRANCHES: 400, Method.SEARCH: 1000}
+SEARCHING, HEEDING, TD = 0.05, 10.0, 1.0
+DECAYS = {Method.POLICY: 0.93, Method.VALUE: 0.7, Method.BRANCHES: 0.0, Method.SEARCH: 0.7}
 FEWEST_UPDATES, WARM_UP = 100, 30
 MIXING, SHORT = 0.4, 4  # The reward for entropy, where a seat has only so many decisions.
 RATE, FIRST_SPREAD = 0.003, 0.3
 PYTHON_COST, MOST_CALL_COST = 60_000, 200  # Of a call to Python, and of one to a compiled game.
 BOT_COST, GAME_COST = 1000, 150_000  # The most for a compiled bot's choice, and for all in a game.
+ROUND_COST, STEP_COST = 200_000, 70  # Of a round's Python, and of one row's step.
 VISITS = 300  # For each node of a table, after which a game with no luck or secrets is solved.
+
+Result = TypeVar("Result")
 
 
 def key_of(*parts: object) -> int:
@@ -70,11 +77,21 @@ class Trainer:
         self.rules, self.players = match.rules, int(match.rules[0].players)
         self.is_contest = self.players > 1 and not self.game.cooperative
         self.build, self.state_words = match.builds.compiled, slot_of(self.game.state).words
-        self.jobs, self.cores, self.lane_threads = jobs, threading.Semaphore(jobs), 1
-        self.on_work = on_work
+        self.jobs, self.cores, self.on_work = jobs, ThreadPoolExecutor(jobs), on_work
 
     def player(self, weights: Weights) -> Player:
         return self.learner._replace(brain=brain_of(weights, self.game))
+
+    def on_cores(self, play: Callable[[Any], Result], parts: Iterable[Any]) -> list[Result]:
+        """Play some parts of a task. Those of all tasks wait in one queue, so no core is idle."""
+        return list((self.cores.map if self.jobs > 1 else map)(play, parts))
+
+    def search_by(self, models: Any) -> Match:
+        """Make ready the search that judges positions by a model that is being trained."""
+        brain = Brain(compiled(teacher.estimate).address, [models] * COPIES, 0)
+        player = teacher.searcher(self.match, self.learner._replace(brain=brain))
+        on_compile = self.match.builds.on_compile
+        return Match(self.game, self.rules, [player], on_compile=on_compile, stop=self.match.stop)
 
     # Games.
 
@@ -139,7 +156,7 @@ class Trainer:
         if self.match.stop[0]:
             raise Stopped
         bridge = self.build.python_bridge.in_use() if is_python else nullcontext()
-        with self.cores, self.build.in_play(lambda: self.match.python_rules), bridge:
+        with self.build.in_play(lambda: self.match.python_rules), bridge:
             yield
 
     # Surveys.
@@ -219,47 +236,54 @@ class Trainer:
         self, copy: Copy, key: int, work: int, start: float, end: float, number: int = 0
     ) -> Copy:
         """Train a network for so much work, from `start` to `end` of a schedule that runs to 1."""
-        method, optimiser = copy.settings.method, aligned(self_play.Optimiser)[0]
+        method, optimisers = copy.settings.method, aligned(Optimiser)
         # The logits of BRANCHES are gains. The pick's head start over those is chosen afterwards.
         trust = float(method != Method.BRANCHES)
-        model = model_of(copy.having(is_used=True, trust=trust), self.game, optimiser)[0]
-        arrays = [aligned(self_play.Lane) for _ in range(LANES)]
-        lanes, schedule = [array[0] for array in arrays], new(self_play.Schedule)[0]
+        models = model_of(copy.having(is_used=True, trust=trust), self.game, optimisers)
+        arrays, schedules = [aligned(self_play.Lane) for _ in range(LANES)], new(self_play.Schedule)
+        model, optimiser, schedule = models[0], optimisers[0], schedules[0]
+        lanes = [array[0] for array in arrays]
         runs = [lane.run for lane in lanes]
-        optimiser.lanes[:] = [array.ctypes.data for array in arrays]
+        optimiser.gradients[:] = [array["gradient"].ctypes.data for array in arrays]
         optimiser.momentum_left = optimiser.memory_left = 1.0
-        play_lane, update = compiled(self_play.play_lane).call, compiled(self_play.update).call
+        play_lane, addresses = (
+            compiled(self_play.play_lane).call,
+            (models.ctypes.data, optimisers.ctypes.data),
+        )
+        calls = [
+            partial(play_lane, models.ctypes.data, array.ctypes.data, schedules.ctypes.data)
+            for array in arrays
+        ]
         most_work = work // FEWEST_UPDATES // LANES + 1
+        if method == Method.SEARCH and self.match.is_quick:
+            search = self.search_by(models)
+            _knobs = [teacher.seat_teacher(lane.teacher, search) for lane in lanes]
 
-        def play_round(lane: Any) -> None:
-            run = lane.run
+        def play_round(lane: int) -> None:
+            run, call = runs[lane], calls[lane]
             limits = run.decisions + BATCHES[method] // LANES, run.space.work + most_work
-            self.play(
-                run,
-                lambda: play_lane(model, lane, schedule, *limits),
-                lambda: play_lane(model, lane, schedule, run.decisions + 1, 2**62),
-            )
+            self.play(run, lambda: call(*limits), lambda: call(run.decisions + 1, 2**62))
 
-        done = games = updates = 0
-        with (
-            self.seated(runs, key, self.learner.base, copy.settings.longest, number),
-            ThreadPoolExecutor(self.lane_threads) as pool,
-        ):
+        done = games = updates = moved = 0
+        with self.seated(runs, key, self.learner.base, copy.settings.longest, number):
             for lane in lanes:
                 lane.branch.memories = self.branch_memories(lane.run)
             while done < work:
                 updates += 1
                 progress = start + (end - start) * done / work
                 follow_schedule(schedule, model, progress, updates, self.mixing(runs))
-                list((pool.map if self.lane_threads > 1 else map)(play_round, lanes))
-                update(model, optimiser, schedule.rate)
+                self.on_cores(play_round, range(LANES))
+                moved += compiled(update).call(*addresses, schedule.rate)
+                compiled(rebuild).call(*addresses)
                 follow_leads(model, runs)
                 played = sum(int(run.number) for run in runs)
                 if self.rivals and method == Method.POLICY and model.win_share:
                     wins = math.fsum(run.learners_wins for run in runs)
                     model.lead_share = underdogs_lead_share(self.players * wins / max(played, 1))
-                now = sum(int(run.space.work) for run in runs) + updates * 80 * int(
-                    optimiser.row_count
+                now = (
+                    sum(int(run.space.work) for run in runs)
+                    + ROUND_COST * updates
+                    + STEP_COST * moved
                 )
                 self.on_work(min(now, work) - done)
                 done, games = now, played
@@ -287,16 +311,20 @@ class Trainer:
             aligned(tabular.Table)[0],
         )
         run, play_table = table.run, compiled(tabular.play_table).call
+
+        def play_until(limit: int) -> None:
+            self.play(
+                run,
+                lambda: play_table(model, table, 2**62, limit),
+                lambda: play_table(model, table, run.decisions + 1, 2**62),
+            )
+
         done = games = 0
         with self.seated([run], key, None, copy.settings.longest):
             table.branch.memories = self.branch_memories(run)
             while done < work and not table.is_full:
                 limit = min(done + SECOND // 20, work)
-                self.play(
-                    run,
-                    lambda limit=limit: play_table(model, table, 2**62, limit),  # type: ignore[misc]
-                    lambda: play_table(model, table, run.decisions + 1, 2**62),
-                )
+                self.on_cores(play_until, [limit])
                 self.on_work(min(int(run.space.work), work) - done)
                 done, games = int(run.space.work), int(run.number)
                 enough = VISITS * (
@@ -343,6 +371,7 @@ def follow_schedule(
 ) -> None:
     left = 1 - progress
     schedule.rate = RATE * min(0.02 + 0.98 * left, (updates + 3) / WARM_UP)
+    schedule.searching, schedule.heeding, schedule.td = SEARCHING, HEEDING, TD
     schedule.decay = DECAYS[Method(model.method)]
     schedule.entropy = max(0.05 * left, mixing * (1 + left))
     schedule.floor, schedule.slips = 0.01 + 0.09 * left, 0.02 * left

@@ -1,7 +1,8 @@
 """The learner's arithmetic on vectors, and its use of addresses, written for LLVM.
 
 Every operation has a fixed order and fuses no multiply with an add, so any processor gives the same
-bits, whatever the width of its own vectors.
+bits, whatever the width of its own vectors. A `Vector` lies in memory. What is `read` from one is a
+value, which stays in the processor's registers for as long as a loop adds to it.
 """
 
 from collections.abc import Callable
@@ -11,7 +12,7 @@ import numba
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic
+from numba.extending import intrinsic, models, register_model
 
 from sim.jit.numba_internals import call_at
 from sim.records.operations import layout
@@ -19,6 +20,8 @@ from sim.records.operations import layout
 WIDTH = 64  # The units in each layer of the network.
 SINGLE, WORD, LANE = ir.FloatType(), ir.IntType(64), ir.IntType(32)
 VECTOR = ir.VectorType(SINGLE, WIDTH)
+# A type keeps its text once asked. Were that put off, the first build would change every later key.
+TEXTS = [str(kind) for kind in (SINGLE, WORD, LANE, VECTOR)]
 MOMENTUM, MEMORY = 0.9, 0.995  # Adam's two rates of decay.
 STEADYING = 0.01  # Adam's epsilon. Gradients are summed over thousands of decisions.
 TINY = 1e-12  # It keeps Adam's means from decaying into denormal numbers, which are slow.
@@ -30,6 +33,16 @@ class Vector:
     """WIDTH numbers of 32 bits, which only the functions of this module can read."""
 
     words: Annotated[list[int], WIDTH // 2]
+
+
+class Units(types.Type):  # type: ignore[misc]
+    """The type of a vector's value."""
+
+    def __init__(self) -> None:
+        super().__init__("Units")
+
+
+register_model(Units)(lambda manager, kind: models.PrimitiveModel(manager, kind, VECTOR))
 
 
 def load(builder: Any, vector: Any) -> Any:
@@ -47,50 +60,65 @@ def repeated(builder: Any, number: Any) -> Any:
 
 
 @intrinsic
-def add_scaled(_: Any, target: Any, factor: Any, source: Any) -> Typed:
-    """Add `factor` times `source` to `target`."""
+def zeros(_: Any) -> Typed:
+    return Units()(), lambda *_: VECTOR(None)
 
+
+@intrinsic
+def read(_: Any, vector: Any) -> Typed:
+    return Units()(vector), lambda context, builder, signature, values: load(builder, *values)
+
+
+@intrinsic
+def write(_: Any, vector: Any, units: Any) -> Typed:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        product = builder.fmul(repeated(builder, values[1]), load(builder, values[2]))
-        store(builder, values[0], builder.fadd(load(builder, values[0]), product))
+        store(builder, *values)
 
-    return types.none(target, types.float64, source), emit
+    return types.none(vector, Units()), emit
+
+
+@intrinsic
+def plus(_: Any, total: Any, factor: Any, units: Any) -> Typed:
+    """Give `total` plus `factor` times `units`."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.fadd(values[0], builder.fmul(repeated(builder, values[1]), values[2]))
+
+    return Units()(Units(), types.float64, Units()), emit
 
 
 @intrinsic
 def dot(_: Any, one: Any, other: Any) -> Typed:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        terms, width = builder.fmul(*(load(builder, value) for value in values)), WIDTH
+        terms, width = builder.fmul(*values), WIDTH
         while width := width // 2:
             places = (list(range(first, first + width)) for first in (0, width))
             masks = (ir.VectorType(LANE, width)(half) for half in places)
             terms = builder.fadd(*(builder.shuffle_vector(terms, terms, mask) for mask in masks))
         return builder.fpext(builder.extract_element(terms, LANE(0)), ir.DoubleType())
 
-    return types.float64(one, other), emit
+    return types.float64(Units(), Units()), emit
 
 
 @intrinsic
-def keep_where_positive(_: Any, target: Any, gate: Any) -> Typed:
-    """Set `target` to 0 wherever `gate` is not above 0. With itself as the gate, this is ReLU."""
+def where_positive(_: Any, units: Any, gate: Any) -> Typed:
+    """Give `units`, with 0 wherever `gate` is not above 0. With itself as gate, this is ReLU."""
 
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        is_open = builder.fcmp_ordered(">", load(builder, values[1]), VECTOR(None))
-        store(builder, values[0], builder.select(is_open, load(builder, values[0]), VECTOR(None)))
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        is_open = builder.fcmp_ordered(">", values[1], VECTOR(None))
+        return builder.select(is_open, values[0], VECTOR(None))
 
-    return types.none(target, gate), emit
+    return Units()(Units(), Units()), emit
 
 
 @intrinsic
-def positive_units(_: Any, vector: Any) -> Typed:
+def positive_units(_: Any, units: Any) -> Typed:
     """Give the places that are above 0, as a set for `sim.kernel.bits`."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.bitcast(
-            builder.fcmp_ordered(">", load(builder, values[0]), VECTOR(None)), WORD
-        )
+        return builder.bitcast(builder.fcmp_ordered(">", values[0], VECTOR(None)), WORD)
 
-    return types.int64(vector), emit
+    return types.int64(Units()), emit
 
 
 @intrinsic
@@ -125,7 +153,7 @@ def adam_step(_: Any, weight: Any, mean: Any, square: Any, gradient: Any, rate: 
             store(builder, average, new)
             return new
 
-        slope = load(builder, values[3])
+        slope = values[3]
         first = blend(values[1], slope, MOMENTUM)
         second = blend(values[2], builder.fmul(slope, slope), MEMORY)
         kind = ir.FunctionType(VECTOR, [VECTOR])
@@ -134,7 +162,21 @@ def adam_step(_: Any, weight: Any, mean: Any, square: Any, gradient: Any, rate: 
         step = builder.fdiv(builder.fmul(first, repeated(builder, values[4])), size)
         store(builder, values[0], builder.fadd(load(builder, values[0]), step))
 
-    return types.none(weight, mean, square, gradient, types.float64), emit
+    return types.none(weight, mean, square, Units(), types.float64), emit
+
+
+@intrinsic
+def differences(_: Any, one: Any, other: Any) -> Typed:
+    """Compare the 64 words at two addresses, and give the places that differ, as a set."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        pointers = (
+            builder.inttoptr(value, ir.VectorType(WORD, 64).as_pointer()) for value in values
+        )
+        words = (builder.load(pointer, align=8) for pointer in pointers)
+        return builder.bitcast(builder.icmp_unsigned("!=", *words), WORD)
+
+    return types.int64(types.int64, types.int64), emit
 
 
 def exp(power: float) -> float:

@@ -17,6 +17,7 @@ from sim.kernel.game import Game
 from sim.learning.compiled import compiled
 from sim.learning.encoding import Encoding, Parts, install, parents_of
 from sim.learning.model import (
+    CHANNEL_ROWS,
     MOST_CHANCES,
     MOST_ROWS,
     MOST_VIEWS,
@@ -25,8 +26,8 @@ from sim.learning.model import (
     aligned,
     as_matrix,
 )
+from sim.learning.optimiser import Optimiser, rebuild
 from sim.learning.policy import choose
-from sim.learning.self_play import Optimiser, rebuild
 from sim.learning.vectors import WIDTH
 from sim.stats.copies import COPIES
 
@@ -34,7 +35,7 @@ FORMAT = 1
 SHARPNESS = 250.0  # Logits for a whole win, in play by the method VALUE.
 LEAD_SHARE = 0.1  # What a usual lead is worth beside a win. It guides play while wins are rare.
 # How many times more a network's game costs in training than in play.
-TRAINING_COSTS = {Method.POLICY: 2, Method.VALUE: 2, Method.BRANCHES: 6}
+TRAINING_COSTS = {Method.POLICY: 2, Method.VALUE: 2, Method.BRANCHES: 6, Method.SEARCH: 10}
 NETWORK = {"weights": np.float16, "share": np.float32, "scale": np.float32}
 TABLE = {"views": np.int64, "counts": np.uint16, "chances": np.uint8}
 
@@ -130,8 +131,8 @@ def copy_in(arrays: Any, number: int) -> Copy:
     return Copy(settings, named)
 
 
-def model_of(copy: Copy, game: Game, optimiser: Any = None) -> Any:
-    """Make the record that compiled code plays with. An `optimiser` is left ready to train it."""
+def model_of(copy: Copy, game: Game, optimisers: Any = None) -> Any:
+    """Make the record that compiled code plays with. An array of one optimiser is left ready."""
     array, settings = aligned(Model), copy.settings
     model, is_for_points = array[0], game.goal == "points"
     install(model, Parts(game, settings.encoding))
@@ -146,12 +147,13 @@ def model_of(copy: Copy, game: Game, optimiser: Any = None) -> Any:
         model.first_chance[1 : len(views) + 1] = counts.cumsum()
         model.chances[: len(chances)] = chances
     elif copy.arrays:
-        optimiser = aligned(Optimiser)[0] if optimiser is None else optimiser
-        rows = settings.encoding.rows
+        optimisers = aligned(Optimiser) if optimisers is None else optimisers
+        optimiser, rows = optimisers[0], settings.encoding.rows
         optimiser.row_count, optimiser.parent[:rows] = rows, parents_of(settings.encoding)
         as_matrix(optimiser.weights)[:rows] = copy.arrays["weights"]
         optimiser.share[:rows], optimiser.scale[:rows] = copy.arrays["share"], copy.arrays["scale"]
-        compiled(rebuild).call(model, optimiser)
+        as_matrix(model.rows)[:CHANNEL_ROWS] = copy.arrays["weights"][:CHANNEL_ROWS]
+        compiled(rebuild).call(array.ctypes.data, optimisers.ctypes.data)
     return array
 
 

@@ -1,0 +1,160 @@
+"""Has `mcts` judge the moves that the network likes best, with the base bot for its rollouts."""
+
+from typing import Annotated, Any
+
+from sim.engine.bridge import NO_PICK, Learned, Operation
+from sim.engine.lineup import Player, record_of, records_of
+from sim.engine.match import Match
+from sim.engine.mcts import Candidate, Search, search
+from sim.engine.rollout_bot import INSTINCT
+from sim.kernel.chance import Rng, keyed, start
+from sim.kernel.game import GAME_OVER, Bot, kept_apart
+from sim.kernel.moves import Moves, is_offered, offer_if
+from sim.learning.episodes import Episodes, memory_of
+from sim.learning.model import Model, Workspace, model_at
+from sim.learning.network import forget
+from sim.learning.policy import (
+    look_at,
+    observe,
+    operate,
+    own_workspace,
+    renew,
+    sample,
+    soften,
+    worth,
+)
+from sim.learning.vectors import address_of, call, copy_memory, record_at
+from sim.records.declarations import declared
+from sim.records.operations import layout, new
+
+RIVALS = 3  # Moves that are tried beside the base bot's pick.
+HORIZON = 16
+SIMULATIONS = 12  # A brief search of many positions teaches more than a long one of a few.
+HEAT = 3.0  # Of the draw of those moves.
+CANDIDATE_BYTES = layout(Candidate).itemsize
+
+
+class Teacher:
+    address: int  # 0 for none.
+    knobs: int  # An address, as are the two places among them that follow.
+    instinct: int
+    base: int
+    candidates: int
+    shortlist: Moves
+    errors: Annotated[list[float], RIVALS + 1]
+
+
+candidate_at, learned_at = record_at(Candidate), record_at(Learned)
+
+
+def choose(state: Any, rules: Any, moves: Moves, knobs: Search, rng: Rng) -> int:
+    """This is the bot `mcts`, word for word, so the two share a build."""
+    return search(state, rules, moves, knobs, rng)
+
+
+SEARCHER = Bot(choose)
+
+
+def estimate(state: Rng, rules: Rng, moves: Moves, knobs: Learned, rng: Rng) -> int:
+    """Play the base bot's pick, and now and then tell the search how the game looks after it."""
+    model, notes, space = model_at(knobs.models[0]), knobs.notes, own_workspace()
+    notes.decisions += 1
+    space.work += space.move_cost
+    if notes.decisions % knobs.seed == 0 and model.win_share > 0 and is_offered(moves, notes.pick):
+        copy_memory(address_of(space.after), address_of(state), model.state_words)
+        viewer = space.after[0]
+        start(space.rng, keyed(rng.ready, 0))
+        renew(model, space.luck, space.rng)
+        operate(space, Operation.PLAY, notes.pick, space.after, space.luck)
+        forget(model, space.sight)
+        observe(model, space, space.sight, viewer, space.after, notes.pick)
+        look_at(model, space, space.sight, viewer, NO_PICK, space.look)
+        win = space.order.wins[viewer] if space.after[0] == GAME_OVER else space.look.win
+        notes.outlook = 1 + int(1000 * win)
+    return notes.pick
+
+
+EVERY = 4
+
+
+def searcher(match: Match, student: Player) -> Player:
+    """Give the search, under the student's ban."""
+    knobs = new(Search)
+    for name in ("exploration", "caution", "horizon"):
+        knobs[name] = declared(Search)[name].default
+    knobs["simulations"] = SIMULATIONS
+    if match.game.goal != "points":
+        knobs["horizon"] = HORIZON
+    student = student._replace(knobs=student.knobs.copy())
+    student.knobs["seed"] = EVERY
+    return student._replace(bot=SEARCHER, knobs=knobs, rollout=student, base=None, brain=None)
+
+
+def seat_teacher(teacher: Any, match: Match) -> Any:
+    """Give a teacher knobs of its own, which the caller must keep for as long as it is used."""
+    (player,), line_up = match.players, match.line_up
+    knobs = new(records_of(match.game, [player])[SEARCHER])
+    teacher.address, teacher.knobs = line_up.addresses[0], knobs.ctypes.data
+    knobs.view("i8")[: line_up.words[0]] = line_up.knobs[0]
+    teacher.instinct = knobs["memories"][0, INSTINCT].ctypes.data
+    teacher.base = teacher.instinct + layout(record_of(player.rollout)).fields["base"][1]
+    teacher.candidates = knobs["workspace"]["candidates"].ctypes.data
+    return knobs
+
+
+@kept_apart
+def consult(model: Model, teacher: Teacher, run: Episodes, pick: int) -> int:
+    """Search the moves that have just been weighed, and give how many were tried.
+
+    Each one's error is what it gained on their mean, less what was expected, over all its worlds.
+    """
+    space, game, shortlist = run.space, run.game, teacher.shortlist
+    draw_shortlist(space, shortlist, pick)
+    copy_memory(teacher.base, memory_of(run, game, game.state[0]), run.base.words)
+    learned_at(teacher.instinct).notes.decisions = -1
+    own = own_workspace()
+    own.bridge, own.rules, own.call_cost, own.work = space.bridge, space.rules, space.call_cost, 0
+    own.move_cost = run.base.cost + 2 * space.call_cost
+    usual = candidate_of(teacher, 0)
+    usual.worlds = 0  # It stays so if the search rests, as it does in a game that stalls.
+    state, rng = address_of(game.state), address_of(space.rng)
+    call(teacher.address, state, space.rules, address_of(shortlist), teacher.knobs, rng)
+    space.work += own.work
+    if usual.worlds == 0:
+        return 0
+    scale = 1.0 if model.win_share > 0 else model.spread
+    total, rollouts, par = 0.0, 0, worth_of(model, space, usual.move)
+    for index in range(shortlist.count):
+        candidate = candidate_of(teacher, index)
+        expected = candidate.worlds * (worth_of(model, space, candidate.move) - par)
+        teacher.errors[index] = candidate.gain / scale - expected
+        total, rollouts = total + teacher.errors[index], rollouts + candidate.worlds
+    for index in range(shortlist.count):
+        teacher.errors[index] -= total * candidate_of(teacher, index).worlds / rollouts
+    return shortlist.count
+
+
+def candidate_of(teacher: Teacher, index: int) -> Any:
+    return candidate_at(teacher.candidates + index * CANDIDATE_BYTES)
+
+
+def worth_of(model: Model, space: Workspace, move: int) -> float:
+    option = space.options[place_of(space, move)]
+    return worth(model, option.win, option.lead)
+
+
+def draw_shortlist(space: Workspace, shortlist: Moves, pick: int) -> None:
+    """List the pick and some of the likelier moves, in the order in which the game offers them."""
+    soften(space, HEAT)
+    space.options[place_of(space, pick)].chance = shortlist.count = 0
+    for _ in range(min(RIVALS, space.moves.count - 1)):
+        space.options[sample(space)].chance = 0
+    for place in range(space.moves.count):
+        offer_if(space.options[place].chance == 0, shortlist, space.moves.move[place])
+
+
+def place_of(space: Workspace, move: int) -> int:
+    place = 0
+    while space.moves.move[place] != move:
+        place += 1
+    return place
