@@ -49,4 +49,5 @@ def compiled(entry: Function, on_compile: Callable[[], None] = lambda: None) -> 
 
 def compile_all(on_compile: Callable[[], None]) -> None:
     for entry in ARGUMENTS:
-        compiled(entry, on_compile)
+        if entry is not teacher.estimate:  # Only a long training needs it.
+            compiled(entry, on_compile)

@@ -10,13 +10,22 @@ from sim.kernel.chance import Rng, below, keyed, next_bits, start, uniform
 from sim.kernel.game import GAME_OVER, kept_apart
 from sim.kernel.moves import Moves, is_offered
 from sim.learning.model import MOST_WORDS, Model, Streams, Workspace
-from sim.learning.policy import add_scores, imagine, lead_of, operate, raw_lead, renew
+from sim.learning.policy import (
+    add_scores,
+    imagine,
+    lead_of,
+    operate,
+    own_workspace,
+    raw_lead,
+    renew,
+)
 from sim.learning.vectors import address_of, call, copy_memory
 from sim.records.operations import copy_record
 from sim.records.slots import MOST_SEATS
 
 MOST_RIVALS = 8
 STALLING = 2.0  # Usual leads that every seat loses if a game stalls. Its points still count.
+LISTING_COST, LONG_LIST = 12, 16  # The work of listing a move; and the most moves that count.
 SLIPS = 0.1  # The share of random moves in a survey's games.
 
 
@@ -26,7 +35,7 @@ class Seated:
     address: int  # 0 for none.
     knobs: int  # The address of its knobs as a game begins.
     words: int
-    cost: int  # Of one call, in work.
+    cost: int  # The work of one call, beyond that of a quick bot.
     handicap: Handicap
 
 
@@ -117,6 +126,7 @@ def reach_choice(model: Model, run: Episodes, position: Position) -> bool:
     moves = run.space.moves
     while position.state[0] != GAME_OVER and position.moves_made < model.longest:
         operate(run.space, Operation.LIST, 0, position.state, position.luck)
+        run.space.work += LISTING_COST * min(moves.count, LONG_LIST)
         handicap = bot_in(run, position.state[0]).handicap
         if handicap.is_set:
             strike(position, run.space, moves, handicap, run.struck, run.space.order)
@@ -129,6 +139,16 @@ def reach_choice(model: Model, run: Episodes, position: Position) -> bool:
     return False
 
 
+def call_bot(space: Workspace, bot: int, state: int, moves: Moves, knobs: int, rng: Rng) -> int:
+    """Call a bot, and count its work, with that of any network that it runs."""
+    own = own_workspace()
+    own.call_cost, own.move_cost = space.call_cost, space.move_cost
+    own.work = space.move_cost * min(moves.count, LONG_LIST)
+    move: int = call(bot, state, space.rules, address_of(moves), knobs, address_of(rng))
+    space.work += own.work
+    return move
+
+
 @kept_apart
 def ask(run: Episodes, position: Position) -> int:
     """Give the move of the mover's bot: its rival's, or the base bot's pick if there is one."""
@@ -136,12 +156,8 @@ def ask(run: Episodes, position: Position) -> int:
     bot, rng = bot_in(run, seat), position.rngs[seat]
     if bot.address == 0:
         return NO_PICK
-    state, moves, memory = (
-        address_of(position.state),
-        address_of(space.moves),
-        memory_of(run, position, seat),
-    )
-    move: int = call(bot.address, state, space.rules, moves, memory, address_of(rng))
+    state, memory = address_of(position.state), memory_of(run, position, seat)
+    move: int = call_bot(space, bot.address, state, space.moves, memory, rng)
     space.work += bot.cost
     return (
         move if is_offered(space.moves, move) else space.moves.move[below(rng, space.moves.count)]

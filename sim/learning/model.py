@@ -46,7 +46,7 @@ class Method(IntEnum):
     VALUE = 2  # A network scores the position after each move.
     BRANCHES = 3  # As POLICY, but fitted to what other moves gain on the base bot's.
     BASE = 4  # Nothing that was learned beat the base bot, which plays alone.
-    SEARCH = 5  # As VALUE, but also fitted to what `mcts` finds that moves gain on each other.
+    SEARCH = 5  # As VALUE, but also fitted to what `mcts` finds that one move gains on another.
 
 
 class Reading(IntEnum):
@@ -150,7 +150,7 @@ class Look:
     upper: Vector
     win: float
     lead: float
-    padding: Annotated[list[int], CACHE_LINE // 8 - 2]
+    padding: Annotated[list[int], 6]  # To a whole number of cache lines.
 
 
 class Option:
@@ -176,7 +176,7 @@ class Workspace:
     rules: int
     work: int  # A count of what has been done, in about nanoseconds, by which budgets are kept.
     call_cost: int
-    move_cost: int  # Of one that a search imagines.
+    move_cost: int  # To a written bot, of each move that it may choose.
     rng: Rng
     luck: Streams
     lucks: Annotated[list[Streams], DRAWS]

@@ -54,7 +54,7 @@ from sim.learning.vectors import (
 )
 
 LARGEST = 1 << 40  # Of a value that a channel reads, so that no difference overflows.
-ROW_COST, INPUT_COST, MOVE_COST, LAYER_COST = 4, 7, 40, 100  # Of work.
+ROW_COST, INPUT_COST, MOVE_COST, LAYER_COST = 9, 11, 100, 160  # Of work.
 
 
 def hashed(number: int, size: int) -> int:
@@ -130,7 +130,7 @@ def list_inputs(model: Model, space: Workspace, sight: Sight, viewer: int, words
             if sight.values[index] != channel.usual:
                 count = add_inputs(space, count, channel, sight.values[index], -1.0)
     space.input_count = count
-    space.work += model.channel_count + 2 * model.derived_count + INPUT_COST * count
+    space.work += 2 * (model.channel_count + model.derived_count) + INPUT_COST * count
 
 
 def add_inputs(space: Workspace, count: int, channel: Channel, value: int, sign: float) -> int:

@@ -7,7 +7,6 @@ import numpy as np
 
 from sim.engine.bridge import NO_PICK, Learned, Operation
 from sim.jit.translate import heap
-from sim.jit.translate.primitives import own_heap
 from sim.kernel.chance import Rng, below, keyed, next_bits, start, uniform
 from sim.kernel.game import GAME_OVER, kept_apart
 from sim.kernel.moves import Moves, is_offered, kind_of
@@ -38,7 +37,7 @@ from sim.learning.network import (
     see,
     summed,
 )
-from sim.learning.vectors import address_of, call, copy_memory, exp, write
+from sim.learning.vectors import address_of, call, copy_memory, exp, own_heap, write
 from sim.records.operations import copy_record
 
 PICK_BONUS = 2.0  # The base bot's head start, in logits, between two moves.
@@ -48,6 +47,7 @@ TRIMMED = 0.1  # A move whose chance is under this share of the best one's is le
 COOL = 0.25  # Its heat where nothing is hidden, so that it has no need to mix its moves.
 COLD = 0.001  # Its heat in the method BRANCHES, whose logits are gains and not chances.
 RESTLESS = 0.3  # The chance of a random move, once a game has stalled.
+REDEAL_COST = 200  # The most work that a redeal is taken to be.
 UNKNOWN, FAINT = -1, 1e-12  # A position that a table lacks, and the chance of a move that it shuns.
 
 
@@ -107,6 +107,7 @@ def copy_state(model: Model, target: Any, source: Any) -> None:
     copy_memory(address_of(target), address_of(source), model.state_words)
 
 
+@kept_apart
 def renew(model: Model, luck: Streams, rng: Rng) -> None:
     for stream in range(model.players + 1):
         start(luck.rngs[stream], next_bits(rng))
@@ -116,6 +117,7 @@ def redeal(model: Model, space: Workspace, viewer: int, words: Any, key: Any) ->
     if model.hides:
         start(space.luck.rngs[0], key)
         operate(space, Operation.REDEAL, viewer, words, space.luck)
+        space.work += min(model.state_words // 2, REDEAL_COST)
 
 
 def imagine(model: Model, space: Workspace, state: int) -> None:
@@ -157,6 +159,7 @@ def raw_lead(model: Model, space: Workspace, viewer: int) -> float:
     return min(max(ours / partners - rivals, -1e12), 1e12)
 
 
+@kept_apart
 def lead_of(model: Model, space: Workspace, viewer: int) -> float:
     """Give the lead in the state that was last scored, on a scale on which 1 is a usual one."""
     limit = 3.0 if model.win_share > 0 else 30.0  # A vast lead is no better than a safe one.
@@ -256,6 +259,7 @@ def try_move(model: Model, space: Workspace, sight: Sight, viewer: int, place: i
     space.options[place].win, space.options[place].lead = win / tries, lead / tries
 
 
+@kept_apart
 def soften(space: Workspace, heat: float) -> None:
     """Turn the moves' logits into chances that add up to 1."""
     top, total = -1e300, 0.0

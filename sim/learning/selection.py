@@ -20,7 +20,7 @@ from sim.stats.copies import COPIES
 
 # Shares of a budget: for each trial of a method or a seed, and for the games that judge them.
 TRIAL, JUDGING, GATE = 0.035, 0.02, 0.2
-TRIAL_ENDS, RESUMES_AT = 0.15, 0.3  # Places in the schedule of training.
+TRIAL_ENDS, RESUMES_AT, SEARCHES_FROM = 0.15, 0.3, 0.65  # Places in the schedule of training.
 COVERED, HOPEFUL = 20, 3  # Visits to each node of a table: enough to need no network, and to try.
 TRUSTS = {
     Method.VALUE: (1.0, 0.4),
@@ -92,18 +92,37 @@ def networks(trainer: Trainer, first: Copy, seed: int, trial: int, work: int) ->
 
 
 def corrections(trainer: Trainer, seed: int, work: int) -> list[Copy]:
-    """Train one whole copy by each method, since no brief trial gains on a good base bot."""
+    """Train one whole copy by each method, since no brief trial gains on a good base bot.
+
+    The search needs a network that can judge a position, so SEARCH starts as VALUE.
+    """
     share = work // (COPIES + 2)
 
-    def whole(method: Method, number: int) -> Copy:
-        copy = first_steps(trainer, method, seed, number, int(TRIAL_ENDS * share))
-        key, left = key_of(seed, number), int((1 - TRIAL_ENDS) * share)
-        return trainer.trained(trainer.extended(copy, key_of(key)), key, left, TRIAL_ENDS, 1)
+    def on(copy: Copy, number: int, start: float, end: float) -> Copy:
+        key = key_of(seed, number, start)
+        copy = trainer.extended(copy, key_of(key))
+        return trainer.trained(copy, key, int((end - start) * share), start, end)
 
-    tried = together(trainer, [partial(whole, m, 0) for m in (Method.BRANCHES, Method.VALUE)])
-    first = ranked(trainer, tried, share)[0]
+    def begun(method: Method, number: int) -> Copy:
+        method = Method.VALUE if method == Method.SEARCH else method
+        copy = first_steps(trainer, method, seed, number, int(TRIAL_ENDS * share))
+        return on(copy, number, TRIAL_ENDS, SEARCHES_FROM)
+
+    def whole(method: Method, number: int) -> Copy:
+        return on(begun(method, number).having(method=method), number, SEARCHES_FROM, 1)
+
+    tried = together(trainer, [partial(begun, m, 0) for m in (Method.BRANCHES, Method.VALUE)])
+    tried += taught(trainer, tried[-1], int((1 - SEARCHES_FROM) * share))
+    tried = together(trainer, [partial(on, copy, 0, SEARCHES_FROM, 1) for copy in tried])
+    first = ranked(trainer, tried, int(SEARCHES_FROM * share))[0]
     others = [partial(whole, first.settings.method, number) for number in range(1, COPIES)]
     return [first, *together(trainer, others)]
+
+
+def taught(trainer: Trainer, copy: Copy, work: int) -> list[Copy]:
+    """Give the copy as a pupil of the search, if it can be one for so much work."""
+    can_be = copy.settings.method == Method.VALUE and trainer.can_search(work)
+    return [copy.having(method=Method.SEARCH)] * can_be
 
 
 def further(
@@ -157,7 +176,7 @@ def stretch(
 
 
 def reconsidered(trainer: Trainer, weights: Weights, seed: int, work: int) -> Weights:
-    """Give the other method a longer trial, since one that starts slowly may end better."""
+    """Give the other methods a longer trial, since one that starts slowly may end better."""
     method, trial = weights.settings.method, int(3 * TRIAL * work)
     if method == Method.TABLE or trial < weights.settings.work:
         return weights
@@ -165,10 +184,11 @@ def reconsidered(trainer: Trainer, weights: Weights, seed: int, work: int) -> We
     other, held = Method.VALUE if method == direct else direct, weights.copies[0]
     rival = first_steps(trainer, other, seed, 0, held.settings.work)
     key = key_of(seed, "reconsidering")
-    tried = further(trainer, Weights((held, rival)), key, COPIES * trial, TRIAL_ENDS, 1).copies
+    entrants = Weights((held, rival, *taught(trainer, held, trial)))
+    tried = further(trainer, entrants, key, COPIES * trial, TRIAL_ENDS, 1).copies
     winner = ranked(trainer, [copy.having(is_used=True) for copy in tried], int(JUDGING * work))[0]
-    if winner.settings.method == method:
-        return Weights((winner, *weights.copies[1:]))
+    if winner.settings.method != other:
+        return Weights((winner, *weights.copies[1:])).having(method=winner.settings.method)
     fresh = [partial(first_steps, trainer, other, seed, n, trial) for n in range(1, COPIES)]
     return Weights((winner, *together(trainer, fresh)))
 

@@ -63,8 +63,9 @@ from sim.records.slots import MOST_SEATS, slot_of
 
 MOST_STEPS, MOST_INPUTS, MOST_OPTIONS = 1 << 12, 1 << 21, 1 << 17  # In one game.
 GAIN, BRANCH_GAIN = 10.0, 5.0  # Factors on an advantage, and on a branch's gain.
-SHRINKING = 1.5  # And on a branch's logits.
-BRANCHING = 0.06  # The share of decisions at which another move is tried.
+WIN_GAIN, LEAD_GAIN = 10.0, 2.0  # On what the search finds, for each head.
+SHRINKING = 1.5  # On a branch's logits.
+BRANCHING, SEARCHING = 0.06, 0.05  # The shares of decisions at which other moves are tried.
 INPUT_WORDS, OPTION_WORDS = slot_of(Input).words, slot_of(Option).words
 SLIGHT = 1e-4  # A pull that is not worth following.
 
@@ -77,9 +78,6 @@ class Schedule:
     entropy: float
     floor: float  # A pull towards even chances. Unlike entropy, it can revive a dead move.
     slips: float
-    searching: float
-    heeding: float
-    td: float
 
 
 class Step:
@@ -202,7 +200,7 @@ def add_step_after(model: Model, lane: Lane, words: Any, move: int) -> Step:
 def decide(model: Model, lane: Lane, schedule: Schedule, pick: int) -> None:
     run, space, win, lead = lane.run, lane.run.space, 0.0, 0.0
     weigh_moves(model, lane, pick)
-    if lane.teacher.address and uniform(space.rng) < schedule.searching:
+    if lane.teacher.address and uniform(space.rng) < SEARCHING:
         add_searched_steps(model, lane, pick)
     soften(space, 1.0)
     chosen = sample(space)
@@ -256,10 +254,9 @@ def learn_from(model: Model, lane: Lane, schedule: Schedule, step: Step) -> None
     win, lead = run.wins[step.seat] - look.win, run.leads[step.seat] - look.lead
     clear(lane.slope)
     if step.is_over:
-        win = lead = 0.0
+        win = lead = step.error = 0.0
     if step.is_searched:
-        pull = schedule.heeding * step.error * (not step.is_over)
-        win, lead = pull * look.win * (1 - look.win) / 2, pull * model.lead_share
+        win, lead = WIN_GAIN * step.error * look.win * (1 - look.win), LEAD_GAIN * step.error
     elif model.method == Method.BRANCHES:
         pull_branch(model, lane, step)
     else:
@@ -267,7 +264,6 @@ def learn_from(model: Model, lane: Lane, schedule: Schedule, step: Step) -> None
             pull_policy(model, lane, schedule, step, worth(model, win, lead))
         run.wins[step.seat] = step.win + schedule.decay * win
         run.leads[step.seat] = step.lead + schedule.decay * lead
-        win, lead = win * schedule.td, lead * schedule.td
     backward(model, lane.gradient, look, step.pick, 2 * model.win_share * win, lead, lane.slope)
     pull_inputs(lane, step)
 
@@ -279,7 +275,7 @@ def pull_inputs(lane: Lane, step: Step) -> None:
     for index in range(step.first_input, step.end_input):
         add_to(lane.gradient, lane.inputs[index].row, lane.inputs[index].amount, slope)
     inputs = step.end_input - step.first_input
-    lane.run.space.work += 2 * LAYER_COST + ROW_COST * inputs + MOVE_COST * step.count
+    lane.run.space.work += LAYER_COST + ROW_COST * inputs + MOVE_COST * step.count
 
 
 def pull_policy(model: Model, lane: Lane, schedule: Schedule, step: Step, advantage: float) -> None:

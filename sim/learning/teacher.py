@@ -1,4 +1,8 @@
-"""Has `mcts` judge the moves that the network likes best, with the base bot for its rollouts."""
+"""Has `mcts` judge the moves that a network likes best, so that it can learn from the search.
+
+This is expert iteration (Anthony, Tian and Barber, 2017). The search's imagined games are short:
+the base bot plays them, and the network that is being trained says how they stand at the end.
+"""
 
 from typing import Annotated, Any
 
@@ -8,9 +12,9 @@ from sim.engine.match import Match
 from sim.engine.mcts import Candidate, Search, search
 from sim.engine.rollout_bot import INSTINCT
 from sim.kernel.chance import Rng, keyed, start
-from sim.kernel.game import GAME_OVER, Bot, kept_apart
+from sim.kernel.game import GAME_OVER, Bot, Game, kept_apart
 from sim.kernel.moves import Moves, is_offered, offer_if
-from sim.learning.episodes import Episodes, memory_of
+from sim.learning.episodes import LISTING_COST, LONG_LIST, Episodes, call_bot, memory_of
 from sim.learning.model import Model, Workspace, model_at
 from sim.learning.network import forget
 from sim.learning.policy import (
@@ -23,12 +27,12 @@ from sim.learning.policy import (
     soften,
     worth,
 )
-from sim.learning.vectors import address_of, call, copy_memory, record_at
+from sim.learning.vectors import address_of, copy_memory, record_at
 from sim.records.declarations import declared
 from sim.records.operations import layout, new
 
 RIVALS = 3  # Moves that are tried beside the base bot's pick.
-HORIZON = 16
+HORIZON, ESTIMATES_EVERY = 24, 3  # Moves of an imagined game; and decisions of a seat in it.
 SIMULATIONS = 12  # A brief search of many positions teaches more than a long one of a few.
 HEAT = 3.0  # Of the draw of those moves.
 CANDIDATE_BYTES = layout(Candidate).itemsize
@@ -36,9 +40,9 @@ CANDIDATE_BYTES = layout(Candidate).itemsize
 
 class Teacher:
     address: int  # 0 for none.
-    knobs: int  # An address, as are the two places among them that follow.
-    instinct: int
-    base: int
+    knobs: int  # An address, as are the three places among them that follow.
+    instinct: int  # The memory with which the rollout bot starts in the mover's seat,
+    base: int  # and the base bot's part of that.
     candidates: int
     shortlist: Moves
     errors: Annotated[list[float], RIVALS + 1]
@@ -59,8 +63,10 @@ def estimate(state: Rng, rules: Rng, moves: Moves, knobs: Learned, rng: Rng) -> 
     """Play the base bot's pick, and now and then tell the search how the game looks after it."""
     model, notes, space = model_at(knobs.models[0]), knobs.notes, own_workspace()
     notes.decisions += 1
-    space.work += space.move_cost
-    if notes.decisions % knobs.seed == 0 and model.win_share > 0 and is_offered(moves, notes.pick):
+    space.bridge, space.rules = knobs.bridge, address_of(rules)
+    space.work += (LISTING_COST + space.move_cost) * min(moves.count, LONG_LIST)
+    is_due = notes.decisions % ESTIMATES_EVERY == 0 and model.win_share > 0
+    if is_due and is_offered(moves, notes.pick):
         copy_memory(address_of(space.after), address_of(state), model.state_words)
         viewer = space.after[0]
         start(space.rng, keyed(rng.ready, 0))
@@ -74,19 +80,14 @@ def estimate(state: Rng, rules: Rng, moves: Moves, knobs: Learned, rng: Rng) -> 
     return notes.pick
 
 
-EVERY = 4
-
-
-def searcher(match: Match, student: Player) -> Player:
+def searcher(game: Game, student: Player) -> Player:
     """Give the search, under the student's ban."""
     knobs = new(Search)
     for name in ("exploration", "caution", "horizon"):
         knobs[name] = declared(Search)[name].default
     knobs["simulations"] = SIMULATIONS
-    if match.game.goal != "points":
+    if game.goal != "points":  # The search has no use for an estimate of points.
         knobs["horizon"] = HORIZON
-    student = student._replace(knobs=student.knobs.copy())
-    student.knobs["seed"] = EVERY
     return student._replace(bot=SEARCHER, knobs=knobs, rollout=student, base=None, brain=None)
 
 
@@ -111,15 +112,10 @@ def consult(model: Model, teacher: Teacher, run: Episodes, pick: int) -> int:
     space, game, shortlist = run.space, run.game, teacher.shortlist
     draw_shortlist(space, shortlist, pick)
     copy_memory(teacher.base, memory_of(run, game, game.state[0]), run.base.words)
-    learned_at(teacher.instinct).notes.decisions = -1
-    own = own_workspace()
-    own.bridge, own.rules, own.call_cost, own.work = space.bridge, space.rules, space.call_cost, 0
-    own.move_cost = run.base.cost + 2 * space.call_cost
+    learned_at(teacher.instinct).notes.decisions = -1  # So it shows the search that it estimates.
     usual = candidate_of(teacher, 0)
     usual.worlds = 0  # It stays so if the search rests, as it does in a game that stalls.
-    state, rng = address_of(game.state), address_of(space.rng)
-    call(teacher.address, state, space.rules, address_of(shortlist), teacher.knobs, rng)
-    space.work += own.work
+    call_bot(space, teacher.address, address_of(game.state), shortlist, teacher.knobs, space.rng)
     if usual.worlds == 0:
         return 0
     scale = 1.0 if model.win_share > 0 else model.spread

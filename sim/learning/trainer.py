@@ -44,14 +44,15 @@ POSITIONS, SURVEYED_WORDS, SURVEY_WORK = 6000, 10**7, SECOND // 2
 LONGEST, PATIENCE = 5000, 3  # Moves in a survey's game; and times its longest, in training.
 # Decisions to an update.
 BATCHES = {Method.POLICY: 2000, Method.VALUE: 1000, Method.BRANCHES: 400, Method.SEARCH: 1000}
-SEARCHING, HEEDING, TD = 0.05, 10.0, 1.0
 DECAYS = {Method.POLICY: 0.93, Method.VALUE: 0.7, Method.BRANCHES: 0.0, Method.SEARCH: 0.7}
 FEWEST_UPDATES, WARM_UP = 100, 30
 MIXING, SHORT = 0.4, 4  # The reward for entropy, where a seat has only so many decisions.
 RATE, FIRST_SPREAD = 0.003, 0.3
-PYTHON_COST, MOST_CALL_COST = 60_000, 200  # Of a call to Python, and of one to a compiled game.
-BOT_COST, GAME_COST = 1000, 150_000  # The most for a compiled bot's choice, and for all in a game.
-ROUND_COST, STEP_COST = 200_000, 70  # Of a round's Python, and of one row's step.
+PYTHON_COST, CALL_COST = 60_000, 40  # Of a call to Python, and of one to a compiled game.
+MOVE_COST, GAME_COST = 150, 60_000  # The most for a move that a bot weighs: less in a long game.
+ROLLOUT_COST = 20_000  # Of a game that a rival's search imagines.
+ROUND_COST, STEP_COST = 200_000, 100  # Of a round's Python, and of one row's step.
+SEARCH_WORK = 3 * SECOND  # Less training than this is not worth the wait for `mcts` to compile.
 VISITS = 300  # For each node of a table, after which a game with no luck or secrets is solved.
 
 Result = TypeVar("Result")
@@ -86,10 +87,13 @@ class Trainer:
         """Play some parts of a task. Those of all tasks wait in one queue, so no core is idle."""
         return list((self.cores.map if self.jobs > 1 else map)(play, parts))
 
+    def can_search(self, work: int) -> bool:
+        return bool(self.learner.base) and self.match.is_quick and work >= SEARCH_WORK
+
     def search_by(self, models: Any) -> Match:
         """Make ready the search that judges positions by a model that is being trained."""
         brain = Brain(compiled(teacher.estimate).address, [models] * COPIES, 0)
-        player = teacher.searcher(self.match, self.learner._replace(brain=brain))
+        player = teacher.searcher(self.game, self.learner._replace(brain=brain))
         on_compile = self.match.builds.on_compile
         return Match(self.game, self.rules, [player], on_compile=on_compile, stop=self.match.stop)
 
@@ -108,18 +112,18 @@ class Trainer:
         if bots:
             line_up.knobs[line_up.has_copies, :1] = copy
         memories = [np.zeros_like(self.build.knob_rows(2 * self.players)) for _ in runs]
-        is_compiled = self.match.is_compiled
+        python_cost = PYTHON_COST * min(self.state_words // 2 + 50, 200) // 100
         for number, (run, memory) in enumerate(zip(runs, memories, strict=True)):
             run.key, run.rival_count = key_of(key, number), len(self.rivals)
             run.space.rules = self.rules.ctypes.data
             run.space.bridge = self.build.bridge
-            run.space.call_cost = min(self.state_words // 2 + 50, MOST_CALL_COST)
-            run.space.call_cost *= 1 if is_compiled else PYTHON_COST // 100
+            run.space.call_cost = CALL_COST if self.match.is_compiled else python_cost
+            run.space.move_cost = min(GAME_COST // longest, MOVE_COST)
             run.game.memories, run.memory_words = memory.ctypes.data, memory.shape[1]
             seats = [run.base, *run.rivals][guide is None :]
             for index, (seat, bot) in enumerate(zip(seats, bots, strict=False)):
                 seat.address, seat.words = line_up.addresses[index], line_up.words[index]
-                seat.knobs, seat.cost = line_up.knobs[index].ctypes.data, self.cost_of(bot, longest)
+                seat.knobs, seat.cost = line_up.knobs[index].ctypes.data, self.cost_of(bot)
                 copy_record(seat.handicap, handicap_of(bot))
             copy_record(run.base.handicap, handicap_of(self.learner))
         yield
@@ -127,12 +131,11 @@ class Trainer:
     def branch_memories(self, run: Any) -> int:
         return int(run.game.memories + 8 * self.players * run.memory_words)
 
-    def cost_of(self, bot: Player, longest: int) -> int:
+    def cost_of(self, bot: Player) -> int:
+        """Give the work of a bot's choice, beyond what compiled code counts."""
         if bot.rollout:
-            return int(bot.knobs[0].simulations) * 50 * self.cost_of(bot.rollout, longest)
-        if bot.bot in self.match.slow:
-            return PYTHON_COST + 200 * self.state_words
-        return 3 * BOT_COST if bot.brain else min(BOT_COST, GAME_COST * PATIENCE // longest)
+            return int(bot.knobs[0].simulations) * (ROLLOUT_COST + 50 * self.cost_of(bot.rollout))
+        return PYTHON_COST + 200 * self.state_words if bot.bot in self.match.slow else 0
 
     def play(self, run: Any, games: Callable[[], None], one_game: Callable[[], None]) -> None:
         """Call compiled code. A game that it gives up is played through the Python bridge."""
@@ -255,7 +258,7 @@ class Trainer:
             for array in arrays
         ]
         most_work = work // FEWEST_UPDATES // LANES + 1
-        if method == Method.SEARCH and self.match.is_quick:
+        if method == Method.SEARCH and self.can_search(work):
             search = self.search_by(models)
             _knobs = [teacher.seat_teacher(lane.teacher, search) for lane in lanes]
 
@@ -371,7 +374,6 @@ def follow_schedule(
 ) -> None:
     left = 1 - progress
     schedule.rate = RATE * min(0.02 + 0.98 * left, (updates + 3) / WARM_UP)
-    schedule.searching, schedule.heeding, schedule.td = SEARCHING, HEEDING, TD
     schedule.decay = DECAYS[Method(model.method)]
     schedule.entropy = max(0.05 * left, mixing * (1 + left))
     schedule.floor, schedule.slips = 0.01 + 0.09 * left, 0.02 * left

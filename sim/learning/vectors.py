@@ -205,6 +205,17 @@ def address_of(_: Any, data: Any) -> Typed:
     return types.int64(data), emit
 
 
+@intrinsic
+def own_heap(typing: Any) -> Any:
+    """Give this thread's heap.
+
+    The import keeps numba's types out of a build's key, as they are numbered in order of use.
+    """
+    from sim.jit.translate import primitives
+
+    return primitives.own_heap.__wrapped__(typing)
+
+
 def record_at(record: type) -> Any:
     """Make a function that gives the record of this class that lies at an address."""
     dtype = layout(record)

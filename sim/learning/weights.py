@@ -35,7 +35,7 @@ FORMAT = 1
 SHARPNESS = 250.0  # Logits for a whole win, in play by the method VALUE.
 LEAD_SHARE = 0.1  # What a usual lead is worth beside a win. It guides play while wins are rare.
 # How many times more a network's game costs in training than in play.
-TRAINING_COSTS = {Method.POLICY: 2, Method.VALUE: 2, Method.BRANCHES: 6, Method.SEARCH: 10}
+TRAINING_COSTS = {Method.POLICY: 2, Method.VALUE: 2, Method.BRANCHES: 6, Method.SEARCH: 3}
 NETWORK = {"weights": np.float16, "share": np.float32, "scale": np.float32}
 TABLE = {"views": np.int64, "counts": np.uint16, "chances": np.uint8}
 
