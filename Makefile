@@ -48,7 +48,7 @@ tuning: .venv/has-base
 # The correction to Birds' default bot, which the bot learned starts with.
 correction: .venv/has-base
 	rm -rf results/birds-correction
-	$(BIN)/playtest run birds --bot learned:seed=2,training=20 --games 6 --out results/birds-correction
+	$(BIN)/playtest run birds --bot learned:training=16 --games 6 --out results/birds-correction
 	cp results/birds-correction/weights/*.npz strategies/birds/learned.npz
 
 $(BIN)/python:

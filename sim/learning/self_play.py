@@ -96,8 +96,8 @@ class Step:
     lead: float
     is_over: bool  # Its move ended the game, which needs no network to judge.
     is_searched: bool  # Its move was only tried by the search.
-    padding: Annotated[list[int], 3]  # To a whole number of cache lines.
     error: float  # What the search found that move to gain, beyond what was expected.
+    padding: Annotated[list[int], 3]  # To a whole number of cache lines.
 
 
 class Lane:
@@ -122,7 +122,10 @@ lane_at, schedule_at = record_at(Lane), record_at(Schedule)
 def play_lane(
     model_address: int, lane_address: int, settings: int, decisions: int, work: int
 ) -> None:
-    """Play and learn, until the lane has made so many decisions or done so much work."""
+    """Play and learn, until the lane has made so many decisions or done so much work.
+
+    It takes addresses, since numba is slow to take a large record from Python.
+    """
     model, lane, schedule = model_at(model_address), lane_at(lane_address), schedule_at(settings)
     run = lane.run
     while run.decisions < decisions and run.space.work < work:
@@ -176,7 +179,7 @@ def weigh_moves(model: Model, lane: Lane, pick: int) -> None:
 
 @kept_apart
 def add_step(lane: Lane, pick: int, options: int) -> Step:
-    """Close the step whose look and inputs have been filled in, with some of the options."""
+    """Close the step whose look and inputs have been filled in, keeping so many options."""
     space, step = lane.run.space, lane.steps[lane.step_count]
     step.first_input = lane.steps[lane.step_count - 1].end_input if lane.step_count else 0
     step.end_input, step.first_option, step.count = lane.input_count, lane.option_count, options

@@ -7,7 +7,7 @@ plays. No clock is read, and the games of a round are split in the same way on a
 import hashlib
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager, nullcontext
 from functools import partial
 from typing import Any, TypeVar
@@ -85,7 +85,11 @@ class Trainer:
 
     def on_cores(self, play: Callable[[Any], Result], parts: Iterable[Any]) -> list[Result]:
         """Play some parts of a task. Those of all tasks wait in one queue, so no core is idle."""
-        return list((self.cores.map if self.jobs > 1 else map)(play, parts))
+        if self.jobs == 1:
+            return list(map(play, parts))
+        futures = [self.cores.submit(play, part) for part in parts]
+        wait(futures)  # If one fails, the others still use memory that the caller holds.
+        return [future.result() for future in futures]
 
     def can_search(self, work: int) -> bool:
         return bool(self.learner.base) and self.match.is_quick and work >= SEARCH_WORK
@@ -249,25 +253,19 @@ class Trainer:
         runs = [lane.run for lane in lanes]
         optimiser.gradients[:] = [array["gradient"].ctypes.data for array in arrays]
         optimiser.momentum_left = optimiser.memory_left = 1.0
-        play_lane, addresses = (
-            compiled(self_play.play_lane).call,
-            (models.ctypes.data, optimisers.ctypes.data),
-        )
-        calls = [
-            partial(play_lane, models.ctypes.data, array.ctypes.data, schedules.ctypes.data)
-            for array in arrays
-        ]
         most_work = work // FEWEST_UPDATES // LANES + 1
+        play_lane = partial(compiled(self_play.play_lane).call, models.ctypes.data)
         if method == Method.SEARCH and self.can_search(work):
             search = self.search_by(models)
-            _knobs = [teacher.seat_teacher(lane.teacher, search) for lane in lanes]
+            _kept_alive = [teacher.seat_teacher(lane.teacher, search) for lane in lanes]
 
         def play_round(lane: int) -> None:
-            run, call = runs[lane], calls[lane]
+            run = runs[lane]
+            call = partial(play_lane, arrays[lane].ctypes.data, schedules.ctypes.data)
             limits = run.decisions + BATCHES[method] // LANES, run.space.work + most_work
             self.play(run, lambda: call(*limits), lambda: call(run.decisions + 1, 2**62))
 
-        done = games = updates = moved = 0
+        done = games = updates = stepping = 0
         with self.seated(runs, key, self.learner.base, copy.settings.longest, number):
             for lane in lanes:
                 lane.branch.memories = self.branch_memories(lane.run)
@@ -276,18 +274,13 @@ class Trainer:
                 progress = start + (end - start) * done / work
                 follow_schedule(schedule, model, progress, updates, self.mixing(runs))
                 self.on_cores(play_round, range(LANES))
-                moved += compiled(update).call(*addresses, schedule.rate)
-                compiled(rebuild).call(*addresses)
+                stepping += take_step(models, optimisers, schedule.rate)
                 follow_leads(model, runs)
                 played = sum(int(run.number) for run in runs)
                 if self.rivals and method == Method.POLICY and model.win_share:
                     wins = math.fsum(run.learners_wins for run in runs)
                     model.lead_share = underdogs_lead_share(self.players * wins / max(played, 1))
-                now = (
-                    sum(int(run.space.work) for run in runs)
-                    + ROUND_COST * updates
-                    + STEP_COST * moved
-                )
+                now = stepping + sum(int(run.space.work) for run in runs)
                 self.on_work(min(now, work) - done)
                 done, games = now, played
         weights = as_matrix(optimiser.weights)[: optimiser.row_count].clip(-6e4, 6e4)
@@ -343,6 +336,14 @@ class Trainer:
             table_arrays(table), games=games, work=min(done, work)
         )
         return made.having(trust=0.0), float(visits)
+
+
+def take_step(models: Any, optimisers: Any, rate: float) -> int:
+    """Follow a round's gradient, and give the work of that."""
+    addresses = models.ctypes.data, optimisers.ctypes.data
+    rows: int = compiled(update).call(*addresses, rate)
+    compiled(rebuild).call(*addresses)
+    return ROUND_COST + STEP_COST * rows
 
 
 def centre_and_spread(count: float, total: float, squares: float) -> tuple[float, float]:

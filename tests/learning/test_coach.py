@@ -16,7 +16,7 @@ from sim.learning import selection, weights_cache
 from sim.plugins.registry import find_game
 from sim.system.progress import ProgressBar
 
-BRIEF = "learned:training=0.03"
+BRIEF = "learned:training=0.01"
 pytestmark = pytest.mark.xdist_group("learning")
 
 
@@ -97,7 +97,7 @@ def test_training_goes_on_after_a_kill(quiz, untrained, monkeypatch):
 
     def teach():
         coach = Coach(game, experiment, ProgressBar(shown=False), 1, np.zeros(1, np.int64))
-        return coach.teach(experiment, experiment.bots[0], [], 4 * 10**8)
+        return coach.teach(experiment, experiment.bots[0], [], 10**8)
 
     def killed_once(*arguments):
         parts.append(arguments[-2])

@@ -9,7 +9,7 @@ from support import near, playtest, run
 import sim
 
 SOLVED = Path(__file__).parents[2] / "benchmarks/solved"
-BRIEF = "learned:training=0.15"
+BRIEF = "learned:training=0.08"
 pytestmark = pytest.mark.xdist_group("learning")
 
 
@@ -55,7 +55,7 @@ def test_it_does_not_see_the_hidden_coin(quiz):
 
 def test_each_condition_is_learned_and_like_conditions_are_alike(quiz):
     variants = {"usual": {}, "same": {}, "lying": {"rules": {"lie": True}}}
-    seats = run(quiz, bots="learned:training=0.3", variants=variants, games=300).seats
+    seats = run(quiz, bots="learned:training=0.15", variants=variants, games=300).seats
     usual, same, lying = (rows["right"].to_numpy() for _, rows in seats.groupby("condition"))
     assert (usual == same).all()
     assert min(usual.mean(), lying.mean()) > 7.5
@@ -76,7 +76,7 @@ def default(state, rules, moves, knobs, rng):
     assert results.seats["right"].mean() > 7  # Always saying yes gets 3.5.
 
 
-def test_a_game_that_cannot_be_compiled_learns_a_little_and_says_so():
+def test_a_game_that_cannot_be_compiled_learns_a_little_and_says_so(brief_training):
     source = (SOLVED / "nim.py").read_text()
     Path("nim.py").write_text(source.replace("in range(4):", "in {0, 1, 2, 3}:"))
     done = playtest("run", "nim.py", "--set=a=2", "--set=b=1", "--set=c=0", "--games=30", "--json")
@@ -89,7 +89,7 @@ def test_a_game_that_cannot_be_compiled_learns_a_little_and_says_so():
 
 def test_a_policy_that_replies_under_a_ban_keeps_what_it_knew():
     """Big Money never buys a Hag, so a player that may not either should still be its match."""
-    bots = ["tried=learned:training=0.4,never=Hag", "big_money"]
+    bots = ["tried=learned:training=0.25,never=Hag", "big_money"]
     results = run(SOLVED.parent / "keep/keep.py", players=2, bots=bots, seating="fixed", games=300)
     assert training_of(results)["method"] == "policy"
     assert results.items.query("item == 'Hag'")["taken"].sum() == 0

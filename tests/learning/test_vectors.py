@@ -7,15 +7,26 @@ import numpy as np
 import pytest
 
 from sim.learning.model import as_matrix
-from sim.learning.vectors import WIDTH, Vector, adam_step, add_scaled, dot, exp, positive_units
+from sim.learning.vectors import (
+    WIDTH,
+    Vector,
+    adam_step,
+    dot,
+    exp,
+    plus,
+    positive_units,
+    read,
+    write,
+)
 from sim.records.operations import layout
 
 
 @numba.njit
 def work(rows):
-    add_scaled(rows[0], 0.3, rows[1])
-    adam_step(rows[2], rows[3], rows[4], rows[1], 0.01)
-    return dot(rows[0], rows[1]), positive_units(rows[1])
+    slope = read(rows[1])
+    write(rows[0], plus(read(rows[0]), 0.3, slope))
+    adam_step(rows[2], rows[3], rows[4], slope, 0.01)
+    return dot(read(rows[0]), slope), positive_units(slope)
 
 
 def test_vectors_round_as_plain_single_precision_does():
