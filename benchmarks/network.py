@@ -41,7 +41,7 @@ CHAINS = ir.VectorType(ir.FloatType(), 96)  # Enough sums at once that none wait
 class Speeds(NamedTuple):
     play: float  # Times PyTorch's.
     training: float
-    share: float  # Of the processor's peak, that the two layers reach.
+    share: float  # Of the processor's peak, that the two layers reach on rows in the cache.
 
 
 @contextmanager

@@ -1,8 +1,8 @@
 """The network: a position's words become inputs, and those become a win, a lead and logits.
 
 The first layer is a sum of rows, with one or two for each channel that is not at its usual value.
-So a position costs only as much as differs from the last one that was seen. The second layer adds
-only the rows of the units that are not 0.
+So a move costs only as much as it changes. The second layer adds only the rows of the units that
+are not 0.
 """
 
 from typing import Any
@@ -248,7 +248,7 @@ def backward(
     """Add the gradient of all but the channels, and leave in `slope` that of the first layer's sum.
 
     `win` and `lead` are the pulls on the heads. `slope` starts as the moves' pull on both layers.
-    It uses `look` up.
+    The pulls on the upper layer take the place of its units in `look`.
     """
     upper = read(look.upper)
     add_to(gradient, WIN_HEAD, win, upper)
@@ -256,14 +256,9 @@ def backward(
     add_to_unit(gradient.rows[HEAD_BIASES], 0, win)
     add_to_unit(gradient.rows[HEAD_BIASES], 1, lead)
     gradient.is_used[HEAD_BIASES] = True
-    pulls = plus(
-        plus(read(slope), win, read(model.rows[WIN_HEAD])), lead, read(model.rows[LEAD_HEAD])
-    )
-    pulls, uppers, lowers = (
-        where_positive(pulls, upper),
-        positive_units(upper),
-        positive_units(read(look.lower)),
-    )
+    pulls = plus(read(slope), win, read(model.rows[WIN_HEAD]))
+    pulls = where_positive(plus(pulls, lead, read(model.rows[LEAD_HEAD])), upper)
+    uppers, lowers = positive_units(upper), positive_units(read(look.lower))
     write(look.upper, pulls)
     add_to(gradient, SECOND_BIAS, 1.0, pulls)
     while lowers:

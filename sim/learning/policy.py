@@ -53,9 +53,8 @@ UNKNOWN, FAINT = -1, 1e-12  # A position that a table lacks, and the chance of a
 
 def own_workspace() -> Workspace:
     """Give the room in which this thread's learned bots think."""
-    space: Workspace = workspace_at(
-        (address_of(own_heap()) + 8 * heap.WORDS + CACHE_LINE) & -CACHE_LINE
-    )
+    after_heap = address_of(own_heap()) + 8 * heap.WORDS
+    space: Workspace = workspace_at((after_heap + CACHE_LINE) & -CACHE_LINE)
     return space
 
 

@@ -49,7 +49,7 @@ FEWEST_UPDATES, WARM_UP = 100, 30
 MIXING, SHORT = 0.4, 4  # The reward for entropy, where a seat has only so many decisions.
 RATE, FIRST_SPREAD = 0.003, 0.3
 PYTHON_COST, CALL_COST = 60_000, 40  # Of a call to Python, and of one to a compiled game.
-MOVE_COST, GAME_COST = 150, 60_000  # The most for a move that a bot weighs: less in a long game.
+WEIGHING_COST, GAME_COST = 150, 60_000  # For each move that a bot weighs, but less in a long game.
 ROLLOUT_COST = 20_000  # Of a game that a rival's search imagines.
 ROUND_COST, STEP_COST = 200_000, 100  # Of a round's Python, and of one row's step.
 SEARCH_WORK = 3 * SECOND  # Less training than this is not worth the wait for `mcts` to compile.
@@ -122,7 +122,7 @@ class Trainer:
             run.space.rules = self.rules.ctypes.data
             run.space.bridge = self.build.bridge
             run.space.call_cost = CALL_COST if self.match.is_compiled else python_cost
-            run.space.move_cost = min(GAME_COST // longest, MOVE_COST)
+            run.space.move_cost = min(GAME_COST // longest, WEIGHING_COST)
             run.game.memories, run.memory_words = memory.ctypes.data, memory.shape[1]
             seats = [run.base, *run.rivals][guide is None :]
             for index, (seat, bot) in enumerate(zip(seats, bots, strict=False)):

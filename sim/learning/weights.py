@@ -132,7 +132,7 @@ def copy_in(arrays: Any, number: int) -> Copy:
 
 
 def model_of(copy: Copy, game: Game, optimisers: Any = None) -> Any:
-    """Make the record that compiled code plays with. An array of one optimiser is left ready."""
+    """Make the record that compiled code plays with. It leaves `optimisers` ready to train it."""
     array, settings = aligned(Model), copy.settings
     model, is_for_points = array[0], game.goal == "points"
     install(model, Parts(game, settings.encoding))
