@@ -4,6 +4,7 @@ Our times are those of whole games, with their rules and the reading of each pos
 timed on the network alone, with the same positions' inputs ready made.
 """
 
+import itertools
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -35,12 +36,13 @@ from sim.system.progress import ProgressBar
 
 CASES = {"a deck-builder": (KEEP, 2, Method.POLICY), "Birds": ("birds", 4, Method.VALUE)}
 TIMINGS, REPEATS = 3, 200
-CHAINS = ir.VectorType(ir.FloatType(), 96)  # Enough sums at once that none waits for the last.
+CHAINS, LANES = 3, 32  # Enough sums at once that none waits for the last.
 
 
 class Speeds(NamedTuple):
     play: float  # Times PyTorch's.
     training: float
+    at_once: float  # In training, if PyTorch could make all of a round's decisions as one batch.
     share: float  # Of the processor's peak, that the two layers reach on rows in the cache.
 
 
@@ -62,17 +64,18 @@ def seconds(work: Callable[[], object]) -> float:
 @intrinsic
 def multiply_and_add(_: Any, times: Any, factor: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        first = builder.insert_element(CHAINS(None), values[1], ir.IntType(32)(0))
-        factors = builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), 96)(None))
-        sums = cgutils.alloca_once_value(builder, CHAINS([float(n) for n in range(96)]))
+        vector, lane = ir.VectorType(ir.FloatType(), LANES), ir.IntType(32)
+        first = builder.insert_element(vector(None), values[1], lane(0))
+        factors = builder.shuffle_vector(first, first, ir.VectorType(lane, LANES)(None))
+        starts = np.arange(CHAINS * LANES, dtype=float).reshape(CHAINS, LANES).tolist()
+        chains = [cgutils.alloca_once_value(builder, vector(start)) for start in starts]
         with cgutils.for_range(builder, values[0]):
-            product = builder.fmul(builder.load(sums), factors, flags=["contract"])
-            builder.store(builder.fadd(product, factors, flags=["contract"]), sums)
+            for chain in chains:
+                product = builder.fmul(builder.load(chain), factors, flags=["contract"])
+                builder.store(builder.fadd(product, factors, flags=["contract"]), chain)
         total = ir.FloatType()(0)
-        for place in range(96):
-            total = builder.fadd(
-                total, builder.extract_element(builder.load(sums), ir.IntType(32)(place))
-            )
+        for chain, place in itertools.product(chains, range(LANES)):
+            total = builder.fadd(total, builder.extract_element(builder.load(chain), lane(place)))
         return total
 
     return numba.float32(numba.int64, numba.float32), emit
@@ -81,7 +84,9 @@ def multiply_and_add(_: Any, times: Any, factor: Any) -> Any:
 def peak(times: int = 10**7) -> float:
     """Give one core's most operations a second: fused multiply-adds, on registers alone."""
     loop = numba.njit("f4(i8, f4)")(lambda times, factor: multiply_and_add(times, factor))
-    return 2 * 96 * times / min(seconds(lambda: loop(times, 0.5)) for _ in range(TIMINGS))
+    return (
+        2 * CHAINS * LANES * times / min(seconds(lambda: loop(times, 0.5)) for _ in range(TIMINGS))
+    )
 
 
 def play_on(model: Model, run: episodes.Episodes, inputs: Any, moves: Any, repeats: int) -> int:
@@ -141,12 +146,14 @@ def against_pytorch(case: str) -> Speeds:
                 lambda: play(0),
                 lambda: play(REPEATS + 1),
                 lambda: play(1),
-                theirs.train,
+                theirs.step,
+                theirs.weigh_at_once,
             )
             times = [[*map(seconds, works), train()] for _ in range(TIMINGS)]
-    their_play, our_play, repeated, once, their_round, our_round = np.min(times, axis=0)
+    their_play, our_play, repeated, once, step, weighing, our_round = np.min(times, axis=0).tolist()
     share = 2 * WIDTH * rows / (repeated - once) / peak()
-    return Speeds(their_play / our_play, their_round / our_round, share)
+    training, at_once = (their_play + step) / our_round, (weighing + step) / our_round
+    return Speeds(their_play / our_play, training, at_once, share)
 
 
 class PyTorchNetwork:
@@ -189,11 +196,13 @@ class PyTorchNetwork:
                 both, heads = self.forward(bags)
                 (self.moves(options) @ both[0] if self.is_policy else heads[:, 0]).softmax(0)
 
-    def train(self) -> None:
-        """Take one step, as if all the round's decisions could be made as one batch."""
+    def weigh_at_once(self) -> None:
+        """A policy has nothing to do here, since its step could supply its choices."""
         if not self.is_policy:
             with self.torch.inference_mode():
                 self.forward(self.afterstates)
+
+    def step(self) -> None:
         both, heads = self.forward(self.batch)
         loss = heads.square().sum()
         if self.is_policy:

@@ -14,14 +14,14 @@ import numpy as np
 
 from sim.engine.lineup import Player
 from sim.learning.model import KIND_ROWS, PICK_ROWS, Method
-from sim.learning.trainer import Trainer, key_of
+from sim.learning.trainer import HOPEFUL, Trainer, key_of
 from sim.learning.weights import Copy, Weights
 from sim.stats.copies import COPIES
 
 # Shares of a budget: for each trial of a method or a seed, and for the games that judge them.
 TRIAL, JUDGING, GATE = 0.035, 0.02, 0.2
 TRIAL_ENDS, RESUMES_AT, SEARCHES_FROM = 0.15, 0.3, 0.65  # Places in the schedule of training.
-COVERED, HOPEFUL = 20, 3  # Visits to each node of a table: enough to need no network, and to try.
+COVERED = 20  # Visits to each node of a table, with which it needs no network.
 TRUSTS = {
     Method.VALUE: (1.0, 0.4),
     Method.BRANCHES: (0.15, 0.4, 0.05),

@@ -53,6 +53,7 @@ WEIGHING_COST, GAME_COST = 150, 60_000  # For each move that a bot weighs, but l
 ROLLOUT_COST = 20_000  # Of a game that a rival's search imagines.
 ROUND_COST, STEP_COST = 200_000, 100  # Of a round's Python, and of one row's step.
 SEARCH_WORK = 3 * SECOND  # Less training than this is not worth the wait for `mcts` to compile.
+HOPEFUL = 3  # Visits to each node of a table, with which it is worth trying.
 VISITS = 300  # For each node of a table, after which a game with no luck or secrets is solved.
 
 Result = TypeVar("Result")
@@ -326,7 +327,8 @@ class Trainer:
                 enough = VISITS * (
                     100 if model.hides else 10 if table.has_luck or self.rivals else 1
                 )
-                if run.decisions > enough * (table.node_count + 10):
+                is_hopeless = int(run.decisions) * work < HOPEFUL * int(table.node_count) * done
+                if is_hopeless or run.decisions > enough * (table.node_count + 10):
                     break
         self.on_work(max(work - done, 0))
         if table.is_full:
