@@ -61,7 +61,7 @@ def seconds(work: Callable[[], object]) -> float:
     return time.process_time() - began
 
 
-@intrinsic
+@intrinsic  # type: ignore[untyped-decorator]
 def multiply_and_add(_: Any, times: Any, factor: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         vector, lane = ir.VectorType(ir.FloatType(), LANES), ir.IntType(32)
@@ -160,7 +160,7 @@ class PyTorchNetwork:
     """The same network. VALUE weighs a decision's moves as one batch, and POLICY in one look."""
 
     def __init__(self, inputs: Any, moves: Any, method: Method) -> None:
-        import torch
+        import torch  # type: ignore[import-not-found, unused-ignore]
 
         torch.set_num_threads(1)
         self.torch, self.is_policy = torch, method == Method.POLICY

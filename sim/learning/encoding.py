@@ -289,7 +289,9 @@ def channels_for(
     views: list[tuple[Reading, int, int, Any]] = []
     if part.slot.kind is str:
         numbers = {word: number for number, word in enumerate(encoding.names, 1)}
-        views.append((Reading.NAME, 0, -1, np.array([numbers.get(v, 0) for v in values.tolist()])))
+        distinct, places = np.unique(values, return_inverse=True)
+        named = np.array([numbers.get(word, 0) for word in distinct.tolist()])
+        views.append((Reading.NAME, 0, -1, named[places]))
     elif name == "to_move":  # Only a position after a move has another seat than the viewer's.
         views.append((Reading.SEAT, 0, -1, np.arange(len(values)) % (players + 1)))
     elif is_enum(part.slot.kind) and high - low < MOST_COUNTED:

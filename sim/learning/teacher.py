@@ -30,6 +30,7 @@ from sim.learning.policy import (
 from sim.learning.vectors import address_of, copy_memory, record_at
 from sim.records.declarations import declared
 from sim.records.operations import layout, new
+from sim.records.slots import slot_of
 
 RIVALS = 3  # Moves that are tried beside the base bot's pick.
 HORIZON, ESTIMATES_EVERY = 24, 3  # Moves of an imagined game; and decisions of a seat in it.
@@ -98,7 +99,8 @@ def seat_teacher(teacher: Any, match: Match) -> Any:
     teacher.address, teacher.knobs = line_up.addresses[0], knobs.ctypes.data
     knobs.view("i8")[: line_up.words[0]] = line_up.knobs[0]
     teacher.instinct = knobs["memories"][0, INSTINCT].ctypes.data
-    teacher.base = teacher.instinct + layout(record_of(player.rollout)).fields["base"][1]
+    assert player.rollout
+    teacher.base = teacher.instinct + 8 * slot_of(record_of(player.rollout)).places["base"][0]
     teacher.candidates = knobs["workspace"]["candidates"].ctypes.data
     return knobs
 

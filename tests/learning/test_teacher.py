@@ -62,3 +62,14 @@ def test_it_is_tried_unasked_and_repeats_on_any_number_of_cores(monkeypatch):
     assert set(entrants[0]) == {Method.BRANCHES, Method.VALUE, Method.SEARCH}
     assert entrants[0] == entrants[1]
     assert wins_against_default(pupil, copies) > 0.9
+
+
+def test_longer_training_tries_it_and_moves_every_copy_to_the_winner(monkeypatch):
+    def search_first(pupil, copies, work):
+        return sorted(copies, key=lambda copy: copy.settings.method != Method.SEARCH)
+
+    monkeypatch.setattr(selection, "ranked", search_first)
+    pupil = trainer_of()
+    held = Weights((pupil.trained(pupil.fresh(Method.VALUE, 1), 1, 10**7, 0, 1),) * 3)
+    later = selection.reconsidered(pupil, held, 1, 2 * 10**8)
+    assert [copy.settings.method for copy in later.copies] == [Method.SEARCH] * 3

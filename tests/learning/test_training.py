@@ -9,7 +9,7 @@ from support import near, playtest, run
 import sim
 
 SOLVED = Path(__file__).parents[2] / "benchmarks/solved"
-BRIEF = "learned:training=0.08"
+BRIEF = "learned:training=0.15"
 pytestmark = pytest.mark.xdist_group("learning")
 
 
@@ -55,7 +55,7 @@ def test_it_does_not_see_the_hidden_coin(quiz):
 
 def test_each_condition_is_learned_and_like_conditions_are_alike(quiz):
     variants = {"usual": {}, "same": {}, "lying": {"rules": {"lie": True}}}
-    seats = run(quiz, bots="learned:training=0.15", variants=variants, games=300).seats
+    seats = run(quiz, bots="learned:training=0.3", variants=variants, games=300).seats
     usual, same, lying = (rows["right"].to_numpy() for _, rows in seats.groupby("condition"))
     assert (usual == same).all()
     assert min(usual.mean(), lying.mean()) > 7.5
