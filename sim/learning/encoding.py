@@ -227,7 +227,7 @@ def install(model: Any, parts: Parts) -> None:
         model.channels[index] = spec.reading, spec.usual, spec.gap, *knots, row
         model.usual[index], row = spec.usual, row + spec.rows
         for viewer, word in enumerate(part.words if part else ()):
-            model.sources[viewer, index] = word, spec.shift, spec.mask
+            model.sources[viewer, index] = word, spec.shift, spec.mask, spec.reading
     for number, word in enumerate(encoding.names, 1):
         place = (word * 0x2545F4914F6CDD1D >> 32) % NAME_PLACES
         while model.name_words[place]:
@@ -289,7 +289,9 @@ def channels_for(
     views: list[tuple[Reading, int, int, Any]] = []
     if part.slot.kind is str:
         numbers = {word: number for number, word in enumerate(encoding.names, 1)}
-        views.append((Reading.NAME, 0, -1, np.array([numbers.get(v, 0) for v in values.tolist()])))
+        distinct, places = np.unique(values, return_inverse=True)
+        named = np.array([numbers.get(word, 0) for word in distinct.tolist()])
+        views.append((Reading.NAME, 0, -1, named[places]))
     elif name == "to_move":  # Only a position after a move has another seat than the viewer's.
         views.append((Reading.SEAT, 0, -1, np.arange(len(values)) % (players + 1)))
     elif is_enum(part.slot.kind) and high - low < MOST_COUNTED:

@@ -6,19 +6,20 @@ plays. No clock is read, and the games of a round are split in the same way on a
 
 import hashlib
 import math
-import threading
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager, nullcontext
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
 import numpy as np
 
+from sim.engine.bridge import Brain
 from sim.engine.lineup import Player, handicap_of, knowing_items
 from sim.engine.loop import LineUp
 from sim.engine.match import Match, Stopped
 from sim.jit.translate.bailing import Bail
-from sim.learning import episodes, self_play, tabular
+from sim.learning import episodes, self_play, tabular, teacher
 from sim.learning.compiled import compiled, derive_all
 from sim.learning.encoding import Encoding, Parts, new_channels, with_vocabulary
 from sim.learning.model import (
@@ -31,23 +32,31 @@ from sim.learning.model import (
     aligned,
     as_matrix,
 )
-from sim.learning.self_play import LANES
+from sim.learning.optimiser import LANES, Optimiser, rebuild, update
 from sim.learning.vectors import WIDTH
 from sim.learning.weights import LEAD_SHARE, Copy, Settings, Weights, brain_of, model_of
 from sim.records.operations import copy_record, new
 from sim.records.slots import slot_of
+from sim.stats.copies import COPIES
 
 SECOND = 10**9  # Of work. It takes about a second of one core.
 POSITIONS, SURVEYED_WORDS, SURVEY_WORK = 6000, 10**7, SECOND // 2
 LONGEST, PATIENCE = 5000, 3  # Moves in a survey's game; and times its longest, in training.
-BATCHES = {Method.POLICY: 2000, Method.VALUE: 1000, Method.BRANCHES: 400}  # Decisions to an update.
-DECAYS = {Method.POLICY: 0.93, Method.VALUE: 0.7, Method.BRANCHES: 0.0}
+# Decisions to an update.
+BATCHES = {Method.POLICY: 2000, Method.VALUE: 1000, Method.BRANCHES: 400, Method.SEARCH: 1000}
+DECAYS = {Method.POLICY: 0.93, Method.VALUE: 0.7, Method.BRANCHES: 0.0, Method.SEARCH: 0.7}
 FEWEST_UPDATES, WARM_UP = 100, 30
 MIXING, SHORT = 0.4, 4  # The reward for entropy, where a seat has only so many decisions.
 RATE, FIRST_SPREAD = 0.003, 0.3
-PYTHON_COST, MOST_CALL_COST = 60_000, 200  # Of a call to Python, and of one to a compiled game.
-BOT_COST, GAME_COST = 1000, 150_000  # The most for a compiled bot's choice, and for all in a game.
+PYTHON_COST, CALL_COST = 60_000, 40  # Of a call to Python, and of one to a compiled game.
+WEIGHING_COST, GAME_COST = 150, 60_000  # For each move that a bot weighs, but less in a long game.
+ROLLOUT_COST = 20_000  # Of a game that a rival's search imagines.
+ROUND_COST, STEP_COST = 200_000, 100  # Of a round's Python, and of one row's step.
+SEARCH_WORK = 3 * SECOND  # Less training than this is not worth the wait for `mcts` to compile.
+HOPEFUL = 3  # Visits to each node of a table, with which it is worth trying.
 VISITS = 300  # For each node of a table, after which a game with no luck or secrets is solved.
+
+Result = TypeVar("Result")
 
 
 def key_of(*parts: object) -> int:
@@ -70,11 +79,28 @@ class Trainer:
         self.rules, self.players = match.rules, int(match.rules[0].players)
         self.is_contest = self.players > 1 and not self.game.cooperative
         self.build, self.state_words = match.builds.compiled, slot_of(self.game.state).words
-        self.jobs, self.cores, self.lane_threads = jobs, threading.Semaphore(jobs), 1
-        self.on_work = on_work
+        self.jobs, self.cores, self.on_work = jobs, ThreadPoolExecutor(jobs), on_work
 
     def player(self, weights: Weights) -> Player:
         return self.learner._replace(brain=brain_of(weights, self.game))
+
+    def on_cores(self, play: Callable[[Any], Result], parts: Iterable[Any]) -> list[Result]:
+        """Play some parts of a task. Those of all tasks wait in one queue, so no core is idle."""
+        if self.jobs == 1:
+            return list(map(play, parts))
+        futures = [self.cores.submit(play, part) for part in parts]
+        wait(futures)  # If one fails, the others still use memory that the caller holds.
+        return [future.result() for future in futures]
+
+    def can_search(self, work: int) -> bool:
+        return bool(self.learner.base) and self.match.is_quick and work >= SEARCH_WORK
+
+    def search_by(self, models: Any) -> Match:
+        """Make ready the search that judges positions by a model that is being trained."""
+        brain = Brain(compiled(teacher.estimate).address, [models] * COPIES, 0)
+        player = teacher.searcher(self.game, self.learner._replace(brain=brain))
+        on_compile = self.match.builds.on_compile
+        return Match(self.game, self.rules, [player], on_compile=on_compile, stop=self.match.stop)
 
     # Games.
 
@@ -91,18 +117,18 @@ class Trainer:
         if bots:
             line_up.knobs[line_up.has_copies, :1] = copy
         memories = [np.zeros_like(self.build.knob_rows(2 * self.players)) for _ in runs]
-        is_compiled = self.match.is_compiled
+        python_cost = PYTHON_COST * min(self.state_words // 2 + 50, 200) // 100
         for number, (run, memory) in enumerate(zip(runs, memories, strict=True)):
             run.key, run.rival_count = key_of(key, number), len(self.rivals)
             run.space.rules = self.rules.ctypes.data
             run.space.bridge = self.build.bridge
-            run.space.call_cost = min(self.state_words // 2 + 50, MOST_CALL_COST)
-            run.space.call_cost *= 1 if is_compiled else PYTHON_COST // 100
+            run.space.call_cost = CALL_COST if self.match.is_compiled else python_cost
+            run.space.move_cost = min(GAME_COST // longest, WEIGHING_COST)
             run.game.memories, run.memory_words = memory.ctypes.data, memory.shape[1]
             seats = [run.base, *run.rivals][guide is None :]
             for index, (seat, bot) in enumerate(zip(seats, bots, strict=False)):
                 seat.address, seat.words = line_up.addresses[index], line_up.words[index]
-                seat.knobs, seat.cost = line_up.knobs[index].ctypes.data, self.cost_of(bot, longest)
+                seat.knobs, seat.cost = line_up.knobs[index].ctypes.data, self.cost_of(bot)
                 copy_record(seat.handicap, handicap_of(bot))
             copy_record(run.base.handicap, handicap_of(self.learner))
         yield
@@ -110,12 +136,11 @@ class Trainer:
     def branch_memories(self, run: Any) -> int:
         return int(run.game.memories + 8 * self.players * run.memory_words)
 
-    def cost_of(self, bot: Player, longest: int) -> int:
+    def cost_of(self, bot: Player) -> int:
+        """Give the work of a bot's choice, beyond what compiled code counts."""
         if bot.rollout:
-            return int(bot.knobs[0].simulations) * 50 * self.cost_of(bot.rollout, longest)
-        if bot.bot in self.match.slow:
-            return PYTHON_COST + 200 * self.state_words
-        return 3 * BOT_COST if bot.brain else min(BOT_COST, GAME_COST * PATIENCE // longest)
+            return int(bot.knobs[0].simulations) * (ROLLOUT_COST + 50 * self.cost_of(bot.rollout))
+        return PYTHON_COST + 200 * self.state_words if bot.bot in self.match.slow else 0
 
     def play(self, run: Any, games: Callable[[], None], one_game: Callable[[], None]) -> None:
         """Call compiled code. A game that it gives up is played through the Python bridge."""
@@ -139,7 +164,7 @@ class Trainer:
         if self.match.stop[0]:
             raise Stopped
         bridge = self.build.python_bridge.in_use() if is_python else nullcontext()
-        with self.cores, self.build.in_play(lambda: self.match.python_rules), bridge:
+        with self.build.in_play(lambda: self.match.python_rules), bridge:
             yield
 
     # Surveys.
@@ -219,48 +244,44 @@ class Trainer:
         self, copy: Copy, key: int, work: int, start: float, end: float, number: int = 0
     ) -> Copy:
         """Train a network for so much work, from `start` to `end` of a schedule that runs to 1."""
-        method, optimiser = copy.settings.method, aligned(self_play.Optimiser)[0]
+        method, optimisers = copy.settings.method, aligned(Optimiser)
         # The logits of BRANCHES are gains. The pick's head start over those is chosen afterwards.
         trust = float(method != Method.BRANCHES)
-        model = model_of(copy.having(is_used=True, trust=trust), self.game, optimiser)[0]
-        arrays = [aligned(self_play.Lane) for _ in range(LANES)]
-        lanes, schedule = [array[0] for array in arrays], new(self_play.Schedule)[0]
+        models = model_of(copy.having(is_used=True, trust=trust), self.game, optimisers)
+        arrays, schedules = [aligned(self_play.Lane) for _ in range(LANES)], new(self_play.Schedule)
+        model, optimiser, schedule = models[0], optimisers[0], schedules[0]
+        lanes = [array[0] for array in arrays]
         runs = [lane.run for lane in lanes]
-        optimiser.lanes[:] = [array.ctypes.data for array in arrays]
+        optimiser.gradients[:] = [array["gradient"].ctypes.data for array in arrays]
         optimiser.momentum_left = optimiser.memory_left = 1.0
-        play_lane, update = compiled(self_play.play_lane).call, compiled(self_play.update).call
         most_work = work // FEWEST_UPDATES // LANES + 1
+        play_lane = partial(compiled(self_play.play_lane).call, models.ctypes.data)
+        if method == Method.SEARCH and self.can_search(work):
+            search = self.search_by(models)
+            _kept_alive = [teacher.seat_teacher(lane.teacher, search) for lane in lanes]
 
-        def play_round(lane: Any) -> None:
-            run = lane.run
+        def play_round(lane: int) -> None:
+            run = runs[lane]
+            call = partial(play_lane, arrays[lane].ctypes.data, schedules.ctypes.data)
             limits = run.decisions + BATCHES[method] // LANES, run.space.work + most_work
-            self.play(
-                run,
-                lambda: play_lane(model, lane, schedule, *limits),
-                lambda: play_lane(model, lane, schedule, run.decisions + 1, 2**62),
-            )
+            self.play(run, lambda: call(*limits), lambda: call(run.decisions + 1, 2**62))
 
-        done = games = updates = 0
-        with (
-            self.seated(runs, key, self.learner.base, copy.settings.longest, number),
-            ThreadPoolExecutor(self.lane_threads) as pool,
-        ):
+        done = games = updates = stepping = 0
+        with self.seated(runs, key, self.learner.base, copy.settings.longest, number):
             for lane in lanes:
                 lane.branch.memories = self.branch_memories(lane.run)
             while done < work:
                 updates += 1
                 progress = start + (end - start) * done / work
                 follow_schedule(schedule, model, progress, updates, self.mixing(runs))
-                list((pool.map if self.lane_threads > 1 else map)(play_round, lanes))
-                update(model, optimiser, schedule.rate)
+                self.on_cores(play_round, range(LANES))
+                stepping += take_step(models, optimisers, schedule.rate)
                 follow_leads(model, runs)
                 played = sum(int(run.number) for run in runs)
                 if self.rivals and method == Method.POLICY and model.win_share:
                     wins = math.fsum(run.learners_wins for run in runs)
                     model.lead_share = underdogs_lead_share(self.players * wins / max(played, 1))
-                now = sum(int(run.space.work) for run in runs) + updates * 80 * int(
-                    optimiser.row_count
-                )
+                now = stepping + sum(int(run.space.work) for run in runs)
                 self.on_work(min(now, work) - done)
                 done, games = now, played
         weights = as_matrix(optimiser.weights)[: optimiser.row_count].clip(-6e4, 6e4)
@@ -287,22 +308,27 @@ class Trainer:
             aligned(tabular.Table)[0],
         )
         run, play_table = table.run, compiled(tabular.play_table).call
+
+        def play_until(limit: int) -> None:
+            self.play(
+                run,
+                lambda: play_table(model, table, 2**62, limit),
+                lambda: play_table(model, table, run.decisions + 1, 2**62),
+            )
+
         done = games = 0
         with self.seated([run], key, None, copy.settings.longest):
             table.branch.memories = self.branch_memories(run)
             while done < work and not table.is_full:
                 limit = min(done + SECOND // 20, work)
-                self.play(
-                    run,
-                    lambda limit=limit: play_table(model, table, 2**62, limit),  # type: ignore[misc]
-                    lambda: play_table(model, table, run.decisions + 1, 2**62),
-                )
+                self.on_cores(play_until, [limit])
                 self.on_work(min(int(run.space.work), work) - done)
                 done, games = int(run.space.work), int(run.number)
                 enough = VISITS * (
                     100 if model.hides else 10 if table.has_luck or self.rivals else 1
                 )
-                if run.decisions > enough * (table.node_count + 10):
+                is_hopeless = int(run.decisions) * work < HOPEFUL * int(table.node_count) * done
+                if is_hopeless or run.decisions > enough * (table.node_count + 10):
                     break
         self.on_work(max(work - done, 0))
         if table.is_full:
@@ -312,6 +338,14 @@ class Trainer:
             table_arrays(table), games=games, work=min(done, work)
         )
         return made.having(trust=0.0), float(visits)
+
+
+def take_step(models: Any, optimisers: Any, rate: float) -> int:
+    """Follow a round's gradient, and give the work of that."""
+    addresses = models.ctypes.data, optimisers.ctypes.data
+    rows: int = compiled(update).call(*addresses, rate)
+    compiled(rebuild).call(*addresses)
+    return ROUND_COST + STEP_COST * rows
 
 
 def centre_and_spread(count: float, total: float, squares: float) -> tuple[float, float]:

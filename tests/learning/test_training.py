@@ -76,7 +76,7 @@ def default(state, rules, moves, knobs, rng):
     assert results.seats["right"].mean() > 7  # Always saying yes gets 3.5.
 
 
-def test_a_game_that_cannot_be_compiled_learns_a_little_and_says_so():
+def test_a_game_that_cannot_be_compiled_learns_a_little_and_says_so(brief_training):
     source = (SOLVED / "nim.py").read_text()
     Path("nim.py").write_text(source.replace("in range(4):", "in {0, 1, 2, 3}:"))
     done = playtest("run", "nim.py", "--set=a=2", "--set=b=1", "--set=c=0", "--games=30", "--json")
@@ -89,7 +89,7 @@ def test_a_game_that_cannot_be_compiled_learns_a_little_and_says_so():
 
 def test_a_policy_that_replies_under_a_ban_keeps_what_it_knew():
     """Big Money never buys a Hag, so a player that may not either should still be its match."""
-    bots = ["tried=learned:training=0.4,never=Hag", "big_money"]
+    bots = ["tried=learned:training=0.25,never=Hag", "big_money"]
     results = run(SOLVED.parent / "keep/keep.py", players=2, bots=bots, seating="fixed", games=300)
     assert training_of(results)["method"] == "policy"
     assert results.items.query("item == 'Hag'")["taken"].sum() == 0
