@@ -124,7 +124,7 @@ def against_pytorch(case: str) -> Speeds:
         inputs = np.zeros((BATCHES[method], copy.settings.encoding.rows), np.float32)
         moves, swaps = np.zeros(len(inputs), np.int64), {note_taken: episodes.ask_taken}
         options: Any = {"is_bot": False, "checked": False, "on_compile": lambda: None}
-        entry = build(play_on, swaps, {}, [model, run, inputs, moves, 0], **options).call
+        entry = build(play_on, swaps, (), [model, run, inputs, moves, 0], **options).call
 
         def play(repeats: int) -> Any:
             run.number = 0

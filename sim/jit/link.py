@@ -27,6 +27,8 @@ from sim.system.origins import home_of, is_generic_file, is_library, unjitted
 # These keep caches, and each that compiled code needs has a twin.
 UNLINKED = {f"sim.records.{name}" for name in ("operations", "packing", "slots", "texts", "views")}
 
+# These hold serial numbers and caches, which differ from one process to the next.
+COMPILERS_TYPES = "llvmlite.ir.types", "numba.core.types"
 DEEPEST = 40
 NOTES = "__doc__", "__firstlineno__"  # What the body of a class stores about its source.
 PLAIN = int, float, complex, str, type(None), type(...), range, slice, Enum, np.number, np.dtype
@@ -195,6 +197,8 @@ class Fingerprinter:
     def of(self, value: Any) -> object:
         if isinstance(value, PLAIN):
             return repr(value)
+        if type(value).__module__.startswith(COMPILERS_TYPES):
+            return str(value)
         if id(value) in self.inside or len(self.inside) > DEEPEST:
             return "..."
         self.inside.append(id(value))

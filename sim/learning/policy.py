@@ -38,7 +38,7 @@ from sim.learning.network import (
     see,
     summed,
 )
-from sim.learning.vectors import address_of, call, copy_memory, exp, own_heap, write
+from sim.learning.vectors import address_of, call, copy_memory, exp, write
 from sim.records.operations import copy_record
 
 PICK_BONUS = 2.0  # The base bot's head start, in logits, between two moves.

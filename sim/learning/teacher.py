@@ -7,7 +7,7 @@ the base bot plays them, and the network that is being trained says how they sta
 from typing import Annotated, Any
 
 from sim.engine.bridge import NO_PICK, Learned, Operation
-from sim.engine.lineup import Player, record_of, records_of
+from sim.engine.lineup import Player, record_of
 from sim.engine.match import Match
 from sim.engine.mcts import Candidate, Search, search
 from sim.engine.rollout_bot import INSTINCT
@@ -95,7 +95,7 @@ def searcher(game: Game, student: Player) -> Player:
 def seat_teacher(teacher: Any, match: Match) -> Any:
     """Give a teacher knobs of its own, which the caller must keep for as long as it is used."""
     (player,), line_up = match.players, match.line_up
-    knobs = new(records_of(match.game, [player])[SEARCHER])
+    knobs = new(match.builds.compiled.records[SEARCHER])
     teacher.address, teacher.knobs = line_up.addresses[0], knobs.ctypes.data
     knobs.view("i8")[: line_up.words[0]] = line_up.knobs[0]
     teacher.instinct = knobs["memories"][0, INSTINCT].ctypes.data

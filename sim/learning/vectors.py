@@ -20,8 +20,6 @@ from sim.records.operations import layout
 WIDTH = 64  # The units in each layer of the network.
 SINGLE, WORD, LANE = ir.FloatType(), ir.IntType(64), ir.IntType(32)
 VECTOR = ir.VectorType(SINGLE, WIDTH)
-# A type keeps its text once asked. Were that put off, the first build would change every later key.
-TEXTS = [str(kind) for kind in (SINGLE, WORD, LANE, VECTOR)]
 MOMENTUM, MEMORY = 0.9, 0.995  # Adam's two rates of decay.
 STEADYING = 0.01  # Adam's epsilon. Gradients are summed over thousands of decisions.
 TINY = 1e-12  # It keeps Adam's means from decaying into denormal numbers, which are slow.
@@ -203,17 +201,6 @@ def address_of(_: Any, data: Any) -> Typed:
         return builder.ptrtoint(pointer, WORD)
 
     return types.int64(data), emit
-
-
-@intrinsic
-def own_heap(typing: Any) -> Any:
-    """Give this thread's heap.
-
-    The import keeps numba's types out of a build's key, as they are numbered in order of use.
-    """
-    from sim.jit.translate import primitives
-
-    return primitives.own_heap.__wrapped__(typing)
 
 
 def record_at(record: type) -> Any:
