@@ -16,6 +16,7 @@ from sim.errors import InputError
 from sim.jit.translate.kinds import Refused
 from sim.jit.translate.sources import definition_of
 from sim.mistakes import Mistake, Mistaken, Place, likeliest
+from sim.system.garbage import no_collecting
 
 PATIENCE, IDLE_PATIENCE = 10, 6  # Seconds of work for one call; and times that by the clock.
 SECONDS_A_LOOK, SAMPLES = 0.1, 20
@@ -114,7 +115,8 @@ def is_debugged(thread: int) -> bool:
 
 
 def stack_of(thread: int) -> list[FrameType]:
-    top = sys._current_frames().get(thread)
+    with no_collecting():  # In Python 3.11, a collection in here can deadlock (gh-106883).
+        top = sys._current_frames().get(thread)
     return [frame for frame, _ in walk_stack(top)] if top else []
 
 

@@ -5,14 +5,12 @@ There is no fastmath, so results do not depend on the processor.
 
 import ctypes
 import functools
-import gc
 import hashlib
 import inspect
 import re
 import sys
 import warnings
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from types import FunctionType
 from typing import Any
@@ -34,6 +32,7 @@ from sim.mistakes import CannotCompile, Mistake, Place, likeliest, place_of
 from sim.records import operations
 from sim.records.operations import new
 from sim.system import cache
+from sim.system.garbage import no_collecting
 
 SOURCES = intrinsics, link, numba_internals, opaque, operations, heap, lowering, primitives, runtime
 TOOLS = (
@@ -154,7 +153,7 @@ def cached(key: str, compile: Callable[[], bytes | None], on_compile: Callable[[
     if payload := cache.read(key):
         return payload
     on_compile()
-    with cache.lock(key), no_collecting():
+    with cache.lock(key), no_collecting():  # numba keeps most of what it makes.
         # Another process may have compiled it meanwhile.
         if not (payload := cache.read(key)) and (payload := compile()):
             cache.write(key, payload)
@@ -191,18 +190,6 @@ def spell_out(first: Moves, second: Moves, third: Moves, fourth: Moves, fifth: M
         raise ValueError("a number cannot start with 0")
     leading = 100 * first.count + 10 * second.count + third.count
     return 100 * leading + 10 * fourth.count + fifth.count
-
-
-@contextmanager
-def no_collecting() -> Iterator[None]:
-    """Pause garbage collection, which finds little because numba keeps most of what it makes."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def compile_anew(
