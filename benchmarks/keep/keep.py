@@ -168,7 +168,7 @@ def setup(state: State, rules: Rules, luck: Luck) -> None:
         p.deck[FARM] = 3
         p.house = rules.house[seat]
         if p.house == House.RANDOM:
-            p.house = House(1 + below(luck.table, 6))
+            p.house = 1 + below(luck.table, 6)  # type: ignore[assignment]
         p.deck[(COPPER, COPPER, FARM, FARM, FARM, COPPER, COPPER)[p.house]] -= 1
         p.deck[(COPPER, SILVER, FORGE, SHRINE, CASTLE, RAIDER, HAG)[p.house]] += 1
         draw(p, rules.hand_size, luck.seat[seat])
