@@ -147,6 +147,14 @@ class CompiledBuild:
         """Compile one of the engine's loops for this game."""
         return self.engine(entry, examples).call  # type: ignore[no-any-return]
 
+    def loop_for(self, rules: Any, examples: Sequence[Any]) -> Function:
+        """Give a play loop whose busiest hooks are compiled again for these rules alone."""
+        table = self.table.copy()
+        for hook in self.translation.parts.keys() & {hooks.list_moves, hooks.play_move}:
+            program = self.translation.parts[hook].with_rules(rules.tobytes())
+            table[hooks.HOOKS.index(hook)] = compiler().address_of(program, lambda: None)
+        return self.engine(play_games, examples, table=table).call  # type: ignore[no-any-return]
+
     def arguments(self, job: Any, rules: Any, line_up: LineUp, rows: Rows) -> tuple[Any, ...]:
         """Give the arguments of `play_games`, with fresh room to play in."""
         if self.is_opaque:
@@ -216,11 +224,20 @@ class CompiledBuild:
         options = {"is_bot": is_bot, "checked": checked, "on_compile": self.on_compile}
         return int(compiler().build(function, swaps, (), examples, **options).address)
 
-    def engine(self, entry: Function, examples: Sequence[Any], is_bot: bool = False) -> Any:
+    def engine(
+        self,
+        entry: Function,
+        examples: Sequence[Any],
+        is_bot: bool = False,
+        table: Sequence[int] = (),
+    ) -> Any:
         """Build generic code that calls the hooks. For a user's game, verify and run share it."""
         swaps = {} if self.is_apart else hooks.parts_of(self.game)
         swaps |= {} if self.is_apart and entry is play_games else NO_REFEREE
-        table, checked = self.table if self.is_apart else (), self.checked and not self.is_users
+        table, checked = (
+            table or (self.table if self.is_apart else ()),
+            self.checked and not self.is_users,
+        )
         options = {"is_bot": is_bot, "checked": checked, "on_compile": self.on_compile}
         return compiler().build(entry, swaps, table, examples, **options)
 

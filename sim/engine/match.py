@@ -26,6 +26,7 @@ from sim.kernel.trace import MAX_GOODS, MAX_ITEMS, Pick
 from sim.mistakes import CannotCompile, Mistake, blaming, mistake_of
 from sim.records.operations import layout, new
 
+LONG_PLAY = 2  # Seconds under one set of rules, after which a user's game is compiled for them.
 SECONDS_TO_FIND_A_LINE = 30  # As Python, a search may take hours to reach its fault again.
 
 
@@ -92,7 +93,8 @@ class Match:
         self.goods, self.items = len(self.game.goods(rules[0])), len(self.game.items(rules[0]))
         if self.goods > MAX_GOODS or self.items > MAX_ITEMS:
             raise PlayError(f"a game may name at most {MAX_GOODS} goods and {MAX_ITEMS} items")
-        self.rounds_expected = 64.0
+        self.rounds_expected, self.compiled_seconds = 64.0, 0.0
+        self.own_loop: Function | None = None  # For these rules alone. It plays the same games.
         for worked_out in ("python_rules", "line_up"):
             vars(self).pop(worked_out, None)
 
@@ -211,10 +213,14 @@ class Match:
         """Play compiled. A game that is given up is played as Python, and the rest go on."""
         builds, progress = self.builds, job[0]
         assert builds.loop
+        if self.compiled_seconds > LONG_PLAY and builds.compiled.is_users and not self.own_loop:
+            self.own_loop = builds.compiled.loop_for(self.rules, self.arguments(job, seating, rows))
         while True:
             try:
+                began = time.thread_time()
                 with builds.compiled.in_play(lambda: self.python_rules):
-                    builds.loop(*self.arguments(job, seating, rows))
+                    (self.own_loop or builds.loop)(*self.arguments(job, seating, rows))
+                self.compiled_seconds += time.thread_time() - began
                 return
             except Bail as bail:
                 done, cause = progress.game - progress.first, bail

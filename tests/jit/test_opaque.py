@@ -4,9 +4,10 @@ from typing import Annotated
 
 import pytest
 import toys
-from support import play, same_rows
+from support import play, player, rules_for, same_rows
 from toys import GUESS, guess_with, says
 
+from sim.engine.match import Match
 from sim.jit import build, opaque
 from sim.kernel import BaseRules, column, printed
 
@@ -94,3 +95,14 @@ def test_other_fields_rules_and_columns_need_no_other_engine(asked, monkeypatch)
 )
 def test_a_state_that_the_usual_engine_cannot_hold_plays_as_in_python(game):
     assert same_rows(*(play(game, [says, says], 5, compiled=build) for build in (True, False)))
+
+
+def test_a_long_run_compiles_its_rules_in_and_other_rules_are_not_affected(monkeypatch):
+    monkeypatch.setattr("sim.engine.match.LONG_PLAY", -1)
+    match, seating = Match(GUESS, rules_for(GUESS, 2), [player(GUESS, says)]), [[0, 0]] * 5
+    for turns in (3, 7):
+        match = match.varied(rules_for(GUESS, 2, {"turns": turns}), match.players)
+        rows = match.play(1, 0, seating)
+        assert match.own_loop not in (None, match.builds.loop)
+        assert (rows.games["moves"] == turns).all()
+        assert same_rows(rows, play(GUESS, [says] * 2, 5, rules={"turns": turns}, compiled=False))

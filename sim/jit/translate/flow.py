@@ -70,8 +70,12 @@ class Unit(Inference):
         facts.add(fact)
 
     def image_of(self, words: bytes) -> str:
-        self.images[name := f"image_{hashlib.sha256(words).hexdigest()[:16]}"] = words
+        self.images[name := image_name(words)] = words
         return name
+
+
+def image_name(words: bytes) -> str:
+    return f"image_{hashlib.sha256(words).hexdigest()[:16]}"
 
 
 class Phi:

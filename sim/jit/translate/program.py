@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from sim.jit import hooks
 from sim.jit.hooks import Guard, guards_of
 from sim.jit.translate.calls import MOST_PASSES, Frame, Translated
-from sim.jit.translate.flow import Unit, Unreachable
+from sim.jit.translate.flow import Unit, Unreachable, image_name
 from sim.jit.translate.kinds import INT, NONE, Refused, Slip, Value
 from sim.jit.translate.memory import kind_of
 from sim.jit.translate.statements import Translator
@@ -38,6 +38,14 @@ class Program:
     def symbol(self) -> str:
         """Give the name by which its machine code is found."""
         return f"playtest_{self.key}"
+
+    def with_rules(self, words: bytes) -> "Program":
+        """Give a copy for these rules alone. They are constants in it, which LLVM can fold."""
+        image = image_name(words)
+        name, (heading, body) = f"{image}_{self.key}", self.entry.text.split("\n", 1)
+        text = f"{heading.replace(self.key, name)}\n given1 = {image}\n{body}"
+        entry = self.entry._replace(name=name, text=text)
+        return Program(entry, {**self.images, image: words}, self.origin)
 
     def origins(self) -> dict[str, Origin]:
         """Map the hash in each function's name to the user's function that it works for."""
