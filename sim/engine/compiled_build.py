@@ -72,7 +72,7 @@ class Translation:
 
     def mistake_in(self, bail: Bail) -> Mistake:
         """Explain why compiled code gave a game up."""
-        name, digest = bail.args or ("ERROR", "")
+        name, digest = bail.args
         origins = {k: v for program in self.programs for k, v in program.origins().items()}
         function, place = origins.get(digest, ("it", None))
         what, cure = Reason[name].value
@@ -234,10 +234,8 @@ class CompiledBuild:
         """Build generic code that calls the hooks. For a user's game, verify and run share it."""
         swaps = {} if self.is_apart else hooks.parts_of(self.game)
         swaps |= {} if self.is_apart and entry is play_games else NO_REFEREE
-        table, checked = (
-            table or (self.table if self.is_apart else ()),
-            self.checked and not self.is_users,
-        )
+        table = table or (self.table if self.is_apart else ())
+        checked = self.checked and not self.is_users
         options = {"is_bot": is_bot, "checked": checked, "on_compile": self.on_compile}
         return compiler().build(entry, swaps, table, examples, **options)
 

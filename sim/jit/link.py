@@ -122,15 +122,11 @@ def constant(value: Any) -> Any:
     return value
 
 
-def survey(entry: Function, swaps: Mapping[Function, Any]) -> tuple[str, list[FunctionType]]:
-    """Give the hash of all that `entry` reaches, and the functions that it reaches."""
+def code_hash(entry: Function, swaps: Mapping[Function, Any]) -> str:
+    """Give the hash of all that `entry` reaches."""
     linker = Linker(swaps)
     linker.link(entry)
-    return linker.digest.hexdigest(), list(linker.copies)
-
-
-def code_hash(entry: Function, swaps: Mapping[Function, Any]) -> str:
-    return survey(entry, swaps)[0]
+    return linker.digest.hexdigest()
 
 
 def class_members(records: Iterable[type]) -> list[tuple[str, object]]:
