@@ -9,6 +9,13 @@ from .page import FalseClaim, Page, designs, write_index
 parser = argparse.ArgumentParser("python -m experiments.findings", description=__doc__)
 parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(designs()))
 parser.add_argument("--jobs", type=int, help="the cores to use (default: all)")
+parser.add_argument(
+    "--draft",
+    type=float,
+    default=1,
+    metavar="SHARE",
+    help="play this share of the games, and write to results/drafts even if a claim fails",
+)
 
 if __name__ == "__main__":
     arguments = parser.parse_args()
@@ -17,7 +24,7 @@ if __name__ == "__main__":
     try:
         for name in arguments.names or designs():
             design = importlib.import_module(f".{name.replace('-', '_')}", __package__)
-            page = Page(name, jobs=arguments.jobs)
+            page = Page(name, arguments.draft, jobs=arguments.jobs)
             print(page.save(design.write(page)))
     except FalseClaim as error:
         sys.exit(str(error))

@@ -1,7 +1,6 @@
 """What the pages share: runs, wording, guarded claims, figures and the index."""
 
 import importlib
-import json
 import math
 import pkgutil
 import re
@@ -18,9 +17,16 @@ from tabulate import tabulate
 import sim
 from sim import Estimate
 from sim.config.command_line import command_line
+from sim.config.experiment import MOST_GAMES
+from sim.config.parse import whole
+from sim.config.scaffold import heading_of
+from sim.config.schema import Experiment
+from sim.plugins.registry import ready_experiments
 from sim.reporting import charts
+from sim.storage.store import Store
 
-FOLDER = Path("results/findings")
+FOLDER, DRAFTS = Path("results/findings"), Path("results/drafts")
+FEWEST_GAMES, FEWEST_TRIALS = 12, 2  # In a draft.
 FRESH_SEED = 1636  # Only for confirming a change. Never look for one on it.
 INDEX = """\
 # Findings
@@ -139,10 +145,18 @@ class Case:
         rows = self.results.win_rates(by=column).set_index(column)
         return {name: estimate_in(row, "win") for name, row in rows.iterrows()}
 
+    @cached_property
+    def experiment(self) -> Experiment:
+        manifest = Store.open(self.folder).manifest
+        return manifest.experiment_in(manifest.conditions[self.summary["condition"]])
+
     def rule(self, name: str) -> Any:
-        manifest = json.loads((self.folder / "manifest.json").read_bytes())
-        changed = manifest["conditions"][self.summary["condition"]]["rules"]
-        return (manifest["experiment"]["rules"] | changed)[name]
+        return self.experiment.rules[name]
+
+    @property
+    def has_learned(self) -> bool:
+        """Whether a learned bot found a gain. If none did, each played just as `default` does."""
+        return any(bot.training and bot.training.is_used for bot in self.experiment.bots)
 
 
 def estimate_in(row: Mapping[str, float], name: str) -> Estimate:
@@ -150,19 +164,25 @@ def estimate_in(row: Mapping[str, float], name: str) -> Estimate:
 
 
 class Page:
-    """`options`, such as `jobs` or `games`, apply to every run, and win over the page's own."""
+    """`options`, such as `jobs`, apply to every run. A draft plays a `share` of the games."""
 
-    def __init__(self, name: str, **options: Any) -> None:
-        self.name = name
+    def __init__(self, name: str, share: float = 1, **options: Any) -> None:
+        self.name, self.share = name, share
         self.options: dict[str, Any] = {"report": False} | options
         self.commands: list[str] = []
         self.claims: list[tuple[str, bool]] = []
         self.figures: dict[str, charts.Chart] = {}
 
+    def sized(self, games: object) -> dict[str, Any]:
+        """Give the options that every run has, with the page's share of so many games."""
+        whole_size = whole(games, "games", 1, MOST_GAMES)
+        return self.options | {"games": max(round(self.share * whole_size), FEWEST_GAMES)}
+
     def run(self, experiment: str, **options: Any) -> dict[Any, Case]:
         """Give each condition, by its variant or swept value, or by a tuple if it has several."""
         self.commands.append(command_line("run", experiment, options))
-        results, cases = sim.run(experiment, **options | self.options), {}
+        games = options.get("games") or heading_of(ready_experiments()[experiment])["games"]
+        results, cases = sim.run(experiment, **options | self.sized(games)), {}
         for condition in results.summary()["conditions"]:
             key = tuple(condition["settings"].values())
             cases[key[0] if len(key) == 1 else key] = Case(results.out, condition)
@@ -172,11 +192,30 @@ class Page:
         """Run a shipped study. `measured` has a field for each value of its `investigate`."""
         self.commands.append(command_line("run", name, options))
         script = importlib.import_module(f"experiments.{name}")
-        options = {"games": script.GAMES} | options | self.options
+        options |= self.sized(options.get("games", script.GAMES))
         lab = sim.Study(script.GAME, script.QUESTION, **options)
         estimates = script.investigate(lab)
         lab.finish()
         return measured(**estimates)
+
+    def worth(self, game: str, *, games: int, **options: Any) -> sim.Findings:
+        self.commands.append(command_line("worth", game, options | {"games": games}))
+        return sim.worth(game, **options | self.sized(games))
+
+    def tune(self, game: str, **options: Any) -> str:
+        """Give the first of the `bots` with the knobs that do best against the rest."""
+        results = self.searched("tune", game, **options)
+        return str(results.summary()["argument"]).removeprefix("--bot ").strip("'\"")
+
+    def balance(self, game: str, **options: Any) -> dict[str, Any]:
+        return dict(self.searched("balance", game, **options).best or {})
+
+    def searched(
+        self, verb: str, game: str, *, games: int, trials: int, **options: Any
+    ) -> sim.Results:
+        self.commands.append(command_line(verb, game, options | {"games": games, "trials": trials}))
+        options |= self.sized(games) | {"trials": max(round(self.share * trials), FEWEST_TRIALS)}
+        return cast(sim.Results, getattr(sim, verb)(game, **options))
 
     def claim(self, words: str, *checks: bool) -> None:
         """The `words` must stand on the page, which is saved only if all the `checks` hold."""
@@ -190,15 +229,20 @@ class Page:
     def save(self, text: str) -> Path:
         """The text has a title, and then opens with its answer in bold, which the index takes."""
         text = re.sub(r"(?<=[^\n])\n(?![\n|]|- ) *", " ", text.strip())  # A paragraph to a line.
-        faults = [f'"{words}" no longer holds' for words, holds in self.claims if not holds]
-        faults += [f'"{words}" is not on the page' for words, _ in self.claims if words not in text]
+        doubts = [f'"{words}" no longer holds' for words, holds in self.claims if not holds]
+        faults = [f'"{words}" is not on the page' for words, _ in self.claims if words not in text]
+        folder = FOLDER
+        if self.share == 1:
+            faults += doubts
+        else:
+            folder, text = DRAFTS, "\n\n".join([text, *(f"> Draft: {doubt}." for doubt in doubts)])
         if faults:
             raise FalseClaim("\n".join(f"{self.name}: {fault}" for fault in faults))
-        FOLDER.mkdir(parents=True, exist_ok=True)
+        folder.mkdir(parents=True, exist_ok=True)
         for file, chart in self.figures.items():
-            chart.savefig(FOLDER / file, dpi=100, metadata={"Software": None})
+            chart.savefig(folder / file, dpi=100, metadata={"Software": None})
         commands = "\n".join([f"make findings ARGS={self.name}  # or one by one:", *self.commands])
-        path = FOLDER / f"{self.name}.md"
+        path = folder / f"{self.name}.md"
         path.write_text(f"{text}\n\n## To repeat it\n\n```sh\n{commands}\n```\n", "utf-8")
         return path
 

@@ -1,17 +1,18 @@
 """The pages of results/findings, and what makes them."""
 
 import re
+from importlib import import_module
 from pathlib import Path
 from types import SimpleNamespace
 
 import pandas as pd
 import pytest
 
-import sim
-from experiments.findings import busy_bees
 from experiments.findings import page as shared
 from experiments.findings.page import FalseClaim, Page
 from sim import Estimate
+from sim.config.scaffold import heading_of
+from sim.engine.match import Match
 from sim.plugins.registry import installed_games, ready_experiments
 from sim.reporting import charts
 
@@ -35,20 +36,40 @@ def test_a_table_keeps_its_cells_as_they_are_written():
     assert row.split() == ["|", "3", "|", "1.50", "|"]
 
 
-@pytest.mark.xdist_group("busy-bees")
-def test_a_page_is_made_from_real_games_and_refused_if_they_are_too_few():
-    page = Page("busy-bees", games=100, jobs=1, progress=False)
-    text = busy_bees.write(page)
-    with pytest.raises(FalseClaim, match='"The seats are fair" no longer holds'):
-        page.save(text)
+def of_its_game(design):
+    """Group a page with the tests of its game, whose builds it then shares."""
+    first = re.search(r"playtest \w+ (\S+)", (PUBLISHED / f"{design}.md").read_text("utf-8"))[1]
+    game = first if first in installed_games() else heading_of(ready_experiments()[first])["game"]
+    return pytest.param(design, marks=pytest.mark.xdist_group(game))
 
-    page.claims = [(words, True) for words, _ in page.claims]  # Their words are still checked.
-    text = page.save(text).read_text("utf-8")
-    games = sim.run("busy-bees-length", seed=shared.FRESH_SEED, **page.options).games
-    rounds = games.query("variant == 'usual' and alike_to_attack == 3")["rounds"]
-    assert f"it takes {rounds.mean():.1f} ± " in text
-    assert re.search(rf"Games over 80 rounds +\| {(rounds > 80).mean():.1%} ± ", text)
-    assert len(list(shared.FOLDER.glob("busy-bees-*.png"))) == 2
+
+@pytest.mark.parametrize("design", [of_its_game(design) for design in shared.designs()])
+def test_a_page_is_made_from_refereed_games_at_a_tiny_size(design, monkeypatch):
+    monkeypatch.setitem(Match.__init__.__kwdefaults__, "checked", True)
+    monkeypatch.setattr("sim.execution.coach.FIRST_WORK", 10**8)
+    page = Page(design, share=0.002, jobs=1, progress=False)
+    text = import_module(f"experiments.findings.{design.replace('-', '_')}").write(page)
+    draft = page.save(text).read_text("utf-8")
+    published = (PUBLISHED / f"{design}.md").read_text("utf-8")
+    for part in r"(?m)^#+ .+", r"(?m)\]\((.+\.png)\)$", r"(?m)^playtest \w+ \S+":
+        assert re.findall(part, draft) == re.findall(part, published)
+    assert [words for words, _ in page.claims if words not in published] == []
+    assert {path.name for path in shared.DRAFTS.glob("*.png")} == set(page.figures)
+    assert "no longer holds" in draft  # So few games cannot bear out every claim.
+    assert not shared.FOLDER.exists()
+
+
+def test_a_page_seats_the_bot_that_it_tuned_and_the_rules_that_it_balanced():
+    page = Page("pig", jobs=1, progress=False)
+    bot = page.tune("pig", bots="hold_at", vary="total=2,20", games=2000, trials=2)
+    rules = page.balance("pig", bots=bot, vary="head_start=5,60", games=2000, trials=2)
+    case = page.run("pig", bots=bot, rules=rules, games=100)[()]
+    assert case.experiment.bots[0].knobs["total"] == 20
+    assert case.rule("head_start") == 5
+    assert not case.has_learned
+    assert page.commands[0] == (
+        "playtest tune pig --bot hold_at --vary total=2,20 --games 2000 --trials 2"
+    )
 
 
 def test_a_page_has_its_figures_its_commands_and_a_line_in_the_index(monkeypatch):
@@ -58,12 +79,12 @@ def test_a_page_has_its_figures_its_commands_and_a_line_in_the_index(monkeypatch
     results = SimpleNamespace(out=Path(), summary=lambda: summary)
     monkeypatch.setattr("sim.run", lambda name, **options: asked.update(options) or results)
     page = Page("birds", jobs=1)
-    (first,) = page.run("birds-seats", seed=7, rules={"may_pass": "never"})["printed"].seats
+    (first,) = page.run("birds-checks", seed=7, rules={"may_pass": "never"})["printed"].seats
     page.claim("The seats are fair", shared.within(first, 0.4, 0.6))
     text = page.save(f"{TEXT}\n\n{page.figure('seats', charts.chart('Seats', 1))}").read_text()
     assert asked["jobs"] == 1
     assert "- One point.\n- Two.\n\n| a |\n| b |\n\n![Seats](birds-seats.png)" in text
-    assert "playtest run birds-seats --seed 7 --set may_pass=never\n" in text
+    assert "playtest run birds-checks --seed 7 --set may_pass=never\n" in text
     assert (shared.FOLDER / "birds-seats.png").exists()
     shared.write_index()
     index = (shared.FOLDER / "README.md").read_text()
