@@ -155,10 +155,11 @@ def hides_enough(state: Any, rules: Any, knobs: Any, rewind: int) -> bool:
             take_words(knobs)
             is_met = True
             for word in range(len(unmet)):
-                bit = 1 << knobs.words[word] % CLASSES
-                patience = PATIENCE if unmet[word] & bit else patience
-                unmet[word] &= ~bit
-                is_met &= unmet[word] == 0
+                if unmet[word]:  # Most words are met at once.
+                    bit = 1 << knobs.words[word] % CLASSES
+                    patience = PATIENCE if unmet[word] & bit else patience
+                    unmet[word] &= ~bit
+                    is_met &= unmet[word] == 0
             if is_met:
                 return True
     return False
