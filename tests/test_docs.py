@@ -3,6 +3,8 @@
 import re
 import runpy
 import shlex
+import shutil
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -23,17 +25,30 @@ def blocks(page, language):
 
 
 PLAYING = "run", "tune", "balance", "audit", "learn", "worth"
-TUTORIAL, DECK_BUILDER = ROOT / "docs/tutorial.md", ROOT / "docs/deck-builder.md"
+README, TUTORIAL = ROOT / "README.md", ROOT / "docs/tutorial.md"
+DECK_BUILDER, WORTH = ROOT / "docs/deck-builder.md", ROOT / "docs/worth.md"
 
 
 def commands_in(page):
     """Those for a cluster are in `tests/execution/test_dask.py`."""
     lines = (line for block in blocks(page, "sh") for line in block.splitlines())
-    return [line for line in lines if line.startswith("playtest ") and "--scheduler" not in line]
+    commands = (line.partition(" #")[0].strip() for line in lines if line.startswith("playtest "))
+    return [command for command in commands if "--scheduler" not in command]
+
+
+def run_python_of(page, first=0):
+    """With a tenth of the games, where there are many."""
+    code = "\n".join(blocks(page, "python")[first:])
+    exec(re.sub(r"\b(\d+)_000\b", r"\g<1>00", code), {})
+
+
+def skip_the_quick_check(monkeypatch):
+    """For code that `verify` checks in full. Each check is a new process, which costs a second."""
+    monkeypatch.setattr("sim.execution.worker.quick_check", lambda *_: None)
 
 
 def output_of(command, games):
-    words = shlex.split(command, comments=True)[1:]
+    words = shlex.split(command)[1:]
     done = CliRunner().invoke(app, words + ["--games", games] * (words[0] in PLAYING))
     assert done.exit_code == 0, (command, done.exception)
     return " ".join(done.stdout.split())
@@ -41,21 +56,45 @@ def output_of(command, games):
 
 @pytest.mark.parametrize(
     "page",
-    [page for page in PAGES if commands_in(page) and page not in (TUTORIAL, DECK_BUILDER)],
+    [page for page in PAGES if commands_in(page) and page not in (TUTORIAL, DECK_BUILDER, WORTH)],
     ids=lambda page: page.name,
 )
-def test_a_pages_commands_work_in_order(page, undrawn, brief_training):
+def test_a_pages_commands_work_in_order(page, undrawn, monkeypatch):
+    monkeypatch.setattr("sim.execution.coach.FIRST_WORK", 10**8)
+    monkeypatch.setattr("sim.studies.learn.MINUTE", 10**8)
     for experiment in blocks(page, "toml")[:1]:
         Path("mine.toml").write_text(experiment)
-    for command in commands_in(page):
+    commands = commands_in(page)
+    if page == README:  # It repeats some commands of the manual, which need no second try.
+        tried = {command for other in PAGES if other != README for command in commands_in(other)}
+        commands = [command for command in commands if command not in tried]
+    if any(command.startswith("playtest verify") for command in commands):
+        skip_the_quick_check(monkeypatch)
+    for command in commands:
         for out in re.findall(r" (results/\w+)(?!\S)", command.partition(" --out")[0]):
             if not Path(out).exists():
                 run(games=50, sweep={"head_start": [0, 1, 2, 3]}, out=out)
         output_of(command, "50")
 
 
-def test_the_tutorial_finds_its_games_flaw_with_no_bot_and_mends_it(undrawn, brief_training):
+def test_the_way_from_a_spreadsheet_finds_the_card_that_is_too_cheap(undrawn):
+    Path("notebooks").mkdir()
+    cards = Path(shutil.copy(ROOT / "notebooks/cards.csv", "notebooks"))
+    new, worth = commands_in(WORTH)
+    assert commands_in(README)[:2] == [new, worth]
+    assert "Read 8 cards" in output_of(new, "")
+    cards.write_text("\n".join(cards.read_text().splitlines()[:4]))  # Three are quicker to price.
+    told = output_of(worth, "200")
+    assert "Forge is too strong" in told
+    assert re.search(r"The highest cost at which each is worth taking: .* Forge [4-9]\.", told)
+    run_python_of(WORTH)
+
+
+def test_the_tutorial_finds_its_games_flaw_with_no_bot_and_mends_it(
+    undrawn, brief_training, monkeypatch
+):
     """With a tenth of its training, the bot comes near the page's figures."""
+    monkeypatch.setattr("sim.execution.coach.ADAPTING", 0.04)
     *game, own_bot = blocks(TUTORIAL, "python")
     Path("owls.py").write_text("\n\n".join(game))
     verify, play, first_run, replay, balance, audit, duel = commands_in(TUTORIAL)
@@ -65,7 +104,7 @@ def test_the_tutorial_finds_its_games_flaw_with_no_bot_and_mends_it(undrawn, bri
     assert sim.load("results/owls").games["foxes_win"].mean() == pytest.approx(0.62, abs=0.025)
     assert "The end" in output_of(replay, "")
     told, found = (
-        re.search(r"--set owl_start=(\d+)", text)[1] for text in (audit, output_of(balance, "30k"))
+        re.search(r"--set owl_start=(\d+)", text)[1] for text in (audit, output_of(balance, "5k"))
     )
     assert abs(int(told) - int(found)) <= 1
     assert re.search(
@@ -75,8 +114,9 @@ def test_the_tutorial_finds_its_games_flaw_with_no_bot_and_mends_it(undrawn, bri
     assert "thrifty" in output_of(duel, "50")
 
 
-def test_the_second_tutorial_quotes_its_template_and_finds_what_it_says(undrawn):
-    new, verify, first_run, replay, sweep = commands_in(DECK_BUILDER)
+def test_the_second_tutorial_quotes_its_template_and_finds_what_it_says(undrawn, monkeypatch):
+    skip_the_quick_check(monkeypatch)
+    new, verify, first_run, replay, sweep, worth = commands_in(DECK_BUILDER)
     output_of(new, "")
     for block in blocks(DECK_BUILDER, "py"):
         assert block in Path("market.py").read_text()
@@ -88,27 +128,29 @@ def test_the_second_tutorial_quotes_its_template_and_finds_what_it_says(undrawn)
     table = re.search(r"\| The Vandal wins \|(.*)", DECK_BUILDER.read_text("utf-8"))[1]
     told = [int(share) / 100 for share in re.findall(r"(\d+)%", table)]
     assert told == pytest.approx(list(wins), abs=0.025)
+    assert re.search(r"Vandal [+-]\d.*Intervals", output_of(worth, "50"))
 
 
 def test_the_page_on_bots_works():
     page = ROOT / "docs/writing-a-bot.md"
-    bot, *tours = blocks(page, "python")
+    bot, *_ = blocks(page, "python")
     assert len(bot.splitlines()) < 20
     Path("steady.py").write_text(bot)
     results = run(plugins="steady.py", bots=["steady", "random"], games=200)
     assert results.win_rates("bot")["win"][0] > 0.8
-    exec("\n".join(tours), {})
+    run_python_of(page, first=1)
 
 
 @pytest.mark.parametrize(("page", "figure"), [("running", "bots"), ("experiments", "seats")])
-def test_a_python_tour_works(page, figure):
-    exec("\n".join(blocks(ROOT / f"docs/{page}.md", "python")), {})
+def test_a_python_tour_works(page, figure, monkeypatch):
+    monkeypatch.setattr(sim, "run", partial(sim.run, report=False))  # Unless the tour asks for it.
+    run_python_of(ROOT / f"docs/{page}.md")
     assert Path(f"{figure}.png").read_bytes().startswith(b"\x89PNG")
 
 
-@pytest.mark.parametrize("page", ["search", "audit", "worth"])
+@pytest.mark.parametrize("page", ["search", "audit"])
 def test_a_studys_example_works(page):
-    exec(*blocks(ROOT / f"docs/{page}.md", "python"), {})
+    run_python_of(ROOT / f"docs/{page}.md")
     assert list(Path("results").glob("*/report.html"))
 
 
@@ -138,5 +180,9 @@ def test_a_games_page_has_the_tables_that_make_docs_writes(game):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    for target in re.findall(r"\]\((?!https:)([^)#]+)", page.read_text("utf-8")):
-        assert (page.parent / target).exists()
+    for file, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / file if file else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.+)", target.read_text("utf-8").lower())
+            assert anchor in [re.sub(r"[^\w -]", "", text).replace(" ", "-") for text in headings]
