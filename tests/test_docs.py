@@ -79,14 +79,13 @@ def test_a_pages_commands_work_in_order(page, undrawn, monkeypatch):
 
 def test_the_way_from_a_spreadsheet_finds_the_card_that_is_too_cheap(undrawn):
     Path("notebooks").mkdir()
-    cards = Path(shutil.copy(ROOT / "notebooks/cards.csv", "notebooks"))
+    shutil.copy(ROOT / "notebooks/cards.csv", "notebooks")
     new, worth = commands_in(WORTH)
     assert commands_in(README)[:2] == [new, worth]
     assert "Read 8 cards" in output_of(new, "")
-    cards.write_text("\n".join(cards.read_text().splitlines()[:4]))  # Three are quicker to price.
     told = output_of(worth, "200")
     assert "Forge is too strong" in told
-    assert re.search(r"The highest cost at which each is worth taking: .* Forge [4-9]\.", told)
+    assert re.search(r"The highest cost at which each is worth taking: [^.]* Forge [5-7],", told)
     run_python_of(WORTH)
 
 

@@ -68,7 +68,7 @@ def first_seats(sample: Sample, columns: list[str], games: int) -> pd.DataFrame:
 
 def dealt_columns(game: Game, experiment: Experiment, rows: pd.DataFrame, count: int) -> list[str]:
     """List the columns in which each seat was set up with the value that `rows` end with."""
-    dealt = list(rows.columns.drop("game"))
+    dealt, columns = list(rows.columns.drop("game")), game.seat_columns
     numbers = rows["game"].to_numpy()[:: experiment.players]
     chosen = set(numbers[:count])
     for column in dealt:
@@ -78,7 +78,7 @@ def dealt_columns(game: Game, experiment: Experiment, rows: pd.DataFrame, count:
     stepper = Stepper(game, rules_of(game, experiment), seated)
     for at in np.searchsorted(numbers, sorted(chosen)):
         stepper.begin(experiment.seed, int(numbers[at]))
-        starts = list(measured_seats(stepper))
+        starts = list(measured_seats(stepper, columns))
         dealt = [c for c in dealt if [getattr(row, c) for row in starts] == ends[c][at].tolist()]
         if not dealt:
             break
@@ -90,11 +90,11 @@ def values_in(game: Game, column: pd.Series) -> Any:
     return column.map(names_of(kind)).to_numpy(int)
 
 
-def measured_seats(stepper: Stepper) -> Iterator[object]:
+def measured_seats(stepper: Stepper, columns: type) -> Iterator[object]:
     """Fill in each seat's row as far as possible. A mean over no turns, say, will fail."""
     game = stepper.game
     for seat in range(len(stepper.seated)):
-        row = blank(game.seat_columns)
+        row = blank(columns)
         with suppress(Exception):
             unjitted(game.measure_seat)(stepper.play.state, stepper.python_rules, seat, row)
         yield row
