@@ -2,13 +2,13 @@
 
 from sim.games.diced_veggies import GAME
 from sim.games.diced_veggies.garden import may_hire
-from sim.games.diced_veggies.moves import Move, wages_in, work_of
+from sim.games.diced_veggies.moves import Move, wages_in
 from sim.games.diced_veggies.rules import Face, Rules
-from sim.games.diced_veggies.state import Phase, State, labourer_for
-from sim.kernel import Moves, Rng, bot, kind_of, total
+from sim.games.diced_veggies.state import Phase, State, labourer_for, sellers_for_sale
+from sim.kernel import Moves, Rng, bot, detail_of, is_offered, kind_of, total
 from strategies.diced_veggies.knobs import Knobs
 from strategies.diced_veggies.picking import choose_pick
-from strategies.diced_veggies.planning import planned_work
+from strategies.diced_veggies.planning import planned_move
 from strategies.diced_veggies.sense import best_lot, nearest_work
 from strategies.diced_veggies.worth import hires
 
@@ -23,13 +23,20 @@ def default(state: State, rules: Rules, moves: Moves, knobs: Knobs, rng: Rng) ->
         return choose_pick(state, rules, moves, knobs, rng)
     player = state.players[state.to_move]
     if state.phase == Phase.SELLING:
-        if player.tray[Face.SELLER] > 0 and total(player.harvest) > 0:
+        if sellers_for_sale(rules, player) > 0 and total(player.harvest) > 0:
             note_ban(moves, knobs, Face.SELLER, Move.HIRE_SELLER)
         return best_lot(state, rules, moves, hires(knobs, Face.SELLER))
-    wish, labourer = planned_work(state, rules, knobs), labourer_for(state.phase)
-    if wages_in(wish) > 0 and may_hire(rules, player, labourer):
-        note_ban(moves, knobs, labourer, kind_of(work_of(labourer, wish)))
-    return nearest_work(moves, wish)
+    while True:
+        wish = planned_move(state, rules, knobs)
+        if kind_of(wish) != Move.HIRE_SELLER:
+            break
+        if is_offered(moves, wish):
+            return wish
+        knobs.refused |= 1 << Face.SELLER  # It is forbidden them, so it plans again.
+    labourer = labourer_for(state.phase)
+    if wages_in(detail_of(wish)) > 0 and may_hire(rules, player, labourer):
+        note_ban(moves, knobs, labourer, kind_of(wish))
+    return nearest_work(moves, detail_of(wish))
 
 
 def note_ban(moves: Moves, knobs: Knobs, labourer: int, kind: int) -> None:

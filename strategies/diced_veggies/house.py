@@ -1,11 +1,14 @@
-"""Three simple plans. All give away what they like least, whoever gets it, and sell alike."""
+"""Three simple plans. All give away what they like least, whoever gets it, and sell alike.
+
+Where a Seller is a crop die, they hire one only for a grown plant that lacks a die.
+"""
 
 from sim.games.diced_veggies import GAME
-from sim.games.diced_veggies.garden import may_hire
-from sim.games.diced_veggies.moves import handful_of
+from sim.games.diced_veggies.garden import may_hire, may_hire_seller
+from sim.games.diced_veggies.moves import handful_of, hire_of
 from sim.games.diced_veggies.rules import CROPS, MOST_DICE, Face, Rules
-from sim.games.diced_veggies.state import Phase, Player, State, labourer_for
-from sim.kernel import Moves, Rng, bot, knob
+from sim.games.diced_veggies.state import Phase, Player, State, labourer_for, sellers_for_sale
+from sim.kernel import Moves, Rng, bot, is_offered, knob
 from strategies.diced_veggies.sense import Memory, best_lot, held, nearest_work, pick_by_liking
 
 
@@ -19,7 +22,7 @@ class Specialist(Habits):
 
 @bot(GAME)
 def specialist(state: State, rules: Rules, moves: Moves, knobs: Specialist, rng: Rng) -> int:
-    """Grows one crop at a time. It keeps its Sellers and the dice of that crop, hires any labourer
+    """Grows one crop at a time. It keeps the dice of that crop and its Sellers, hires any labourer
     who has work, and harvests when it can sell several together.
     """
     if state.phase == Phase.SELLING:
@@ -31,18 +34,23 @@ def specialist(state: State, rules: Rules, moves: Moves, knobs: Specialist, rng:
             knobs.liking[crop] = 3 if crop == own else 0
         for labourer in range(Face.PLANTER, Face.SELLER):
             knobs.liking[labourer] = 1 if player.tray[labourer] == 0 else -1
-        knobs.liking[Face.SELLER] = 5
+        knobs.liking[Face.SELLER] = 5 if rules.are_sellers_sold else 2
         return pick_by_liking(state, moves, knobs, rng)
-    ripe = min(player.grown[own], player.tray[own], reach(rules, player, Phase.HARVESTING))
-    waits = ripe + player.tray[Face.SELLER] < knobs.batch and not is_late(state, rules, knobs)
+    most = reach(rules, player, Phase.HARVESTING)
+    if player.tray[own] + 1 >= knobs.batch and lacks_a_die(state, rules, moves, own, most):
+        return hire_of(own)
+    ripe = min(player.grown[own], player.tray[own], most)
+    waits = ripe + sellers_for_sale(rules, player) < knobs.batch and not is_late(
+        state, rules, knobs
+    )
     wish = work_on(state, rules, knobs, own, 0 if waits else ripe, True)
     return nearest_work(moves, handful_of(own, wish))
 
 
 @bot(GAME)
 def grocer(state: State, rules: Rules, moves: Moves, knobs: Habits, rng: Rng) -> int:
-    """Grows all four crops and harvests whatever is ripe. It keeps its Sellers and a spread of crop
-    dice, and hires nobody else.
+    """Grows all four crops and harvests whatever is ripe. It keeps a spread of crop dice and its
+    Sellers, and hires nobody else.
     """
     if state.phase == Phase.SELLING:
         return best_lot(state, rules, moves, True)
@@ -50,10 +58,12 @@ def grocer(state: State, rules: Rules, moves: Moves, knobs: Habits, rng: Rng) ->
     if state.phase == Phase.DRAFTING:
         for crop in range(CROPS):
             knobs.liking[crop] = 3.5 - player.tray[crop]
-        knobs.liking[Face.SELLER] = 5
+        knobs.liking[Face.SELLER] = 5 if rules.are_sellers_sold else 1
         return pick_by_liking(state, moves, knobs, rng)
     wish = 0
     for crop in range(CROPS):
+        if lacks_a_die(state, rules, moves, crop, 1):
+            return hire_of(crop)
         ripe = min(player.grown[crop], player.tray[crop], 1)
         wish += handful_of(crop, work_on(state, rules, knobs, crop, ripe, False))
     return nearest_work(moves, wish)
@@ -66,7 +76,7 @@ class Foreman(Habits):
 @bot(GAME)
 def foreman(state: State, rules: Rules, moves: Moves, knobs: Foreman, rng: Rng) -> int:
     """Grows all four crops in bulk. It keeps matching dice, hires any labourer who has work, and
-    leaves plants standing until it can sell two of a kind, or one with a Seller.
+    leaves plants standing until it can sell two of a kind, with a Seller's help if need be.
     """
     if state.phase == Phase.SELLING:
         return best_lot(state, rules, moves, True)
@@ -75,11 +85,14 @@ def foreman(state: State, rules: Rules, moves: Moves, knobs: Foreman, rng: Rng) 
         for crop in range(CROPS):
             knobs.liking[crop] = min(held(player, crop), 3)
         knobs.liking[Face.HARVESTER] = 1.5 if player.tray[Face.HARVESTER] == 0 else 0
-        knobs.liking[Face.SELLER] = 5
+        knobs.liking[Face.SELLER] = 5 if rules.are_sellers_sold else 0.5
         return pick_by_liking(state, moves, knobs, rng)
-    wish, sellers = 0, player.tray[Face.SELLER]
+    wish, sellers = 0, sellers_for_sale(rules, player)
+    most = reach(rules, player, Phase.HARVESTING)
     for crop in range(CROPS):
-        ripe = min(player.grown[crop], player.tray[crop], reach(rules, player, Phase.HARVESTING))
+        if player.tray[crop] > 0 and lacks_a_die(state, rules, moves, crop, most):
+            return hire_of(crop)
+        ripe = min(player.grown[crop], player.tray[crop], most)
         if ripe == 1 and player.grown[crop] < knobs.stock and not is_late(state, rules, knobs):
             ripe, sellers = int(sellers > 0), sellers - 1
         wish += handful_of(crop, work_on(state, rules, knobs, crop, ripe, True))
@@ -94,6 +107,13 @@ def speciality(player: Player) -> int:
         if claim > best_claim:
             best, best_claim = crop, claim
     return best
+
+
+def lacks_a_die(state: State, rules: Rules, moves: Moves, crop: int, most: int) -> bool:
+    """Tell whether a Seller could harvest one more grown plant of a crop, up to the `most`."""
+    player = state.players[state.to_move]
+    is_short = player.tray[crop] < min(player.grown[crop], most)
+    return is_short and may_hire_seller(state, rules) and is_offered(moves, hire_of(crop))
 
 
 def is_late(state: State, rules: Rules, knobs: Habits) -> bool:

@@ -2,6 +2,7 @@
 
 Worths are in *plants*: what one plant of a matching pair earns, once rain is allowed for. They were
 chosen by sweeps at four seats under the printed rules, where small changes make little difference.
+They suit both readings of the Seller.
 """
 
 from typing import Annotated
@@ -11,6 +12,7 @@ from sim.kernel import knob
 from strategies.diced_veggies.sense import Memory
 
 DEPTH = 5  # Dice of one crop. It sees no use for more when it drafts.
+NO_CROP = -1
 WAYS = 16  # More than can be grown.
 
 
@@ -41,6 +43,7 @@ class Plan:
     """A turn in the garden, as three handfuls."""
 
     week: int
+    stand_in: int  # The crop for which to hire a Seller first, or NO_CROP.
     planting: int
     growing: int
     harvesting: int
@@ -62,5 +65,5 @@ class Knobs(Memory):
 
     refused: int  # A bit for each labourer whom it has found that it may not hire.
     prospects: Prospects
-    options: Annotated[list[Options], CROPS]
+    options: Annotated[list[list[Options]], CROPS, 2]  # Without a Seller's die, and with one.
     plan: Plan

@@ -8,9 +8,8 @@ from strategies.diced_veggies.knobs import Knobs
 from strategies.diced_veggies.neighbours import BY_HAND, crop_gift, harvester_gift
 from strategies.diced_veggies.prospects import bring_up_to_date, crop_worth, harvester_worth
 from strategies.diced_veggies.sense import held, pick_by_liking
-from strategies.diced_veggies.worth import hires, plant_worth
+from strategies.diced_veggies.worth import die_worth, hires
 
-DICE_A_PLANT = 3
 USUAL_HARVESTS = 3
 LAST_DICE = 3  # With so few left, it weighs which to keep.
 CROP_FIRST = 0.01  # Other things equal, a crop die is more use than a labourer.
@@ -21,7 +20,7 @@ def choose_pick(state: State, rules: Rules, moves: Moves, knobs: Knobs, rng: Rng
     if is_own_pick(state):
         plain = plain_keep(state, rules, knobs, rng)
     else:
-        plain = plain_gift(rules, knobs, player, rng)
+        plain = plain_gift(state, rules, knobs, rng)
     if plain >= 0 and is_offered(moves, plain):
         return plain
     price_own_dice(state, rules, knobs, player)
@@ -31,12 +30,12 @@ def choose_pick(state: State, rules: Rules, moves: Moves, knobs: Knobs, rng: Rng
 
 
 def plain_keep(state: State, rules: Rules, knobs: Knobs, rng: Rng) -> int:
-    """What needs no thought, or -1: a Seller worth two crop dice or, with no Seller, a crop die.
+    """What needs no thought, or -1: a Seller worth two crop dice or, with none to sell, a crop die.
 
     That leaves the close choices for last, when it has seen most of its own gifts.
     """
     player = state.players[state.to_move]
-    if player.rolled[Face.SELLER] > 0 and hires(knobs, Face.SELLER):
+    if rules.are_sellers_sold and player.rolled[Face.SELLER] > 0 and hires(knobs, Face.SELLER):
         if seller_worth(rules, player.tray[Face.SELLER]) > 2 * die_worth(rules, knobs):
             return pick_of(Face.SELLER, True)
         return -1
@@ -58,13 +57,20 @@ def commonest_crop(knobs: Knobs, player: Player, rng: Rng) -> int:
     return best % CROPS ^ lot
 
 
-def plain_gift(rules: Rules, knobs: Knobs, player: Player, rng: Rng) -> int:
-    """An idle Planter or Grower, or -1."""
+def plain_gift(state: State, rules: Rules, knobs: Knobs, rng: Rng) -> int:
+    """An idle Planter or Grower, or else a Seller that is dear for a crop die, or -1."""
+    player = state.players[state.to_move]
     planter = player.rolled[Face.PLANTER] > 0 and is_spare(rules, knobs, player, Face.PLANTER)
     grower = player.rolled[Face.GROWER] > 0 and is_spare(rules, knobs, player, Face.GROWER)
     if planter and grower:
         return pick_of(Face.PLANTER + below(rng, 2), False)
-    return pick_of(Face.PLANTER if planter else Face.GROWER, False) if planter or grower else -1
+    if planter or grower:
+        return pick_of(Face.PLANTER if planter else Face.GROWER, False)
+    is_dear = not rules.are_sellers_sold and rules.seller_wage > die_worth(rules, knobs)
+    is_early = rules.tray_size - state.picks_made > LAST_DICE
+    return (
+        pick_of(Face.SELLER, False) if is_dear & is_early & (player.rolled[Face.SELLER] > 0) else -1
+    )
 
 
 def is_spare(rules: Rules, knobs: Knobs, player: Player, labourer: int) -> bool:
@@ -81,12 +87,16 @@ def price_own_dice(state: State, rules: Rules, knobs: Knobs, player: Player) -> 
         crop_worth(prospects, player, helped, 2, beside(state, player, 2)),
         crop_worth(prospects, player, helped, 3, beside(state, player, 3)),
     )
+    best_missing = 0.0  # Of the crop dice that it cannot keep, since it has none to pick.
     for crop in range(CROPS):
         knobs.liking[crop] = worths[crop] + CROP_FIRST
+        best_missing = max(best_missing, worths[crop] * (player.rolled[crop] == 0))
     for labourer in range(CROPS, FACES):
         others, worth = beside(state, player, labourer), 0.0
         if player.rolled[labourer] > 0 and hires(knobs, labourer):
-            if labourer != Face.HARVESTER:
+            if labourer == Face.SELLER and not rules.are_sellers_sold:
+                worth = stand_in_worth(rules, best_missing, others)
+            elif labourer != Face.HARVESTER:
                 worth = labourer_worth(rules, knobs, player, labourer, others)
             elif others == 0 and state.picks_made >= knobs.hope:
                 worth = harvester_worth(prospects, player)
@@ -95,14 +105,17 @@ def price_own_dice(state: State, rules: Rules, knobs: Knobs, player: Player) -> 
 
 def price_gifts(state: State, rules: Rules, knobs: Knobs, rival: Player) -> None:
     """It also likes to keep a die that would serve the neighbour whose tray it holds."""
-    is_helped = expects_harvester(state, knobs, rival)
+    is_helped, best_gift = expects_harvester(state, knobs, rival), 0.0
     for crop in range(CROPS):
         worth = crop_gift(state, rules, knobs, rival, is_helped, crop) + CROP_FIRST
         knobs.liking[crop] += knobs.spite * worth
+        best_gift = max(best_gift, worth)
     for labourer in range(CROPS, FACES):
         others, worth = held(rival, labourer), 0.0
         if state.players[state.to_move].rolled[labourer] > 0:
-            if labourer != Face.HARVESTER:
+            if labourer == Face.SELLER and not rules.are_sellers_sold:
+                worth = stand_in_worth(rules, best_gift, others)
+            elif labourer != Face.HARVESTER:
                 worth = labourer_worth(rules, knobs, rival, labourer, others)
             elif others == 0:
                 worth = harvester_gift(state, rules, knobs, rival)
@@ -119,15 +132,15 @@ def beside(state: State, player: Player, face: int) -> int:
 
 
 def labourer_worth(rules: Rules, knobs: Knobs, player: Player, labourer: int, others: int) -> float:
-    """Of a Seller, Planter or Grower, beside so many others of its trade."""
+    """Of a Planter, a Grower or a Seller for sale, beside so many others of its trade."""
     if labourer == Face.SELLER:
         return seller_worth(rules, others)
     return sowing_worth(rules, knobs, player, labourer) if others == 0 else 0.0
 
 
-def die_worth(rules: Rules, knobs: Knobs) -> float:
-    """Of a crop die, as a rule."""
-    return knobs.later * plant_worth(rules) / DICE_A_PLANT
+def stand_in_worth(rules: Rules, die: float, others: int) -> float:
+    """Give the worth of a Seller as the best `die`. Beside others, it may find that job taken."""
+    return max(die - rules.seller_wage, 0.0) / (1 + others)
 
 
 def seller_worth(rules: Rules, others: int) -> float:

@@ -1,16 +1,15 @@
 """What `default` thinks its tray would earn it this week, worked out once for a draft.
 
 It is rougher than the plan of a turn: each crop goes to market by itself, no Planter or Grower is
-hired, and the Sellers go with whichever crop gains most by them.
+hired, and any Sellers that can be sold go with whichever crop gains most by them.
 """
 
 from sim.games.diced_veggies.rules import CROPS, LOT_SIZE, Coins, Face, Rules
 from sim.games.diced_veggies.state import Player, State
-from strategies.diced_veggies.knobs import DEPTH, Knobs, Outlook, Prospects
+from strategies.diced_veggies.knobs import DEPTH, NO_CROP, Knobs, Outlook, Prospects
 from strategies.diced_veggies.sense import NEVER, held
 from strategies.diced_veggies.worth import Rates, hires, rates_for
 
-NO_CROP = -1
 Tally = tuple[float, float, float]  # Coins without Sellers, and the two best gains from them.
 Beds = tuple[float, float, float]
 
@@ -50,7 +49,7 @@ def coins_of(prospects: Prospects, tally: Tally) -> float:
 
 def bring_up_to_date(state: State, rules: Rules, knobs: Knobs) -> None:
     player, prospects = state.players[state.to_move], knobs.prospects
-    sellers = held(player, Face.SELLER) * hires(knobs, Face.SELLER)
+    sellers = held(player, Face.SELLER) * hires(knobs, Face.SELLER) * rules.are_sellers_sold
     if prospects.week == state.round and prospects.sellers == sellers:
         return
     prospects.week, prospects.sellers = state.round, sellers

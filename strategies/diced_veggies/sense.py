@@ -2,10 +2,16 @@
 
 from typing import Annotated
 
-from sim.games.diced_veggies.moves import count_in, profit_of, sellers_in, size_of
-from sim.games.diced_veggies.rules import CROPS, FACES, Face, Rules
-from sim.games.diced_veggies.state import Player, State, harvest_number, is_own_pick
-from sim.kernel import Moves, Rng, below, detail_of
+from sim.games.diced_veggies.moves import Move, count_in, profit_of, sellers_in, size_of
+from sim.games.diced_veggies.rules import CROPS, FACES, Rules
+from sim.games.diced_veggies.state import (
+    Player,
+    State,
+    harvest_number,
+    is_own_pick,
+    sellers_for_sale,
+)
+from sim.kernel import Moves, Rng, below, detail_of, kind_of
 
 NEVER = -1e9
 HAIR = 1e-6  # Too little to change anything but a tie.
@@ -34,11 +40,14 @@ def pick_by_liking(state: State, moves: Moves, knobs: Memory, rng: Rng) -> int:
 
 def nearest_work(moves: Moves, wish: int) -> int:
     """The move that handles most of a handful, and nothing beyond it."""
-    for index in range(moves.count):
+    count = moves.count
+    while count > 1 and kind_of(moves.move[count - 1]) == Move.HIRE_SELLER:  # Those come last.
+        count -= 1
+    for index in range(count):
         if detail_of(moves.move[index]) == wish:
             return moves.move[index]
     best, best_fit = 0, NEVER
-    for index in range(moves.count):
+    for index in range(count):
         handful, beyond = detail_of(moves.move[index]), 0
         for crop in range(CROPS):
             beyond += max(count_in(handful, crop) - count_in(wish, crop), 0)
@@ -51,7 +60,7 @@ def nearest_work(moves: Moves, wish: int) -> int:
 def best_lot(state: State, rules: Rules, moves: Moves, uses_sellers: bool) -> int:
     """The lot that earns most, together with the best that can follow it."""
     player, lots_after = state.players[state.to_move], rules.lots - state.turn.lots_sold - 1
-    sellers = player.tray[Face.SELLER] if uses_sellers else 0
+    sellers = sellers_for_sale(rules, player) if uses_sellers else 0
     best, best_coins = 0, NEVER
     for index in range(moves.count):
         sale = moves.move[index]

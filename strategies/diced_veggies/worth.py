@@ -5,6 +5,7 @@ from sim.games.diced_veggies.state import Player, State
 from strategies.diced_veggies.knobs import Knobs
 
 Rates = tuple[float, float, float]
+DICE_A_PLANT = 3
 
 
 def hires(knobs: Knobs, labourer: int) -> bool:
@@ -14,6 +15,11 @@ def hires(knobs: Knobs, labourer: int) -> bool:
 
 def plant_worth(rules: Rules) -> float:
     return rules.dry_chance * rules.two_same / 2
+
+
+def die_worth(rules: Rules, knobs: Knobs) -> float:
+    """Of a crop die, as a rule."""
+    return knobs.later * plant_worth(rules) / DICE_A_PLANT
 
 
 def rates_for(state: State, rules: Rules, knobs: Knobs, player: Player) -> Rates:

@@ -15,8 +15,9 @@ RULINGS = {
     "Planter, Grower and Harvester": "One die serves for every crop, and stays in the tray until "
     "the next draft. The wage is due only for a crop of which more than one is handled, and must "
     "be in hand.",
-    "Seller": "Each is one crop of any type in one lot, is paid out of that sale, and is used up. "
-    "At a rained-out market it is neither paid nor used.",
+    "Seller": "Each is used up. As a crop die, it is hired at the start of its owner's turn in the "
+    "garden, and the wage must be in hand. As a harvested crop, it joins one lot and is paid out "
+    "of that sale, so at a rained-out market it is neither paid nor used.",
     "Weather": "One roll a week for everyone, after the harvest.",
     "The end": "Seeds and plants in the garden are worth nothing. Tied players share the win.",
     "Supplies": "Coins and tokens never run out.",

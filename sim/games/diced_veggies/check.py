@@ -1,6 +1,6 @@
 """What Diced Veggies conserves. The checked build asks after every move."""
 
-from sim.games.diced_veggies.rules import CROPS, FACES, Rules
+from sim.games.diced_veggies.rules import CROPS, FACES, Face, Rules
 from sim.games.diced_veggies.state import Phase, Player, State
 from sim.kernel import left_of, total
 
@@ -12,7 +12,7 @@ def check(state: State, rules: Rules) -> None:
         check_coins(rules, player, rules.starting_coins[seat])
         check_garden(rules, player)
         check_dice(state, rules, player)
-        crop_dice += crop_dice_of(player)
+        crop_dice += crop_dice_of(rules, player)
         seat = left_of(rules, seat)  # A plain count is unrolled, which is slow to compile.
     assert crop_dice == state.drafts * rules.players * rules.crop_dice, "crop dice came or went"
 
@@ -41,9 +41,10 @@ def check_dice(state: State, rules: Rules, player: Player) -> None:
         assert total(player.tray) == state.picks_made, "a tray has missed a die"
 
 
-def crop_dice_of(player: Player) -> int:
-    """All that have come to a player. A seed took one, a grown plant two and a harvest three."""
-    dice = player.ledger.dice_unused
+def crop_dice_of(rules: Rules, player: Player) -> int:
+    """All that the drafts brought. A seed took one, a grown plant two and a harvest three."""
+    stand_ins = 0 if rules.are_sellers_sold else player.ledger.hired[Face.SELLER]
+    dice = player.ledger.dice_unused - stand_ins
     for crop in range(CROPS):
         dice += player.rolled[crop] + player.tray[crop]
         dice += player.seeds[crop] + 2 * player.grown[crop] + 3 * player.ledger.harvested[crop]

@@ -18,6 +18,7 @@ from sim.games.diced_veggies.rules import (
     Draft,
     Face,
     Rules,
+    SellerStandsFor,
 )
 from sim.kernel import InputError
 
@@ -37,6 +38,7 @@ def derive(rules: Rules) -> None:
     rules.weeks = rules.months * rules.weeks_a_month
     rules.weeks_a_tray = rules.weeks_a_month if rules.draft == Draft.MONTHLY else 1
     rules.dry_chance = 1 - rules.rainy_faces / WEATHER_FACES
+    rules.are_sellers_sold = rules.seller_stands_for == SellerStandsFor.HARVESTED_CROP
     wages = [rules.planter_wage, rules.grower_wage, rules.harvester_wage, rules.seller_wage]
     rules.wage[Face.PLANTER :] = wages
     same = 0, rules.one_crop, rules.two_same, rules.three_same, rules.four_same
@@ -44,7 +46,9 @@ def derive(rules: Rules) -> None:
     rules.same_price[:], rules.different_price[:] = same, different
 
     rules.with_pile[:] = pile_additions()
-    rules.best_sale[:] = best_sales(same, different, rules.seller_wage, rules.seller_only_lots)
+    rules.best_sale[:] = best_sales(
+        same, different, rules.seller_wage, rules.are_sellers_sold, rules.seller_only_lots
+    )
     reckon_takings(rules)
     for week in range(1, rules.weeks + 1):
         weeks_left = rules.weeks - week
@@ -77,14 +81,16 @@ def pile_additions() -> list[list[int]]:
 
 
 @cache
-def best_sales(same: Prices, different: Prices, wage: int, alone: bool) -> list[list[list[int]]]:
+def best_sales(
+    same: Prices, different: Prices, wage: int, are_sold: bool, alone: bool
+) -> list[list[list[int]]]:
     """The best sale of n lots is the best of any one lot, with the best n - 1 from what is left."""
     first_lots = np.array(
         [
             (harvest, left, sellers, prices[crops + sellers] - sellers * wage)
             for piles, harvest in NUMBER.items()
             for left, crops, prices in set(crops_for_a_lot(piles, same, different))
-            for sellers in range(LOT_SIZE - crops + 1)
+            for sellers in range(LOT_SIZE - crops + 1 if are_sold else 1)
             if crops > 0 or alone
         ]
     )

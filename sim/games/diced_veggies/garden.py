@@ -4,6 +4,7 @@ from sim.games.diced_veggies.moves import (
     Move,
     count_in,
     handful_of,
+    hire_of,
     next_handful,
     size_of,
     wages_in,
@@ -26,6 +27,12 @@ def plants_ready(state: State, rules: Rules, crop: int) -> int:
 
 def may_hire(rules: Rules, player: Player, labourer: int) -> bool:
     return (player.tray[labourer] > 0) & (player.coins >= rules.wage[labourer])
+
+
+def may_hire_seller(state: State, rules: Rules) -> bool:
+    """As a crop die. Ruling: that comes before planting, since a turn brings no surprises."""
+    is_time = (state.phase == Phase.PLANTING) & (not rules.are_sellers_sold)
+    return is_time & may_hire(rules, state.players[state.to_move], Face.SELLER)
 
 
 def most_work(state: State, rules: Rules) -> int:
@@ -53,6 +60,17 @@ def list_work(state: State, rules: Rules, moves: Moves) -> None:
         handful = next_handful(handful, most)
         is_paid_for = wages_in(handful) * wage <= coins
         offer_if(is_paid_for & (size_of(handful) <= room), moves, work_of(labourer, handful))
+    if may_hire_seller(state, rules):
+        for crop in range(CROPS):
+            offer(moves, hire_of(crop))
+
+
+def hire_seller(rules: Rules, player: Player, crop: int) -> None:
+    """The Seller becomes a die of that crop, and the player goes on with their turn."""
+    player.coins -= rules.seller_wage
+    player.ledger.hired[Face.SELLER] += 1
+    player.tray[Face.SELLER] -= 1
+    player.tray[crop] += 1
 
 
 def work(state: State, rules: Rules, handful: int) -> None:

@@ -13,7 +13,7 @@ from sim.games.diced_veggies.moves import (
     size_of,
 )
 from sim.games.diced_veggies.rules import CROPS, LOT_SIZE, WEATHER_FACES, Face, Rules
-from sim.games.diced_veggies.state import Player, State, harvest_number
+from sim.games.diced_veggies.state import Player, State, harvest_number, sellers_for_sale
 from sim.kernel import Moves, Rng, detail_of, offer, roll, total
 
 
@@ -31,7 +31,7 @@ def note_loss(state: State, rules: Rules, player: Player) -> None:
 
 
 def has_goods(rules: Rules, player: Player) -> bool:
-    return total(player.harvest) + player.tray[Face.SELLER] * rules.seller_only_lots > 0
+    return total(player.harvest) + sellers_for_sale(rules, player) * rules.seller_only_lots > 0
 
 
 def list_sales(state: State, rules: Rules, moves: Moves) -> None:
@@ -41,7 +41,7 @@ def list_sales(state: State, rules: Rules, moves: Moves) -> None:
         most += handful_of(crop, player.harvest[crop])
     offer(moves, Move.PASS)
     while True:
-        for sellers in range(player.tray[Face.SELLER] + 1):
+        for sellers in range(sellers_for_sale(rules, player) + 1):
             offer_lots(rules, moves, crops, sellers)
         if crops == most:
             return

@@ -29,7 +29,7 @@ class Move(IntEnum):
     HIRE_PLANTER = 9
     HIRE_GROWER = 10
     HIRE_HARVESTER = 11
-    # With the lot: see `sale_of`. Any lot with a Seller in it is of the last kind.
+    # With the lot: see `sale_of`. Any use of a Seller is of the last kind: see `hire_of` too.
     SELL_ONE = 12
     SELL_SAME = 13
     SELL_DIFFERENT = 14
@@ -88,6 +88,11 @@ def sale_of(crops: int, sellers: int, is_mixed: bool) -> int:
     elif size_of(crops) == 1:
         kind = Move.SELL_ONE
     return move_of(kind, crops + handful_of(CROPS, sellers) + MIXED * is_mixed)
+
+
+def hire_of(crop: int) -> int:
+    """A Seller is hired to stand in for a die of a crop."""
+    return move_of(Move.HIRE_SELLER, crop)
 
 
 def sellers_in(sale: int) -> int:

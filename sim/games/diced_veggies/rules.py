@@ -32,6 +32,11 @@ class Draft(IntEnum):
     MONTHLY = 1
 
 
+class SellerStandsFor(IntEnum):
+    CROP_DIE = 0
+    HARVESTED_CROP = 1
+
+
 class Coins:
     """What some plants of one crop can be expected to bring in."""
 
@@ -50,7 +55,7 @@ class Rules(BaseRules):
     planter_wage: int = printed(1, "Coins to plant more than one seed of a crop", 0, 100)
     grower_wage: int = printed(1, "Coins to grow more than one plant of a crop", 0, 100)
     harvester_wage: int = printed(1, "Coins to harvest more than one plant of a crop", 0, 100)
-    seller_wage: int = printed(1, "Coins for each Seller that stands in for a crop", 0, 100)
+    seller_wage: int = printed(1, "Coins for each Seller that is used", 0, 100)
 
     rainy_faces: int = printed(
         2, "Faces of the weather die that rain the market out", 0, WEATHER_FACES
@@ -68,13 +73,21 @@ class Rules(BaseRules):
         Draft.WEEKLY, "Dice are rolled and drafted every week, or one tray must last a month"
     )
     same_week: bool = ruling(True, "A plant may be planted, grown and harvested in one week")
-    seller_only_lots: bool = ruling(True, "A lot may be made of Sellers alone")
+    seller_stands_for: SellerStandsFor = ruling(
+        SellerStandsFor.CROP_DIE,
+        "A Seller stands in for a crop die in the garden, as the rulebook words it, or for a "
+        "harvested crop in a lot, as that sentence's place among the rules of selling suggests",
+    )
+    seller_only_lots: bool = ruling(
+        True, "Where a Seller is a harvested crop, a lot may be made of Sellers alone"
+    )
 
     # Derived.
     weeks: int
     weeks_a_tray: int
     tray_size: int
     dry_chance: float
+    are_sellers_sold: bool  # They stand in for harvested crops.
     wage: Annotated[list[int], FACES]  # By the labourer's face.
     same_price: Annotated[list[int], LOT_SIZE + 1]  # By the size of the lot.
     different_price: Annotated[list[int], LOT_SIZE + 1]

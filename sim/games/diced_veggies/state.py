@@ -23,6 +23,7 @@ class Phase(IntEnum):
 class Ledger:
     """What the report counts. No rule reads it."""
 
+    harvesters_rolled: int
     sellers_rolled: int
     hired: Annotated[list[int], FACES]  # Wages paid, by the labourer's face.
     harvested: Annotated[list[int], CROPS]
@@ -80,6 +81,10 @@ def tray_held_by(state: State, rules: Rules, seat: int) -> int:
 
 def labourer_for(phase: int) -> int:
     return Face.PLANTER + phase - Phase.PLANTING
+
+
+def sellers_for_sale(rules: Rules, player: Player) -> int:
+    return player.tray[Face.SELLER] * rules.are_sellers_sold
 
 
 def harvest_number(rules: Rules, player: Player, sold: int) -> int:

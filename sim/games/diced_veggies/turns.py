@@ -1,7 +1,7 @@
 """The course of a week: the draft, a turn each in the garden, the weather and the market."""
 
 from sim.games.diced_veggies.drafting import begin_draft, empty_tray, fill_trays, list_picks
-from sim.games.diced_veggies.garden import list_work, work
+from sim.games.diced_veggies.garden import hire_seller, list_work, work
 from sim.games.diced_veggies.market import (
     discard_harvest,
     has_goods,
@@ -13,7 +13,7 @@ from sim.games.diced_veggies.market import (
 from sim.games.diced_veggies.moves import Move
 from sim.games.diced_veggies.rules import Rules
 from sim.games.diced_veggies.state import Phase, State
-from sim.kernel import GAME_OVER, Luck, Moves, Scores, detail_of, left_of
+from sim.kernel import GAME_OVER, Luck, Moves, Scores, detail_of, kind_of, left_of
 
 
 def setup(state: State, rules: Rules, luck: Luck) -> None:
@@ -43,6 +43,8 @@ def play_move(state: State, rules: Rules, move: int, luck: Luck) -> None:
             sell(state, rules, move)
         if move == Move.PASS or state.turn.lots_sold == rules.lots:
             state.to_move, state.turn.lots_sold = state.to_move + 1, 0
+    elif kind_of(move) == Move.HIRE_SELLER:
+        hire_seller(rules, state.players[state.to_move], detail_of(move))
     else:
         work(state, rules, detail_of(move))
         if state.phase == Phase.PLANTING and pass_turn(state, rules):

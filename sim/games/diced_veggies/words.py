@@ -14,7 +14,7 @@ from sim.games.diced_veggies.moves import (
 )
 from sim.games.diced_veggies.rules import CROPS, Rules
 from sim.games.diced_veggies.state import Phase, State, is_own_pick, labourer_for, tray_held_by
-from sim.kernel import GAME_OVER, detail_of
+from sim.kernel import GAME_OVER, detail_of, kind_of
 
 ONE = "corn", "tomato", "squash", "asparagus", "Planter", "Grower", "Harvester", "Seller"
 MANY = "corn", "tomatoes", "squash", "asparagus", "Planters", "Growers", "Harvesters", "Sellers"
@@ -28,6 +28,8 @@ def tell_move(state: State, rules: Rules, move: int) -> str:
         return tell_pick(state, rules, die)
     if state.phase == Phase.SELLING:
         return "leaves the market" if move == Move.PASS else tell_sale(rules, move)
+    if kind_of(move) == Move.HIRE_SELLER:
+        return f"pays a Seller {rules.seller_wage} to stand in for a die of {MANY[detail_of(move)]}"
     handful, labourer = detail_of(move), labourer_for(state.phase)
     words = f"{VERBS[state.phase]} {listed(counts_in(handful), ' + ')}"
     if wages_in(handful):

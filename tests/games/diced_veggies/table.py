@@ -7,12 +7,13 @@ Harvester, and $ for a Seller.
 from support import Position
 
 from sim.games.diced_veggies import GAME
-from sim.games.diced_veggies.moves import count_in, handful_of, sale_of, work_of
+from sim.games.diced_veggies.moves import Move, count_in, handful_of, sale_of, work_of
 from sim.games.diced_veggies.state import Phase
-from sim.kernel import detail_of
+from sim.kernel import detail_of, kind_of
 
 FACE_NAMES = "CTSApgh$"
 CROP_NAMES = FACE_NAMES[:4]
+SOLD = {"seller_stands_for": "harvested_crop"}
 
 
 def handful(crops):
@@ -56,7 +57,7 @@ class Table(Position):
             self.play_first(1)
 
     def handfuls(self):
-        return set(map(letters, self.moves()))
+        return {letters(move) for move in self.moves() if kind_of(move) != Move.HIRE_SELLER}
 
 
 def trays(*dice, **rules):

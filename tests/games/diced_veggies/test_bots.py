@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
-from games.diced_veggies.table import Table, letters, lot, trays
+from games.diced_veggies.table import SOLD, Table, letters, lot, trays
 from support import play, player
 
 from sim.games.diced_veggies import GAME
-from sim.games.diced_veggies.moves import Move, pick_of
+from sim.games.diced_veggies.moves import Move, hire_of, pick_of
 from sim.games.diced_veggies.rules import Face
 from sim.games.diced_veggies.state import Phase
 from strategies.diced_veggies.worth import hires
@@ -12,11 +12,16 @@ from strategies.diced_veggies.worth import hires
 HOUSE = ["foreman", "grocer", "specialist"]
 
 
-def turn_of(bot, tray, week=6, **garden):
-    """What it plants, grows and harvests."""
-    table, steps = trays(tray, rainy_faces=2), []
+def in_garden(tray, week=6, rules=None, **garden):
+    table = trays(tray, rainy_faces=2, **rules or {})
     table.state.round = table.state.drafts = week
     table.hold(**garden)
+    return table
+
+
+def turn_of(bot, tray, **position):
+    """What it plants, grows and harvests."""
+    table, steps = in_garden(tray, **position), []
     for _ in range(3):
         steps.append(table.choice_of(bot))
         table.play(steps[-1])
@@ -25,7 +30,26 @@ def turn_of(bot, tray, week=6, **garden):
 
 def test_default_harvests_a_single_plant_only_when_a_seller_makes_it_a_pair():
     assert turn_of("default", "C", grown="C") == ("C", "", "")
-    assert turn_of("default", "C $", grown="C") == ("", "", "C")
+    assert turn_of("default", "C $", grown="C", rules=SOLD) == ("", "", "C")
+
+
+@pytest.mark.parametrize("bot", ["default", "foreman", "specialist"])
+def test_a_bot_hires_a_seller_for_the_die_that_harvests_a_pair(bot):
+    """In the last week, a pair brings 14/3 coins less two wages, and a single plant 4/3."""
+    assert in_garden("T h$", week=12, grown="TT").choice_of(bot) == hire_of(Face.TOMATOES)
+
+
+@pytest.mark.parametrize("bot", ["default", *HOUSE])
+def test_no_bot_pays_a_seller_a_coin_to_sow(bot):
+    """A plant takes three dice, and brings 7/3 coins as half of a pair, allowing for rain."""
+    assert in_garden("$").choice_of(bot) == Move.PASS
+
+
+@pytest.mark.parametrize(("wage", "move"), [(1, hire_of(Face.SQUASH)), (2, Move.PASS)])
+def test_default_hires_a_seller_for_its_last_plant_if_that_covers_the_wage(wage, move):
+    """It sells for 2 coins, at two markets in three."""
+    table = in_garden("$", week=12, rules={"seller_wage": wage}, grown="S")
+    assert table.choice_of("default") == move
 
 
 def test_default_pays_no_coin_to_use_a_die_that_is_worth_less():
@@ -39,10 +63,16 @@ def test_in_the_last_week_default_sows_only_what_it_can_sell():
 
 
 @pytest.mark.parametrize(("wage", "kept"), [(1, Face.SELLER), (4, Face.CORN)])
-def test_default_keeps_a_seller_first_unless_it_is_too_dear(wage, kept):
-    table = Table(rainy_faces=2, seller_wage=wage)
+def test_default_keeps_a_seller_that_it_can_sell_first_unless_it_is_too_dear(wage, kept):
+    table = Table(rainy_faces=2, seller_wage=wage, **SOLD)
     table.hold(rolled="CCCCC $$$$")
     assert table.choice_of("default") == pick_of(kept, True)
+
+
+def test_default_keeps_a_crop_die_before_a_seller_that_would_stand_in_for_it():
+    table = Table(rainy_faces=2)
+    table.hold(rolled="CCCCC $$$$")
+    assert table.choice_of("default") == pick_of(Face.CORN, True)
 
 
 def test_default_keeps_one_of_several_like_dice_while_it_has_many_left():
@@ -64,17 +94,18 @@ def test_default_gives_the_die_that_the_neighbour_cannot_use():
 @pytest.mark.parametrize("bot", ["default", *HOUSE])
 def test_a_bot_looks_past_the_dearest_lot_to_the_best_two(bot):
     """Two pairs clear 12, where one lot of three and a single clear 10."""
-    table = trays("$$")
+    table = trays("$$", **SOLD)
     table.hold(harvest="CT")
     table.play(*[Move.PASS] * 9)
     assert table.state.phase == Phase.SELLING
     assert table.choice_of(bot) in (lot("C$"), lot("T$"))
 
 
-@pytest.mark.parametrize("players", [3, 4, 5])
+@pytest.mark.parametrize(("players", "rules"), [(3, {}), (4, {}), (5, {}), (4, SOLD)])
 @pytest.mark.parametrize("rival", HOUSE)
-def test_default_beats_a_table_of_any_house_bot(rival, players):
-    wins = play(GAME, ["default", *[rival] * (players - 1)], 800, checked=True).seats["win"][:, 0]
+def test_default_beats_a_table_of_any_house_bot(rival, players, rules):
+    bots = ["default", *[rival] * (players - 1)]
+    wins = play(GAME, bots, 300, rules=rules, checked=True).seats["win"][:, 0]
     assert wins.mean() - 3 * wins.std() / np.sqrt(len(wins)) > 1 / players
 
 
@@ -116,3 +147,12 @@ def test_default_stops_counting_on_a_harvester_that_it_is_forbidden():
     moves.count = 2  # Without the last, which is to hire.
     assert letters(bot.choose(table.state, table.rules, moves, knobs[0], table.luck.table)) == "C"
     assert not hires(knobs[0], Face.HARVESTER) and hires(knobs[0], Face.GROWER)
+
+
+def test_default_plans_its_turn_again_if_it_is_forbidden_a_seller():
+    table = in_garden("T h$", week=12, grown="TT")
+    bot, knobs, *_ = player(GAME, "default")
+    moves = table.listed()
+    moves.count = 2  # Without the last four, which hire the Seller.
+    assert bot.choose(table.state, table.rules, moves, knobs[0], table.luck.table) == Move.PASS
+    assert not hires(knobs[0], Face.SELLER)

@@ -5,13 +5,13 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from games.diced_veggies.table import CROP_NAMES, Table, lot, trays, work
+from games.diced_veggies.table import CROP_NAMES, SOLD, Table, lot, trays, work
 from support import near
 
 from sim.games.diced_veggies import GAME
 from sim.games.diced_veggies.drafting import begin_draft
 from sim.games.diced_veggies.market import roll_weather
-from sim.games.diced_veggies.moves import Move, pick_of
+from sim.games.diced_veggies.moves import Move, hire_of, pick_of
 from sim.games.diced_veggies.rules import Face
 from sim.games.diced_veggies.state import Phase
 from sim.kernel import GAME_OVER, InputError, Scores, Trace, detail_of, kind_of
@@ -213,9 +213,46 @@ class TestGarden:
         assert (sum(table.players[0].seeds), sum(table.players[0].grown)) == (1, 2)
 
 
+class TestSellerAsACropDie:
+    def test_a_seller_stands_in_for_a_die_of_any_crop(self):
+        assert trays("$").moves() == [Move.PASS, *map(hire_of, range(4))]
+
+    def test_it_costs_a_coin_is_used_up_and_the_turn_goes_on(self):
+        table = trays("T $")
+        table.play(hire_of(Face.CORN))
+        assert (table.players[0].coins, table.players[0].tray[Face.SELLER]) == (4, 0)
+        assert (table.state.to_move, table.handfuls()) == (0, {"", "C", "T", "CT"})
+
+    def test_three_sellers_take_a_plant_from_seed_to_harvest_for_three_coins(self):
+        table = trays("$$$")
+        table.play(*[hire_of(Face.CORN)] * 3)
+        table.play(work(PLANTER, "C"), work(GROWER, "C"), work(HARVESTER, "C"))
+        assert (table.players[0].harvest.tolist(), table.players[0].coins) == ([1, 0, 0, 0], 2)
+
+    def test_it_takes_a_labourer_to_handle_a_second_plant_as_with_any_die(self):
+        table = trays("C $")
+        table.play(hire_of(Face.CORN))
+        assert table.handfuls() == {"", "C"}
+
+    def test_the_coin_must_be_in_hand(self):
+        assert trays("$", starting_coins=0).moves() == [Move.PASS]
+
+    def test_it_is_hired_before_planting(self):
+        assert at_step(HARVESTER, "$").moves() == [Move.PASS]
+
+    def test_it_is_no_crop_at_the_market(self):
+        table = at_market("C$", seller_stands_for="crop_die")
+        assert table.moves() == [Move.PASS, lot("C")]
+        assert best_in_table(table, "C$") == 2
+        assert at_market("$$", seller_stands_for="crop_die").state.round == 2
+
+    def test_under_the_other_reading_it_is_no_die_in_the_garden(self):
+        assert trays("$", seller_stands_for="harvested_crop").moves() == [Move.PASS]
+
+
 def at_market(goods, **rules):
-    """The weather has been rolled, and seat 0 has these crops and Sellers."""
-    table = trays("$" * goods.count("$"), **rules)
+    """The weather has been rolled, and seat 0 has these crops, and Sellers that count as crops."""
+    table = trays("$" * goods.count("$"), **SOLD | rules)
     table.hold(harvest=goods.replace("$", ""))
     table.play(*[Move.PASS] * 9)
     return table
@@ -230,7 +267,7 @@ class TestWeather:
         assert near(table.state.rainy_weeks / 1500, 1 / 3, 1500)
 
     def test_rain_stops_all_sales_and_every_harvest_is_lost(self):
-        table = trays("$", rainy_faces=6)
+        table = trays("$", rainy_faces=6, **SOLD)
         for seat in range(3):
             table.hold(seat, harvest="CC")
         table.play(*[Move.PASS] * 9)
@@ -300,13 +337,13 @@ class TestMarket:
         assert table.players["harvest"].sum() == 0
 
     def test_everyone_with_something_to_sell_has_two_lots(self):
-        table = trays("", "", "$")
+        table = trays("", "", "$", **SOLD)
         table.hold(0, harvest="C")
         table.hold(2, harvest="TS")
         table.play(*[Move.PASS] * 9, lot("C"), lot("T$"), lot("S"))
         assert table.players["coins"].tolist() == [7, 5, 13]
 
-    def test_a_seller_stands_in_as_any_crop(self):
+    def test_under_the_other_reading_a_seller_stands_in_as_any_harvested_crop(self):
         as_same, as_different = ["C", "T", "$", "C$", "T$"], ["CT", "C$", "T$", "CT$"]
         lots = [*map(lot, as_same), *(lot(goods, mixed=True) for goods in as_different)]
         assert sorted(at_market("CT$").moves()) == sorted([Move.PASS, *lots])
@@ -331,7 +368,7 @@ class TestMarket:
         assert at_market("$$", seller_only_lots=False).state.round == 2
 
     def test_different_moves_read_differently(self):
-        for table in (Table(), at_step(PLANTER, "CCTTS p"), at_market("CCTS$$")):
+        for table in (Table(), at_step(PLANTER, "CCTTS p$"), at_market("CCTS$$")):
             told = {GAME.tell_move(table.state, table.rules, move) for move in table.moves()}
             assert len(told) == len(table.moves()) > 3
 
