@@ -40,9 +40,8 @@ def specialist(state: State, rules: Rules, moves: Moves, knobs: Specialist, rng:
     if player.tray[own] + 1 >= knobs.batch and lacks_a_die(state, rules, moves, own, most):
         return hire_of(own)
     ripe = min(player.grown[own], player.tray[own], most)
-    waits = ripe + sellers_for_sale(rules, player) < knobs.batch and not is_late(
-        state, rules, knobs
-    )
+    is_short = ripe + sellers_for_sale(rules, player) < knobs.batch
+    waits = is_short and not is_late(state, rules, knobs)
     wish = work_on(state, rules, knobs, own, 0 if waits else ripe, True)
     return nearest_work(moves, handful_of(own, wish))
 

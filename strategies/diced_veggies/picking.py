@@ -13,6 +13,7 @@ from strategies.diced_veggies.worth import die_worth, hires
 USUAL_HARVESTS = 3
 LAST_DICE = 3  # With so few left, it weighs which to keep.
 CROP_FIRST = 0.01  # Other things equal, a crop die is more use than a labourer.
+FREE_SELLER = 100.0  # As a crop die, it does all that any other can, so it outranks them.
 
 
 def choose_pick(state: State, rules: Rules, moves: Moves, knobs: Knobs, rng: Rng) -> int:
@@ -30,15 +31,17 @@ def choose_pick(state: State, rules: Rules, moves: Moves, knobs: Knobs, rng: Rng
 
 
 def plain_keep(state: State, rules: Rules, knobs: Knobs, rng: Rng) -> int:
-    """What needs no thought, or -1: a Seller worth two crop dice or, with none to sell, a crop die.
+    """Give what needs no thought, or -1: a Seller that clearly beats a crop die, or a crop die.
 
     That leaves the close choices for last, when it has seen most of its own gifts.
     """
     player = state.players[state.to_move]
-    if rules.are_sellers_sold and player.rolled[Face.SELLER] > 0 and hires(knobs, Face.SELLER):
-        if seller_worth(rules, player.tray[Face.SELLER]) > 2 * die_worth(rules, knobs):
+    if player.rolled[Face.SELLER] > 0 and hires(knobs, Face.SELLER):
+        if rules.are_sellers_sold:
+            is_plain = seller_worth(rules, player.tray[Face.SELLER]) > 2 * die_worth(rules, knobs)
+            return pick_of(Face.SELLER, True) if is_plain else -1
+        if rules.seller_wage == 0:
             return pick_of(Face.SELLER, True)
-        return -1
     if rules.tray_size - state.picks_made <= LAST_DICE:
         return -1
     crop = commonest_crop(knobs, player, rng)
@@ -68,9 +71,8 @@ def plain_gift(state: State, rules: Rules, knobs: Knobs, rng: Rng) -> int:
         return pick_of(Face.PLANTER if planter else Face.GROWER, False)
     is_dear = not rules.are_sellers_sold and rules.seller_wage > die_worth(rules, knobs)
     is_early = rules.tray_size - state.picks_made > LAST_DICE
-    return (
-        pick_of(Face.SELLER, False) if is_dear & is_early & (player.rolled[Face.SELLER] > 0) else -1
-    )
+    has_one = player.rolled[Face.SELLER] > 0
+    return pick_of(Face.SELLER, False) if is_dear & is_early & has_one else -1
 
 
 def is_spare(rules: Rules, knobs: Knobs, player: Player, labourer: int) -> bool:
@@ -140,6 +142,8 @@ def labourer_worth(rules: Rules, knobs: Knobs, player: Player, labourer: int, ot
 
 def stand_in_worth(rules: Rules, die: float, others: int) -> float:
     """Give the worth of a Seller as the best `die`. Beside others, it may find that job taken."""
+    if rules.seller_wage == 0:
+        return FREE_SELLER
     return max(die - rules.seller_wage, 0.0) / (1 + others)
 
 

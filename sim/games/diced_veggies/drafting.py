@@ -12,9 +12,7 @@ def begin_draft(state: State, rules: Rules, luck: Luck) -> None:
         for seat in range(rules.players):
             state.players[seat].rolled[first_face + below(luck.seat[seat], CROPS)] += 1
     for seat in range(rules.players):
-        player = state.players[seat]
-        player.ledger.harvesters_rolled += player.rolled[Face.HARVESTER]
-        player.ledger.sellers_rolled += player.rolled[Face.SELLER]
+        state.players[seat].ledger.sellers_rolled += state.players[seat].rolled[Face.SELLER]
     state.phase, state.picks_made = Phase.DRAFTING, 0
     state.drafts += 1
 

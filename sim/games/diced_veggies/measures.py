@@ -44,7 +44,6 @@ class SeatColumns:
     dice_unused: int = column("Crop dice never used")
     planters_hired: int = column("Times a Planter was paid")
     growers_hired: int = column("Times a Grower was paid")
-    harvesters_rolled: int = column("Harvesters rolled")
     harvesters_hired: int = column("Times a Harvester was paid")
     sellers_rolled: int = column("Sellers rolled")
     sellers_hired: int = column("Times a Seller was paid")
@@ -80,7 +79,6 @@ def measure_seat(state: State, rules: Rules, seat: int, row: SeatColumns) -> Non
     row.unharvested = rules.plots - state.players[seat].open_plots
     row.dice_unused = ledger.dice_unused
     row.planters_hired, row.growers_hired = ledger.hired[Face.PLANTER], ledger.hired[Face.GROWER]
-    row.harvesters_rolled = ledger.harvesters_rolled
     row.harvesters_hired = ledger.hired[Face.HARVESTER]
     row.sellers_rolled, row.sellers_hired = ledger.sellers_rolled, ledger.hired[Face.SELLER]
     row.sales, row.sales_with_sellers = ledger.sales, ledger.sales_with_sellers

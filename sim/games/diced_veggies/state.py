@@ -23,7 +23,6 @@ class Phase(IntEnum):
 class Ledger:
     """What the report counts. No rule reads it."""
 
-    harvesters_rolled: int
     sellers_rolled: int
     hired: Annotated[list[int], FACES]  # Wages paid, by the labourer's face.
     harvested: Annotated[list[int], CROPS]

@@ -69,10 +69,13 @@ def test_default_keeps_a_seller_that_it_can_sell_first_unless_it_is_too_dear(wag
     assert table.choice_of("default") == pick_of(kept, True)
 
 
-def test_default_keeps_a_crop_die_before_a_seller_that_would_stand_in_for_it():
-    table = Table(rainy_faces=2)
+@pytest.mark.parametrize(("wage", "kept"), [(1, Face.CORN), (0, Face.SELLER)])
+def test_default_keeps_a_crop_die_before_a_seller_that_stands_in_for_it_unless_it_is_free(
+    wage, kept
+):
+    table = Table(rainy_faces=2, seller_wage=wage)
     table.hold(rolled="CCCCC $$$$")
-    assert table.choice_of("default") == pick_of(Face.CORN, True)
+    assert table.choice_of("default") == pick_of(kept, True)
 
 
 def test_default_keeps_one_of_several_like_dice_while_it_has_many_left():
