@@ -60,8 +60,9 @@ class Rules(BaseRules):
     )
     privilege_lasts: PrivilegeLasts = ruling(
         PrivilegeLasts.ONE_ROUND,
-        "The token on a board gives privilege once and then moves in front of it, or stays there "
-        "until someone buys it",
+        "The token on a board gives privilege once and then moves in front of it. The rulebook "
+        "never takes it off, but cannot mean it to stay, since most influence would then never "
+        "give privilege. The other value only shows what that mistake would do",
     )
     least_token_price: int = ruling(
         1, "The token costs all of a player's influence, which must be at least this", 1, 1000
