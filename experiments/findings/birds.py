@@ -1,4 +1,4 @@
-"""Birds of Pair o' Dice: the privilege token, the last seat, and the length of the tracks."""
+"""Birds of Pair o' Dice: the last seat, the right to pass, and the length of the tracks."""
 
 from sim.reporting import charts
 
@@ -9,6 +9,7 @@ from .page import (
     Page,
     above,
     amount,
+    estimate_in,
     frames,
     percents,
     points,
@@ -16,125 +17,160 @@ from .page import (
     within,
 )
 
+GAME = "birds"
 MINUTES = 20  # The rulebook's.
-LASTING = "privilege lasts until bought"
+SEARCH = "mcts:simulations=24,horizon=40,caution=1.5"  # Small, so that it can fill a table.
+USUAL, FORCED, HASTY = "our usual bot", "nobody may pass", "bots that pay to move early"
 
 
 def write(page: Page) -> str:
-    printed = page.run("birds-starting-token")
-    checks = page.run("birds-checks", seed=FRESH_SEED)
-    fresh = page.run("birds-fair-start", seed=FRESH_SEED)
-    token, orders = page.run("birds-buying-token"), page.run("birds-dice-order")
-    tracks = page.run("birds-track-lengths")
-    usual, lasting, forced = checks["usual"], checks[LASTING], checks["nobody may pass"]
-    helped = {len(case.seats): case for name, case in fresh.items() if "last" in name}
-    never, early = (
-        -token[name].gain(bot="tried") for name in ("never buys", "keener while it saves for dice")
+    printed = page.run("birds-starting-token", games=25_000, seed=FRESH_SEED, trace=0)
+    fresh = page.run("birds-fair-start", games=25_000, seed=FRESH_SEED, trace=0)
+    checks = page.run("birds-checks", games=12_000, seed=FRESH_SEED, trace=0)
+    learned = page.run("birds-stronger-players", seed=FRESH_SEED)
+    searched = page.run(GAME, bots=SEARCH, games=700, seed=FRESH_SEED, trace=0)[()]
+    learner, searcher = (
+        page.run(GAME, bots=[f"tried={bot}", "rivals=default"], games=games, trace=0)[()].bot()
+        for bot, games in (("learned", 3000), (SEARCH, 400))
     )
-    dearest = -orders["d12_d10_d8"].gain(bot="tried")
-    fitting = {count: nearest_to_the_box(tracks, count) for count in sorted(printed)}
+    token = page.worth(GAME, bots="default", only="privilege token", games=6000).items.iloc[0]
+    tracks = page.run("birds-track-lengths", games=500, trace=0)
 
-    page.claim("is nearly fair", *(miss(case) < 0.04 for case in printed.values()))
-    page.claim("must say when privilege ends", lasting.seats[0].low > 0.3, miss(usual) < 0.04)
+    helped = {len(case.seats): case for name, case in fresh.items() if "last" in name}
+    strong, strong_helped = learned["usual"], learned["the last starts with 6"]
+    fitting = {count: nearest_to_the_box(tracks, count) for count in sorted(printed)}
+    others = [case for name, case in checks.items() if name not in (FORCED, HASTY)]
+    token_worth = estimate_in(token, "worth")
+
     page.claim(
-        "The last seat is still a little behind",
+        "the seats are nearly fair",
+        *(miss(case) < 0.04 for case in (*printed.values(), strong)),
+    )
+    page.claim(
+        "the last seat falls well behind",
+        checks[FORCED].seats[-1].high < 0.21,
+        above(checks[USUAL].seats[-1], checks[FORCED].seats[-1]),
+        learned[FORCED].gain(seat=4).high < 0,
+    )
+    page.claim(
+        "Two stronger bots",
+        learner.low > 0.28,
+        searcher.low > 0.28,
+        *(case.has_learned for case in learned.values()),
+    )
+    page.claim("could show only a large tilt, and showed none", miss(searched) < 0.06)
+    page.claim(
+        "the last seat is a little behind",
         *(case.seats[-1].high < 1 / count for count, case in printed.items()),
     )
     page.claim(
-        "puts it a little ahead instead",
-        *(case.seats[-1].low > 1 / count for count, case in helped.items()),
+        "stayed behind on every other board and with two of three simpler bots",
+        *(case.seats[-1].high < 0.25 for case in others),
     )
-    page.claim("worth doing with three", miss(helped[3]) < miss(printed[3]) - 0.01)
+    page.claim("favour the late seats", checks[HASTY].seats[-1].low > 0.25)
     page.claim(
-        "stayed behind under every other reading and stand-in, and with two of three other bots",
-        *(case.seats[-1].high < 0.25 for name, case in checks.items() if name != "twitchers"),
+        "That is more than it lacks",
+        *(case.seats[-1].value > 1 / count for count, case in helped.items()),
+        strong_helped.seats[-1].value > 0.25,
+        strong_helped.gain(seat=4).low > 0.01,
     )
-    page.claim("favour the late seats", checks["twitchers"].seats[-1].low > 0.25)
-    page.claim("may refuse to pay", above(usual.seats[-1], forced.seats[-1]))
+    page.claim("fairer with three", miss(helped[3]) < miss(printed[3]) - 0.01)
+    page.claim("The token is worth buying", token_worth.low > 0.02)
     page.claim(
-        "worth buying, but only late",
-        never.low > 0.02,
-        early.low > 0.02,
-        within(token["not while it saves for dice"].gain(bot="tried"), -0.01, 0.01),
-    )
-    page.claim(
-        "Buy the cheapest dice first",
-        within(orders["d8_d10_d12"].gain(bot="tried"), -0.015, 0.015),
-        *(case.gain(bot="tried").high < 0 for name, case in orders.items() if name[:2] == "d1"),
+        f"For about {MINUTES} minutes",
+        *(within(case.mean("minutes"), MINUTES - 2, MINUTES + 2) for case in fitting.values()),
     )
 
-    ends = {
-        end: {name: case.seats[seat] for name, case in checks.items()}
-        for end, seat in {"first seat": 0, "last seat": -1}.items()
+    cases = {
+        USUAL: printed[4],
+        "bots that learn": strong,
+        "bots that search": searched,
+        FORCED: checks[FORCED],
+        f"{FORCED}, bots that learn": learned[FORCED],
     }
-    title = "Wins of four players, by reading, stand-in board and kind of bot"
-    chart = charts.forest(title, frames(ends), "Games won", line=(0.25, "fair share"), share=True)
-    start, extra = usual.rule("starting_influence")[0], helped[4].rule("starting_influence")[-1]
+    cases |= {name: case for name, case in checks.items() if name not in cases}
+    start, extra = (case.rule("starting_influence")[-1] for case in (printed[4], helped[4]))
     header = ["Players", f"All start with {start}", f"The last starts with {extra}"]
     rows = [[n, percents(printed[n].seats), percents(helped[n].seats)] for n in sorted(printed)]
+    rows.append(["4 that learn", percents(strong.seats), percents(strong_helped.seats)])
     lengths = "; ".join(
         f"{case.rule('tracks')[0]['length']} spaces with {count} players "
         f"({amount(case.mean('minutes'))} minutes)"
         for count, case in fitting.items()
     )
+    usual = printed[4]
     return f"""
 # Birds of Pair o' Dice
 
-**On our stand-in board the game is nearly fair, but the rulebook must say when privilege ends: if
-the token stays on a board until it is bought, the first of four players wins
-{lasting.seats[0]:.1%} of games and the last {lasting.seats[-1]:.1%}.**
+**On our stand-in board the seats are nearly fair, provided that a player may refuse to pay for a
+rival's die. The last of four then wins {usual.seats[-1]:.1%} of games, or {strong.seats[-1]:.1%}
+among stronger bots.**
 
 {KEY}
 
-## The smallest mend
+## What the rulebook should say
 
-The rulebook never takes the token off a board. Add one sentence:
-**"A token on your board gives privilege for one round, and then moves in front
-of it."** On fresh games, which played no part in choosing it, the seats then win
-{percents(usual.seats)}, against {percents(lasting.seats)}. All that follows uses it.
+Add: **"You may pass if every pair open to you needs another player's die."** The rulebook does not
+mention passing. If nobody may pass, the last seat falls well behind. It wins
+{checks[FORCED].seats[-1]:.1%}, or {learned[FORCED].seats[-1]:.1%} among stronger bots that have
+adapted to that rule.
 
-Say too that a player may refuse to pay for a rival's die. If nobody may pass, the last seat wins
-only {forced.seats[-1]:.1%}.
+It also never takes the privilege token off a board. We take it that the token gives privilege for
+one round, since most influence would otherwise never give it. Say so.
 
-## What is left
+## How far it holds
 
-The last seat is still a little behind. One more influence, tried on fresh games, puts it a little
-ahead instead. That is worth doing with three players, and a matter of taste with more.
+Two stronger bots played too. Against three of our usual bot, one that learns by playing wins
+{learner:.1%} of games, and one that searches ahead wins {searcher:.1%}. We then gave each a whole
+table. The search is slow, so its few games could show only a large tilt, and showed none.
+
+{page.figure("checks", ends_chart(cases))}
+
+Among our usual bots, the last seat is a little behind. It stayed behind on every other board and
+with two of three simpler bots. The third kind pay for long moves from the start, and they favour
+the late seats.
+
+## Should the last seat get help?
+
+**Not with four or five players.** One more influence is the least that you can give. That is more
+than it lacks, so it ends a little ahead. Bots that learn, and have adapted to it, gain
+{points(strong_helped.gain(seat=4))} points by it. It does make the game fairer with three, but
+there we have tested only our usual bot. These are the wins of each seat, in turn order:
 
 {table(header, rows)}
 
-Without that help, the last seat stayed behind under every other reading and stand-in, and with two
-of three other bots. Only [twitchers](../../docs/games/birds.md#bots), who pay for long moves from
-the start and play badly, favour the late seats.
+## The rest of the game
 
-{page.figure("checks", chart)}
-
-## What works
-
-- **The token is worth buying, but only late.** A player who never buys it loses {points(never)}
-  points. One who pays dearly for it while saving for dice loses {points(early)}.
-- **Buy the cheapest dice first.** Saving for the dearest first loses {points(dearest)} points, so
-  the order is hardly a choice.
-- **For about {MINUTES} minutes,** make each track {lengths}.
+- **The token is worth buying.** Our usual bot loses {points(token_worth)} points if it never does.
+- **For about {MINUTES} minutes,** at our stand-in pace, make each track {lengths}.
 
 ## What it rests on
 
 - **Stand-ins.** The rulebook does not show the board. We invented bird tracks of
   {usual.rule("tracks")[0]["length"]} spaces and an influence track of
-  {usual.rule("most_influence")}. The minutes rest on an invented pace of
+  {usual.rule("most_influence")}. We also invented a pace of
   {usual.rule("seconds_an_action"):g} seconds a pair and {usual.rule("seconds_a_roll"):g} a roll:
   nobody was timed.
 - **Readings.** [Our readings](../../docs/games/birds.md#rules) fill the rulebook's other gaps.
-- **Bots.** Our best bot blocks a winning move and breaks up the leader's pairs, but makes no deals.
-  It was tuned for four players, with privilege lasting one round.
+- **Bots.** None makes deals, and none is near perfect play. Both stronger bots start from the usual
+  one's choices, so they may share its blind spots.
 """
 
 
 def miss(case: Case) -> float:
-    """How far the seat that is furthest from its fair share lies from it."""
+    """Give how far the seat that is furthest from its fair share lies from it."""
     return max(abs(seat.value - 1 / len(case.seats)) for seat in case.seats)
 
 
 def nearest_to_the_box(tracks: dict[tuple[str, int], Case], players: int) -> Case:
     even = (case for (name, n), case in tracks.items() if n == players and name.startswith("all"))
     return min(even, key=lambda case: abs(case.mean("minutes").value - MINUTES))
+
+
+def ends_chart(cases: dict[str, Case]) -> charts.Chart:
+    ends = {
+        end: {name: case.seats[seat] for name, case in cases.items()}
+        for end, seat in {"first seat": 0, "last seat": -1}.items()
+    }
+    title = "Birds: wins of four players, by kind of bot, reading and stand-in board"
+    return charts.forest(title, frames(ends), "Games won", line=(0.25, "fair share"), share=True)
