@@ -27,8 +27,8 @@ def write(page: Page) -> str:
     printed = page.run("birds-starting-token", games=25_000, seed=FRESH_SEED, trace=0)
     fresh = page.run("birds-fair-start", games=25_000, seed=FRESH_SEED, trace=0)
     checks = page.run("birds-checks", games=12_000, seed=FRESH_SEED, trace=0)
-    learned = page.run("birds-stronger-players", seed=FRESH_SEED)
-    searched = page.run(GAME, bots=SEARCH, games=700, seed=FRESH_SEED, trace=0)[()]
+    learned = page.run("birds-last-seat", bots="learned", seed=FRESH_SEED)
+    searched = page.run(GAME, bots=SEARCH, games=1500, seed=FRESH_SEED, trace=0)[()]
     learner, searcher = (
         page.run(GAME, bots=[f"tried={bot}", "rivals=default"], games=games, trace=0)[()].bot()
         for bot, games in (("learned", 3000), (SEARCH, 400))
@@ -40,11 +40,17 @@ def write(page: Page) -> str:
     strong, strong_helped = learned["usual"], learned["the last starts with 6"]
     fitting = {count: nearest_to_the_box(tracks, count) for count in sorted(printed)}
     others = [case for name, case in checks.items() if name not in (FORCED, HASTY)]
+    mended = {count: miss(printed[count]) - miss(case) for count, case in helped.items()}
     token_worth = estimate_in(token, "worth")
 
     page.claim(
         "the seats are nearly fair",
-        *(miss(case) < 0.04 for case in (*printed.values(), strong)),
+        *(miss(case) < 0.04 for case in (*printed.values(), strong, searched)),
+    )
+    page.claim(
+        "No seat was 4 points from its fair share",
+        *(miss(case) < 0.04 for case in (*printed.values(), strong, searched, *others)),
+        miss(checks[HASTY]) < 0.04,
     )
     page.claim(
         "the last seat falls well behind",
@@ -58,7 +64,6 @@ def write(page: Page) -> str:
         searcher.low > 0.28,
         *(case.has_learned for case in learned.values()),
     )
-    page.claim("could show only a large tilt, and showed none", miss(searched) < 0.06)
     page.claim(
         "the last seat is a little behind",
         *(case.seats[-1].high < 1 / count for count, case in printed.items()),
@@ -67,14 +72,14 @@ def write(page: Page) -> str:
         "stayed behind on every other board and with two of three simpler bots",
         *(case.seats[-1].high < 0.25 for case in others),
     )
+    page.claim("did not show the handicap either", searched.seats[-1].high > 0.25)
     page.claim("favour the late seats", checks[HASTY].seats[-1].low > 0.25)
     page.claim(
-        "That is more than it lacks",
-        *(case.seats[-1].value > 1 / count for count, case in helped.items()),
-        strong_helped.seats[-1].value > 0.25,
-        strong_helped.gain(seat=4).low > 0.01,
+        "That is a little more than it lacks",
+        *(within(case.seats[-1], 1 / count, 1 / count + 0.025) for count, case in helped.items()),
     )
-    page.claim("fairer with three", miss(helped[3]) < miss(printed[3]) - 0.01)
+    page.claim("have adapted to it, gain", strong_helped.gain(seat=4).low > 0)
+    page.claim("It helps most with three players", mended[3] > max(mended[4], mended[5]))
     page.claim("The token is worth buying", token_worth.low > 0.02)
     page.claim(
         f"For about {MINUTES} minutes",
@@ -103,8 +108,8 @@ def write(page: Page) -> str:
 # Birds of Pair o' Dice
 
 **On our stand-in board the seats are nearly fair, provided that a player may refuse to pay for a
-rival's die. The last of four then wins {usual.seats[-1]:.1%} of games, or {strong.seats[-1]:.1%}
-among stronger bots.**
+rival's die. The last of four then wins {usual.seats[-1]:.1%} of games among our usual bots, and
+{strong.seats[-1]:.1%} and {searched.seats[-1]:.1%} among two stronger kinds.**
 
 {KEY}
 
@@ -112,30 +117,33 @@ among stronger bots.**
 
 Add: **"You may pass if every pair open to you needs another player's die."** The rulebook does not
 mention passing. If nobody may pass, the last seat falls well behind. It wins
-{checks[FORCED].seats[-1]:.1%}, or {learned[FORCED].seats[-1]:.1%} among stronger bots that have
-adapted to that rule.
+{checks[FORCED].seats[-1]:.1%}, or {learned[FORCED].seats[-1]:.1%} among bots that learn by playing and
+have adapted to that rule.
 
 It also never takes the privilege token off a board. We take it that the token gives privilege for
 one round, since most influence would otherwise never give it. Say so.
 
 ## How far it holds
 
-Two stronger bots played too. Against three of our usual bot, one that learns by playing wins
+Two stronger bots played too. Against three of our usual bot, the one that learns wins
 {learner:.1%} of games, and one that searches ahead wins {searcher:.1%}. We then gave each a whole
-table. The search is slow, so its few games could show only a large tilt, and showed none.
+table. The search is slow, so we kept it small and its figures are rough: its seats win
+{percents(searched.seats)}.
 
 {page.figure("checks", ends_chart(cases))}
 
-Among our usual bots, the last seat is a little behind. It stayed behind on every other board and
-with two of three simpler bots. The third kind pay for long moves from the start, and they favour
-the late seats.
+No seat was 4 points from its fair share in any check that allowed passing. Among our usual bots,
+the last seat is a little behind. It stayed behind on every other board and with two of three
+simpler bots. The third kind pay for long moves from the start, and they favour the late seats.
+The bots that search did not show the handicap either, so it may depend on how people play.
 
 ## Should the last seat get help?
 
-**Not with four or five players.** One more influence is the least that you can give. That is more
-than it lacks, so it ends a little ahead. Bots that learn, and have adapted to it, gain
-{points(strong_helped.gain(seat=4))} points by it. It does make the game fairer with three, but
-there we have tested only our usual bot. These are the wins of each seat, in turn order:
+**It hardly needs any.** One more influence is the least that you can give. That is a little more
+than it lacks, so it ends just ahead. Bots that learn, and have adapted to it, gain
+{points(strong_helped.gain(seat=4))} points by it in the last seat. It helps most with three
+players, but the stronger bots played only at tables of four. These are the wins of each seat, in
+turn order:
 
 {table(header, rows)}
 
@@ -152,8 +160,8 @@ there we have tested only our usual bot. These are the wins of each seat, in tur
   {usual.rule("seconds_an_action"):g} seconds a pair and {usual.rule("seconds_a_roll"):g} a roll:
   nobody was timed.
 - **Readings.** [Our readings](../../docs/games/birds.md#rules) fill the rulebook's other gaps.
-- **Bots.** None makes deals, and none is near perfect play. Both stronger bots start from the usual
-  one's choices, so they may share its blind spots.
+- **Bots.** None makes deals, and none is perfect. Both stronger bots start from the usual one's
+  choices, so they may share its blind spots.
 """
 
 

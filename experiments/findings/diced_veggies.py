@@ -31,6 +31,7 @@ FEW, MANY = 9, 15  # Sellers rolled in a game. Both are one standard deviation f
 FOUR, MONTHLY, TUNED = "four players", "a draft a month", "bots fitted to each rule"
 HABITS = ["later=0.6..0.95", "ripe=-0.1..0.2", "spite=0..2"]
 IDLERS = ["Planter", "Grower"]
+SEARCH = "mcts:simulations=64,horizon=240,caution=2"
 
 
 def write(page: Page) -> str:
@@ -49,8 +50,7 @@ def write(page: Page) -> str:
         name: {
             check: case
             for (check, wage), case in (as_die if name in (DIE, FREE) else as_crop).items()
-            # The simpler bots do not know that a free Seller is worth keeping.
-            if wage == rules["seller_wage"] and not (name == FREE and check.startswith("bots"))
+            if wage == rules["seller_wage"]
         }
         for name, rules in RULES.items()
     }
@@ -58,6 +58,7 @@ def write(page: Page) -> str:
         bot = page.tune(GAME, bots="default", vary=HABITS, rules=rules, games=3000, trials=20)
         checks[name][TUNED] = page.run(GAME, bots=bot, rules=rules, games=4000, **fresh)[()]
     worths = {name: worth_of_keeping(page, RULES[name]) for name in (DIE, CROP)}
+    search = page.run(GAME, bots=[f"tried={SEARCH}", "rivals=default"], games=200, trace=0)[()]
 
     edges = {
         name: {check: edge(case) for check, case in cases.items()} for name, cases in checks.items()
@@ -66,8 +67,9 @@ def write(page: Page) -> str:
     hired = {name: case.mean("sellers_hired") for name, case in usual.items()}
     rain = {name: case.mean("rain_changed_winner") for name, case in usual.items()}
     coins, monthly = usual[DIE].mean("score"), checks[DIE][MONTHLY].mean("score")
-    dice = usual[DIE].rule("crop_dice") * usual[DIE].rule("months")
-    earned = usual[DIE].mean("sales") / (dice * usual[DIE].rule("weeks_a_month"))
+    earned = usual[FREE].change("score") / hired[FREE]
+    searcher = search.results.seats.query("bot == 'tried'")
+    searcher_hired = Estimate.of(searcher, "sellers_hired")
 
     page.claim(
         "whoever rolls the most has a large edge", *(e.low > 0.12 for e in edges[CROP].values())
@@ -75,10 +77,14 @@ def write(page: Page) -> str:
     page.claim("that edge is gone", *(within(e, -0.06, 0.06) for e in edges[DIE].values()))
     page.claim(
         "a Seller is seldom worth its coin",
-        *(case.mean("sellers_hired").high < 2 for case in (usual[DIE], checks[DIE][TUNED])),
+        *(
+            case.mean("sellers_hired").high < case.mean("sellers_rolled").low / 3
+            for case in checks[DIE].values()
+        ),
         within(worths[DIE]["Seller"], -0.015, 0.015),
     )
     page.claim("less than the wage", earned.high < 0.8)
+    page.claim("hires hardly more", searcher_hired.high < hired[DIE].value + 0.5)
     page.claim(
         "Make Sellers free",
         *(case.mean("sellers_hired").low > 9 for case in (usual[FREE], checks[FREE][TUNED])),
@@ -110,8 +116,9 @@ def write(page: Page) -> str:
     page.claim("The rain often changes the winner", *(rate.low > 0.35 for rate in rain.values()))
     page.claim("Neither mend cures that", rain[FREE].low > 0.4, rain[DEAR].low > 0.4)
     page.claim(
-        "Planters and Growers are not worth keeping",
+        "Our bots find little use for Planters and Growers",
         *(within(worth[die], -0.02, 0.02) for worth in worths.values() for die in IDLERS),
+        *(Estimate.of(searcher, f"{die.lower()}s_hired").high < 0.3 for die in IDLERS),
     )
     page.claim("a different game", monthly.high < coins.low / 2)
 
@@ -135,9 +142,11 @@ Each mend's figures are from fresh games, which played no part in choosing it.
 
 ### If you mean a crop die
 
-Then that edge is gone. But a crop die earns {earned:.2} coins on average, which is less than the
-wage. So in a whole game a player hires only {hired[DIE]:.2} of the 12 or so Sellers that they roll,
-and one who never keeps a Seller loses {points(worths[DIE]["Seller"])} points.
+Then that edge is gone. But a plant takes three dice, and even a free Seller adds only about
+{earned.value:.1f} coins to a player's score, which is less than the wage. So in a whole game our
+best bot hires only {hired[DIE]:.1} of the 12 or so Sellers that it rolls. If it never keeps one, it
+loses {points(worths[DIE]["Seller"])} points. A bot that tries out its moves in imagined games hires
+hardly more: {searcher_hired:.1}.
 
 **Make Sellers free.** A player then hires {amount(hired[FREE])}. Those who roll {MANY} and {FEW}
 still win about as often: {percents(luck[FREE])}.
@@ -168,8 +177,8 @@ evidence.
 - **The rain often changes the winner.** Had every harvest been sold, someone else would have won
   {rain[DIE]:.1%} of games with Sellers as dice, and {rain[CROP]:.1%} with Sellers as crops. Neither
   mend cures that.
-- **Planters and Growers are not worth keeping.** Under either reading, our best bot loses under 2
-  points if it never keeps one.
+- **Our bots find little use for Planters and Growers.** Under either reading, our best bot loses
+  under 2 points if it never keeps one.
 
 ## What it rests on
 
