@@ -117,8 +117,8 @@ rival's die. The last of four then wins {usual.seats[-1]:.1%} of games among our
 
 Add: **"You may pass if every pair open to you needs another player's die."** The rulebook does not
 mention passing. If nobody may pass, the last seat falls well behind. It wins
-{checks[FORCED].seats[-1]:.1%}, or {learned[FORCED].seats[-1]:.1%} among bots that learn by playing and
-have adapted to that rule.
+{checks[FORCED].seats[-1]:.1%}, or {learned[FORCED].seats[-1]:.1%} among bots that learn by
+playing and have adapted to that rule.
 
 It also never takes the privilege token off a board. We take it that the token gives privilege for
 one round, since most influence would otherwise never give it. Say so.
