@@ -255,9 +255,13 @@ def test_the_game_has_a_default_bot_and_says_what_it_conserves(game):
 @each_game
 def test_the_playthrough_is_as_it_was_told(game, request):
     """A change of rule or bot shows as a diff. Read it, then keep it with `pytest --retell`."""
+    expansion = {
+        "isle-of-skye": {"adjacency_scrolls": "on"},
+        "mombasa": {"cooked_books": True, "bookkeeper_majority": True},
+    }.get(game.name)
     own = [name for name, bot in bots_of(game).items() if bot.game]
     seated = [player(game, own[seat % len(own)]) for seat in range(game.default_players)]
-    told = tell(game, rules_for(game, len(seated)), seated, seed=1, number=0)
+    told = tell(game, rules_for(game, len(seated), expansion), seated, seed=1, number=0)
     path = Path(__file__).parent / game.name.replace("-", "_") / "playthrough.txt"
     if request.config.getoption("--retell"):
         path.write_text(told, encoding="utf-8")
