@@ -5,7 +5,6 @@ With the real tiles, add `--set new_tiles=FILE.csv`.
 
 import math
 from collections.abc import Callable
-from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -16,21 +15,27 @@ from sim import Estimate
 
 QUESTION = "What do the Adjacency Scrolls do to Isle of Skye?"
 GAME = "isle-of-skye"
-GAMES = 40_000  # For each main arm. The others get a share of that.
+GAMES = 16_000  # For each main arm. The others get a share of that.
+FRESH_SEED = 1636  # Only for confirming the mend.
 EFFECT, WORTH = "What does adding them do to the game?", "What is each scroll worth?"
 CATTLE, GOALS = "Is the cattle scroll too weak?", "Which scoring tiles suit them?"
 SEATS, DOUBTS = "Do they tilt the seats?", "Do the answers survive what we do not know?"
-KEEPING = "What does a player lose by always discarding a scroll?"
+KEEPING = "What does a player lose by always discarding the new scrolls?"
 OLD = ["sheep", "cattle", "farm", "broch", "lighthouse", "ship", "whisky"]
 COW = "adjacent_cattle"
 WEAK = 0.75  # Scrolls are alike unless one scores under this share of the other.
 SMALL = 0.03  # A change in the mean score, as a share of it, that a player would not notice.
 EVERY_GAME = 10**8
 BASE, ON, BLANK = ({"adjacency_scrolls": arm} for arm in ("off", "on", "blank"))
+MEND = {f"scrolls.{COW}.points": 2}
 PAIR = {"base": BASE, "scrolls": ON}
 SLOTS = [f"slot_{slot}" for slot in "abcd"]  # The scoring tiles in play.
 DISPUTED = {"1.sheep": 0, "18.sheep": 0, "23.road_south": 1, "32.ships": 1, "70.sheep": 2}
-OTHER_BOTS = ["default:courting=0,keeping=0,foresight=0", "opportunist"]
+OTHER_BOTS = {
+    "bots that do not plan for the scrolls": "default:courting=0,keeping=0,foresight=0",
+    "bots that build round the scrolls": "default:courting=4,keeping=1.5",
+    "bots that pay almost any price": "opportunist",
+}
 
 Estimates = dict[str, Estimate]
 Seats: TypeAlias = pd.DataFrame  # Some rows of a run's seats, usually those of one variant.
@@ -39,21 +44,26 @@ Seats: TypeAlias = pd.DataFrame  # Some rows of a run's seats, usually those of 
 def study(**options: Any) -> sim.Findings:
     lab = sim.Study(GAME, QUESTION, **{"games": GAMES} | options)
     investigate(lab)
+    run, (base, on, _) = play_the_arms(lab)  # It is stored, and so is not played again.
+    lab.worth(KEEPING, bots="default", rules=ON, only="+".join(new_kinds(lab)))
+    goals(lab, run, base, on)
+    seat_order(lab, run, base, on)
     return lab.finish(first=EFFECT)
 
 
 def investigate(lab: sim.Study) -> dict[str, Any]:
-    """Answer every question, and give the main estimates by name."""
-    arms = {"base": BASE, "scrolls": ON, "blank": BLANK}
-    run, (base, on, blank) = play(lab, "arms", arms, trace=EVERY_GAME)
+    """Answer the main questions, and give by name the estimates that the findings page shows."""
+    run, (base, on, blank) = play_the_arms(lab)
     return {
         **effect(lab, run, base, on, blank),
         **worth(lab, run, on, blank),
         **cattle(lab, run, on, blank),
-        **goals(lab, run, base, on),
-        **seat_order(lab, run, base, on),
-        **doubts(lab, base),
+        **doubts(lab),
     }
+
+
+def play_the_arms(lab: sim.Study) -> tuple[sim.Results, list[Seats]]:
+    return play(lab, "arms", PAIR | {"blank": BLANK}, trace=EVERY_GAME)
 
 
 def play(
@@ -112,6 +122,17 @@ def drawer_wins(seats: Seats, kinds: list[str]) -> Estimate:
     return 100 * Estimate.of(seats, drawn * seats["win"], per=drawn)
 
 
+def drawer_lead(seats: Seats, kinds: list[str]) -> Estimate:
+    """Estimate the victory points by which a tile's drawer ends ahead of the rivals' mean score."""
+    players, drawn = seats["seat"].max(), total(seats, kinds, "offered")
+    rivals = (seats.groupby("game")["score"].transform("sum") - seats["score"]) / (players - 1)
+    return Estimate.of(seats, drawn * (seats["score"] - rivals), per=drawn)
+
+
+def cattle_share(seats: Seats, rivals: list[str]) -> Estimate:
+    return points(seats, [COW]) / points(seats, rivals)
+
+
 MEASURES: dict[str, tuple[str, Callable[[Seats, list[str]], Estimate]]] = {
     "points": ("Points when built", points),
     "doubled": ("Doubled (%)", doubled),
@@ -119,6 +140,7 @@ MEASURES: dict[str, tuple[str, Callable[[Seats, list[str]], Estimate]]] = {
     "discards": ("Discarded (%)", discards),
     "holder_wins": ("Holder wins (%)", holder_wins),
     "drawer_wins": ("Drawer wins (%)", drawer_wins),
+    "drawer_lead": ("Drawer's lead", drawer_lead),
 }
 
 
@@ -185,7 +207,7 @@ def effect(lab: sim.Study, run: sim.Results, base: Seats, on: Seats, blank: Seat
             "The new tiles' faces are stand-ins. These are figures for such scrolls on faces like "
             "those of the old scroll tiles, and not for the printed tiles.",
         )
-    return {"score_change": moved, "score_change_if_blank": change(base, blank)}
+    return {"score_change": moved}
 
 
 def worth(lab: sim.Study, run: sim.Results, on: Seats, blank: Seats) -> dict[str, Any]:
@@ -205,33 +227,30 @@ def worth(lab: sim.Study, run: sim.Results, on: Seats, blank: Seats) -> dict[str
     )
     gap = price(on, new) - price(blank, new)
     lab.find(WORTH, answer, gap, run, "the gold that the scroll adds to a price")
-    lab.worth(KEEPING, bots="default", rules=ON, only=new + old, games=max(lab.games // 8, 12))
+    gap = drawer_lead(on, new) - drawer_lead(blank, new)
+    answer = f"Against the same tile blank, a new scroll adds {gap:+} points to its drawer's lead."
+    lab.find(WORTH, answer, gap, run, "the points that it adds to its drawer's lead")
     lab.show(WORTH, "What each scroll scores", {"": scores}, label="Points, when it is built")
     rows = {words(kind): (on, [kind]) for kind in new + old}
     rows |= {"all new": (on, new), "all old": (on, OLD), "all new, blank": (blank, new)}
-    by_measure = {
-        key: {name: measure(*row) for name, row in rows.items()}
-        for key, (_, measure) in MEASURES.items()
+    shown = {
+        title: {name: measure(*row) for name, row in rows.items()}
+        for title, measure in MEASURES.values()
     }
-    shown = {title: by_measure[key] for key, (title, _) in MEASURES.items()}
     lab.show(WORTH, "Each scroll, with the six tiles in the bag", shown, kind="table")
     lab.note(
         WORTH,
-        "Draws are random, so the drawer's wins are an effect. The holder's are an association: a "
-        "player with more tiles holds more of every kind. Points are those of the scrolls that "
-        "players chose to build. Every price is paid, by a buyer or by the owner.",
+        "Draws are random, so the drawer's wins and lead are effects. The holder's wins are an "
+        "association: a player with more tiles holds more of every kind. Points are those of the "
+        "scrolls that players chose to build. Every price is paid, by a buyer or by the owner.",
     )
-    return {"points_by_scroll": scores, "by_measure": by_measure}
+    return {"points_by_scroll": scores, "new_over_old": points(on, new) / points(on, OLD)}
 
 
-def cattle(lab: sim.Study, run: sim.Results, on: Seats, blank: Seats) -> Estimates:
+def cattle(lab: sim.Study, run: sim.Results, on: Seats, blank: Seats) -> dict[str, Any]:
     if not (others := cattles_rivals(lab)):
         return {}
-
-    def share_in(seats: Seats) -> Estimate:
-        return points(seats, [COW]) / points(seats, others)
-
-    share = share_in(on)
+    share = cattle_share(on, others)
     is_weak = share.high < WEAK
     verdict = "Yes" if is_weak else "No" if share.low > WEAK else "More games are needed to say"
     answer = (
@@ -239,32 +258,45 @@ def cattle(lab: sim.Study, run: sim.Results, on: Seats, blank: Seats) -> Estimat
         f"scrolls do. It is discarded {discards(on, [COW])}% of the time against their "
         f"{discards(on, others)}%, and {discards(blank, [COW])}% when blank. Drawing it and not "
         "one of them moves a player's wins by "
-        f"{drawer_wins(on, [COW]) - drawer_wins(on, others):+} points."
+        f"{drawer_wins(on, [COW]) - drawer_wins(on, others):+} percentage points."
     )
     lab.find(CATTLE, answer, share, run, "its points, over the other new scrolls'")
-    (printed,) = (row["points"] for row in lab.rules["scrolls"] if row["name"] == COW)
-    rules = {str(n): ON | {f"scrolls.{COW}.points": n} for n in range(printed, printed + 3)}
-    _, arms = play(lab, "cattle", rules, 4)
-    shares = dict(zip(rules, map(share_in, arms), strict=True))
-    label = "Points for each adjacent cattle | Its points, over the other new scrolls'"
-    lab.show(CATTLE, "The cattle scroll by its value", {"": shares}, label=label, kind="curves")
     lab.note(CATTLE, f"Too weak means clearly under {WEAK} of the other new scrolls' mean points.")
-    enough = [value for value in shares if shares[value].value > WEAK]
-    if not (is_weak and enough):
-        return {"cattle_share": share}
-    tried = {"printed": ON, "mended": rules[enough[0]]}
-    run, (before, after) = play(lab, "mended", tried, 2, trace=EVERY_GAME, seed=lab.seed + 1)
+
+    tried = {"mended": ON | MEND, "blank": BLANK}
+    run, (mended, fresh_blank) = play(lab, "mended", tried, 2, trace=EVERY_GAME, seed=FRESH_SEED)
     answer = (
-        f"At {enough[0]} points for each adjacent cattle, on a fresh seed, it scores "
-        f"{points(after, [COW])}, which is {share_in(after)} of what the others do, and is "
-        f"discarded {discards(after, [COW])}% of the time against {discards(after, others)}%. "
-        f"The mean score moves by {change(before, after):+}."
+        f"At 2 points for each adjacent cattle, on a fresh seed, it scores "
+        f"{points(mended, [COW])}, which is {cattle_share(mended, others)} of what the others do, "
+        f"and is discarded {discards(mended, [COW])}% of the time against "
+        f"{discards(mended, others)}%."
     )
-    lab.find(CATTLE, answer, share_in(after), run, "the same, once mended")
-    return {"cattle_share": share, "mended_share": share_in(after)}
+    lab.find(CATTLE, answer, cattle_share(mended, others), run, "the same, once mended")
+    trials = {
+        "cattle": against_blank(on, blank, [COW]),
+        "the others": against_blank(on, blank, others),
+        "cattle, mended": against_blank(mended, fresh_blank, [COW]),
+    }
+    lab.show(CATTLE, "Each scroll against the same tile blank", trials, kind="table")
+    return {
+        "cattle_share": share,
+        "mended_share": cattle_share(mended, others),
+        "trials": trials,
+        "drawers_loss": drawer_wins(on, others) - drawer_wins(on, [COW]),
+    }
 
 
-def goals(lab: sim.Study, run: sim.Results, base: Seats, on: Seats) -> dict[str, Estimates]:
+def against_blank(seats: Seats, blank: Seats, kinds: list[str]) -> Estimates:
+    """Give what a scroll scores, and what it adds to the same tile on the same deals."""
+    return {
+        "Scores, when built": points(seats, kinds),
+        "Adds to the price (gold)": price(seats, kinds) - price(blank, kinds),
+        "Adds to the drawer's lead": drawer_lead(seats, kinds) - drawer_lead(blank, kinds),
+        "Discarded (%)": discards(seats, kinds),
+    }
+
+
+def goals(lab: sim.Study, run: sim.Results, base: Seats, on: Seats) -> None:
     new, slots = new_kinds(lab), on[SLOTS].astype(str)
     among = {
         words(goal): on[(slots == goal).any(axis=1)] for goal in sorted(set(slots.to_numpy().flat))
@@ -295,17 +327,13 @@ def goals(lab: sim.Study, run: sim.Results, base: Seats, on: Seats) -> dict[str,
         lab.show(GOALS, f"The {name} scrolls by a scoring tile in play", shown, kind="table")
     shown = {words(kind): by_goal(points, [kind]) for kind in new}
     lab.show(GOALS, "Each new scroll's points by a scoring tile in play", shown, kind="table")
-    return {"points_by_goal": scores}
 
 
-def seat_order(
-    lab: sim.Study, main: sim.Results, main_base: Seats, main_on: Seats
-) -> dict[str, list[Estimate]]:
+def seat_order(lab: sim.Study, main: sim.Results, main_base: Seats, main_on: Seats) -> None:
     def wins(seats: Seats, family: int = 1) -> list[Estimate]:
         return [100 * Estimate.of(rows, "win", family=family) for _, rows in seats.groupby("seat")]
 
     shown: dict[str, Estimates] = {"base": {}, "with the six tiles": {}}
-    every_shift = []
     for players in [lab.players] if lab.players else [2, 3, 4, 5]:
         run, base, on = main, main_base, main_on
         if players != on["seat"].max():
@@ -324,9 +352,7 @@ def seat_order(
         for rows, arm in zip(shown.values(), (base, on), strict=True):
             for seat, rate in enumerate(wins(arm), 1):
                 rows[f"seat {seat} of {players}"] = rate - 100 / players
-        every_shift += shifts
     lab.show(SEATS, "Each seat against its fair share", shown, label="Points of win rate")
-    return {"seat_shifts": every_shift}
 
 
 def other_faces(lab: sim.Study) -> dict[str, Any]:
@@ -344,70 +370,60 @@ def other_faces(lab: sim.Study) -> dict[str, Any]:
     }
 
 
-def other_readings_and_bots(lab: sim.Study) -> dict[str, Any]:
-    """Give the options of a run for each."""
+def other_cases(lab: sim.Study) -> dict[str, Any]:
+    """Give the options of a variant for each other stand-in, reading, bot and table."""
     names = {tile["name"] for tile in lab.rules["tiles"]}
     disputed = {f"tiles.{cell}": DISPUTED[cell] for cell in DISPUTED if cell.split(".")[0] in names}
     rulings = {name: not lab.rules[name] for name in ("castle_is_linked", "ties_by_all_gold")}
-    return {
-        "disputed tiles read the other way": {"rules": disputed},
-        "other rulings": {"rules": rulings},
-        **{f"bots: {bot}": {"bots": [bot]} for bot in OTHER_BOTS},
-    }
-
-
-def doubts(lab: sim.Study, main_base: Seats) -> dict[str, Any]:
-    new, rivals, faces = new_kinds(lab), cattles_rivals(lab), other_faces(lab)
-    guesses: dict[str, Any] = {
+    rules: dict[str, Any] = {
         f"{often} doubled": {"new_doubling": often} for often in ("always", "never")
     }
     if faceless_tiles(lab):
-        guesses["faces with no features"] = {"borrows_features": False}
-    arms = {name: ON | rules for name, rules in (guesses | faces).items()}
-    faces_run, (faces_base, *guessed) = play(lab, "faces", {"base": BASE} | arms, 8)
-    runs, base = dict.fromkeys(arms, faces_run), dict.fromkeys(arms, faces_base)
-    on = dict(zip(arms, guessed, strict=True))
-    readings = other_readings_and_bots(lab)
-    for name, options in readings.items():
-        runs[name], (base[name], on[name]) = play(lab, name, PAIR, 8, **options)
-
-    def moved(family: int) -> Estimates:
-        return {case: change(base[case], on[case], family=family) for case in on}
-
-    def ratios(top: list[str], bottom: list[str], family: int = 1) -> Estimates:
-        return {case: points(on[case], top, family) / points(on[case], bottom) for case in on}
-
-    small = SMALL * main_base["score"].mean()
-    checks: dict[str, tuple[Callable[[int], Estimates], float, float]] = {
-        "Change in mean score": (moved, -small, small),
-        "New scrolls' points over old": (partial(ratios, new, OLD), WEAK, 1 / WEAK),
-    }
-    if rivals:
-        checks["Cattle over the other new"] = partial(ratios, [COW], rivals), 0, WEAK
-    shown = {}
-    for title, (estimates, floor, ceiling) in checks.items():
-        shown[title] = alone = estimates(1)
-        together = estimates(len(on))
-        least, *_, most = ranked(alone)
-        unsure = [case for case, e in together.items() if not floor < e.low < e.high < ceiling]
-        answer = (
-            f"{title}: from {alone[least]} ({least}) to {alone[most]} ({most}). It clearly lies "
-            f"between {floor:.2f} and {ceiling:.2f} in {len(on) - len(unsure)} of {len(on)} cases"
-            f"{', and not with: ' + '; '.join(unsure) if 0 < len(unsure) < 10 else ''}."
-        )
-        lab.find(DOUBTS, answer, together[most], runs[most], "the highest")
-    lab.show(DOUBTS, "The answers with other faces, readings and bots", shown, kind="table")
-    if faces:
-        scores = {kind: [points(on[face], [kind]).value for face in faces] for kind in new}
-        ranges = ", ".join(
-            f"{words(kind)} {min(values):.1f} to {max(values):.1f}"
-            for kind, values in scores.items()
-        )
-        answer = f"By the face that it is given, a scroll scores: {ranges}."
-        lab.find(DOUBTS, answer, run=faces_run)
-    new_over_old = ratios(new, OLD)
+        rules["faces with no features"] = {"borrows_features": False}
+    rules |= {"disputed tiles read the other way": disputed, "other rulings": rulings}
     return {
-        "new_over_old": new_over_old,
-        "new_over_old_by_reading": [new_over_old[name] for name in readings],
-        "cattle_share_by_case": ratios([COW], rivals) if rivals else {},
+        **{case: {"rules": own} for case, own in rules.items()},
+        **{case: {"bots": [bot]} for case, bot in OTHER_BOTS.items()},
+        **{f"{n} players": {"players": n} for n in ([] if lab.players else [2, 3, 5])},
     }
+
+
+def doubts(lab: sim.Study) -> dict[str, Any]:
+    new, rivals, faces = new_kinds(lab), cattles_rivals(lab), other_faces(lab)
+    cases = other_cases(lab) | {face: {"rules": rules} for face, rules in faces.items()}
+    versions = {"printed": ON} | ({"mended": ON | MEND} if rivals else {})
+    variants = {
+        f"{version}, {case}": options | {"rules": rules | options.get("rules", {})}
+        for version, rules in versions.items()
+        for case, options in cases.items()
+    }
+    games = max(lab.games // 16, 12)
+    run = lab.run("doubts", variants=variants, bots="default", games=games, trace=0)
+    seats = dict(list(run.seats.groupby("variant", observed=True)))
+    printed = {case: seats[f"printed, {case}"] for case in cases}
+
+    over_old = {case: points(rows, new) / points(rows, OLD) for case, rows in printed.items()}
+    shares = {
+        version: {case: cattle_share(seats[f"{version}, {case}"], rivals) for case in cases}
+        for version in (versions if rivals else ())
+    }
+    shown = {"New scrolls' points over old": over_old}
+    shown |= {f"Cattle over the other new, {version}": own for version, own in shares.items()}
+    for title, ratios in shown.items():
+        least, *_, most = ranked(ratios)
+        answer = f"{title}: from {ratios[least]} ({least}) to {ratios[most]} ({most})."
+        lab.find(DOUBTS, answer, ratios[most], run, "the highest")
+    lab.show(DOUBTS, "The answers with other faces, readings and bots", shown, kind="table")
+    lab.note(DOUBTS, "Each interval holds by itself, so chance widens each range.")
+    found = {"new_over_old_by_case": over_old, "shares_by_case": shares, "faces": list(faces)}
+    if not (faces and rivals):
+        return found
+
+    own, others = ({f: points(printed[f], kinds) for f in faces} for kinds in ([COW], rivals))
+    luckiest = own[ranked(own)[-1]] / others[ranked(others)[0]]
+    answer = (
+        f"On its best face, the cattle scroll scores {luckiest} of what the others do on their "
+        "worst."
+    )
+    lab.find(DOUBTS, answer, luckiest, run, "its points, over the other new scrolls'")
+    return found | {"luckiest_share": luckiest}

@@ -1,58 +1,78 @@
 """Mombasa's Cooked Books: six books that are paid for, and a majority space for bookkeepers.
 
-The tiles' costs and bonuses are not known, so they are mapped. With the real ones in a file, add
-`--set cooked=FILE.csv`: every answer but the maps is then about those. In any table that you
-replace, keep the names of the rows that this file sets, or edit them here.
+The tiles' costs and bonuses are not known, so several are tried. With the real ones in a file, add
+`--set cooked=FILE.csv`. In any table that you replace, keep the names of the rows that this file
+sets, or edit them here.
 """
 
+import math
+from collections.abc import Callable
 from typing import Any
-
-import numpy as np
 
 import sim
 from sim import Estimate
 
 GAME = "mombasa"
 QUESTION = "What does Cooked Books do to Mombasa? Does bookkeeping become too strong?"
-GAMES = 8000  # For each of about 120 conditions, and more for the four main arms.
-COSTS, BONUSES = [1, 2, 3, 4, 5, 6], [0, 2, 4, 6, 8, 11, 14]
-FRESH_SEED = 2016
+GAMES = 2400  # For each check. The main arms get more.
+COSTS, BONUSES = [1, 2, 4, 6], [0, 4, 8, 12, 16]
+FRESH_SEED = 1636  # Only for confirming the mend.
 
 LEANINGS = {"accountant": "books", "jeweller": "diamonds", "investor": "shares", "dabbler": "a mix"}
 BOOKS = "accountant"
-TILES, SPACE = {"cooked_books": True}, {"bookkeeper_majority": True}
+KEEN = "accountant=default:books=1.4"  # As keen on books, but with no whim about shares.
 BASE = {"cooked_books": False, "bookkeeper_majority": False}
-ARMS = {"base": BASE, "tiles": BASE | TILES, "majority": BASE | SPACE, "both": TILES | SPACE}
-ENDS = {arm: ARMS[arm] for arm in ("base", "both")}
-WEIGHTS = 0.7, 1.0, 1.3, 1.6  # Of books, in the default bot.
-PAYOUTS = (2, 4, 7), (2, 3, 5), (1, 2, 4)  # To try for the space, the smallest change first.
+TILES, SPACE = BASE | {"cooked_books": True}, BASE | {"bookkeeper_majority": True}
+BOTH = {"cooked_books": True, "bookkeeper_majority": True}
+ARMS = {"base": BASE, "tiles": TILES, "majority": SPACE, "both": BOTH}
+IN_USE, FREE = "the prices in use", "no cost, and the same profit"
+MEAN, GENEROUS = "a bonus equal to the cost", "£1 for a bonus of £16"
+PRICES: dict[str, Callable[[int, int], tuple[int, int]]] = {  # From a tile's cost and bonus.
+    FREE: lambda cost, bonus: (0, max(bonus - cost, 0)),
+    MEAN: lambda cost, _: (cost, cost),
+    "a bonus of three times the cost": lambda cost, _: (cost, 3 * cost),
+    GENEROUS: lambda *_: (1, 16),
+}
+WEIGHTS = 0.7, 0.9, 1.1, 1.4  # Of books, in the default bot.
+MEND = {"bookkeeper_tiers.bookkeeper_2.pounds": 3, "bookkeeper_tiers.bookkeeper_3.pounds": 5}
+VERSIONS = {"base": BASE, "printed": BOTH, "mended": BOTH | MEND}
 WITH_TILES = {"no tiles": "never=take_cooked_book", "keener": "cooking=2", "cooler": "cooking=-2"}
 WITH_SPACE = {"no claims": "auditing=-10", "keener": "auditing=1", "cooler": "auditing=-1"}
 FATES = "seen", "taken", "entered"
 
 VERDICT, LEANING = "What does adding it do?", "Which leaning gains?"
-USE, MAP = "How are the tiles and the space used?", "What if the tiles cost and score otherwise?"
-MEND, CHANGE = "Would a smaller payout even it out?", "the change in its win rate, in points"
-OTHERWISE, BOTS = "Does it rest on the stand-ins?", "Do the bots play it well?"
+PARTS, USE = "Do the parts add up?", "How are the tiles and the space used?"
+WORTH, MAP = "What are the tiles worth?", "What if the tiles cost and score otherwise?"
+SMALLER, OTHERWISE = "Would a smaller payout even it out?", "Does it rest on the stand-ins?"
+BOTS = "Do the bots play it well?"
+CHANGE, POINTS = "the change in its win rate, in percentage points", "Percentage points of wins"
 
+Rules = dict[str, Any]
 Estimates = dict[str, Estimate]
-PriceMap = dict[int, dict[int, Estimate]]  # By bonus, and then by cost.
 
 
-def barred_from(first: int) -> dict[str, Any]:
+def barred_from(first: int) -> Rules:
     return {f"book_track.{space}.takes_a": space < first for space in range(1, 16)}
 
 
-def priced(cost: int, bonus: int) -> dict[str, int]:
-    cells = ("cost", cost), ("bonus", bonus)
-    return {f"cooked.cooked_{n}.{column}": value for n in range(1, 7) for column, value in cells}
+def repriced(lab: sim.Study, price: Callable[[int, int], tuple[int, int]]) -> Rules:
+    """Give the rules that set each tile's cost and bonus, from those that it has."""
+    return {
+        f"cooked.{tile['name']}.{column}": value
+        for tile in lab.rules["cooked"]
+        for column, value in zip(("cost", "bonus"), price(tile["cost"], tile["bonus"]), strict=True)
+    }
 
 
-def recast(kind: str, *cards: str) -> dict[str, Any]:
+def all_at(lab: sim.Study, cost: int, bonus: int) -> Rules:
+    return BOTH | repriced(lab, lambda *_: (cost, bonus))
+
+
+def recast(kind: str, *cards: str) -> Rules:
     return {f"cards.{card}.kind": kind for card in cards}
 
 
-STAND_INS: dict[str, dict[str, Any]] = {
+STAND_INS: dict[str, Rules] = {
     "2 bookkeepers to buy": recast("expansion", "B13"),
     "5 bookkeepers to buy": recast("bookkeeper", "A7", "B11"),
     "the bookkeeper tile at £2": {"bonus_tiles.bookkeeper.fee": 2},
@@ -66,9 +86,11 @@ STAND_INS: dict[str, dict[str, Any]] = {
     "dearer tolls": {f"tracks.{a}{b}.toll_1": 4 for a in "ABCD" for b in "12"},
     "the first game's set-up": {"first_game": True},
 }
-READINGS: dict[str, dict[str, Any]] = {  # These leave the base game as it is.
-    "face-down tiles still score": {"face_down_scores": True},
-    "the majority pays as in Skymines": {
+READINGS: dict[str, Rules] = {"face-down tiles still score": {"face_down_scores": True}}
+PAYOUTS: dict[str, Rules] = {  # To try for the space.
+    "2, 4 and 7 pounds": dict(zip(MEND, (4, 7), strict=True)),
+    "2, 3 and 5 pounds": MEND,
+    "as in Skymines, the game's successor": {
         f"bookkeeper_tiers.bookkeeper_{tier}.{column}": value
         for tier, gains in {2: (2, 1), 3: (3, 2)}.items()
         for column, value in zip(("pounds", "points"), gains, strict=True)
@@ -79,36 +101,43 @@ READINGS: dict[str, dict[str, Any]] = {  # These leave the base game as it is.
 def study(**options: Any) -> sim.Findings:
     lab = sim.Study(GAME, QUESTION, **{"games": GAMES} | options)
     investigate(lab)
+    main = play_the_parts(lab)  # It is stored, and so is not played again.
+    leanings(lab, main)
+    use(lab, main)
+    price_map(lab, main)
+    payouts(lab, main)
+    weights(lab)
+    misjudgements(lab)
     return lab.finish(first=VERDICT)
 
 
 def investigate(lab: sim.Study) -> dict[str, Any]:
-    """Answer every question, and give the main estimates by name."""
-    main = play(lab, "leanings", ARMS, games=4 * lab.games)
-    wins, gains = leanings(lab, main)
-    use(lab, main)
-    score_map = price_map(lab)
-    gains_by_case, edges_by_case = stand_ins(lab)
-    gains_by_payout, mended_gain = mending(lab)
-    leads = misjudgements(lab)
-    further(lab)
-    verdict(lab, main, f"{break_even(score_map)} {over_cases(lab, gains_by_case, edges_by_case)}")
+    """Answer the main questions, and give by name the estimates that the findings page shows."""
+    main = play_the_parts(lab)
+    found = parts(lab, main) | mending(lab) | stand_ins(lab)
+    return found | verdict(lab, main, found["edges"]["as shipped"])
+
+
+def play(
+    lab: sim.Study, name: str, arms: dict[str, Rules], size: float = 1, **options: Any
+) -> sim.Results:
+    """Play each arm's rules on the same seeds and seatings, for `size` times the study's games."""
+    variants = {arm: {"rules": rules} for arm, rules in arms.items()}
+    usual = {"bots": list(LEANINGS), "trace": 0, "games": math.ceil(size * lab.games)}
+    return lab.run(name, variants=variants, **usual | options)
+
+
+def at_prices(lab: sim.Study, *names: str) -> dict[str, Rules]:
+    """Give the arms that have the tiles, at each of these other prices."""
     return {
-        "wins": wins,
-        "gains": gains,
-        "score_map": score_map,
-        "gains_by_case": gains_by_case,
-        "edges_by_case": edges_by_case,
-        "gains_by_payout": gains_by_payout,
-        "mended_gain": mended_gain,
-        "leads_of_other_ways": leads,
+        f"{arm}, {name}": ARMS[arm] | repriced(lab, PRICES[name])
+        for name in names
+        for arm in ("tiles", "both")
     }
 
 
-def play(lab: sim.Study, name: str, arms: dict[str, Any], **options: Any) -> sim.Results:
-    """Play each arm's rules, all on the same seeds and seatings."""
-    variants = {arm: {"rules": rules} for arm, rules in arms.items()}
-    return lab.run(name, variants=variants, **{"bots": list(LEANINGS), "trace": 0} | options)
+def play_the_parts(lab: sim.Study) -> sim.Results:
+    return play(lab, "parts", ARMS | at_prices(lab, FREE), 7)
 
 
 def level(run: sim.Results, arm: str, column: str, bot: str = "", family: int = 1) -> Estimate:
@@ -118,22 +147,19 @@ def level(run: sim.Results, arm: str, column: str, bot: str = "", family: int = 
     return 100 * mean if column == "win" else mean
 
 
-def change(
-    run: sim.Results, arm: str, column: str, bot: str = "", base: str = "base", family: int = 1
-) -> Estimate:
-    return level(run, arm, column, bot, family) - level(run, base, column, bot, family)
+def change(run: sim.Results, arm: str, column: str, bot: str = "", family: int = 1) -> Estimate:
+    return level(run, arm, column, bot, family) - level(run, "base", column, bot, family)
+
+
+def lead(seats: Any) -> Estimate:
+    """Estimate the pounds by which the leaning to books ends ahead of its rivals' mean score."""
+    own, rivals = seats[seats["bot"] == BOOKS], seats[seats["bot"] != BOOKS]
+    return Estimate.of(own, "score") - Estimate.of(rivals, "score")
 
 
 def in_a_game(run: sim.Results, arm: str, column: str) -> Estimate:
     """Estimate a column's total over the seats of a game."""
     return level(run, arm, column) * int(run.seats["seat"].max())
-
-
-def against_default(lab: sim.Study, arms: dict[str, Any], **options: Any) -> Estimates:
-    """Give the points by which the leaning to books wins over its share, among default bots."""
-    run = play(lab, "against default", arms, bots=[BOOKS, "default"], **options)
-    fair_share = 100 / run.seats["seat"].max()
-    return {arm: level(run, arm, "win", BOOKS, len(arms)) - fair_share for arm in arms}
 
 
 def ranked(estimates: dict[Any, Estimate]) -> list[Any]:
@@ -142,17 +168,12 @@ def ranked(estimates: dict[Any, Estimate]) -> list[Any]:
 
 
 def beyond(lab: sim.Study, points: Estimate, yes: str, perhaps: str, no: str) -> str:
-    """Words for whether something exceeds the tolerance."""
+    """Give the words for whether something exceeds the tolerance."""
     tolerance = 100 * lab.tolerance
     return yes if points.low > tolerance else perhaps if points.high > tolerance else no
 
 
-def strength(lab: sim.Study, edge: Estimate) -> str:
-    return beyond(lab, edge, "too strong", "perhaps too strong", "not too strong")
-
-
-def leanings(lab: sim.Study, main: sim.Results) -> tuple[dict[str, Estimates], ...]:
-    """Give each leaning's wins in each arm, and its gains on the base game."""
+def leanings(lab: sim.Study, main: sim.Results) -> None:
     added = list(ARMS)[1:]
 
     def changes_in(column: str) -> dict[str, Estimates]:
@@ -161,15 +182,14 @@ def leanings(lab: sim.Study, main: sim.Results) -> tuple[dict[str, Estimates], .
             for arm in added
         }
 
-    gains = changes_in("win")
     title = "Change in {}, by what a bot leans to"
-    lab.show(LEANING, title.format("win rate"), gains, label="Points of win rate")
+    lab.show(LEANING, title.format("win rate"), changes_in("win"), label=POINTS)
     lab.show(LEANING, title.format("score"), changes_in("score"), label="Pounds")
     for arm in added:
         gain = change(main, arm, "win", BOOKS)
         answer = (
             f"With {arm if arm == 'both' else f'only the {arm}'}, the leaning to books moves by "
-            f"{gain:+} points of win rate and {change(main, arm, 'score', BOOKS):+} pounds. The "
+            f"{gain:+} percentage points and {change(main, arm, 'score', BOOKS):+} pounds. The "
             f"whole table's mean score moves by {change(main, arm, 'score'):+}."
         )
         lab.find(LEANING, answer, gain, main, CHANGE)
@@ -177,14 +197,53 @@ def leanings(lab: sim.Study, main: sim.Results) -> tuple[dict[str, Estimates], .
         arm: {name: level(main, arm, "win", bot) for bot, name in LEANINGS.items()} for arm in ARMS
     }
     lab.show(LEANING, "Percent of games won", wins, kind="table")
-    parts = "score", "share_score", "diamond_score", "book_score", "cash"
+    columns = "score", "share_score", "diamond_score", "book_score", "cash"
     scores = {
-        name: {part: level(main, "base", part, bot) for part in parts}
+        name: {column: level(main, "base", column, bot) for column in columns}
         for bot, name in LEANINGS.items()
     }
     lab.show(LEANING, "What each leaning scores in the base game", scores, kind="table")
     lab.note(LEANING, "The twelve intervals of a figure hold together. Every order is seated.")
-    return wins, gains
+
+
+def parts(lab: sim.Study, main: sim.Results) -> dict[str, Any]:
+    """If the space helps by paying for the tiles, then tiles that cost nothing will add up."""
+    others = [name for name in PRICES if name != FREE]
+    run = play(lab, "prices", at_prices(lab, *others), 3)
+    before, space = level(main, "base", "win", BOOKS), change(main, "majority", "win", BOOKS)
+    tiles, both = (
+        {
+            IN_USE: change(main, arm, "win", BOOKS),
+            FREE: change(main, f"{arm}, {FREE}", "win", BOOKS),
+        }
+        | {name: level(run, f"{arm}, {name}", "win", BOOKS) - before for name in others}
+        for arm in ("tiles", "both")
+    )
+    extra = {name: both[name] - tiles[name] - space for name in both}
+    gains = {"tiles alone": tiles, "space alone": dict.fromkeys(both, space), "both": both}
+    title = "What the leaning to books gains, by the tiles' prices"
+    lab.show(PARTS, title, gains | {"both, less the two alone": extra}, label=POINTS)
+    answer = (
+        f"Together, the parts give the leaning to books {extra[IN_USE]:+} percentage points beyond "
+        f"the sum of the two alone. If the tiles cost nothing and make the same profit, that is "
+        f"{extra[FREE]:+}. So {extra[IN_USE] - extra[FREE]:+} comes from having to pay for them."
+    )
+    lab.find(PARTS, answer, extra[IN_USE], main, "the gain beyond the sum, in percentage points")
+
+    taken = {
+        name: {arm: level(main, arm, "cooked_taken", bot) for arm in ("tiles", "both")}
+        for bot, name in LEANINGS.items()
+    }
+    lab.show(PARTS, "Tiles taken in a game, by leaning", taken, kind="table")
+    best = ranked(tiles)[-1]
+    leads = [name for name in tiles if (space - tiles[name]).low > 0]
+    answer = (
+        f"The space alone gives {space:+} percentage points, which is clearly more than the tiles "
+        f"alone at {len(leads)} of {len(tiles)} sets of prices. They give most at {best} "
+        f"({tiles[best]:+})."
+    )
+    lab.find(PARTS, answer, space - tiles[best], main, "the space's gain, less the best tiles'")
+    return {"gains": gains, "beyond_sum": extra, "taken": taken}
 
 
 def use(lab: sim.Study, main: sim.Results) -> None:
@@ -217,137 +276,116 @@ def use(lab: sim.Study, main: sim.Results) -> None:
     }
     lab.show(USE, "Claims of the space in a game, by leaning", shown, kind="table")
 
-
-def break_even(scores: PriceMap) -> str:
-    """Say, for each cost, the bonus above which the estimates stay over zero."""
-    bonuses = []
-    for cost in COSTS:
-        values = [scores[bonus][cost].value for bonus in BONUSES]
-        last = max([at for at, value in enumerate(values) if value <= 0], default=-1)
-        if last in (-1, len(values) - 1):
-            bonuses.append(f"under {BONUSES[0]}" if last < 0 else f"over {BONUSES[-1]}")
-        else:
-            bonuses.append(f"{np.interp(0, values[last : last + 2], BONUSES[last : last + 2]):.0f}")
-    return (
-        f"The tiles break even at a bonus of about {' / '.join(bonuses)} at a cost of "
-        f"{' / '.join(map(str, COSTS))}."
-    )
+    six = "+".join(tile["name"] for tile in lab.rules["cooked"])
+    lab.worth(WORTH, bots="default", rules=BOTH, only=six)
 
 
-def price_map(lab: sim.Study) -> PriceMap:
-    """Give what six like tiles add to the mean score, against the same game without them."""
-    rules = {f"{c} for {b}": ARMS["both"] | priced(c, b) for c in COSTS for b in BONUSES}
-    run = play(lab, "map", {"base": BASE, "majority": ARMS["majority"]} | rules)
+def price_map(lab: sim.Study, main: sim.Results) -> None:
+    """Map what six like tiles add to the mean score, against the same game without them."""
+    rules = {f"{c} for {b}": all_at(lab, c, b) for c in COSTS for b in BONUSES}
+    run, without = play(lab, "map", rules), level(main, "majority", "score")
 
-    def draw(title: str, unit: str, by_arm: Estimates) -> PriceMap:
-        cells = {
-            bonus: {cost: by_arm[f"{cost} for {bonus}"] for cost in COSTS} for bonus in BONUSES
-        }
-        groups = {str(bonus): row for bonus, row in cells.items()}
-        lab.show(MAP, title, groups, label=f"A tile's cost | Its bonus | {unit}", kind="map")
-        return cells
+    def draw(title: str, unit: str, by_arm: Estimates) -> None:
+        cells = {str(b): {c: by_arm[f"{c} for {b}"] for c in COSTS} for b in BONUSES}
+        lab.show(MAP, title, cells, label=["A tile's cost", "Its bonus", unit], kind="map")
 
-    scores = {arm: change(run, arm, "score", base="majority") for arm in rules}
-    gains = {arm: change(run, arm, "win", BOOKS) for arm in rules}
+    scores = {arm: level(run, arm, "score") - without for arm in rules}
+    draw("What six like tiles add to the mean score", "Pounds", scores)
     taken = {arm: in_a_game(run, arm, "cooked_taken") for arm in rules}
-    title = "Where the tiles break even with the books that they displace"
-    score_map = draw(title, "Mean score", scores)
-    draw("What the whole expansion gives the leaning to books", "Points of win rate", gains)
     draw("How many of the six are taken", "Tiles in a game", taken)
-    lab.find(MAP, f"{break_even(score_map)} Below that they lower the mean score.", run=run)
-
-    least, *_, most = ranked(gains)
-    richest = f"{COSTS[0]} for {BONUSES[-1]}"
-    edges = against_default(lab, {arm: rules[arm] for arm in (most, richest)}, seed=FRESH_SEED)
-    tried = ", and ".join(
-        f"{edge:+} points at {arm} ({strength(lab, edge)})" for arm, edge in edges.items()
-    )
+    least, *_, most = ranked(scores)
     answer = (
-        f"Over the map, the leaning to books gains from {gains[least]:+} points (tiles at {least}) "
-        f"to {gains[most]:+} ({most}); chance widens such a range. On a fresh seed and against "
-        f"default bots, its wins less its share are {tried}."
+        f"Six like tiles move the mean score by from {scores[least]:+} pounds (paying {least}) to "
+        f"{scores[most]:+} (paying {most})."
     )
-    lab.find(MAP, answer, gains[most], run, CHANGE)
+    lab.find(MAP, answer, scores[most], run, "the largest rise in the mean score")
     lab.note(
-        MAP,
-        "In each cell all six tiles are alike, and the majority space is in play. The first map is "
-        "the change that the tiles make, and the second the change from the base game. Each "
-        f"cell's interval holds by itself: ± {gains[most].reach:.1f} points in "
-        "the second, so read little into one cell. The line is drawn through the estimates.",
-    )
-    return score_map
-
-
-def stand_ins(lab: sim.Study) -> tuple[Estimates, Estimates]:
-    """Give, for each case, what the leaning to books gains, and its edge over default bots."""
-    added = {"as shipped": ARMS["both"]}
-    added |= {name: ARMS["both"] | rules for name, rules in (STAND_INS | READINGS).items()}
-    bases = {f"base, {name}": BASE | rules for name, rules in STAND_INS.items()}
-    run = play(lab, "stand-ins", {"base": BASE} | added | bases)
-    edges = against_default(lab, added)
-    gains = {
-        name: change(run, name, "win", BOOKS, f"base, {name}" if name in STAND_INS else "base")
-        for name in added
-    }
-    for players in [] if lab.players else [2, 3]:
-        name = f"{players} players"
-        gains[name] = change(play(lab, name, ENDS, players=players), "both", "win", BOOKS)
-        edges |= against_default(lab, {name: ARMS["both"]}, players=players)
-    for title, shown in {
-        "What the expansion gives the leaning to books": gains,
-        "With it, that leaning's wins less its share, against default bots": edges,
-    }.items():
-        lab.show(OTHERWISE, title, {"": shown}, label="Points of win rate")
-    lab.find(OTHERWISE, over_cases(lab, gains, edges), gains[ranked(gains)[-1]], run, CHANGE)
-    return gains, edges
-
-
-def over_cases(lab: sim.Study, gains: Estimates, edges: Estimates) -> str:
-    least, *_, most = ranked(gains)
-    doubts = [
-        f"{strength(lab, edge)} in one case ({name})"
-        for name, edge in edges.items()
-        if edge.high > 100 * lab.tolerance
-    ]
-    return (
-        f"Over {len(gains)} cases of stand-ins, rulings and tables, the leaning to books gains "
-        f"from {gains[least]:+} points ({least}) to {gains[most]:+} ({most}). It is "
-        f"{'; '.join(doubts) or 'too strong in none'}."
+        MAP, "The majority space is in play. Poor tiles crowd better books out of the display."
     )
 
 
-def mending(lab: sim.Study) -> tuple[Estimates, Estimate]:
-    """Give the gain with each payout, and that with the chosen one on a fresh seed."""
-    cells = [f"bookkeeper_tiers.bookkeeper_{tier}.pounds" for tier in (1, 2, 3)]
-    rules = {
-        " / ".join(map(str, payout)): ARMS["both"] | dict(zip(cells, payout, strict=True))
-        for payout in PAYOUTS
-    }
-    run = play(lab, "payouts", {"base": BASE} | rules)
-    gains = {arm: change(run, arm, "win", BOOKS) for arm in rules}
-    lab.show(MEND, "What the leaning to books gains, by payout", {"": gains}, label="Points")
-    pick = next((arm for arm in rules if gains[arm].value < 100 * lab.tolerance), list(rules)[-1])
-    again = play(
-        lab, "mended", {"base": BASE, pick: rules[pick]}, seed=FRESH_SEED, games=2 * lab.games
-    )
-    gain = change(again, pick, "win", BOOKS)
+def mending(lab: sim.Study) -> dict[str, Any]:
+    run = play(lab, "mended", VERSIONS, 5, seed=FRESH_SEED)
+    gains = {version: change(run, version, "win", BOOKS) for version in ("printed", "mended")}
     answer = (
-        f"With the space paying {pick} pounds, the leaning to books gains {gain:+} points on a "
-        f"fresh seed: {beyond(lab, gain, 'still a tilt', 'perhaps a tilt', 'no tilt')} to books."
+        f"With the space paying 2, 3 and 5 pounds, the leaning to books gains {gains['mended']:+} "
+        f"percentage points on a fresh seed, against {gains['printed']:+} as printed. That is "
+        f"{beyond(lab, gains['mended'], 'still a tilt', 'perhaps still a tilt', 'no tilt')}."
     )
-    lab.find(MEND, answer, gain, again, CHANGE)
-    return gains, gain
+    lab.find(SMALLER, answer, gains["mended"], run, CHANGE)
+    return {"fresh_gains": gains}
 
 
-def misjudgements(lab: sim.Study) -> dict[str, Estimates]:
+def payouts(lab: sim.Study, main: sim.Results) -> None:
+    run = play(lab, "payouts", {name: BOTH | payout for name, payout in PAYOUTS.items()}, 7)
+    before = level(main, "base", "win", BOOKS)
+    gains = {name: level(run, name, "win", BOOKS) - before for name in PAYOUTS}
+    lab.show(SMALLER, "What the leaning to books gains, by payout", {"": gains}, label=POINTS)
+
+
+def stand_ins(lab: sim.Study) -> dict[str, Any]:
+    """Seat the leaning to books among default bots, in each version of each case."""
+    same_base = {"as shipped": {}, **READINGS}  # These leave the base game as it is.
+    same_base |= {f"tiles with {name}": repriced(lab, PRICES[name]) for name in (MEAN, GENEROUS)}
+    cases = {case: {"rules": rules} for case, rules in (same_base | STAND_INS).items()}
+    cases |= {f"{n} players": {"players": n} for n in ([] if lab.players else [2, 3])}
+
+    def arm(version: str, case: str) -> str:
+        return f"{version}, {'as shipped' if version == 'base' and case in same_base else case}"
+
+    variants = {
+        f"{version}, {case}": options | {"rules": rules | options.get("rules", {})}
+        for case, options in cases.items()
+        for version, rules in VERSIONS.items()
+        if arm(version, case) == f"{version}, {case}"
+    }
+    run = lab.run("stand-ins", variants=variants, bots=[KEEN, "default"], trace=0)
+    seats = dict(list(run.seats.groupby("variant", observed=True)))
+    leads = {name: lead(rows) for name, rows in seats.items()}
+    gains = {
+        version: {case: leads[arm(version, case)] - leads[arm("base", case)] for case in cases}
+        for version in ("printed", "mended")
+    }
+    edges = {
+        case: level(run, arm("printed", case), "win", BOOKS)
+        - 100 / seats[arm("printed", case)]["seat"].max()
+        for case in cases
+    }
+    lab.show(OTHERWISE, "What the leaning to books gains on default bots", gains, label="Pounds")
+    lab.show(OTHERWISE, "Its wins less its share, as printed", {"": edges}, label=POINTS)
+    for version, own in gains.items():
+        least, *_, most = ranked(own)
+        answer = (
+            f"Over {len(own)} cases, the {version} expansion lets the leaning to books gain on "
+            f"default bots by from {own[least]:+} pounds ({least}) to {own[most]:+} ({most}). "
+            "Chance widens such a range."
+        )
+        lab.find(OTHERWISE, answer, own[most], run, "the largest gain, in pounds")
+    best = ranked(edges)[-1]
+    answer = f"It does best with {best}, where its wins less its share are {edges[best]:+}."
+    lab.find(OTHERWISE, answer, edges[best], run, "its wins less its share, in percentage points")
+    return {"gains_by_case": gains, "edges": edges}
+
+
+def weights(lab: sim.Study) -> None:
+    seated = [f"books {weight}=default:books={weight}" for weight in WEIGHTS]
+    run = play(lab, "weights", VERSIONS, 3, bots=seated, players=4)
+    curves = {v: {w: level(run, v, "win", f"books {w}") for w in WEIGHTS} for v in VERSIONS}
+    label = ["The weight of books in the default bot", "Percent of games won"]
+    lab.show(BOTS, "Does it pay to lean further to books?", curves, label=label, kind="curves")
+    best = ", ".join(f"{ranked(curve)[-1]} in the {v} game" for v, curve in curves.items())
+    lab.find(BOTS, f"The weight for books that won most is {best}.", run=run)
+
+
+def misjudgements(lab: sim.Study) -> None:
     """A bot that misjudged the new parts would be beaten by one that prized them more, or less."""
-    corners = [(c, b) for c in COSTS[:: len(COSTS) - 1] for b in BONUSES[:: len(BONUSES) // 2]]
-    prices: dict[str, Any] = {f"{c} for {b}": ARMS["both"] | priced(c, b) for c, b in corners}
-    prices |= {"tiles alone": ARMS["tiles"], "both parts": ARMS["both"]}
-    edges, family = {}, len(WITH_TILES) * len(prices) + len(WITH_SPACE)
-    for rules, ways in ((prices, WITH_TILES), ({"the space": ARMS["both"]}, WITH_SPACE)):
+    corners = [(c, b) for c in (COSTS[0], COSTS[-1]) for b in (BONUSES[0], BONUSES[-1])]
+    arms = {f"{c} for {b}": all_at(lab, c, b) for c, b in corners}
+    arms |= {"tiles alone": TILES, "both parts": BOTH}
+    edges, family = {}, len(WITH_TILES) * len(arms) + len(WITH_SPACE)
+    for rules, ways in ((arms, WITH_TILES), ({"the space": BOTH}, WITH_SPACE)):
         seated = [BOOKS, *(f"{way}={BOOKS}:{knobs}" for way, knobs in ways.items())]
-        run = play(lab, "ways", rules, bots=seated, players=4, games=max(lab.games // 2, 1))
+        run = play(lab, "ways", rules, bots=seated, players=4)
         for arm in rules:
             edges[arm] = {
                 way: level(run, arm, "score", way, family) - level(run, arm, "score", BOOKS)
@@ -362,39 +400,24 @@ def misjudgements(lab: sim.Study) -> dict[str, Estimates]:
         f"bot's own. The best ({way}, with {arm}) is {trials[arm, way]:+} pounds ahead."
     )
     lab.find(BOTS, answer, trials[arm, way], measure="its lead, in pounds")
-    return edges
 
 
-def further(lab: sim.Study) -> None:
-    seated = [f"books {weight}=default:books={weight}" for weight in WEIGHTS]
-    run = play(lab, "weights", ENDS, bots=seated, players=4)
-    curves = {arm: {w: level(run, arm, "win", f"books {w}") for w in WEIGHTS} for arm in ENDS}
-    label = "The weight of books in the default bot | Percent of games won"
-    lab.show(BOTS, "Does it pay to lean further to books?", curves, label=label, kind="curves")
-    before, after = (ranked(curve)[-1] for curve in curves.values())
-    answer = f"A weight of {before} for books wins most in the base game, and {after} with both."
-    lab.find(BOTS, answer, run=run)
-
-
-def verdict(lab: sim.Study, main: sim.Results, other_cases: str) -> None:
-    gain, edges = change(main, "both", "win", BOOKS), against_default(lab, ENDS)
-    before, after = (level(main, arm, "win", BOOKS).value for arm in ENDS)
+def verdict(lab: sim.Study, main: sim.Results, edge: Estimate) -> dict[str, Any]:
+    before, after = (level(main, arm, "win", BOOKS) for arm in ("base", "both"))
+    gain = after - before
     tilt = beyond(lab, gain, "tilts the game", "may tilt the game", "does not tilt the game")
+    pays = beyond(lab, edge, "pays", "may pay", "does not pay")
     answer = (
-        f"Cooked Books {tilt} towards books. Bookkeeping is {strength(lab, edges['both'])}. "
-        f"Among players of four leanings, the one for books goes from winning {before:.1f}% of "
-        f"games to {after:.1f}% ({gain:+} points). Alone, the majority space gives it "
-        f"{change(main, 'majority', 'win', BOOKS):+} points, and the tiles, at the prices in use, "
-        f"{change(main, 'tiles', 'win', BOOKS):+}. Against default bots, its wins less its share "
-        f"go from {edges['base']:+} points to {edges['both']:+}. The mean score moves by "
-        f"{change(main, 'both', 'score'):+} pounds."
+        f"Cooked Books {tilt} towards books, and leaning hard to them {pays}. Among players of "
+        f"four leanings, the one for books goes from winning {before.value:.1f}% of games to "
+        f"{after.value:.1f}% ({gain:+} percentage points). Among default bots, its wins less its "
+        f"share are {edge:+}. The mean score moves by {change(main, 'both', 'score'):+} pounds."
     )
     lab.find(VERDICT, answer, gain, main, CHANGE)
-    lab.find(VERDICT, f"The printed tiles' prices are not known, so read the maps. {other_cases}")
     lab.note(
         VERDICT,
         "These are Mombasa's rules with stand-in components, so no score here is a prediction for "
-        "the printed game. The majority space's payouts are the printed ones. A tilt is a gain "
-        "beyond the tolerance. Too strong means that a bot which overrates books beats default "
-        "bots, which do not, by more than the tolerance.",
+        "the printed game. The majority space's payouts are the printed ones, but the tiles' "
+        "prices are not known. A tilt is a gain beyond the tolerance.",
     )
+    return {"before": before, "after": after}
