@@ -9,13 +9,15 @@ import math
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
 import sim
 from sim import Estimate
 
 GAME = "mombasa"
 QUESTION = "What does Cooked Books do to Mombasa? Does bookkeeping become too strong?"
 GAMES = 2400  # For each check. The main arms get more.
-COSTS, BONUSES = [1, 2, 4, 6], [0, 4, 8, 12, 16]
+COSTS, MULTIPLES = [2, 4, 6], [1, 1.5, 2, 2.5, 3]  # A tile's bonus is a multiple of its cost.
 FRESH_SEED = 1636  # Only for confirming the mend.
 
 LEANINGS = {"accountant": "books", "jeweller": "diamonds", "investor": "shares", "dabbler": "a mix"}
@@ -64,8 +66,8 @@ def repriced(lab: sim.Study, price: Callable[[int, int], tuple[int, int]]) -> Ru
     }
 
 
-def all_at(lab: sim.Study, cost: int, bonus: int) -> Rules:
-    return BOTH | repriced(lab, lambda *_: (cost, bonus))
+def all_at(lab: sim.Study, cost: int, multiple: float) -> Rules:
+    return BOTH | repriced(lab, lambda *_: (cost, round(cost * multiple)))
 
 
 def recast(kind: str, *cards: str) -> Rules:
@@ -104,7 +106,6 @@ def study(**options: Any) -> sim.Findings:
     main = play_the_parts(lab)  # It is stored, and so is not played again.
     leanings(lab, main)
     use(lab, main)
-    price_map(lab, main)
     payouts(lab, main)
     weights(lab)
     misjudgements(lab)
@@ -114,7 +115,7 @@ def study(**options: Any) -> sim.Findings:
 def investigate(lab: sim.Study) -> dict[str, Any]:
     """Answer the main questions, and give by name the estimates that the findings page shows."""
     main = play_the_parts(lab)
-    found = parts(lab, main) | mending(lab) | stand_ins(lab)
+    found = parts(lab, main) | price_map(lab, main) | mending(lab) | stand_ins(lab)
     return found | verdict(lab, main, found["edges"]["as shipped"])
 
 
@@ -280,28 +281,52 @@ def use(lab: sim.Study, main: sim.Results) -> None:
     lab.worth(WORTH, bots="default", rules=BOTH, only=six)
 
 
-def price_map(lab: sim.Study, main: sim.Results) -> None:
+def break_even(gains: dict[int, Estimate]) -> Estimate:
+    """Estimate the bonus at which the gain is 0, with straight lines between the bonuses tried.
+
+    The interval spans every bonus whose gain may be 0. An end beyond those tried is infinite.
+    """
+    bonuses = np.linspace(min(gains), max(gains), 1001)
+    value, low, high = (
+        np.interp(bonuses, list(gains), ends) for ends in zip(*gains.values(), strict=True)
+    )
+
+    def first_gain(curve: Any) -> float:
+        return -math.inf if curve[0] > 0 else float(min(bonuses[curve > 0], default=math.inf))
+
+    def last_loss(curve: Any) -> float:
+        return math.inf if curve[-1] <= 0 else float(max(bonuses[curve <= 0], default=-math.inf))
+
+    middle = last_loss(value)
+    return Estimate(middle if math.isfinite(middle) else math.nan, first_gain(high), last_loss(low))
+
+
+def price_map(lab: sim.Study, main: sim.Results) -> dict[str, Any]:
     """Map what six like tiles add to the mean score, against the same game without them."""
-    rules = {f"{c} for {b}": all_at(lab, c, b) for c in COSTS for b in BONUSES}
+    rules = {f"{c} for {m}": all_at(lab, c, m) for c in COSTS for m in MULTIPLES}
     run, without = play(lab, "map", rules), level(main, "majority", "score")
 
     def draw(title: str, unit: str, by_arm: Estimates) -> None:
-        cells = {str(b): {c: by_arm[f"{c} for {b}"] for c in COSTS} for b in BONUSES}
-        lab.show(MAP, title, cells, label=["A tile's cost", "Its bonus", unit], kind="map")
+        cells = {str(m): {c: by_arm[f"{c} for {m}"] for c in COSTS} for m in MULTIPLES}
+        label = ["A tile's cost", "Its bonus, as a multiple of its cost", unit]
+        lab.show(MAP, title, cells, label=label, kind="map")
 
     scores = {arm: level(run, arm, "score") - without for arm in rules}
     draw("What six like tiles add to the mean score", "Pounds", scores)
     taken = {arm: in_a_game(run, arm, "cooked_taken") for arm in rules}
     draw("How many of the six are taken", "Tiles in a game", taken)
-    least, *_, most = ranked(scores)
-    answer = (
-        f"Six like tiles move the mean score by from {scores[least]:+} pounds (paying {least}) to "
-        f"{scores[most]:+} (paying {most})."
-    )
-    lab.find(MAP, answer, scores[most], run, "the largest rise in the mean score")
+    bonuses = {
+        c: break_even({round(c * m): scores[f"{c} for {m}"] for m in MULTIPLES}) for c in COSTS
+    }
+    for cost, bonus in bonuses.items():
+        answer = f"At a cost of {cost}, the bonus that leaves the mean score as it was is {bonus}."
+        lab.find(MAP, answer, bonus, run, "the break-even bonus, in pounds")
     lab.note(
-        MAP, "The majority space is in play. Poor tiles crowd better books out of the display."
+        MAP,
+        "The majority space is in play. Poor tiles crowd better books out of the display. A "
+        "break-even bonus is unknown if it lies outside the map.",
     )
+    return {"break_even": bonuses}
 
 
 def mending(lab: sim.Study) -> dict[str, Any]:
@@ -379,8 +404,8 @@ def weights(lab: sim.Study) -> None:
 
 def misjudgements(lab: sim.Study) -> None:
     """A bot that misjudged the new parts would be beaten by one that prized them more, or less."""
-    corners = [(c, b) for c in (COSTS[0], COSTS[-1]) for b in (BONUSES[0], BONUSES[-1])]
-    arms = {f"{c} for {b}": all_at(lab, c, b) for c, b in corners}
+    corners = [(c, m) for c in (COSTS[0], COSTS[-1]) for m in (MULTIPLES[0], MULTIPLES[-1])]
+    arms = {f"{c} for {c * m}": all_at(lab, c, m) for c, m in corners}
     arms |= {"tiles alone": TILES, "both parts": BOTH}
     edges, family = {}, len(WITH_TILES) * len(arms) + len(WITH_SPACE)
     for rules, ways in ((arms, WITH_TILES), ({"the space": BOTH}, WITH_SPACE)):
