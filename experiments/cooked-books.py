@@ -16,7 +16,7 @@ from sim import Estimate
 
 GAME = "mombasa"
 QUESTION = "What does Cooked Books do to Mombasa? Does bookkeeping become too strong?"
-GAMES = 2400  # For each check. The main arms get more.
+GAMES = 4800  # For each check. The main arms get more.
 COSTS, MULTIPLES = [2, 4, 6], [1, 1.5, 2, 2.5, 3]  # A tile's bonus is a multiple of its cost.
 FRESH_SEED = 1636  # Only for confirming the mend.
 
@@ -304,7 +304,7 @@ def break_even(gains: dict[int, Estimate]) -> Estimate:
 def price_map(lab: sim.Study, main: sim.Results) -> dict[str, Any]:
     """Map what six like tiles add to the mean score, against the same game without them."""
     rules = {f"{c} for {m}": all_at(lab, c, m) for c in COSTS for m in MULTIPLES}
-    run, without = play(lab, "map", rules), level(main, "majority", "score")
+    run, without = play(lab, "map", rules, 2), level(main, "majority", "score")
 
     def draw(title: str, unit: str, by_arm: Estimates) -> None:
         cells = {str(m): {c: by_arm[f"{c} for {m}"] for c in COSTS} for m in MULTIPLES}
@@ -330,7 +330,7 @@ def price_map(lab: sim.Study, main: sim.Results) -> dict[str, Any]:
 
 
 def mending(lab: sim.Study) -> dict[str, Any]:
-    run = play(lab, "mended", VERSIONS, 5, seed=FRESH_SEED)
+    run = play(lab, "mended", VERSIONS, 3, seed=FRESH_SEED)
     gains = {version: change(run, version, "win", BOOKS) for version in ("printed", "mended")}
     answer = (
         f"With the space paying 2, 3 and 5 pounds, the leaning to books gains {gains['mended']:+} "
