@@ -397,7 +397,7 @@ def doubts(lab: sim.Study) -> dict[str, Any]:
         for version, rules in versions.items()
         for case, options in cases.items()
     }
-    games = max(lab.games // 16, 12)
+    games = max(lab.games // 6, 12)
     run = lab.run("doubts", variants=variants, bots="default", games=games, trace=0)
     seats = dict(list(run.seats.groupby("variant", observed=True)))
     printed = {case: seats[f"printed, {case}"] for case in cases}

@@ -34,9 +34,9 @@ class Measured:
 def tuned_bot(page: Page, version: str) -> tuple[Estimate, Estimate]:
     """Give the cattle scroll's share for a bot that is tuned to this version, and its wins."""
     rules = VERSIONS[version]
-    bot = page.tune("isle-of-skye", bots="default", rules=rules, vary=KNOBS, games=800, trials=16)
+    bot = page.tune("isle-of-skye", bots="default", rules=rules, vary=KNOBS, games=4000, trials=20)
     bots = f"tried={bot}", "default"
-    case = page.run("isle-of-skye", bots=bots, rules=rules, games=4000, trace=0)[()]
+    case = page.run("isle-of-skye", bots=bots, rules=rules, games=8000, trace=0)[()]
     others = [tile["scroll"] for tile in case.rule("new_tiles") if tile["scroll"] != STUDY.COW]
     return STUDY.cattle_share(case.results.seats.query("bot == 'tried'"), others), case.bot()
 
@@ -49,14 +49,14 @@ def write(page: Page) -> str:
         "isle-of-skye", bots="learned", rules=STUDY.ON, sweep={cell: "1,2"}, games=48
     )
 
+    print(tuned,wins,tuned_mended,wins_mended)
     scores, trials, ratios = study.points_by_scroll, study.trials, study.new_over_old_by_case
     printed, mended = (study.shares_by_case[version] for version in VERSIONS)
     by_face = [ratios[face] for face in study.faces]
 
     page.claim(
         "the cattle scroll scores under half of what the other five do",
-        *(share.high < 0.5 for share in (study.cattle_share, tuned)),
-        *(share.value < 0.5 and share.high < 0.55 for share in printed.values()),
+        *(share.high < 0.5 for share in (study.cattle_share, tuned, *printed.values())),
     )
     page.claim(
         "Two points for each cattle makes it one of the best",
@@ -76,7 +76,10 @@ def write(page: Page) -> str:
     page.claim("could close most of the gap", within(study.luckiest_share, 0.69, 1))
     page.claim("depends on their faces", lowest(by_face).high < 0.85, highest(by_face).low > 1.15)
     page.claim("Tuning found no clear gain", wins.low < 0.25, wins_mended.low < 0.25)
-    page.claim("nor did a bot that learns", *(not own.has_learned for own in learned.values()))
+    page.claim("found no better play", *(not own.has_learned for own in learned.values()))
+    tiles = learned[1].rule("tiles")
+    cattle, farms = (sum(tile[thing] for tile in tiles) for thing in ("cattle", "farms"))
+    page.claim("Cattle are as rare as farms", cattle == farms)
 
     ranked = dict(sorted(scores.items(), key=lambda row: -row[1].value))
     groups = {
@@ -116,7 +119,7 @@ roads and features. The leaflet does not show them, so ours are stand-ins.
 
 On our faces, the six scrolls score about as much as the old ones ({study.new_over_old:.2} times),
 and raise the mean score by {amount(study.score_change)} points. Cattle are as rare as farms, yet
-score half as much, which makes their scroll the weakest in the box.
+each scores half as much, which makes their scroll the weakest in the box.
 
 {page.figure("points", built)}
 
@@ -126,7 +129,8 @@ less the mean of the rivals' scores.
 
 {table(["Scroll", *trials["cattle"]], rows)}
 
-To that player, who must pay for the tile or sell it, a scroll is worth far less than it scores.
+To that player, a scroll is worth far less than it scores. A rival may buy the tile, and it takes
+the place of another.
 Drawing the cattle scroll in place of another new one costs {amount(study.drawers_loss)} percentage
 points of games won.
 
@@ -142,8 +146,8 @@ cattle scroll scored from {lowest(printed.values()):.2} to {highest(printed.valu
 others. Mended, it scored from {lowest(mended.values()):.2} to {highest(mended.values()):.2}.
 
 A bot whose plans for scrolls were tuned to each version gets {tuned:.2} as printed, and
-{tuned_mended:.2} mended. Tuning found no clear gain on our best bot, and nor did a bot that learns
-each version. Both searches were short, so a person may yet find a better plan.
+{tuned_mended:.2} mended. Tuning found no clear gain on our best bot. A bot that learns found no
+better play either, so it adds no evidence.
 
 {page.figure("checks", checks)}
 
@@ -159,5 +163,5 @@ it. How the six compare with the old scrolls also depends on their faces: from
 - **Readings.** The 73 base tiles follow two fans' lists, and were not checked against a box.
   [All our readings](../../docs/games/isle-of-skye.md#rules).
 - **Bots.** They price, buy and build with the scoring tiles and scrolls in mind, but never buy a
-  tile to deny a rival.
+  tile to deny a rival. Our searches were short, so a person may find a better plan.
 """

@@ -113,6 +113,7 @@ def write(page: Page) -> str:
         "No other prices that we tried gave a clear extra",
         *(own.low < 0 for name, own in extra.items() if name != IN_USE),
     )
+    page.claim("very generous tiles give less than the sum", extra[GENEROUS].high < 0)
     page.claim(
         "softens the tilt",
         (fresh["printed"] - fresh["mended"]).low > 0,
@@ -126,12 +127,14 @@ def write(page: Page) -> str:
         "roughly twice its cost", *(within(bonus / cost, 1.25, 2.5) for cost, bonus in even.items())
     )
 
+    added = {name: gain + space for name, gain in tiles.items()}
+    shown = {"tiles alone": tiles, "that, plus the space alone": added, "both together": both}
     ours = {IN_USE: "a bonus of twice the cost (our usual stand-ins)"}
     groups = {
         part: {ours.get(name, name): gain for name, gain in gains.items()}
-        for part, gains in (study.gains | {"both, less the two alone": extra}).items()
+        for part, gains in shown.items()
     }
-    title = "What each part gives the book player, at five sets of stand-in tile prices"
+    title = "What the parts and the whole give the book player, at five sets of stand-in prices"
     label, line = "Change in wins, in percentage points", (0, "no change")
     parts = charts.forest(title, frames(groups), label, line=line, share=False)
     groups = {
@@ -162,7 +165,7 @@ Together, the space and our usual tiles give {amount(both[IN_USE])} points, whic
 tiles**. With its cash the book player takes {study.taken["books"]["both"]:.2} tiles a game, up from
 {study.taken["books"]["tiles"]:.2}, and the diamond and share players take fewer. If the tiles cost
 nothing and make the same profit, the extra is gone ({amount(extra[FREE])}). No other prices that we
-tried gave a clear extra, so your game may have none.
+tried gave a clear extra, and very generous tiles give less than the sum.
 
 {page.figure("parts", parts)}
 
