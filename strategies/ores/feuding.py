@@ -14,7 +14,7 @@ from sim.games.ores.state import (
 from sim.kernel import Rng, below, left_of
 from sim.kernel.bits import includes, lowest, without_lowest
 from strategies.ores.knobs import Knobs
-from strategies.ores.sense import NO_MINE, count_of, harvests_left
+from strategies.ores.sense import NO_MINE, cards_last, count_of, harvests_left
 from strategies.ores.stacking import NO_LEVEL, TALL
 
 LONG_RUN = 15  # With fewer harvests left, a race for sites is worth no feud.
@@ -25,11 +25,14 @@ def grudge_of(state: State, rules: Rules, knobs: Knobs) -> float:
     rivals, standings = rules.players - 1, 0.0
     for seat in range(rules.players):
         standings += knobs.standing[seat] * (seat != state.to_move)
-    if state.open_sites != 0 and harvests_left(state, rules) > LONG_RUN:
+    spite = knobs.spite_lasting if cards_last(rules) else knobs.spite
+    if cards_last(rules):
+        dilution = knobs.dilution_lasting
+    elif state.open_sites != 0 and harvests_left(state, rules) > LONG_RUN:
         dilution = knobs.dilution_early
     else:
         dilution = knobs.dilution if knobs.stack_level == NO_LEVEL else knobs.dilution_stacking
-    return knobs.spite / (1 + dilution * (rivals - 1)) * rivals / standings
+    return spite / (1 + dilution * (rivals - 1)) * rivals / standings
 
 
 def find_targets(state: State, rules: Rules, knobs: Knobs) -> None:
@@ -87,38 +90,48 @@ def gain_from_stall(state: State, knobs: Knobs, mine: Mine) -> float:
 
 
 def stalls_to_keep(state: State, rules: Rules, knobs: Knobs) -> float:
-    """For this turn's targets and their defences, and for each big hand that may be a stack."""
+    """For this turn's targets and their defences."""
     stalls, victims, mines = 0.0, 0, price_stalls(state, rules, knobs)
     while mines:
         mine, mines = state.mines[lowest(mines)], without_lowest(mines)
         is_target = (mine.stalled == 0) & (gain_from_stall(state, knobs, mine) > 0)
         stalls += is_target
         victims |= is_target << mine.owner
-    arsenal, share = 0.0, knobs.own_arsenal / (rules.players - 1)
     for seat in range(rules.players):
         rival = state.players[seat]
         blocks = blocks_of(rival, rules)
         unseen = rival.hand_size * (rival.hand_size < TALL) / (rules.players - 1) ** 2
         stalls += (blocks + knobs.suspicion * unseen) * (victims >> seat & 1)
-        if seat != state.to_move and rival.hand_size >= TALL and share > 0:
-            stalls += 1
-            arsenal = max(arsenal, share * rival.hand_size + blocks)
     if victims != 0 and state.open_sites != 0 and state.phase == Phase.BUYING:
         yet_to_buy = rules.players - 1 - state.finished  # Each may found another mine.
         stalls += knobs.foresight * yet_to_buy / (rules.players - 1)
-    return stalls + arsenal
+    return stalls
+
+
+def arsenal_to_keep(state: State, rules: Rules, knobs: Knobs) -> float:
+    """Stalls for each big hand that may be a stack, and for the defences of the worst."""
+    stacks, stalls, share = 0, 0.0, knobs.own_arsenal / (rules.players - 1)
+    for seat in range(rules.players):
+        rival = state.players[seat]
+        if seat != state.to_move and rival.hand_size >= TALL and share > 0:
+            stacks += 1
+            stalls = max(stalls, share * rival.hand_size + blocks_of(rival, rules))
+    return stacks + stalls
 
 
 def war_chest(state: State, rules: Rules, knobs: Knobs) -> float:
     """At a small table, a player who cannot pay for stalls may never produce again."""
     lacking = knobs.stalls_wanted - count_of(state.players[state.to_move], Ability.STALL)
     price = min(max(lacking, 0.0), room_for_cards(state, rules)) * stall_price(rules)
-    return price if rules.players - 1 <= knobs.chest else 0.0
+    return price if rules.players - 1 <= knobs.chest and not cards_last(rules) else 0.0
 
 
-def usual_cover(state: State, knobs: Knobs) -> float:
+def usual_cover(state: State, rules: Rules, knobs: Knobs) -> float:
     """The blocks that it wants on the field in any turn."""
-    return knobs.caution * state.players[state.to_move].ledger.attacks_suffered / state.round
+    attacks = state.players[state.to_move].ledger.attacks_suffered
+    if cards_last(rules):
+        return min(knobs.caution_lasting * attacks / state.round, knobs.wall_lasting)
+    return knobs.caution * attacks / state.round
 
 
 def mines_of_stackers(state: State, rules: Rules) -> int:

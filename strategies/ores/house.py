@@ -3,17 +3,20 @@
 from enum import IntEnum
 
 from sim.games.ores import GAME
-from sim.games.ores.rules import Ability, Level, Rules
+from sim.games.ores.rules import Ability, Level, Percentages, Rules
 from sim.games.ores.state import Phase, State, stack_on, worth_of
-from sim.kernel import Moves, Rng, bot, knob, uniform
+from sim.kernel import Moves, Rng, bot, knob, total, uniform
 from strategies.ores.building import Builder, build
 from strategies.ores.sense import (
     ANY_PRICE,
     NO_MINE,
     NO_MOVE,
+    at_stake,
     best_mine,
     buy_up_to,
+    cards_last,
     harvests_left,
+    level_in_stock,
     or_stop,
     play_lowest,
     rank_players,
@@ -37,30 +40,40 @@ def miner(state: State, rules: Rules, moves: Moves, knobs: Miner, rng: Rng) -> i
 
 
 class Hoarder(Builder):
-    level: Level = knob(Level.LOW, "The level of the equipment that it buys")
-    stack: int = knob(40, "The cards that it saves up before it plays them", 1, 2000)
+    level: Level = knob(Level.LOW, "The level of the equipment that it buys, until that runs out")
+    stack: int = knob(40, "The cards that it saves up, where they work for only one turn", 1, 2000)
 
 
 @bot(GAME)
 def hoarder(state: State, rules: Rules, moves: Moves, knobs: Hoarder, rng: Rng) -> int:
-    """Once the map is full, it saves up cheap equipment, and plays forty cards at a time on its
-    best mine. It never attacks or defends.
+    """Once the map is full, it buys the cheapest equipment for its best mine. It plays lasting
+    cards at once, and others forty at a time. It never attacks or defends.
     """
     player, harvests = state.players[state.to_move], harvests_left(state, rules)
     stack = min(knobs.stack, rules.hand_limit)
     if state.phase == Phase.SELLING:
         return or_stop(moves, sell_above(state, rules, moves, ANY_PRICE))
+    mine, lasts = best_mine(state, rules), cards_last(rules)
     if state.phase == Phase.USING_CARDS:
-        mine = best_mine(state, rules)
         has_begun = mine != NO_MINE and stack_on(state.mines[mine]) > 0
-        is_time = player.hand_size >= stack or harvests == 1 or has_begun
-        wanted = player.hand_size if is_time else 0
+        is_full = player.hand_size >= stack or total(state.supply[Ability.EQUIPMENT]) == 0
+        wanted = player.hand_size if lasts or is_full or harvests == 1 or has_begun else 0
         return or_stop(moves, play_lowest(state, moves, Ability.EQUIPMENT, mine, wanted))
     move = build(state, rules, moves, knobs, rng)
     if move == NO_MOVE and state.open_sites == 0 and harvests > 0:
-        wanted = stack - player.hand_size
-        move = buy_up_to(state, rules, moves, Ability.EQUIPMENT, knobs.level, wanted)
+        level = level_in_stock(state, Ability.EQUIPMENT, knobs.level, Level.HIGH)
+        wanted = rules.cards_a_turn if lasts else stack - player.hand_size
+        if lasts or rules.percentages == Percentages.SUMMED:  # Each card can be judged alone.
+            level = level if repays(state, rules, mine, level) else int(Level.LOW)
+            wanted *= repays(state, rules, mine, level)
+        move = buy_up_to(state, rules, moves, Ability.EQUIPMENT, level, wanted)
     return or_stop(moves, move)
+
+
+def repays(state: State, rules: Rules, mine: int, level: int) -> bool:
+    """Whether one more equipment card would."""
+    stake = 0.0 if mine == NO_MINE else at_stake(state, rules, state.mines[mine])
+    return stake * rules.cards[Ability.EQUIPMENT].strength[level] / 100 > rules.levels[level].price
 
 
 class Weapon(IntEnum):

@@ -4,6 +4,9 @@ They were set by sweeps against the house bots and against itself, at two to six
 the shipped stand-ins. The best `arsenal` and `guard` depend on the rivals' own.
 """
 
+from typing import Annotated
+
+from sim.games.ores.rules import ABILITIES, LEVELS
 from sim.kernel import PerSeat, knob
 from strategies.ores.building import Builder
 
@@ -41,12 +44,23 @@ class Knobs(Builder):
     whim: float = knob(0.3, "How far those two stray from game to game, as a share", 0, 1)
     margin: int = knob(10, "Blocks that a tall stack needs besides", 0, 40)
 
+    spite_lasting: float = knob(2.0, "Its spite where cards last, as for the next eight", 0, 10)
+    dilution_lasting: float = knob(70.0, "How much each further rival thins that", 0, 200)
+    caution_lasting: float = knob(100.0, "Blocks that it keeps for each attack in a turn", 0, 300)
+    wall_lasting: int = knob(22, "The most blocks that it keeps", 0, 200)
+    reserve_lasting: int = knob(2000, "Money kept for a mine, or for defences", 0, 30_000)
+    outlook: int = knob(18, "The most harvests for which it counts on a card", 1, 100)
+    faith: float = knob(1.1, "What equipment is worth to it, against its yield in those", 0, 5)
+    fear: float = knob(5.0, "What a block is worth to it, in turns of its best mine's ore", 0, 20)
+    deterrence: float = knob(1.4, "How much each of a rival's blocks puts it off attacking", 0, 5)
+
     # Memory.
     own_arsenal: float
     own_guard: float
-    planned_in: int  # The turn for which the next four hold.
+    planned_in: int  # The turn for which the next five hold.
     grudge: float
     stalls_wanted: float
+    arsenal_wanted: float  # Those of the stalls that are for big hands.
     blocks_wanted: float
     stack_level: int  # The highest at which equipment would pay, or NO_LEVEL.
     timed_in: int  # The turn for which the next one holds.
@@ -54,3 +68,5 @@ class Knobs(Builder):
     growth_seen: int  # The mines founded and equipped, for which the next two hold in this turn.
     targets: int  # The mines that would be worth a stall, but for defences.
     rivals: PerSeat[Rival]
+    appraised_in: int  # The turn for which the next one holds.
+    worth: Annotated[list[list[float]], ABILITIES, LEVELS]  # Of each kind of card.

@@ -3,7 +3,15 @@
 A function that suggests a move gives NO_MOVE if it has none, or if its move is not listed.
 """
 
-from sim.games.ores.rules import LEVELS, ORES, CardEffects, Rules
+from sim.games.ores.rules import (
+    LEVELS,
+    ORES,
+    TALLEST_RECKONED,
+    Ability,
+    CardEffects,
+    Percentages,
+    Rules,
+)
 from sim.games.ores.state import (
     EVERY_ORE,
     TENTHS,
@@ -11,6 +19,7 @@ from sim.games.ores.state import (
     Move,
     Player,
     State,
+    basis_of,
     most_cards,
     purchase_of,
     use_of,
@@ -39,6 +48,10 @@ def or_stop(moves: Moves, move: int) -> int:
     return moves.move[0] if move == NO_MOVE else move
 
 
+def cards_last(rules: Rules) -> bool:
+    return rules.card_effects == CardEffects.LASTING
+
+
 def harvests_left(state: State, rules: Rules) -> int:
     """How many more times, this turn included, a mine will give ore that can be sold."""
     return rules.turns - state.round + rules.final_sale
@@ -59,10 +72,21 @@ def sell_above(state: State, rules: Rules, moves: Moves, low_price: int) -> int:
 def buy_up_to(
     state: State, rules: Rules, moves: Moves, ability: int, level: int, wanted: float
 ) -> int:
-    most = most_cards(state, rules, level) if wanted >= 1 else 0
+    most = most_cards(state, rules, ability, level) if wanted >= 1 else 0
     if most < 1:
         return NO_MOVE
     return if_listed(moves, purchase_of(ability, level, most if wanted >= most else 1))
+
+
+def level_in_stock(state: State, ability: int, level: int, dearest: int) -> int:
+    """That level unless it has run out, or else the next cheaper one, or else the next dearer."""
+    for other in range(level, -1, -1):
+        if state.supply[ability][other] > 0:
+            return other
+    for other in range(level + 1, dearest + 1):
+        if state.supply[ability][other] > 0:
+            return other
+    return level
 
 
 def count_of(player: Player, ability: int) -> int:
@@ -78,12 +102,19 @@ def play_lowest(state: State, moves: Moves, ability: int, mine: int, wanted: flo
     return NO_MOVE
 
 
+def growth_with(rules: Rules, growth: float, level: int, cards: int) -> float:
+    """How many times its output a mine gives, with so many more equipment cards."""
+    if rules.percentages == Percentages.SUMMED:
+        return growth + cards * rules.cards[Ability.EQUIPMENT].strength[level] / 100
+    return growth * rules.growth[level][max(min(cards, TALLEST_RECKONED), 0)]
+
+
 def at_stake(state: State, rules: Rules, mine: Mine) -> float:
-    """What the ore that a card on this mine would multiply will fetch, at today's price."""
+    """What the ore of which a card takes its percentage will fetch, at today's price."""
     harvests = harvests_left(state, rules)
-    if rules.card_effects == CardEffects.ONE_TURN:
+    if not cards_last(rules):
         harvests = min(harvests, 1)
-    return worth_of(state, mine.ore, mine.output) * max(harvests - mine.stalled, 0)
+    return worth_of(state, mine.ore, basis_of(mine, rules)) * max(harvests - mine.stalled, 0)
 
 
 def best_mine(state: State, rules: Rules) -> int:

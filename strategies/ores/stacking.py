@@ -1,34 +1,37 @@
-"""How `default` saves up equipment, and when it plays it all on one mine."""
+"""How `default` saves up equipment that works for one turn, and when it plays it all."""
 
-from sim.games.ores.rules import LEVELS, TALLEST_RECKONED, Ability, CardEffects, Level, Rules
+from sim.games.ores.rules import LEVELS, Ability, Level, Rules
 from sim.games.ores.state import State, blocks_of, room_for_cards, stack_on, worth_of
+from sim.kernel import total
 from sim.kernel.bits import lowest, without_lowest
 from strategies.ores.knobs import Knobs
 from strategies.ores.sense import (
     NO_MINE,
     at_stake,
     best_mine,
+    cards_last,
     count_of,
+    growth_with,
     harvests_left,
+    level_in_stock,
 )
 
 NO_LEVEL = -1
 TALL = 15  # Fewer cards than this make no stack that could decide a game.
 
 
-def growth_of(rules: Rules, level: int, cards: int) -> float:
-    return rules.growth[level][max(min(cards, TALLEST_RECKONED), 0)]
-
-
 def growth_in_hand(state: State, rules: Rules) -> float:
     growth, hand = 1.0, state.players[state.to_move].hand[Ability.EQUIPMENT]
     for level in range(LEVELS):
-        growth *= growth_of(rules, level, hand[level])
+        growth = growth_with(rules, growth, level, hand[level])
     return growth
 
 
 def level_that_pays(state: State, rules: Rules, knobs: Knobs) -> int:
-    """The highest level of which all the cards that it can yet gather would repay their price."""
+    """The highest level at which all the cards that it can yet gather would repay their price.
+
+    Cheaper cards make up for any that the supply lacks.
+    """
     player, harvests = state.players[state.to_move], harvests_left(state, rules)
     for seat in range(rules.players):
         if state.players[seat].hand_size > knobs.awe * max(player.hand_size, TALL):
@@ -40,11 +43,15 @@ def level_that_pays(state: State, rules: Rules, knobs: Knobs) -> int:
         if harvests > mine.stalled:  # A stall will pass, unless this is the last harvest.
             later = worth_of(state, mine.ore, mine.output)
             stake = max(stake, at_stake(state, rules, mine), later)
-    stake *= knobs.hope * growth_in_hand(state, rules)
-    best = NO_LEVEL
-    for level in range(LEVELS):
-        if stake * (growth_of(rules, level, cards) - 1) > cards * rules.levels[level].price:
-            best = level
+    best, in_hand = NO_LEVEL, growth_in_hand(state, rules)
+    for dearest in range(LEVELS):
+        growth, price, room = in_hand, 0, cards
+        for level in range(dearest, -1, -1):
+            count = min(room, state.supply[Ability.EQUIPMENT][level])
+            growth = growth_with(rules, growth, level, count)
+            price, room = price + count * rules.levels[level].price, room - count
+        if knobs.hope * stake * (growth - in_hand) > price:
+            best = dearest
     return best
 
 
@@ -57,7 +64,8 @@ def equipment_to_buy(state: State, rules: Rules, knobs: Knobs) -> tuple[int, flo
         price, cheaper = rules.levels[better].price, rules.levels[better - 1].price
         if spare >= price + (room - 1) * cheaper:
             level, wanted = better, float(room if spare >= room * price else 1)
-    return level, wanted
+    in_stock = level_in_stock(state, Ability.EQUIPMENT, level, knobs.stack_level)
+    return in_stock, wanted if in_stock == level else spare / rules.levels[in_stock].price
 
 
 def blocks_to_hand(state: State, rules: Rules) -> int:
@@ -70,12 +78,9 @@ def blocks_to_hand(state: State, rules: Rules) -> int:
 
 
 def cover_for_stack(state: State, rules: Rules, knobs: Knobs) -> float:
-    """The blocks that it wants over the equipment that it holds, or has played for good."""
+    """The blocks that it wants over the equipment that it holds."""
     player = state.players[state.to_move]
     cards, size = count_of(player, Ability.EQUIPMENT), player.hand_size
-    if rules.card_effects == CardEffects.LASTING:
-        cards += player.ledger.cards_used[Ability.EQUIPMENT]
-        size += player.ledger.cards_used[Ability.EQUIPMENT]
     feared, cover = knobs.own_guard * size / (rules.players - 1), float(knobs.margin)
     for seat in range(rules.players):
         cover += min(feared, state.players[seat].hand_size) * (seat != state.to_move)
@@ -83,20 +88,23 @@ def cover_for_stack(state: State, rules: Rules, knobs: Knobs) -> float:
 
 
 def is_time_to_cash_in(state: State, rules: Rules, knobs: Knobs) -> bool:
-    """At the last harvest; with a full hand; or to pay for a taller stack of better cards."""
+    """At the last harvest; when its stack can grow no more; or to pay for one of better cards."""
     player, harvests = state.players[state.to_move], harvests_left(state, rules)
     mine = best_mine(state, rules) if count_of(player, Ability.EQUIPMENT) > 0 else NO_MINE
     if mine == NO_MINE:
         return False
-    if harvests == 1 or rules.card_effects == CardEffects.LASTING:
+    if harvests == 1 or cards_last(rules):
         return True
     if stack_on(state.mines[mine]) > 0 or player.hand_size == rules.hand_limit:
         return True
     growth, price = growth_in_hand(state, rules), rules.levels[Level.HIGH].price
     cards = min(rules.cards_a_turn * (harvests - 1), rules.hand_limit)
-    return (
+    is_sold_out = total(state.supply[Ability.EQUIPMENT]) == 0
+    needs_funds = (
         player.money < price * rules.cards_a_turn
         and growth * at_stake(state, rules, state.mines[mine]) >= knobs.funding * price * cards
-        and growth_of(rules, Level.HIGH, cards) > growth * growth_of(rules, Level.LOW, cards)
-        and blocks_to_hand(state, rules) + 1 > cover_for_stack(state, rules, knobs)
+        and growth_with(rules, 1.0, Level.HIGH, cards)
+        > growth_with(rules, growth, Level.LOW, cards)
     )
+    is_covered = blocks_to_hand(state, rules) + 1 > cover_for_stack(state, rules, knobs)
+    return (is_sold_out or needs_funds) and is_covered

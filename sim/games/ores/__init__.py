@@ -15,13 +15,15 @@ RULINGS = {
     "It may pass any site, and blocks nobody. Any town will do for selling. Once no site is "
     "open and all a player's mines are linked, they build no more.",
     "A mine with no road": "It produces, and its ore waits there until a road joins it to a town.",
-    "Buying cards": "The buyer chooses the ability and the level. The stack never runs out, and "
-    "cards that are not played are kept.",
+    "Buying cards": "The buyer chooses the ability and the level, from what is left in the stack. "
+    "Cards that are not played are kept.",
     "Targets": "Equipment goes on one's own mines, and sabotage on the others'. A mine takes any "
     "number of cards.",
     "Passing": "A player who passes is skipped until a sabotage card is played on them, or all "
     "have passed. The phase ends when all pass with no card played, so every card can be answered.",
-    "Rounding": "Output is rounded to a tenth after each card, and halves go up.",
+    "Rounding": "Output is rounded to a tenth after each card, and halves go up. Where "
+    "percentages are summed, it is each card's share of the base output that is rounded, and "
+    "output stops at 0.",
     "Removing equipment": "The highest level goes first, and each card takes its percentage with "
     "it.",
     "Stalls": "A stall counts the turn in which it is played, and lasts its stated turns whatever "
@@ -29,7 +31,8 @@ RULINGS = {
     "Defences": "They cover all their owner's mines, and work one at a time, the lowest level "
     "first. A blocked card is spent.",
     "The end": "Nobody extends a game. Only money counts, and tied players share the win.",
-    "Hidden": "The abilities of the cards in hand. Money is public, and so are the cards' levels.",
+    "Hidden": "Which rival holds which card. Money is public, and so are the levels of the cards "
+    "in each hand, and what is left in the stack.",
 }
 
 GAME = Game(

@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from sim.games.ores.rules import ABILITIES, LEVELS, Ability, Level, Rules
+from sim.games.ores.rules import ABILITIES, LEVELS, Ability, Level, Percentages, Rules
 from sim.games.ores.state import (
     Mine,
     Move,
     Player,
     State,
+    affordable_cards,
     card_in,
     cards_in,
-    most_cards,
     purchase_of,
     rivals_mines,
     room_for_cards,
@@ -22,25 +22,21 @@ from sim.kernel.bits import lowest, without_lowest
 
 def list_purchases(state: State, rules: Rules, moves: Moves) -> None:
     """One card, which can be repeated, or as many of it as the player may have."""
-    money, room = state.players[state.to_move].money, room_for_cards(state, rules)
-    if room == 0:
+    if room_for_cards(state, rules) == 0:
         return
     for level in range(LEVELS):
-        price = rules.levels[level].price
-        if room > 1 and money >= 2 * price:
-            most = most_cards(state, rules, level)
-            for ability in range(ABILITIES):
-                offer(moves, purchase_of(ability, level, 1))
-                offer(moves, purchase_of(ability, level, most))
-        elif money >= price:
-            for ability in range(ABILITIES):
-                offer(moves, purchase_of(ability, level, 1))
+        affordable = affordable_cards(state, rules, level)
+        for ability in range(ABILITIES if affordable > 0 else 0):
+            most = min(affordable, state.supply[ability][level])
+            offer_if(most > 0, moves, purchase_of(ability, level, 1))
+            offer_if(most > 1, moves, purchase_of(ability, level, most))
 
 
 def buy_cards(state: State, rules: Rules, purchase: int) -> None:
     player, (ability, level, count) = state.players[state.to_move], cards_in(purchase)
     price = count * rules.levels[level].price
     player.money -= price
+    state.supply[ability][level] -= count
     add_to_hand(player, ability, level, count)
     state.go.cards_bought += count
     player.ledger.spent_on_cards += price
@@ -80,6 +76,7 @@ def offer_card_and_run(moves: Moves, ability: int, level: int, mine: int, copies
 
 
 def use_card(state: State, rules: Rules, use: int) -> None:
+    """A card that returns to the supply does so at once, since nobody buys until the next turn."""
     player, (ability, level, index, is_run) = state.players[state.to_move], card_in(use)
     add_to_hand(player, ability, level, -1)
     player.run = use if is_run and player.hand[ability][level] > 0 else 0
@@ -87,21 +84,30 @@ def use_card(state: State, rules: Rules, use: int) -> None:
     player.ledger.last_used = ability
     state.card_was_played = True
     mine = state.mines[index]
+    if ability == Ability.DEFENCE:
+        player.defences[level] += 1
+        return
+    state.supply[ability][level] += rules.cards_return
     if ability == Ability.EQUIPMENT:
         mine.equipment[level] += 1
-        rescale(mine, 100 + rules.cards[ability].strength[level], 100)
-    elif ability == Ability.DEFENCE:
-        player.defences[level] += 1
-    elif not is_blocked(state.players[mine.owner], rules):
+        rescale(mine, rules, 100 + rules.cards[ability].strength[level], 100)
+    elif not is_blocked(state, rules, state.players[mine.owner]):
         sabotage(mine, rules, ability, rules.cards[ability].strength[level])
 
 
-def rescale(mine: Mine, times: int, over: int) -> None:
-    """Output is rounded to a tenth after each card. Ruling: halves go up."""
-    mine.output = np.floor(mine.output * times / over + 0.5)
+def rescale(mine: Mine, rules: Rules, times: int, over: int) -> None:
+    """Equipment of 10% is 110 over 100, and its removal is 100 over 110.
+
+    Output is rounded to a tenth after each card. Ruling: halves go up.
+    """
+    if rules.percentages == Percentages.COMPOUNDED:
+        mine.output = np.floor(mine.output * times / over + 0.5)
+    else:
+        step = np.floor(rules.base_tenths * abs(times - over) / 100 + 0.5)
+        mine.output = mine.output + step if times > over else max(mine.output - step, 0.0)
 
 
-def is_blocked(victim: Player, rules: Rules) -> bool:
+def is_blocked(state: State, rules: Rules, victim: Player) -> bool:
     """Ruling: defences work one at a time, the lowest level first.
 
     Blocked or not, the victim is asked again on their next go.
@@ -111,6 +117,7 @@ def is_blocked(victim: Player, rules: Rules) -> bool:
     for level in range(LEVELS):
         if victim.blocks_left == 0 and victim.defences[level] > 0:
             victim.defences[level] -= 1
+            state.supply[Ability.DEFENCE][level] += 1
             victim.blocks_left = rules.cards[Ability.DEFENCE].strength[level]
     if victim.blocks_left == 0:
         return False
@@ -121,7 +128,7 @@ def is_blocked(victim: Player, rules: Rules) -> bool:
 
 def sabotage(mine: Mine, rules: Rules, ability: int, strength: int) -> None:
     if ability == Ability.CUT:
-        rescale(mine, 100 - strength, 100)
+        rescale(mine, rules, 100 - strength, 100)
     elif ability == Ability.STALL:
         mine.stalled += strength
     else:
@@ -133,5 +140,5 @@ def strip(mine: Mine, rules: Rules, cards: int) -> None:
     for level in range(Level.HIGH, Level.LOW - 1, -1):
         while cards > 0 and mine.equipment[level] > 0:
             mine.equipment[level] -= 1
-            rescale(mine, 100, 100 + rules.cards[Ability.EQUIPMENT].strength[level])
+            rescale(mine, rules, 100, 100 + rules.cards[Ability.EQUIPMENT].strength[level])
             cards -= 1

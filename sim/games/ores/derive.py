@@ -17,6 +17,7 @@ from sim.games.ores.rules import (
     Holds,
     Length,
     Level,
+    Percentages,
     Roll,
     Rules,
 )
@@ -109,7 +110,10 @@ def reckon_growth(rules: Rules) -> None:
     tallest = rules.turns * rules.cards_a_turn
     if rules.card_effects == CardEffects.ONE_TURN:
         tallest = min(tallest, rules.hand_limit)
-    if tallest * math.log10(1 + max(strength) / 100) > MOST_DIGITS:
+    if rules.card_effects == CardEffects.ONE_TURN or not rules.cards_return:
+        tallest = min(tallest, LEVELS * rules.copies)
+    is_compounded = rules.percentages == Percentages.COMPOUNDED
+    if is_compounded and tallest * math.log10(1 + max(strength) / 100) > MOST_DIGITS:
         raise InputError(
             f"{tallest} equipment cards of {max(strength)}% would give a mine more ore than can "
             "be counted. Lower turns, cards_a_turn or the cards' strength"

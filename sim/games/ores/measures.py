@@ -1,7 +1,7 @@
 """What is noted of a game: its own columns and figures, its market, and the cards bought."""
 
 from sim.games.ores.rules import ABILITIES, LEVELS, ORES, Ability, Holds, Level, Rules
-from sim.games.ores.state import Move, Phase, State, cards_in, is_purchase, most_cards
+from sim.games.ores.state import Move, Phase, State, affordable_cards, cards_in, is_purchase
 from sim.kernel import Breakdown, Trace, column, quote
 
 MARKET_NOTE = (
@@ -11,8 +11,8 @@ MARKET_NOTE = (
 )
 ITEMS_NOTE = (
     "A card is offered at each step of a player's buying at which they could have it, and taken "
-    "when they buy one or more. What each card does is a stand-in. Unless their knobs are "
-    "changed, the game's own bots never consider a cut or a strip, or a stall above the low one."
+    "when they buy one or more. What each card does is a stand-in. Where cards work for only one "
+    "turn, the game's own bots never consider a cut or a strip unless their knobs are changed."
 )
 FIGURES = (
     Breakdown(
@@ -31,7 +31,7 @@ FIGURES = (
         "Each bot's tallest stack of equipment",
         by="bot",
         of="tallest_stack",
-        note="Equipment on one mine compounds. Its strength is a stand-in.",
+        note="As printed, equipment on one mine compounds. Its strength is a stand-in.",
     ),
     Breakdown(
         "How many digits the winner's money has",
@@ -95,9 +95,9 @@ def watch(state: State, rules: Rules, move: int, trace: Trace) -> None:
         return
     picks = trace.picks[state.to_move]
     for level in range(LEVELS):
-        if most_cards(state, rules, level) > 0:
+        if affordable_cards(state, rules, level) > 0:
             for ability in range(ABILITIES):
-                picks[ability * LEVELS + level].offered += 1
+                picks[ability * LEVELS + level].offered += state.supply[ability][level] > 0
     if is_purchase(move):
         ability, level, _ = cards_in(move)
         picks[ability * LEVELS + level].taken += 1

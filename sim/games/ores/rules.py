@@ -1,6 +1,9 @@
 """A Game of Ores' numbers, rulings and components.
 
 A set of places, or of road segments, is a number with a bit for each row of its table.
+
+The rulebook's stack, from which cards are bought, is the `supply` in the code. A `stack` there is
+the equipment on one mine.
 """
 
 from enum import IntEnum
@@ -70,6 +73,11 @@ class CardEffects(IntEnum):
     LASTING = 1
 
 
+class Percentages(IntEnum):
+    COMPOUNDED = 0
+    SUMMED = 1
+
+
 class Roll:
     name: str
     price_change: int = column("What this roll adds to an ore's price", -10_000, 10_000)
@@ -116,6 +124,11 @@ class Rules(BaseRules):
     short_road_price: int = printed(100, "What a short road segment costs", 0, 100_000)
     long_road_price: int = printed(200, "What a long road segment costs", 0, 100_000)
     cards_a_turn: int = printed(10, "Cards that a player may buy in a turn", 0, 20)
+    percentages: Percentages = printed(
+        Percentages.COMPOUNDED,
+        "A card's percentage is of the mine's present output, as printed; or of its base output, "
+        "so that the cards add up",
+    )
     rolls: Annotated[list[Roll], ROLLS] = printed(
         DATA / "rolls.csv", "What two dice mean for an ore's price, and for a new mine's"
     )
@@ -134,9 +147,15 @@ class Rules(BaseRules):
         FirstPlayer.FIXED, "Seat 1 moves first in every turn, or the next seat does in each"
     )
     card_effects: CardEffects = ruling(
-        CardEffects.ONE_TURN,
-        "Equipment and cuts end with the turn, as written; or they last, as the rulebook's sample "
-        "sheet suggests",
+        CardEffects.LASTING,
+        "What equipment and cuts do to a mine's output lasts, as the rulebook's formula and sample "
+        "sheet suggest; or it ends when the cards leave the field, with the turn",
+    )
+    strip_old_equipment: bool = ruling(
+        True, "Whether a strip can undo lasting equipment that was played in an earlier turn"
+    )
+    cards_return: bool = ruling(
+        True, "Whether played equipment and sabotage go back to the stack, as defences do"
     )
     hand_limit: int = ruling(
         2000, "Cards that a player may hold. The rulebook sets no limit, nor does 2000", 0, 2000
@@ -148,6 +167,9 @@ class Rules(BaseRules):
         10.0, "Ore that a mine gives in a turn. The rulebook's samples are 17.3 and 7.9", 0.1, 1000
     )
     mines_an_area: int = stand_in(2, "Mines that one ore's area may hold", 1, MOST_PLACES)
+    copies: int = stand_in(
+        20, "Copies of each card, at each level, in the stack. 20000 never run out", 0, 20_000
+    )
     cards: Annotated[list[Card], ABILITIES] = stand_in(
         DATA / "cards-stand-in.csv", "The strength of each card at each level"
     )

@@ -7,7 +7,7 @@ past what 64 bits can count. They are exact up to 15 digits.
 from enum import IntEnum
 from typing import Annotated
 
-from sim.games.ores.rules import ABILITIES, LEVELS, MOST_PLACES, ORES, Ability, Rules
+from sim.games.ores.rules import ABILITIES, LEVELS, MOST_PLACES, ORES, Ability, Percentages, Rules
 from sim.kernel import BaseState, PerSeat, detail_of, kind_of, move_of
 
 TENTHS = 10
@@ -107,6 +107,7 @@ class State(BaseState):
     finished: int  # Players running who have had their go, or have played no card on it.
     go: Go
     card_was_played: bool  # Since those who had passed last came back in.
+    supply: Annotated[list[list[int]], ABILITIES, LEVELS]  # In no hand, and no unused defence.
     price: Annotated[list[int], ORES]
     mines_of: Annotated[list[int], ORES]
     open_sites: int
@@ -150,10 +151,19 @@ def room_for_cards(state: State, rules: Rules) -> int:
     return min(rules.cards_a_turn - state.go.cards_bought, in_hand)
 
 
-def most_cards(state: State, rules: Rules, level: int) -> int:
-    """How many of one level the player to move may buy and can pay for."""
+def affordable_cards(state: State, rules: Rules, level: int) -> int:
+    """How many of one level the player to move may buy and can pay for, if there are so many."""
     affordable = state.players[state.to_move].money / rules.levels[level].price
     return int(min(affordable, room_for_cards(state, rules)))
+
+
+def most_cards(state: State, rules: Rules, ability: int, level: int) -> int:
+    return min(affordable_cards(state, rules, level), state.supply[ability][level])
+
+
+def basis_of(mine: Mine, rules: Rules) -> float:
+    """The output of which a card on this mine takes its percentage."""
+    return rules.base_tenths if rules.percentages == Percentages.SUMMED else mine.output
 
 
 def blocks_of(player: Player, rules: Rules) -> int:

@@ -1,7 +1,7 @@
 """Set-up, the four phases of a turn, and the end of the game."""
 
 from sim.games.ores import building, cards, economy
-from sim.games.ores.rules import LEVELS, ORES, CardEffects, FirstPlayer, Rules
+from sim.games.ores.rules import ABILITIES, LEVELS, ORES, CardEffects, FirstPlayer, Rules
 from sim.games.ores.state import Move, Phase, State, is_purchase, stack_on
 from sim.kernel import GAME_OVER, Luck, Moves, Rng, Scores, detail_of, kind_of, left_of, offer
 from sim.kernel.bits import includes
@@ -11,6 +11,9 @@ def setup(state: State, rules: Rules, luck: Luck) -> None:
     for ore in range(ORES):
         state.price[ore] = rules.starting_price
         state.open_sites |= rules.area[ore]
+    for ability in range(ABILITIES):
+        for level in range(LEVELS):
+            state.supply[ability][level] = rules.copies
     for seat in range(rules.players):
         state.players[seat].money = rules.starting_money[seat]
         state.players[seat].linked = rules.towns
@@ -125,6 +128,8 @@ def clear_field(state: State, rules: Rules) -> None:
     if rules.card_effects == CardEffects.ONE_TURN:
         for index in range(state.mine_count):
             state.mines[index].output = rules.base_tenths
+    if rules.card_effects == CardEffects.ONE_TURN or not rules.strip_old_equipment:
+        for index in range(state.mine_count):
             for level in range(LEVELS):
                 state.mines[index].equipment[level] = 0
 

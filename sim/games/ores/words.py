@@ -97,6 +97,8 @@ def tell_state(state: State, rules: Rules) -> str:
         lines.insert(0, f"Turn {state.round} of {rules.turns}: {tell_phase(state, rules)}")
     if sites := [n for n in range(rules.places_count) if includes(state.open_sites, n)]:
         lines.append(f"Open sites: {joined(rules.places[n].name for n in sites)}")
+    if scarce := tell_scarce_cards(state, rules):
+        lines.append(f"Running out: {scarce}")
     for seat in range(rules.players):
         lines += tell_player(state, rules, seat)
     return "\n".join(lines)
@@ -113,6 +115,16 @@ def tell_phase(state: State, rules: Rules) -> str:
     again = "all will be asked again" if state.card_was_played else "it ends if all pass"
     passed = [str(seat + 1) for seat in range(rules.players) if state.players[seat].has_passed]
     return f"using cards; {again}. Seats that have passed: {joined(passed, 'none')}"
+
+
+def tell_scarce_cards(state: State, rules: Rules) -> str:
+    """Those of which the supply has less than one turn's buying."""
+    return joined(
+        f"{n} {level.name} {ability.name}".lower()
+        for level in Level
+        for ability in Ability
+        if (n := state.supply[ability][level]) < min(rules.cards_a_turn, rules.copies)
+    )
 
 
 def tell_player(state: State, rules: Rules, seat: int) -> list[str]:

@@ -10,6 +10,8 @@ from sim.games.ores.state import Move, Phase, use_of
 from sim.kernel import GAME_OVER, detail_of, kind_of, move_of
 
 LOW, MEDIUM, HIGH = Level
+ONE_TURN, SUMMED = {"card_effects": "one_turn"}, {"percentages": "summed"}
+ENDLESS = {"copies": 20_000}
 STEADY = {f"rolls.{roll}.price_change": 0 for roll in range(2, 13)}
 FIRST_SITES = {
     "Granite 1": "Redford",
@@ -73,6 +75,7 @@ class Table(Position):
         return self
 
     def give(self, seat, ability, level=LOW, count=1):
+        self.state.supply[ability][level] -= count
         cards.add_to_hand(self.players[seat], ability, level, count)
 
     def use(self, ability, level=LOW, mine=0, *, run=False):

@@ -1,7 +1,7 @@
 """The cards of A Game of Ores. Their strengths are the stand-ins: 10, 20 and 30%, or 1, 2 and 3."""
 
 import pytest
-from games.ores.table import HIGH, LOW, MEDIUM, Table, holding
+from games.ores.table import ENDLESS, HIGH, LOW, MEDIUM, ONE_TURN, SUMMED, Table, holding
 
 from sim.games.ores import GAME
 from sim.games.ores.rules import Ability, Level
@@ -38,6 +38,59 @@ class TestBuying:
         assert not any(map(is_purchase, table.end_turn().on_to(Phase.BUYING).moves()))
 
 
+class TestTheStack:
+    def test_only_the_copies_left_in_the_stack_can_be_bought(self):
+        table = Table(starting_money=99_000, copies=13).settle()
+        table.play(purchase_of(CUT, LOW, 10), Move.DONE)
+        assert purchase_of(CUT, LOW, 10) not in table.moves()
+        table.play(purchase_of(CUT, LOW, 3))
+        assert purchase_of(CUT, LOW, 1) not in table.moves()
+        assert purchase_of(CUT, MEDIUM, 7) in table.moves()
+
+    @pytest.mark.parametrize("cards_return", [True, False])
+    @pytest.mark.parametrize(("ability", "mine"), [(EQUIPMENT, 0), (STALL, 1)])
+    def test_a_played_card_can_be_bought_again_if_cards_return(self, ability, mine, cards_return):
+        table = holding([(ability,)], [], copies=1, cards_return=cards_return)
+        table.use(ability, mine=mine)
+        is_offered = purchase_of(ability, LOW, 1) in table.on_to(Phase.BUYING).moves()
+        assert is_offered == cards_return
+
+    @pytest.mark.parametrize("cards_return", [True, False])
+    def test_a_defence_returns_to_the_stack_once_it_has_blocked(self, cards_return):
+        table = holding([(DEFENCE,)], [(STALL,)], copies=1, cards_return=cards_return)
+        table.use(DEFENCE)
+        assert purchase_of(DEFENCE, LOW, 1) not in table.on_to(Phase.BUYING).moves()
+        table.on_to(Phase.USING_CARDS).use(STALL)
+        assert purchase_of(DEFENCE, LOW, 1) in table.on_to(Phase.BUYING).moves()
+
+
+class TestSummedPercentages:
+    def test_three_cards_of_20_percent_add_60_percent(self):
+        table = holding([(EQUIPMENT, MEDIUM, 3)], [], **SUMMED)
+        table.use(EQUIPMENT, MEDIUM, run=True)
+        assert table.ore(0) == 16
+
+    def test_each_cards_share_of_the_base_output_is_rounded(self):
+        """A tenth of 17.3 is 1.7."""
+        table = holding([(EQUIPMENT, LOW, 10)], [], base_output=17.3, **SUMMED)
+        table.use(EQUIPMENT, run=True)
+        assert table.ore(0) == 34.3
+
+    @pytest.mark.parametrize(("attack", "ore"), [(CUT, 15), (STRIP, 13)])
+    def test_sabotage_takes_its_percentage_of_the_base_output(self, attack, ore):
+        table = holding([(EQUIPMENT, HIGH, 2)], [(attack,)], **SUMMED)
+        table.use(EQUIPMENT, HIGH, run=True)
+        table.play(Move.PASS)
+        table.use(attack)
+        assert table.ore(0) == ore
+
+    def test_cuts_stop_at_no_output(self):
+        table = holding([], [(CUT, HIGH, 4)], **SUMMED)
+        for _ in range(4):
+            table.use(CUT, HIGH)
+        assert table.output(0) == 0
+
+
 class TestEquipment:
     def test_three_medium_cards_make_the_samples_17_3(self):
         table, outputs = holding([(EQUIPMENT, MEDIUM, 4)], []), []
@@ -59,8 +112,14 @@ class TestEquipment:
         table.use(EQUIPMENT, HIGH)
         assert table.end_turn(2).ore(0) == ore
 
+    def test_equipment_lasts_and_compounds_unless_a_rule_is_changed(self):
+        table = holding([(EQUIPMENT, LOW, 2)], [])
+        table.use(EQUIPMENT)
+        table.end_turn().on_to(Phase.USING_CARDS).use(EQUIPMENT)
+        assert table.ore(0) == 23.1  # 11, and then 12.1.
+
     def test_a_whole_games_cards_compound_on_one_mine(self):
-        table = holding([(EQUIPMENT, HIGH, 290)], [])
+        table = holding([(EQUIPMENT, HIGH, 290)], [], **ENDLESS)
         table.use(EQUIPMENT, HIGH, run=True)
         assert table.ore(0) == pytest.approx(10 * 1.3**290, rel=0.02)
 
@@ -88,6 +147,13 @@ class TestSabotage:
         table.use(STRIP, level)
         assert table.ore(0) == ore
 
+    @pytest.mark.parametrize(("reaches", "output"), [(True, 10), (False, 13)])
+    def test_whether_a_strip_reaches_equipment_of_an_earlier_turn(self, reaches, output):
+        table = holding([(EQUIPMENT, HIGH)], [(STRIP,)], strip_old_equipment=reaches)
+        table.use(EQUIPMENT, HIGH)
+        table.end_turn().on_to(Phase.USING_CARDS).use(STRIP)
+        assert table.output(0) == output
+
     @pytest.mark.parametrize("effects", ["one_turn", "lasting"])
     def test_a_stall_lasts_its_turns_counting_this_one(self, effects):
         table = holding([], [(STALL, HIGH)], card_effects=effects)
@@ -100,8 +166,8 @@ class TestSabotage:
         table.use(STALL)
         assert [table.end_turn().ore(0) for _ in range(2)] == [0, 10]
 
-    def test_a_stall_wastes_the_equipment_on_its_mine(self):
-        table = holding([(EQUIPMENT,)], [(STALL,)])
+    def test_a_stall_wastes_equipment_that_works_for_one_turn(self):
+        table = holding([(EQUIPMENT,)], [(STALL,)], **ONE_TURN)
         table.use(EQUIPMENT)
         table.use(STALL)
         assert table.end_turn().ore(0) == 10
@@ -186,15 +252,17 @@ class TestTakingGoes:
 
 
 class TestWhatIsHidden:
-    def test_a_redeal_changes_the_abilities_of_rivals_cards_and_not_their_levels(self):
-        table, seen = holding([(STALL, LOW, 5)], [(EQUIPMENT, LOW, 8), (CUT, HIGH, 2)]), set()
-        own, rival = table.players["hand"]
+    def test_a_redeal_moves_cards_between_rivals_and_keeps_each_ones_levels(self):
+        hands = [(STALL, LOW, 5)], [(EQUIPMENT, LOW, 3), (CUT, HIGH, 2)], [(DEFENCE, LOW, 4)]
+        table, seen = holding(*hands), set()
+        own, rival, other = table.players["hand"]
         table.players[1].run = use_of(EQUIPMENT, LOW, 1, True)
-        for _ in range(40):
+        for _ in range(60):
             GAME.redeal(table.state, table.rules, 0, table.luck.table)
-            assert own[STALL][LOW] == 5 and rival.sum(axis=0).tolist() == [8, 0, 2]
-            seen.add(rival[:, LOW].argmax())
-        assert seen == set(Ability) and table.players[1].run == 0
+            assert own[STALL][LOW] == 5 and rival.sum(axis=0).tolist() == [3, 0, 2]
+            assert (rival + other)[:, LOW].tolist() == [3, 0, 0, 0, 4]
+            seen.add(rival[EQUIPMENT][LOW])
+        assert seen == {0, 1, 2, 3} and table.players[1].run == 0
 
     def test_rivals_hear_neither_what_is_bought_nor_that_a_run_is_meant(self):
         table = Table().settle()
