@@ -6,7 +6,6 @@ from sim.games.ores.state import (
     State,
     basis_of,
     blocks_of,
-    rivals_mines,
     room_for_cards,
     stack_on,
     worth_of,
@@ -90,9 +89,9 @@ def appraise_cards(state: State, rules: Rules, knobs: Knobs) -> None:
 
 
 def best_targets(state: State, rules: Rules, knobs: Knobs, ability: int) -> int:
-    """The set of mines on which a sabotage card would do most, if it would do anything."""
+    """Of the mines that are worth a stall, the set on which a sabotage card would do most."""
     strength = rules.cards[ability].strength[Level.LOW]
-    targets, most, mines = 0, 0.0, rivals_mines(state)
+    targets, most, mines = 0, 0.0, knobs.targets
     while mines:
         index, mines = lowest(mines), without_lowest(mines)
         harm = harm_from(state, rules, knobs, state.mines[index], ability, strength)

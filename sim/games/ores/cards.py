@@ -50,29 +50,35 @@ def add_to_hand(player: Player, ability: int, level: int, count: int) -> None:
 
 
 def list_uses(state: State, moves: Moves) -> None:
-    """Ruling: equipment goes on one's own mines, and sabotage on the others'."""
+    """Ruling: equipment goes on one's own mines, and sabotage on the others'.
+
+    A run changes no rule. It saves asking a player the same question hundreds of times. Runs come
+    last, as `mcts` is slow to rule out a secret choice where a run is listed beside its card.
+    """
     player = state.players[state.to_move]
     offer(moves, Move.PASS)
     for level in range(LEVELS):
         if player.held[level] == 0:
             continue
-        copies = player.hand[Ability.EQUIPMENT][level]
-        mines = player.owned if copies > 0 else 0
-        while mines:
-            offer_card_and_run(moves, Ability.EQUIPMENT, level, lowest(mines), copies)
-            mines = without_lowest(mines)
-        for ability in range(Ability.CUT, Ability.STALL + 1):
-            mines = rivals_mines(state) if player.hand[ability][level] > 0 else 0
-            while mines:
-                offer(moves, use_of(ability, level, lowest(mines), False))
-                mines = without_lowest(mines)
-        offer_card_and_run(moves, Ability.DEFENCE, level, 0, player.hand[Ability.DEFENCE][level])
+        offer_if(
+            player.hand[Ability.DEFENCE][level] > 0, moves, use_of(Ability.DEFENCE, level, 0, False)
+        )
+        for ability in range(Ability.EQUIPMENT, Ability.STALL + 1):
+            if player.hand[ability][level] > 0:
+                mines = player.owned if ability == Ability.EQUIPMENT else rivals_mines(state)
+                offer_on_each(moves, ability, level, mines, False)
+    for level in range(LEVELS):
+        if player.hand[Ability.EQUIPMENT][level] > 1:
+            offer_on_each(moves, Ability.EQUIPMENT, level, player.owned, True)
+        offer_if(
+            player.hand[Ability.DEFENCE][level] > 1, moves, use_of(Ability.DEFENCE, level, 0, True)
+        )
 
 
-def offer_card_and_run(moves: Moves, ability: int, level: int, mine: int, copies: int) -> None:
-    """A run changes no rule. It saves asking a player the same question hundreds of times."""
-    offer_if(copies > 0, moves, use_of(ability, level, mine, False))
-    offer_if(copies > 1, moves, use_of(ability, level, mine, True))
+def offer_on_each(moves: Moves, ability: int, level: int, mines: int, is_run: bool) -> None:
+    while mines:
+        offer(moves, use_of(ability, level, lowest(mines), is_run))
+        mines = without_lowest(mines)
 
 
 def use_card(state: State, rules: Rules, use: int) -> None:
