@@ -24,12 +24,6 @@ Gains = dict[str, Estimate]
 
 def study(**options: Any) -> sim.Findings:
     lab = sim.Study(GAME, QUESTION, **{"games": GAMES} | options)
-    investigate(lab)
-    return lab.finish(first=WORTH_DEAR)
-
-
-def investigate(lab: sim.Study) -> dict[str, Gains]:
-    """Answer both questions, and give the points that each card gains at each price."""
     cards = lab.run("cards", bots=["default"], games=1, trace=1).items["item"].cat.categories
     rows = {card: row for row, card in enumerate(cards, 1)}
 
@@ -41,7 +35,6 @@ def investigate(lab: sim.Study) -> dict[str, Gains]:
     lab.note(WORTH_CHEAP, EFFECTS)
 
     hopeful = [card for card, gain in only_cards.items() if gain.high >= cheap[USUAL].value]
-    dear: Gains = {}
     if hopeful:
         dear, run = effects(lab, DEAR, {USUAL: 0} | {card: rows[card] for card in hopeful})
         judge(lab, WORTH_DEAR, dear, run, f"At {DEAR}, against {USUAL}")
@@ -49,7 +42,7 @@ def investigate(lab: sim.Study) -> dict[str, Gains]:
         lab.show(WORTH_DEAR, f"The better cards at {DEAR}", {"": in_points(dear)}, label=label)
     left_out = f"{len(rows) - len(hopeful)} cards do worse than {USUAL} even at {CHEAP}"
     lab.note(WORTH_DEAR, f"{EFFECTS} {left_out}, and were not tried at {DEAR}.")
-    return {"cheap": in_points(cheap), "dear": in_points(dear)}
+    return lab.finish(first=WORTH_DEAR)
 
 
 def in_points(gains: Gains) -> Gains:

@@ -12,7 +12,7 @@ from sim.games.century_postal.state import (
     hand_to_play,
     position_of,
 )
-from sim.kernel import Rng, move_of, uniform
+from sim.kernel import Moves, Rng, is_offered, move_of, uniform
 from sim.kernel.bits import lowest, without_lowest
 from strategies.century.engine import lasting_worth, yield_of
 from strategies.century.outlook import after_claim, all_targets, appraise, claimable, imagine_turn
@@ -92,21 +92,43 @@ def unspecified_worth(state: State, rules: Rules, knobs: Plans) -> float:
     return knobs.blind * total / max(cards, 1)
 
 
-def bid_for_card(state: State, rules: Rules, knobs: Plans, rng: Rng) -> int:
+def last_tie(state: State, rules: Rules, place: int) -> int:
+    """Give last turn's highest bid for this card, if a tie left it unsold. Otherwise give 0."""
+    auction, top = state.auction, 0
+    tied = int(auction.tied)
+    while tied:
+        old_place, tied = lowest(tied), without_lowest(tied)
+        if auction.row.cards[old_place] == state.merchants.cards[place]:
+            for seat in range(rules.players):
+                top = max(top, state.post[seat].report.bids.cards[old_place])
+    return top
+
+
+def give_way(state: State, rules: Rules, knobs: Plans, rng: Rng) -> None:
+    """Leave to the others, at random, the cards on which bids tied last turn."""
+    for place in range(state.merchants.length):
+        if last_tie(state, rules, place) > 0 and uniform(rng) < knobs.yielding:
+            knobs.card_worth[place] = 0.0
+
+
+def bid_for_card(state: State, rules: Rules, moves: Moves, knobs: Plans, rng: Rng) -> int:
     """For each card that beats going without. The leftmost win is binding, so a card to the left
-    of a better one must be nearly as good."""
+    of a better one must be nearly as good. It passes over a card that it is forbidden."""
     pot_profit = knobs.pot_hope * (knobs.pot_worth - max(pot_bid(knobs), rules.min_pot_bid))
     fallback = max(knobs.unspecified_profit, pot_profit, 0.0)
     chosen, profit, best = NONE, 0.0, 0.0
     for place in range(state.merchants.length - 1, state.draft.next_bid - 1, -1):
         own = knobs.card_worth[place] - fallback - rules.min_bid
-        if own > knobs.fussiness * best:
+        if own > knobs.fussiness * best and is_offered(moves, bid_of(place, rules.min_bid)):
             chosen, profit, best = place, own, max(best, own)
     if chosen == NONE:
         wants_any = knobs.unspecified_profit > max(pot_profit, 0.0)
         return Move.UNSPECIFIED_CARD if wants_any else Move.NO_CARD
     more = min(knobs.shading * profit + knobs.whim * uniform(rng), profit)
-    return bid_of(chosen, min(rules.min_bid + int(more), rules.max_bid))
+    bid = rules.min_bid + int(more)
+    if knobs.raising > 0 and uniform(rng) < knobs.raising:
+        bid = max(bid, min(last_tie(state, rules, chosen) + 1, rules.min_bid + int(profit)))
+    return bid_of(chosen, min(bid, rules.max_bid))
 
 
 def pot_bid(knobs: Plans) -> float:

@@ -24,7 +24,7 @@ from strategies.century.outlook import (
 )
 from strategies.century.planning import best_line, first_line, is_settled, set_horizon
 from strategies.century.sifting import sift
-from strategies.century_postal.bidding import bid_for_card, bid_for_pot, value_lots
+from strategies.century_postal.bidding import bid_for_card, bid_for_pot, give_way, value_lots
 from strategies.century_postal.knobs import Plans
 from strategies.century_postal.planning import EVERY_CARD, extend_lines, listed_cards
 
@@ -45,8 +45,10 @@ def write_orders(state: State, rules: Rules, moves: Moves, knobs: Plans, rng: Rn
     if phase == Phase.BIDDING or phase == Phase.BIDDING_FOR_POT:
         if knobs.valued_in != state.round:
             value_lots(state, rules, knobs)
+            if knobs.yielding > 0:
+                give_way(state, rules, knobs, rng)
         if phase == Phase.BIDDING:
-            return listed(moves, bid_for_card(state, rules, knobs, rng))
+            return listed(moves, bid_for_card(state, rules, moves, knobs, rng))
         return listed(moves, bid_for_pot(rules, knobs, rng))
     if phase == Phase.PAYING:
         is_short = held(state.draft.cubes, YELLOW) > held(knobs.plan.start, YELLOW)

@@ -55,6 +55,8 @@ class Plans(Knobs):
     shading: float = knob(0.53, "The share of a card's further worth that it bids", 0, 2)
     whim: float = knob(0.5, "The most that it adds to a bid at random, to avoid ties", 0, 5)
     fussiness: float = knob(0.66, "How near the best card's profit one to its left must be", 0, 1)
+    raising: float = knob(0, "The chance that it outbids last turn's tie, if the card pays", 0, 1)
+    yielding: float = knob(0, "The chance that it gives up a card that tied last turn", 0, 1)
     blind: float = knob(0.78, "The share that it trusts of an unspecified card's worth", 0, 2)
     pot_liking: float = knob(1.16, "The weight of what the pot would add to its caravan", 0, 5)
     pot_shading: float = knob(0.71, "The share of that worth that it bids", 0, 2)

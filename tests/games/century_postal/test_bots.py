@@ -2,8 +2,8 @@
 
 import pytest
 from games.century.table import heap, one_among, small_deck
-from games.century_postal.table import Postal, claim
-from support import run
+from games.century_postal.table import Postal, bid, claim
+from support import player, run
 
 import sim
 from sim.games import century_postal
@@ -43,6 +43,46 @@ def test_it_bids_first_for_the_card_that_suits_its_caravan(cubes, wanted):
     move = table.choice_of("default")
     assert kind_of(move) == Order.BID
     assert table.merchants()[place_and_amount(move)[0]] == table.card(wanted)
+
+
+@pytest.mark.parametrize(
+    ("tie", "knobs", "move"),
+    [
+        (2, {}, bid(1, 2)),
+        (2, {"raising": 1}, bid(1, 3)),
+        (5, {"raising": 1}, bid(1, 5)),
+        (2, {"yielding": 1}, Order.NO_CARD),
+    ],
+)
+def test_after_a_tie_it_bids_as_before_or_outbids_it_or_gives_way(tie, knobs, move):
+    table = Postal()
+    table.lay_merchants("GGG→BBB", "YYY→RRR")
+    table.state.merchants.length, table.state.merchants.deck = 2, 0
+    table.turn([bid(2, tie)], [bid(2, tie)], [Order.UNSPECIFIED_CARD])
+    table.give(1, "YYYYYYYYY")
+    table.begin()
+    table.play(Order.NO_PLAY, Order.NO_CLAIM)
+    assert table.choice_of("default", shading=0, blind=0, engine=5, **knobs) == move
+
+
+def test_if_it_may_not_bid_for_a_card_it_bids_for_another():
+    table = Postal()
+    table.lay_merchants("YYY→RRR", "YY→RR")
+    table.state.merchants.length = 2
+    table.give(0, "YYYYYYYYY")
+    table.begin()
+    table.play(Order.NO_PLAY, Order.NO_CLAIM)
+    bot, knobs, *_ = player(table.game, "default", blind=0)
+
+    def place_chosen(moves):
+        move = bot.choose(table.state, table.rules, moves, knobs[0], table.luck.seat[0])
+        return kind_of(move), place_and_amount(move)[0]
+
+    moves = table.listed()
+    assert place_chosen(moves) == (Order.BID, 0)
+    allowed = table.moves()[4:]  # Without the four bids for the first card.
+    moves.move[: len(allowed)], moves.count = allowed, len(allowed)
+    assert place_chosen(moves) == (Order.BID, 1)
 
 
 @pytest.mark.parametrize(("pot", "kind"), [("", Order.NO_POT_BID), ("YYRG", Order.BID_FOR_POT)])
