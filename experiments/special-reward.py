@@ -13,9 +13,9 @@ from sim import Estimate
 
 GAME = "time-stories"
 QUESTION = "What does the Special Reward do to T.I.M.E Stories, on generated stand-in missions?"
-GAMES = 40_000  # For each arm. Other stand-ins get half as many, and hindsight an eighth.
+GAMES = 14_000  # For each arm. Other stand-ins get half as many, and hindsight an eighth.
 BEACONS, RECALLS, BONUSES, SEQUENCES = (1, 2, 3, 4), (1.0, 0.85, 0.6), (1, 2, 3, 4), 8
-LARGE = 10  # Points of win rate from which we no longer call a gain small.
+ENDLESS = 20  # More beacons than a team can use.
 
 EFFECT, MANY = "What does adding it do to the game?", "Do more beacons, or worse memory, matter?"
 MOMENT, SURVIVES = "When is a beacon best used?", "Does the answer survive other stand-ins?"
@@ -43,17 +43,18 @@ Estimates = dict[str, Estimate]
 def study(**options: Any) -> sim.Findings:
     lab = sim.Study(GAME, QUESTION, **{"games": GAMES} | options)
     investigate(lab)
+    hindsight(lab)
     return lab.finish(first=EFFECT)
 
 
 def investigate(lab: sim.Study) -> dict[str, Any]:
-    """Answer every question, and give the main estimates by name."""
+    """Answer all but the costly question of hindsight, and give the main estimates by name."""
     more_time = {f"{time} TU": {"rules": NONE | {"bonus_time": time}} for time in BONUSES}
-    main, games = play(lab, "main", PAIR | more_time)
+    endless = {"endless": {"rules": {"beacons": ENDLESS}}}
+    main, games = play(lab, "main", PAIR | more_time | endless)
     estimates = effect(lab, main, games)
     estimates["gains_by_recall"] = number_and_memory(lab)
     estimates["gains_by_moment"] = moments(lab)
-    estimates["gain_in_hindsight"] = hindsight(lab)
     estimates["gains_by_case"], estimates["reach_by_case"] = survival(lab, main, games)
     missions(lab, games)
     return estimates
@@ -91,7 +92,7 @@ def verdict(lab: sim.Study, gain: Estimate) -> str:
         return "too little to matter"
     if not gain.low > 0:
         return "nothing that these games can show"
-    return "a small help" if gain.value < LARGE else "a large help"
+    return "a clear help"
 
 
 def effect(lab: sim.Study, main: sim.Results, games: pd.DataFrame) -> dict[str, Any]:
@@ -131,7 +132,8 @@ def effect(lab: sim.Study, main: sim.Results, games: pd.DataFrame) -> dict[str, 
         )
         lab.find(EFFECT, answer, saved["rounds"], main, "runs saved")
     extra = {f"{time} more TU instead": by_time[time] for time in BONUSES}
-    groups = {"": {"The Special Reward": gain} | extra}
+    endless = gain_of(games, "endless")
+    groups = {"": {"The Special Reward": gain, "Beacons without limit": endless} | extra}
     lab.show(EFFECT, "The Special Reward beside more time in run 3", groups, label=GAIN)
     table = {
         "All teams: without": before,
@@ -155,6 +157,7 @@ def effect(lab: sim.Study, main: sim.Results, games: pd.DataFrame) -> dict[str, 
         "wins_without": third_before["won_run_3"],
         "changes": third_change,
         "gains_by_time": by_time,
+        "endless_gain": endless,
     }
 
 
@@ -180,7 +183,7 @@ def number_and_memory(lab: sim.Study) -> dict[str, dict[int, Estimate]]:
 
 
 def moments(lab: sim.Study) -> Estimates:
-    """Give what one beacon gains with each value of the bot's knob `moment`."""
+    """Give what the beacons gain with each value of the bot's knob `moment`."""
     policies = {
         "first_chance": "at the first chance",
         "most_unread": "where most cards are unread",
@@ -188,21 +191,21 @@ def moments(lab: sim.Study) -> Estimates:
     }
     variants: dict[str, Any] = {"without": {"rules": NONE}}
     variants |= {name: {"bots": [f"default:moment={knob}"]} for knob, name in policies.items()}
-    run, games = play(lab, "moments", variants, rules={"beacons": 1})
+    run, games = play(lab, "moments", variants)
     gains = {name: gain_of(games, name, len(policies)) for name in policies.values()}
     *_, second, best = sorted(gains, key=lambda name: gains[name].value)
     lead = gains[best] - gains[second]
     answer = (
-        f"One beacon gains {'; '.join(f'{gain:+} points {name}' for name, gain in gains.items())}. "
+        f"The beacons gain {'; '.join(f'{gain:+} points {name}' for name, gain in gains.items())}. "
         f"The best two differ by {lead}, which is {'a' if lead.low > 0 else 'no'} clear lead."
     )
     lab.find(MOMENT, answer, gains[best], run, GAIN.lower())
-    lab.show(MOMENT, "One beacon, by the rule for using it", {"": gains}, label=GAIN)
+    lab.show(MOMENT, "The beacons, by the rule for using them", {"": gains}, label=GAIN)
     return {knob: gains[name] for knob, name in policies.items()}
 
 
-def hindsight(lab: sim.Study) -> Estimate:
-    """Run 3 is played from the same state with the beacon at each arrival, and with other dice."""
+def hindsight(lab: sim.Study) -> None:
+    """Run 3 is played from the same state with one beacon at each arrival, and with other dice."""
     games, rules = max(lab.games // 8, 20), lab.rules
     dice = {"dice_sequence": range(SEQUENCES)}
     shared = {"games": games, "trace": 0, "rules": {"beacons": 1, "max_runs": rules["beacon_run"]}}
@@ -237,14 +240,15 @@ def hindsight(lab: sim.Study) -> Estimate:
         f"No beacon, best of {SEQUENCES} sequences": fresh,
     }
     answer = (
-        f"The best moment in hindsight gains {best} points, an upper bound; the bot gains {usual} "
+        f"For a single beacon, the best moment in hindsight gains {best} points, an upper bound; "
+        f"the bot gains {usual} "
         f"in the same games. Up to {luck} of those points are only luck with the dice: the moment "
         f"that did best with {SEQUENCES - 1} other sequences of dice gains {known}, and even that "
         f"takes knowing the mission. Luck counts for no more because the tries share their dice: "
         f"the best of {SEQUENCES} fresh sequences gains {fresh} with no beacon at all."
     )
     lab.find(MOMENT, answer, best, timed, GAIN.lower())
-    lab.show(MOMENT, "Hindsight, and how much of it is luck", {"": gains}, label=GAIN)
+    lab.show(MOMENT, "One beacon in hindsight, and how much is luck", {"": gains}, label=GAIN)
     lab.note(
         MOMENT,
         "Hindsight tries the beacon at every arrival of run 3, and not at all, and keeps any try "
@@ -252,7 +256,6 @@ def hindsight(lab: sim.Study) -> Estimate:
         "judged on few sequences is not always the best, so luck's part is an upper estimate. The "
         "rest includes luck of another kind: a beacon that happens to turn the team the right way.",
     )
-    return best
 
 
 def other_stand_ins(rules: dict[str, Any]) -> dict[str, dict[str, Any]]:
@@ -279,6 +282,7 @@ def other_stand_ins(rules: dict[str, Any]) -> dict[str, dict[str, Any]]:
         "Ruling: it shows opened seals": {"beacon_shows_sealed": True},
         "Ruling: it shows marked cards": {"beacon_shows_marked": True},
         "Ruling: it works in later runs too": {"beacon_works_later": True},
+        "Ruling: the team must then enter": {"beacon_binds": True},
     }
     others: dict[str, dict[str, Any]] = {
         name: {"rules": changed} for name, changed in changes.items() if changed
@@ -298,11 +302,11 @@ def survival(
         except sim.InputError as error:
             lab.note(SURVIVES, f"{name}: left out, since {error}.")
             continue
+        reach[name] = level(games, "without", "reached_run_3")
         if in_run_3(games)["game"].nunique() < 2:
             lab.note(SURVIVES, f"{name}: left out, since hardly a team reaches run 3.")
             continue
         gains[name] = gain_of(games, "with", len(others))
-        reach[name] = level(games, "without", "reached_run_3")
         wins[name] = level(in_run_3(games), "without", "won_run_3")
         runs[name] = change(games, "with", "rounds", len(others))
     usual = gain_of(usual_games, "with")
@@ -329,7 +333,7 @@ def survival(
     lab.note(
         SURVIVES,
         f"Each setting has its own pair of arms, and the gains' intervals hold all at once. Under "
-        f"{100 * lab.tolerance:g} points is too little to matter, and {LARGE} or more is large. "
+        f"{100 * lab.tolerance:g} points is too little to matter. "
         "The bots were not tuned again, and none saves a beacon for a later run.",
     )
     return groups[""], reach

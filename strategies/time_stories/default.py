@@ -18,6 +18,6 @@ def default(state: State, rules: Rules, moves: Moves, knobs: Knobs, rng: Rng) ->
     mind.depth, mind.sealed, mind.hunch = knobs.depth, knobs.sealed, knobs.hunch
     mind.forgotten, mind.reading, mind.step = knobs.forgotten, knobs.reading, knobs.step
     mind.curiosity, mind.teamwork, mind.toughness = knobs.curiosity, knobs.teamwork, knobs.toughness
-    mind.stale = knobs.stale
+    mind.stale, mind.last_call = knobs.stale, knobs.last_call
     mind.moment, mind.unread, mind.arrival = knobs.moment, knobs.unread, knobs.arrival
     return decide(state, rules, moves, mind)

@@ -45,5 +45,5 @@ def plain_mind(knobs: Habits) -> Mind:
     mind = knobs.mind
     mind.depth, mind.sealed, mind.forgotten, mind.reading, mind.step = 2.0, 1.0, 1.0, 1.0, 1.0
     mind.stale, mind.curiosity, mind.teamwork, mind.toughness = 1.0, 1.0, 1.0, 0.5
-    mind.moment, mind.unread, mind.arrival = knobs.moment, 3, 1
+    mind.moment, mind.unread, mind.last_call, mind.arrival = knobs.moment, 3, 8, 1
     return mind

@@ -30,6 +30,7 @@ class Mind:
     toughness: float
     moment: Moment
     unread: int
+    last_call: int
     arrival: int
     keeps_together: bool
 
@@ -55,5 +56,6 @@ class Knobs:
     toughness: float = knob(0.1, "The worth in dice of a host's life and resistance", 0, 2)
     moment: Moment = knob(Moment.SEARCHING, "When it uses a beacon")
     unread: int = knob(3, "With moment=searching, the unread cards that are worth a beacon", 1, 7)
+    last_call: int = knob(8, "With so few TU left for each beacon, one unread card will do", 0, 30)
     arrival: int = knob(1, "With moment=arrival, which arrival of the run", 1, 60)
     mind: Mind

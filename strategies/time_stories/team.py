@@ -17,7 +17,6 @@ from strategies.time_stories.knobs import Mind, Moment
 from strategies.time_stories.planning import destination, plan
 
 USUAL_SHIELDS = 12.0, 5.0, 5.0  # That a run meets unforeseen, for each characteristic.
-LAST_CALL = 8  # With so few TU left, an unused beacon is about to be wasted.
 
 
 def decide(state: State, rules: Rules, moves: Moves, mind: Mind) -> int:
@@ -78,7 +77,7 @@ def is_the_moment(state: State, rules: Rules, mind: Mind) -> bool:
         return True
     if mind.moment == Moment.ARRIVAL:
         return log_of(state).arrivals >= mind.arrival
-    is_pressed = state.time <= LAST_CALL * (rules.beacons - state.beacons_used)
+    is_pressed = state.time <= mind.last_call * (rules.beacons - state.beacons_used)
     if mind.moment == Moment.MOST_UNREAD:
         return size(unread) >= (1 if is_pressed else max(most_unread_elsewhere(state, rules), 1))
     return size(unread & mind.to_read) >= (1 if is_pressed else mind.unread)

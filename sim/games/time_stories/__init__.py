@@ -26,7 +26,7 @@ RULINGS = {
     "Items": "Plan cards and tools are items, and so may carry over. A tool that carries over "
     "stays with its agent. A tool is always used when it can be.",
     "The beacon": "It is used after the journey is paid for and before anyone is placed. It costs "
-    "no TU and triggers nothing, but a clue that it shows is read. The team may still pass by.",
+    "no TU and triggers nothing, but a clue that it shows is read.",
     "Winning": "The team wins by finishing within max_runs, and scores 1 more for each run left.",
 }
 

@@ -56,6 +56,11 @@ def compulsory_card(state: State) -> int:
     return place.compulsory & ~place.done
 
 
+def may_pass_by(state: State, rules: Rules) -> bool:
+    is_bound = rules.beacon_binds and state.is_lit and state.allowed != 0
+    return compulsory_card(state) == 0 and not is_bound
+
+
 def place_pawn(state: State, rules: Rules, card: int) -> int:
     """Nobody reads until all are placed. Gives the cards that are then reached."""
     step_on(state, state.agent, card)

@@ -105,11 +105,12 @@ class Rules(BaseRules):
         False, "A beacon also shows compulsory and now-or-never cards"
     )
     beacon_works_later: bool = ruling(False, "An unused beacon also works in later runs")
+    beacon_binds: bool = ruling(False, "A team that has used a beacon must enter the location")
     dice_sequence: int = ruling(
         0, "Another number replays the same game with other dice from the beacons' run on", 0, 1000
     )
 
-    beacons: int = stand_in(1, "Beacons in the Special Reward. With 0 it is left out", 0, 20)
+    beacons: int = stand_in(3, "Beacons, of which the letter gives several. 0 is none", 0, 20)
     time: int = stand_in(30, "TU for each run", 2, TIME_TRACK)
     bonus_time: int = stand_in(0, "More TU for the beacons' run, to weigh them against", 0, 30)
     max_runs: int = stand_in(5, "Runs after which the team gives up", 1, MOST_RUNS)

@@ -39,7 +39,7 @@ def list_moves(state: State, rules: Rules, moves: Moves) -> None:
         offer_if(state.locked == 0, moves, Move.LEAVE)
     elif state.phase == Phase.ARRIVING:
         offer_if(state.allowed != 0, moves, Move.ENTER)
-        offer_if(locations.compulsory_card(state) == 0, moves, Move.PASS_BY)
+        offer_if(locations.may_pass_by(state, rules), moves, Move.PASS_BY)
         offer_if(locations.may_use_beacon(state, rules), moves, Move.BEACON)
     elif state.phase == Phase.TRAVELLING:
         offer_each(moves, Move.TRAVEL, state.keys & PLANS & ~(1 << state.here))

@@ -65,6 +65,13 @@ def test_a_beacon_shows_the_unrestricted_cards_for_free_and_triggers_nothing(rul
     assert table.moves() == [Move.ENTER]  # The compulsory card still compels.
 
 
+def test_if_a_beacon_binds_the_team_must_enter_after_it():
+    table = Table(rules={"beacon_binds": True}).go_to_run(3)
+    assert table.moves() == [Move.ENTER, Move.PASS_BY, Move.BEACON]
+    table.play(Move.BEACON)
+    assert table.moves() == [Move.ENTER]
+
+
 def test_a_clue_that_a_beacon_shows_is_read():
     table = Table(card("find", CLUE), card("nothing", seal=CLUE)).go_to_run(3)
     table.play(Move.BEACON)
