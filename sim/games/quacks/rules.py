@@ -98,7 +98,7 @@ class Rules(BaseRules):
         False, "Pumpkin yellow: the chips after a moved pumpkin slide back one space"
     )
     yellow_uses_up_red: bool = ruling(
-        False, "Pumpkin yellow: a moved pumpkin uses up one of pumpkin red's extra spaces"
+        True, "Pumpkin yellow: a moved pumpkin uses up one of pumpkin red's extra spaces"
     )
     reds_queue: bool = ruling(
         False, "Pumpkin red: the pumpkins owed to several reds add up, and do not overlap"

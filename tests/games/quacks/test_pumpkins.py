@@ -98,9 +98,9 @@ def test_if_yellow_closes_gaps_the_later_chips_slide_back():
     assert (table.chips(), table.spaces()) == ([W1, W2, Y1, O1], [1, 3, 4, 5])
 
 
-@pytest.mark.parametrize(("uses_up", "last"), [(False, 6), (True, 5)])
-def test_a_moved_pumpkin_gains_nothing_from_red(uses_up, last):
-    table = pumpkin_books(yellow_uses_up_red=uses_up).draw(O1, R1, Y1)
+@pytest.mark.parametrize(("rules", "last"), [({}, 5), ({"yellow_uses_up_red": False}, 6)])
+def test_a_moved_pumpkin_uses_up_a_red_and_gains_nothing_from_it(rules, last):
+    table = pumpkin_books(**rules).draw(O1, R1, Y1)
     table.play(move(0))
     assert table.draw(O1).spaces() == [2, 3, 4, last]
 

@@ -76,6 +76,6 @@ def move_pumpkin(rules: Rules, pot: Pot, index: int) -> None:
         for later in range(index, pot.size):
             pot.chips[later].space -= 1
         pot.tip -= 1
-    if rules.yellow_uses_up_red:
+    if rules.yellow_uses_up_red:  # It is "placed", but "regardless of other rules".
         pot.pushes = max(pot.pushes - 1, 0)
     place(pot, chip, acts_as, 1)
