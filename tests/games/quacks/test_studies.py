@@ -1,7 +1,6 @@
 """The shipped studies of Quacks."""
 
-import json
-import re
+from importlib import import_module
 
 import pytest
 from support import run
@@ -18,30 +17,43 @@ def copy_of(name, old, new):
     return path
 
 
-def test_the_pumpkin_study_answers_each_question_for_each_book():
+def test_the_pumpkin_study_weighs_a_book_among_others_drawn_at_random():
     assert "pumpkin-books" in sim.describe("quacks")
-    found = run("pumpkin-books", games=60, players=2, report=True)
-    counts = found.findings["question"].value_counts(sort=False)
-    assert counts.drop("What should each chip cost?").tolist() == [7, 7, 7, 3, 9]
-    (priced,) = found.out.glob("quacks-worth-*/")
-    assert "red_4" in set(sim.load(priced).items["item"])
-    assert counts.index[0] == "The books at a glance"
+    only = 'BOOKS = [Book("black", "pumpkin", ["official"], cheaper=[1])]\nTOGETHER = {'
+    found = run(copy_of("pumpkin-books", "TOGETHER = {", only), games=60, players=2, report=True)
+    assert found.findings["question"].unique().tolist() == [
+        "The books at a glance",
+        "Would a lower price help?",
+        "Which chips of pumpkin black are worth buying?",
+        "Which chips of official black are worth buying?",
+        "Does the setting matter?",
+        "What does it change?",
+    ]
 
-    (red,) = found.out.glob("red-worth-*/")
-    seats = sim.load(red).seats.query("variant == 'pumpkin'")
+    (folder,) = found.out.glob("black-worth-*/")
+    results = sim.load(folder)
+    assert results.games["red_book"].nunique() == 5
+    seats = results.seats.query("variant == 'pumpkin'")
     without = seats[seats["bot"] == "without"]
-    assert without["red_bought"].sum() == 0 < seats["red_bought"].sum()
-    assert found.findings["size"][2] == pytest.approx(0.5 - without["win"].mean())
-
-    usual = {row["name"]: row["coins"] for row in manifest_in(red)["experiment"]["rules"]["prices"]}
-    for answer in found.findings["answer"][:7]:
-        colour, tag = re.match(r"Pumpkin (\w+), at ([\d/]+)", answer).groups()
-        printed = (str(v) for k, v in usual.items() if re.match(f"{colour}.*_pumpkin", k))
-        assert tag == "/".join(printed)
+    assert without["black_bought"].sum() == 0 < seats["black_bought"].sum()
+    assert found.findings["size"][0] == pytest.approx(0.5 - without["win"].mean())
 
 
-def manifest_in(folder):
-    return json.loads((folder / "manifest.json").read_text("utf-8"))
+def test_the_pumpkin_study_tunes_its_buyers_to_a_reading_that_spoils_a_book():
+    study = import_module("experiments.pumpkin-books")
+    spoilt = {"purple_own_spaces": True, "purple_first_placed": True}
+    spoilt["purple_scores_last_round"] = False
+    lab = sim.Study("quacks", games=4000, jobs=1, progress=False)
+    buyers = study.best_buyers(lab, study.Book("purple", "pumpkin", [], [spoilt]))
+    assert buyers[study.label_of(spoilt)] in ({"purple": -1}, {"purple": -2})
+
+
+def test_the_bot_that_does_without_a_colour_rates_a_gift_of_it_as_the_buyers_do():
+    study = import_module("experiments.pumpkin-books")
+    assert study.line_up(study.Book("red", "pumpkin", []), {"red": 0.5, "orange": 0.4}) == [
+        "without=default:red=0.5,never=buy_red,worths=without_red",
+        "buyer=default:red=0.5,orange=0.4",
+    ]
 
 
 def test_the_tuning_writes_what_the_bot_reads():
