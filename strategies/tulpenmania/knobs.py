@@ -40,7 +40,7 @@ class Knobs(Memory):
     slow: float = knob(0.76, "The share of a card's price that playing on brings in", 0, 1.5)
     last_card: float = knob(0.04, "The share of its price that the last card brings in", 0, 1.5)
     risk: float = knob(6.4, "How far it expects scores to swing, for a card in each hand", 0, 30)
-    margin: float = knob(0.56, "The rise in its chance of winning that it needs to end", -0.2, 1)
+    margin: float = knob(0.56, "The rise in its chance of winning that it needs to end", -1, 1)
     standoff: float = knob(10, "The weeks on the last card that wear that need away", 1, 100)
     closing: float = knob(47.0, "The worth of turning a sure loss into a sure win", 0, 80)
     hurry: float = knob(17.0, "The same, for each of the last few cards before it", 0, 40)

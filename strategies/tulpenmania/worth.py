@@ -3,11 +3,10 @@
 import math
 
 from sim.games.tulpenmania.rules import BACKS, KINDS, Rules
-from sim.games.tulpenmania.state import MATURE, State, cost_of_card
+from sim.games.tulpenmania.state import LAST_FEW, MATURE, State, cost_of_card
 from strategies.tulpenmania.knobs import Knobs
 from strategies.tulpenmania.sense import best_batch, weeks_left
 
-LAST_FEW = 4  # Cards in the pile.
 SWING = 6.0  # How far scores may move in one last week.
 
 

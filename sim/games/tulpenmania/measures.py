@@ -35,6 +35,8 @@ ITEMS_NOTE = (
 
 class GameColumns:
     cards_left: int = column("Cards left in the pile")
+    late_weeks: int = column("Weeks begun with four cards or fewer in the pile")
+    stalled: bool = column("For five weeks running, no card was drawn, planted or sold")
 
 
 class SeatColumns:
@@ -49,7 +51,8 @@ class SeatColumns:
 
 
 def measure_game(state: State, rules: Rules, row: GameColumns) -> None:
-    row.cards_left = state.cards_left
+    row.cards_left, row.late_weeks = state.cards_left, state.pace.late_weeks
+    row.stalled = state.pace.has_stalled
 
 
 def measure_seat(state: State, rules: Rules, seat: int, row: SeatColumns) -> None:

@@ -19,6 +19,11 @@ MOST_FUTURES = 32
 MOST_CARDS = 128
 
 
+class Opening(IntEnum):
+    BY_PLAYER = 0
+    BY_CONTRACT = 1
+
+
 class OpeningWeek(IntEnum):
     BIDS_THEN_PLAY = 0
     DISCARD = 1
@@ -72,6 +77,11 @@ class Rules(BaseRules):
     starting_money: PerSeat[int] = printed(50, "Thousands of guilders to start with", 0, 1000)
     starting_cards: int = printed(3, "Exotic tulip cards dealt to each player", 0, 12)
     tokens: int = printed(20, "Bid tokens that each player owns", 1, 60)
+    opening: Opening = printed(
+        Opening.BY_PLAYER,
+        "Each player makes all their opening bids at once. In our own variant, the table bids on "
+        "one contract at a time, and whoever bid last starts the next",
+    )
     opening_tokens: int = printed(10, "Tokens that a player may place in the opening", 0, 60)
     tokens_a_turn: int = printed(5, "Tokens that a player may place in a turn", 0, 60)
     token_price: int = printed(1, "Thousands paid to a rival for each of their tokens", 0, 100)

@@ -19,6 +19,8 @@ from sim.kernel import BaseState, detail_of, move_of
 
 SEATS = 4
 MATURE = 0  # The place in the line of this week's contract.
+LAST_FEW = 4  # Cards in the pile.
+STALL = 5  # Weeks in which no card moves. The bots play as usual through any shorter lull.
 
 
 class Move(IntEnum):
@@ -59,6 +61,14 @@ class Ledger:
     sales: int
 
 
+class Pace:
+    """How the game has moved along. No rule reads it."""
+
+    late_weeks: int  # Those begun with only the last few cards in the pile.
+    last_dealing: int  # The last week in which a card was drawn, planted or sold.
+    has_stalled: bool
+
+
 class Player:
     money: int
     tokens: int  # Not on any contract.
@@ -92,7 +102,9 @@ class State(BaseState):
     order: Annotated[list[int], SEATS]
     turns_taken: int  # This week.
     turn: Turn
+    opening_on: int  # The place in the line at which an opening turn starts.
     last_week: int  # 0 until the end is in sight.
+    pace: Pace
     players: Annotated[list[Player], SEATS]
 
     line: Annotated[list[Place], LINE]

@@ -6,6 +6,7 @@ from sim.games.tulpenmania.rules import (
     FACES,
     KINDS,
     LINE,
+    Opening,
     Rules,
     TokensLeave,
 )
@@ -113,7 +114,7 @@ def list_actions(state: State, rules: Rules, moves: Moves) -> None:
 def play_move(state: State, rules: Rules, move: int, luck: Luck) -> None:
     kind, turn_is_over = kind_of(move), False
     if kind == Move.NO_BID or kind == Move.BID:
-        turn_is_over = place_tokens(state, detail_of(move))
+        turn_is_over = place_tokens(state, rules, detail_of(move))
     elif kind == Move.PAY:
         pay_rivals(state, rules)
     elif kind == Move.WALK_AWAY:
@@ -133,13 +134,15 @@ def play_move(state: State, rules: Rules, move: int, luck: Luck) -> None:
         end_turn(state, rules, luck.table)
 
 
-def place_tokens(state: State, tokens: int) -> bool:
+def place_tokens(state: State, rules: Rules, tokens: int) -> bool:
     """Says whether the turn is over: in the opening, or with no token on the mature contract."""
     seat, turn = state.to_move, state.turn
     state.line[turn.bidding_on].bids[seat] += tokens
     state.players[seat].tokens -= tokens
     turn.may_place -= tokens
     turn.bidding_on += 1
+    if state.phase == Phase.OPENING and rules.opening == Opening.BY_CONTRACT:
+        return True
     if turn.bidding_on < LINE and turn.may_place > 0:
         return False
     if state.phase == Phase.OPENING or state.line[MATURE].bids[seat] == 0:
@@ -173,7 +176,7 @@ def plant(state: State, rules: Rules, kind: int) -> None:
     player.backs[back] -= 1
     player.hand_size -= 1
     player.planted[kind] += 1
-    state.turn.has_planted = True
+    state.turn.has_planted, state.pace.last_dealing = True, state.round
 
 
 def sell(state: State, rules: Rules, sale: int) -> None:
@@ -185,7 +188,7 @@ def sell(state: State, rules: Rules, sale: int) -> None:
     player.ledger.sales += earnings
     player.ledger.tulips_sold += count
     add_to_history(state, rules, kind, count)
-    state.turn.has_sold = True
+    state.turn.has_sold, state.pace.last_dealing = True, state.round
 
 
 def find_customer(state: State, rules: Rules, rng: Rng) -> None:
@@ -196,7 +199,7 @@ def find_customer(state: State, rules: Rules, rng: Rng) -> None:
     take_top_card(state, state.to_move, rng)
     if state.cards_left == 0:
         announce_last_week(state, Ending.PILE_RAN_OUT)
-    state.turn.has_drawn = True
+    state.turn.has_drawn, state.pace.last_dealing = True, state.round
 
 
 def score(state: State, rules: Rules, scores: Scores) -> None:

@@ -1,8 +1,8 @@
 """The weeks, and the end of the game."""
 
 from sim.games.tulpenmania.market import survey_pool
-from sim.games.tulpenmania.rules import FACES, LINE, OpeningWeek, Rules
-from sim.games.tulpenmania.state import MATURE, SEATS, Ending, Phase, State
+from sim.games.tulpenmania.rules import FACES, LINE, Opening, OpeningWeek, Rules
+from sim.games.tulpenmania.state import LAST_FEW, MATURE, SEATS, STALL, Ending, Phase, State
 from sim.kernel import GAME_OVER, Rng, below, copy_record, draw_from, left_of, total
 
 
@@ -28,6 +28,7 @@ def begin_week(state: State, rules: Rules, rng: Rng) -> None:
     if total(state.line[MATURE].bids) == 0:
         announce_last_week(state, Ending.NO_BIDS)
     state.phase, state.turns_taken = Phase.BIDDING, 0
+    state.pace.late_weeks += state.cards_left <= LAST_FEW
 
 
 def roll_dice(state: State, rules: Rules, rng: Rng) -> None:
@@ -59,29 +60,41 @@ def decide_order(state: State, rules: Rules) -> None:
 
 def begin_turn(state: State, rules: Rules) -> None:
     state.to_move = state.order[state.turns_taken]
-    turn = state.turn
+    turn, tokens = state.turn, state.players[state.to_move].tokens
     turn.has_planted = turn.has_sold = turn.has_drawn = False
     if state.phase == Phase.OPENING:
-        turn.bidding_on, allowed = MATURE, rules.opening_tokens
+        placed = rules.tokens - tokens
+        turn.bidding_on, allowed = state.opening_on, rules.opening_tokens - placed
     else:
         state.phase = Phase.BIDDING
         turn.bidding_on, allowed = MATURE + 1, rules.tokens_a_turn
-    turn.may_place = min(allowed, state.players[state.to_move].tokens)
+    turn.may_place = min(allowed, tokens)
 
 
 def end_turn(state: State, rules: Rules, rng: Rng) -> None:
     state.turns_taken += 1
+    is_opening = state.phase == Phase.OPENING
+    if is_opening and rules.opening == Opening.BY_CONTRACT:
+        open_next_contract(state, rules)
     if state.turns_taken == rules.players:
+        state.pace.has_stalled |= state.round - state.pace.last_dealing >= STALL
         if state.round == state.last_week:
             state.to_move = GAME_OVER
             return
-        is_opening = state.phase == Phase.OPENING
         if not is_opening or rules.opening_week == OpeningWeek.DISCARD:
             advance_contracts(state, rules, rng)
         if not is_opening:
             state.round += 1
         begin_week(state, rules, rng)
     begin_turn(state, rules)
+
+
+def open_next_contract(state: State, rules: Rules) -> None:
+    """In our variant of the opening, whoever bids last on one contract starts on the next."""
+    if state.turns_taken == rules.players and state.opening_on < LINE - 1:
+        state.opening_on, state.turns_taken, seat = state.opening_on + 1, 0, state.to_move
+        for position in range(rules.players):
+            state.order[position], seat = seat, left_of(rules, seat)
 
 
 def reclaim_tokens(state: State, seat: int) -> None:

@@ -27,7 +27,7 @@ from support import near
 from sim.games.tulpenmania import GAME, weeks
 from sim.games.tulpenmania.market import add_to_history
 from sim.games.tulpenmania.measures import FIRST_PICK, FIRST_TULIP
-from sim.games.tulpenmania.state import Ending, Move, Phase, first_pick_value
+from sim.games.tulpenmania.state import Ending, Move, Phase, first_pick_value, sale_of
 from sim.kernel import GAME_OVER, Scores, Trace, kind_of
 from sim.records.operations import new
 
@@ -111,6 +111,21 @@ class TestFirstWeek:
 
     def test_a_discarded_contract_with_no_bid_does_not_end_the_game(self):
         assert week_one((0, 1), 0, opening_week="discard").state.last_week == 0
+
+    def test_in_our_variant_whoever_bids_last_on_a_contract_starts_the_next(self):
+        table, seen = Table(opening="by_contract"), []
+        for tokens in [1, 2, 3, 4] * 4:
+            seen.append(table.state.to_move)
+            table.play(bid(tokens))
+        assert seen == [0, 1, 2, 3, 3, 0, 1, 2, 2, 3, 0, 1, 1, 2, 3, 0]
+        bids = [[1, 2, 3, 4], [2, 3, 4, 1], [3, 4, 1, 2], [4, 1, 2, 3]]
+        assert table.state.line["bids"].tolist() == bids
+        assert (table.state.round, table.state.phase, table.state.to_move) == (1, Phase.BIDDING, 3)
+
+    def test_in_our_variant_the_ten_tokens_must_last_all_four_contracts(self):
+        table = Table(2, opening="by_contract")
+        table.play(bid(7), bid(1), bid(0))
+        assert table.moves() == [bid(n) for n in range(4)]
 
 
 class TestWeeks:
@@ -212,6 +227,37 @@ class TestTheEnd:
         GAME.score(table.state, table.rules, scores)
         assert scores.points[:2].tolist() == [50, 51]
         assert not scores.tie_break.any()
+
+
+class TestPace:
+    @staticmethod
+    def idle(table, weeks):
+        for _ in range(weeks):
+            table.state.line[1].bids[0] = 1  # So that the game goes on.
+            table.pass_week()
+        return table.state.pace
+
+    def test_a_game_has_stalled_after_five_weeks_in_which_no_card_moves(self):
+        table = week_one(1, 0)
+        assert not self.idle(table, 4).has_stalled
+        assert self.idle(table, 1).has_stalled
+
+    @pytest.mark.parametrize("move", [Move.DRAW, plant(GOUDA), sale_of(GOUDA, 1)])
+    def test_drawing_planting_or_selling_starts_the_five_weeks_again(self, move):
+        table = acting()
+        table.hold(GOUDA)
+        table.roll(Y, B)
+        table.players[0].planted[GOUDA] = 1
+        table.play(move, Move.END_TURN)
+        table.pass_turn()
+        assert not self.idle(table, 4).has_stalled
+        assert self.idle(table, 1).has_stalled
+
+    @pytest.mark.parametrize(("cards", "late_weeks"), [(5, 0), (4, 3)])
+    def test_a_week_is_late_if_it_begins_with_four_cards_or_fewer(self, cards, late_weeks):
+        table = week_one(1, 0)
+        table.state.cards_left = cards
+        assert self.idle(table, 3).late_weeks == late_weeks
 
 
 class TestHidden:
