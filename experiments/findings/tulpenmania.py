@@ -1,122 +1,354 @@
-"""TulpenMania: the order of the opening bids, and money for the later seats."""
+"""TulpenMania: the last seat's handicap, the last four cards, and who makes bubbles."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
 
 from sim import Estimate
 from sim.reporting import charts
 
-from .page import FRESH_SEED, KEY, Case, Page, above, frames, percents, table
+from .page import FRESH_SEED, LUCK, Case, Page, above, frames, highest, lowest, percents, within
 
+PRINTED, MENDED = "by_player", "by_contract"  # The openings.
 MONEY = {"starting_money@2": 54, "starting_money@3": 57, "starting_money@4": 64}
-SEARCH, SEARCHED_GAMES = "mcts:simulations=100", 400
+USUAL, LAST_TEN, ALL_PAY = "usual", "last ten", "everyone pays everyone"
+DEARER, CHEAPER = "dearer tulips", "cheaper tulips"
+HASTY = "default:reluctance=-3,hurry=0,margin=-1"  # It draws the last cards as soon as it can.
+SIMULATIONS, SEARCHED_GAMES = 48, 90
+EARLY_WEEKS = 6  # No bot gives up on a stalled game so soon.
+QUARTER = 0.25
+
+Check = tuple[str, str]  # The bot in every seat, and the readings or stand-ins.
+
+
+@dataclass(frozen=True)
+class Games:
+    """One condition's games. A figure leaves out those that stalled, unless it says otherwise."""
+
+    case: Case
+
+    @cached_property
+    def rows(self) -> pd.DataFrame:
+        return self.case.results.games
+
+    def unstalled(self, rows: pd.DataFrame) -> pd.DataFrame:
+        return rows[~rows["game"].isin(self.rows["game"][self.rows["stalled"]])]
+
+    @cached_property
+    def stalls(self) -> Estimate:
+        return Estimate.of(self.rows, "stalled")
+
+    @property
+    def mostly_stall(self) -> bool:
+        return self.stalls.value > 0.5
+
+    @cached_property
+    def seats(self) -> list[Estimate]:
+        rows = self.unstalled(self.case.results.seats)
+        return [Estimate.of(rows[rows["seat"] == seat], "win") for seat in (1, 2, 3, 4)]
+
+    @property
+    def last(self) -> Estimate:
+        return self.seats[-1]
+
+    @property
+    def gap(self) -> Estimate:
+        return highest(self.seats) - lowest(self.seats)
+
+    @property
+    def tried(self) -> Estimate:
+        return Estimate.of(self.unstalled(self.case.results.seats).query("bot == 'tried'"), "win")
+
+    def mean(self, column: str) -> Estimate:
+        return Estimate.of(self.unstalled(self.rows), column)
+
+    @cached_property
+    def bubbles(self) -> Estimate:
+        return Estimate.of(self.unstalled(self.case.results.bubbles()), "bubble")
+
+    @cached_property
+    def market(self) -> pd.DataFrame:
+        """A row for each traced week and good, in stalled games too."""
+        rows, games = self.case.results.market, self.rows.set_index("game")
+        last_early_week = rows["game"].map(games["rounds"] - games["late_weeks"])
+        is_dear = rows["price"] > rows["value"]
+        return rows.assign(
+            is_late=rows["round"] > last_early_week,
+            is_dear=is_dear,
+            is_overpaid=is_dear & rows["traded"],
+        )
+
+    @cached_property
+    def weeks(self) -> pd.DataFrame:
+        return self.unstalled(self.market.query("good == 'first_pick'"))
+
+    @property
+    def early_weeks(self) -> pd.DataFrame:
+        """Those of every game, before any bot has given up."""
+        return self.market.query(f"good == 'first_pick' and round <= {EARLY_WEEKS}")
+
+    @property
+    def late_weeks_with_a_sale(self) -> Estimate:
+        tulips = self.unstalled(self.market.query("good != 'first_pick' and is_late"))
+        return Estimate.of(
+            tulips.groupby(["game", "round"])["traded"].any().reset_index(), "traded"
+        )
 
 
 def write(page: Page) -> str:
-    tried, players = page.run("tulpenmania-seats"), page.run("tulpenmania-players")
-    printed, mended = checks(page, {}), checks(page, MONEY)
-    usual, fair = printed["usual"], mended["usual"]
-    others = [name for name in printed if name != "usual"]
-    chased = page.run("tulpenmania-bubbles")[usual.rule("tokens_a_turn")]
-    paid = usual.results.bubbles(by="good").iloc[0]
-    taken = Estimate(paid["turnover"], paid["turnover_low"], paid["turnover_high"])
-    money = ", ".join(f"{start}k" for start in fair.rule("starting_money"))
-    searched = page.run("tulpenmania", bots=SEARCH, games=SEARCHED_GAMES, seed=FRESH_SEED)[()]
-    cheap, quarter = printed["cheaper tulips"], 1 / len(usual.seats)
+    printed: dict[Check, Games] = {}
+    mended: dict[Check, Games] = {}
+    for bot in "default", "value", "rentier", "learned":
+        cases = page.run("tulpenmania-checks", bots=bot, seed=FRESH_SEED)
+        for (version, opening), case in cases.items():
+            (printed if opening == PRINTED else mended)[bot, version] = Games(case)
+    search = f"mcts:simulations={max(round(page.share * SIMULATIONS), 2)}"
+    for checks, opening in (printed, PRINTED), (mended, MENDED):
+        checks["tuned", USUAL] = tuned(page, opening=opening)
+        checks["searching", USUAL] = played(page, search, SEARCHED_GAMES, opening=opening)
+    printed["tuned", LAST_TEN] = tuned(page, history="last_ten")
+    printed["tuned", ALL_PAY] = tuned(page, tokens_leave="at_week_end")
 
-    page.claim("the order of the opening bids decides too much", usual.seats[0].low > 0.35)
-    page.claim("mends it", fair.is_fair)
-    page.claim(
-        "Smaller tables lean the same way",
-        *(above(case.seats[0], case.seats[-1]) for case in players.values()),
-    )
-    page.claim("first pick is seldom worth its price", taken.high < 0.35)
-    page.claim(
-        "The simpler changes that we tried fail",
-        *(case.summary["verdict"] == "tilted" for name, case in tried.items() if name != "fitted"),
-    )
-    page.claim(
-        "The last seat was behind in every check",
-        *(case.seats[-1].high < quarter - 0.05 for case in printed.values()),
-    )
-    page.claim(
-        "the last seat is still behind",
-        searched.seats[-1].high < quarter,
-        above(searched.seats[0], searched.seats[-1]),
-    )
-    page.claim("it is the second seat that gains most", above(cheap.seats[1], cheap.seats[0]))
-    page.claim("fits only our cards", *(not mended[name].is_fair for name in others))
-    page.claim("Bubbles need a reckless bidder", bubbles(usual).high < 0.01 < bubbles(chased).low)
-
-    seats = {
-        name: {f"Seat {seat}": rate for seat, rate in enumerate(case.seats, 1)}
-        for name, case in {"as printed": usual, "with more money": fair}.items()
-    }
-    last = {
-        name: {check: case.seats[-1] for check, case in cases.items()}
-        for name, cases in {"as printed": printed, "with more money": mended}.items()
-    }
-    line = quarter, "fair share"
-    title = "Wins by seat, with our stand-in cards"
-    by_seat = charts.forest(title, frames(seats), "Games won", line=line, share=True)
-    title = "The last seat's wins with other bots, stand-in cards and readings"
-    by_check = charts.forest(title, frames(last), "Games won", line=line, share=True)
-    rows = [[count, percents(case.seats)] for count, case in sorted(players.items())]
+    usual = printed["default", USUAL]
     return f"""
 # TulpenMania
 
-**With our stand-in cards, the order of the opening bids decides too much: of four players, the
-first wins {usual.seats[0]:.1%} of games and the last {usual.seats[-1]:.1%}.** More starting
-money for the later seats mends it.
+**With our stand-in cards, and paying only the bidders below you, the last of four seats is
+handicapped: it wins {usual.last:.1%} of games between our best bots. Good players also put off
+the end, by leaving the last cards undrawn. They make no bubbles.**
 
-{KEY}
+{LUCK} *Default* is our best written bot, and *value* and *rentier* are
+[simpler](../../docs/games/tulpenmania.md#bots). *Tuned* is default with its habits fitted to the
+rules, *learned* trains on them, and *searching* imagines how each move turns out.
 
-## What is broken
+{seats(page, printed, mended)}
 
-The auction runs backwards. The lowest bidder pays nothing and is paid by those above, and first
-pick is seldom worth its price: the top bidder pays for it in {taken:.1%} of weeks. So players
-race for the *low* bids, and whoever bids first gets them. Smaller tables lean the same way:
+{dawdling(page, printed)}
 
-{table(["Players", "Games won, from the first seat to the last"], rows)}
+{bubbles(page, printed)}
 
-## The smallest mend
-
-Start four players with **{money}**. On fresh games, which played no part in choosing those sums,
-the seats win {percents(fair.seats)}. The simpler changes that we tried fail: more money for the
-last seat alone, small or even steps, and fewer opening tokens.
-
-{page.figure("seats", by_seat)}
-
-## Does it survive?
-
-The last seat was behind in every check. But which early seat gains depends on the cards: with
-cheaper tulips it is the second seat that gains most, winning {cheap.seats[1]:.1%}. And the
-mend fits only our cards, readings and bot. Keep the idea, and fit the sums again to your own cards.
-Value bidders, rentiers and chasers are [simpler bots](../../docs/games/tulpenmania.md#bots).
-
-{page.figure("checks", by_check)}
-
-Bubbles need a reckless bidder. First pick stays far above its worth, for weeks on end, in
-{bubbles(usual):.1%} of games between our best bots, {bubbles(chased):.1%} with one
-*chaser*, who keeps topping the bid, and {bubbles(printed["chasers"]):.1%} with four.
-
-## What it rests on
-
-- **Stand-ins.** The rulebook lacks the tulip cards and the futures cards, so we invented both
-  lists. Every number here depends on them.
-- **Readings.** Tokens come back on their owner's turn, so the last bidder pays nobody. If instead
-  everyone pays everyone, the seats win {percents(printed["everyone pays everyone"].seats)}.
-  [All our readings](../../docs/games/tulpenmania.md#rules).
-- **Bots.** Our best bot bids by a nearly fixed pattern, and a slow search
-  [beats it](../../docs/speed.md#search), mostly in the last weeks. At whole tables of a
-  smaller such search the last seat is still behind: {percents(searched.seats)}. Our bots also
-  linger over the last cards, and stop only because they are told to, so watch for stalling
-  among people.
+{grounds(page, printed, mended)}
 """
 
 
-def checks(page: Page, rules: dict[str, int]) -> dict[str, Case]:
-    cases = page.run("tulpenmania-checks", seed=FRESH_SEED, rules=rules)
-    rulings = page.run("tulpenmania-rulings", seed=FRESH_SEED, rules=rules)
-    return cases | {name: case for name, case in rulings.items() if name != "our readings"}
+def played(page: Page, bots: str | list[str], games: int = 5000, **rules: Any) -> Games:
+    size = {"games": games, "trace": min(games, 1000)}
+    return Games(page.run("tulpenmania", bots=bots, rules=rules, seed=FRESH_SEED, **size)[()])
 
 
-def bubbles(case: Case) -> Estimate:
-    return Estimate.of(case.results.bubbles(), "bubble")
+def tuned(page: Page, **rules: Any) -> Games:
+    """A whole table of the best reply to `default` under these rules."""
+    bots = ["tuned=default", "default"]
+    reply = page.tune("tulpenmania", bots=bots, rules=rules, games=4000, trials=100, trace=0)
+    return played(page, reply, **rules)
+
+
+def span(rates: Iterable[Estimate]) -> str:
+    ends = list(rates)
+    return f"from {lowest(ends):.0%} to {highest(ends):.0%}"
+
+
+def seats(page: Page, printed: dict[Check, Games], mended: dict[Check, Games]) -> str:
+    sound = [check for check, games in mended.items() if not games.mostly_stall]
+    exception = "value", DEARER
+    tilted = [check for check in sound if check != exception and check[1] != ALL_PAY]
+    precise = [check for check in tilted if check[0] != "searching"]
+    with_money = {}
+    for bot in "default", "value", "rentier":
+        options = {"bots": bot, "rules": MONEY | {"opening": PRINTED}, "trace": 0}
+        for version, case in page.run("tulpenmania-checks", seed=FRESH_SEED, **options).items():
+            if (bot, version) in sound:
+                with_money[bot, version] = Games(case)
+    usual, after = printed["default", USUAL], mended["default", USUAL]
+
+    page.claim("the last of four seats is handicapped", usual.last.high < 0.15)
+    page.claim(
+        "The last seat is behind in every check but one",
+        *(printed[check].last.high < QUARTER for check in tilted),
+        within(printed[exception].last, 0.22, 0.28),
+    )
+    page.claim(
+        "Which seat gains depends on the players",
+        above(*usual.seats[:2]),
+        printed["rentier", CHEAPER].seats[1].value > printed["rentier", CHEAPER].seats[0].value,
+    )
+    page.claim(
+        "It helped the last seat wherever that was behind",
+        *(above(mended[check].last, printed[check].last) for check in precise),
+    )
+    page.claim(
+        "narrows the gap between the seats without closing it",
+        *(above(printed[check].gap, mended[check].gap) for check in precise),
+        after.gap.low > 0.04,
+    )
+    page.claim(
+        "too few games to tell",
+        mended["searching", USUAL].last.reach > 0.05,
+    )
+    page.claim(
+        "fits only the bot that it was fitted to",
+        *(within(seat, 0.21, 0.29) for seat in with_money["default", USUAL].seats),
+        *(with_money[bot, USUAL].gap.low > 0.05 for bot in ("value", "rentier")),
+    )
+
+    shown = [check for check in sound if check[0] != "learned" or check[1] == USUAL]
+    last = {
+        name: {", ".join(check).removesuffix(f", {USUAL}"): checks[check].last for check in shown}
+        for name, checks in {"as printed": printed, "one contract at a time": mended}.items()
+    }
+    title = "The last seat's wins, by bots, reading and stand-in cards"
+    chart = charts.forest(title, frames(last), "Games won", line=(QUARTER, "fair"), share=True)
+    return f"""
+## The last seat
+
+The lowest bidder pays nobody, and bids must differ. So the early seats open with the cheap bids on
+every contract. The last seat is behind in every check but one of this way of paying: value bots
+with dearer tulips. Which seat gains depends on the players.
+
+**Try opening one contract at a time**, and let whoever bids last on one start the next. Default's
+seats then win {percents(after.seats)}, which narrows the gap between the seats without closing
+it. It helped the last seat wherever that was behind, though searching bots played too few games
+to tell.
+
+{page.figure("seats", chart)}
+
+Starting with 50k, 54k, 57k and 64k fits only the bot that it was fitted to. Across the written
+bots' checks the last seat then wins {span(games.last for games in with_money.values())}, against
+{span(mended[check].last for check in with_money)} with the new opening.
+"""
+
+
+def dawdling(page: Page, printed: dict[Check, Games]) -> str:
+    hasty = played(page, [f"tried={HASTY}", "default"]).tried
+    patient = played(page, ["tried=default", HASTY]).tried
+    usual, fitted = printed["default", USUAL], printed["tuned", USUAL]
+    late = {
+        bot: printed[bot, USUAL].mean("late_weeks") for bot in ("default", "tuned", "searching")
+    }
+    ten, dear = (printed["default", version].mean("late_weeks") for version in (LAST_TEN, DEARER))
+
+    page.claim(
+        "Good players also put off the end",
+        *(weeks.low > 10 for weeks in [*late.values(), ten]),
+        printed["learned", USUAL].mean("late_weeks").low > 10,
+        dear.low > 8,
+    )
+    page.claim("Waiting is good play", hasty.high < 0.1, patient.low > 0.3)
+    page.claim("Most of those weeks still see a sale", usual.late_weeks_with_a_sale.low > 0.5)
+    page.claim("Tuned bots stall more", above(fitted.stalls, usual.stalls))
+    return f"""
+## The last four cards
+
+They cost 8k each, and bring the end nearer while hands are still full. Default leaves four or fewer
+in the pile for {late["default"]:.1} of a game's {usual.mean("rounds"):.1} weeks, tuned bots for
+{late["tuned"]:.1} and searching bots for {late["searching"]:.1}. Dearer tulips cut default's wait
+to {dear:.1}.
+
+Waiting is good play. A bot that draws them at once wins {hasty:.1%} among three that wait, and one
+that waits wins {patient:.1%} among three that draw.
+
+Most of those weeks still see a sale, but nothing forces an end. In {usual.stalls:.1%} of default's
+games play *stalls*: no card is drawn, planted or sold for five weeks. Tuned bots stall more, in
+{fitted.stalls:.1%}. The game needs a clock that players cannot stop. We have not tested one.
+"""
+
+
+def bubbles(page: Page, printed: dict[Check, Games]) -> str:
+    chaser, chasers = played(page, ["tried=chaser", "default"]), played(page, "chaser", 1000)
+    searching = printed["searching", USUAL]
+    adapted = [
+        games
+        for (bot, version), games in printed.items()
+        if bot in ("default", "learned", "tuned") and version != ALL_PAY and not games.mostly_stall
+    ]
+    weeks = {bot: printed[bot, USUAL].weeks for bot in ("learned", "tuned", "searching", "value")}
+    weeks |= {"one chaser, three default": chaser.weeks, "four chasers": chasers.weeks}
+    blocked = {
+        f"{bot}, {ALL_PAY}, first {EARLY_WEEKS} weeks": printed[bot, ALL_PAY].early_weeks
+        for bot in ("learned", "tuned")
+    }
+    dear, paid = (
+        {name: Estimate.of(rows, column) for name, rows in (weeks | blocked).items()}
+        for column in ("is_dear", "is_overpaid")
+    )
+    early, late = (
+        Estimate.of(searching.weeks[searching.weeks["is_late"] == is_late], "is_dear")
+        for is_late in (False, True)
+    )
+
+    page.claim(
+        "They make no bubbles",
+        *(games.bubbles.high < 0.02 for games in adapted),
+        searching.bubbles.high < 0.08,
+    )
+    page.claim(
+        "Learned and tuned bots almost never bid the price above the value",
+        *(Estimate.of(games.weeks, "is_dear").high < 0.02 for games in adapted),
+    )
+    page.claim("Searching bots seldom do", dear["searching"].high < 0.1)
+    page.claim("Bubbles need a *chaser*", chaser.bubbles.low > 0.2, chaser.tried.high < 0.02)
+    page.claim(
+        "The exception is if everyone pays everyone",
+        *(dear[name].low > 0.3 and paid[name].high < 0.05 for name in blocked),
+    )
+
+    title = "How often first pick costs more than its value, with our stand-in cards"
+    groups = frames({"asked": dear, "asked and paid": paid})
+    chart = charts.forest(title, groups, "Share of weeks", line=None, share=True)
+    learned = next(iter(blocked))
+    return f"""
+## Bubbles
+
+First pick's *price* is what the top bidder must pay. Its *value* is what their best planting should
+fetch, but at least the 6k that four different bids force. A *bubble* is three weeks running at 1.5
+times that value or more.
+
+Learned and tuned bots almost never bid the price above the value. Searching bots seldom do: in
+{late:.1%} of weeks over the last four cards, and {early:.1%} before. Bubbles need a *chaser*, who
+keeps topping the bid. One among default bots makes a bubble in {chaser.bubbles:.1%} of games, and
+wins {chaser.tried:.1%}.
+
+The exception is if everyone pays everyone, as tokens stay on the card all week. A high bid then
+shuts rivals out, and walking away is free. Learned bots push the price above the value in
+{dear[learned]:.0%} of the first six weeks, but hardly ever pay it.
+
+{page.figure("bubbles", chart)}
+"""
+
+
+def grounds(page: Page, printed: dict[Check, Games], mended: dict[Check, Games]) -> str:
+    gained = {
+        version
+        for checks in (printed, mended)
+        for (bot, version), games in checks.items()
+        if bot == "learned" and games.case.has_learned
+    }
+    stalling = {check for check, games in printed.items() if games.mostly_stall}
+    page.claim(
+        "Most games stall for the better bots if everyone pays everyone, for default and learned "
+        "with cheaper tulips, and for tuned with the last ten",
+        stalling
+        == {(bot, version) for bot in ("default", "learned") for version in (ALL_PAY, CHEAPER)}
+        | {("tuned", ALL_PAY), ("tuned", LAST_TEN)},
+    )
+    page.claim(
+        "the simpler bots' last seat is not behind",
+        *(printed[bot, ALL_PAY].last.low > 0.21 for bot in ("value", "rentier")),
+    )
+    page.claim("It found a gain only where everyone pays everyone", gained == {ALL_PAY})
+    return """
+## What it rests on
+
+- **Stand-ins.** The rulebook lacks both card lists, so we invented them.
+- **[Readings](../../docs/games/tulpenmania.md#rules).** Prices follow "the last ten" sold, yet the
+  pile that records them is cleared at ten. We follow the pile, and check the other. If everyone
+  pays everyone, the simpler bots' last seat is not behind.
+- **Stalled games** are left out, except in those first six weeks. Most games stall for the better
+  bots if everyone pays everyone, for default and learned with cheaper tulips, and for tuned with
+  the last ten. We drop those checks.
+- **Learned** is weak evidence. It found a gain only where everyone pays everyone, and elsewhere
+  plays as default does.
+"""
