@@ -1,6 +1,5 @@
 """Century by post: tied bids and the fifth seat, the turn cap, and what a referee must rule on."""
 
-
 from .page import (
     FRESH_SEED,
     Case,
