@@ -49,7 +49,6 @@ def write(page: Page) -> str:
         "isle-of-skye", bots="learned", rules=STUDY.ON, sweep={cell: "1,2"}, games=48
     )
 
-    print(tuned, wins, tuned_mended, wins_mended)
     scores, trials, ratios = study.points_by_scroll, study.trials, study.new_over_old_by_case
     printed, mended = (study.shares_by_case[version] for version in VERSIONS)
     by_face = [ratios[face] for face in study.faces]

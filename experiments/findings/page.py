@@ -229,6 +229,7 @@ class Page:
     def save(self, text: str) -> Path:
         """The text has a title, and then opens with its answer in bold, which the index takes."""
         text = re.sub(r"(?<=[^\n])\n(?![\n|]|- ) *", " ", text.strip())  # A paragraph to a line.
+        text = re.sub(r"\n{3,}", "\n\n", text)
         doubts = [f'"{words}" no longer holds' for words, holds in self.claims if not holds]
         faults = [f'"{words}" is not on the page' for words, _ in self.claims if words not in text]
         folder = FOLDER

@@ -195,7 +195,7 @@ def lower_prices(page: Page, study: Measured, printed: dict[str, Case]) -> str:
     )
     page.claim("would be a bargain", above(bargain, highest(map(study.new, COLOURS))))
 
-    header = ["Book", "Printed", "Try", "Worth", "In fresh games", "32 pumpkins", "Two players"]
+    header = ["Book", "Printed", "Try", "Worth", "Usual buyers", "32 pumpkins", "Two players"]
     rows = [
         [
             colour.capitalize(),
@@ -206,8 +206,8 @@ def lower_prices(page: Page, study: Measured, printed: dict[str, Case]) -> str:
         for colour, worths in mended.items()
     ]
     return f"""
-If you want them to matter more, lower one price in each. The last three columns have our usual
-buyers, and the first worth has buyers who adapted to the price.
+If you want them to matter more, lower one price in each. The first worth is among buyers who
+adapted to the price. The other three are fresh games among our usual buyers.
 
 {table(header, rows)}
 
@@ -296,15 +296,16 @@ bonus, matter little.
 
 def limits(page: Page, study: Measured) -> str:
     least = lowest(worth_to_a_tuned_bot(page, study, colour) for colour in GOOD)
+    learners = page.run("quacks", bots="learned", rules={"books": "pumpkin"}, games=48)[()]
     page.claim("still lost at least", least.low > POINT / 2)
+    page.claim("found no better play", not learners.has_learned)
     return f"""
 ## What it rests on
 
 Our bots rate chips by numbers of our own. For each book and reading we seated the best of several
 keener and warier buyers, but the other settings have our usual ones. Bots tuned afresh to
-do without red, purple, black or yellow still lost at least {points(least)} points. Our bot that
-learns [has not beaten these bots](../../docs/learning.md#how-well-it-plays), so it adds no
-evidence. A cleverer player may find uses that ours miss.
+do without red, purple, black or yellow still lost at least {points(least)} points. A bot that
+learns found no better play with your books, which is only weak evidence. A cleverer player may find uses that ours miss.
 """
 
 

@@ -15,9 +15,9 @@ from .page import FRESH_SEED, LUCK, Case, Page, above, frames, highest, lowest, 
 PRINTED, MENDED = "by_player", "by_contract"  # The openings.
 MONEY = {"starting_money@2": 54, "starting_money@3": 57, "starting_money@4": 64}
 USUAL, LAST_TEN, ALL_PAY = "usual", "last ten", "everyone pays everyone"
-DEARER, CHEAPER = "dearer tulips", "cheaper tulips"
+DISCARDED, DEARER, CHEAPER = "first contract discarded", "dearer tulips", "cheaper tulips"
 HASTY = "default:reluctance=-3,hurry=0,margin=-1"  # It draws the last cards as soon as it can.
-SIMULATIONS, SEARCHED_GAMES = 48, 90
+SIMULATIONS, SEARCHED_GAMES = 48, 300
 EARLY_WEEKS = 6  # No bot gives up on a stalled game so soon.
 QUARTER = 0.25
 
@@ -116,7 +116,7 @@ def write(page: Page) -> str:
     return f"""
 # TulpenMania
 
-**With our stand-in cards, and paying only the bidders below you, the last of four seats is
+**With our stand-in cards, and if the lowest bidder pays nobody, the last of four seats is
 handicapped: it wins {usual.last:.1%} of games between our best bots. Good players also put off
 the end, by leaving the last cards undrawn. They make no bubbles.**
 
@@ -156,6 +156,7 @@ def seats(page: Page, printed: dict[Check, Games], mended: dict[Check, Games]) -
     exception = "value", DEARER
     tilted = [check for check in sound if check != exception and check[1] != ALL_PAY]
     precise = [check for check in tilted if check[0] != "searching"]
+    second = printed["rentier", CHEAPER].seats
     with_money = {}
     for bot in "default", "value", "rentier":
         options = {"bots": bot, "rules": MONEY | {"opening": PRINTED}, "trace": 0}
@@ -173,28 +174,25 @@ def seats(page: Page, printed: dict[Check, Games], mended: dict[Check, Games]) -
     page.claim(
         "Which seat gains depends on the players",
         above(*usual.seats[:2]),
-        printed["rentier", CHEAPER].seats[1].value > printed["rentier", CHEAPER].seats[0].value,
+        above(second[1], second[0]),
     )
     page.claim(
         "It helped the last seat wherever that was behind",
-        *(above(mended[check].last, printed[check].last) for check in precise),
+        *((mended[check].last - printed[check].last).low > 0 for check in tilted),
     )
     page.claim(
         "narrows the gap between the seats without closing it",
         *(above(printed[check].gap, mended[check].gap) for check in precise),
         after.gap.low > 0.04,
     )
-    page.claim(
-        "too few games to tell",
-        mended["searching", USUAL].last.reach > 0.05,
-    )
+    page.claim("overshoots if the first", mended["default", DISCARDED].last.low > QUARTER)
     page.claim(
         "fits only the bot that it was fitted to",
         *(within(seat, 0.21, 0.29) for seat in with_money["default", USUAL].seats),
         *(with_money[bot, USUAL].gap.low > 0.05 for bot in ("value", "rentier")),
     )
 
-    shown = [check for check in sound if check[0] != "learned" or check[1] == USUAL]
+    shown = [check for check in sound if check[0] != "learned"]  # It played as default does.
     last = {
         name: {", ".join(check).removesuffix(f", {USUAL}"): checks[check].last for check in shown}
         for name, checks in {"as printed": printed, "one contract at a time": mended}.items()
@@ -204,55 +202,52 @@ def seats(page: Page, printed: dict[Check, Games], mended: dict[Check, Games]) -
     return f"""
 ## The last seat
 
-The lowest bidder pays nobody, and bids must differ. So the early seats open with the cheap bids on
-every contract. The last seat is behind in every check but one of this way of paying: value bots
-with dearer tulips. Which seat gains depends on the players.
+Bids must differ, so the early seats open with the cheap bids on every contract. The last seat is
+behind in every check but one, which is value bots with dearer tulips. If prices follow the last ten
+sold, it wins {printed["default", LAST_TEN].last:.1%}. Which seat gains depends on the players and
+the cards.
 
 **Try opening one contract at a time**, and let whoever bids last on one start the next. Default's
 seats then win {percents(after.seats)}, which narrows the gap between the seats without closing
-it. It helped the last seat wherever that was behind, though searching bots played too few games
-to tell.
+it. It helped the last seat wherever that was behind, and overshoots if the first contract is
+discarded.
 
 {page.figure("seats", chart)}
 
 Starting with 50k, 54k, 57k and 64k fits only the bot that it was fitted to. Across the written
-bots' checks the last seat then wins {span(games.last for games in with_money.values())}, against
-{span(mended[check].last for check in with_money)} with the new opening.
+bots' checks the last seat then wins {span(games.last for games in with_money.values())}. With the
+new opening it wins {span(mended[check].last for check in with_money)}.
 """
 
 
 def dawdling(page: Page, printed: dict[Check, Games]) -> str:
     hasty = played(page, [f"tried={HASTY}", "default"]).tried
     patient = played(page, ["tried=default", HASTY]).tried
-    usual, fitted = printed["default", USUAL], printed["tuned", USUAL]
-    late = {
-        bot: printed[bot, USUAL].mean("late_weeks") for bot in ("default", "tuned", "searching")
-    }
+    usual = printed["default", USUAL]
+    late = {bot: printed[bot, USUAL].mean("late_weeks") for bot in ("default", "searching")}
     ten, dear = (printed["default", version].mean("late_weeks") for version in (LAST_TEN, DEARER))
 
     page.claim(
         "Good players also put off the end",
         *(weeks.low > 10 for weeks in [*late.values(), ten]),
-        printed["learned", USUAL].mean("late_weeks").low > 10,
+        *(printed[bot, USUAL].mean("late_weeks").low > 10 for bot in ("learned", "tuned")),
         dear.low > 8,
     )
     page.claim("Waiting is good play", hasty.high < 0.1, patient.low > 0.3)
     page.claim("Most of those weeks still see a sale", usual.late_weeks_with_a_sale.low > 0.5)
-    page.claim("Tuned bots stall more", above(fitted.stalls, usual.stalls))
     return f"""
 ## The last four cards
 
 They cost 8k each, and bring the end nearer while hands are still full. Default leaves four or fewer
-in the pile for {late["default"]:.1} of a game's {usual.mean("rounds"):.1} weeks, tuned bots for
-{late["tuned"]:.1} and searching bots for {late["searching"]:.1}. Dearer tulips cut default's wait
-to {dear:.1}.
+in the pile for {late["default"]:.1} of a game's {usual.mean("rounds"):.1} weeks, and searching
+bots for {late["searching"]:.1}. Dearer tulips cut default's wait to {dear:.1}.
 
 Waiting is good play. A bot that draws them at once wins {hasty:.1%} among three that wait, and one
 that waits wins {patient:.1%} among three that draw.
 
 Most of those weeks still see a sale, but nothing forces an end. In {usual.stalls:.1%} of default's
-games play *stalls*: no card is drawn, planted or sold for five weeks. Tuned bots stall more, in
-{fitted.stalls:.1%}. The game needs a clock that players cannot stop. We have not tested one.
+games play *stalls*: no card is drawn, planted or sold for five weeks. Consider a clock that players
+cannot stop. We have not tested one.
 """
 
 
@@ -264,20 +259,17 @@ def bubbles(page: Page, printed: dict[Check, Games]) -> str:
         for (bot, version), games in printed.items()
         if bot in ("default", "learned", "tuned") and version != ALL_PAY and not games.mostly_stall
     ]
-    weeks = {bot: printed[bot, USUAL].weeks for bot in ("learned", "tuned", "searching", "value")}
+    weeks = {bot: printed[bot, USUAL].weeks for bot in ("default", "searching", "value")}
     weeks |= {"one chaser, three default": chaser.weeks, "four chasers": chasers.weeks}
     blocked = {
         f"{bot}, {ALL_PAY}, first {EARLY_WEEKS} weeks": printed[bot, ALL_PAY].early_weeks
-        for bot in ("learned", "tuned")
+        for bot in ("learned", "tuned", "default")
     }
     dear, paid = (
         {name: Estimate.of(rows, column) for name, rows in (weeks | blocked).items()}
         for column in ("is_dear", "is_overpaid")
     )
-    early, late = (
-        Estimate.of(searching.weeks[searching.weeks["is_late"] == is_late], "is_dear")
-        for is_late in (False, True)
-    )
+    takers = [Estimate.of(weeks[bot], "traded") for bot in ("default", "value")]
 
     page.claim(
         "They make no bubbles",
@@ -285,9 +277,10 @@ def bubbles(page: Page, printed: dict[Check, Games]) -> str:
         searching.bubbles.high < 0.08,
     )
     page.claim(
-        "Learned and tuned bots almost never bid the price above the value",
+        "Default, learned and tuned bots almost never bid the price above the value",
         *(Estimate.of(games.weeks, "is_dear").high < 0.02 for games in adapted),
     )
+    page.claim("is a matter of style", (takers[1] - takers[0]).low > 0.3)
     page.claim("Searching bots seldom do", dear["searching"].high < 0.1)
     page.claim("Bubbles need a *chaser*", chaser.bubbles.low > 0.2, chaser.tried.high < 0.02)
     page.claim(
@@ -304,14 +297,14 @@ def bubbles(page: Page, printed: dict[Check, Games]) -> str:
 
 First pick's *price* is what the top bidder must pay. Its *value* is what their best planting should
 fetch, but at least the 6k that four different bids force. A *bubble* is three weeks running at 1.5
-times that value or more.
+times that value or more. Whether the top bidder pays is a matter of style: default does in
+{takers[0]:.0%} of weeks, and value in {takers[1]:.0%}.
 
-Learned and tuned bots almost never bid the price above the value. Searching bots seldom do: in
-{late:.1%} of weeks over the last four cards, and {early:.1%} before. Bubbles need a *chaser*, who
-keeps topping the bid. One among default bots makes a bubble in {chaser.bubbles:.1%} of games, and
+Default, learned and tuned bots almost never bid the price above the value. Searching bots seldom
+do, in {dear["searching"]:.1%} of weeks. Bubbles need a *chaser*, who keeps topping the bid. One among default bots makes a bubble in {chaser.bubbles:.1%} of games, and
 wins {chaser.tried:.1%}.
 
-The exception is if everyone pays everyone, as tokens stay on the card all week. A high bid then
+The exception is if everyone pays everyone, even the bidders above them. A high bid then
 shuts rivals out, and walking away is free. Learned bots push the price above the value in
 {dear[learned]:.0%} of the first six weeks, but hardly ever pay it.
 
@@ -338,17 +331,21 @@ def grounds(page: Page, printed: dict[Check, Games], mended: dict[Check, Games])
         "the simpler bots' last seat is not behind",
         *(printed[bot, ALL_PAY].last.low > 0.21 for bot in ("value", "rentier")),
     )
-    page.claim("It found a gain only where everyone pays everyone", gained == {ALL_PAY})
+    page.claim("Learning found a gain only where everyone pays everyone", gained == {ALL_PAY})
+    tuned_bot, usual_bot = (
+        printed[bot, USUAL].case.experiment.bots[0] for bot in ("tuned", "default")
+    )
+    page.claim("tuning found none as printed", tuned_bot.knobs == usual_bot.knobs)
     return """
 ## What it rests on
 
 - **Stand-ins.** The rulebook lacks both card lists, so we invented them.
 - **[Readings](../../docs/games/tulpenmania.md#rules).** Prices follow "the last ten" sold, yet the
-  pile that records them is cleared at ten. We follow the pile, and check the other. If everyone
-  pays everyone, the simpler bots' last seat is not behind.
+  pile that records them is cleared at ten. We follow the pile, and check the other. If tokens
+  stay on the card all week, everyone pays everyone, and the simpler bots' last seat is not behind.
 - **Stalled games** are left out, except in those first six weeks. Most games stall for the better
   bots if everyone pays everyone, for default and learned with cheaper tulips, and for tuned with
   the last ten. We drop those checks.
-- **Learned** is weak evidence. It found a gain only where everyone pays everyone, and elsewhere
-  plays as default does.
+- **Bots.** Learning found a gain only where everyone pays everyone, and tuning found none as
+  printed. Without a gain they play as default does, which is weak evidence.
 """
