@@ -305,7 +305,8 @@ def limits(page: Page, study: Measured) -> str:
 Our bots rate chips by numbers of our own. For each book and reading we seated the best of several
 keener and warier buyers, but the other settings have our usual ones. Bots tuned afresh to
 do without red, purple, black or yellow still lost at least {points(least)} points. A bot that
-learns found no better play with your books, which is only weak evidence. A cleverer player may find uses that ours miss.
+learns found no better play with your books, which is only weak evidence. A cleverer player may find
+uses that ours miss.
 """
 
 

@@ -301,7 +301,8 @@ times that value or more. Whether the top bidder pays is a matter of style: defa
 {takers[0]:.0%} of weeks, and value in {takers[1]:.0%}.
 
 Default, learned and tuned bots almost never bid the price above the value. Searching bots seldom
-do, in {dear["searching"]:.1%} of weeks. Bubbles need a *chaser*, who keeps topping the bid. One among default bots makes a bubble in {chaser.bubbles:.1%} of games, and
+do, in {dear["searching"]:.1%} of weeks. Bubbles need a *chaser*, who keeps topping the bid. One
+among default bots makes a bubble in {chaser.bubbles:.1%} of games, and
 wins {chaser.tried:.1%}.
 
 The exception is if everyone pays everyone, even the bidders above them. A high bid then

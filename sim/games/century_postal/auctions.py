@@ -1,6 +1,7 @@
 """The referee settles steps 4 and 4a: the merchant cards, the burn and the Spice Pot."""
 
 from sim.games.century.cards import NONE
+from sim.games.century.cubes import count
 from sim.games.century.table import take
 from sim.games.century_postal.rules import EmptyDeck, Rules
 from sim.games.century_postal.state import State, seat_in_order
@@ -83,6 +84,7 @@ def burn(state: State, rules: Rules) -> None:
 
 def sell_pot(state: State, rules: Rules) -> None:
     """Its cubes are set aside for the winner, even if there are none."""
+    state.stocked_pots += count(state.pot) > 0
     winner, bid = top_bid(state, rules, POT)
     if winner != NONE:
         due = state.post[winner].due

@@ -23,6 +23,7 @@ class GameColumns:
     capped: bool = column("Stopped by the turn cap")
     level: bool = column("Level on points at the top")
     tied_cards: int = column("Tied bids for a card")
+    stocked_pots: int = column("Auctions of a pot that held cubes")
     pot_left: int = column("Cubes left in the pot")
 
 
@@ -41,6 +42,7 @@ class SeatColumns(shared.SeatColumns):
 def measure_game(state: State, rules: Rules, row: GameColumns) -> None:
     row.capped = state.ending == Ending.TURN_CAP
     row.tied_cards, row.pot_left = state.tied_cards, count(state.pot)
+    row.stocked_pots = state.stocked_pots
     top, row.level = 0, False
     for seat in range(rules.players):
         points = points_of(state, rules, seat)

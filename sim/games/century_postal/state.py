@@ -151,6 +151,7 @@ class State(Table):
     burned: int  # A set of cards.
     auction: Auction
     tied_cards: int  # In the whole game.
+    stocked_pots: int  # The auctions in which the pot held any cubes.
 
 
 def bid_of(place: int, amount: int) -> int:

@@ -272,6 +272,14 @@ def test_the_turn_report_tells_actions_auctions_caravans_hands_and_rows():
     assert lines[14:] == ["Spice Pot: no cubes", "Claim Order for turn 3 of at most 15: 3, 1, 2"]
 
 
+def test_a_pot_counts_as_stocked_in_each_auction_until_it_is_sold():
+    table, counts = Postal(3), []
+    for orders in [[bid(1, 2)]], [pay("YY")], [], [[pot_bid(1)]], []:
+        table.turn(*orders)
+        counts.append(table.state.stocked_pots)
+    assert counts == [0, 1, 2, 3, 3]
+
+
 def test_the_turn_report_says_which_bids_were_void_and_that_the_pot_was_tied():
     table = Postal(3)
     table.lay_merchants("get B", "YY→G", "RR→GG")
