@@ -95,7 +95,7 @@ def write(page: Page) -> str:
             for word, pick in {"lowest": lowest, "highest": highest}.items()
         }
         for name, among_tuned, shares in (
-            ("1 for each cattle, as printed", tuned, printed),
+            ("as printed", tuned, printed),
             ("2 for each cattle", tuned_mended, mended),
         )
     }

@@ -128,7 +128,7 @@ def write(page: Page) -> str:
     )
 
     added = {name: gain + space for name, gain in tiles.items()}
-    shown = {"tiles alone": tiles, "that, plus the space alone": added, "both together": both}
+    shown = {"tiles alone": tiles, "sum of the two parts": added, "both together": both}
     ours = {IN_USE: "a bonus of twice the cost (our usual stand-ins)"}
     groups = {
         part: {ours.get(name, name): gain for name, gain in gains.items()}

@@ -21,7 +21,7 @@ from .page import (
     table,
 )
 
-GAIN = "Points gained in run 3, by teams that reach it"
+GAIN = "Percentage points gained in run 3, by teams that reach it"
 EASY, NO_TRAPS, MANY_TRAPS = "60 TU a run", "Traps on 0% of cards", "Traps on 35% of cards"
 BEACONS, GAMES = 3, 14_000
 THREE_RUNS = {"max_runs": 3}  # So that a team adapts to win by the beacons' run.

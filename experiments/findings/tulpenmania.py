@@ -167,7 +167,7 @@ def seats(page: Page, printed: dict[Check, Games], mended: dict[Check, Games]) -
 
     page.claim("the last of four seats is handicapped", usual.last.high < 0.15)
     page.claim(
-        "The last seat is behind in every check but one",
+        "the last seat is behind in every check but one",
         *(printed[check].last.high < QUARTER for check in tilted),
         within(printed[exception].last, 0.22, 0.28),
     )
@@ -202,10 +202,10 @@ def seats(page: Page, printed: dict[Check, Games], mended: dict[Check, Games]) -
     return f"""
 ## The last seat
 
-Bids must differ, so the early seats open with the cheap bids on every contract. The last seat is
-behind in every check but one, which is value bots with dearer tulips. If prices follow the last ten
-sold, it wins {printed["default", LAST_TEN].last:.1%}. Which seat gains depends on the players and
-the cards.
+Bids must differ, so the early seats open with the cheap bids on every contract. Unless everyone
+pays everyone, the last seat is behind in every check but one: value bots with dearer tulips. If
+prices follow the last ten sold, it wins {printed["default", LAST_TEN].last:.1%}. Which seat
+gains depends on the players and the cards.
 
 **Try opening one contract at a time**, and let whoever bids last on one start the next. Default's
 seats then win {percents(after.seats)}, which narrows the gap between the seats without closing
