@@ -14,6 +14,9 @@ import numpy as np
 import sim
 from sim import Estimate
 
+Rules = dict[str, Any]
+Estimates = dict[str, Estimate]
+
 GAME = "mombasa"
 QUESTION = "What does Cooked Books do to Mombasa? Does bookkeeping become too strong?"
 GAMES = 4800  # For each check. The main arms get more.
@@ -37,7 +40,7 @@ PRICES: dict[str, Callable[[int, int], tuple[int, int]]] = {  # From a tile's co
 }
 WEIGHTS = 0.7, 0.9, 1.1, 1.4  # Of books, in the default bot.
 MEND = {"bookkeeper_tiers.bookkeeper_2.pounds": 3, "bookkeeper_tiers.bookkeeper_3.pounds": 5}
-VERSIONS = {"base": BASE, "printed": BOTH, "mended": BOTH | MEND}
+VERSIONS: dict[str, Rules] = {"base": BASE, "printed": BOTH, "mended": BOTH | MEND}
 WITH_TILES = {"no tiles": "never=take_cooked_book", "keener": "cooking=2", "cooler": "cooking=-2"}
 WITH_SPACE = {"no claims": "auditing=-10", "keener": "auditing=1", "cooler": "auditing=-1"}
 FATES = "seen", "taken", "entered"
@@ -48,9 +51,6 @@ WORTH, MAP = "What are the tiles worth?", "What if the tiles cost and score othe
 SMALLER, OTHERWISE = "Would a smaller payout even it out?", "Does it rest on the stand-ins?"
 BOTS = "Do the bots play it well?"
 CHANGE, POINTS = "the change in its win rate, in percentage points", "Percentage points of wins"
-
-Rules = dict[str, Any]
-Estimates = dict[str, Estimate]
 
 
 def barred_from(first: int) -> Rules:
@@ -352,7 +352,9 @@ def stand_ins(lab: sim.Study) -> dict[str, Any]:
     """Seat the leaning to books among default bots, in each version of each case."""
     same_base = {"as shipped": {}, **READINGS}  # These leave the base game as it is.
     same_base |= {f"tiles with {name}": repriced(lab, PRICES[name]) for name in (MEAN, GENEROUS)}
-    cases = {case: {"rules": rules} for case, rules in (same_base | STAND_INS).items()}
+    cases: dict[str, Any] = {
+        case: {"rules": rules} for case, rules in (same_base | STAND_INS).items()
+    }
     cases |= {f"{n} players": {"players": n} for n in ([] if lab.players else [2, 3])}
 
     def arm(version: str, case: str) -> str:
