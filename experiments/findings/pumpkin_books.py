@@ -127,7 +127,7 @@ def answer(page: Page, study: Measured) -> str:
     chart = charts.forest(title, rows, LOST, line=(0, "no loss"), share=False, noise=official)
     header = ["Book", *(colour.capitalize() for colour in COLOURS)]
     return f"""
-**With books chosen at random, as you ask, and four players, none of the seven is clearly stronger
+**With books chosen at random, as intended, and four players, none of the seven is clearly stronger
 than the best official book. Red is worth buying, and so are purple, black and yellow as we read
 their wording. Green, blue and locoweed add little, but so do {idle} of the {len(official)} official
 books.**

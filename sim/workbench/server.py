@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any
 
 import panel as pn
+from tornado.websocket import WebSocketClosedError
 
 from sim.errors import InputError
 from sim.system.threads import in_background
@@ -44,6 +45,7 @@ class Server:
 
     async def serve(self, port: int) -> None:
         self.loop, self.closing = asyncio.get_running_loop(), asyncio.Event()
+        self.loop.set_exception_handler(report_error)
         try:
             server = pn.serve(
                 {"/": lambda: self.new_page()},  # Panel takes a function, but not a method.
@@ -82,3 +84,9 @@ class Server:
         self.loop.call_soon_threadsafe(self.closing.set)
         self.ended.result()
         self.bench.close()
+
+
+def report_error(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    """Log a task's error, unless a page was closed while a message was on its way to it."""
+    if not isinstance(context.get("exception"), WebSocketClosedError):
+        loop.default_exception_handler(context)

@@ -1,6 +1,7 @@
 """The command, the notebook's function, and who may reach the page."""
 
 import asyncio
+import gc
 import re
 import signal
 import socket
@@ -13,7 +14,7 @@ import psutil
 import pytest
 from support import PLAYTEST, playtest, started
 from tornado.httpclient import HTTPClientError, HTTPRequest
-from tornado.websocket import websocket_connect
+from tornado.websocket import WebSocketClosedError, websocket_connect
 
 import sim
 from sim.workbench import server
@@ -81,3 +82,17 @@ def test_bad_input_is_refused_before_anything_is_served(options, message):
 def test_without_panel_it_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "panel", None)
     assert 'pip install "panel' in playtest("explore", "pig").stderr
+
+
+def test_a_page_closed_in_the_middle_of_a_message_is_no_error_but_other_errors_are(caplog):
+    async def fail(error):
+        raise error
+
+    async def leave_failed_tasks():
+        for error in (WebSocketClosedError(), KeyError("a real fault")):
+            await asyncio.wait([asyncio.create_task(fail(error))])
+
+    with closing(server.Server(Bench("pig", {}))) as served:
+        asyncio.run_coroutine_threadsafe(leave_failed_tasks(), served.loop).result()
+    gc.collect()  # A task reports its error when it is dropped.
+    assert [record.exc_info[0] for record in caplog.records if record.exc_info] == [KeyError]

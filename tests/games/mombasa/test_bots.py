@@ -1,5 +1,7 @@
 """Mombasa's bots, and the studies that rest on them."""
 
+from importlib import import_module
+
 import numpy as np
 import pytest
 from games.mombasa.table import BOOKKEEPERS, CAIRO, Table, move
@@ -95,14 +97,13 @@ def shortened(name, old, new):
 
 
 def test_the_cooked_books_study_answers_each_question():
-    path = shortened(
-        "cooked-books", "[1, 2, 3, 4, 5, 6], [0, 2, 4, 6, 8, 11, 14]", "[1, 6], [0, 14]"
-    )
+    path = shortened("cooked-books", "[2, 4, 6], [1, 1.5, 2, 2.5, 3]", "[2, 6], [1, 3]")
     found = run(path, games=24, players=4)
-    assert found.findings["question"].value_counts(sort=False).tolist() == [2, 3, 2, 2, 1, 1, 2]
+    answers = found.findings["question"].value_counts(sort=False)
+    assert answers.tolist() == [1, 2, 2, 1, 3, 3, 2, 2, 2]
     assert found.findings["question"][0] == "What does adding it do?"
 
-    (folder,) = found.out.glob("leanings-*/")
+    (folder,) = found.out.glob("parts-*/")
     seats = sim.load(folder).seats
     means = seats.query("bot == 'accountant'").groupby("variant", observed=True)["win"].mean()
     assert found.findings["size"][0] == pytest.approx(100 * (means["both"] - means["base"]))
@@ -110,6 +111,14 @@ def test_the_cooked_books_study_answers_each_question():
     assert used.loc[["base", "tiles", "majority", "both"]].to_numpy().tolist() == [
         *([False, False], [True, False], [False, True], [True, True])
     ]
+
+
+def test_a_break_even_bonus_is_where_the_gain_and_each_end_of_its_interval_cross_zero():
+    break_even = import_module("experiments.cooked-books").break_even
+    loss, gain = sim.Estimate(-4, -5, -3), sim.Estimate(4, 3, 5)
+    assert tuple(break_even({0: loss, 8: gain})) == pytest.approx((4, 3, 5), abs=0.01)
+    assert break_even({0: loss, 8: sim.Estimate(1, -1, 3)}).high == np.inf
+    assert np.isnan(break_even({0: gain, 8: gain}).value)
 
 
 def test_the_tuning_gives_a_bot_that_can_be_seated():
