@@ -84,13 +84,15 @@ def write(page: Page) -> str:
     tying |= {name: tables[OFTEN] for name, tables in readings.items()}
     sparing = {"our usual readings": seldom}
     sparing |= {name: tables[SELDOM] for name, tables in readings.items()}
+    shown = {f"{OFTEN}: {name}": own for name, own in tying.items()}
+    shown |= {f"{SELDOM}: {name}": own for name, own in sparing.items()}
     behind, level = ([own[False].seats[-1] for own in kind.values()] for kind in (tying, sparing))
-    overshot = highest(own[True].seats[-1] for own in (*tying.values(), *sparing.values()))
+    overshot = highest(own[True].seats[-1] for own in shown.values())
     second = others["deeper plans"][True].seats[1]
     outbids, gives_way, abstains = (bidding[name].bot() for name in AVOIDING_TIES)
     free, in_cubes = bidding["alone bids freely"].bot(), bidding["pays in yellows"].bot()
     fed = 5 * often[False].mean("cubes_for_cards")
-    empty = [empty_pots(own[False]) for own in (*tying.values(), *sparing.values())]
+    empty = [empty_pots(own[False]) for own in shown.values()]
     cap = often[False].rule("turn_cap")
     good, weak = (
         {turns: caps[bot, turns].mean("capped") for turns in (cap, LONGER)}
@@ -115,10 +117,7 @@ def write(page: Page) -> str:
     page.claim("Self-interest does not stop the ties", gives_way.high < FAIR, abstains.high < FAIR)
     page.claim("gains a little", within(outbids, FAIR, 0.25))
     page.claim("one free bidder gains", free.low > FAIR)
-    page.claim(
-        "tie no less",
-        tuned[False].mean("tied_cards").value > 0.9 * often[False].mean("tied_cards").value,
-    )
+    page.claim("tie no less", above(*(own[False].mean("tied_cards") for own in (tuned, often))))
     page.claim("found no better play", *(not own.has_learned for own in learned.values()))
     page.claim("The Spice Pot is empty in most turns", lowest(empty).low > 0.5)
     page.claim("Paying in cubes loses", in_cubes.high < FAIR - 0.03)
@@ -126,8 +125,6 @@ def write(page: Page) -> str:
     page.claim("Two more readings change the game", above(sixth, usual), above(limit, usual))
     page.claim("are worth bidding for", best_cards.low > 0)
 
-    shown = {f"{OFTEN}: {name}": own for name, own in tying.items()}
-    shown |= {f"{SELDOM}: {name}": own for name, own in sparing.items()}
     last = {
         rule: {name: own[dealt].seats[-1] for name, own in shown.items()}
         for dealt, rule in DEALT.items()
@@ -176,8 +173,8 @@ your players seldom tie, change nothing. Under some readings it can overshoot, t
 
 Only cubes that are paid for cards feed the pot, and our usual table pays {amount(fed)} of them in a
 whole game. Across the figure's tables, it is empty in {percent(lowest(empty))} to
-{percent(highest(empty))} of turns. Paying in cubes loses: a player who pays in yellows when it can
-wins {percent(in_cubes)}. So a richer pot needs another source of cubes. We have not tested one.
+{percent(highest(empty))} of auctions. Paying in cubes loses: a player who pays in yellows when it
+can wins {percent(in_cubes)}. So a richer pot needs another source of cubes. We have not tested one.
 
 ## For the referee
 
@@ -207,8 +204,8 @@ wins {percent(in_cubes)}. So a richer pot needs another source of cubes. We have
 
 
 def empty_pots(case: Case) -> Estimate:
-    """Give the share of a game's turns that end with no cubes in the pot to bid for."""
-    return Estimate.of(case.results.games.eval("empty = 1 - stocked_pots / rounds"), "empty")
+    """Give the share of a game's auctions whose pot holds no cubes. The last turn has none."""
+    return Estimate.of(case.results.games.eval("empty = 1 - stocked_pots / (rounds - 1)"), "empty")
 
 
 def is_nearly_fair(case: Case) -> bool:
